@@ -1,0 +1,142 @@
+// Package record holds what a run left behind. It is data from a stranger's
+// program, and says nothing yet about the bug.
+package record
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// Engine is the program that plans and applies.
+type Engine string
+
+// The engines.
+const (
+	Tofu      Engine = "tofu"
+	Terraform Engine = "terraform"
+)
+
+// Build is one provider or engine binary.
+type Build struct {
+	// Name is a provider's "namespace/name", or an Engine.
+	Name    string `json:"name"`
+	Version string `json:"version"`
+	// Source is "mirror", "conda", "registry", or "file" for a local binary.
+	Source string `json:"source"`
+	SHA256 string `json:"sha256"`
+}
+
+// Evidence says where a run took place.
+type Evidence string
+
+// The kinds of evidence.
+const (
+	Local     Evidence = "local"
+	Simulated Evidence = "simulated"
+	Live      Evidence = "live"
+)
+
+// Run is one attempt of one scenario on one build.
+type Run struct {
+	// Scenario is the scenario's hash.
+	Scenario string `json:"scenario"`
+	Engine   Build  `json:"engine"`
+	Provider Build  `json:"provider"`
+	// Others are the pinned builds: other providers, and the version upgraded from.
+	Others []Build `json:"others,omitempty"`
+	// Attempt counts from 1.
+	Attempt  int      `json:"attempt"`
+	Evidence Evidence `json:"evidence"`
+	// Steps follow the scenario's, and end with the first that failed.
+	Steps []Step `json:"steps"`
+	// Stopped says why the run was cut short or refused, as by a cap. Nothing in
+	// such a run counts.
+	Stopped   string        `json:"stopped,omitempty"`
+	StartedAt time.Time     `json:"started_at"`
+	Duration  time.Duration `json:"duration_ns"`
+}
+
+// Step is the record of one step.
+type Step struct {
+	ProviderVersion string `json:"provider_version"`
+	// Files are exactly those that were written.
+	Files    map[string]string `json:"files"`
+	Commands []Command         `json:"commands"`
+	// State is the engine's state file after the step, if there is one.
+	State json.RawMessage `json:"state,omitempty"`
+	// Traffic is what the provider asked of the simulated cloud.
+	Traffic []Exchange `json:"traffic,omitempty"`
+}
+
+// Phase is a command's part in its step.
+type Phase string
+
+// The phases. An apply step has PhasePlan, PhaseApply and PhaseReplan; a
+// destroy step the first two; an import step a PhaseImport for each target.
+const (
+	PhasePlan   Phase = "plan"
+	PhaseApply  Phase = "apply"
+	PhaseReplan Phase = "replan"
+	PhaseImport Phase = "import"
+)
+
+// Command is one engine command, with all that was read from it.
+type Command struct {
+	Phase Phase `json:"phase"`
+	// Line is the command as a person would type it.
+	Line   string `json:"line"`
+	Failed bool   `json:"failed,omitempty"`
+	// Output is for people, without colour codes.
+	Output      string       `json:"output"`
+	Diagnostics []Diagnostic `json:"diagnostics,omitempty"`
+	// Plan is `show -json` of the saved plan. A plan that succeeded and has none
+	// is empty: it changes nothing.
+	Plan json.RawMessage `json:"plan,omitempty"`
+	// Panic is a provider's panic with its trace, free of log prefixes.
+	Panic    string        `json:"panic,omitempty"`
+	Duration time.Duration `json:"duration_ns"`
+}
+
+// Diagnostic is an error or a warning from the engine or a provider.
+type Diagnostic struct {
+	Warning bool   `json:"warning,omitempty"`
+	Summary string `json:"summary"`
+	Detail  string `json:"detail,omitempty"`
+	// Address is the resource instance, where the engine names one.
+	Address string `json:"address,omitempty"`
+	// File, Line and Column (from 1) are where its range starts.
+	File   string `json:"file,omitempty"`
+	Line   int    `json:"line,omitempty"`
+	Column int    `json:"column,omitempty"`
+}
+
+// Command returns the step's last command of a phase.
+func (s Step) Command(phase Phase) (Command, bool) {
+	for i := len(s.Commands) - 1; i >= 0; i-- {
+		if s.Commands[i].Phase == phase {
+			return s.Commands[i], true
+		}
+	}
+	return Command{}, false
+}
+
+// Failure returns the command at which the step failed.
+func (s Step) Failure() (Command, bool) {
+	for _, c := range s.Commands {
+		if c.Failed {
+			return c, true
+		}
+	}
+	return Command{}, false
+}
+
+// Errors returns the diagnostics that are not warnings.
+func (c Command) Errors() []Diagnostic {
+	var errs []Diagnostic
+	for _, d := range c.Diagnostics {
+		if !d.Warning {
+			errs = append(errs, d)
+		}
+	}
+	return errs
+}

@@ -1,0 +1,78 @@
+package scenario
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+)
+
+// Pin is a provider version, or empty. In JSON the empty pin is null.
+type Pin string
+
+// MarshalJSON implements json.Marshaler.
+func (p Pin) MarshalJSON() ([]byte, error) {
+	if p == "" {
+		return []byte("null"), nil
+	}
+	return json.Marshal(string(p))
+}
+
+// Canonical returns the JSON that addresses the scenario: keys sorted and
+// defaults left out, so that a field added later leaves old hashes as they are.
+func (s Scenario) Canonical() []byte {
+	var tree map[string]any
+	plain, _ := json.Marshal(s) // a scenario holds only what JSON can
+	_ = decoder(plain).Decode(&tree)
+	steps, _ := tree["steps"].([]any)
+	for i, raw := range steps {
+		step, _ := raw.(map[string]any)
+		if s.Steps[i].ProviderVersion == "" {
+			delete(step, "provider_version")
+		}
+		if len(s.Steps[i].Files) == 0 {
+			delete(step, "files")
+		}
+	}
+	canonical, _ := json.Marshal(tree)
+	return canonical
+}
+
+// Hash returns the SHA-256 of the canonical JSON, in hex.
+func (s Scenario) Hash() string {
+	sum := sha256.Sum256(s.Canonical())
+	return hex.EncodeToString(sum[:])
+}
+
+// Parse reads and validates a scenario's JSON.
+func Parse(data []byte) (Scenario, error) {
+	var head struct{ Format int }
+	if json.Unmarshal(data, &head) == nil && head.Format > Format {
+		return Scenario{}, fmt.Errorf("the scenario has format %d, and this release reads up to %d: upgrade Reprodesk", head.Format, Format)
+	}
+	var s Scenario
+	dec := decoder(data)
+	dec.DisallowUnknownFields()
+	if err := dec.Decode(&s); err != nil {
+		var syntax *json.SyntaxError
+		if errors.As(err, &syntax) {
+			line := 1 + bytes.Count(data[:min(int(syntax.Offset), len(data))], []byte("\n"))
+			return Scenario{}, fmt.Errorf("the scenario is not valid JSON at line %d: %w", line, err)
+		}
+		return Scenario{}, fmt.Errorf("reading the scenario's JSON: %w", err)
+	}
+	if _, err := dec.Token(); !errors.Is(err, io.EOF) {
+		return Scenario{}, errors.New("more text follows the scenario's JSON")
+	}
+	return s, s.Validate()
+}
+
+// decoder keeps numbers as they are written: they can exceed 2^53.
+func decoder(data []byte) *json.Decoder {
+	dec := json.NewDecoder(bytes.NewReader(data))
+	dec.UseNumber()
+	return dec
+}

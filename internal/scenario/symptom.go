@@ -1,0 +1,91 @@
+package scenario
+
+import (
+	"slices"
+	"strings"
+)
+
+// Kind is a kind of symptom.
+type Kind string
+
+// The eight kinds. docs/verdicts.md says when each holds.
+const (
+	Error              Kind = "error"
+	Crash              Kind = "crash"
+	InconsistentResult Kind = "inconsistent_result"
+	ForcedReplacement  Kind = "forced_replacement"
+	PerpetualDiff      Kind = "perpetual_diff"
+	IgnoredChange      Kind = "ignored_change"
+	UnexpectedUpdate   Kind = "unexpected_update"
+	WrongValue         Kind = "wrong_value"
+)
+
+// Kinds lists every kind.
+func Kinds() []Kind {
+	return []Kind{Error, Crash, InconsistentResult, ForcedReplacement, PerpetualDiff, IgnoredChange, UnexpectedUpdate, WrongValue}
+}
+
+// Symptom is what a run must show to count as the bug.
+type Symptom struct {
+	Kind Kind `json:"kind"`
+	// Step is where it shows, counted from 1. Zero means the last step or, for
+	// a failure, any step on the build under test.
+	Step int `json:"step,omitempty"`
+	// Address is "type.name" or "data.type.name", or a bare type where the name
+	// is unknown. Runs are matched by its type alone.
+	Address string `json:"address,omitempty"`
+	// Attributes are dotted paths with no indexes. They match on overlap, and
+	// none matches any.
+	Attributes []string `json:"attributes,omitempty"`
+	// Signature comes from ErrorSignature or CrashSignature. It is empty where
+	// the report quotes neither an error nor a panic.
+	Signature string `json:"signature,omitempty"`
+	// Assertion is an HCL condition that holds on a healthy build.
+	Assertion string `json:"assertion,omitempty"`
+}
+
+// ResourceType returns the type in the symptom's address.
+func (s Symptom) ResourceType() string {
+	typ, _, _ := strings.Cut(strings.TrimPrefix(BlockAddress(s.Address), "data."), ".")
+	return typ
+}
+
+// Names reports whether the dotted path is one of the symptom's attributes,
+// lies inside one or holds one.
+func (s Symptom) Names(path string) bool {
+	return slices.ContainsFunc(s.Attributes, func(attribute string) bool { return Overlap(attribute, path) })
+}
+
+// Overlap reports whether one dotted path equals or holds the other. Reports
+// often give a nested argument's name alone, so a path also overlaps its tail.
+func Overlap(a, b string) bool {
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	return a == b || strings.HasPrefix(b, a+".") || strings.HasSuffix(b, "."+a)
+}
+
+// BlockAddress strips modules and instance keys from an address:
+// `module.m["x"].aws_vpc.main[0]` gives "aws_vpc.main".
+func BlockAddress(address string) string {
+	var bare strings.Builder
+	depth, quoted := 0, false
+	for _, r := range address {
+		switch {
+		case r == '"':
+			quoted = !quoted
+		case quoted:
+		case r == '[':
+			depth++
+		case r == ']':
+			depth--
+		case depth == 0:
+			bare.WriteRune(r)
+		}
+	}
+	parts := strings.Split(bare.String(), ".")
+	for len(parts) > 2 && parts[0] == "module" {
+		parts = parts[2:]
+	}
+	return strings.Join(parts, ".")
+}

@@ -1,0 +1,97 @@
+package verdict
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/reprodesk/reprodesk/internal/version"
+)
+
+// Cell is what is known of one scenario on one version.
+type Cell struct {
+	Version string `json:"version"`
+	Verdict
+	// Measured is false for a version that was not run: its verdict is inferred
+	// from its neighbours, or it has no build.
+	Measured bool `json:"measured"`
+	// Flaky marks attempts that disagreed. The cell is then Untestable.
+	Flaky bool `json:"flaky,omitempty"`
+}
+
+// Strip is one scenario's cells, oldest version first.
+type Strip []Cell
+
+// Merge makes a version's cell from the verdicts of its attempts, of which there
+// must be at least one.
+func Merge(release string, attempts []Verdict) Cell {
+	cell := Cell{Version: release, Verdict: attempts[0], Measured: true}
+	for _, again := range attempts[1:] {
+		switch {
+		case again.Kind == cell.Kind || again.Kind == Untestable:
+		case cell.Kind == Untestable:
+			cell.Verdict = again
+		default:
+			reason := fmt.Sprintf("Flaky: one attempt was %s and another %s.", cell.Kind, again.Kind)
+			return Cell{Version: release, Verdict: Verdict{Kind: Untestable, Reason: reason, Evidence: cell.Evidence}, Measured: true, Flaky: true}
+		}
+	}
+	return cell
+}
+
+// Sorted returns the strip in version order.
+func (s Strip) Sorted() Strip {
+	return slices.SortedStableFunc(slices.Values(s), func(a, b Cell) int { return version.Compare(a.Version, b.Version) })
+}
+
+// Cell returns the cell of a version.
+func (s Strip) Cell(release string) (Cell, bool) {
+	i := slices.IndexFunc(s, func(c Cell) bool { return c.Version == release })
+	if i < 0 {
+		return Cell{}, false
+	}
+	return s[i], true
+}
+
+// Measured returns the versions that were run and gave that verdict.
+func (s Strip) Measured(kind Kind) []string {
+	var versions []string
+	for _, c := range s {
+		if c.Measured && c.Kind == kind {
+			versions = append(versions, c.Version)
+		}
+	}
+	return versions
+}
+
+// Flaky reports whether attempts disagreed on any version.
+func (s Strip) Flaky() bool {
+	return slices.ContainsFunc(s, func(c Cell) bool { return c.Flaky })
+}
+
+// Boundaries are the measured pairs around a bug. A pair is empty or whole.
+type Boundaries struct {
+	// IntroducedIn is the first bad version, IntroducedAfter the last good one before it.
+	IntroducedAfter, IntroducedIn string
+	// FixedAfter is the last bad version, FixedIn the first good one after it.
+	FixedAfter, FixedIn string
+}
+
+// Boundaries reads the pairs from measured cells alone. A flaky strip has none:
+// any of its good cells may have been luck.
+func (s Strip) Boundaries() Boundaries {
+	var b Boundaries
+	bad := s.Measured(Affected)
+	if len(bad) == 0 || s.Flaky() {
+		return b
+	}
+	first, last := bad[0], bad[len(bad)-1]
+	for _, good := range s.Measured(NotAffected) {
+		if version.Less(good, first) {
+			b.IntroducedAfter, b.IntroducedIn = good, first
+		}
+		if version.Less(last, good) && b.FixedIn == "" {
+			b.FixedAfter, b.FixedIn = last, good
+		}
+	}
+	return b
+}

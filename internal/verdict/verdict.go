@@ -1,0 +1,48 @@
+// Package verdict judges a run's record against a scenario's symptom, and reads
+// boundaries from the verdicts on many versions. It does no I/O.
+//
+// A wrong verdict is worse than none: whatever is unclear is Untestable.
+package verdict
+
+import (
+	"github.com/reprodesk/reprodesk/internal/record"
+	"github.com/reprodesk/reprodesk/internal/scenario"
+)
+
+// Kind is the answer for one run.
+type Kind string
+
+// The verdicts.
+const (
+	Affected    Kind = "affected"
+	NotAffected Kind = "not_affected"
+	Untestable  Kind = "untestable"
+)
+
+// Verdict is the judgement of one run.
+type Verdict struct {
+	Kind   Kind   `json:"verdict"`
+	Reason string `json:"reason"`
+	// Evidence is empty where nothing ran.
+	Evidence record.Evidence `json:"evidence"`
+	// Instead names another symptom that took this one's place. Such a build is
+	// not affected, and not healthy either.
+	Instead scenario.Kind `json:"instead,omitempty"`
+	// Assumed marks a verdict that assumes the reported response of the cloud.
+	Assumed bool `json:"assumed,omitempty"`
+	// Seen is the symptom as an affected run showed it.
+	Seen scenario.Symptom `json:"-"`
+}
+
+// Outcome is the answer for a whole bug.
+type Outcome string
+
+// The outcomes. docs/verdicts.md says when each holds.
+const (
+	Reproduced     Outcome = "reproduced"
+	NotReproduced  Outcome = "not_reproduced"
+	Inconclusive   Outcome = "inconclusive"
+	NeedsInfo      Outcome = "needs_info"
+	NeedsAssertion Outcome = "needs_assertion"
+	NotABugReport  Outcome = "not_a_bug_report"
+)
