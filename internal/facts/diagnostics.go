@@ -1,0 +1,143 @@
+package facts
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/reprodesk/reprodesk/internal/record"
+)
+
+var (
+	// Colour codes, also where the escape byte was lost or replaced in pasting.
+	colour       = regexp.MustCompile(`(?:\x1b|\x{fffd}|←|\^\[|␛)\[[\d;]*[mK]|\[\d{1,2}(?:;\d{1,2})*m`)
+	severityLine = regexp.MustCompile(`^(Error|Warning): +(\S.*)$`)
+	withLine     = regexp.MustCompile(`^with ((?:[\w-]+(?:\[[^\]]*\])?\.)+[\w-]+(?:\[.*\])?|provider\[.*\](?:\.\w+)?),?$`)
+	onLine       = regexp.MustCompile(`^on (.+?) line (\d+)(?:, in (?:(resource|data|ephemeral) "([^"]+)" "([^"]+)"|.*))?:$`)
+	sourceLine   = regexp.MustCompile(`^\d+:( |$)|^\(source code not available\)|^[├|│]`)
+	// afterOutput matches what follows a diagnostic that has no box to end it.
+	afterOutput = regexp.MustCompile(`^(Stack trace from|panic: |goroutine \d|Releasing state lock|Terraform does not automatically|(Plan|Error|Warning|ERRO\S*): |Apply complete|exit status|\$ |##\[|` + "```" + `|\S+: (Creat|Modif|Destr|Refreshing|Still|Read))`)
+)
+
+// Diagnostics reads the errors and warnings in the engine's output for people,
+// with or without the box that it draws around each.
+func Diagnostics(text string) []record.Diagnostic {
+	var all []record.Diagnostic
+	for _, d := range findDiagnostics(strings.Split(uncolour(text), "\n")) {
+		all = append(all, d.Diagnostic)
+	}
+	return all
+}
+
+func uncolour(text string) string {
+	if !strings.Contains(text, "[0m") && !strings.Contains(text, "\x1b") {
+		return text
+	}
+	return colour.ReplaceAllString(text, "")
+}
+
+// located is a diagnostic with the lines that it takes, the last excluded.
+type located struct {
+	record.Diagnostic
+	from, to int
+}
+
+func unbox(line string) (text string, boxed bool) {
+	trimmed := strings.TrimLeft(line, " \t")
+	for _, edge := range []string{"│", "|"} {
+		if rest, ok := strings.CutPrefix(trimmed, edge); ok {
+			return strings.TrimRight(strings.TrimPrefix(rest, " "), " \t"), true
+		}
+	}
+	return strings.TrimRight(line, " \t"), false
+}
+
+func findDiagnostics(lines []string) []located {
+	var all []located
+	for i := 0; i < len(lines); i++ {
+		if !strings.Contains(lines[i], "Error: ") && !strings.Contains(lines[i], "Warning: ") {
+			continue
+		}
+		text, boxed := unbox(lines[i])
+		m := severityLine.FindStringSubmatch(strings.TrimLeft(text, " \t╷│"))
+		if m == nil {
+			continue
+		}
+		// The first line's edge is often left out of the selection.
+		if i+1 < len(lines) && strings.HasPrefix(strings.TrimSpace(lines[i+1]), "│") {
+			boxed = true
+		}
+		body := diagnosticBody(lines[i+1:], boxed)
+		d := readDiagnostic(m[2], body)
+		d.Warning = m[1] == "Warning"
+		all = append(all, located{d, i, i + 1 + len(body)})
+		i += len(body)
+	}
+	return all
+}
+
+func diagnosticBody(lines []string, boxed bool) []string {
+	var body []string
+	for _, line := range lines {
+		text, inBox := unbox(line)
+		bare := strings.TrimSpace(text)
+		if !boxed {
+			text = line
+		}
+		if boxed && !inBox || bare == "╵" || bare == "╷" || (!boxed || strings.HasPrefix(text, "Error: ")) && afterOutput.MatchString(bare) {
+			break
+		}
+		body = append(body, text)
+	}
+	return body
+}
+
+// readDiagnostic splits the lines after the first into the rest of the summary,
+// the place in the configuration, and the detail.
+func readDiagnostic(summary string, body []string) record.Diagnostic {
+	d := record.Diagnostic{}
+	head, detail := []string{summary}, []string(nil)
+	inSummary, inSource := true, false
+	for _, line := range body {
+		bare := strings.TrimSpace(line)
+		if d.File == "" && strings.HasPrefix(bare, "with ") && withLine.MatchString(bare) {
+			d.Address = withLine.FindStringSubmatch(bare)[1]
+		} else if d.File == "" && strings.HasPrefix(bare, "on ") && onLine.MatchString(bare) {
+			readPlace(&d, onLine.FindStringSubmatch(bare))
+			inSource = true
+		} else {
+			switch {
+			case bare == "":
+				inSummary, inSource = false, false
+				if len(detail) > 0 {
+					detail = append(detail, "")
+				}
+			case inSource && sourceLine.MatchString(bare):
+			case inSummary:
+				head = append(head, line)
+			default:
+				detail = append(detail, line)
+			}
+			continue
+		}
+		// The place stands between summary and detail, so all before it was summary.
+		if len(detail) > 0 {
+			head = append(append(head, ""), detail...)
+		}
+		detail, inSummary = nil, false
+	}
+	d.Summary, d.Detail = strings.TrimSpace(strings.Join(head, "\n")), strings.TrimSpace(strings.Join(detail, "\n"))
+	return d
+}
+
+func readPlace(d *record.Diagnostic, m []string) {
+	d.File = m[1]
+	d.Line, _ = strconv.Atoi(m[2])
+	if d.Address != "" || m[3] == "" {
+		return
+	}
+	d.Address = m[4] + "." + m[5]
+	if m[3] != "resource" {
+		d.Address = m[3] + "." + d.Address
+	}
+}
