@@ -1,0 +1,71 @@
+package sandbox
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
+	"io"
+)
+
+// op is what the first process is asked to do. It answers one request at a time.
+type op string
+
+const (
+	opLimit  op = "limit"
+	opWrite  op = "write"
+	opRemove op = "remove"
+	opRead   op = "read"
+	opRun    op = "run"
+	opStart  op = "start"
+	opPeek   op = "peek"
+	opStop   op = "stop"
+	opListen op = "listen"
+	opDial   op = "dial"
+)
+
+type request struct {
+	Op      op
+	Limits  Limits   `json:",omitzero"`
+	Command Command  `json:",omitzero"`
+	Entries []Entry  `json:",omitempty"`
+	Paths   []string `json:",omitempty"`
+	PID     int      `json:",omitempty"`
+	Port    int      `json:",omitempty"`
+}
+
+type reply struct {
+	Error   string `json:",omitempty"`
+	Missing bool   `json:",omitempty"`
+	Cap     Cap    `json:",omitempty"`
+	Output  Output `json:",omitzero"`
+	Content []byte `json:",omitempty"`
+	PID     int    `json:",omitempty"`
+}
+
+const headerSize = 4
+
+// frame returns a message as JSON behind its length.
+func frame(message any) ([]byte, error) {
+	body, err := json.Marshal(message)
+	if err != nil {
+		return nil, err
+	}
+	return append(binary.BigEndian.AppendUint32(nil, uint32(len(body))), body...), nil //nolint:gosec // The output cap keeps messages far below 4 GiB.
+}
+
+// readFrame reads one message of at most limit bytes.
+func readFrame(r io.Reader, limit int, message any) error {
+	var header [headerSize]byte
+	if _, err := io.ReadFull(r, header[:]); err != nil {
+		return err
+	}
+	size := int64(binary.BigEndian.Uint32(header[:]))
+	if size > int64(limit) {
+		return fmt.Errorf("a message of %d bytes is over the limit of %d", size, limit)
+	}
+	body := make([]byte, size)
+	if _, err := io.ReadFull(r, body); err != nil {
+		return err
+	}
+	return json.Unmarshal(body, message)
+}
