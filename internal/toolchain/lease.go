@@ -1,0 +1,111 @@
+package toolchain
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/reprodesk/reprodesk/internal/record"
+)
+
+// Lease is a build that no process evicts until it is released.
+type Lease struct {
+	record.Build
+	// Path is the binary: read-only, executable by all, and named by its digest.
+	Path string
+
+	release func()
+}
+
+// Release ends the lease. Calling it again does nothing.
+func (l *Lease) Release() {
+	if l != nil && l.release != nil {
+		l.release()
+	}
+}
+
+// lease holds a shared lock on key's binary, which the kernel drops if we die.
+func (c *cache) lease(key string) (*Lease, bool) {
+	var e entry
+	if !c.read(key, &e) {
+		return nil, false
+	}
+	path := c.binary(e.SHA256)
+	f, info, ok := hold(path, syscall.LOCK_SH)
+	if !ok {
+		return nil, false
+	}
+	if info.Size() != e.Size {
+		letGo(f)
+		return nil, false
+	}
+	now := time.Now()
+	_ = os.Chtimes(path, now, now) // The time of last use only orders evictions.
+	return &Lease{Build: e.Build, Path: path, release: sync.OnceFunc(func() { letGo(f) })}, true
+}
+
+// hold locks the file at path, and makes sure that it was not evicted meanwhile.
+func hold(path string, how int) (*os.File, os.FileInfo, bool) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, nil, false
+	}
+	if syscall.Flock(int(f.Fd()), how|syscall.LOCK_NB) == nil {
+		opened, errOpened := f.Stat()
+		named, errNamed := os.Stat(path)
+		if errOpened == nil && errNamed == nil && os.SameFile(opened, named) {
+			return f, opened, true
+		}
+	}
+	letGo(f)
+	return nil, nil, false
+}
+
+// letGo unlocks before it closes: a child between fork and exec shares the lock.
+func letGo(f *os.File) {
+	_ = syscall.Flock(int(f.Fd()), syscall.LOCK_UN)
+	_ = f.Close()
+}
+
+// evict removes the builds that were used longest ago until the rest fit. One
+// that cannot be removed now is tried again after the next download.
+func (c *cache) evict() {
+	entries, _ := os.ReadDir(filepath.Join(c.dir, buildsDir))
+	var builds []os.FileInfo
+	var total int64
+	for _, e := range entries {
+		if info, err := e.Info(); err == nil {
+			builds = append(builds, info)
+			total += info.Size()
+		}
+	}
+	slices.SortFunc(builds, func(a, b os.FileInfo) int { return a.ModTime().Compare(b.ModTime()) })
+	for _, build := range builds {
+		if total <= c.limit {
+			return
+		}
+		if f, _, ok := hold(c.binary(build.Name()), syscall.LOCK_EX); ok {
+			if os.Remove(f.Name()) == nil {
+				total -= build.Size()
+			}
+			letGo(f)
+		}
+	}
+}
+
+// sweep removes the half-made downloads of processes that died.
+func (c *cache) sweep() {
+	entries, _ := os.ReadDir(filepath.Join(c.dir, stagingDir))
+	for _, e := range entries {
+		l := flock.New(filepath.Join(c.dir, locksDir, e.Name()))
+		if free, _ := l.TryLock(); free {
+			_ = os.RemoveAll(filepath.Join(c.dir, stagingDir, e.Name()))
+			_ = l.Unlock()
+		}
+	}
+}

@@ -1,0 +1,150 @@
+package toolchain
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/reprodesk/reprodesk/internal/record"
+	"github.com/reprodesk/reprodesk/internal/version"
+)
+
+// search gathers what the sources said, for the message if none has the build.
+type search struct {
+	fresh    bool
+	answered bool
+	versions []string
+	// silent are the sources out of reach; unusable are builds listed in vain.
+	silent, unusable []error
+}
+
+// obtain takes a build from the first source that has it. What is on this
+// machine comes before any remote list, so a warm lookup only reads small files.
+func (t *Toolchain) obtain(ctx context.Context, p product, v string) (*Lease, error) {
+	sources := t.sources
+	if i := slices.IndexFunc(sources, func(src source) bool { return t.onDisk(src, p, v) }); i >= 0 {
+		if lease, ok := t.cache.lease(buildKey(sources[i], p, release{Version: v})); ok {
+			return lease, nil
+		}
+	}
+	var found search
+	for _, src := range sources {
+		releases, err := t.ask(ctx, src, p, &found)
+		if err != nil {
+			return nil, err
+		}
+		for _, r := range releases {
+			if r.Version != v {
+				continue
+			}
+			lease, err := t.install(ctx, src, p, r)
+			if !errors.Is(err, ErrNoBuild) {
+				return lease, err
+			}
+			found.unusable = append(found.unusable, fmt.Errorf("%s lists it, but %w", src.name(), err))
+		}
+	}
+	return nil, t.notFound(p, v, found)
+}
+
+func (t *Toolchain) onDisk(src source, p product, v string) bool {
+	if src.origin(p) == "" {
+		return false
+	}
+	if src.name() == Mirror {
+		releases, _ := src.list(context.Background(), p) // A folder that cannot be read has nothing.
+		return slices.ContainsFunc(releases, func(r release) bool { return r.Version == v })
+	}
+	return t.cache.has(buildKey(src, p, release{Version: v}))
+}
+
+// buildKey names a build in the cache. A published release never changes, while
+// a mirror's file may be replaced at any time.
+func buildKey(src source, p product, r release) string {
+	key := strings.Join([]string{src.name(), src.origin(p), p.name(), r.Version}, " ")
+	if src.name() == Mirror {
+		key += " " + fingerprint(r.Location)
+	}
+	return key
+}
+
+func (t *Toolchain) install(ctx context.Context, src source, p product, r release) (*Lease, error) {
+	key := buildKey(src, p, r)
+	build := record.Build{Name: p.name(), Version: r.Version, Source: src.name()}
+	failure := key + " " + r.Location
+	return t.cache.fill(ctx, key, build, func(dir string) (string, error) {
+		if reason, ok := t.cache.recentFailure(failure); ok {
+			return "", noBuild(errors.New(reason))
+		}
+		path, err := src.fetch(ctx, p, r, dir)
+		if errors.Is(err, ErrNoBuild) && ctx.Err() == nil {
+			t.cache.noteFailure(failure, err)
+		} else if err != nil {
+			err = fmt.Errorf("fetching %s %s from %s: %w", p.name(), r.Version, src.name(), err)
+		}
+		return path, err
+	})
+}
+
+// ask returns a source's list and notes the answer in found. Its error is ctx's alone.
+func (t *Toolchain) ask(ctx context.Context, src source, p product, found *search) ([]release, error) {
+	if src.origin(p) == "" {
+		return nil, ctx.Err()
+	}
+	releases, err := t.list(ctx, src, p, found.fresh)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if err != nil {
+		err = fmt.Errorf("%s is %w: %w", src.name(), ErrOutOfReach, err)
+		found.silent = append(found.silent, err)
+		t.warn(err.Error())
+	}
+	found.answered = found.answered || err == nil
+	for _, r := range releases {
+		found.versions = append(found.versions, r.Version)
+	}
+	return releases, nil
+}
+
+// notFound explains why there is no build of version v or, with no v, of any.
+func (t *Toolchain) notFound(p product, v string, found search) error {
+	if !found.answered && len(found.versions) == 0 && len(found.silent) > 0 {
+		return fmt.Errorf("looking for %s: %w", strings.TrimSpace(p.name()+" "+v), errors.Join(found.silent...))
+	}
+	var notes string
+	for _, err := range slices.Concat(found.unusable, found.silent) {
+		notes += "; " + err.Error()
+	}
+	sources := strings.Join(t.cfg.Sources, ", ")
+	switch {
+	case len(found.versions) == 0 && p.provider != "":
+		err := fmt.Errorf("%w %s: no source (%s) has it%s. Check the name, or add a source with REPRODESK_SOURCES", ErrUnknownProvider, p.name(), sources, notes)
+		if v != "" {
+			return noBuild(err)
+		}
+		return err
+	case len(found.unusable) > 0:
+		return fmt.Errorf("%w of %s %s%s", ErrNoBuild, p.name(), v, notes)
+	}
+	return fmt.Errorf("%w of %s %s in %s%s%s", ErrNoBuild, p.name(), v, sources, nearest(found.versions, v), notes)
+}
+
+func nearest(versions []string, v string) string {
+	versions = version.Sorted(versions)
+	i, _ := slices.BinarySearchFunc(versions, v, version.Compare)
+	near := versions[max(i-1, 0):min(i+1, len(versions))]
+	if len(near) == 0 {
+		return ""
+	}
+	return " (nearest: " + strings.Join(near, ", ") + ")"
+}
+
+// noBuild marks err as ErrNoBuild and leaves its words alone.
+func noBuild(err error) error { return noBuildError{err} }
+
+type noBuildError struct{ error }
+
+func (e noBuildError) Unwrap() []error { return []error{e.error, ErrNoBuild} }
