@@ -75,6 +75,7 @@ func TestWhatIsNoSecret(t *testing.T) {
 		`subscription_id = "00000000-0000-0000-0000-000000000000"`, `a = "/subscriptions/12345678-1234-9876-4563-123456789012/x"`,
 		`role_definition_id = "` + id + `"`, `a = "postgres://u:${var.p}@h"`, `a = "https://example.com:8443/a@b"`,
 		`a = "AccountKey=${azurerm_storage_account.a.primary_access_key};"`, `sku = "Basic tier"`,
+		"terraform import random_uuid.tenant " + id,
 		`resource "random_password" "password" { length = 12 }`,
 	} {
 		got, kinds := Config(src)

@@ -46,9 +46,9 @@ var rules = []rule{
 	{name: "subscription in an id", kind: "subscription id", hints: list("subscription"), id: true, isSecret: realID,
 		pattern: re(`(?i)subscriptions(?:/|%2F)(` + guid + `)`)},
 	{name: "subscription by name", kind: "subscription id", hints: list("subscription"), id: true, isSecret: realID,
-		pattern: re(`(?i)subscription(?:[_ ]?id)?(?:` + given + `| )\\?["']?(` + guid + `)`)},
+		pattern: namedID("subscription")},
 	{name: "tenant", kind: "tenant id", hints: list("tenant"), id: true, isSecret: realID,
-		pattern: re(`(?i)tenant(?:[_ ]?id)?(?:` + given + `| )\\?["']?(` + guid + `)`)},
+		pattern: namedID("tenant")},
 	{name: "AWS key id", kind: "access key", hints: list("akia asia"), pattern: re(start + `A[KS]IA([A-Z0-9]{16})\b`)},
 	{name: "Google API key", kind: "access key", hints: list("aiza"), pattern: re(start + `AIza([\w-]{35})`)},
 	{name: "Entra client secret", kind: "access key", hints: list("q~"), pattern: re(start + `[\w~.-]{3}\dQ~([\w~.-]{31,34})`)},
@@ -70,6 +70,12 @@ var rules = []rule{
 		pattern: re(`(?i)` + keyNames + given + quoted)},
 	{name: "environment variable", kind: "access key", hints: list("secret token key password"), isSecret: randomLooking,
 		pattern: re(`(?:[A-Z]_(?:SECRET|TOKEN|KEY|PASSWORD)=|aws_(?:secret_access_key|session_token) ?= ?)'?([\w~.+/=-]{16,})(?:[\s"'\\]|$)`)},
+}
+
+// namedID matches a GUID that is assigned to a name, or follows it in a message or a command.
+func namedID(name string) *regexp.Regexp {
+	name += `(?:[_ ]?id)?`
+	return re(`(?i)(?:` + name + given + `|(?:^|[ (-])` + name + ` )\\?["']?(` + guid + `)`)
 }
 
 // realID spares stand-ins and the ids that documentation uses.
