@@ -1,0 +1,161 @@
+package hcledit
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+	"github.com/zclconf/go-cty/cty/function"
+	ctyjson "github.com/zclconf/go-cty/cty/json"
+)
+
+// maxExpr bounds what inlining may grow an expression to.
+const maxExpr = 64 << 10
+
+// constantFunctions are those whose result is no larger than their arguments,
+// give or take a small factor. A stranger's expression is evaluated here outside
+// the sandbox, so nothing that multiplies (range, format, replace, join) is among them.
+var constantFunctions = func() map[string]function.Function {
+	all, some := Functions(), map[string]function.Function{}
+	for name := range strings.FieldsSeq("abs can coalesce compact concat contains distinct element flatten keys length lookup lower " +
+		"max merge min substr title tobool tolist tomap tonumber toset tostring trim trimprefix trimspace trimsuffix try upper values") {
+		some[name] = all[name]
+	}
+	return some
+}()
+
+// Value evaluates an expression that refers to nothing.
+func Value(expr string) (cty.Value, bool) {
+	parsed, ok := ParseExpr(expr)
+	if !ok || len(parsed.Variables()) > 0 || !cheap(parsed) {
+		return cty.NilVal, false
+	}
+	v, diags := parsed.Value(&hcl.EvalContext{Functions: constantFunctions})
+	return v, !diags.HasErrors() && v.IsWhollyKnown()
+}
+
+// cheap rules out loops, which multiply work, and numbers with so many digits
+// that printing one takes minutes.
+func cheap(expr hclsyntax.Expression) bool {
+	ok := true
+	_ = hclsyntax.VisitAll(expr, func(n hclsyntax.Node) hcl.Diagnostics {
+		switch e := n.(type) {
+		case *hclsyntax.ForExpr:
+			ok = false
+		case *hclsyntax.LiteralValueExpr:
+			ok = ok && !huge(e.Val)
+		}
+		return nil
+	})
+	return ok
+}
+
+func huge(v cty.Value) bool {
+	if v.IsNull() {
+		return false
+	}
+	if v.Type() == cty.String { // arithmetic and tonumber read a string as a number
+		n, err := cty.ParseNumberVal(v.AsString())
+		return err == nil && huge(n)
+	}
+	if v.Type() != cty.Number {
+		return false
+	}
+	exponent := v.AsBigFloat().MantExp(nil)
+	return exponent > 1024 || exponent < -1024 || v.AsBigFloat().IsInf()
+}
+
+// StringOf evaluates an expression that is a constant string.
+func StringOf(expr string) (string, bool) {
+	v, ok := Value(expr)
+	if !ok || v.IsNull() || v.Type() != cty.String {
+		return "", false
+	}
+	return v.AsString(), true
+}
+
+// FromJSON reads JSON as a value: arrays become tuples, and numbers keep their digits.
+func FromJSON(data json.RawMessage) (cty.Value, error) {
+	var v ctyjson.SimpleJSONValue
+	err := v.UnmarshalJSON(data)
+	return v.Value, err
+}
+
+// Definition returns the expression behind a variable's default or a local value, or "".
+func (n *Node) Definition(address string) string {
+	switch found := n.Find(address); {
+	case found == nil:
+		return ""
+	case strings.HasPrefix(address, "var."):
+		return found.Get("default")
+	default:
+		return found.Expr
+	}
+}
+
+// Inline returns expr with the file's variables and local values written out.
+func (n *Node) Inline(expr string) string {
+	for range 8 { // locals can refer to each other in a circle
+		size := len(expr)
+		next := Rewrite(expr, func(ref Ref) string {
+			definition := n.Definition(ref.Address)
+			if size += len(definition); size > maxExpr || definition == "" {
+				return ""
+			}
+			if ref.Rest == "" {
+				return definition
+			}
+			return Fold(operand(definition) + ref.Rest)
+		})
+		if next == expr {
+			break
+		}
+		expr = next
+	}
+	return expr
+}
+
+// Fold writes a constant expression as its value, and merges constant parts
+// into a quoted template. Heredocs, lists and objects stay as they are written.
+func Fold(expr string) string {
+	parsed, ok := ParseExpr(expr)
+	if !ok || strings.HasPrefix(expr, "<<") {
+		return expr
+	}
+	switch e := parsed.(type) {
+	case *hclsyntax.TupleConsExpr, *hclsyntax.ObjectConsExpr, *hclsyntax.LiteralValueExpr:
+		return expr
+	case *hclsyntax.TemplateExpr:
+		return foldTemplate(expr, e)
+	}
+	// A set written as a list would no longer do for for_each.
+	if v, constant := Value(expr); constant && !v.Type().IsSetType() {
+		return Literal(v)
+	}
+	return expr
+}
+
+func foldTemplate(expr string, template *hclsyntax.TemplateExpr) string {
+	for _, part := range slices.Backward(template.Parts) {
+		r := part.Range()
+		before, open := strings.CutSuffix(expr[:r.Start.Byte], "${")
+		after, closed := strings.CutPrefix(expr[min(r.End.Byte, len(expr)):], "}")
+		if !open || !closed {
+			continue
+		}
+		v, constant := Value(Source(expr, part))
+		if !constant || v.IsNull() {
+			continue
+		}
+		// These characters could join their neighbours in opening an interpolation.
+		if text, err := convert.Convert(v, cty.String); err == nil && text.AsString() != "" && !strings.ContainsAny(text.AsString(), "$%{") {
+			quoted := Literal(text)
+			expr = before + quoted[1:len(quoted)-1] + after
+		}
+	}
+	return expr
+}
