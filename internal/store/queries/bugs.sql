@@ -1,0 +1,58 @@
+-- name: CreateBug :one
+INSERT INTO bugs DEFAULT VALUES RETURNING *;
+
+-- name: GetBug :one
+SELECT * FROM bugs WHERE id = @id;
+
+-- name: LockBug :one
+SELECT * FROM bugs WHERE id = @id FOR NO KEY UPDATE;
+
+-- name: SetBugFacts :exec
+UPDATE bugs SET provider = @provider, symptom = @symptom, resources = coalesce(@resources::text[], '{}'),
+    reported_version = @reported_version, assertion = @assertion, pinned = coalesce(@pinned::text[], '{}'), redraft = true
+WHERE id = @id;
+
+-- name: SetBugAssertion :exec
+UPDATE bugs SET assertion = @assertion WHERE id = @id;
+
+-- name: NextTicket :one
+UPDATE bugs SET ticket = ticket + 1, work = 'queued', stage = '', progress = '', arriving = '[]',
+    redraft = redraft OR @redraft::boolean, bisect = bisect OR @bisect::boolean,
+    wanted = ARRAY(SELECT DISTINCT unnest(wanted || @wanted::text[]))
+WHERE id = @id
+RETURNING ticket;
+
+-- name: CancelWork :exec
+UPDATE bugs SET ticket = ticket + 1, work = 'idle', stage = '', progress = '' WHERE id = @id;
+
+-- name: SetWork :execrows
+UPDATE bugs SET work = @work, stage = @stage, progress = @progress, arriving = @arriving WHERE id = @id AND ticket = @ticket;
+
+-- name: SetBugResult :exec
+UPDATE bugs SET outcome = @outcome, reason = @reason, symptom = @symptom, revision = @revision, measured = @measured, changed_at = now()
+WHERE id = @id;
+
+-- name: FinishWork :exec
+UPDATE bugs SET work = 'idle', stage = '', progress = '', arriving = '[]', redraft = false, bisect = false,
+    wanted = coalesce(@wanted::text[], '{}')
+WHERE id = @id;
+
+-- name: SetBugDerived :exec
+UPDATE bugs SET strip = @strip, affected = coalesce(@affected::text[], '{}'), fix_status = @fix_status, fixed_in = @fixed_in,
+    claimed_in = @claimed_in, queue = @queue, rank = @rank, rank_reasons = coalesce(@rank_reasons::text[], '{}'),
+    changed_at = CASE WHEN fix_status = @fix_status THEN changed_at ELSE now() END
+WHERE id = @id;
+
+-- name: SetRuling :exec
+UPDATE bugs SET ruling = @ruling, ruling_note = @ruling_note, ruled_by = @ruled_by, changed_at = now() WHERE id = @id;
+
+-- name: BugsToTrack :many
+-- Those of which a release can tell something new.
+SELECT id, revision, outcome, ruling FROM bugs
+WHERE provider = @provider AND pinned = '{}' AND (revision > 0 OR fix_status <> 'unknown')
+ORDER BY id;
+
+-- name: ProvidersToTrack :many
+SELECT DISTINCT bugs.provider, coalesce(repositories.engine, 'tofu')::text AS engine
+FROM bugs JOIN issues ON bug_id = bugs.id LEFT JOIN repositories ON repositories.id = repository_id
+WHERE bugs.provider <> '' AND @provider::text IN ('', bugs.provider) AND pinned = '{}' AND revision > 0 AND ruling = '';

@@ -1,0 +1,29 @@
+-- name: GetIssue :one
+SELECT * FROM issues WHERE id = @id;
+
+-- name: LockIssue :one
+SELECT * FROM issues WHERE id = @id FOR NO KEY UPDATE;
+
+-- name: FindIssue :one
+SELECT * FROM issues WHERE (repository_id = @repository_id AND number = @number) OR file_key = @file_key;
+
+-- name: FindIssueByName :one
+SELECT issues.id FROM issues JOIN repositories ON repositories.id = repository_id
+WHERE lower(repositories.name) = lower(@repository) AND number = @number;
+
+-- name: CreateIssue :one
+INSERT INTO issues (repository_id, number, file_key, sample, title, body)
+VALUES (@repository_id, @number, @file_key, @sample, '', '')
+RETURNING *;
+
+-- name: SetIssueText :exec
+UPDATE issues SET url = @url, title = @title, body = @body, plain = @plain, author = @author,
+    association = @association, closed = @closed, labels = coalesce(@labels::text[], '{}'), opened_at = @opened_at
+WHERE id = @id;
+
+-- name: SetIssueBug :exec
+UPDATE issues SET bug_id = @bug_id WHERE id = @id;
+
+-- name: IssuesOfBug :many
+-- The first is the one whose thread is reproduced.
+SELECT id, repository_id, closed, reactions, sample FROM issues WHERE bug_id = @bug_id::bigint ORDER BY id;

@@ -1,0 +1,14 @@
+-- name: AddSignInLink :exec
+INSERT INTO sign_in_links (token, expires_at) VALUES (@token, @expires_at);
+
+-- name: UseSignInLink :execrows
+DELETE FROM sign_in_links WHERE token = @token AND expires_at > now();
+
+-- name: AddSession :exec
+INSERT INTO sessions (token, name, expires_at) VALUES (@token, @name, @expires_at);
+
+-- name: GetSession :one
+SELECT name FROM sessions WHERE token = @token AND expires_at > now();
+
+-- name: DeleteSession :exec
+DELETE FROM sessions WHERE token = @token OR expires_at < now();

@@ -1,0 +1,66 @@
+package store
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"github.com/reprodesk/reprodesk/internal/scenario"
+)
+
+// Revision is one of a bug's scenarios, with how it came to be.
+type Revision struct {
+	// Number counts from 1 within the bug.
+	Number   int32
+	Scenario scenario.Scenario
+	// Unreduced is the scenario before reduction, where reduction changed it.
+	Unreduced   *scenario.Scenario
+	Minimal     bool
+	Assumptions []scenario.Assumption
+	// Author is empty for a scenario that was drafted from the thread.
+	Author, Note string
+}
+
+// LoadRevision returns one of a bug's scenarios, or ErrNotFound.
+func (q *Queries) LoadRevision(ctx context.Context, bugID int64, number int32) (Revision, error) {
+	row, err := q.GetScenario(ctx, GetScenarioParams{BugID: bugID, Revision: number})
+	r := Revision{Number: number, Minimal: row.Minimal, Assumptions: row.Assumptions, Author: row.Author, Note: row.Note}
+	if err == nil {
+		r.Scenario, err = decodeScenario(row.Content)
+	}
+	if err == nil && row.Unreduced != nil {
+		r.Unreduced = new(scenario.Scenario)
+		*r.Unreduced, err = decodeScenario(row.Unreduced)
+	}
+	if err != nil {
+		return Revision{}, fmt.Errorf("loading revision %d of bug %d: %w", number, bugID, err)
+	}
+	return r, nil
+}
+
+// AddRevision stores r as the bug's next revision, and returns its number. The
+// caller has locked the bug.
+func (tx *Tx) AddRevision(ctx context.Context, bugID int64, r Revision) (int32, error) {
+	row := AddScenarioParams{
+		BugID: bugID, Hash: r.Scenario.Hash(), Content: r.Scenario.Canonical(), Minimal: r.Minimal,
+		Assumptions: append([]scenario.Assumption{}, r.Assumptions...), Author: r.Author, Note: r.Note,
+	}
+	if r.Unreduced != nil {
+		row.Unreduced = r.Unreduced.Canonical()
+	}
+	number, err := tx.AddScenario(ctx, row)
+	if err != nil {
+		return 0, fmt.Errorf("storing the scenario of bug %d: %w", bugID, err)
+	}
+	return number, nil
+}
+
+// decodeScenario does not validate: a scenario that a later release would refuse
+// must still show. The runner validates what it runs.
+func decodeScenario(content []byte) (sc scenario.Scenario, err error) {
+	dec := json.NewDecoder(bytes.NewReader(content))
+	dec.UseNumber()
+	err = dec.Decode(&sc)
+	return sc, err
+}

@@ -1,0 +1,79 @@
+package store
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/reprodesk/reprodesk/internal/record"
+	"github.com/reprodesk/reprodesk/internal/verdict"
+)
+
+// runKey digests all that makes two runs the same work. Where a build came from is no part of it.
+func runKey(run record.Run) string {
+	builds := make([]string, 0, len(run.Others))
+	for _, b := range run.Others {
+		builds = append(builds, buildKey(b))
+	}
+	slices.Sort(builds)
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendln(nil, run.Scenario, buildKey(run.Engine), buildKey(run.Provider), builds, run.Attempt)))
+}
+
+func buildKey(b record.Build) string { return b.Name + "@" + b.Version + "#" + b.SHA256 }
+
+// SaveRun appends a run with its verdict. by names who made a live record.
+func (tx *Tx) SaveRun(ctx context.Context, bugID int64, run record.Run, v verdict.Verdict, by string) error {
+	var packed bytes.Buffer
+	zipper := gzip.NewWriter(&packed)
+	if err := errors.Join(json.NewEncoder(zipper).Encode(run), zipper.Close()); err != nil {
+		return fmt.Errorf("packing the run on %s: %w", run.Provider.Version, err)
+	}
+	id, err := tx.AddRun(ctx, AddRunParams{
+		BugID: bugID, Scenario: run.Scenario, Version: run.Provider.Version, Attempt: int32(run.Attempt),
+		Key: runKey(run), Evidence: run.Evidence, Record: packed.Bytes(), RecordedBy: by,
+	})
+	if err == nil {
+		err = tx.SaveVerdict(ctx, SaveVerdictParams{RunID: id, Verdict: v})
+	}
+	if err != nil {
+		return fmt.Errorf("storing the run on %s: %w", run.Provider.Version, err)
+	}
+	return nil
+}
+
+// RecallRun returns the bug's newest sandbox run that has want's scenario,
+// builds and attempt, or ErrNotFound.
+func (q *Queries) RecallRun(ctx context.Context, bugID int64, want record.Run) (id int64, run record.Run, err error) {
+	row, err := q.FindRun(ctx, FindRunParams{BugID: bugID, Key: runKey(want)})
+	if err != nil {
+		return 0, record.Run{}, fmt.Errorf("looking for an earlier run on %s: %w", want.Provider.Version, err)
+	}
+	run, err = unpackRun(row.Record)
+	return row.ID, run, err
+}
+
+// LoadRun returns the record of one of the bug's runs.
+func (q *Queries) LoadRun(ctx context.Context, bugID, runID int64) (record.Run, error) {
+	packed, err := q.GetRunRecord(ctx, GetRunRecordParams{BugID: bugID, ID: runID})
+	if err != nil {
+		return record.Run{}, fmt.Errorf("loading run %d: %w", runID, err)
+	}
+	return unpackRun(packed)
+}
+
+func unpackRun(packed []byte) (record.Run, error) {
+	var run record.Run
+	plain, err := gzip.NewReader(bytes.NewReader(packed))
+	if err == nil {
+		err = json.NewDecoder(plain).Decode(&run)
+	}
+	if err != nil {
+		return record.Run{}, fmt.Errorf("unpacking a stored run: %w", err)
+	}
+	return run, nil
+}

@@ -1,0 +1,65 @@
+package store
+
+// Each of these sets is mirrored by a check in the schema.
+
+// Work says what the workers are doing about a bug.
+type Work string
+
+// The states of work.
+const (
+	Idle    Work = "idle"
+	Queued  Work = "queued"
+	Running Work = "running"
+	// Failed is a failure of our own machinery, after its retries. It is no verdict.
+	Failed Work = "failed"
+)
+
+// Busy reports whether a result is on its way.
+func (w Work) Busy() bool { return w == Queued || w == Running }
+
+// Queue is the one thing that a bug needs next.
+type Queue string
+
+// The queues.
+const (
+	QueueNew            Queue = "new"
+	QueueRegressed      Queue = "regressed"
+	QueueStillFailing   Queue = "still_failing"
+	QueueReproduced     Queue = "reproduced"
+	QueueReadyToClose   Queue = "ready_to_close"
+	QueueNeedsInfo      Queue = "needs_info"
+	QueueNeedsAssertion Queue = "needs_assertion"
+	QueueInconclusive   Queue = "inconclusive"
+	QueueNotReproduced  Queue = "not_reproduced"
+	QueueNotABug        Queue = "not_a_bug"
+	QueueRuled          Queue = "ruled"
+	QueueClosed         Queue = "closed"
+)
+
+// Ruling is a maintainer's word that a bug needs no fix here. Empty is none.
+type Ruling string
+
+// The rulings.
+const (
+	ByDesign  Ruling = "by_design"
+	UserError Ruling = "user_error"
+	Upstream  Ruling = "upstream"
+	WontFix   Ruling = "wont_fix"
+)
+
+// Rulings lists every ruling.
+func Rulings() []Ruling { return []Ruling{ByDesign, UserError, Upstream, WontFix} }
+
+// EventKind says what an entry in a bug's timeline is about.
+type EventKind string
+
+// The kinds of event.
+const (
+	EventOutcome  EventKind = "outcome"
+	EventVerdict  EventKind = "verdict"
+	EventStatus   EventKind = "status"
+	EventScenario EventKind = "scenario"
+	EventRuling   EventKind = "ruling"
+	EventDiscard  EventKind = "discard"
+	EventRelease  EventKind = "release"
+)

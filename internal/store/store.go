@@ -1,0 +1,92 @@
+// Package store keeps issues, bugs, scenarios and runs in Postgres, and queues
+// jobs in the same transactions.
+//
+// The queries are in queries/, a file per table. `sqlc generate` makes the
+// *.sql.go and *.gen.go files from them.
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/riverdriver/riverpgxv5"
+)
+
+// ErrNotFound is what a query for one row returns when there is none.
+var ErrNotFound = pgx.ErrNoRows
+
+// minPool leaves connections for pages while every worker holds one.
+const minPool = 12
+
+// Store is the database. Its own queries each run in a transaction of their own.
+type Store struct {
+	*Queries
+	Pool *pgxpool.Pool
+	jobs *river.Client[pgx.Tx]
+}
+
+// Tx is a transaction.
+type Tx struct {
+	*Queries
+	Conn pgx.Tx
+	jobs *river.Client[pgx.Tx]
+}
+
+// Open connects to the database and brings its schema up to date.
+func Open(ctx context.Context, url string) (*Store, error) {
+	cfg, err := pgxpool.ParseConfig(url)
+	if err != nil {
+		// The cause would quote the string, with its password.
+		return nil, errors.New("DATABASE_URL is no Postgres connection string: write it like postgres://user:password@host/database")
+	}
+	cfg.MaxConns = max(cfg.MaxConns, minPool)
+	// Searches have optional filters, which a plan made once for all values cannot use.
+	cfg.ConnConfig.RuntimeParams["plan_cache_mode"] = "force_custom_plan"
+	pool, err := pgxpool.NewWithConfig(ctx, cfg)
+	if err != nil {
+		return nil, fmt.Errorf("connecting to Postgres: %w", err)
+	}
+	s := &Store{Queries: New(pool), Pool: pool}
+	if err = pool.Ping(ctx); err != nil {
+		err = fmt.Errorf("connecting to Postgres: %w", err)
+	} else if err = migrate(ctx, pool); err == nil {
+		s.jobs, err = river.NewClient(riverpgxv5.New(pool), &river.Config{Logger: slog.New(slog.DiscardHandler), MaxAttempts: MaxAttempts})
+	}
+	if err != nil {
+		pool.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// Close closes the connections.
+func (s *Store) Close() { s.Pool.Close() }
+
+// InTx runs do in a transaction, which it commits unless do fails.
+func (s *Store) InTx(ctx context.Context, do func(*Tx) error) error {
+	return pgx.BeginFunc(ctx, s.Pool, func(conn pgx.Tx) error {
+		return do(&Tx{Queries: s.WithTx(conn), Conn: conn, jobs: s.jobs})
+	})
+}
+
+// Enqueue queues a job, which becomes visible when the transaction commits.
+func (tx *Tx) Enqueue(ctx context.Context, args river.JobArgs, opts *river.InsertOpts) error {
+	if _, err := tx.jobs.InsertTx(ctx, tx.Conn, args, opts); err != nil {
+		return fmt.Errorf("queueing a %s job: %w", args.Kind(), err)
+	}
+	return nil
+}
+
+// Serialize makes transactions that name the same thing take turns, for where
+// there is no row to lock yet.
+func (tx *Tx) Serialize(ctx context.Context, name string) error {
+	if _, err := tx.Conn.Exec(ctx, "SELECT pg_advisory_xact_lock(hashtextextended($1, 0))", name); err != nil {
+		return fmt.Errorf("waiting for a turn on %s: %w", name, err)
+	}
+	return nil
+}

@@ -1,0 +1,90 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/reprodesk/reprodesk/internal/claim"
+	"github.com/reprodesk/reprodesk/internal/record"
+	"github.com/reprodesk/reprodesk/internal/thread"
+)
+
+// RepositoryOf returns an issue's repository. A saved thread that names none
+// gets one with the default settings.
+func (q *Queries) RepositoryOf(ctx context.Context, issue Issue) (Repository, error) {
+	if issue.RepositoryID == nil {
+		return Repository{Engine: record.Tofu}, nil
+	}
+	repository, err := q.GetRepository(ctx, *issue.RepositoryID)
+	if err != nil {
+		return Repository{}, fmt.Errorf("loading the repository of issue %d: %w", issue.ID, err)
+	}
+	return repository, nil
+}
+
+// Thread puts an issue and its comments together.
+func (q *Queries) Thread(ctx context.Context, issue Issue, repository Repository) (thread.Thread, error) {
+	comments, err := q.CommentsOfIssue(ctx, issue.ID)
+	if err != nil {
+		return thread.Thread{}, fmt.Errorf("loading the comments of issue %d: %w", issue.ID, err)
+	}
+	t := thread.Thread{
+		Repository: repository.Name, Number: int(issue.Number), URL: issue.URL, Title: issue.Title,
+		Closed: issue.Closed, Labels: issue.Labels, Plain: issue.Plain,
+		Posts: []thread.Post{{Author: issue.Author, Association: issue.Association, URL: issue.URL, CreatedAt: orZero(issue.OpenedAt), Text: issue.Body}},
+	}
+	for _, c := range comments {
+		t.Posts = append(t.Posts, thread.Post{Author: c.Author, Association: c.Association, URL: c.URL, CreatedAt: orZero(c.PostedAt), Text: c.Body})
+	}
+	return t, nil
+}
+
+// SetThread replaces an issue's text and all of its comments.
+func (tx *Tx) SetThread(ctx context.Context, issueID int64, t thread.Thread) error {
+	body := t.Posts[0]
+	err := tx.SetIssueText(ctx, SetIssueTextParams{
+		ID: issueID, URL: t.URL, Title: t.Title, Body: body.Text, Plain: t.Plain, Author: body.Author,
+		Association: body.Association, Closed: t.Closed, Labels: t.Labels, OpenedAt: orNull(body.CreatedAt),
+	})
+	if err == nil {
+		err = tx.DeleteCommentsOfIssue(ctx, issueID)
+	}
+	var comments []AddCommentsParams
+	for _, p := range t.Posts[1:] {
+		comments = append(comments, AddCommentsParams{IssueID: issueID, URL: p.URL, Author: p.Author, Association: p.Association, Body: p.Text, PostedAt: orNull(p.CreatedAt)})
+	}
+	if err == nil && len(comments) > 0 {
+		_, err = tx.AddComments(ctx, comments)
+	}
+	if err != nil {
+		return fmt.Errorf("storing the thread: %w", err)
+	}
+	return nil
+}
+
+// SetClaims replaces those of an issue's claims that have one origin.
+func (tx *Tx) SetClaims(ctx context.Context, issueID int64, origin string, claims []claim.Claim) error {
+	err := tx.DeleteClaims(ctx, DeleteClaimsParams{IssueID: issueID, Origin: origin})
+	for i := 0; err == nil && i < len(claims); i++ {
+		err = tx.AddClaim(ctx, AddClaimParams{IssueID: issueID, Origin: origin, Claim: claims[i]})
+	}
+	if err != nil {
+		return fmt.Errorf("storing the claims of issue %d: %w", issueID, err)
+	}
+	return nil
+}
+
+func orZero(t *time.Time) time.Time {
+	if t == nil {
+		return time.Time{}
+	}
+	return t.UTC()
+}
+
+func orNull(t time.Time) *time.Time {
+	if t.IsZero() {
+		return nil
+	}
+	return &t
+}

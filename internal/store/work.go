@@ -1,0 +1,70 @@
+package store
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/riverqueue/river"
+)
+
+// MaxAttempts is how often a job is tried. River's back-off spreads six
+// attempts over about a quarter of an hour.
+const MaxAttempts = 6
+
+// SandboxQueue holds the jobs that run a scenario. A host with no sandbox leaves
+// them to others. All other jobs are in River's default queue.
+const SandboxQueue = "sandbox"
+
+// Priority orders the sandbox's jobs. The zero value is ForPerson.
+type Priority int
+
+// The priorities, most urgent first.
+const (
+	ForPerson Priority = iota + 1
+	ForNewReport
+	ForRelease
+	ForBacklog
+)
+
+// ReproduceArgs is the job that brings one bug's verdicts up to date.
+type ReproduceArgs struct {
+	BugID int64 `json:"bug_id"`
+	// Ticket stands in for River's uniqueness, which would drop a request that
+	// arrives in mid-run: the newest ticket wins, and older jobs end.
+	Ticket int32 `json:"ticket"`
+}
+
+// Kind implements river.JobArgs.
+func (ReproduceArgs) Kind() string { return "reproduce" }
+
+// PollReleasesArgs is the job that asks the sources for new builds.
+type PollReleasesArgs struct {
+	// Provider is empty for every provider that has bugs.
+	Provider string `json:"provider,omitempty"`
+}
+
+// Kind implements river.JobArgs.
+func (PollReleasesArgs) Kind() string { return "poll_releases" }
+
+// Request says what work a bug needs. The zero value runs its scenario again,
+// as far as the runs are not known.
+type Request struct {
+	// Redraft starts again from the thread, unless a person has edited the scenario.
+	Redraft bool
+	// Versions get a measured verdict, beside those that bisection picks.
+	Versions []string
+	// Ends spares the bisection: a draft runs on the reported and the newest
+	// build, and a known scenario on Versions.
+	Ends     bool
+	Priority Priority
+}
+
+// RequestWork queues a job for the bug. It takes the place of any earlier one,
+// and inherits what that was asked for.
+func (tx *Tx) RequestWork(ctx context.Context, bugID int64, r Request) error {
+	ticket, err := tx.NextTicket(ctx, NextTicketParams{ID: bugID, Redraft: r.Redraft, Bisect: !r.Ends, Wanted: r.Versions})
+	if err != nil {
+		return fmt.Errorf("queueing bug %d: %w", bugID, err)
+	}
+	return tx.Enqueue(ctx, ReproduceArgs{BugID: bugID, Ticket: ticket}, &river.InsertOpts{Queue: SandboxQueue, Priority: int(r.Priority)})
+}

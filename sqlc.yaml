@@ -1,0 +1,36 @@
+version: "2"
+sql:
+  - engine: postgresql
+    schema: migrations
+    queries: internal/store/queries
+    gen:
+      go:
+        package: store
+        out: internal/store
+        sql_package: pgx/v5
+        output_db_file_name: queries.gen.go
+        output_models_file_name: rows.gen.go
+        output_copyfrom_file_name: copyfrom.gen.go
+        output_batch_file_name: batch.gen.go
+        emit_pointers_for_null_types: true
+        omit_sqlc_version: true
+        initialisms: [id, url]
+        overrides:
+          - { db_type: timestamptz, go_type: time.Time }
+          - { db_type: timestamptz, nullable: true, go_type: { type: Time, import: time, pointer: true } }
+          - { column: "*.engine", go_type: github.com/reprodesk/reprodesk/internal/record.Engine }
+          - { column: "*.evidence", go_type: github.com/reprodesk/reprodesk/internal/record.Evidence }
+          - { column: bugs.outcome, go_type: github.com/reprodesk/reprodesk/internal/verdict.Outcome }
+          - { column: bugs.symptom, go_type: github.com/reprodesk/reprodesk/internal/scenario.Kind }
+          - { column: bugs.measured, go_type: github.com/reprodesk/reprodesk/internal/verdict.Strip }
+          - { column: bugs.strip, go_type: github.com/reprodesk/reprodesk/internal/verdict.Strip }
+          - { column: bugs.arriving, go_type: github.com/reprodesk/reprodesk/internal/verdict.Strip }
+          - { column: bugs.work, go_type: { type: Work } }
+          - { column: bugs.queue, go_type: { type: Queue } }
+          - { column: bugs.ruling, go_type: { type: Ruling } }
+          - { column: events.kind, go_type: { type: EventKind } }
+          - { column: readings.facts, go_type: github.com/reprodesk/reprodesk/internal/facts.Facts }
+          - { column: claims.claim, go_type: github.com/reprodesk/reprodesk/internal/claim.Claim }
+          - { column: verdicts.verdict, go_type: github.com/reprodesk/reprodesk/internal/verdict.Verdict }
+          - column: scenarios.assumptions
+            go_type: { import: github.com/reprodesk/reprodesk/internal/scenario, type: Assumption, slice: true }

@@ -1,0 +1,69 @@
+package markup
+
+import (
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+// File shows a file with line numbers, coloured where its name says that it is HCL.
+func File(name, text string) string {
+	if strings.HasSuffix(name, ".tf") {
+		return block("numbered", hclLines(text))
+	}
+	return block("numbered", clip(text, plain))
+}
+
+// hclLines colours with HCL's own lexer, which takes broken source too.
+func hclLines(text string) []line {
+	text = strings.TrimRight(text, "\n")
+	if len(text) > maxBytes/2 || strings.Count(text, "\n") > headLines+tailLines {
+		return clip(text, plain)
+	}
+	tokens, _ := hclsyntax.LexConfig([]byte(text), "", hcl.InitialPos)
+	lines, at := []line{{}}, 0
+	write := func(class string, end int) {
+		for i, piece := range strings.Split(text[at:end], "\n") {
+			if i > 0 {
+				lines = append(lines, line{})
+			}
+			if last := &lines[len(lines)-1]; piece != "" {
+				last.spans = append(last.spans, span{class, piece})
+			}
+		}
+		at = end
+	}
+	for i, token := range tokens {
+		if class := classOf(tokens, i); class != "" && token.Range.Start.Byte >= at && token.Range.End.Byte <= len(text) {
+			write("", token.Range.Start.Byte)
+			write(class, token.Range.End.Byte)
+		}
+	}
+	write("", len(text))
+	return lines
+}
+
+func classOf(tokens hclsyntax.Tokens, i int) string {
+	switch tokens[i].Type {
+	case hclsyntax.TokenComment:
+		return "dim"
+	case hclsyntax.TokenOQuote, hclsyntax.TokenCQuote, hclsyntax.TokenQuotedLit, hclsyntax.TokenStringLit, hclsyntax.TokenOHeredoc, hclsyntax.TokenCHeredoc:
+		return "string"
+	case hclsyntax.TokenNumberLit:
+		return "number"
+	case hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl, hclsyntax.TokenTemplateSeqEnd:
+		return "keyword"
+	case hclsyntax.TokenIdent:
+		next := tokens[min(i+1, len(tokens)-1)].Type
+		switch word := string(tokens[i].Bytes); {
+		case next == hclsyntax.TokenEqual:
+			return "name"
+		case word == "true" || word == "false" || word == "null":
+			return "number"
+		case next == hclsyntax.TokenOQuote || next == hclsyntax.TokenOBrace || next == hclsyntax.TokenOParen:
+			return "keyword"
+		}
+	}
+	return ""
+}
