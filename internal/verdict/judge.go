@@ -1,0 +1,191 @@
+package verdict
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/reprodesk/reprodesk/internal/record"
+	"github.com/reprodesk/reprodesk/internal/scenario"
+)
+
+// Judge says whether a run of sc shows sc's symptom. docs/verdicts.md has the rules.
+func Judge(sc scenario.Scenario, run record.Run) Verdict {
+	v := trial{sc: sc, run: run}.judge()
+	v.Evidence = run.Evidence
+	v.Assumed = v.Kind != Untestable && slices.ContainsFunc(run.Rules(), func(r record.Rule) bool { return r.Assumed })
+	if v.Assumed {
+		v.Reason += " This assumes the reported response."
+	}
+	return v
+}
+
+// trial is one run beside its scenario.
+type trial struct {
+	sc  scenario.Scenario
+	run record.Run
+	// at is the index of the step that is judged.
+	at int
+	// want is the symptom, with its attributes as this version names them.
+	want scenario.Symptom
+}
+
+func (t trial) judge() Verdict {
+	if t.run.Stopped != "" {
+		return untestable("%s", sentence(t.run.Stopped))
+	}
+	if gaps := t.run.Gaps(); len(gaps) > 0 {
+		return untestable("The simulator could not answer %s %s: %s", gaps[0].Method, clip(gaps[0].URL), sentence(gaps[0].Gap))
+	}
+	if len(t.run.Steps) == 0 || len(t.run.Steps) > len(t.sc.Steps) {
+		return untestable("The record has %d steps, and the scenario %d.", len(t.run.Steps), len(t.sc.Steps))
+	}
+	t.at = len(t.sc.Steps) - 1
+	if t.sc.Symptom.Step > 0 {
+		t.at = min(t.at, t.sc.Symptom.Step-1)
+	}
+	t.want = t.ported()
+
+	var v Verdict
+	switch t.want.Kind {
+	case scenario.Error, scenario.Crash, scenario.InconsistentResult:
+		v = t.failure()
+	case scenario.WrongValue:
+		v = t.value()
+	default:
+		v = t.plan()
+	}
+	if v.Kind == Affected && t.run.Evidence == record.Simulated {
+		return t.underSimulation(v)
+	}
+	return v
+}
+
+// ported adds the names that a variant gave to the symptom's attributes.
+func (t trial) ported() scenario.Symptom {
+	want := t.sc.Symptom
+	want.Attributes = slices.Clone(want.Attributes)
+	step := t.sc.Steps[t.at]
+	for _, rename := range step.VariantFor(step.Version(t.run.Provider.Version)).Renames {
+		if rename.From == "" || rename.To == "" {
+			continue
+		}
+		for _, attribute := range want.Attributes {
+			if rest, inside := strings.CutPrefix(attribute+".", rename.From+"."); inside {
+				want.Attributes = append(want.Attributes, strings.TrimSuffix(rename.To+"."+rest, "."))
+			} else if strings.HasSuffix(rename.From, "."+attribute) {
+				want.Attributes = append(want.Attributes, rename.To)
+			}
+		}
+	}
+	return want
+}
+
+// underSimulation holds back a symptom that the simulator itself may have caused.
+func (t trial) underSimulation(v Verdict) Verdict {
+	unspecific := false
+	switch t.want.Kind {
+	case scenario.Crash:
+		unspecific = t.want.Signature == ""
+	case scenario.Error, scenario.WrongValue:
+	default:
+		unspecific = len(t.want.Attributes) == 0
+	}
+	if unspecific {
+		held := untestable("%s The report names nothing to match this with, and a simulator can cause the same.", v.Reason)
+		held.Seen = v.Seen
+		return held
+	}
+	for i, step := range t.run.Steps[:v.Seen.Step-1] {
+		replan, _ := step.Command(record.PhaseReplan)
+		changes, _ := replan.Changes()
+		for _, c := range changes {
+			// An update in place of another resource changes nothing that the judged one reads.
+			if !c.Data && (t.concerns(c.Type) || c.Action != record.Update) {
+				return untestable("Step %d already drifts under simulation (%s), so what follows proves nothing.", i+1, describe(c))
+			}
+		}
+	}
+	return v
+}
+
+// concerns reports whether the symptom can be on a resource of that type.
+func (t trial) concerns(resourceType string) bool {
+	return t.want.Address == "" || t.want.ResourceType() == resourceType
+}
+
+// command returns a command of the judged step that ran well, or else why there is none.
+func (t trial) command(phase record.Phase) (record.Command, *Verdict) {
+	if t.at < len(t.run.Steps) {
+		if c, ran := t.run.Steps[t.at].Command(phase); ran && !c.Failed {
+			return c, nil
+		}
+	}
+	v := t.unrelated()
+	return record.Command{}, &v
+}
+
+// unrelated explains a run that ended before its symptom could show.
+func (t trial) unrelated() Verdict {
+	last := len(t.run.Steps)
+	if c, failed := t.run.Steps[last-1].Failure(); failed {
+		return untestable("Step %d failed for another reason: %s", last, Explain(c))
+	}
+	return untestable("Step %d has no record of the command that would show the symptom.", t.at+1)
+}
+
+// clean is the verdict on steps that ran without the symptom. Lasting drift in its place is named.
+func (t trial) clean(reason string) Verdict {
+	v := Verdict{Kind: NotAffected, Reason: reason}
+	replan, _ := t.run.Steps[t.at].Command(record.PhaseReplan)
+	changes, _ := replan.Changes()
+	if i := slices.IndexFunc(changes, func(c record.Change) bool { return !c.Data && t.concerns(c.Type) }); i >= 0 {
+		v.Instead = scenario.PerpetualDiff
+		v.Reason += " The next plan is not empty, though: " + describe(changes[i]) + "."
+	}
+	return v
+}
+
+func (t trial) affected(step int, address string, attributes []string, format string, args ...any) Verdict {
+	seen := t.sc.Symptom
+	seen.Step, seen.Attributes = step+1, attributes
+	if address != "" {
+		seen.Address = scenario.BlockAddress(address)
+	}
+	return Verdict{Kind: Affected, Reason: fmt.Sprintf(format, args...), Seen: seen}
+}
+
+func untestable(format string, args ...any) Verdict {
+	return Verdict{Kind: Untestable, Reason: fmt.Sprintf(format, args...)}
+}
+
+// Explain says in a sentence why a command failed.
+func Explain(c record.Command) string {
+	if c.Panic != "" {
+		message, _, _ := strings.Cut(strings.TrimSpace(c.Panic), "\n")
+		return sentence("the provider crashed with " + clip(message))
+	}
+	if errs := c.Errors(); len(errs) > 0 {
+		return quote(errs[0])
+	}
+	return sentence(clip(c.Output))
+}
+
+func quote(d record.Diagnostic) string {
+	if d.Detail == "" {
+		return sentence(clip(d.Summary))
+	}
+	return sentence(clip(d.Summary + ": " + d.Detail))
+}
+
+// clip puts text on one line, and keeps both ends of a long one: an error's cause comes last.
+func clip(text string) string {
+	const head, tail = 160, 180
+	runes := []rune(strings.Join(strings.Fields(text), " "))
+	if len(runes) <= head+tail {
+		return string(runes)
+	}
+	return string(runes[:head]) + " … " + string(runes[len(runes)-tail:])
+}
+
+func sentence(text string) string { return strings.TrimRight(text, ". \n") + "." }

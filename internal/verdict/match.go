@@ -1,0 +1,94 @@
+package verdict
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/reprodesk/reprodesk/internal/record"
+	"github.com/reprodesk/reprodesk/internal/scenario"
+)
+
+const (
+	// likeness is the share of a reported error's words that must recur, in order.
+	// It forgives a reworded wrapper or a name that was not masked, and no more.
+	likeness = 0.85
+	// telling is the number of words from which a summary with no detail says enough.
+	telling = 6
+)
+
+var (
+	// A list of allowed values grows with releases, and brackets hold the reporter's names.
+	aside = regexp.MustCompile(`\[[^\]]*\]|\([^\s()]*\)`)
+	word  = regexp.MustCompile(`[\pL][\pL\pN_]*`)
+	// Azure's and AWS's SDKs each spell a service's error code in more than one way.
+	cloudCode = regexp.MustCompile(`(?i:\bcode)=([A-Z]\w+)|(?:with error:|api error) ([A-Z]\w+):|\b([A-Z]\w+Exception):`)
+	afterCode = regexp.MustCompile(`^[\s,:]*(?i:message=)?(.*?)(?:\s(?i:details|target|innererror|additionalinfo)=.*)?$`)
+)
+
+// SameError reports whether d is the error with the reported signature. A paste
+// may be cut short, so the report need only be found in d, and not d in it.
+func SameError(signature string, d record.Diagnostic) bool {
+	seen := scenario.ErrorSignature(d.Summary, d.Detail)
+	if signature == "" || signature == seen {
+		return signature != ""
+	}
+	reported := words(signature)
+	if !strings.Contains(signature, "\n") && d.Detail != "" && len(reported) < telling {
+		return false // a summary alone is too coarse
+	}
+	flat := strings.ReplaceAll(signature, "\n", " ")
+	// Around a cloud's answer, the SDK's wrapping changes from release to release.
+	if m := cloudCode.FindStringSubmatchIndex(flat); m != nil {
+		code := string(cloudCode.ExpandString(nil, "$1$2$3", flat, m))
+		message := afterCode.FindStringSubmatch(flat[m[1]:])[1]
+		return slices.Contains(words(seen), strings.ToLower(code)) && recurs(words(message), words(seen))
+	}
+	cause := signature[strings.LastIndex(signature, ": ")+1:]
+	return len(reported) > 0 && recurs(reported, words(seen)) && recurs(words(cause), words(seen))
+}
+
+func words(text string) []string {
+	return word.FindAllString(strings.ToLower(aside.ReplaceAllString(text, " ")), -1)
+}
+
+// recurs reports whether nearly all reported words are among the seen, in order.
+// An attribute's name, a refused value and a negation must all be there.
+func recurs(reported, seen []string) bool {
+	for i, w := range reported {
+		decisive := strings.Contains(strings.Trim(w, "_"), "_") || (i > 0 && reported[i-1] == "got") || w == "not"
+		if decisive && !slices.Contains(seen, w) {
+			return false
+		}
+	}
+	return float64(commonLength(reported, seen)) >= likeness*float64(len(reported))
+}
+
+// commonLength returns the length of the longest common subsequence.
+func commonLength(a, b []string) int {
+	row := make([]int, len(b)+1)
+	for _, x := range a {
+		diagonal := 0
+		for j, y := range b {
+			above := row[j+1]
+			if x == y {
+				row[j+1] = diagonal + 1
+			} else {
+				row[j+1] = max(above, row[j])
+			}
+			diagonal = above
+		}
+	}
+	return row[len(b)]
+}
+
+// sameCrash compares two crash signatures. A paste that was cut before the
+// provider's frames is matched by its message alone.
+func sameCrash(reported, seen string) bool {
+	reportedMessage, reportedFunction, _ := strings.Cut(reported, "\n")
+	seenMessage, seenFunction, _ := strings.Cut(seen, "\n")
+	if reportedFunction != "" && !strings.EqualFold(reportedFunction, seenFunction) {
+		return false
+	}
+	return recurs(words(reportedMessage), words(seenMessage))
+}
