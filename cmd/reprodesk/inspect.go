@@ -1,0 +1,122 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/reprodesk/reprodesk/internal/claim"
+	"github.com/reprodesk/reprodesk/internal/facts"
+	"github.com/reprodesk/reprodesk/internal/scenario"
+)
+
+func init() { register(newInspectCommand) }
+
+func newInspectCommand() *cobra.Command {
+	var provider string
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:     "inspect FILE",
+		Short:   "Show what a thread says; runs nothing",
+		Example: "  reprodesk inspect issue.md\n  gh issue view 123 --json title,body,comments | reprodesk inspect - --json",
+		Args:    oneArgument("a thread file"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			t, err := readThread(cmd, args[0])
+			if err != nil {
+				return err
+			}
+			if provider != "" {
+				if provider, err = scenario.ParseProvider(provider); err != nil {
+					return err
+				}
+			}
+			f, claims := facts.Read(t, provider), claim.Read(t)
+			if asJSON {
+				return writeJSON(cmd.OutOrStdout(), inspection(f, claims))
+			}
+			return printFacts(cmd.OutOrStdout(), t.Title, f, claims)
+		},
+	}
+	cmd.Flags().StringVar(&provider, "provider", "", "the provider, such as hashicorp/random, where the thread does not tell")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return cmd
+}
+
+// inspection is the facts in the form of `reproduce --json`: what is unknown is null.
+func inspection(f facts.Facts, claims []claim.Claim) any {
+	out := struct {
+		facts.Facts
+		Provider        *string           `json:"provider"`
+		ReportedVersion *string           `json:"reported_version"`
+		Resources       []string          `json:"resources"`
+		Symptom         *scenario.Symptom `json:"symptom"`
+		Claims          []claim.Claim     `json:"claims"`
+	}{Facts: f, Resources: append([]string{}, f.Resources...), Claims: append([]claim.Claim{}, claims...)}
+	if f.Provider != "" {
+		out.Provider = &f.Provider
+	}
+	if f.ReportedVersion != "" {
+		out.ReportedVersion = &f.ReportedVersion
+	}
+	if f.Symptom.Kind != "" {
+		out.Symptom = &f.Symptom
+	}
+	return out
+}
+
+func printFacts(w io.Writer, title string, f facts.Facts, claims []claim.Claim) error {
+	const unknown = "not stated"
+	rows := [][2]string{
+		{"Title", title},
+		{"No bug report", f.NotABug},
+		{"Provider", cmp.Or(f.Provider, unknown)},
+		{"Reported version", cmp.Or(f.ReportedVersion, unknown)},
+		{"Upgraded from", f.UpgradeFrom},
+		{"Said to work on", strings.Join(f.GoodVersions, ", ")},
+		{"Resources", strings.Join(f.Resources, ", ")},
+		{"Symptom", cmp.Or(describeSymptom(f.Symptom), unknown)},
+		{"Signature", strings.ReplaceAll(f.Symptom.Signature, "\n", " / ")},
+		{"Assertion", f.Symptom.Assertion},
+	}
+	for _, second := range f.SecondBugs {
+		rows = append(rows, [2]string{"Second bug", second})
+	}
+	for _, c := range claims {
+		rows = append(rows, [2]string{"Claim", fmt.Sprintf("%s: %q", strings.TrimSpace(string(c.Kind)+" "+c.Version), c.Quote)})
+	}
+	return printRows(w, rows)
+}
+
+func describeSymptom(s scenario.Symptom) string {
+	text := string(s.Kind)
+	if text != "" && s.Address != "" {
+		text += " on " + s.Address
+	}
+	if text != "" && len(s.Attributes) > 0 {
+		text += " (" + strings.Join(s.Attributes, ", ") + ")"
+	}
+	return text
+}
+
+// printRows prints labels and values in two columns, leaving out empty values.
+func printRows(w io.Writer, rows [][2]string) error {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		if row[1] != "" {
+			_, _ = fmt.Fprintf(table, "%s\t%s\n", row[0], printable(row[1])) // Flush reports it
+		}
+	}
+	return table.Flush()
+}
+
+func writeJSON(w io.Writer, value any) error {
+	enc := json.NewEncoder(w)
+	enc.SetIndent("", "  ")
+	enc.SetEscapeHTML(false)
+	return enc.Encode(value)
+}
