@@ -95,7 +95,7 @@ func (b *Box) call(req request) (reply, *os.File, error) {
 	case req.Op == opRead || req.Op == opWrite || req.Op == opRemove:
 		err = fmt.Errorf("%w: %s", ErrFile, rep.Error)
 	case req.Op == opRun || req.Op == opStart:
-		err = fmt.Errorf("%w: %s", ErrProgram, rep.Error)
+		err = &ProgramError{Path: req.Command.Path, Err: errors.New(rep.Error)}
 	default:
 		err = errors.New("in the sandbox: " + rep.Error)
 	}

@@ -78,7 +78,7 @@ func (l *Launcher) Open(ctx context.Context, spec Spec) (*Box, error) {
 	for inside, program := range spec.Programs {
 		mounts[inside] = program
 		if err := addLibraries(mounts, program); err != nil {
-			return nil, fmt.Errorf("%w: %w", ErrProgram, err)
+			return nil, &ProgramError{Path: inside, Err: err}
 		}
 	}
 	b, err := l.start(ctx, mounts, spec.Limits)

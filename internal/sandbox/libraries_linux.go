@@ -3,7 +3,6 @@ package sandbox
 import (
 	"debug/elf"
 	"fmt"
-	"io"
 	"path"
 	"path/filepath"
 	"slices"
@@ -18,43 +17,6 @@ const (
 
 var systemLibraryFolders = []string{
 	"/usr/lib/x86_64-linux-gnu", "/usr/lib/aarch64-linux-gnu", "/lib64", "/usr/lib64", "/lib", "/usr/lib",
-}
-
-// linkage is what an ELF file asks of the loader.
-type linkage struct {
-	machine elf.Machine
-	shared  bool
-	loader  string
-	needed  []string
-	folders []string
-}
-
-func readLinkage(file string) (linkage, error) {
-	f, err := elf.Open(file)
-	if err != nil {
-		return linkage{}, fmt.Errorf("%s is no Linux program: %w", file, err)
-	}
-	defer f.Close()
-	l := linkage{machine: f.Machine, shared: f.Type == elf.ET_DYN}
-	for _, segment := range f.Progs {
-		if segment.Type == elf.PT_INTERP {
-			name, err := io.ReadAll(io.LimitReader(segment.Open(), 4096))
-			if err != nil {
-				return l, fmt.Errorf("reading %s: %w", file, err)
-			}
-			l.loader = strings.TrimRight(string(name), "\x00")
-		}
-	}
-	if l.needed, err = f.ImportedLibraries(); err != nil {
-		return l, fmt.Errorf("reading %s: %w", file, err)
-	}
-	for _, tag := range []elf.DynTag{elf.DT_RPATH, elf.DT_RUNPATH} {
-		lists, _ := f.DynString(tag) // The same table was just read without fault.
-		for _, list := range lists {
-			l.folders = append(l.folders, filepath.SplitList(strings.ReplaceAll(list, "$ORIGIN", filepath.Dir(file)))...)
-		}
-	}
-	return l, nil
 }
 
 // addLibraries adds the loader and libraries that a program links to mounts.

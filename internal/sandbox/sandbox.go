@@ -8,6 +8,7 @@ package sandbox
 
 import (
 	"errors"
+	"path"
 	"time"
 )
 
@@ -97,5 +98,15 @@ var ErrUnavailable = errors.New("the sandbox cannot start, so nothing will be ru
 // stranger's program has put something else in its place.
 var ErrFile = errors.New("a file in the sandbox is not usable")
 
-// ErrProgram is wrapped when a Spec's program cannot run on this machine.
-var ErrProgram = errors.New("a program cannot run here")
+// ProgramError says that a program cannot be started on this machine.
+type ProgramError struct {
+	// Path is the program's, inside.
+	Path string
+	Err  error
+}
+
+func (e *ProgramError) Error() string {
+	return path.Base(e.Path) + " cannot run here: " + e.Err.Error()
+}
+
+func (e *ProgramError) Unwrap() error { return e.Err }

@@ -1,0 +1,141 @@
+package runner
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+	ctyjson "github.com/zclconf/go-cty/cty/json"
+
+	"github.com/reprodesk/reprodesk/internal/record"
+)
+
+// importAll imports the step's targets. One that the state already holds is
+// forgotten first, so that a scenario can import what it has just created.
+func (s *stepRun) importAll() error {
+	state, err := s.state()
+	if err != nil {
+		return err
+	}
+	known := instances(state)
+	for _, target := range s.step.Imports {
+		id, err := resolveID(target.ID, known)
+		if err != nil {
+			return stopf("the id to import %s with: %v", target.Address, err)
+		}
+		if strings.ContainsRune(target.Address+id, 0) {
+			return stopf("the address or id to import %q with holds a NUL byte", target.Address)
+		}
+		if known[target.Address] != nil {
+			res, err := s.engine("state", "rm", "-no-color", "-backup=-", "--", target.Address)
+			if err != nil {
+				return err
+			}
+			if res.Code != 0 {
+				return stopf("%s could not be removed from the state: %s", target.Address, firstError(res.text()))
+			}
+		}
+		started := time.Now()
+		// Terraform's import has no -json, so its diagnostics are read from the text.
+		res, err := s.engine("import", "-no-color", "--", target.Address, id)
+		command := s.command(record.PhaseImport, res, "import", shellWord(target.Address), shellWord(id))
+		command.Duration = time.Since(started)
+		if err := s.keep(command, err); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// instances returns the attributes of each instance in a state file, by address.
+func instances(state []byte) map[string]json.RawMessage {
+	var file struct {
+		Resources []struct {
+			Module, Mode, Type, Name string
+			Instances                []struct {
+				IndexKey   json.RawMessage `json:"index_key"`
+				Attributes json.RawMessage
+			}
+		}
+	}
+	_ = json.Unmarshal(state, &file) // No state, or a stranger's nonsense, holds no instances.
+	known := map[string]json.RawMessage{}
+	for _, resource := range file.Resources {
+		address := resource.Type + "." + resource.Name
+		if resource.Mode == "data" {
+			address = "data." + address
+		}
+		if resource.Module != "" {
+			address = resource.Module + "." + address
+		}
+		for _, instance := range resource.Instances {
+			if len(instance.IndexKey) > 0 {
+				known[address+"["+string(instance.IndexKey)+"]"] = instance.Attributes
+			} else {
+				known[address] = instance.Attributes
+			}
+		}
+	}
+	return known
+}
+
+var reference = regexp.MustCompile(`\$\{[^{}]*\}`)
+
+// maxID is far above any real id, and below what a command line can carry.
+const maxID = 64 << 10
+
+// resolveID replaces each ${type.name.attribute} in an id with its value in the
+// state. Only references are read: this runs outside the sandbox.
+func resolveID(id string, known map[string]json.RawMessage) (resolved string, err error) {
+	size := len(id)
+	resolved = reference.ReplaceAllStringFunc(id, func(match string) (value string) {
+		if err == nil && size <= maxID {
+			value, err = lookUp(strings.TrimSpace(match[2:len(match)-1]), known)
+			size += len(value)
+		}
+		return value
+	})
+	if err == nil && size > maxID {
+		err = fmt.Errorf("it is longer than %d bytes", maxID)
+	}
+	return resolved, err
+}
+
+func lookUp(ref string, known map[string]json.RawMessage) (string, error) {
+	for address, attributes := range known {
+		rest, ok := strings.CutPrefix(ref, address+".")
+		if !ok {
+			continue
+		}
+		traversal, diags := hclsyntax.ParseTraversalAbs([]byte("it."+rest), "", hcl.InitialPos)
+		var object ctyjson.SimpleJSONValue
+		if diags.HasErrors() || json.NewDecoder(bytes.NewReader(attributes)).Decode(&object) != nil {
+			break
+		}
+		value, diags := traversal.TraverseAbs(&hcl.EvalContext{Variables: map[string]cty.Value{"it": object.Value}})
+		if diags.HasErrors() {
+			break
+		}
+		if text, err := convert.Convert(value, cty.String); err == nil && !text.IsNull() {
+			return text.AsString(), nil
+		}
+	}
+	return "", fmt.Errorf("the state has no string or number at %s", ref)
+}
+
+var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+
+// shellWord quotes an argument as a person would, for display only.
+func shellWord(word string) string {
+	if plainWord.MatchString(word) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(printable(word), "'", `'\''`) + "'"
+}

@@ -1,0 +1,141 @@
+// Package runner runs one scenario on one build, in a sandbox of its own, and
+// records what happened. It judges nothing.
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/reprodesk/reprodesk/internal/hcledit"
+	"github.com/reprodesk/reprodesk/internal/record"
+	"github.com/reprodesk/reprodesk/internal/sandbox"
+	"github.com/reprodesk/reprodesk/internal/scenario"
+	"github.com/reprodesk/reprodesk/internal/toolchain"
+)
+
+// Runner runs scenarios. It is safe for concurrent use: calls beyond the
+// machine's cores and memory wait their turn.
+type Runner struct {
+	toolchain *toolchain.Toolchain
+	launcher  *sandbox.Launcher
+	budget    *budget
+	schemas   *recentSchemas
+
+	// Tests of the guard lower the caps, and let forbidden configs through.
+	limits    func(simulated bool) sandbox.Limits
+	forbidden func(name, src string) []string
+}
+
+// Request names one run.
+type Request struct {
+	Scenario scenario.Scenario
+	// Engine is OpenTofu unless set.
+	Engine record.Engine
+	// Version is the provider's version under test.
+	Version string
+	// Binary is a provider's file to test in place of a release. It takes the
+	// variants of Version where that is a release's number, and else the newest.
+	Binary string
+	// Attempt is only recorded. It is 1 unless set.
+	Attempt int
+}
+
+// New returns a Runner once the sandbox has been seen to work. If it does not,
+// the error wraps sandbox.ErrUnavailable and names the cure.
+func New(ctx context.Context, tc *toolchain.Toolchain) (*Runner, error) {
+	launcher, err := sandbox.New(ctx, func(ctx context.Context) (string, error) {
+		return tc.Program(ctx, "bubblewrap", "bwrap")
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &Runner{
+		toolchain: tc, launcher: launcher, budget: newBudget(), schemas: &recentSchemas{},
+		limits: limits, forbidden: hcledit.Forbidden,
+	}, nil
+}
+
+// Builds returns a run's header, with no steps: all that its result depends on.
+func (r *Runner) Builds(ctx context.Context, req Request) (record.Run, error) {
+	b, err := r.lease(ctx, req)
+	if err != nil {
+		return record.Run{}, err
+	}
+	defer b.release()
+	return b.header(req), nil
+}
+
+// Run runs the scenario's steps up to the first that fails. A cap or a refusal
+// is told in the run's Stopped. An error wraps toolchain.ErrNoBuild, or else is
+// a failure of our own machinery and says nothing about the bug.
+func (r *Runner) Run(ctx context.Context, req Request) (record.Run, error) {
+	b, err := r.lease(ctx, req)
+	if err != nil {
+		return record.Run{}, err
+	}
+	defer b.release()
+	run := b.header(req)
+	run.StartedAt = time.Now().UTC()
+	err = r.inSandbox(ctx, req.Scenario, b, func(w *workspace) error {
+		started := time.Now()
+		defer func() { run.StartedAt, run.Duration = started.UTC(), time.Since(started) }()
+		if err := w.openCloud(ctx); err != nil {
+			return err
+		}
+		for i, step := range req.Scenario.Steps {
+			recorded, err := w.step(ctx, i+1, step)
+			run.Steps = append(run.Steps, recorded)
+			if _, failed := recorded.Failure(); failed || err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if run.Stopped = stopReason(err); run.Stopped == "" && err != nil {
+		return record.Run{}, fmt.Errorf("running on %s %s: %w", run.Provider.Name, run.Provider.Version, err)
+	}
+	return run, nil
+}
+
+// inSandbox waits for room on the machine, and hands work a new sandbox.
+func (r *Runner) inSandbox(ctx context.Context, sc scenario.Scenario, b *builds, work func(*workspace) error) error {
+	if err := r.refuse(sc, b); err != nil {
+		return err
+	}
+	leave, err := r.budget.enter(ctx, b.memory(), b.cloud != "")
+	if err != nil {
+		return err
+	}
+	defer leave()
+	w, err := r.openWorkspace(ctx, sc, b)
+	if err != nil {
+		return err
+	}
+	defer w.close()
+	return work(w)
+}
+
+// stop is a reason to end a run that another attempt would meet again.
+type stop string
+
+func (s stop) Error() string { return string(s) }
+
+func stopf(format string, args ...any) error { return stop(fmt.Sprintf(format, args...)) }
+
+// stopReason returns what to record of err, or "" when the fault is ours.
+func stopReason(err error) string {
+	_, stopped := errors.AsType[stop](err)
+	_, capped := errors.AsType[*sandbox.CapError](err)
+	// An engine that cannot start is our fault, a provider its build's.
+	program, unfit := errors.AsType[*sandbox.ProgramError](err)
+	if stopped || capped || errors.Is(err, sandbox.ErrFile) || (unfit && strings.HasPrefix(program.Path, providersDir)) {
+		return err.Error()
+	}
+	return ""
+}
+
+func (req Request) engine() record.Engine { return cmp.Or(req.Engine, record.Tofu) }

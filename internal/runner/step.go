@@ -1,0 +1,118 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/reprodesk/reprodesk/internal/record"
+	"github.com/reprodesk/reprodesk/internal/scenario"
+)
+
+// step carries out one step. With an error, it returns what was recorded so far.
+func (w *workspace) step(ctx context.Context, number int, step scenario.Step) (record.Step, error) {
+	if w.cloud != nil {
+		w.cloud.BeginStep(number)
+	}
+	s := &stepRun{workspace: w, step: step}
+	var err error
+	s.record.Files, err = w.lay(step)
+	s.record.ProviderVersion = w.providers[0].Version
+	if err == nil {
+		err = s.act(ctx)
+	}
+	if err == nil {
+		err = w.detach()
+	}
+	if err == nil {
+		s.record.State, err = w.state()
+	}
+	return s.record, err
+}
+
+// stepRun is a step under way.
+type stepRun struct {
+	*workspace
+	step   scenario.Step
+	record record.Step
+}
+
+// errFailed ends a step at a command that failed, which is a result like any other.
+var errFailed = errors.New("the command failed")
+
+func (s *stepRun) act(ctx context.Context) error {
+	if s.step.Action == scenario.Cloud {
+		return s.changeCloud()
+	}
+	err := s.installModules(s.record.Files)
+	if err == nil {
+		err = s.attach(ctx, s.record.Files)
+	}
+	if err != nil {
+		return err
+	}
+	switch s.step.Action {
+	case scenario.Import:
+		err = s.importAll()
+	case scenario.Plan:
+		err = s.keep(s.plan(record.PhasePlan, s.step))
+	case scenario.Apply, scenario.Destroy, scenario.Cloud:
+		err = s.planAndApply(ctx)
+	}
+	if errors.Is(err, errFailed) {
+		return nil
+	}
+	return err
+}
+
+func (s *stepRun) planAndApply(ctx context.Context) error {
+	if err := s.keep(s.plan(record.PhasePlan, s.step)); err != nil {
+		return err
+	}
+	// Some providers seed from the clock's second, and no person applies twice in one.
+	if err := sleep(ctx, time.Until(s.lastApply.Truncate(time.Second).Add(time.Second))); err != nil {
+		return err
+	}
+	err := s.keep(s.apply())
+	s.lastApply = time.Now()
+	if err != nil || s.step.Action == scenario.Destroy {
+		return err
+	}
+	return s.keep(s.plan(record.PhaseReplan, s.step))
+}
+
+// keep records a command with the traffic that it caused.
+func (s *stepRun) keep(command record.Command, err error) error {
+	command.Failed = command.Failed || err != nil
+	s.record.Commands = append(s.record.Commands, command)
+	if s.cloud != nil {
+		for _, exchange := range s.cloud.Traffic() {
+			exchange.Phase = command.Phase
+			s.record.Traffic = append(s.record.Traffic, exchange)
+		}
+	}
+	if err == nil && command.Failed {
+		return errFailed
+	}
+	return err
+}
+
+func (s *stepRun) changeCloud() error {
+	state, err := s.state()
+	if err != nil {
+		return err
+	}
+	if err := s.cloud.Change(state, *s.step.Cloud); err != nil {
+		return stopf("changing %s in the simulated cloud: %v", s.step.Cloud.Address, err)
+	}
+	return nil
+}
+
+func sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	case <-time.After(d):
+		return nil
+	}
+}

@@ -1,0 +1,204 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"net"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/reprodesk/reprodesk/internal/sandbox"
+	"github.com/reprodesk/reprodesk/internal/scenario"
+)
+
+// Places inside the sandbox. All that is ours lies beside the working folder,
+// which a config may well archive or list.
+const (
+	providersDir = "/providers"
+	workDir      = sandbox.Scratch + "/work"
+	dataDir      = sandbox.Scratch + "/data"
+	homeDir      = sandbox.Scratch + "/home"
+	tempDir      = sandbox.Scratch + "/tmp"
+	planFile     = sandbox.Scratch + "/tfplan"
+	logFile      = sandbox.Scratch + "/engine.log"
+	caFile       = sandbox.Scratch + "/ca.pem"
+	stateFile    = workDir + "/terraform.tfstate"
+	lockFile     = workDir + "/.terraform.lock.hcl"
+
+	proxyPort = 3128
+)
+
+// baseEnv is all the environment that an engine and its providers get.
+var baseEnv = []string{
+	"HOME=" + homeDir, "TMPDIR=" + tempDir, "TF_DATA_DIR=" + dataDir,
+	"CHECKPOINT_DISABLE=1", "TF_IN_AUTOMATION=1", "TF_INPUT=0",
+	// TLS between engine and provider guards nothing here, and doubles the CPU of a small run.
+	"TF_DISABLE_PLUGIN_TLS=1",
+	// OpenTofu tells of a provider's panic only in its log. The SDKs trace all unless told not to.
+	"TF_LOG_PROVIDER=ERROR", "TF_LOG_SDK=ERROR", "TF_LOG_PATH=" + logFile,
+	// These processes live for seconds, so they collect late. Their threads
+	// count towards a cap, so they do not grow with the machine.
+	"GOGC=400", "GOMEMLIMIT=768MiB", "GOMAXPROCS=4",
+}
+
+// workspace is one run's sandbox, with the working folder that its steps share.
+type workspace struct {
+	runner   *Runner
+	scenario scenario.Scenario
+	builds   *builds
+	box      *sandbox.Box
+	limits   sandbox.Limits
+	env      []string
+
+	cloud    simulator
+	listener net.Listener
+	// attached is the cloud's provider while one process serves a whole step.
+	attached *attached
+
+	// written holds the entries of the step before, providers those of this one.
+	written   []sandbox.Entry
+	providers []plugin
+	lastApply time.Time
+}
+
+func (r *Runner) openWorkspace(ctx context.Context, sc scenario.Scenario, b *builds) (*workspace, error) {
+	w := &workspace{runner: r, scenario: sc, builds: b, limits: r.limits(b.cloud != ""), env: slices.Clone(baseEnv)}
+	var err error
+	if w.box, err = r.launcher.Open(ctx, sandbox.Spec{Programs: b.programs(), Limits: w.limits}); err != nil {
+		return nil, err
+	}
+	// With this link and a lock file that has no hashes, there is no need for
+	// init, which would hash hundreds of megabytes.
+	err = w.box.Write(
+		sandbox.Entry{Path: dataDir + "/providers", Link: providersDir},
+		sandbox.Entry{Path: workDir, Folder: true},
+		sandbox.Entry{Path: homeDir, Folder: true},
+		sandbox.Entry{Path: tempDir, Folder: true},
+	)
+	if err != nil {
+		w.close()
+		return nil, err
+	}
+	return w, nil
+}
+
+// openCloud gives the run its own empty cloud, if its providers need one.
+func (w *workspace) openCloud(context.Context) error {
+	if w.builds.cloud == "" {
+		return nil
+	}
+	cloud, err := simulators[w.builds.cloud](w.scenario)
+	if err != nil {
+		return fmt.Errorf("starting the simulated cloud: %w", err)
+	}
+	w.cloud = cloud
+	if w.listener, err = w.box.Listen(proxyPort); err != nil {
+		return err
+	}
+	go cloud.Serve(w.listener)
+	w.env = append(w.env, cloud.Env("http://127.0.0.1:"+strconv.Itoa(proxyPort), caFile)...)
+	return w.box.Write(sandbox.Entry{Path: caFile, Content: cloud.CA()})
+}
+
+func (w *workspace) close() {
+	w.box.Close()
+	if w.listener != nil {
+		_ = w.listener.Close() // Its network is gone with the sandbox.
+	}
+	if w.cloud != nil {
+		w.cloud.Close()
+	}
+}
+
+// lay replaces the files of the step before with this step's, and returns them.
+// State, and what providers wrote, stay.
+func (w *workspace) lay(step scenario.Step) (map[string]string, error) {
+	w.providers = w.builds.forStep(step)
+	files := map[string]string{}
+	maps.Copy(files, step.VariantFor(step.Version(w.builds.variant)).Files)
+	constraint := w.providers[0].number
+	if constraint == unreleased {
+		constraint = ""
+	}
+	files[scenario.VersionsFile] = w.scenario.VersionsTF(constraint)
+
+	var entries []sandbox.Entry
+	for _, name := range step.Folders {
+		entries = append(entries, sandbox.Entry{Path: path.Join(workDir, name), Folder: true})
+	}
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		entries = append(entries, sandbox.Entry{Path: path.Join(workDir, name), Content: []byte(files[name])})
+	}
+	for _, name := range slices.Sorted(maps.Keys(step.Links)) {
+		entries = append(entries, sandbox.Entry{Path: path.Join(workDir, name), Link: step.Links[name]})
+	}
+	entries = append(entries, sandbox.Entry{Path: lockFile, Content: w.lock()})
+
+	if err := w.box.Remove(w.leftovers(entries)...); err != nil {
+		return files, err
+	}
+	// A file that is the same is still written: a provider may have changed it.
+	w.written = entries
+	return files, w.box.Write(entries...)
+}
+
+// leftovers lists what the step before made and this one lacks, children first.
+func (w *workspace) leftovers(next []sandbox.Entry) []string {
+	withParents := func(entries []sandbox.Entry) map[string]bool {
+		isFolder := map[string]bool{}
+		for _, e := range entries {
+			isFolder[e.Path] = e.Folder
+			for dir := path.Dir(e.Path); dir != workDir; dir = path.Dir(dir) {
+				isFolder[dir] = true
+			}
+		}
+		return isFolder
+	}
+	gone, kept := withParents(w.written), withParents(next)
+	maps.DeleteFunc(gone, func(name string, wasFolder bool) bool { return wasFolder && kept[name] })
+	paths := slices.Sorted(maps.Keys(gone))
+	slices.Reverse(paths)
+	return paths
+}
+
+func (w *workspace) lock() []byte {
+	var lock []byte
+	for _, p := range w.providers {
+		lock = fmt.Appendf(lock, "provider %q {\n  version = %q\n}\n", w.builds.address(p), p.number)
+	}
+	return lock
+}
+
+// state returns the engine's state file, or nil when there is none.
+func (w *workspace) state() ([]byte, error) {
+	state, err := w.box.Read(stateFile)
+	if errors.Is(err, fs.ErrNotExist) || (err == nil && len(state) == 0) {
+		return nil, nil
+	}
+	if err == nil && !isJSONObject(state) {
+		return nil, stop("the state file is no longer JSON")
+	}
+	return state, err
+}
+
+var (
+	moduleBlock   = regexp.MustCompile(`(?m)^\s*module[\s"]`)
+	aliasArgument = regexp.MustCompile(`\balias\s*=`)
+)
+
+// mentions reports whether any configuration file matches.
+func mentions(files map[string]string, pattern *regexp.Regexp) bool {
+	for name, content := range files {
+		if strings.HasSuffix(name, ".tf") && pattern.MatchString(content) {
+			return true
+		}
+	}
+	return false
+}
