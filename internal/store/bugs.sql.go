@@ -11,37 +11,25 @@ import (
 )
 
 const bugsToTrack = `-- name: BugsToTrack :many
-SELECT id, revision, outcome, ruling FROM bugs
+SELECT id FROM bugs
 WHERE provider = $1 AND pinned = '{}' AND (revision > 0 OR fix_status <> 'unknown')
 ORDER BY id
 `
 
-type BugsToTrackRow struct {
-	ID       int64
-	Revision int32
-	Outcome  verdict.Outcome
-	Ruling   Ruling
-}
-
 // Those of which a release can tell something new.
-func (q *Queries) BugsToTrack(ctx context.Context, provider string) ([]BugsToTrackRow, error) {
+func (q *Queries) BugsToTrack(ctx context.Context, provider string) ([]int64, error) {
 	rows, err := q.db.Query(ctx, bugsToTrack, provider)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []BugsToTrackRow
+	var items []int64
 	for rows.Next() {
-		var i BugsToTrackRow
-		if err := rows.Scan(
-			&i.ID,
-			&i.Revision,
-			&i.Outcome,
-			&i.Ruling,
-		); err != nil {
+		var id int64
+		if err := rows.Scan(&id); err != nil {
 			return nil, err
 		}
-		items = append(items, i)
+		items = append(items, id)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err
@@ -335,6 +323,20 @@ func (q *Queries) SetBugFacts(ctx context.Context, arg SetBugFactsParams) error 
 		arg.Pinned,
 		arg.ID,
 	)
+	return err
+}
+
+const setBugProvider = `-- name: SetBugProvider :exec
+UPDATE bugs SET provider = $1 WHERE id = $2
+`
+
+type SetBugProviderParams struct {
+	Provider string
+	ID       int64
+}
+
+func (q *Queries) SetBugProvider(ctx context.Context, arg SetBugProviderParams) error {
+	_, err := q.db.Exec(ctx, setBugProvider, arg.Provider, arg.ID)
 	return err
 }
 

@@ -105,6 +105,37 @@ func (q *Queries) FindIssueByName(ctx context.Context, arg FindIssueByNameParams
 	return id, err
 }
 
+const firstIssueOfBug = `-- name: FirstIssueOfBug :one
+SELECT id, repository_id, number, github_id, file_key, bug_id, sample, url, title, body, plain, author, association, closed, labels, reactions, opened_at, created_at FROM issues WHERE bug_id = $1::bigint ORDER BY id LIMIT 1
+`
+
+// It is the one whose thread is reproduced.
+func (q *Queries) FirstIssueOfBug(ctx context.Context, bugID int64) (Issue, error) {
+	row := q.db.QueryRow(ctx, firstIssueOfBug, bugID)
+	var i Issue
+	err := row.Scan(
+		&i.ID,
+		&i.RepositoryID,
+		&i.Number,
+		&i.GithubID,
+		&i.FileKey,
+		&i.BugID,
+		&i.Sample,
+		&i.URL,
+		&i.Title,
+		&i.Body,
+		&i.Plain,
+		&i.Author,
+		&i.Association,
+		&i.Closed,
+		&i.Labels,
+		&i.Reactions,
+		&i.OpenedAt,
+		&i.CreatedAt,
+	)
+	return i, err
+}
+
 const getIssue = `-- name: GetIssue :one
 SELECT id, repository_id, number, github_id, file_key, bug_id, sample, url, title, body, plain, author, association, closed, labels, reactions, opened_at, created_at FROM issues WHERE id = $1
 `
@@ -135,43 +166,21 @@ func (q *Queries) GetIssue(ctx context.Context, id int64) (Issue, error) {
 	return i, err
 }
 
-const issuesOfBug = `-- name: IssuesOfBug :many
-SELECT id, repository_id, closed, reactions, sample FROM issues WHERE bug_id = $1::bigint ORDER BY id
+const interestInBug = `-- name: InterestInBug :one
+SELECT coalesce(bool_or(NOT closed), false)::boolean AS open, coalesce(sum(reactions), 0)::integer AS reactions
+FROM issues WHERE bug_id = $1::bigint
 `
 
-type IssuesOfBugRow struct {
-	ID           int64
-	RepositoryID *int64
-	Closed       bool
-	Reactions    int32
-	Sample       bool
+type InterestInBugRow struct {
+	Open      bool
+	Reactions int32
 }
 
-// The first is the one whose thread is reproduced.
-func (q *Queries) IssuesOfBug(ctx context.Context, bugID int64) ([]IssuesOfBugRow, error) {
-	rows, err := q.db.Query(ctx, issuesOfBug, bugID)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []IssuesOfBugRow
-	for rows.Next() {
-		var i IssuesOfBugRow
-		if err := rows.Scan(
-			&i.ID,
-			&i.RepositoryID,
-			&i.Closed,
-			&i.Reactions,
-			&i.Sample,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
+func (q *Queries) InterestInBug(ctx context.Context, bugID int64) (InterestInBugRow, error) {
+	row := q.db.QueryRow(ctx, interestInBug, bugID)
+	var i InterestInBugRow
+	err := row.Scan(&i.Open, &i.Reactions)
+	return i, err
 }
 
 const lockIssue = `-- name: LockIssue :one

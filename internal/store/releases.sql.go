@@ -7,6 +7,30 @@ import (
 	"context"
 )
 
+const builtVersions = `-- name: BuiltVersions :many
+SELECT version FROM releases WHERE provider = $1 AND has_build
+`
+
+func (q *Queries) BuiltVersions(ctx context.Context, provider string) ([]string, error) {
+	rows, err := q.db.Query(ctx, builtVersions, provider)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var version string
+		if err := rows.Scan(&version); err != nil {
+			return nil, err
+		}
+		items = append(items, version)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const noteReleases = `-- name: NoteReleases :many
 INSERT INTO releases (provider, version, has_build)
 SELECT DISTINCT $1::text, unnest($2::text[]), $3::boolean

@@ -14,8 +14,8 @@ import (
 	"github.com/reprodesk/reprodesk/internal/verdict"
 )
 
-// runKey digests all that makes two runs the same work. Where a build came from is no part of it.
-func runKey(run record.Run) string {
+// RunKey digests all that makes two runs the same work. Where a build came from is no part of it.
+func RunKey(run record.Run) string {
 	builds := make([]string, 0, len(run.Others))
 	for _, b := range run.Others {
 		builds = append(builds, buildKey(b))
@@ -35,7 +35,7 @@ func (tx *Tx) SaveRun(ctx context.Context, bugID int64, run record.Run, v verdic
 	}
 	id, err := tx.AddRun(ctx, AddRunParams{
 		BugID: bugID, Scenario: run.Scenario, Version: run.Provider.Version, Attempt: int32(run.Attempt),
-		Key: runKey(run), Evidence: run.Evidence, Record: packed.Bytes(), RecordedBy: by,
+		Key: RunKey(run), Evidence: run.Evidence, Record: packed.Bytes(), RecordedBy: by,
 	})
 	if err == nil {
 		err = tx.SaveVerdict(ctx, SaveVerdictParams{RunID: id, Verdict: v})
@@ -49,7 +49,7 @@ func (tx *Tx) SaveRun(ctx context.Context, bugID int64, run record.Run, v verdic
 // RecallRun returns the bug's newest sandbox run that has want's scenario,
 // builds and attempt, or ErrNotFound.
 func (q *Queries) RecallRun(ctx context.Context, bugID int64, want record.Run) (id int64, run record.Run, err error) {
-	row, err := q.FindRun(ctx, FindRunParams{BugID: bugID, Key: runKey(want)})
+	row, err := q.FindRun(ctx, FindRunParams{BugID: bugID, Key: RunKey(want)})
 	if err != nil {
 		return 0, record.Run{}, fmt.Errorf("looking for an earlier run on %s: %w", want.Provider.Version, err)
 	}

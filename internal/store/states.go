@@ -36,6 +36,14 @@ const (
 	QueueClosed         Queue = "closed"
 )
 
+// Queues lists every queue.
+func Queues() []Queue {
+	return []Queue{
+		QueueNew, QueueRegressed, QueueStillFailing, QueueReproduced, QueueReadyToClose, QueueNeedsInfo,
+		QueueNeedsAssertion, QueueInconclusive, QueueNotReproduced, QueueNotABug, QueueRuled, QueueClosed,
+	}
+}
+
 // Ruling is a maintainer's word that a bug needs no fix here. Empty is none.
 type Ruling string
 

@@ -9,9 +9,24 @@ import (
 	"github.com/reprodesk/reprodesk/internal/verdict"
 )
 
+const rejudgeRun = `-- name: RejudgeRun :exec
+UPDATE verdicts SET verdict = $1
+WHERE run_id = (SELECT max(id) FROM runs WHERE bug_id = $2 AND key = $3 AND evidence <> 'live' AND discarded_by IS NULL)
+`
+
+type RejudgeRunParams struct {
+	Verdict verdict.Verdict
+	BugID   int64
+	Key     string
+}
+
+func (q *Queries) RejudgeRun(ctx context.Context, arg RejudgeRunParams) error {
+	_, err := q.db.Exec(ctx, rejudgeRun, arg.Verdict, arg.BugID, arg.Key)
+	return err
+}
+
 const saveVerdict = `-- name: SaveVerdict :exec
 INSERT INTO verdicts (run_id, verdict) VALUES ($1, $2)
-ON CONFLICT (run_id) DO UPDATE SET verdict = excluded.verdict
 `
 
 type SaveVerdictParams struct {

@@ -48,7 +48,7 @@ UPDATE bugs SET ruling = @ruling, ruling_note = @ruling_note, ruled_by = @ruled_
 
 -- name: BugsToTrack :many
 -- Those of which a release can tell something new.
-SELECT id, revision, outcome, ruling FROM bugs
+SELECT id FROM bugs
 WHERE provider = @provider AND pinned = '{}' AND (revision > 0 OR fix_status <> 'unknown')
 ORDER BY id;
 
@@ -56,3 +56,6 @@ ORDER BY id;
 SELECT DISTINCT bugs.provider, coalesce(repositories.engine, 'tofu')::text AS engine
 FROM bugs JOIN issues ON bug_id = bugs.id LEFT JOIN repositories ON repositories.id = repository_id
 WHERE bugs.provider <> '' AND @provider::text IN ('', bugs.provider) AND pinned = '{}' AND revision > 0 AND ruling = '';
+
+-- name: SetBugProvider :exec
+UPDATE bugs SET provider = @provider WHERE id = @id;

@@ -24,6 +24,10 @@ WHERE id = @id;
 -- name: SetIssueBug :exec
 UPDATE issues SET bug_id = @bug_id WHERE id = @id;
 
--- name: IssuesOfBug :many
--- The first is the one whose thread is reproduced.
-SELECT id, repository_id, closed, reactions, sample FROM issues WHERE bug_id = @bug_id::bigint ORDER BY id;
+-- name: FirstIssueOfBug :one
+-- It is the one whose thread is reproduced.
+SELECT * FROM issues WHERE bug_id = @bug_id::bigint ORDER BY id LIMIT 1;
+
+-- name: InterestInBug :one
+SELECT coalesce(bool_or(NOT closed), false)::boolean AS open, coalesce(sum(reactions), 0)::integer AS reactions
+FROM issues WHERE bug_id = @bug_id::bigint;

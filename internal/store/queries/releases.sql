@@ -7,3 +7,6 @@ INSERT INTO releases (provider, version, has_build)
 SELECT DISTINCT @provider::text, unnest(@versions::text[]), @has_build::boolean
 ON CONFLICT (provider, version) DO UPDATE SET has_build = true WHERE excluded.has_build AND NOT releases.has_build
 RETURNING version;
+
+-- name: BuiltVersions :many
+SELECT version FROM releases WHERE provider = @provider AND has_build;

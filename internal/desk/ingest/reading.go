@@ -1,0 +1,56 @@
+package ingest
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/reprodesk/reprodesk/internal/facts"
+	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/thread"
+)
+
+// saveReading stores the facts and the search words, and reports whether a fact changed.
+func saveReading(ctx context.Context, tx *store.Tx, issueID int64, t thread.Thread, f facts.Facts) (changed bool, err error) {
+	before, err := tx.GetFactsDigest(ctx, issueID)
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
+		return false, fmt.Errorf("loading the facts of issue %d: %w", issueID, err)
+	}
+	parts := append([]string{t.Title, f.Provider}, f.Resources...)
+	for _, post := range t.Posts {
+		parts = append(parts, post.Text)
+	}
+	row := store.SaveReadingParams{IssueID: issueID, Facts: f, Digest: digest(f), Words: store.Words(strings.Join(parts, "\n"))}
+	if err := tx.SaveReading(ctx, row); err != nil {
+		return false, fmt.Errorf("storing the facts of issue %d: %w", issueID, err)
+	}
+	return row.Digest != before, nil
+}
+
+// digest leaves out where the facts stand: a line added above them changes none.
+func digest(f facts.Facts) string {
+	var tree any
+	text, _ := json.Marshal(f) // facts hold only what JSON can
+	_ = json.Unmarshal(text, &tree)
+	dropPlaces(tree)
+	text, _ = json.Marshal(tree)
+	return fmt.Sprintf("%x", sha256.Sum256(text))
+}
+
+func dropPlaces(node any) {
+	switch node := node.(type) {
+	case map[string]any:
+		delete(node, "place")
+		delete(node, "places")
+		for _, child := range node {
+			dropPlaces(child)
+		}
+	case []any:
+		for _, child := range node {
+			dropPlaces(child)
+		}
+	}
+}
