@@ -1,0 +1,245 @@
+package github
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/bradleyfalzon/ghinstallation/v2"
+)
+
+// The answers that callers act on.
+var (
+	// ErrNotFound is also GitHub's answer for what the credentials may not see.
+	ErrNotFound = errors.New("GitHub does not have it, or does not show it to these credentials")
+	ErrDeleted  = errors.New("it was deleted on GitHub")
+
+	errUnprocessable = errors.New("GitHub refused the request")
+	errTooLarge      = errors.New("it is too large")
+)
+
+// LimitError says that a rate limit lasts longer than Config.Patience.
+type LimitError struct {
+	Until     time.Time
+	anonymous bool
+}
+
+func (e *LimitError) Error() string {
+	text := "GitHub's rate limit is used up until " + e.Until.UTC().Format("15:04 MST")
+	if e.anonymous {
+		text += ": set REPRODESK_GITHUB_TOKEN to raise it from 60 requests an hour to 5,000"
+	}
+	return text
+}
+
+const (
+	// maxAnswer holds a page of a hundred bodies of the greatest length.
+	maxAnswer = 64 << 20
+	// maxFailures and maxLimits bound the tries for one request.
+	maxFailures = 4
+	maxLimits   = 6
+)
+
+type answer struct {
+	status int
+	header http.Header
+	body   []byte
+}
+
+func (a answer) decode(into any) error {
+	if err := json.Unmarshal(a.body, into); err != nil {
+		return fmt.Errorf("the answer is not GitHub's JSON, so check the GitHub URL: %w", err)
+	}
+	return nil
+}
+
+var nextLink = regexp.MustCompile(`<([^>]+)>;\s*rel="next"`)
+
+func (a answer) next() string {
+	if m := nextLink.FindStringSubmatch(strings.Join(a.header.Values("Link"), ",")); m != nil {
+		return m[1]
+	}
+	return ""
+}
+
+// date is GitHub's own clock, which its times are compared with.
+func (a answer) date() time.Time {
+	if date, err := http.ParseTime(a.header.Get("Date")); err == nil {
+		return date
+	}
+	return time.Now()
+}
+
+func (a answer) message() string {
+	var body struct{ Message string }
+	if json.Unmarshal(a.body, &body) != nil || body.Message == "" {
+		return http.StatusText(a.status)
+	}
+	return fmt.Sprintf("%.300q", body.Message)
+}
+
+// untilReset is how long the hourly limit lasts, if this answer used it up.
+func (a answer) untilReset() time.Duration {
+	reset, err := strconv.ParseInt(a.header.Get("X-Ratelimit-Reset"), 10, 64)
+	if err != nil || a.header.Get("X-Ratelimit-Remaining") != "0" {
+		return 0
+	}
+	return max(time.Unix(reset, 0).Sub(a.date()), 0) + time.Second
+}
+
+// limit returns how long GitHub asks us to stay away, or 0 for any other answer.
+func (a answer) limit(earlier int) time.Duration {
+	if a.status != http.StatusForbidden && a.status != http.StatusTooManyRequests {
+		return 0
+	}
+	if seconds, err := strconv.Atoi(a.header.Get("Retry-After")); err == nil {
+		return time.Duration(max(seconds, 1)) * time.Second
+	}
+	if wait := a.untilReset(); wait > 0 {
+		return wait
+	}
+	if a.status == http.StatusTooManyRequests || strings.Contains(strings.ToLower(a.message()), "rate limit") {
+		return time.Minute << earlier
+	}
+	return 0
+}
+
+func (a answer) err() error {
+	switch a.status {
+	case http.StatusOK:
+		return nil
+	case http.StatusNotFound:
+		return ErrNotFound
+	case http.StatusGone:
+		return ErrDeleted
+	case http.StatusUnprocessableEntity:
+		return fmt.Errorf("%w: %s", errUnprocessable, a.message())
+	case http.StatusUnauthorized:
+		return fmt.Errorf("GitHub refused the credentials with %s: check the token or the App's key", a.message())
+	}
+	return fmt.Errorf("GitHub answered %d %s", a.status, a.message())
+}
+
+// get asks for a path of the API, or for a whole URL that the API has given.
+func (c *Client) get(ctx context.Context, repository, path, accept string) (answer, error) {
+	as, err := c.accountFor(ctx, repository)
+	if err != nil {
+		return answer{}, err
+	}
+	got, err := c.send(ctx, as, path, accept)
+	if token := new(ghinstallation.HTTPError); errors.As(err, &token) {
+		// The App may have been installed anew, under another id.
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		delete(c.installations, ownerOf(repository))
+	}
+	return got, err
+}
+
+func (c *Client) getJSON(ctx context.Context, repository, path string, into any) (answer, error) {
+	got, err := c.get(ctx, repository, path, "")
+	if err != nil {
+		return got, err
+	}
+	return got, got.decode(into)
+}
+
+// send tries again after a rate limit, a server's error or a broken connection.
+func (c *Client) send(ctx context.Context, as *account, path, accept string) (answer, error) {
+	for failures, limits := 0, 0; ; {
+		if err := c.awaitLimit(ctx, as, limits >= maxLimits); err != nil {
+			return answer{}, err
+		}
+		got, err := c.sendOnce(ctx, as, path, accept)
+		if wait := got.limit(limits); wait > 0 {
+			as.limitFor(wait)
+			limits++
+			continue
+		}
+		if err == nil {
+			as.limitFor(got.untilReset())
+			if err = got.err(); got.status < http.StatusInternalServerError {
+				return got, err
+			}
+		}
+		if failures == maxFailures || ctx.Err() != nil || errors.Is(err, errElsewhere) || errors.Is(err, errTooLarge) {
+			return answer{}, err
+		}
+		if err := c.cfg.Wait(ctx, time.Second/2<<failures, err.Error()); err != nil {
+			return answer{}, err
+		}
+		failures++
+	}
+}
+
+func (c *Client) sendOnce(ctx context.Context, as *account, path, accept string) (answer, error) {
+	request, err := c.rest.NewRequest(http.MethodGet, path, nil)
+	if err != nil || !c.isAPI(request.URL) {
+		return answer{}, fmt.Errorf("not following %.200q: %w", path, errElsewhere)
+	}
+	if accept != "" {
+		request.Header.Set("Accept", accept)
+	}
+	if as.token != "" {
+		request.Header.Set("Authorization", "Bearer "+as.token)
+	}
+	return exchange(as.http, request.WithContext(ctx), maxAnswer)
+}
+
+func exchange(client *http.Client, request *http.Request, limit int64) (answer, error) {
+	response, err := client.Do(request)
+	if err != nil {
+		return answer{}, fmt.Errorf("reaching GitHub: %w", err)
+	}
+	defer response.Body.Close()
+	tooLarge := fmt.Errorf("%w: the limit is %d MiB", errTooLarge, limit>>20)
+	if response.ContentLength > limit {
+		return answer{}, tooLarge
+	}
+	body, err := io.ReadAll(io.LimitReader(response.Body, limit+1))
+	if err != nil {
+		return answer{}, fmt.Errorf("reading GitHub's answer: %w", err)
+	}
+	if int64(len(body)) > limit {
+		return answer{}, tooLarge
+	}
+	return answer{status: response.StatusCode, header: response.Header, body: body}, nil
+}
+
+// limitFor keeps all of the account's requests back, not only the one that was refused.
+func (as *account) limitFor(d time.Duration) {
+	as.mu.Lock()
+	defer as.mu.Unlock()
+	if until := time.Now().Add(d); d > 0 && until.After(as.limited) {
+		as.limited = until
+	}
+}
+
+func (c *Client) awaitLimit(ctx context.Context, as *account, giveUp bool) error {
+	as.mu.Lock()
+	until := as.limited
+	as.mu.Unlock()
+	wait, limit := time.Until(until), &LimitError{Until: until, anonymous: c.Anonymous()}
+	switch {
+	case giveUp || wait > c.cfg.Patience:
+		return limit
+	case wait <= 0:
+		return nil
+	}
+	if err := c.cfg.Wait(ctx, wait, limit.Error()); err != nil {
+		return err
+	}
+	as.mu.Lock()
+	defer as.mu.Unlock()
+	if as.limited.Equal(until) {
+		as.limited = time.Time{}
+	}
+	return nil
+}
