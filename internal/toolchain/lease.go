@@ -75,10 +75,9 @@ func letGo(f *os.File) {
 // evict removes the builds that were used longest ago until the rest fit. One
 // that cannot be removed now is tried again after the next download.
 func (c *cache) evict() {
-	entries, _ := os.ReadDir(filepath.Join(c.dir, buildsDir))
 	var builds []os.FileInfo
 	var total int64
-	for _, e := range entries {
+	for _, e := range entries(filepath.Join(c.dir, buildsDir)) {
 		if info, err := e.Info(); err == nil {
 			builds = append(builds, info)
 			total += info.Size()
@@ -100,8 +99,7 @@ func (c *cache) evict() {
 
 // sweep removes the half-made downloads of processes that died.
 func (c *cache) sweep() {
-	entries, _ := os.ReadDir(filepath.Join(c.dir, stagingDir))
-	for _, e := range entries {
+	for _, e := range entries(filepath.Join(c.dir, stagingDir)) {
 		l := flock.New(filepath.Join(c.dir, locksDir, e.Name()))
 		if free, _ := l.TryLock(); free {
 			_ = os.RemoveAll(filepath.Join(c.dir, stagingDir, e.Name()))

@@ -13,7 +13,8 @@ import (
 
 // search gathers what the sources said, for the message if none has the build.
 type search struct {
-	fresh    bool
+	fresh bool
+	// answered is set once a remote source has given its list.
 	answered bool
 	versions []string
 	// silent are the sources out of reach; unusable are builds listed in vain.
@@ -102,7 +103,7 @@ func (t *Toolchain) ask(ctx context.Context, src source, p product, found *searc
 		found.silent = append(found.silent, err)
 		t.warn(err.Error())
 	}
-	found.answered = found.answered || err == nil
+	found.answered = found.answered || err == nil && src.name() != Mirror
 	for _, r := range releases {
 		found.versions = append(found.versions, r.Version)
 	}

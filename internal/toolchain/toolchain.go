@@ -98,7 +98,10 @@ func New(cfg Config) (*Toolchain, error) {
 		switch name {
 		case Conda:
 			t.sources = append(t.sources, t.conda)
-			//SOURCES
+		case Mirror:
+			t.sources = append(t.sources, mirror{dir: cfg.Mirror})
+		case Registry:
+			t.sources = append(t.sources, newRegistry(cfg.Registries, t.say))
 		}
 	}
 	return t, nil
