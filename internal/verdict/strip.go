@@ -71,9 +71,11 @@ func (s Strip) Flaky() bool {
 // Boundaries are the measured pairs around a bug. A pair is empty or whole.
 type Boundaries struct {
 	// IntroducedIn is the first bad version, IntroducedAfter the last good one before it.
-	IntroducedAfter, IntroducedIn string
+	IntroducedAfter string `json:"introduced_after,omitempty"`
+	IntroducedIn    string `json:"introduced_in,omitempty"`
 	// FixedAfter is the last bad version, FixedIn the first good one after it.
-	FixedAfter, FixedIn string
+	FixedAfter string `json:"fixed_after,omitempty"`
+	FixedIn    string `json:"fixed_in,omitempty"`
 }
 
 // Boundaries reads the pairs from measured cells alone. A flaky strip has none:

@@ -1,0 +1,103 @@
+package fix
+
+import (
+	"slices"
+
+	"github.com/reprodesk/reprodesk/internal/claim"
+	"github.com/reprodesk/reprodesk/internal/record"
+	"github.com/reprodesk/reprodesk/internal/verdict"
+	"github.com/reprodesk/reprodesk/internal/version"
+)
+
+// knowledge is an Input with all that cannot count taken out.
+type knowledge struct {
+	Input
+	// cells are measured and decided, one for each version, oldest first.
+	cells verdict.Strip
+	// claims are about this provider.
+	claims   []claim.Claim
+	claimed  string
+	releases []string
+}
+
+func bad(c verdict.Cell) bool  { return c.Kind == verdict.Affected }
+func good(c verdict.Cell) bool { return c.Kind == verdict.NotAffected }
+
+func gather(in Input) knowledge {
+	k := knowledge{Input: in, releases: slices.Clone(in.Releases)}
+	for _, c := range in.Strip.Sorted() {
+		if version.Major(c.Version) < 0 {
+			continue // A local build has no place among releases.
+		}
+		k.releases = append(k.releases, c.Version)
+		if !c.Measured || !counts(c, in.Strip) {
+			continue
+		}
+		if n := len(k.cells) - 1; n < 0 || k.cells[n].Version != c.Version {
+			k.cells = append(k.cells, c)
+		} else if c.Evidence == record.Live {
+			k.cells[n] = c
+		}
+	}
+	for _, c := range in.Claims {
+		if c.Kind == claim.Pending && slices.Contains(k.releases, c.Version) {
+			c.Kind = claim.Fixed // The milestone has shipped.
+		}
+		if c.About(in.Provider) {
+			k.claims = append(k.claims, c)
+		}
+	}
+	if in.Reported != "" {
+		k.claims = append(k.claims, claim.Claim{Kind: claim.Affected, Version: in.Reported, Role: claim.Reporter})
+	}
+	k.claimed = claim.FixedIn(k.claims, in.Provider)
+	return k
+}
+
+// counts reports whether a cell says anything about the bug. A clean run does so
+// only beside an affected one, and under simulation only beside a simulated one:
+// the simulator may be unable to show the bug at all.
+func counts(c verdict.Cell, strip verdict.Strip) bool {
+	return bad(c) || good(c) && slices.ContainsFunc(strip, func(other verdict.Cell) bool {
+		return other.Measured && bad(other) && (c.Evidence != record.Simulated || other.Evidence == record.Simulated)
+	})
+}
+
+// mainLine returns the cells whose order by number is also their order in time.
+// A pre-release may have been cut before a release with a lower number, so it
+// counts only if no release is affected.
+func (k knowledge) mainLine() verdict.Strip {
+	stableBad := slices.ContainsFunc(k.cells, func(c verdict.Cell) bool { return bad(c) && !version.IsPrerelease(c.Version) })
+	return slices.DeleteFunc(slices.Clone(k.cells), func(c verdict.Cell) bool {
+		return stableBad && version.IsPrerelease(c.Version) || good(c) && k.backported(c.Version)
+	})
+}
+
+// backported reports whether v came out after an affected version with a higher number.
+func (k knowledge) backported(v string) bool {
+	return slices.ContainsFunc(k.cells, func(c verdict.Cell) bool {
+		at := k.Published[c.Version]
+		return bad(c) && version.Less(v, c.Version) && !at.IsZero() && at.Before(k.Published[v])
+	})
+}
+
+// named returns the versions in claims of those kinds, oldest first.
+func (k knowledge) named(kinds ...claim.Kind) []string {
+	var versions []string
+	for _, c := range k.claims {
+		if c.Version != "" && slices.Contains(kinds, c.Kind) {
+			versions = append(versions, c.Version)
+		}
+	}
+	return version.Sorted(versions)
+}
+
+func last[S ~[]E, E any](list S, fits func(E) bool) (E, bool) {
+	for _, e := range slices.Backward(list) {
+		if fits(e) {
+			return e, true
+		}
+	}
+	var none E
+	return none, false
+}
