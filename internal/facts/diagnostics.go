@@ -16,14 +16,15 @@ var (
 	onLine       = regexp.MustCompile(`^on (.+?) line (\d+)(?:, in (?:(resource|data|ephemeral) "([^"]+)" "([^"]+)"|.*))?:$`)
 	sourceLine   = regexp.MustCompile(`^\d+:( |$)|^\(source code not available\)|^[├|│]`)
 	// afterOutput matches what follows a diagnostic that has no box to end it.
-	afterOutput = regexp.MustCompile(`^(Stack trace from|panic: |goroutine \d|Releasing state lock|Terraform does not automatically|(Plan|Error|Warning|ERRO\S*): |Apply complete|exit status|\$ |##\[|` + "```" + `|\S+: (Creat|Modif|Destr|Refreshing|Still|Read))`)
+	afterOutput = regexp.MustCompile(`^(Stack trace from|panic: |goroutine \d|Releasing state lock|Terraform does not automatically|(Plan|Error|Warning|ERRO\S*): |Apply complete|exit status|# \S+ (will|must) be|Terraform (will|used)|(resource|data) ".*\{$|\$ |##\[|` + "```" + `|\S+: (Creat|Modif|Destr|Refreshing|Still|Read))`)
 )
 
 // Diagnostics reads the errors and warnings in the engine's output for people,
 // with or without the box that it draws around each.
 func Diagnostics(text string) []record.Diagnostic {
 	var all []record.Diagnostic
-	for _, d := range findDiagnostics(strings.Split(uncolour(text), "\n")) {
+	lines := strings.Split(uncolour(text), "\n")
+	for d, ok := nextDiagnostic(lines, 0, false); ok; d, ok = nextDiagnostic(lines, d.to, false) {
 		all = append(all, d.Diagnostic)
 	}
 	return all
@@ -52,9 +53,10 @@ func unbox(line string) (text string, boxed bool) {
 	return strings.TrimRight(line, " \t"), false
 }
 
-func findDiagnostics(lines []string) []located {
-	var all []located
-	for i := 0; i < len(lines); i++ {
+// nextDiagnostic finds the first diagnostic from a line on. Amid prose, one with
+// no box has nothing to end it but the way in which the engine lays it out.
+func nextDiagnostic(lines []string, from int, amidProse bool) (located, bool) {
+	for i := from; i < len(lines); i++ {
 		if !strings.Contains(lines[i], "Error: ") && !strings.Contains(lines[i], "Warning: ") {
 			continue
 		}
@@ -68,12 +70,26 @@ func findDiagnostics(lines []string) []located {
 			boxed = true
 		}
 		body := diagnosticBody(lines[i+1:], boxed)
+		if amidProse && !boxed {
+			body = body[:engineLines(body)]
+		}
 		d := readDiagnostic(m[2], body)
 		d.Warning = m[1] == "Warning"
-		all = append(all, located{d, i, i + 1 + len(body)})
-		i += len(body)
+		return located{d, i, i + 1 + len(body)}, true
 	}
-	return all
+	return located{}, false
+}
+
+// personal marks a line that a person wrote.
+var personal = regexp.MustCompile(`\b(I|[Ww]e|[Mm]y|[Oo]ur|Thanks|[Ww]orkaround)\b|\?$|^\s*(resource|data) "|^\d\. `)
+
+func engineLines(body []string) int {
+	for i, text := range body {
+		if personal.MatchString(text) && !sourceLine.MatchString(strings.TrimSpace(text)) {
+			return i
+		}
+	}
+	return len(body)
 }
 
 func diagnosticBody(lines []string, boxed bool) []string {

@@ -1,0 +1,151 @@
+package facts
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+const maxEdits = 12
+
+// verbs lists the words for each kind of edit, and the value that the word implies.
+var verbs = []struct {
+	verb    Verb
+	to      string
+	pattern *regexp.Regexp
+}{
+	{Add, "", words(`add(s|ed|ing)?|un-?comment(ed|ing)?|append(ed|ing)?|introduc(e|ed|ing)|insert(ed|ing)?`)},
+	{Remove, "", words(`remov(e|ed|ing|al of)|delet(e|ed|ing)|drop(ped|ping)?|(take|took|taking|comment|commented|commenting|leave|left|leaving) out|unset(ting)?|omit(ted|ting)?|clear(ed|ing)`)},
+	{Set, "true", words(`enabl(e|ing)|(turn|switch)(ed|ing)? on`)},
+	{Set, "false", words(`disabl(e|ed|ing)|(turn|switch)(ed|ing)? off`)},
+	{Set, "", words(`chang(e|ed|ing)|changes to|updat(e|ed|ing)|modif(y|ied|ying)|edit(ed|ing)?|set(ting)?|(switch|turn)(ed|ing)?|swap(ped|ping)?|bump(ed|ing)?|toggl(e|ed|ing)|flip(ped|ping)?|` +
+		`(rais|increas|decreas|reduc|renam|resiz|rotat)(e|ed|ing)|lower(ed|ing)|(re)?order(ed|ing)`)},
+}
+
+const literal = "(`[^`]+`|\"[^\"]*\"|\\[[^\\]]*\\]|\\{[^}]*\\}|[\\w.:/-]*\\w)"
+
+var (
+	fromTo     = regexp.MustCompile(`(?i)\bfrom (?:\w+ *= *)?` + literal + ` to (?:\w+ *= *)?` + literal)
+	toValue    = regexp.MustCompile("(?i)^`?(?: (?:value|argument|attribute|property|field|parameter|flag))?(?: (?:on|in|of) \\S+(?: \\S+)?)?(?: back)? to " + literal)
+	assignment = regexp.MustCompile("^ *= *(\"[^\"]*\"|\\[[^\\]]*\\]|\\{[^}]*\\}|[\\w.-]*\\w)")
+	onOff      = regexp.MustCompile("(?i)^`?(?: \\w+)? (on|off)\\b( on|[.,]|$)")
+	// byEngine ends the words before a verb whose subject is not the reporter.
+	byEngine = regexp.MustCompile(`(?i)\b((terraform|tofu|provider|plan|it|azure|aws|which|that)( \w+ly)?( (had|has|will|would|then|also|still|always|keeps|(wants|tries|plans|attempts|is trying|is going) to))*|` +
+		`(will|would|to|should|must) be|(shows?|reports?|detects?|gives|plans?|proposes?) (an?|the|no)|(an?|the|no|any|in-place)|(never|not|n't|without)( \w+)?) $`)
+	conditional = words(`work(s|ed)? (just )?(fine|as expected|correctly)|gets? around|workaround|(fixes|solves|resolves|avoids) (it|this|the)|go(es)? away`)
+	clauseEnd   = regexp.MustCompile(`(?i)[,;] (and |then |but |since |so |which )|\b(and then|causes?|forces?|results? in|leads? to|triggers an?|has no|does(n't| not))\b`)
+	versionTalk = words(`providers?|terraform version`)
+	listJoint   = regexp.MustCompile("^`?(,| and|, and) (the )?`?$")
+	passive     = regexp.MustCompile("(?i)^`?( \\w+)? (is|was|are|were|gets?|got|has been) $")
+	temporal    = words(`when|if|after|once|whenever`)
+)
+
+func (r *reader) readEdits() {
+	for _, s := range r.sentences {
+		if !s.own() || s.section == inWorkaround || s.section == inReferences || conditional.MatchString(s.text) {
+			continue
+		}
+		for _, row := range verbs {
+			for _, at := range row.pattern.FindAllStringIndex(s.text, 4) {
+				if byEngine.MatchString(s.text[max(0, at[0]-60):at[0]]) || at[1] < len(s.text) && s.text[at[1]] == '`' {
+					continue
+				}
+				for _, e := range r.editsAt(s, at[0], at[1], Edit{Verb: row.verb, To: row.to, Place: s.place}) {
+					// What is expected is no edit, unless it spells out the values.
+					if s.section != inExpected || e.From != "" {
+						r.addEdit(e)
+					}
+				}
+			}
+		}
+	}
+}
+
+// editsAt returns the edits that the verb between two offsets stands for.
+func (r *reader) editsAt(s sentence, from, to int, e Edit) []Edit {
+	before, rest := s.text[:from], s.text[to:]
+	if end := clauseEnd.FindStringIndex(rest); end != nil {
+		rest = rest[:end[0]]
+	}
+	// "Setting x" tells of a value, not of a change, unless it is one of the steps.
+	if verb := strings.ToLower(s.text[from:to]); strings.HasPrefix(verb, "set") && s.section != inSteps && !fromTo.MatchString(rest) {
+		return nil
+	}
+	names := r.namesIn(rest, true)
+	if subjects := r.namesIn(before, false); len(subjects) > 0 && passive.MatchString(before[subjects[len(subjects)-1].to:]) {
+		if !temporal.MatchString(before) {
+			return nil
+		}
+		names = []nameAt{{name: subjects[len(subjects)-1].name}}
+	}
+	if len(names) == 0 || names[0].from > 60 || names[0].name == "version" && versionTalk.MatchString(s.text) {
+		r.Steps.Edited = r.Steps.Edited || s.section == inSteps && !upgrading.MatchString(s.text) && !versionTalk.MatchString(s.text)
+		return nil
+	}
+	var edits []Edit
+	for i, n := range names {
+		if i > 0 && !listJoint.MatchString(rest[min(names[i-1].to, n.from):n.from]) {
+			break
+		}
+		e.Name = n.name
+		edits = append(edits, withValues(e, rest[min(n.to, len(rest)):]))
+	}
+	return edits
+}
+
+// withValues reads the values in the words after an edit's name.
+func withValues(e Edit, after string) Edit {
+	if m := fromTo.FindStringSubmatch(after); m != nil && e.Verb == Set {
+		e.From, e.To = expression(m[1]), expression(m[2])
+	} else if m := assignment.FindStringSubmatch(after); m != nil && e.Verb == Remove {
+		e.From = expression(m[1])
+	} else if m != nil {
+		e.To = expression(m[1])
+	} else if m := toValue.FindStringSubmatch(after); m != nil && e.Verb == Set {
+		e.To = expression(m[1])
+	} else if m := onOff.FindStringSubmatch(after); m != nil && e.Verb == Set {
+		e.To = map[string]string{"on": "true", "off": "false"}[strings.ToLower(m[1])]
+	}
+	return e
+}
+
+// addEdit keeps one edit for a name: the one that tells most.
+func (r *reader) addEdit(e Edit) {
+	r.Steps.Edited = true
+	i := slices.IndexFunc(r.Edits, func(old Edit) bool { return old.Name == e.Name })
+	switch {
+	case i < 0 && len(r.Edits) < maxEdits:
+		r.Edits = append(r.Edits, e)
+	case i >= 0 && (len(e.From) > 0 && r.Edits[i].From == "" || r.Edits[i].Verb == Set && r.Edits[i].To == "" && (e.To != "" || e.Verb != Set)):
+		r.Edits[i] = e
+	}
+}
+
+// vague are words that stand where a value could.
+var vague = []string{"a", "an", "the", "any", "some", "another", "something", "anything", "one", "be", "its", "it", "other", "new", "include", "use", "match", "see"}
+
+// expression writes a value from prose as HCL, or returns "" for what is no value.
+func expression(text string) string {
+	text = strings.TrimSpace(strings.Trim(text, "`"))
+	if name, value, ok := strings.Cut(text, "="); ok && hclsyntax.ValidIdentifier(strings.TrimSpace(name)) {
+		text = strings.TrimSpace(value)
+	}
+	if lower := strings.ToLower(text); lower == "true" || lower == "false" || lower == "null" {
+		return lower
+	} else if text == "" || slices.Contains(vague, lower) {
+		return ""
+	}
+	if strings.Count(text, "[")+strings.Count(text, "{")+strings.Count(text, "(") > maxDepth {
+		return ""
+	}
+	expr, diagnostics := hclsyntax.ParseExpression([]byte(text), "", hcl.InitialPos)
+	if !diagnostics.HasErrors() && len(expr.Variables()) == 0 && (strings.ContainsAny(text[:1], `"[{`) || plainNumber.MatchString(text)) {
+		return text
+	}
+	return quote(strings.Trim(text, `"'`))
+}
+
+var plainNumber = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d+)?$`)

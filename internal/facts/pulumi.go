@@ -1,0 +1,96 @@
+package facts
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/reprodesk/reprodesk/internal/version"
+)
+
+// Pulumi is what a report on a bridged Pulumi provider says of Pulumi's side.
+// Its versions are the Pulumi package's, never the Terraform provider's.
+type Pulumi struct {
+	// Package is the name after "pulumi-", such as "azure".
+	Package     string `json:"package"`
+	Version     string `json:"version,omitempty"`
+	UpgradeFrom string `json:"upgrade_from,omitempty"`
+	// Resources are written like "azure.storage.Account".
+	Resources []string `json:"resources,omitempty"`
+	// Upstream lists the Terraform provider's issues that are linked, as "owner/repository#number".
+	Upstream []string `json:"upstream,omitempty"`
+}
+
+// bridged names the Terraform providers whose Pulumi package is called otherwise.
+var bridged = map[string]string{"azure": "azurerm", "gcp": "google"}
+
+var (
+	pulumiSign = regexp.MustCompile(`(?i)@pulumi/|\bpulumi[ _-](up|preview|about|refresh|import|destroy|wants)\b|\bimport pulumi|pulumi:pulumi:Stack|github\.com/pulumi/`)
+	// pulumiPackage is a package in package.json, requirements.txt, go.mod, an import or `pulumi about`.
+	pulumiPackage = regexp.MustCompile(`(?:@pulumi/|\bpulumi[-_]|^resource +)([a-z][a-z0-9]+)(?:(?:/sdk)?(?:/v\d+)?["@=:^~> ]+` + number + `)?`)
+	typeToken     = regexp.MustCompile(`\b([a-z][a-z0-9]+)(?:\.([a-z][a-z0-9]+)\.|:([a-z][a-zA-Z0-9]*)(?:/\w+)?:)([A-Z][A-Za-z0-9]+)`)
+	upstreamIssue = regexp.MustCompile(`([\w-]+/terraform-provider-[\w-]+)(?:#|/issues/)(\d+)`)
+	capital       = regexp.MustCompile(`([a-z0-9])([A-Z])`)
+)
+
+func (r *reader) readPulumi() {
+	is := strings.HasPrefix(r.thread.Repository, "pulumi/")
+	for _, l := range r.lines {
+		is = is || l.place.Post == 0 && strings.Contains(l.text, "ulumi") && pulumiSign.MatchString(l.text)
+	}
+	if !is || strings.Contains(r.thread.Repository, "terraform-provider-") {
+		return
+	}
+	p := &Pulumi{}
+	var packages tally
+	pinned := map[string]string{}
+	if name, ok := strings.CutPrefix(r.thread.Repository, "pulumi/pulumi-"); ok {
+		packages.add(name, 100, r.sentences[0].place)
+	}
+	for _, l := range append([]line{{text: r.thread.Title}}, r.lines[:min(len(r.lines), 2000)]...) {
+		text := l.text[:min(len(l.text), 4*maxSentenceBytes)]
+		for _, m := range pulumiPackage.FindAllStringSubmatch(text, 8) {
+			if m[1] != "pulumi" && l.place.Post == 0 {
+				packages.add(m[1], 1, l.place)
+				pinned[m[1]] = cmp.Or(pinned[m[1]], m[2])
+			}
+		}
+		for _, m := range typeToken.FindAllStringSubmatch(text, 8) {
+			if m[1] != "pulumi" && l.place.Post == 0 && len(p.Resources) < maxResources {
+				packages.add(m[1], 1, l.place)
+				p.Resources = appendNew(p.Resources, strings.Replace(m[1]+"."+m[2]+m[3]+"."+m[4], ".index.", ".", 1))
+			}
+		}
+		if m := upstreamIssue.FindStringSubmatch(text); m != nil && len(p.Upstream) < maxResources {
+			p.Upstream = appendNew(p.Upstream, m[1]+"#"+m[2])
+		}
+	}
+	p.Package = packages.best()
+	tokens := slices.Clone(p.Resources)
+	p.Resources = slices.DeleteFunc(p.Resources, func(token string) bool {
+		// A saved page runs a token into the next word.
+		return !strings.HasPrefix(token, p.Package+".") || slices.ContainsFunc(tokens, func(other string) bool {
+			rest, ok := strings.CutPrefix(token, other)
+			return ok && rest != "" && rest == strings.ToLower(rest)
+		})
+	})
+	p.Version, _ = version.Parse(pinned[p.Package])
+	r.Pulumi = p
+}
+
+func (p *Pulumi) bridges() string { return cmp.Or(bridged[p.Package], p.Package) }
+
+// terraformTypes guesses at the resources' Terraform names, with and without their module.
+func (p *Pulumi) terraformTypes() []string {
+	var types []string
+	for _, token := range p.Resources {
+		parts := strings.Split(strings.ToLower(capital.ReplaceAllString(token, "${1}_$2")), ".")
+		name := strings.TrimPrefix(parts[len(parts)-1], p.Package+"_")
+		if len(parts) == 3 {
+			types = append(types, p.bridges()+"_"+parts[1]+"_"+name)
+		}
+		types = append(types, p.bridges()+"_"+name)
+	}
+	return types
+}

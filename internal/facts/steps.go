@@ -1,0 +1,48 @@
+package facts
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/reprodesk/reprodesk/internal/scenario"
+)
+
+var (
+	importCommand = regexp.MustCompile(`\b(?:terraform|tofu|tf|terragrunt) import +(?:-\S+ +)*['"]?([\w.\[\]"\\-]*_[\w.\[\]"\\-]*\.[\w\[\]"\\-]*[\w\]])['"]?(?: +('[^']*'|"[^"]*"|[^\s\x60]+))?`)
+	importing     = words(`import(ed|ing|s)?`)
+	importNoun    = words(`import(ed|ing)? (\w+ )?(certificates?|keys?) (in)?to|import pulumi`)
+	secondApply   = words(`(second|2nd|subsequent|next|another|repeated|later) (\w+ )?(apply|applies|runs?|time)|(apply|run|applying|running)\W{0,2} (it )?(again|twice|two)|re-?(apply|run)\w*`)
+	applyCommand  = words(`apply`)
+	destroying    = regexp.MustCompile(`(?i)\b((terraform|tofu) destroy|apply -destroy|(on|during|when|while) (\w+ )?(destroy|delet)\w*|(cannot|can't|unable to|fails? to) (be )?(destroy|delet)\w*)`)
+	noRefresh     = regexp.MustCompile(`(?i)-refresh[= ]false|\b(without|no|skip\w*) (a )?refresh|refresh (is )?(off|disabled)`)
+	outside       = words(`outside (of )?terraform|out.of.band|(manually|by hand) (delet|remov|chang|edit|modif)\w+|(delet|remov|chang|edit|modif)\w+ [^.]{0,40}(manually|by hand|(in|via|through|from) the (\w+ )?(portal|console))|` +
+		`wait (for |until )?(\w+ ){1,3}(minutes?|hours?|days?|expir\w+|pass\w*|elaps\w+)|(another|different|other|second) (machine|computer|host)|rm -r?f?|intermittent\w*|sometimes|occasionally|taint\w*`)
+)
+
+func (r *reader) readSteps() {
+	for _, l := range r.lines {
+		if l.place.Post > 0 || l.section == inWorkaround || !strings.Contains(l.text, " import ") || len(r.Imports) >= maxResources {
+			continue
+		}
+		if m := importCommand.FindStringSubmatch(l.text); m != nil {
+			r.Imports = appendNew(r.Imports, scenario.ImportTarget{Address: scenario.BlockAddress(m[1]), ID: strings.Trim(m[2], `'"`)})
+			r.Places["imports"] = l.place
+		}
+	}
+	if s, ok := r.said(importing); ok && len(r.Imports) == 0 && !importNoun.MatchString(s.text) && (s.section == inTitle || s.section == inSteps || s.section == inActual) {
+		r.Imports, r.Places["imports"] = []scenario.ImportTarget{{}}, s.place
+	}
+	applies := 0
+	for _, s := range r.sentences {
+		if s.section == inSteps && s.own() {
+			applies += len(applyCommand.FindAllString(s.text, 2))
+		}
+	}
+	_, again := r.said(secondApply)
+	r.Steps.SecondApply = again || applies > 1
+	_, r.Steps.Destroy = r.said(destroying)
+	_, r.Steps.NoRefresh = r.said(noRefresh)
+	_, r.Steps.Outside = r.said(outside)
+	// Pulumi plans from the stored state.
+	r.Steps.NoRefresh = r.Steps.NoRefresh || r.Pulumi != nil
+}

@@ -1,0 +1,227 @@
+package facts
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/reprodesk/reprodesk/internal/scenario"
+)
+
+// What pasted output weighs against prose. Reporters call any failure a crash,
+// so what the engine printed outweighs all words.
+var failureWeights = map[scenario.Kind]float64{scenario.Crash: 50, scenario.InconsistentResult: 40, scenario.Error: 24}
+
+const (
+	replacementWeight = 8
+	updateWeight      = 5
+	emptyPlanWeight   = 7
+	statedWeight      = 3
+)
+
+var (
+	invalidValue = regexp.MustCompile(`(?:new value(?: for)?:? |planned value for |block count changed for |\bfor )\.([\w.\[\]"-]*\w)`)
+	dottedPath   = regexp.MustCompile(`\b[a-z][a-z0-9_]*(?:\.\d+\.[a-z][a-z0-9_]*)+`)
+	index        = regexp.MustCompile(`\[[^\]]*\]?|\.\d+\b`)
+	// quotedError is an error's text inside a sentence.
+	quotedError = regexp.MustCompile("(?i)(?:error|fails?|failed|message|says|saying)\\b[^`\"]{0,30}(?:`([^`]{12,})`|\"([^\"]{12,})\")|[`\"]Error: ([^`]{8,})[`\"]|\\bError: (.{8,})")
+)
+
+func (r *reader) readSymptom() {
+	var kinds tally
+	primary := r.primaryFailure()
+	if primary != nil {
+		weight := failureWeights[primary.kind]
+		if at := primary.at; at.place.Post > 0 || at.section == inWorkaround || at.section == inExpected {
+			weight /= 8
+		}
+		kinds.add(string(primary.kind), weight, primary.at.place)
+	}
+	r.weigh(&kinds)
+	r.weighPlans(&kinds)
+	if bad, _ := r.statedValues(r.address("")); bad != nil {
+		kinds.add(string(scenario.WrongValue), statedWeight, bad.at.place)
+	}
+	ranked := kinds.ranked()
+	if len(ranked) == 0 {
+		if r.config() == "" || !slices.ContainsFunc(r.sentences, func(s sentence) bool { return s.section == inActual || s.section == inExpected }) {
+			return
+		}
+		// Something is not as expected, and no plan or failure shows it.
+		ranked = []string{string(scenario.WrongValue)}
+	}
+	r.Symptom.Kind, r.Places["symptom"] = scenario.Kind(ranked[0]), kinds.place[ranked[0]]
+	for _, kind := range ranked[1:] {
+		if kinds.weight[kind] >= 0.6*kinds.weight[ranked[0]] {
+			r.OtherKinds = append(r.OtherKinds, scenario.Kind(kind))
+		}
+	}
+	switch r.Symptom.Kind {
+	case scenario.Error, scenario.Crash, scenario.InconsistentResult:
+		r.describeFailure(primary)
+	default:
+		primary = nil
+		r.describePlan()
+	}
+	r.readSecondBugs(primary)
+}
+
+// primaryFailure takes the gravest failure in the body, and the first of equals.
+func (r *reader) primaryFailure() *failure {
+	var best *failure
+	rank := func(f *failure) float64 {
+		weight := failureWeights[f.kind]
+		if f.kind == scenario.Crash && f.signature == "" {
+			weight = failureWeights[scenario.Error] - 1
+		}
+		if f.at.place.Post > 0 || f.at.section == inWorkaround || f.at.section == inExpected {
+			weight /= 8
+		}
+		if f.Address != "" && !r.owns(typeOf(f.Address)) {
+			weight -= 0.5
+		}
+		return weight
+	}
+	for i := range r.failures {
+		if f := &r.failures[i]; best == nil || rank(f) > rank(best) {
+			best = f
+		}
+	}
+	return best
+}
+
+// weighPlans adds what pasted plans and the steps say. A diff that comes back
+// is perpetual whatever it does, and one that follows an upgrade or an import is not.
+func (r *reader) weighPlans(kinds *tally) {
+	replace, update, perpetual, ignored := string(scenario.ForcedReplacement), string(scenario.UnexpectedUpdate), string(scenario.PerpetualDiff), string(scenario.IgnoredChange)
+	moved := r.Upgrade != "" || len(r.Imports) > 0
+	c, pasted := r.symptomChange()
+	switch {
+	case !pasted:
+	case c.Action == Replace:
+		kinds.add(replace, replacementWeight, c.Place)
+	case c.Action == Update && (moved || r.Steps.Edited):
+		kinds.add(update, updateWeight, c.Place)
+	case c.Action == Update:
+		kinds.add(perpetual, updateWeight, c.Place)
+	}
+	if r.emptyPlan != nil && r.Steps.Edited {
+		kinds.add(ignored, emptyPlanWeight, r.emptyPlan.place)
+	}
+	if !r.Steps.Edited && r.emptyPlan == nil {
+		// An argument that is "ignored" from the start gives a wrong value.
+		if kinds.weight[ignored] > 0 {
+			kinds.add(string(scenario.WrongValue), kinds.weight[ignored]/2, kinds.place[ignored])
+			kinds.weight[ignored] /= 2
+		}
+	}
+	diff := max(kinds.weight[replace], kinds.weight[update])
+	switch recurring := kinds.weight[perpetual]; {
+	case recurring >= 3.5 && r.Upgrade != UpgradeNeeded && len(r.Imports) == 0 && (pasted || diff > 0):
+		kinds.add(perpetual, diff, c.Place)
+	case !moved && !r.Steps.Edited && kinds.weight[update] > 0:
+		kinds.add(perpetual, kinds.weight[update], kinds.place[update])
+	}
+}
+
+// symptomChange returns the pasted change that shows the symptom: in the last
+// plan that changes the likeliest resource.
+func (r *reader) symptomChange() (Change, bool) {
+	var best Change
+	rank := func(c Change) int {
+		score := map[Action]int{Replace: 6, Update: 4, Create: 1, Delete: 1, Drift: 1}[c.Action]
+		if i := slices.Index(r.Resources, typeOf(c.Address)); score > 1 && i == 0 {
+			score += 4
+		} else if score > 1 && i < 0 && c.Address != "" {
+			score -= 2
+		}
+		if c.Place.Post == 0 && r.sectionAt(c.Place) != inExpected && r.sectionAt(c.Place) != inWorkaround && score > 0 {
+			score += 20
+		}
+		return score
+	}
+	for _, c := range r.Changes {
+		if best.Action == "" || rank(c) > rank(best) || rank(c) == rank(best) && c.Plan > best.Plan {
+			best = c
+		}
+	}
+	return best, best.Action != "" && (best.Place.Post == 0 || r.config() == "")
+}
+
+func (r *reader) describePlan() {
+	c, pasted := r.symptomChange()
+	if kind := r.Symptom.Kind; pasted && kind != scenario.WrongValue && kind != scenario.IgnoredChange && (c.Action != Create || typeOf(c.Address) == typeOf(r.address(""))) {
+		r.Symptom.Address, r.Symptom.Attributes = r.address(c.Address), c.Paths()
+		return
+	}
+	r.Symptom.Address = r.address("")
+	if r.Symptom.Kind == scenario.IgnoredChange || r.Symptom.Kind == scenario.ForcedReplacement && r.Upgrade == "" {
+		for _, e := range r.Edits {
+			r.Symptom.Attributes = appendNew(r.Symptom.Attributes, e.Name)
+		}
+	}
+}
+
+func (r *reader) describeFailure(f *failure) {
+	if f == nil || f.kind != r.Symptom.Kind {
+		r.Symptom.Address = r.address("")
+		if r.Symptom.Kind == scenario.Error {
+			r.Symptom.Signature = r.quotedSignature()
+		}
+		return
+	}
+	address := f.Address
+	for _, other := range r.failures {
+		if address == "" && other.kind == f.kind {
+			address = other.Address
+		}
+	}
+	r.Symptom.Address, r.Symptom.Signature = r.address(address), f.signature
+	text := strings.Join(strings.Fields(f.Summary+" "+f.Detail), " ")
+	if m := invalidValue.FindStringSubmatch(text); m != nil && f.kind == scenario.InconsistentResult {
+		r.Symptom.Attributes = []string{index.ReplaceAllString(m[1], "")}
+	} else if path := dottedPath.FindString(text); path != "" && f.kind == scenario.Error {
+		r.Symptom.Attributes = []string{index.ReplaceAllString(path, "")}
+	}
+}
+
+// quotedSignature finds an error that is quoted in a sentence, or fenced with no "Error:" before it.
+func (r *reader) quotedSignature() string {
+	for _, s := range r.sentences {
+		if m := quotedError.FindStringSubmatch(s.text); m != nil && s.tells() {
+			if text := strings.TrimPrefix(strings.Join(m[1:], ""), "Error: "); strings.Count(text, " ") > 1 && !strings.Contains(text, " = ") && !strings.HasPrefix(text, "terraform ") {
+				return scenario.ErrorSignature(text, "")
+			}
+		}
+	}
+	for _, l := range r.lines {
+		if text, _ := unbox(l.text); l.use == unused && l.fence > 0 && l.place.Post == 0 && (l.section == inActual || l.section == inOutput) && failing.MatchString(text[:min(len(text), maxSentenceBytes)]) {
+			return scenario.ErrorSignature(text, "")
+		}
+	}
+	return ""
+}
+
+var (
+	failing = words(`error|failed|invalid|expected|cannot|must|unable`)
+	another = words(`(another|second|separate|different|unrelated) (bug|issue|problem)|same (problem|issue|thing) (with|for|when)`)
+)
+
+func (r *reader) readSecondBugs(primary *failure) {
+	for _, f := range r.failures {
+		if primary != nil && (f.kind == primary.kind && f.kind != scenario.Error || f.signature == primary.signature) || f.signature == "" || len(r.SecondBugs) >= 5 {
+			continue
+		}
+		summary := strings.Join(strings.Fields(f.Summary), " ")
+		if runes := []rune(summary); len(runes) > 120 {
+			summary = string(runes[:119]) + "…"
+		}
+		r.SecondBugs = appendNew(r.SecondBugs, fmt.Sprintf("The thread also pastes another failure: %s", summary))
+	}
+	for _, s := range r.sentences {
+		if at := another.FindStringIndex(s.text); at != nil && len(r.SecondBugs) < 5 && len(r.namesIn(s.text[at[1]:], false)) > 0 {
+			r.SecondBugs = appendNew(r.SecondBugs, "The thread also says: "+s.text)
+		}
+	}
+}
