@@ -1,0 +1,194 @@
+package draft
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/reprodesk/reprodesk/internal/facts"
+)
+
+// maxConfigBytes bounds the work on one report. GitHub's limit for a post is a quarter of it.
+const maxConfigBytes = 256 << 10
+
+var (
+	diffMark = regexp.MustCompile(`(?m)^[ \t]*[-+][ \t]*(?:[\w"]+ *(?:=|\{|")|\})`)
+	// addition is a lead that presents a snippet as what was added later.
+	addition = regexp.MustCompile(`(?i)\b(add(s|ed|ing)?|append\w*|new (resource|block)s?)\b[^.]*:$`)
+	elided   = regexp.MustCompile(`(?m)^[ \t#/]*` + ellipsis)
+)
+
+// assemble joins the snippets into versions of one configuration. A snippet that
+// declares a block again, or is said to be added, begins the next version.
+func (d *drafter) assemble() {
+	d.versions = []config{""}
+	size, adding := 0, false
+	for _, s := range d.Snippets {
+		if size += len(s.Text); s.Role != facts.Reproduction || size > maxConfigBytes {
+			continue
+		}
+		before, after := sides(s.Text)
+		if before != after {
+			d.merge(d.mend(before), false)
+			d.note("The configuration is a diff: its `-` lines were read as the form before the edit, and its `+` lines as the form after.")
+		}
+		next, partial := d.mend(after), elided.MatchString(after)
+		added := addition.MatchString(s.Lead) && d.Steps.Edited
+		if added && partial && !d.redeclares(next) {
+			d.merge(emptied(next), false)
+		}
+		if d.redeclares(next) || added && !adding && d.config() != "" {
+			d.versions = append(d.versions, d.config())
+			adding = added
+		}
+		d.merge(next, partial)
+	}
+	d.placeArguments()
+	if !slices.ContainsFunc(d.config().addresses(), func(address string) bool { return typeOf(address) == typeOf(d.Symptom.Address) }) {
+		d.rebuild()
+	}
+}
+
+// sides splits a snippet that is written as a diff.
+func sides(text string) (before, after string) {
+	if !diffMark.MatchString(text) || parses(text) {
+		return text, text
+	}
+	var was, is strings.Builder
+	for line := range strings.Lines(text) {
+		switch bare := strings.TrimLeft(line, " \t"); {
+		case strings.HasPrefix(bare, "-") && !strings.HasPrefix(bare, "--"):
+			was.WriteString(" " + bare[1:])
+		case strings.HasPrefix(bare, "+"):
+			is.WriteString(" " + bare[1:])
+		default:
+			was.WriteString(line)
+			is.WriteString(line)
+		}
+	}
+	return was.String(), is.String()
+}
+
+// single reports whether a configuration can hold a block of that address only once.
+func single(address string) bool {
+	return strings.Contains(address, ".") && !strings.HasPrefix(address, "provider.")
+}
+
+func (d *drafter) redeclares(next config) bool {
+	known := d.config().addresses()
+	return slices.ContainsFunc(next.addresses(), func(address string) bool {
+		return single(address) && !strings.HasPrefix(address, "var.") && slices.Contains(known, address)
+	})
+}
+
+func emptied(c config) config {
+	var text strings.Builder
+	for _, b := range c.blocks() {
+		text.WriteString(c.text(b.DefRange()) + " {\n}\n")
+	}
+	return config(text.String())
+}
+
+// merge lays a snippet over the last version. A partial block changes only the arguments that it shows.
+func (d *drafter) merge(next config, partial bool) {
+	c := d.config()
+	known := c.addresses()
+	for _, b := range slices.Backward(next.blocks()) {
+		address := addressOf(b)
+		if !slices.Contains(known, address) {
+			continue
+		}
+		switch old := c.block(address); {
+		case address == "locals":
+			for name := range b.Body.Attributes {
+				c = c.set(address, name, "")
+			}
+			continue
+		case !single(address) && address != "terraform" && b.Body.Attributes["alias"] != nil, address == "import", address == "moved":
+			continue
+		case partial:
+			c = overlay(c, address, next)
+		default:
+			c = c.replace(old.Range(), next.text(b.Range()))
+		}
+		next = next.remove(b.Range())
+	}
+	if strings.TrimSpace(string(next)) != "" {
+		c = config(strings.TrimLeft(string(c)+"\n"+string(next), "\n"))
+	}
+	d.versions[len(d.versions)-1] = c
+}
+
+// overlay copies the arguments and nested blocks that another configuration gives an address.
+func overlay(c config, address string, from config) config {
+	for _, s := range from.sites(address) {
+		if s.owner != address || strings.Contains(s.path, ".") {
+			continue
+		}
+		if s.value != nil {
+			c = c.set(address, s.path, from.text(s.value.Range()))
+		} else {
+			c = c.set(address, s.path, "").add(address, "", from.text(s.whole))
+		}
+	}
+	return c
+}
+
+// placeArguments finds a home for arguments with no block around them: they are
+// the variables' values, the body of the report's resource, or an edit to it.
+func (d *drafter) placeArguments() {
+	for _, s := range d.Snippets {
+		if s.Role != facts.Arguments || len(d.Resources) == 0 || len(s.Text) > maxConfigBytes/16 {
+			continue
+		}
+		address := d.config().resolve(d.Resources[0] + ".example")
+		before, after := sides(s.Text)
+		wrap := func(body string) config { return d.mend(header(address) + " {\n" + body + "}\n") }
+		switch c := d.config(); {
+		case d.setVariables(wrap(after)):
+		case c.block(address) == nil:
+			d.merge(wrap(before), false)
+			d.note("Arguments with no block around them were put into `%s`.", address)
+			if before == after {
+				break
+			}
+			fallthrough
+		case d.Steps.Edited || before != after:
+			if before != after {
+				d.merge(wrap(before), true)
+			}
+			d.versions = append(d.versions, d.config())
+			d.merge(wrap(after), true)
+		}
+	}
+}
+
+func header(address string) string {
+	parts := strings.Split(address, ".")
+	if len(parts) == 2 {
+		parts = append([]string{"resource"}, parts...)
+	}
+	return parts[0] + ` "` + strings.Join(parts[1:], `" "`) + `"`
+}
+
+// setVariables takes arguments that all name variables for a .tfvars file.
+func (d *drafter) setVariables(wrapped config) bool {
+	values := slices.DeleteFunc(wrapped.sites(""), func(s site) bool { return strings.Contains(s.path, ".") })
+	used := func(s site) bool { return s.value != nil && strings.Contains(string(d.config()), "var."+s.path) }
+	if len(slices.DeleteFunc(slices.Clone(values), used))*2 >= max(len(values), 1) || len(values) == 0 {
+		return false
+	}
+	for i, c := range d.versions {
+		for _, s := range values {
+			if used(s) {
+				if c.block("var."+s.path) == nil {
+					c += config("\nvariable " + quote(s.path) + " {}\n")
+				}
+				c = c.set("var."+s.path, "default", wrapped.text(s.value.Range()))
+			}
+		}
+		d.versions[i] = c
+	}
+	d.note("The values that the report gives for its variables were made their defaults.")
+	return true
+}

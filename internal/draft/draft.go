@@ -1,0 +1,155 @@
+// Package draft turns a report's facts into scenarios to try. It mends what can
+// be mended in the text alone, and does no I/O.
+package draft
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/reprodesk/reprodesk/internal/facts"
+	"github.com/reprodesk/reprodesk/internal/scenario"
+)
+
+// maxCandidates bounds what one report may cost: each is repaired and run.
+const maxCandidates = 6
+
+// Candidate is one reading of a report.
+type Candidate struct {
+	Scenario    scenario.Scenario
+	Assumptions []scenario.Assumption
+	// Values holds what the pasted plans show, as HCL, by block address and dotted path.
+	Values map[string]map[string]string
+	// Guessed is set where the report does not say how the symptom comes about,
+	// or needs something that no step does. A clean run then does not contradict it.
+	Guessed bool
+}
+
+// Candidates returns the scenarios that the report could mean, the likeliest
+// first. Builds are the provider's versions that can be had, and may be nil.
+// Where it returns none, Missing says why.
+func Candidates(f facts.Facts, builds []string) []Candidate {
+	if f.NotABug != "" || f.Provider == "" || f.Symptom.Kind == "" {
+		return nil
+	}
+	d := newDrafter(f, builds)
+	if !d.runnable() {
+		return nil
+	}
+	stories := d.stories()
+	slices.SortStableFunc(stories, func(a, b story) int { return cmp.Compare(b.weight, a.weight) })
+	var candidates []Candidate
+	seen := map[string]bool{}
+	for _, s := range stories {
+		c := d.candidate(s)
+		if hash := c.Scenario.Hash(); !seen[hash] && c.Scenario.Validate() == nil && len(candidates) < maxCandidates {
+			seen[hash] = true
+			candidates = append(candidates, c)
+		}
+	}
+	return candidates
+}
+
+// drafter holds what all of a report's candidates share.
+type drafter struct {
+	facts.Facts
+	builds []string
+	// versions are the forms in which the report shows its configuration, in order.
+	versions []config
+	// rebuilt is set where the configuration is not the reporter's own text.
+	rebuilt bool
+	notes   []string
+}
+
+func newDrafter(f facts.Facts, builds []string) *drafter {
+	d := &drafter{Facts: f, builds: builds}
+	d.assemble()
+	d.aim()
+	return d
+}
+
+// config returns the configuration as the report shows it last.
+func (d *drafter) config() config { return d.versions[len(d.versions)-1] }
+
+func (d *drafter) note(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); !slices.Contains(d.notes, text) {
+		d.notes = append(d.notes, text)
+	}
+}
+
+// runnable reports whether the configuration uses the provider at all.
+func (d *drafter) runnable() bool {
+	name := scenario.ProviderName(d.Provider)
+	return slices.ContainsFunc(d.versions, func(c config) bool {
+		return slices.ContainsFunc(c.addresses(), d.owns) || strings.Contains(string(c), "provider::"+name+"::")
+	})
+}
+
+func (d *drafter) owns(address string) bool {
+	typ, prefix := typeOf(address), strings.TrimSuffix(scenario.ProviderName(d.Provider), "-beta")
+	return typ == prefix || strings.HasPrefix(typ, prefix+"_")
+}
+
+func typeOf(address string) string {
+	return scenario.Symptom{Address: strings.TrimPrefix(address, "ephemeral.")}.ResourceType()
+}
+
+// aim points the symptom at a block that the configuration has. A type that a
+// pasted failure or plan names is kept: on another, it would be another bug.
+func (d *drafter) aim() {
+	declared := d.config().addresses()
+	if slices.Contains(declared, d.Symptom.Address) {
+		return
+	}
+	types := []string{typeOf(d.Symptom.Address)}
+	if !strings.Contains(d.Symptom.Address, ".") {
+		types = append(types, d.Resources...)
+	}
+	for _, typ := range types {
+		if i := slices.IndexFunc(declared, func(address string) bool { return typeOf(address) == typ }); i >= 0 {
+			d.Symptom.Address = declared[i]
+			return
+		}
+	}
+}
+
+func (d *drafter) candidate(s story) Candidate {
+	c := Candidate{
+		Scenario: scenario.Scenario{Format: scenario.Format, Provider: d.Provider, Symptom: d.Symptom},
+		Values:   d.values(),
+		Guessed:  s.guessed || d.rebuilt || d.Steps.Outside,
+	}
+	c.Scenario.Symptom.Kind = cmp.Or(s.kind, d.Symptom.Kind)
+	tree, treeNotes := d.tree()
+	for _, step := range s.steps {
+		step.Folders, step.Links = tree.Folders, tree.Links
+		step = step.Clone()
+		for name, content := range tree.Files {
+			step.Files[name] = content
+		}
+		c.Scenario.Steps = append(c.Scenario.Steps, step)
+	}
+	for _, text := range slices.Concat(d.notes, treeNotes, s.notes) {
+		c.Assumptions = append(c.Assumptions, scenario.Assumption{Stage: scenario.Drafted, Text: text})
+	}
+	return c
+}
+
+// values prefers what a plan leads to over what it starts from.
+func (d *drafter) values() map[string]map[string]string {
+	values := map[string]map[string]string{}
+	for _, c := range d.Changes {
+		address := d.config().resolve(c.Address)
+		c.Walk(func(path string, diff facts.Diff) bool {
+			if value := cmp.Or(diff.After, diff.Before); value != "" && values[address][path] == "" && isExpression(value) {
+				if values[address] == nil {
+					values[address] = map[string]string{}
+				}
+				values[address][path] = value
+			}
+			return true
+		})
+	}
+	return values
+}

@@ -1,0 +1,72 @@
+package draft
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+// outdated lists what parses, and is refused since Terraform 0.12 or 0.15.
+var outdated = []struct {
+	pattern    *regexp.Regexp
+	with, note string
+}{
+	{regexp.MustCompile(`(?s)(variable +"[^"]+" *\{[^{}]*?\btype *= *)"(string|list|map)"`), "$1$2", "A variable's type was unquoted, as Terraform 0.12 and later want it."},
+	{regexp.MustCompile(`(?m)^(\s*(?:tags|triggers|keepers|vars|labels|request_headers)) *\{`), "$1 = {", "A map that was written as a block got its `=`, as Terraform 0.12 and later want it."},
+	{regexp.MustCompile(`\[ *"\$\{([\w.]+\.\*\.\w+)\}" *\]`), "$1", "The brackets around a list were removed, as Terraform 0.12 and later want it."},
+	{regexp.MustCompile(`(\$\{|= *)list\(("[^()]*)\)`), "$1[$2]", "`list(…)`, which Terraform no longer has, was written with brackets."},
+	{oneLabel, `$1 "example" {`, "A block with no name was named `example`."},
+}
+
+var oneLabel = regexp.MustCompile(`(?m)^(\s*(?:resource|data) +"\w+") *\{`)
+
+func (d *drafter) modernise(c config) config {
+	for _, row := range outdated {
+		if edited := row.pattern.ReplaceAllString(string(c), row.with); edited != string(c) && parses(edited) {
+			c = config(edited)
+			d.note("%s", row.note)
+		}
+	}
+	return d.quoteBareWords(c)
+}
+
+// quoteBareWords makes strings of placeholders that parse, such as `name = REDACTED`
+// and `name = my-name`: no reference is one word.
+func (d *drafter) quoteBareWords(c config) config {
+	var words []hcl.Range
+	for _, s := range c.sites("") {
+		last := s.path[strings.LastIndexByte(s.path, '.')+1:]
+		if s.value == nil || strings.HasPrefix(s.owner, "var.") && s.path != "default" || strings.Contains(s.path, "lifecycle") || strings.Contains(s.path, "provisioner") ||
+			slices.Contains([]string{"provider", "providers", "iterator", "depends_on"}, last) || strings.HasPrefix(s.path, "providers.") {
+			continue
+		}
+		values := []hclsyntax.Expression{s.value}
+		if list, ok := s.value.(*hclsyntax.TupleConsExpr); ok {
+			values = list.Exprs
+		}
+		for _, value := range values {
+			if word := hcl.ExprAsKeyword(value); word != "" && word != "true" && word != "false" && word != "null" && !c.binds(word) {
+				words = append(words, value.Range())
+			}
+		}
+	}
+	slices.SortFunc(words, func(a, b hcl.Range) int { return b.Start.Byte - a.Start.Byte })
+	for _, at := range words[:min(len(words), maxMends)] {
+		word := c.text(at)
+		if lower := strings.ToLower(word); lower == "true" || lower == "false" {
+			c = c.replace(at, lower)
+		} else {
+			c = c.replace(at, quote(word))
+		}
+		d.note("The bare word `%s` was read as a value.", excerpt(word))
+	}
+	return c
+}
+
+// binds reports whether a for expression may give the word its meaning.
+func (c config) binds(word string) bool {
+	return strings.Contains(string(c), "for "+word) || strings.Contains(string(c), ", "+word+" in ") || strings.Contains(string(c), ","+word+" in ")
+}

@@ -1,0 +1,155 @@
+package draft
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/reprodesk/reprodesk/internal/facts"
+	"github.com/reprodesk/reprodesk/internal/scenario"
+)
+
+// proseEdits carries out the edits that the reporter tells of. Those of one sentence are made together.
+func (d *drafter) proseEdits() []edit {
+	var edits []edit
+	for i, told := range d.Edits {
+		// With a plan that shows nothing else, an edit in the symptom's own attribute is the provider's doing.
+		if d.Symptom.Kind == scenario.UnexpectedUpdate && d.Symptom.Names(told.Name) && d.Upgrade == "" && told.From == "" {
+			continue
+		}
+		e := d.carryOut(told, d.config())
+		if e.before == e.after {
+			continue
+		}
+		for _, with := range d.Edits[i+1:] {
+			if with.Place == told.Place && with.Verb == told.Verb && told.Verb != facts.Set {
+				e.before, e.after = d.carryOut(with, e.before).before, d.carryOut(with, e.after).after
+			}
+		}
+		edits = append(edits, e)
+	}
+	return edits
+}
+
+func (d *drafter) carryOut(told facts.Edit, c config) edit {
+	e := edit{before: c, after: c, weight: toldInProse}
+	s, written := c.find(d.Symptom.Address, told.Name)
+	variable := regexp.MustCompile(`\bvar\.` + regexp.QuoteMeta(told.Name) + `\b`)
+	if !written && variable.MatchString(string(c)) && told.From != "" && told.To != "" {
+		e.before, e.after = c.splice(0, len(c), variable.ReplaceAllLiteralString(string(c), told.From)), c.splice(0, len(c), variable.ReplaceAllLiteralString(string(c), told.To))
+		e.weight, e.note = spelledOut, fmt.Sprintf("`var.%s` goes from `%s` to `%s`, as the report says.", told.Name, excerpt(told.From), excerpt(told.To))
+		return e
+	}
+	if !written {
+		if s, written = c.find("var."+told.Name, "default"); !written || s.owner != "var."+told.Name {
+			s, written = site{owner: d.Symptom.Address, path: told.Name}, false
+		}
+	}
+	now := ""
+	if written && s.value != nil {
+		now = c.text(s.value.Range())
+	}
+	set := func(value string) config { return c.set(s.owner, s.path, value) }
+	switch {
+	case told.From != "" && told.To != "" && s.block == nil:
+		e.before, e.after, e.weight = set(told.From), set(told.To), spelledOut
+		e.note = fmt.Sprintf("`%s` goes from `%s` to `%s`, as the report says.", s.path, excerpt(told.From), excerpt(told.To))
+	case told.Verb == facts.Remove && written:
+		e.after, e.note = c.remove(s.whole), fmt.Sprintf("The edit removes `%s`, as the report says.", s.path)
+	case told.Verb == facts.Remove:
+		e.before, e.note = set(told.From), fmt.Sprintf("`%s = %s` was put back for the step before its removal.", s.path, excerpt(told.From))
+	case told.To != "" && told.To != now && s.block == nil:
+		e.after, e.note = set(told.To), fmt.Sprintf("The edit sets `%s` to `%s`, as the report says.", s.path, excerpt(told.To))
+	case written && (told.Verb == facts.Add || told.To != "" && s.block != nil):
+		e.before, e.note = c.remove(s.whole), fmt.Sprintf("The configuration was taken for the form after `%s` was added.", s.path)
+	case written:
+		other := c.varied(s)
+		e.weight, e.guessed = ownValue, !slices.Contains([]string{"true", "false"}, now)
+		e.note = fmt.Sprintf("The report says that `%s` changes but not between which values, so a value near the one shown was made up.", s.path)
+		// An assertion, like a value that the prose names, is about the configuration as shown.
+		if e.after = other; told.To != "" || d.Symptom.Kind == scenario.WrongValue {
+			e.before, e.after = other, c
+		}
+	}
+	return e
+}
+
+// varied returns the configuration with another value at a site: in the site
+// itself, inside it, or in the variable or local that it refers to.
+func (c config) varied(s site) config {
+	for range 4 {
+		if s.value != nil {
+			if other := c.otherValue(s.value); other != "" {
+				return c.replace(s.value.Range(), other)
+			}
+		}
+		next, ok := c.beneath(s)
+		if !ok {
+			break
+		}
+		s = next
+	}
+	return c
+}
+
+func (c config) beneath(s site) (site, bool) {
+	all := c.sites(s.owner)
+	for _, inner := range all {
+		if inner.owner == s.owner && strings.HasPrefix(inner.path, s.path+".") && inner.value != nil && c.otherValue(inner.value) != "" {
+			return inner, true
+		}
+	}
+	if s.value == nil {
+		return site{}, false
+	}
+	text := c.text(s.value.Range())
+	i := slices.IndexFunc(all, func(other site) bool {
+		return other.path == "default" && strings.Contains(text, other.owner) || other.owner == "locals" && strings.Contains(text, "local."+other.path)
+	})
+	if i < 0 {
+		return site{}, false
+	}
+	return all[i], true
+}
+
+var lastNumber = regexp.MustCompile(`^(.*?)(\d{1,9})(\D*)$`)
+
+// otherValue returns a literal of the same shape as an expression, or "" where that is no literal.
+func (c config) otherValue(expr hclsyntax.Expression) string {
+	if list, ok := expr.(*hclsyntax.TupleConsExpr); ok && len(list.Exprs) > 1 {
+		return strings.TrimSpace(string(c[list.Range().Start.Byte:list.Exprs[len(list.Exprs)-2].Range().End.Byte])) + "]"
+	} else if ok && len(list.Exprs) == 1 && c.otherValue(list.Exprs[0]) != "" {
+		return "[" + c.otherValue(list.Exprs[0]) + "]"
+	}
+	value, diagnostics := expr.Value(nil)
+	switch {
+	case diagnostics.HasErrors() || value.IsNull() || !value.IsKnown():
+	case value.Type() == cty.Bool:
+		return strconv.FormatBool(value.False())
+	case value.Type() == cty.Number:
+		return value.Add(cty.NumberIntVal(1)).AsBigFloat().Text('g', 30)
+	case value.Type() == cty.String:
+		if m := lastNumber.FindStringSubmatch(value.AsString()); m != nil {
+			n, _ := strconv.Atoi(m[2])
+			return quote(fmt.Sprintf("%s%0*d%s", m[1], len(m[2]), n+1, m[3]))
+		}
+		return quote(value.AsString() + "2")
+	}
+	return ""
+}
+
+// unrelated changes a tag: the edit for a report that says only that something was updated.
+func (d *drafter) unrelated() []edit {
+	c := d.config()
+	s, ok := c.find(d.Symptom.Address, "tags")
+	if !ok || s.owner != d.Symptom.Address || s.value == nil {
+		return nil
+	}
+	return []edit{{before: c, after: c.replace(s.value.Range(), `{ edited = "yes" }`), weight: unrelatedEdit, guessed: true,
+		note: "The report does not say what was changed, so the edit changes the tags."}}
+}

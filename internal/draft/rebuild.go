@@ -1,0 +1,60 @@
+package draft
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/reprodesk/reprodesk/internal/facts"
+)
+
+// rebuild writes the report's resource where no snippet declares it: from a
+// pasted plan, else from a state dump.
+func (d *drafter) rebuild() {
+	typ := typeOf(d.Symptom.Address)
+	i := slices.IndexFunc(d.Changes, func(c facts.Change) bool {
+		return typeOf(c.Address) == typ && strings.Contains(c.Address, ".") && body(c.Diffs, planned) != ""
+	})
+	var text config
+	if i >= 0 && d.owns(typ) {
+		c := d.Changes[i]
+		text = d.mend(header(c.Address) + " {\n" + body(c.Diffs, planned) + "}\n")
+		d.note("The report has no block for `%s`, so one was written from its pasted plan. Values that the plan hides are missing.", c.Address)
+	} else if i = slices.IndexFunc(d.Snippets, func(s facts.Snippet) bool {
+		return s.Role == facts.StateDump && slices.ContainsFunc(s.Blocks, func(address string) bool { return typeOf(address) == typ })
+	}); i >= 0 {
+		text = d.mend(stored.ReplaceAllString(d.Snippets[i].Text, ""))
+		d.note("The report has no block for `%s`, so its state dump was used as one.", typ)
+	}
+	if text == "" || d.redeclares(text) {
+		return
+	}
+	d.rebuilt = true
+	for i, c := range d.versions {
+		d.versions[i] = c + "\n" + text
+	}
+}
+
+// stored matches the lines of a state dump that no configuration can have.
+var stored = regexp.MustCompile(`(?m)^(?: {2,4}(?:id|arn|tags_all) +=.*"|.*= \(sensitive value\))\n`)
+
+// side picks one side of a diff.
+type side func(facts.Diff) (value string, present bool)
+
+func planned(d facts.Diff) (string, bool) { return d.After, d.Mark != "-" }
+func prior(d facts.Diff) (string, bool)   { return d.Before, d.Mark != "+" }
+
+// body writes one side of a plan's diffs as arguments and nested blocks.
+func body(diffs []facts.Diff, pick side) string {
+	var text strings.Builder
+	for _, d := range diffs {
+		switch value, present := pick(d); {
+		case !present, d.Name == "id", d.Name == "tags_all":
+		case d.Block:
+			text.WriteString(d.Name + " {\n" + body(d.Inside, pick) + "}\n")
+		case value != "" && !(d.Unknown && d.Mark == "~") && isExpression(value):
+			text.WriteString(d.Name + " = " + value + "\n")
+		}
+	}
+	return text.String()
+}
