@@ -25,10 +25,12 @@ sql:
           - { column: bugs.measured, go_type: github.com/reprodesk/reprodesk/internal/verdict.Strip }
           - { column: bugs.strip, go_type: github.com/reprodesk/reprodesk/internal/verdict.Strip }
           - { column: bugs.arriving, go_type: github.com/reprodesk/reprodesk/internal/verdict.Strip }
+          - { column: bugs.fix_status, go_type: github.com/reprodesk/reprodesk/internal/fix.Status }
           - { column: bugs.work, go_type: { type: Work } }
           - { column: bugs.queue, go_type: { type: Queue } }
           - { column: bugs.ruling, go_type: { type: Ruling } }
           - { column: events.kind, go_type: { type: EventKind } }
+          - { column: deliveries.state, go_type: { type: DeliveryState } }
           - { column: readings.facts, go_type: github.com/reprodesk/reprodesk/internal/facts.Facts }
           - { column: claims.claim, go_type: github.com/reprodesk/reprodesk/internal/claim.Claim }
           - { column: verdicts.verdict, go_type: github.com/reprodesk/reprodesk/internal/verdict.Verdict }

@@ -52,6 +52,7 @@ CREATE TABLE bugs (
     fix_status       text NOT NULL DEFAULT 'unknown' CHECK (fix_status IN ('regressed', 'fix_contradicted',
         'fix_verified', 'fix_claimed', 'fix_pending', 'affected', 'unknown')),
     fixed_in         text NOT NULL DEFAULT '',
+    fixed_exactly    boolean NOT NULL DEFAULT false, -- no release lies between it and the last bad one
     claimed_in       text NOT NULL DEFAULT '',
     queue            text NOT NULL DEFAULT 'new' CHECK (queue IN ('new', 'regressed', 'still_failing', 'reproduced',
         'ready_to_close', 'needs_info', 'needs_assertion', 'inconclusive', 'not_reproduced', 'not_a_bug', 'ruled', 'closed')),
@@ -60,6 +61,7 @@ CREATE TABLE bugs (
     changed_at       timestamptz NOT NULL DEFAULT now()
 );
 CREATE INDEX bugs_provider ON bugs (provider);
+CREATE INDEX bugs_busy ON bugs (id) WHERE work IN ('queued', 'running');
 CREATE INDEX bugs_queue ON bugs (queue, rank DESC);
 
 CREATE TABLE issues (
@@ -173,10 +175,11 @@ CREATE TABLE events (
 CREATE INDEX events_bug ON events (bug_id, id);
 
 CREATE TABLE releases (
-    provider  text NOT NULL,
-    version   text NOT NULL,
-    has_build boolean NOT NULL,
-    seen_at   timestamptz NOT NULL DEFAULT now(),
+    provider     text NOT NULL,
+    version      text NOT NULL,
+    has_build    boolean NOT NULL,
+    seen_at      timestamptz NOT NULL DEFAULT now(),
+    published_at timestamptz, -- where the repository tells
     PRIMARY KEY (provider, version)
 );
 

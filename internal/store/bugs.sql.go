@@ -6,6 +6,7 @@ package store
 import (
 	"context"
 
+	"github.com/reprodesk/reprodesk/internal/fix"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 )
@@ -47,7 +48,7 @@ func (q *Queries) CancelWork(ctx context.Context, id int64) error {
 }
 
 const createBug = `-- name: CreateBug :one
-INSERT INTO bugs DEFAULT VALUES RETURNING id, provider, symptom, resources, reported_version, assertion, pinned, wanted, ruling, ruling_note, ruled_by, ticket, redraft, bisect, work, stage, progress, arriving, outcome, reason, revision, measured, strip, affected, fix_status, fixed_in, claimed_in, queue, rank, rank_reasons, changed_at
+INSERT INTO bugs DEFAULT VALUES RETURNING id, provider, symptom, resources, reported_version, assertion, pinned, wanted, ruling, ruling_note, ruled_by, ticket, redraft, bisect, work, stage, progress, arriving, outcome, reason, revision, measured, strip, affected, fix_status, fixed_in, fixed_exactly, claimed_in, queue, rank, rank_reasons, changed_at
 `
 
 func (q *Queries) CreateBug(ctx context.Context) (Bug, error) {
@@ -80,6 +81,7 @@ func (q *Queries) CreateBug(ctx context.Context) (Bug, error) {
 		&i.Affected,
 		&i.FixStatus,
 		&i.FixedIn,
+		&i.FixedExactly,
 		&i.ClaimedIn,
 		&i.Queue,
 		&i.Rank,
@@ -106,7 +108,7 @@ func (q *Queries) FinishWork(ctx context.Context, arg FinishWorkParams) error {
 }
 
 const getBug = `-- name: GetBug :one
-SELECT id, provider, symptom, resources, reported_version, assertion, pinned, wanted, ruling, ruling_note, ruled_by, ticket, redraft, bisect, work, stage, progress, arriving, outcome, reason, revision, measured, strip, affected, fix_status, fixed_in, claimed_in, queue, rank, rank_reasons, changed_at FROM bugs WHERE id = $1
+SELECT id, provider, symptom, resources, reported_version, assertion, pinned, wanted, ruling, ruling_note, ruled_by, ticket, redraft, bisect, work, stage, progress, arriving, outcome, reason, revision, measured, strip, affected, fix_status, fixed_in, fixed_exactly, claimed_in, queue, rank, rank_reasons, changed_at FROM bugs WHERE id = $1
 `
 
 func (q *Queries) GetBug(ctx context.Context, id int64) (Bug, error) {
@@ -139,6 +141,7 @@ func (q *Queries) GetBug(ctx context.Context, id int64) (Bug, error) {
 		&i.Affected,
 		&i.FixStatus,
 		&i.FixedIn,
+		&i.FixedExactly,
 		&i.ClaimedIn,
 		&i.Queue,
 		&i.Rank,
@@ -149,7 +152,7 @@ func (q *Queries) GetBug(ctx context.Context, id int64) (Bug, error) {
 }
 
 const lockBug = `-- name: LockBug :one
-SELECT id, provider, symptom, resources, reported_version, assertion, pinned, wanted, ruling, ruling_note, ruled_by, ticket, redraft, bisect, work, stage, progress, arriving, outcome, reason, revision, measured, strip, affected, fix_status, fixed_in, claimed_in, queue, rank, rank_reasons, changed_at FROM bugs WHERE id = $1 FOR NO KEY UPDATE
+SELECT id, provider, symptom, resources, reported_version, assertion, pinned, wanted, ruling, ruling_note, ruled_by, ticket, redraft, bisect, work, stage, progress, arriving, outcome, reason, revision, measured, strip, affected, fix_status, fixed_in, fixed_exactly, claimed_in, queue, rank, rank_reasons, changed_at FROM bugs WHERE id = $1 FOR NO KEY UPDATE
 `
 
 func (q *Queries) LockBug(ctx context.Context, id int64) (Bug, error) {
@@ -182,6 +185,7 @@ func (q *Queries) LockBug(ctx context.Context, id int64) (Bug, error) {
 		&i.Affected,
 		&i.FixStatus,
 		&i.FixedIn,
+		&i.FixedExactly,
 		&i.ClaimedIn,
 		&i.Queue,
 		&i.Rank,
@@ -263,38 +267,81 @@ func (q *Queries) SetBugAssertion(ctx context.Context, arg SetBugAssertionParams
 	return err
 }
 
-const setBugDerived = `-- name: SetBugDerived :exec
+const setBugDerived = `-- name: SetBugDerived :one
 UPDATE bugs SET strip = $1, affected = coalesce($2::text[], '{}'), fix_status = $3, fixed_in = $4,
-    claimed_in = $5, queue = $6, rank = $7, rank_reasons = coalesce($8::text[], '{}'),
+    outcome = $5, reason = $6, fixed_exactly = $7,
+    claimed_in = $8, queue = $9, rank = $10, rank_reasons = coalesce($11::text[], '{}'),
     changed_at = CASE WHEN fix_status = $3 THEN changed_at ELSE now() END
-WHERE id = $9
+WHERE id = $12
+RETURNING id, provider, symptom, resources, reported_version, assertion, pinned, wanted, ruling, ruling_note, ruled_by, ticket, redraft, bisect, work, stage, progress, arriving, outcome, reason, revision, measured, strip, affected, fix_status, fixed_in, fixed_exactly, claimed_in, queue, rank, rank_reasons, changed_at
 `
 
 type SetBugDerivedParams struct {
-	Strip       verdict.Strip
-	Affected    []string
-	FixStatus   string
-	FixedIn     string
-	ClaimedIn   string
-	Queue       Queue
-	Rank        int32
-	RankReasons []string
-	ID          int64
+	Strip        verdict.Strip
+	Affected     []string
+	FixStatus    fix.Status
+	FixedIn      string
+	Outcome      verdict.Outcome
+	Reason       string
+	FixedExactly bool
+	ClaimedIn    string
+	Queue        Queue
+	Rank         int32
+	RankReasons  []string
+	ID           int64
 }
 
-func (q *Queries) SetBugDerived(ctx context.Context, arg SetBugDerivedParams) error {
-	_, err := q.db.Exec(ctx, setBugDerived,
+func (q *Queries) SetBugDerived(ctx context.Context, arg SetBugDerivedParams) (Bug, error) {
+	row := q.db.QueryRow(ctx, setBugDerived,
 		arg.Strip,
 		arg.Affected,
 		arg.FixStatus,
 		arg.FixedIn,
+		arg.Outcome,
+		arg.Reason,
+		arg.FixedExactly,
 		arg.ClaimedIn,
 		arg.Queue,
 		arg.Rank,
 		arg.RankReasons,
 		arg.ID,
 	)
-	return err
+	var i Bug
+	err := row.Scan(
+		&i.ID,
+		&i.Provider,
+		&i.Symptom,
+		&i.Resources,
+		&i.ReportedVersion,
+		&i.Assertion,
+		&i.Pinned,
+		&i.Wanted,
+		&i.Ruling,
+		&i.RulingNote,
+		&i.RuledBy,
+		&i.Ticket,
+		&i.Redraft,
+		&i.Bisect,
+		&i.Work,
+		&i.Stage,
+		&i.Progress,
+		&i.Arriving,
+		&i.Outcome,
+		&i.Reason,
+		&i.Revision,
+		&i.Measured,
+		&i.Strip,
+		&i.Affected,
+		&i.FixStatus,
+		&i.FixedIn,
+		&i.FixedExactly,
+		&i.ClaimedIn,
+		&i.Queue,
+		&i.Rank,
+		&i.RankReasons,
+		&i.ChangedAt,
+	)
+	return i, err
 }
 
 const setBugFacts = `-- name: SetBugFacts :exec

@@ -18,7 +18,7 @@ type AddCommentsParams struct {
 }
 
 const commentsOfIssue = `-- name: CommentsOfIssue :many
-SELECT id, issue_id, github_id, url, author, association, body, posted_at FROM comments WHERE issue_id = $1 ORDER BY CASE WHEN github_id IS NOT NULL THEN posted_at END, github_id, id
+SELECT id, issue_id, github_id, url, author, association, body, posted_at, updated_at FROM comments WHERE issue_id = $1 ORDER BY CASE WHEN github_id IS NOT NULL THEN posted_at END, github_id, id
 `
 
 func (q *Queries) CommentsOfIssue(ctx context.Context, issueID int64) ([]Comment, error) {
@@ -39,6 +39,7 @@ func (q *Queries) CommentsOfIssue(ctx context.Context, issueID int64) ([]Comment
 			&i.Association,
 			&i.Body,
 			&i.PostedAt,
+			&i.UpdatedAt,
 		); err != nil {
 			return nil, err
 		}

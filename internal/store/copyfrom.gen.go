@@ -7,6 +7,44 @@ import (
 	"context"
 )
 
+// iteratorForAddChangelogLines implements pgx.CopyFromSource.
+type iteratorForAddChangelogLines struct {
+	rows                 []AddChangelogLinesParams
+	skippedFirstNextCall bool
+}
+
+func (r *iteratorForAddChangelogLines) Next() bool {
+	if len(r.rows) == 0 {
+		return false
+	}
+	if !r.skippedFirstNextCall {
+		r.skippedFirstNextCall = true
+		return true
+	}
+	r.rows = r.rows[1:]
+	return len(r.rows) > 0
+}
+
+func (r iteratorForAddChangelogLines) Values() ([]interface{}, error) {
+	return []interface{}{
+		r.rows[0].RepositoryID,
+		r.rows[0].Source,
+		r.rows[0].Number,
+		r.rows[0].Version,
+		r.rows[0].Released,
+		r.rows[0].URL,
+		r.rows[0].Text,
+	}, nil
+}
+
+func (r iteratorForAddChangelogLines) Err() error {
+	return nil
+}
+
+func (q *Queries) AddChangelogLines(ctx context.Context, arg []AddChangelogLinesParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"changelog_lines"}, []string{"repository_id", "source", "number", "version", "released", "url", "text"}, &iteratorForAddChangelogLines{rows: arg})
+}
+
 // iteratorForAddComments implements pgx.CopyFromSource.
 type iteratorForAddComments struct {
 	rows                 []AddCommentsParams

@@ -11,7 +11,7 @@ import (
 const createIssue = `-- name: CreateIssue :one
 INSERT INTO issues (repository_id, number, file_key, sample, title, body)
 VALUES ($1, $2, $3, $4, '', '')
-RETURNING id, repository_id, number, github_id, file_key, bug_id, sample, url, title, body, plain, author, association, closed, labels, reactions, opened_at, created_at
+RETURNING id, repository_id, number, github_id, file_key, bug_id, sample, url, title, body, plain, author, association, closed, labels, reactions, opened_at, created_at, updated_at, seen_at, milestone_id, not_planned, comment_count, unread, prompted_by
 `
 
 type CreateIssueParams struct {
@@ -48,12 +48,19 @@ func (q *Queries) CreateIssue(ctx context.Context, arg CreateIssueParams) (Issue
 		&i.Reactions,
 		&i.OpenedAt,
 		&i.CreatedAt,
+		&i.UpdatedAt,
+		&i.SeenAt,
+		&i.MilestoneID,
+		&i.NotPlanned,
+		&i.CommentCount,
+		&i.Unread,
+		&i.PromptedBy,
 	)
 	return i, err
 }
 
 const findIssue = `-- name: FindIssue :one
-SELECT id, repository_id, number, github_id, file_key, bug_id, sample, url, title, body, plain, author, association, closed, labels, reactions, opened_at, created_at FROM issues WHERE (repository_id = $1 AND number = $2) OR file_key = $3
+SELECT id, repository_id, number, github_id, file_key, bug_id, sample, url, title, body, plain, author, association, closed, labels, reactions, opened_at, created_at, updated_at, seen_at, milestone_id, not_planned, comment_count, unread, prompted_by FROM issues WHERE (repository_id = $1 AND number = $2) OR file_key = $3
 `
 
 type FindIssueParams struct {
@@ -84,6 +91,13 @@ func (q *Queries) FindIssue(ctx context.Context, arg FindIssueParams) (Issue, er
 		&i.Reactions,
 		&i.OpenedAt,
 		&i.CreatedAt,
+		&i.UpdatedAt,
+		&i.SeenAt,
+		&i.MilestoneID,
+		&i.NotPlanned,
+		&i.CommentCount,
+		&i.Unread,
+		&i.PromptedBy,
 	)
 	return i, err
 }
@@ -106,7 +120,7 @@ func (q *Queries) FindIssueByName(ctx context.Context, arg FindIssueByNameParams
 }
 
 const firstIssueOfBug = `-- name: FirstIssueOfBug :one
-SELECT id, repository_id, number, github_id, file_key, bug_id, sample, url, title, body, plain, author, association, closed, labels, reactions, opened_at, created_at FROM issues WHERE bug_id = $1::bigint ORDER BY id LIMIT 1
+SELECT id, repository_id, number, github_id, file_key, bug_id, sample, url, title, body, plain, author, association, closed, labels, reactions, opened_at, created_at, updated_at, seen_at, milestone_id, not_planned, comment_count, unread, prompted_by FROM issues WHERE bug_id = $1::bigint ORDER BY id LIMIT 1
 `
 
 // It is the one whose thread is reproduced.
@@ -132,12 +146,19 @@ func (q *Queries) FirstIssueOfBug(ctx context.Context, bugID int64) (Issue, erro
 		&i.Reactions,
 		&i.OpenedAt,
 		&i.CreatedAt,
+		&i.UpdatedAt,
+		&i.SeenAt,
+		&i.MilestoneID,
+		&i.NotPlanned,
+		&i.CommentCount,
+		&i.Unread,
+		&i.PromptedBy,
 	)
 	return i, err
 }
 
 const getIssue = `-- name: GetIssue :one
-SELECT id, repository_id, number, github_id, file_key, bug_id, sample, url, title, body, plain, author, association, closed, labels, reactions, opened_at, created_at FROM issues WHERE id = $1
+SELECT id, repository_id, number, github_id, file_key, bug_id, sample, url, title, body, plain, author, association, closed, labels, reactions, opened_at, created_at, updated_at, seen_at, milestone_id, not_planned, comment_count, unread, prompted_by FROM issues WHERE id = $1
 `
 
 func (q *Queries) GetIssue(ctx context.Context, id int64) (Issue, error) {
@@ -162,6 +183,13 @@ func (q *Queries) GetIssue(ctx context.Context, id int64) (Issue, error) {
 		&i.Reactions,
 		&i.OpenedAt,
 		&i.CreatedAt,
+		&i.UpdatedAt,
+		&i.SeenAt,
+		&i.MilestoneID,
+		&i.NotPlanned,
+		&i.CommentCount,
+		&i.Unread,
+		&i.PromptedBy,
 	)
 	return i, err
 }
@@ -184,7 +212,7 @@ func (q *Queries) InterestInBug(ctx context.Context, bugID int64) (InterestInBug
 }
 
 const lockIssue = `-- name: LockIssue :one
-SELECT id, repository_id, number, github_id, file_key, bug_id, sample, url, title, body, plain, author, association, closed, labels, reactions, opened_at, created_at FROM issues WHERE id = $1 FOR NO KEY UPDATE
+SELECT id, repository_id, number, github_id, file_key, bug_id, sample, url, title, body, plain, author, association, closed, labels, reactions, opened_at, created_at, updated_at, seen_at, milestone_id, not_planned, comment_count, unread, prompted_by FROM issues WHERE id = $1 FOR NO KEY UPDATE
 `
 
 func (q *Queries) LockIssue(ctx context.Context, id int64) (Issue, error) {
@@ -209,6 +237,13 @@ func (q *Queries) LockIssue(ctx context.Context, id int64) (Issue, error) {
 		&i.Reactions,
 		&i.OpenedAt,
 		&i.CreatedAt,
+		&i.UpdatedAt,
+		&i.SeenAt,
+		&i.MilestoneID,
+		&i.NotPlanned,
+		&i.CommentCount,
+		&i.Unread,
+		&i.PromptedBy,
 	)
 	return i, err
 }

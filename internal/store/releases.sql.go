@@ -5,6 +5,7 @@ package store
 
 import (
 	"context"
+	"time"
 )
 
 const builtVersions = `-- name: BuiltVersions :many
@@ -66,7 +67,7 @@ func (q *Queries) NoteReleases(ctx context.Context, arg NoteReleasesParams) ([]s
 }
 
 const releasesOfProvider = `-- name: ReleasesOfProvider :many
-SELECT provider, version, has_build, seen_at FROM releases WHERE provider = $1
+SELECT provider, version, has_build, seen_at, published_at FROM releases WHERE provider = $1
 `
 
 func (q *Queries) ReleasesOfProvider(ctx context.Context, provider string) ([]Release, error) {
@@ -83,6 +84,7 @@ func (q *Queries) ReleasesOfProvider(ctx context.Context, provider string) ([]Re
 			&i.Version,
 			&i.HasBuild,
 			&i.SeenAt,
+			&i.PublishedAt,
 		); err != nil {
 			return nil, err
 		}
@@ -92,4 +94,19 @@ func (q *Queries) ReleasesOfProvider(ctx context.Context, provider string) ([]Re
 		return nil, err
 	}
 	return items, nil
+}
+
+const setReleaseDate = `-- name: SetReleaseDate :exec
+UPDATE releases SET published_at = $1 WHERE provider = $2 AND version = $3
+`
+
+type SetReleaseDateParams struct {
+	PublishedAt *time.Time
+	Provider    string
+	Version     string
+}
+
+func (q *Queries) SetReleaseDate(ctx context.Context, arg SetReleaseDateParams) error {
+	_, err := q.db.Exec(ctx, setReleaseDate, arg.PublishedAt, arg.Provider, arg.Version)
+	return err
 }

@@ -7,10 +7,25 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/claim"
 	"github.com/reprodesk/reprodesk/internal/facts"
+	"github.com/reprodesk/reprodesk/internal/fix"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 )
+
+type Backlog struct {
+	RepositoryID int64
+	AcceptedBy   string
+	AcceptedAt   time.Time
+	Paused       bool
+}
+
+type BacklogItem struct {
+	IssueID      int64
+	RepositoryID int64
+	Position     int32
+	Ticket       *int32
+}
 
 type Bug struct {
 	ID              int64
@@ -37,13 +52,24 @@ type Bug struct {
 	Measured        verdict.Strip
 	Strip           verdict.Strip
 	Affected        []string
-	FixStatus       string
+	FixStatus       fix.Status
 	FixedIn         string
+	FixedExactly    bool
 	ClaimedIn       string
 	Queue           Queue
 	Rank            int32
 	RankReasons     []string
 	ChangedAt       time.Time
+}
+
+type ChangelogLine struct {
+	RepositoryID int64
+	Source       string
+	Number       int32
+	Version      string
+	Released     bool
+	URL          string
+	Text         string
 }
 
 type Claim struct {
@@ -62,6 +88,20 @@ type Comment struct {
 	Association string
 	Body        string
 	PostedAt    *time.Time
+	UpdatedAt   *time.Time
+}
+
+type Delivery struct {
+	ID         int64
+	Guid       string
+	Event      string
+	Action     string
+	Subject    string
+	Payload    []byte
+	Quotes     []string
+	State      DeliveryState
+	Result     string
+	ReceivedAt time.Time
 }
 
 type Event struct {
@@ -73,6 +113,12 @@ type Event struct {
 	Value     string
 	Text      string
 	CreatedAt time.Time
+}
+
+type GithubRelease struct {
+	GithubID     int64
+	RepositoryID int64
+	Version      string
 }
 
 type Issue struct {
@@ -94,6 +140,43 @@ type Issue struct {
 	Reactions    int32
 	OpenedAt     *time.Time
 	CreatedAt    time.Time
+	UpdatedAt    *time.Time
+	SeenAt       *time.Time
+	MilestoneID  *int64
+	NotPlanned   bool
+	CommentCount int32
+	Unread       bool
+	PromptedBy   string
+}
+
+type LinkedFile struct {
+	IssueID int64
+	URL     string
+	Text    string
+}
+
+type Milestone struct {
+	GithubID     int64
+	RepositoryID int64
+	URL          string
+	Title        string
+	Version      string
+	Closed       bool
+	UpdatedAt    time.Time
+}
+
+type PullRequest struct {
+	RepositoryID int64
+	Number       int32
+	URL          string
+	Title        string
+	Author       string
+	Association  string
+	State        string
+	Closes       []int32
+	MilestoneID  *int64
+	OpenedAt     time.Time
+	UpdatedAt    time.Time
 }
 
 type Reading struct {
@@ -104,10 +187,11 @@ type Reading struct {
 }
 
 type Release struct {
-	Provider string
-	Version  string
-	HasBuild bool
-	SeenAt   time.Time
+	Provider    string
+	Version     string
+	HasBuild    bool
+	SeenAt      time.Time
+	PublishedAt *time.Time
 }
 
 type Repository struct {
@@ -119,6 +203,7 @@ type Repository struct {
 	VersionFloor string
 	Private      bool
 	CreatedAt    time.Time
+	UpdatedAt    *time.Time
 }
 
 type Run struct {
@@ -157,6 +242,29 @@ type Session struct {
 type SignInLink struct {
 	Token     []byte
 	ExpiresAt time.Time
+}
+
+type Sync struct {
+	RepositoryID int64
+	CreatedAt    time.Time
+	Place        []byte
+	Progress     string
+	Problem      string
+	DueAt        time.Time
+	SyncedAt     *time.Time
+	FullBeganAt  *time.Time
+	FullSyncedAt *time.Time
+}
+
+type Tombstone struct {
+	Kind     string
+	GithubID int64
+}
+
+type Turn struct {
+	IssueID int64
+	Author  string
+	Waiting bool
 }
 
 type Verdict struct {

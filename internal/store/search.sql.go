@@ -7,20 +7,33 @@ import (
 	"context"
 	"time"
 
+	"github.com/reprodesk/reprodesk/internal/fix"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 )
 
+const countBusy = `-- name: CountBusy :one
+SELECT count(*) FROM bugs JOIN issues ON bug_id = bugs.id
+WHERE work IN ('queued', 'running')
+    AND ($1::boolean OR NOT EXISTS (SELECT 1 FROM repositories r WHERE r.id = repository_id AND r.private))
+`
+
+func (q *Queries) CountBusy(ctx context.Context, private bool) (int64, error) {
+	row := q.db.QueryRow(ctx, countBusy, private)
+	var count int64
+	err := row.Scan(&count)
+	return count, err
+}
+
 const countIssues = `-- name: CountIssues :many
-SELECT bugs.queue, bugs.work, bugs.provider, count(*) AS issues
+SELECT bugs.queue, bugs.provider, count(*) AS issues
 FROM issues JOIN bugs ON bugs.id = bug_id
 WHERE $1::boolean OR NOT EXISTS (SELECT 1 FROM repositories r WHERE r.id = repository_id AND r.private)
-GROUP BY 1, 2, 3
+GROUP BY 1, 2
 `
 
 type CountIssuesRow struct {
 	Queue    Queue
-	Work     Work
 	Provider string
 	Issues   int64
 }
@@ -34,12 +47,7 @@ func (q *Queries) CountIssues(ctx context.Context, private bool) ([]CountIssuesR
 	var items []CountIssuesRow
 	for rows.Next() {
 		var i CountIssuesRow
-		if err := rows.Scan(
-			&i.Queue,
-			&i.Work,
-			&i.Provider,
-			&i.Issues,
-		); err != nil {
+		if err := rows.Scan(&i.Queue, &i.Provider, &i.Issues); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -54,7 +62,7 @@ const searchIssues = `-- name: SearchIssues :many
 SELECT issues.id, issues.number, issues.title, issues.closed, issues.sample, issues.reactions,
     coalesce(repositories.name, '')::text AS repository,
     bugs.provider, bugs.symptom, bugs.resources, bugs.reported_version, bugs.outcome, bugs.work, bugs.stage, bugs.progress,
-    bugs.strip, bugs.fix_status, bugs.fixed_in, bugs.claimed_in, bugs.ruling, bugs.queue, bugs.rank_reasons, bugs.changed_at,
+    bugs.strip, bugs.arriving, bugs.fix_status, bugs.fixed_in, bugs.fixed_exactly, bugs.claimed_in, bugs.ruling, bugs.queue, bugs.rank_reasons, bugs.changed_at,
     page.total
 FROM (
     SELECT i.id, count(*) OVER () AS total, row_number() OVER (ORDER BY
@@ -123,8 +131,10 @@ type SearchIssuesRow struct {
 	Stage           string
 	Progress        string
 	Strip           verdict.Strip
-	FixStatus       string
+	Arriving        verdict.Strip
+	FixStatus       fix.Status
 	FixedIn         string
+	FixedExactly    bool
 	ClaimedIn       string
 	Ruling          Ruling
 	Queue           Queue
@@ -178,8 +188,10 @@ func (q *Queries) SearchIssues(ctx context.Context, arg SearchIssuesParams) ([]S
 			&i.Stage,
 			&i.Progress,
 			&i.Strip,
+			&i.Arriving,
 			&i.FixStatus,
 			&i.FixedIn,
+			&i.FixedExactly,
 			&i.ClaimedIn,
 			&i.Ruling,
 			&i.Queue,

@@ -37,11 +37,13 @@ UPDATE bugs SET work = 'idle', stage = '', progress = '', arriving = '[]', redra
     wanted = coalesce(@wanted::text[], '{}')
 WHERE id = @id;
 
--- name: SetBugDerived :exec
+-- name: SetBugDerived :one
 UPDATE bugs SET strip = @strip, affected = coalesce(@affected::text[], '{}'), fix_status = @fix_status, fixed_in = @fixed_in,
+    outcome = @outcome, reason = @reason, fixed_exactly = @fixed_exactly,
     claimed_in = @claimed_in, queue = @queue, rank = @rank, rank_reasons = coalesce(@rank_reasons::text[], '{}'),
     changed_at = CASE WHEN fix_status = @fix_status THEN changed_at ELSE now() END
-WHERE id = @id;
+WHERE id = @id
+RETURNING *;
 
 -- name: SetRuling :exec
 UPDATE bugs SET ruling = @ruling, ruling_note = @ruling_note, ruled_by = @ruled_by, changed_at = now() WHERE id = @id;

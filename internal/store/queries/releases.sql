@@ -10,3 +10,6 @@ RETURNING version;
 
 -- name: BuiltVersions :many
 SELECT version FROM releases WHERE provider = @provider AND has_build;
+
+-- name: SetReleaseDate :exec
+UPDATE releases SET published_at = @published_at WHERE provider = @provider AND version = @version;

@@ -3,7 +3,7 @@
 SELECT issues.id, issues.number, issues.title, issues.closed, issues.sample, issues.reactions,
     coalesce(repositories.name, '')::text AS repository,
     bugs.provider, bugs.symptom, bugs.resources, bugs.reported_version, bugs.outcome, bugs.work, bugs.stage, bugs.progress,
-    bugs.strip, bugs.fix_status, bugs.fixed_in, bugs.claimed_in, bugs.ruling, bugs.queue, bugs.rank_reasons, bugs.changed_at,
+    bugs.strip, bugs.arriving, bugs.fix_status, bugs.fixed_in, bugs.fixed_exactly, bugs.claimed_in, bugs.ruling, bugs.queue, bugs.rank_reasons, bugs.changed_at,
     page.total
 FROM (
     SELECT i.id, count(*) OVER () AS total, row_number() OVER (ORDER BY
@@ -35,7 +35,12 @@ LEFT JOIN repositories ON repositories.id = issues.repository_id
 ORDER BY page.position;
 
 -- name: CountIssues :many
-SELECT bugs.queue, bugs.work, bugs.provider, count(*) AS issues
+SELECT bugs.queue, bugs.provider, count(*) AS issues
 FROM issues JOIN bugs ON bugs.id = bug_id
 WHERE @private::boolean OR NOT EXISTS (SELECT 1 FROM repositories r WHERE r.id = repository_id AND r.private)
-GROUP BY 1, 2, 3;
+GROUP BY 1, 2;
+
+-- name: CountBusy :one
+SELECT count(*) FROM bugs JOIN issues ON bug_id = bugs.id
+WHERE work IN ('queued', 'running')
+    AND (@private::boolean OR NOT EXISTS (SELECT 1 FROM repositories r WHERE r.id = repository_id AND r.private));

@@ -1,0 +1,100 @@
+package triage
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/reprodesk/reprodesk/internal/desk/derive"
+	"github.com/reprodesk/reprodesk/internal/facts"
+	"github.com/reprodesk/reprodesk/internal/fix"
+	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/thread"
+	"github.com/reprodesk/reprodesk/internal/version"
+)
+
+// Subject is an issue with its repository and its bug.
+type Subject struct {
+	Issue      store.Issue
+	Repository store.Repository
+	Bug        store.Bug
+}
+
+// Open returns an issue, or store.ErrNotFound. So it does for one of a private
+// repository, unless private is set.
+func Open(ctx context.Context, s *store.Store, issueID int64, private bool) (subject Subject, err error) {
+	if subject.Issue, err = s.GetIssue(ctx, issueID); err == nil {
+		subject.Repository, err = s.RepositoryOf(ctx, subject.Issue)
+	}
+	if err == nil && (subject.Issue.BugID == nil || (subject.Repository.Private && !private)) {
+		err = store.ErrNotFound
+	}
+	if err == nil {
+		subject.Bug, err = s.GetBug(ctx, *subject.Issue.BugID)
+	}
+	if err != nil {
+		return Subject{}, fmt.Errorf("loading issue %d: %w", issueID, err)
+	}
+	return subject, nil
+}
+
+// Detail is all about an issue but its runs' records.
+type Detail struct {
+	Subject
+	Thread thread.Thread
+	Facts  facts.Facts
+	// Revision is nil with no scenario. Until a job has stored one it is a draft, with Number 0.
+	Revision *store.Revision
+	// Runs are those of Revision that count, oldest first.
+	Runs    []store.RunsOfScenarioRow
+	Known   fix.Input
+	Summary fix.Summary
+	// Events are the newest first.
+	Events []store.Event
+}
+
+// Read loads the rest of an issue.
+func Read(ctx context.Context, s *store.Store, subject Subject) (Detail, error) {
+	d := Detail{Subject: subject}
+	var errs [5]error
+	d.Thread, errs[0] = s.Thread(ctx, d.Issue, d.Repository)
+	d.Facts, errs[1] = s.GetFacts(ctx, d.Issue.ID)
+	d.Known, errs[2] = derive.Known(ctx, s.Queries, d.Bug)
+	d.Events, errs[3] = s.EventsOfBug(ctx, d.Bug.ID)
+	errs[4] = d.readScenario(ctx, s)
+	if err := errors.Join(errs[:]...); err != nil {
+		return Detail{}, fmt.Errorf("loading issue %d: %w", d.Issue.ID, err)
+	}
+	d.Summary = fix.Derive(d.Known)
+	if d.Revision == nil && d.Bug.Outcome == "" {
+		d.Revision = drafted(d.Thread, d.Bug.Provider)
+	}
+	return d, nil
+}
+
+func (d *Detail) readScenario(ctx context.Context, s *store.Store) error {
+	if d.Bug.Revision == 0 {
+		return nil
+	}
+	revision, err := s.LoadRevision(ctx, d.Bug.ID, d.Bug.Revision)
+	if err != nil {
+		return err
+	}
+	d.Revision = &revision
+	d.Runs, err = s.RunsOfScenario(ctx, store.RunsOfScenarioParams{BugID: d.Bug.ID, Scenario: revision.Scenario.Hash()})
+	return err
+}
+
+// InVersion answers "is it fixed in my version?".
+func InVersion(ctx context.Context, s *store.Store, subject Subject, release string) (fix.Answer, error) {
+	release, err := version.Parse(release)
+	if err != nil {
+		return fix.Answer{}, refuse("%v.", err)
+	}
+	known, err := derive.Known(ctx, s.Queries, subject.Bug)
+	return fix.In(known, release), err
+}
+
+func drafted(t thread.Thread, provider string) *store.Revision {
+	return nil // DRAFT
+}

@@ -1,0 +1,60 @@
+package triage
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/verdict"
+	"github.com/reprodesk/reprodesk/internal/version"
+)
+
+// Run queues the bug ahead of all else. With a version it measures that one;
+// with none it starts from the thread, and bisects. Known runs are not repeated.
+func (h Hand) Run(ctx context.Context, release string) error {
+	request := store.Request{Redraft: true}
+	if release != "" {
+		v, err := version.Parse(release)
+		if err != nil {
+			return refuse("%v.", err)
+		}
+		request = store.Request{Versions: []string{v}, Ends: true}
+	}
+	return h.act(ctx, func(tx *store.Tx, bug store.Bug) error {
+		if release != "" && bug.Revision == 0 {
+			return refuse("There is no scenario to run on %s yet.", request.Versions[0])
+		}
+		return tx.RequestWork(ctx, bug.ID, request)
+	})
+}
+
+// Redo discards the sandbox's verdict on one version, or with none on all, and
+// runs it again. The old runs are kept, and count no more.
+func (h Hand) Redo(ctx context.Context, release string) error {
+	return h.act(ctx, func(tx *store.Tx, bug store.Bug) error {
+		kept := slices.DeleteFunc(slices.Clone(bug.Measured), func(c verdict.Cell) bool { return release == "" || c.Version == release })
+		request := store.Request{Redraft: true}
+		if release != "" {
+			if len(kept) == len(bug.Measured) {
+				return refuse("There is no verdict on %.40q to discard.", release)
+			}
+			request = store.Request{Versions: []string{release}, Ends: true}
+		}
+		result := store.SetBugResultParams{ID: bug.ID, Symptom: bug.Symptom, Revision: bug.Revision, Measured: kept}
+		if len(kept.Measured(verdict.Affected)) > 0 {
+			result.Outcome, result.Reason = bug.Outcome, bug.Reason
+		}
+		_, err := tx.DiscardRuns(ctx, store.DiscardRunsParams{BugID: bug.ID, Version: release, DiscardedBy: h.Name})
+		if err == nil {
+			err = tx.SetBugResult(ctx, result)
+		}
+		if err == nil {
+			err = tx.RequestWork(ctx, bug.ID, request)
+		}
+		if err != nil {
+			return fmt.Errorf("discarding verdicts of bug %d: %w", bug.ID, err)
+		}
+		return h.note(ctx, tx, store.AddEventParams{Kind: store.EventDiscard, Version: release})
+	})
+}

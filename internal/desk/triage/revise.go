@@ -1,0 +1,176 @@
+package triage
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/reprodesk/reprodesk/internal/hcledit"
+	"github.com/reprodesk/reprodesk/internal/redact"
+	"github.com/reprodesk/reprodesk/internal/scenario"
+	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/verdict"
+)
+
+// ConflictError refuses an edit of a revision that is no longer the newest.
+type ConflictError struct{ Newest int32 }
+
+func (e ConflictError) Error() string {
+	return fmt.Sprintf("The scenario changed while you were editing: it is now revision %d.", e.Newest)
+}
+
+// Revise saves a person's scenario as the revision after base, and runs it. No
+// later draft from the thread replaces it.
+func (h Hand) Revise(ctx context.Context, base int32, sc scenario.Scenario, note string) error {
+	note, err := cleanNote(note)
+	if err != nil {
+		return err
+	}
+	if err := check(sc); err != nil {
+		return err
+	}
+	sc = redacted(sc)
+	return h.act(ctx, func(tx *store.Tx, bug store.Bug) error {
+		if bug.Revision != base {
+			return ConflictError{Newest: bug.Revision}
+		}
+		revision := store.Revision{Scenario: sc, Author: h.Name, Note: note}
+		if base > 0 {
+			before, err := tx.LoadRevision(ctx, bug.ID, base)
+			if err != nil {
+				return err
+			}
+			if before.Scenario.Hash() == sc.Hash() {
+				return refuse("Nothing has changed from revision %d.", base)
+			}
+			revision.Assumptions = before.Assumptions // an edit starts from them
+		}
+		return h.adopt(ctx, tx, bug, revision)
+	})
+}
+
+// Revert makes an earlier revision the newest again. One that was drafted from
+// the thread follows the thread again.
+func (h Hand) Revert(ctx context.Context, number int32) error {
+	return h.act(ctx, func(tx *store.Tx, bug store.Bug) error {
+		revision, err := tx.LoadRevision(ctx, bug.ID, number)
+		if errors.Is(err, store.ErrNotFound) {
+			return refuse("There is no revision %d.", number)
+		}
+		if err != nil || number == bug.Revision {
+			return err
+		}
+		revision.Note = fmt.Sprintf("Back to revision %d.", number)
+		return h.adopt(ctx, tx, bug, revision)
+	})
+}
+
+// Assert says what holds on a healthy build, and runs the bug as a wrong value.
+func (h Hand) Assert(ctx context.Context, assertion string) error {
+	assertion = strings.TrimSpace(assertion)
+	if err := CheckAssertion(assertion); err != nil {
+		return err
+	}
+	return h.act(ctx, func(tx *store.Tx, bug store.Bug) error {
+		revision, err := tx.LoadRevision(ctx, bug.ID, bug.Revision)
+		if err != nil && !errors.Is(err, store.ErrNotFound) {
+			return err
+		}
+		if revision.Author != "" {
+			revision.Scenario.Symptom = scenario.Symptom{Kind: scenario.WrongValue, Address: revision.Scenario.Symptom.Address, Assertion: assertion}
+			return h.adopt(ctx, tx, bug, store.Revision{Scenario: revision.Scenario, Assumptions: revision.Assumptions, Author: h.Name, Note: "Asserted " + assertion})
+		}
+		// A drafted scenario is drafted again, so that it is reduced under the assertion.
+		if err := tx.SetBugAssertion(ctx, store.SetBugAssertionParams{ID: bug.ID, Assertion: assertion}); err != nil {
+			return fmt.Errorf("storing the assertion: %w", err)
+		}
+		if err := tx.RequestWork(ctx, bug.ID, store.Request{Redraft: true}); err != nil {
+			return err
+		}
+		return h.note(ctx, tx, store.AddEventParams{Kind: store.EventScenario, Text: assertion})
+	})
+}
+
+// adopt drops the verdicts, which were of another scenario.
+func (h Hand) adopt(ctx context.Context, tx *store.Tx, bug store.Bug, revision store.Revision) error {
+	number, err := tx.AddRevision(ctx, bug.ID, revision)
+	if err == nil {
+		err = tx.SetBugResult(ctx, store.SetBugResultParams{ID: bug.ID, Symptom: revision.Scenario.Symptom.Kind, Revision: number, Measured: verdict.Strip{}})
+	}
+	if err == nil {
+		err = tx.SetBugProvider(ctx, store.SetBugProviderParams{ID: bug.ID, Provider: revision.Scenario.Provider})
+	}
+	if err == nil {
+		// One version that showed the bug gives bisection its start.
+		affected := bug.Measured.Measured(verdict.Affected)
+		err = tx.RequestWork(ctx, bug.ID, store.Request{Versions: affected[max(0, len(affected)-1):]})
+	}
+	if err != nil {
+		return fmt.Errorf("saving the scenario of bug %d: %w", bug.ID, err)
+	}
+	return h.note(ctx, tx, store.AddEventParams{Kind: store.EventScenario, Value: fmt.Sprint(number), Text: revision.Note})
+}
+
+// CheckAssertion refuses what is no HCL expression.
+func CheckAssertion(assertion string) error {
+	if assertion == "" || len(assertion) > maxNote || strings.ContainsRune(assertion, 0) {
+		return refuse("Write a condition of up to %d characters that holds on a healthy build, such as type.name.attribute == \"value\".", maxNote)
+	}
+	if _, diags := hclsyntax.ParseExpression([]byte(assertion), "assertion", hcl.InitialPos); diags.HasErrors() {
+		return refuse("The assertion is no HCL expression. %s: %s", diags[0].Summary, diags[0].Detail)
+	}
+	return nil
+}
+
+func check(sc scenario.Scenario) error {
+	if err := sc.Validate(); err != nil {
+		return refuse("The scenario cannot run: %v.", err)
+	}
+	var faults []string
+	for i, step := range sc.Steps {
+		for _, name := range slices.Sorted(maps.Keys(step.Files)) {
+			if !strings.HasSuffix(name, ".tf") {
+				continue
+			}
+			found := hcledit.Forbidden(name, step.Files[name])
+			if _, err := hcledit.Parse(step.Files[name]); err != nil {
+				found = []string{err.Error()}
+			}
+			for _, fault := range found {
+				faults = append(faults, fmt.Sprintf("Step %d, %s: %s", i+1, name, fault))
+			}
+		}
+	}
+	if len(faults) > 0 {
+		return RefusalError(strings.Join(faults, "\n"))
+	}
+	if sc.Symptom.Assertion != "" {
+		return CheckAssertion(sc.Symptom.Assertion)
+	}
+	return nil
+}
+
+func redacted(sc scenario.Scenario) scenario.Scenario {
+	sc = sc.Clone()
+	for _, step := range sc.Steps {
+		sets := []map[string]string{step.Files}
+		for _, variant := range step.Variants {
+			sets = append(sets, variant.Files)
+		}
+		for _, files := range sets {
+			for name, text := range files {
+				files[name], _ = redact.Config(text)
+			}
+		}
+		for i, target := range step.Imports {
+			step.Imports[i].ID, _ = redact.Config(target.ID)
+		}
+	}
+	return sc
+}

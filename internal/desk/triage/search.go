@@ -1,0 +1,145 @@
+package triage
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/reprodesk/reprodesk/internal/fix"
+	"github.com/reprodesk/reprodesk/internal/scenario"
+	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/thread"
+	"github.com/reprodesk/reprodesk/internal/verdict"
+	"github.com/reprodesk/reprodesk/internal/version"
+)
+
+const (
+	// PageSize is how many issues a page of results holds.
+	PageSize = 50
+	maxQuery = 1000
+	maxPage  = 1 << 20
+)
+
+// Search is a request for one page of issues.
+type Search struct {
+	// Query holds words and qualifiers, as in `is:open symptom:crash keepers`.
+	Query string
+	// Sort is one of Sorts. Empty is the first.
+	Sort string
+	// Page counts from 1.
+	Page int
+	// Private takes in the issues of private repositories.
+	Private bool
+}
+
+// Sorts lists the orders of results.
+func Sorts() []string { return []string{"rank", "newest", "changed", "reactions"} }
+
+// Qualifier is a name that narrows a search, as in name:value.
+type Qualifier struct {
+	Name, Example string
+	// Values lists all that it takes, where that is a closed set.
+	Values []string
+	field  func(*store.SearchIssuesParams) *string
+}
+
+type filter = store.SearchIssuesParams
+
+// Qualifiers lists every qualifier.
+func Qualifiers() []Qualifier {
+	return []Qualifier{
+		{"is", "open", []string{"open", "closed"}, func(f *filter) *string { return &f.State }},
+		{"resource", "azurerm_key_vault", nil, func(f *filter) *string { return &f.Resource }},
+		{"affects", "3.74.0", nil, func(f *filter) *string { return &f.Affects }},
+		{"symptom", "crash", names(scenario.Kinds()...), func(f *filter) *string { return &f.Symptom }},
+		{"outcome", "reproduced", names(verdict.Reproduced, verdict.NotReproduced, verdict.Inconclusive, verdict.NeedsInfo,
+			verdict.NeedsAssertion, verdict.NotABugReport), func(f *filter) *string { return &f.Outcome }},
+		{"status", "fix_verified", names(fix.Statuses()...), func(f *filter) *string { return &f.Status }},
+		{"queue", "needs_info", names(store.Queues()...), func(f *filter) *string { return &f.Queue }},
+		{"provider", "random", nil, func(f *filter) *string { return &f.Provider }},
+		{"repo", "owner/name", nil, func(f *filter) *string { return &f.Repository }},
+		{"label", `"good first issue"`, nil, func(f *filter) *string { return &f.Label }},
+		{"author", "login", nil, func(f *filter) *string { return &f.Author }},
+	}
+}
+
+func names[T ~string](values ...T) []string {
+	var all []string
+	for _, v := range values {
+		all = append(all, string(v))
+	}
+	return all
+}
+
+// Find returns a page of issues. Each row's Total counts all that match.
+func Find(ctx context.Context, s *store.Store, search Search) ([]store.SearchIssuesRow, error) {
+	f, err := parseQuery(search.Query)
+	if err != nil {
+		return nil, err
+	}
+	if f.Sort = cmp.Or(search.Sort, Sorts()[0]); !slices.Contains(Sorts(), f.Sort) {
+		return nil, refuse("There is no order %.40q. Sort by %s.", search.Sort, strings.Join(Sorts(), ", "))
+	}
+	f.Private, f.PageSize, f.Skip = search.Private, PageSize, int32(min(max(search.Page, 1), maxPage)-1)*PageSize
+	rows, err := s.SearchIssues(ctx, f)
+	if err != nil {
+		return nil, fmt.Errorf("searching the issues: %w", err)
+	}
+	return rows, nil
+}
+
+var (
+	term = regexp.MustCompile(`(?:[^\s"]|"[^"]*"?)+`)
+	// A pasted "Error: …", URL, ARN or "main.tf:12" is text, and no qualifier.
+	qualified = regexp.MustCompile(`^(-?[a-z]+):("[^"]*"?|[^/:"][^:]*)$`)
+	numbered  = regexp.MustCompile(`^#(\d{1,9})$`)
+)
+
+func parseQuery(query string) (filter, error) {
+	var f filter
+	if len(query) > maxQuery {
+		return f, refuse("The search is longer than the limit of %d characters.", maxQuery)
+	}
+	var words []string
+	for _, text := range term.FindAllString(strings.ToLower(thread.Clean(query)), -1) {
+		if m := numbered.FindStringSubmatch(text); m != nil {
+			number, _ := strconv.ParseInt(m[1], 10, 32)
+			f.Number = int32(number)
+		} else if m := qualified.FindStringSubmatch(text); m == nil {
+			words = append(words, text)
+		} else if err := qualify(&f, m[1], strings.Trim(m[2], `"`)); err != nil {
+			return f, err
+		}
+	}
+	f.Words = store.WordsQuery(strings.Join(words, " "))
+	return f, nil
+}
+
+func qualify(f *filter, name, value string) (err error) {
+	var known []string
+	for _, q := range Qualifiers() {
+		if known = append(known, q.Name); q.Name != name {
+			continue
+		}
+		if name == "affects" {
+			if value, err = version.Parse(value); err != nil {
+				return refuse("affects: takes a version, and %v.", err)
+			}
+		}
+		if q.Values != nil {
+			if value = strings.NewReplacer("-", "_", " ", "_").Replace(value); !slices.Contains(q.Values, value) {
+				return refuse("%s: does not take %q. It takes %s.", name, value, strings.Join(q.Values, ", "))
+			}
+		}
+		if before := *q.field(f); before != "" && before != value {
+			return refuse("%s: is given twice, as %q and %q. Keep one.", name, before, value)
+		}
+		*q.field(f) = value
+		return nil
+	}
+	return refuse("There is no qualifier %s:. There are %s. To search for the text itself, put it in quotes.", name, strings.Join(known, ", "))
+}

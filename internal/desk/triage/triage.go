@@ -1,0 +1,62 @@
+// Package triage is what a maintainer does at the desk: find an issue, read it,
+// rule on it, and correct or redo its reproduction.
+package triage
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/reprodesk/reprodesk/internal/desk/derive"
+	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/thread"
+)
+
+// RefusalError is a request that cannot be met as it stands. Its text tells the
+// person what to change.
+type RefusalError string
+
+func (e RefusalError) Error() string { return string(e) }
+
+func refuse(format string, args ...any) error { return RefusalError(fmt.Sprintf(format, args...)) }
+
+// Hand is one person acting on one bug.
+type Hand struct {
+	Store *store.Store
+	BugID int64
+	// Name is who the timeline says did it.
+	Name string
+}
+
+// act runs do on the locked bug, and derives what follows.
+func (h Hand) act(ctx context.Context, do func(*store.Tx, store.Bug) error) error {
+	return h.Store.InTx(ctx, func(tx *store.Tx) error {
+		bug, err := tx.LockBug(ctx, h.BugID)
+		if err != nil {
+			return fmt.Errorf("loading bug %d: %w", h.BugID, err)
+		}
+		if err := do(tx, bug); err != nil {
+			return err
+		}
+		_, err = derive.Bug(ctx, tx, h.BugID)
+		return err
+	})
+}
+
+func (h Hand) note(ctx context.Context, tx *store.Tx, event store.AddEventParams) error {
+	event.BugID, event.Actor = h.BugID, h.Name
+	if err := tx.AddEvent(ctx, event); err != nil {
+		return fmt.Errorf("writing the timeline of bug %d: %w", h.BugID, err)
+	}
+	return nil
+}
+
+const maxNote = 2000
+
+func cleanNote(note string) (string, error) {
+	if note = strings.TrimSpace(thread.Clean(note)); utf8.RuneCountInString(note) > maxNote {
+		return "", refuse("The note is longer than the limit of %d characters.", maxNote)
+	}
+	return note, nil
+}

@@ -1,0 +1,29 @@
+-- name: AddDelivery :one
+-- A redelivery returns no row, unless the first try failed.
+INSERT INTO deliveries (guid, event, action, subject, payload, quotes, state, result)
+VALUES (@guid, @event, @action, @subject, @payload, coalesce(@quotes::text[], '{}'), @state, @result)
+ON CONFLICT (guid) DO UPDATE SET state = excluded.state, result = excluded.result, payload = excluded.payload WHERE deliveries.state = 'failed'
+RETURNING id;
+
+-- name: GetDelivery :one
+SELECT * FROM deliveries WHERE id = @id;
+
+-- name: SetDeliveryResult :exec
+UPDATE deliveries SET state = @state, result = @result, payload = CASE WHEN EXISTS (
+    SELECT FROM unnest(quotes) quote JOIN tombstones
+        ON kind = split_part(quote, ' ', 1) AND github_id = split_part(quote, ' ', 2)::bigint
+) THEN NULL ELSE payload END
+WHERE id = @id;
+
+-- name: RequeueDelivery :execrows
+UPDATE deliveries SET state = 'queued', result = '' WHERE id = @id AND payload IS NOT NULL;
+
+-- name: RecentDeliveries :many
+SELECT id, guid, event, action, subject, state, result, received_at, (payload IS NOT NULL)::boolean AS replayable
+FROM deliveries WHERE id < @before AND @state::text IN ('', state) ORDER BY id DESC LIMIT @most;
+
+-- name: DeleteOldDeliveries :exec
+DELETE FROM deliveries WHERE received_at < @before AND state <> 'queued';
+
+-- name: DeleteDeliveriesQuoting :exec
+DELETE FROM deliveries WHERE quotes @> ARRAY[@quote::text];

@@ -1,0 +1,32 @@
+-- name: FindRepositories :many
+-- The one with the id comes first.
+SELECT * FROM repositories WHERE github_id = @github_id::bigint OR lower(name) = lower(@name)
+ORDER BY github_id IS NOT DISTINCT FROM @github_id::bigint DESC;
+
+-- name: SetRepositoryIdentity :one
+UPDATE repositories SET name = @name, github_id = @github_id, private = @private, updated_at = @updated_at, provider = @provider
+WHERE id = @id
+RETURNING *;
+
+-- name: SetRepositoryAside :exec
+-- Frees a name that GitHub has given to another repository, and loses nothing.
+UPDATE repositories SET name = name || '~' || id WHERE id = @id;
+
+-- name: SetRepositorySettings :exec
+UPDATE repositories SET provider = @provider, engine = @engine, version_floor = @version_floor WHERE id = @id;
+
+-- name: DeleteRepository :exec
+DELETE FROM repositories WHERE id = @id;
+
+-- name: ListRepositories :many
+SELECT sqlc.embed(repositories),
+    (syncs.repository_id IS NOT NULL)::boolean AS synced, syncs.synced_at, syncs.due_at,
+    coalesce(syncs.progress, '')::text AS progress, coalesce(syncs.problem, '')::text AS problem,
+    counts.issues::bigint AS issues, counts.open::bigint AS open
+FROM repositories
+LEFT JOIN syncs ON syncs.repository_id = repositories.id
+CROSS JOIN LATERAL (
+    SELECT count(*) AS issues, count(*) FILTER (WHERE NOT closed) AS open FROM issues WHERE issues.repository_id = repositories.id
+) counts
+WHERE @only_id::bigint IN (0, repositories.id)
+ORDER BY lower(repositories.name);

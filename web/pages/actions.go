@@ -1,0 +1,41 @@
+package pages
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/reprodesk/reprodesk/internal/desk/triage"
+	"github.com/reprodesk/reprodesk/internal/store"
+)
+
+func (p *Pages) rule(c echo.Context) error {
+	return p.act(c, func(h triage.Hand) error {
+		return h.Rule(c.Request().Context(), store.Ruling(c.FormValue("ruling")), c.FormValue("note"))
+	})
+}
+
+func (p *Pages) run(c echo.Context) error {
+	return p.act(c, func(h triage.Hand) error {
+		return h.Run(c.Request().Context(), strings.TrimSpace(c.FormValue("version")))
+	})
+}
+
+func (p *Pages) redo(c echo.Context) error {
+	return p.act(c, func(h triage.Hand) error { return h.Redo(c.Request().Context(), c.FormValue("version")) })
+}
+
+func (p *Pages) assert(c echo.Context) error {
+	return p.act(c, func(h triage.Hand) error { return h.Assert(c.Request().Context(), c.FormValue("assertion")) })
+}
+
+func (p *Pages) revert(c echo.Context) error {
+	return p.act(c, func(h triage.Hand) error { return h.Revert(c.Request().Context(), number(c.FormValue("revision"))) })
+}
+
+// number reads a revision or a step from a form. What is no number gives 0, which none has.
+func number(text string) int32 {
+	n, _ := strconv.ParseInt(text, 10, 32)
+	return int32(n)
+}

@@ -1,0 +1,159 @@
+package pages
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/reprodesk/reprodesk/internal/fix"
+	"github.com/reprodesk/reprodesk/internal/record"
+	"github.com/reprodesk/reprodesk/internal/scenario"
+	"github.com/reprodesk/reprodesk/internal/verdict"
+)
+
+// answer is one of the questions on an issue's first screen.
+type answer struct {
+	Question, Short, Detail string
+	Tone                    tone
+}
+
+// symptom is the scenario's, else the thread's.
+func (v issueView) symptom() scenario.Symptom {
+	if v.Revision != nil {
+		return v.Revision.Scenario.Symptom
+	}
+	return v.Facts.Symptom
+}
+
+// headline says the most that is known, in one breath.
+func (v issueView) headline() look {
+	top := outcomeLooks[v.Bug.Outcome]
+	switch {
+	case v.Bug.Ruling != "":
+		return look{strings.TrimSpace(fmt.Sprintf("%s, as %s ruled. %s", rulingNames[v.Bug.Ruling], v.Bug.RuledBy, v.Bug.RulingNote)), "gavel", toneNone}
+	case v.Bug.Outcome == verdict.Reproduced && v.Summary.Status != fix.Unknown:
+		top = statusLooks[v.Summary.Status]
+		top.Text = v.Summary.Sentence
+	case v.Bug.Outcome == "":
+		top.Text = "No result yet. What stands below is read from the thread."
+	default:
+		top.Text = v.Bug.Reason
+	}
+	return top
+}
+
+// hasAnswers is false where all four would be "unknown".
+func (v issueView) hasAnswers() bool { return len(v.Bug.Strip) > 0 || v.Summary.Status != fix.Unknown }
+
+func (v issueView) isItReal() answer {
+	a := answer{Question: "Is it real?", Short: "Can't tell", Tone: toneNone}
+	affected, clean := v.Bug.Strip.Measured(verdict.Affected), v.Bug.Strip.Measured(verdict.NotAffected)
+	switch {
+	case len(affected) > 0:
+		a.Short, a.Tone, a.Detail = "Yes", toneBad, symptomName(v.symptom().Kind)+" on "+versionList(affected)+"."
+	case len(clean) > 0:
+		a.Detail = "The symptom did not show on " + versionList(clean) + "."
+		if v.Bug.Outcome == verdict.NotReproduced {
+			a.Short = "Not reproduced"
+		}
+	default:
+		a.Detail = "No run has a verdict."
+	}
+	return a
+}
+
+func versionList(versions []string) string {
+	if len(versions) <= 2 {
+		return strings.Join(versions, " and ")
+	}
+	return fmt.Sprintf("%d versions, from %s to %s", len(versions), versions[0], versions[len(versions)-1])
+}
+
+func (v issueView) sinceWhen() answer {
+	a := answer{Question: "Since when?", Short: "Unknown", Tone: toneNone}
+	affected, b := v.Bug.Strip.Measured(verdict.Affected), v.Summary.Boundaries
+	switch {
+	case strings.HasPrefix(v.Summary.Introduced, "in "):
+		a.Short, a.Detail = b.IntroducedIn, "A regression: "+b.IntroducedAfter+" is not affected."
+	case v.Summary.Introduced != "":
+		a.Short, a.Detail = b.IntroducedIn+" at the latest", "A regression, introduced "+v.Summary.Introduced+"."
+	case len(affected) > 0:
+		a.Short, a.Detail = affected[0]+" or earlier", "No older version is known to be free of it."
+	case v.Bug.ReportedVersion != "":
+		a.Detail = "Reported on " + v.Bug.ReportedVersion + "."
+	}
+	return a
+}
+
+func (v issueView) isItFixed() answer {
+	s, affected := v.Summary, v.Bug.Strip.Measured(verdict.Affected)
+	a := answer{Question: "Is it fixed?", Short: "Unknown", Detail: "No fix is measured or claimed.", Tone: statusLooks[s.Status].Tone}
+	newest := ""
+	if len(affected) > 0 {
+		newest = affected[len(affected)-1]
+	}
+	switch s.Status {
+	case fix.Regressed:
+		a.Short, a.Detail = "Broken again", "It was fixed, and came back "+s.Regressed+"."
+	case fix.Contradicted:
+		a.Short, a.Detail = "Not as claimed", "Said to be fixed in "+s.Claimed+", but "+newest+" is affected."
+	case fix.Verified:
+		a.Short, a.Detail = fixedWords(s.Boundaries.FixedIn, v.Bug.FixedExactly, s.Evidence), "The last affected version that was run is "+s.Boundaries.FixedAfter+"."
+	case fix.Claimed:
+		a.Short, a.Detail = "Claimed in "+s.Claimed, "That is somebody's word, and no run has verified it."
+	case fix.Pending:
+		a.Short, a.Detail = "Fix pending", "A fix is said to be on its way, and is not released."
+	case fix.Affected:
+		a.Short, a.Detail = "Not fixed", "No later version than "+newest+" has run clean."
+	case fix.Unknown:
+	}
+	return a
+}
+
+func (v issueView) howSure() answer {
+	a := answer{Question: "How sure?", Short: "No evidence", Detail: "Nothing that was run has a verdict.", Tone: toneNone}
+	var evidence []record.Evidence
+	assumed := false
+	for _, cell := range v.Bug.Strip {
+		if cell.Measured && cell.Kind != verdict.Untestable {
+			evidence, assumed = append(evidence, cell.Evidence), assumed || cell.Assumed
+		}
+	}
+	runs := counted(len(v.Runs), "run") + " on " + counted(len(v.runVersions()), "version") + v.repeats() + "."
+	switch {
+	case v.Bug.Strip.Flaky():
+		a.Short, a.Detail, a.Tone = "Flaky", "Attempts on one version disagreed, so no boundary is drawn.", toneWarn
+	case assumed:
+		a.Short, a.Detail, a.Tone = "Simulated", "It assumes the cloud's response as it was reported. "+runs, toneWarn
+	case slices.Contains(evidence, record.Simulated) && v.Summary.Evidence != record.Live:
+		a.Short, a.Detail = "Simulated", "Real provider builds, against a simulated cloud. "+runs
+	case slices.Contains(evidence, record.Live):
+		a.Short, a.Detail = "Measured live", "Recorded by a maintainer on a real account. "+runs
+	case len(evidence) > 0:
+		a.Short, a.Detail = "Measured", runs+" Real builds, nothing simulated."
+	case v.Summary.Status != fix.Unknown:
+		a.Short, a.Detail = "Claims only", "This rests on what people wrote."
+	}
+	return a
+}
+
+// repeats says that each boundary ran twice only where the stored runs show it.
+func (v issueView) repeats() string {
+	b := v.Summary.Boundaries
+	ends := slices.DeleteFunc([]string{b.IntroducedAfter, b.IntroducedIn, b.FixedAfter, b.FixedIn}, func(end string) bool { return end == "" })
+	if len(ends) == 0 || slices.ContainsFunc(ends, func(end string) bool { return len(v.attempts(end)) < 2 }) {
+		return ""
+	}
+	return ", each boundary twice"
+}
+
+func (v issueView) exampleVersion() string { return cmp.Or(v.Bug.ReportedVersion, "1.2.3") }
+
+func (v issueView) exampleAssertion() string {
+	address := v.symptom().Address
+	if !strings.Contains(address, ".") {
+		address = cmp.Or(address, "type") + ".name"
+	}
+	return address + `.attribute == "the right value"`
+}

@@ -1,0 +1,131 @@
+package pages
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/reprodesk/reprodesk/internal/desk/triage"
+	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/thread"
+	"github.com/reprodesk/reprodesk/web/auth"
+)
+
+type issueView struct {
+	triage.Detail
+	Admin bool
+	// Shown is the run whose output is on the page, and Beside another to compare. Either may be nil.
+	Shown, Beside *shownRun
+}
+
+func issueURL(id int64) string { return fmt.Sprintf("/issues/%d", id) }
+
+// url returns the address of something of the issue's.
+func (v issueView) url(rest string) string { return issueURL(v.Issue.ID) + rest }
+
+func issueName(owner string, number int32) string {
+	if number == 0 {
+		return owner
+	}
+	return strings.TrimSpace(fmt.Sprintf("%s #%d", owner, number))
+}
+
+// subject returns the issue in the path, if the viewer may see it.
+func (p *Pages) subject(c echo.Context) (triage.Subject, error) {
+	id, err := strconv.ParseInt(c.Param("id"), 10, 64)
+	if err != nil {
+		return triage.Subject{}, echo.ErrNotFound
+	}
+	return triage.Open(c.Request().Context(), p.Store, id, auth.From(c.Request().Context()).Admin)
+}
+
+// view reads all about the issue in the path but its runs' records.
+func (p *Pages) view(c echo.Context) (issueView, error) {
+	subject, err := p.subject(c)
+	if err != nil {
+		return issueView{}, err
+	}
+	detail, err := triage.Read(c.Request().Context(), p.Store, subject)
+	return issueView{Detail: detail, Admin: auth.From(c.Request().Context()).Admin}, err
+}
+
+func (p *Pages) showIssue(c echo.Context) error {
+	v, err := p.view(c)
+	if err == nil {
+		err = p.chooseRuns(c, &v)
+	}
+	if err != nil {
+		return err
+	}
+	f := v.frame("")
+	f.Actions = issueActions(v)
+	return p.render(c, f, issuePage(v))
+}
+
+// frame is that of the issue's page, or of the named page below it.
+func (v issueView) frame(below string) frame {
+	f := frame{Title: v.Issue.Title, Crumbs: []link{{"Issues", "/"}}}
+	if v.Bug.Provider != "" {
+		f.Crumbs = append(f.Crumbs, link{shortProvider(v.Bug.Provider), providerURL(v.Bug.Provider)})
+	}
+	name := cmp.Or(issueName("", v.Issue.Number), fmt.Sprint("Report ", v.Issue.ID))
+	if below == "" {
+		f.Crumbs = append(f.Crumbs, link{Text: name})
+	} else {
+		f.Title, f.Crumbs = below+": "+f.Title, append(f.Crumbs, link{name, v.url("")}, link{Text: below})
+	}
+	return f
+}
+
+// showProgress answers the page's poll. Once the work has ended it tells the page to load anew.
+func (p *Pages) showProgress(c echo.Context) error {
+	subject, err := p.subject(c)
+	if err != nil {
+		return err
+	}
+	if !subject.Bug.Work.Busy() {
+		c.Response().Header().Set("HX-Trigger", "finished")
+	}
+	return write(c, http.StatusOK, progress(subject))
+}
+
+// showByName gives GitHub's own path of an issue a meaning here, so that a link needs no id of ours.
+func (p *Pages) showByName(c echo.Context) error {
+	number, err := strconv.ParseInt(c.Param("number"), 10, 32)
+	if err != nil {
+		return echo.ErrNotFound
+	}
+	ctx := c.Request().Context()
+	id, err := p.Store.FindIssueByName(ctx, store.FindIssueByNameParams{Repository: thread.Clean(c.Param("owner") + "/" + c.Param("repo")), Number: int32(number)})
+	if err == nil {
+		_, err = triage.Open(ctx, p.Store, id, auth.From(ctx).Admin)
+	}
+	if err != nil {
+		return fmt.Errorf("looking an issue up by name: %w", err)
+	}
+	to := issueURL(id)
+	if strings.HasSuffix(c.Path(), "/fixed") {
+		to += "/fixed"
+	}
+	return c.Redirect(http.StatusFound, strings.TrimSuffix(to+"?"+c.QueryString(), "?"))
+}
+
+// act runs a maintainer's action on the issue in the path, and leads back to its page.
+func (p *Pages) act(c echo.Context, do func(triage.Hand) error) error {
+	subject, err := p.subject(c)
+	if err == nil {
+		err = do(p.hand(c, subject))
+	}
+	if err != nil {
+		return err
+	}
+	return c.Redirect(http.StatusSeeOther, issueURL(subject.Issue.ID))
+}
+
+func (p *Pages) hand(c echo.Context, subject triage.Subject) triage.Hand {
+	return triage.Hand{Store: p.Store, BugID: subject.Bug.ID, Name: auth.From(c.Request().Context()).Name}
+}

@@ -1,0 +1,134 @@
+package pages
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/reprodesk/reprodesk/internal/desk/triage"
+	"github.com/reprodesk/reprodesk/internal/fix"
+	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/verdict"
+	"github.com/reprodesk/reprodesk/web/auth"
+)
+
+type listView struct {
+	triage.Search
+	Title, About string
+	Rows         []store.SearchIssuesRow
+	Total        int64
+	// Busy counts the issues, listed or not, that wait for a worker or have one.
+	Busy    int64
+	Refusal string
+}
+
+var sortNames = map[string]string{"rank": "Most harmful", "newest": "Newest", "changed": "Recently changed", "reactions": "Most reactions"}
+
+func (p *Pages) showList(c echo.Context) error {
+	ctx := c.Request().Context()
+	page, _ := strconv.Atoi(c.QueryParam("page"))
+	v := listView{Title: "All issues", Search: triage.Search{
+		Query: strings.TrimSpace(c.QueryParam("q")), Sort: c.QueryParam("sort"), Page: max(page, 1), Private: auth.From(ctx).Admin,
+	}}
+	f := frame{Title: "Issues", Nav: "/"}
+	if v.Query != "" {
+		v.Title, f.Nav = "Search", searchURL(v.Query)
+	}
+	if name, ok := strings.CutPrefix(v.Query, "queue:"); ok && queueLooks[store.Queue(name)].Text != "" {
+		v.Title, v.About = queueLooks[store.Queue(name)].Text, queueLooks[store.Queue(name)].about
+	}
+	var err error
+	v.Rows, err = triage.Find(ctx, p.Store, v.Search)
+	if refusal, ok := errors.AsType[triage.RefusalError](err); ok {
+		v.Refusal, f.Status = string(refusal), http.StatusBadRequest
+	} else if err != nil {
+		return err
+	}
+	if len(v.Rows) > 0 {
+		v.Total = v.Rows[0].Total
+	}
+	if v.Busy, err = p.Store.CountBusy(ctx, v.Private); err != nil {
+		return fmt.Errorf("counting the waiting issues: %w", err)
+	}
+	return p.render(c, f, listPage(v))
+}
+
+// url returns this search's address in another order, or at another page.
+func (v listView) url(sort string, page int) string {
+	query := url.Values{}
+	if v.Query != "" {
+		query.Set("q", v.Query)
+	}
+	if sort != "" && sort != triage.Sorts()[0] {
+		query.Set("sort", sort)
+	}
+	if page > 1 {
+		query.Set("page", strconv.Itoa(page))
+	}
+	return strings.TrimSuffix("/?"+query.Encode(), "?")
+}
+
+func (v listView) sort() string { return cmp.Or(v.Sort, triage.Sorts()[0]) }
+
+func (v listView) pages() int { return int((v.Total + triage.PageSize - 1) / triage.PageSize) }
+
+// rowLook is the one thing to say about an issue in the list.
+func rowLook(row store.SearchIssuesRow) look {
+	switch {
+	case row.Work == store.Running:
+		return look{cmp.Or(sentence(row.Stage), "Running"), "loader-circle", toneAccent}
+	case row.Work == store.Failed:
+		return look{"Job failed", "circle-alert", toneWarn}
+	case row.Work == store.Queued && row.Outcome == "":
+		return look{"Queued", "circle-dashed", toneNone}
+	case row.Ruling != "":
+		return look{rulingNames[row.Ruling], "gavel", toneNone}
+	case row.FixStatus == fix.Verified:
+		cell, _ := row.Strip.Cell(row.FixedIn)
+		return look{fixedWords(row.FixedIn, row.FixedExactly, cell.Evidence), "circle-check", toneGood}
+	case row.FixStatus == fix.Claimed && row.ClaimedIn != "":
+		return look{"Claimed in " + row.ClaimedIn, "quote", toneInfo}
+	case row.FixStatus == fix.Unknown || (row.FixStatus == fix.Affected && row.Outcome != ""):
+		return outcomeLooks[row.Outcome]
+	}
+	return statusLooks[row.FixStatus]
+}
+
+// maxMini is how many cells a row has room for.
+const maxMini = 20
+
+// miniature shortens the longest stretches of like cells until the strip fits, and so keeps every change.
+func miniature(strip verdict.Strip) verdict.Strip {
+	for longest := maxMini; ; longest-- {
+		var kept verdict.Strip
+		stretch := 0
+		for i, cell := range strip {
+			if stretch++; i > 0 && verdictLook(cell.Verdict) != verdictLook(strip[i-1].Verdict) {
+				stretch = 1
+			}
+			if stretch <= longest {
+				kept = append(kept, cell)
+			}
+		}
+		if len(kept) <= maxMini || longest == 1 {
+			return kept[max(0, len(kept)-2*maxMini):]
+		}
+	}
+}
+
+// stripInWords says what a small strip shows.
+func stripInWords(strip verdict.Strip) string {
+	var parts []string
+	for _, kind := range []verdict.Kind{verdict.Affected, verdict.NotAffected, verdict.Untestable} {
+		if versions := strip.Measured(kind); len(versions) > 0 {
+			parts = append(parts, verdictLooks[kind].Text+": "+counted(len(versions), "version")+".")
+		}
+	}
+	return cmp.Or(strings.Join(parts, " "), "No version was run.")
+}

@@ -1,0 +1,140 @@
+package pages
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/reprodesk/reprodesk/internal/fix"
+	"github.com/reprodesk/reprodesk/internal/record"
+	"github.com/reprodesk/reprodesk/internal/scenario"
+	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/verdict"
+)
+
+// tone is the CSS class that colours a state. No state is told by colour alone.
+type tone = string
+
+const (
+	toneBad    tone = "tone-bad"
+	toneGood   tone = "tone-good"
+	toneWarn   tone = "tone-warn"
+	toneInfo   tone = "tone-info"
+	toneAccent tone = "tone-accent"
+	toneNone   tone = "tone-none"
+)
+
+// look is how a state is drawn. Icon names a symbol in static/icons.svg.
+type look struct {
+	Text, Icon string
+	Tone       tone
+}
+
+var queueLooks = map[store.Queue]struct {
+	look
+	// about says what stands in the queue.
+	about string
+	// A quiet queue shows in the side bar only while it holds something.
+	quiet bool
+}{
+	store.QueueNew:            {look{"New", "circle-dashed", toneNone}, "Waiting for a first result.", false},
+	store.QueueRegressed:      {look{"Regressed", "rotate-ccw", toneBad}, "Fixed once, and broken again.", false},
+	store.QueueStillFailing:   {look{"Fix still fails", "triangle-alert", toneBad}, "Said to be fixed, and measured as affected.", false},
+	store.QueueReproduced:     {look{"Reproduced", "circle-dot", toneBad}, "Real, and with no verified fix.", false},
+	store.QueueReadyToClose:   {look{"Ready to close", "circle-check", toneGood}, "Still open, with a verified fix.", false},
+	store.QueueNeedsInfo:      {look{"Needs info", "message-circle-question-mark", toneWarn}, "The reporter must supply something.", false},
+	store.QueueNeedsAssertion: {look{"Needs an assertion", "equal-not", toneInfo}, "It runs. Say which value is wrong.", false},
+	store.QueueInconclusive:   {look{"Inconclusive", "circle-question-mark", toneNone}, "The runs could not tell.", false},
+	store.QueueNotReproduced:  {look{"Not reproduced", "circle-minus", toneNone}, "The reported version ran clean.", true},
+	store.QueueNotABug:        {look{"Not a bug report", "message-square", toneNone}, "Requests and questions.", true},
+	store.QueueRuled:          {look{"Ruled", "gavel", toneNone}, "A maintainer has ruled that it needs no fix here.", true},
+	store.QueueClosed:         {look{"Closed", "archive", toneNone}, "Closed, and still run on each new release.", true},
+}
+
+var outcomeLooks = map[verdict.Outcome]look{
+	"":                     {"Not run yet", "circle-dashed", toneNone},
+	verdict.Reproduced:     queueLooks[store.QueueReproduced].look,
+	verdict.NotReproduced:  queueLooks[store.QueueNotReproduced].look,
+	verdict.Inconclusive:   queueLooks[store.QueueInconclusive].look,
+	verdict.NeedsInfo:      queueLooks[store.QueueNeedsInfo].look,
+	verdict.NeedsAssertion: queueLooks[store.QueueNeedsAssertion].look,
+	verdict.NotABugReport:  queueLooks[store.QueueNotABug].look,
+}
+
+var statusLooks = map[fix.Status]look{
+	fix.Regressed:    queueLooks[store.QueueRegressed].look,
+	fix.Contradicted: queueLooks[store.QueueStillFailing].look,
+	fix.Verified:     {"Fix verified", "circle-check", toneGood},
+	fix.Claimed:      {"Fix claimed", "quote", toneInfo},
+	fix.Pending:      {"Fix pending", "git-pull-request", toneInfo},
+	fix.Affected:     {"Affected", "circle-dot", toneBad},
+	fix.Unknown:      {"Unknown", "circle-question-mark", toneNone},
+}
+
+// fixedWords says "by" where releases before that one were not run, and under
+// simulation does not say "fixed".
+func fixedWords(release string, exactly bool, evidence record.Evidence) string {
+	preposition := " by "
+	if exactly {
+		preposition = " in "
+	}
+	if evidence == record.Simulated {
+		return "Gone" + preposition + release + " (simulated)"
+	}
+	return "Fixed" + preposition + release
+}
+
+var verdictLooks = map[verdict.Kind]look{
+	verdict.Affected:    {"Affected", "x", toneBad},
+	verdict.NotAffected: {"Not affected", "check", toneGood},
+	verdict.Untestable:  {"Untestable", "circle-slash", toneNone},
+}
+
+// verdictLook does not draw as healthy a build that has another symptom in this one's place.
+func verdictLook(v verdict.Verdict) look {
+	if v.Kind == verdict.NotAffected && v.Instead != "" {
+		return look{"Another symptom: " + strings.ToLower(symptomName(v.Instead)), "triangle-alert", toneWarn}
+	}
+	return verdictLooks[v.Kind]
+}
+
+var rulingNames = map[store.Ruling]string{
+	store.ByDesign: "By design", store.UserError: "User error", store.Upstream: "Upstream", store.WontFix: "Won't fix",
+}
+
+func symptomName(kind scenario.Kind) string { return sentence(string(kind)) }
+
+// sentence turns a constant such as "forced_replacement" into "Forced replacement".
+func sentence(constant string) string {
+	if constant == "" {
+		return ""
+	}
+	return strings.ToUpper(constant[:1]) + strings.ReplaceAll(constant[1:], "_", " ")
+}
+
+func shortProvider(provider string) string { return strings.TrimPrefix(provider, "hashicorp/") }
+
+// counted gives "1 run" or "2 runs".
+func counted[N int | int32 | int64](n N, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+func ago(t time.Time) string {
+	switch age := time.Since(t); {
+	case age < time.Minute:
+		return "just now"
+	case age < time.Hour:
+		return fmt.Sprintf("%d min ago", int(age.Minutes()))
+	case age < 24*time.Hour:
+		return fmt.Sprintf("%d h ago", int(age.Hours()))
+	}
+	return t.UTC().Format("2 Jan 2006")
+}
+
+// webURL keeps a link from a thread only where it leads to a web page.
+func webURL(url string) bool {
+	return strings.HasPrefix(url, "https://") || strings.HasPrefix(url, "http://")
+}

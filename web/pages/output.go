@@ -1,0 +1,186 @@
+package pages
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/reprodesk/reprodesk/internal/record"
+	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/verdict"
+	"github.com/reprodesk/reprodesk/internal/version"
+)
+
+// shownRun is a stored run with its record.
+type shownRun struct {
+	store.RunsOfScenarioRow
+	Run record.Run
+}
+
+// pastedChoice puts what the reporter pasted beside the shown run.
+const pastedChoice = "pasted"
+
+// chooseRuns loads the runs that the address asks for. By default they are the
+// bug itself beside the reporter's paste, or else beside a healthy version.
+func (p *Pages) chooseRuns(c echo.Context, v *issueView) (err error) {
+	affected := v.Bug.Strip.Measured(verdict.Affected)
+	likeliest := slices.Concat(v.runVersions(), []string{v.Bug.ReportedVersion}, affected)
+	if slices.Contains(affected, v.Bug.ReportedVersion) {
+		likeliest = append(likeliest, v.Bug.ReportedVersion)
+	}
+	for _, release := range slices.Backward(append(likeliest, c.QueryParam("version"))) {
+		if v.Shown, err = p.loadRun(c, *v, release, c.QueryParam("run")); err != nil {
+			return err
+		} else if v.Shown != nil {
+			break
+		}
+	}
+	beside := c.QueryParam("beside")
+	if b := v.Bug.Strip.Boundaries(); beside == "" && len(v.Facts.Pasted) == 0 && v.Shown != nil && v.Shown.Verdict.Kind == verdict.Affected {
+		beside = cmp.Or(b.FixedIn, b.IntroducedAfter)
+	}
+	v.Beside, err = p.loadRun(c, *v, beside, "")
+	return err
+}
+
+// loadRun returns the run with that id, else the one that speaks for the version, else nil.
+func (p *Pages) loadRun(c echo.Context, v issueView, release, id string) (*shownRun, error) {
+	attempts := v.attempts(release)
+	if len(attempts) == 0 {
+		return nil, nil
+	}
+	cell, _ := v.Bug.Strip.Cell(release)
+	at := slices.IndexFunc(attempts, func(r store.RunsOfScenarioRow) bool { return fmt.Sprint(r.ID) == id })
+	if at < 0 {
+		at = slices.IndexFunc(attempts, func(r store.RunsOfScenarioRow) bool {
+			return r.Verdict.Kind == cell.Kind && r.Evidence == cell.Evidence
+		})
+	}
+	row := attempts[max(at, 0)]
+	run, err := p.Store.LoadRun(c.Request().Context(), v.Bug.ID, row.ID)
+	return &shownRun{row, run}, err
+}
+
+// attempts returns a version's live records, and the newest of each of the sandbox's attempts.
+func (v issueView) attempts(release string) []store.RunsOfScenarioRow {
+	var rows []store.RunsOfScenarioRow
+	for _, row := range v.Runs {
+		if row.Version == release {
+			rows = slices.DeleteFunc(rows, func(old store.RunsOfScenarioRow) bool {
+				return old.Attempt == row.Attempt && old.Evidence != record.Live && row.Evidence != record.Live
+			})
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
+func attemptName(row store.RunsOfScenarioRow) string {
+	if row.Evidence == record.Live {
+		return "Live, by " + row.RecordedBy
+	}
+	return fmt.Sprint("Attempt ", row.Attempt)
+}
+
+func (v issueView) runVersions() []string {
+	seen := map[string]bool{}
+	var versions []string
+	for _, row := range v.Runs {
+		if !seen[row.Version] {
+			seen[row.Version], versions = true, append(versions, row.Version)
+		}
+	}
+	return versions
+}
+
+func (v issueView) sortedRunVersions() []string { return version.Sorted(v.runVersions()) }
+
+// neighbourURL leads to the output of the next older or newer version, if there is one.
+func (v issueView) neighbourURL(by int) string {
+	versions := v.sortedRunVersions()
+	at := slices.Index(versions, v.Shown.Version) + by
+	if at < 0 || at >= len(versions) {
+		return ""
+	}
+	query := url.Values{"version": {versions[at]}}
+	if v.Beside != nil {
+		query.Set("beside", v.Beside.Version)
+	}
+	return v.url("?" + query.Encode())
+}
+
+// besideStep returns the same step of the run that stands beside the shown one, or nil.
+func (v issueView) besideStep(run *shownRun, i int) *record.Step {
+	if run != v.Shown || v.Beside == nil || i >= len(v.Beside.Run.Steps) {
+		return nil
+	}
+	return &v.Beside.Run.Steps[i]
+}
+
+// telling reports whether a command is the one to read first: the failure, or the last of the symptom's step.
+func (v issueView) telling(run record.Run, step, command int) bool {
+	if last, failed := run.Steps[len(run.Steps)-1].Failure(); failed {
+		return run.Steps[step].Commands[command].Failed && last.Phase == run.Steps[step].Commands[command].Phase
+	}
+	return step+1 == cmp.Or(v.symptom().Step, len(run.Steps)) && command == len(run.Steps[step].Commands)-1
+}
+
+var gistLine = regexp.MustCompile(`(?m)^(Plan: .*|No changes\.|(Apply|Destroy) complete!.*|Import successful!)`)
+
+// gist is a command's result in a few words.
+func gist(c record.Command) string {
+	if errs := c.Errors(); len(errs) > 0 {
+		return strings.ToValidUTF8(errs[0].Summary[:min(len(errs[0].Summary), 90)], "")
+	}
+	text := gistLine.FindString(c.Output)
+	_, counts, found := strings.Cut(text, ": ")
+	if found {
+		text = counts
+	}
+	return strings.TrimSuffix(text, ".")
+}
+
+func engineName(b record.Build) string {
+	names := map[string]string{string(record.Tofu): "OpenTofu", string(record.Terraform): "Terraform"}
+	return cmp.Or(names[b.Name], b.Name) + " " + b.Version
+}
+
+// provenance says exactly what ran.
+func provenance(r *shownRun) string {
+	if r.Evidence == record.Live {
+		return fmt.Sprintf("Recorded by %s on a real account, with %s.", r.RecordedBy, engineName(r.Run.Engine))
+	}
+	b := r.Run.Provider
+	return fmt.Sprintf("%s %s from %s, SHA-256 %.12s · %s · %.1f s", b.Name, b.Version, b.Source, b.SHA256, engineName(r.Run.Engine), r.Run.Duration.Seconds())
+}
+
+// downloadRun sends a run's whole record, or its output uncut as text.
+func (p *Pages) downloadRun(c echo.Context) error {
+	subject, err := p.subject(c)
+	if err != nil {
+		return err
+	}
+	id, _ := strconv.ParseInt(c.Param("run"), 10, 64)
+	run, err := p.Store.LoadRun(c.Request().Context(), subject.Bug.ID, id)
+	if err != nil {
+		return err
+	}
+	if wantsJSON(c) {
+		return c.JSON(http.StatusOK, run)
+	}
+	var text strings.Builder
+	for i, step := range run.Steps {
+		fmt.Fprintf(&text, "# Step %d, on %s\n\n", i+1, step.ProviderVersion)
+		for _, command := range step.Commands {
+			fmt.Fprintf(&text, "$ %s\n%s\n", command.Line, command.Output)
+		}
+	}
+	return c.String(http.StatusOK, text.String()+run.Stopped)
+}

@@ -1,0 +1,36 @@
+package pages
+
+import (
+	"github.com/labstack/echo/v4"
+
+	"github.com/reprodesk/reprodesk/web/auth"
+)
+
+// Routes adds every page. The group's guards keep each POST to admins; a GET that
+// only admins may see says so with auth.Required.
+func (p *Pages) Routes(site *echo.Group) {
+	site.GET(auth.SignInPath, p.showSignIn)
+	site.POST(auth.SignInPath, p.signIn)
+	site.POST("/sign-out", p.signOut)
+
+	site.GET("/", p.showList)
+	site.GET("/import", p.showImport, auth.Required)
+	site.POST("/import", p.importReport)
+
+	site.GET("/issues/:id", p.showIssue)
+	site.GET("/issues/:id/progress", p.showProgress)
+	site.GET("/issues/:id/fixed", p.showFixed)
+	site.GET("/issues/:id/thread", p.downloadThread)
+	site.GET("/issues/:id/file", p.downloadFile)
+	site.GET("/issues/:id/runs/:run", p.downloadRun)
+	site.GET("/issues/:id/revisions", p.showRevisions)
+	site.GET("/issues/:id/edit", p.showEdit, auth.Required)
+	site.POST("/issues/:id/edit", p.saveEdit)
+	site.POST("/issues/:id/revert", p.revert)
+	site.POST("/issues/:id/assertion", p.assert)
+	site.POST("/issues/:id/ruling", p.rule)
+	site.POST("/issues/:id/run", p.run)
+	site.POST("/issues/:id/redo", p.redo)
+	site.GET("/:owner/:repo/issues/:number", p.showByName)
+	site.GET("/:owner/:repo/issues/:number/fixed", p.showByName)
+}

@@ -1,0 +1,97 @@
+package pages
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/reprodesk/reprodesk/internal/claim"
+	"github.com/reprodesk/reprodesk/internal/fix"
+	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/verdict"
+)
+
+// entry is one line of the timeline.
+type entry struct {
+	look
+	Detail, Who, URL string
+	At               time.Time
+	// Undated marks an entry whose At only gives it a place: a saved thread has no dates.
+	Undated bool
+}
+
+const maxClaims = 100
+
+// timeline holds claims, verdicts and changes of status together, newest first.
+func (v issueView) timeline() []entry {
+	first := entry{look: look{"Stored at this desk", "inbox", toneNone}, At: v.Issue.CreatedAt}
+	if v.Issue.OpenedAt != nil {
+		first = entry{look: look{"Reported", "inbox", toneNone}, Who: v.Issue.Author, At: *v.Issue.OpenedAt}
+	}
+	entries := []entry{first}
+	for _, c := range v.Known.Claims[max(0, len(v.Known.Claims)-maxClaims):] {
+		entries = append(entries, v.claimEntry(c))
+	}
+	for _, event := range slices.Backward(v.Events) {
+		entries = append(entries, eventEntry(event))
+	}
+	slices.SortStableFunc(entries, func(a, b entry) int { return a.At.Compare(b.At) })
+	slices.Reverse(entries)
+	return entries
+}
+
+var claimWords = map[claim.Kind]string{
+	claim.Fixed: "Said to be fixed in", claim.Pending: "A fix is said to come in", claim.Affected: "Said to happen on",
+	claim.Introduced: "Said to have begun in", claim.Works: "Said to work on", claim.Workaround: "A workaround is offered",
+}
+
+func (v issueView) claimEntry(c claim.Claim) entry {
+	words := []string{claimWords[c.Kind]}
+	if !c.About(v.Bug.Provider) && c.Kind != claim.Workaround {
+		words = append(words, c.Product)
+	}
+	if words = append(words, c.Version); c.PullRequest > 0 && c.Version == "" {
+		words = append(words, fmt.Sprintf("#%d", c.PullRequest))
+	} else if c.PullRequest > 0 {
+		words = append(words, fmt.Sprintf("(#%d)", c.PullRequest))
+	}
+	e := entry{look: look{strings.Join(words, " "), "quote", toneInfo}, At: cmp.Or(c.At, v.Issue.CreatedAt), Undated: c.At.IsZero(), Who: sentence(string(c.Source))}
+	if c.Quote != "" {
+		e.Detail = "“" + c.Quote + "”"
+	}
+	if c.Source == claim.InThread {
+		e.Who, e.URL = strings.TrimPrefix(c.Author+", "+string(c.Role), ", "), postAnchor(c.Place.Post)
+	} else if webURL(c.URL) {
+		e.URL = c.URL
+	}
+	return e
+}
+
+func eventEntry(event store.Event) entry {
+	e := entry{Detail: event.Text, Who: event.Actor, At: event.CreatedAt}
+	switch event.Kind {
+	case store.EventOutcome:
+		e.look = outcomeLooks[verdict.Outcome(event.Value)]
+	case store.EventVerdict:
+		e.look = verdictLooks[verdict.Kind(event.Value)]
+		e.Text += " on " + event.Version
+	case store.EventStatus:
+		e.look = statusLooks[fix.Status(event.Value)]
+		e.Text = "Status: " + strings.ToLower(e.Text)
+	case store.EventScenario:
+		if e.look = (look{"Scenario, revision " + event.Value, "file-code", toneNone}); event.Value == "" {
+			e.Text = "Assertion given"
+		}
+	case store.EventRuling:
+		if e.look = (look{"Ruled: " + strings.ToLower(rulingNames[store.Ruling(event.Value)]), "gavel", toneNone}); event.Value == "" {
+			e.Text = "Ruling withdrawn"
+		}
+	case store.EventDiscard:
+		e.look = look{"Discarded the verdict on " + cmp.Or(event.Version, "every version"), "trash", toneNone}
+	case store.EventRelease:
+		e.look = look{"New release " + event.Version + " queued", "tag", toneNone}
+	}
+	return e
+}

@@ -1,0 +1,84 @@
+// Package web puts the HTTP server together: pages, assets, and the guards that
+// stand before them. Its packages parse, call and render, and hold no rules.
+package web
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+	"github.com/labstack/echo/v4/middleware"
+
+	"github.com/reprodesk/reprodesk/web/auth"
+	"github.com/reprodesk/reprodesk/web/pages"
+)
+
+// Config says what is served, and to whom.
+type Config struct {
+	Pages *pages.Pages
+	// Hosts are the names, besides loopback's, under which the pages answer.
+	Hosts []string
+	// AnyHost answers under every name. It is for a server on a network, whose
+	// names are not known.
+	AnyHost bool
+	// Mount adds routes that authenticate their callers themselves, such as the
+	// webhook. No guard of the pages stands before them.
+	Mount func(*echo.Echo)
+}
+
+// maxForm leaves room for the largest thread or live record, with its form.
+const maxForm = 33 << 20
+
+// policy lets a page load and run nothing but this server's own files.
+const policy = "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+
+// New returns the server's handler.
+func New(cfg Config) http.Handler {
+	e := echo.New()
+	e.HTTPErrorHandler = cfg.Pages.ShowError
+	e.Use(middleware.RecoverWithConfig(middleware.RecoverConfig{DisableStackAll: true}), secureHeaders)
+	e.GET("/healthz", func(c echo.Context) error {
+		if cfg.Pages.Store.Pool.Ping(c.Request().Context()) != nil {
+			return c.String(http.StatusServiceUnavailable, "Postgres does not answer\n")
+		}
+		return c.String(http.StatusOK, "ok\n")
+	})
+	e.GET("/static/*", pages.ServeAsset)
+	if cfg.Mount != nil {
+		cfg.Mount(e)
+	}
+	var guards []echo.MiddlewareFunc
+	if !cfg.AnyHost {
+		guards = append(guards, auth.CheckHost(cfg.Hosts))
+	}
+	cfg.Pages.Routes(e.Group("", append(guards, limitForm, cfg.Pages.Sessions.Identify, cfg.Pages.Sessions.CheckForms)...))
+	return answerHead(e)
+}
+
+func secureHeaders(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		h := c.Response().Header()
+		h.Set("Content-Security-Policy", policy)
+		h.Set("X-Content-Type-Options", "nosniff")
+		h.Set("Referrer-Policy", "same-origin")
+		h.Set("Cache-Control", "private, no-cache")
+		return next(c)
+	}
+}
+
+func limitForm(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		c.Request().Body = http.MaxBytesReader(c.Response().Writer, c.Request().Body, maxForm)
+		return next(c)
+	}
+}
+
+// answerHead routes HEAD as GET. The server drops the body.
+func answerHead(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodHead {
+			r = r.Clone(r.Context())
+			r.Method = http.MethodGet
+		}
+		next.ServeHTTP(w, r)
+	})
+}
