@@ -64,7 +64,7 @@ func (r *Runner) lease(ctx context.Context, req Request) (_ *builds, err error) 
 			return plugin{}, err
 		}
 		b.all = append(b.all, lease)
-		if b.cloud == "" && Simulated(lease.Name) {
+		if b.cloud == "" && r.clouds[lease.Name] != nil {
 			b.cloud = lease.Name
 		}
 		return plugin{lease, lease.Version}, nil
@@ -157,12 +157,17 @@ func (b *builds) programs() map[string]string {
 }
 
 // memory guesses a run's peak from its binaries, which grow with their schemas.
+// The versions of one provider run one after another, so only one counts.
 func (b *builds) memory() int64 {
-	total := int64(100 << 20)
+	sizes := map[string]int64{}
 	for _, lease := range b.all {
 		if info, err := os.Stat(lease.Path); err == nil {
-			total += info.Size() * 3 / 2
+			sizes[lease.Name] = max(sizes[lease.Name], info.Size())
 		}
+	}
+	total := int64(100 << 20)
+	for _, size := range sizes {
+		total += size * 3 / 2
 	}
 	return total
 }

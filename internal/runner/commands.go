@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/reprodesk/reprodesk/internal/facts"
@@ -29,6 +30,10 @@ func (r result) text() string { return clean(string(r.Stdout) + string(r.Stderr)
 
 // engine runs one command of the engine.
 func (w *workspace) engine(args ...string) (result, error) {
+	// What an earlier command logged must not be blamed on this one.
+	if err := w.box.Remove(logFile); err != nil {
+		return result{}, err
+	}
 	output, err := w.box.Run(sandbox.Command{
 		Path: w.builds.enginePath(), Args: args, Dir: workDir, Env: slices.Concat(w.env, w.attached.env()),
 	})
@@ -54,21 +59,26 @@ func (w *workspace) engine(args ...string) (result, error) {
 	return res, w.explain(res.text(), string(log))
 }
 
-// providerLog returns what providers wrote to standard error since the last
-// failure, and lets go of an attached one, which may be dead.
+// providerLog returns what providers wrote to standard error, and lets go of
+// an attached one, which may be dead.
 func (w *workspace) providerLog() ([]byte, error) {
 	log, err := w.box.Read(logFile)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	if w.attached != nil {
-		output, err := w.attached.process.Stop()
-		if err != nil {
-			return nil, err
-		}
-		log, w.attached = append(log, output.Stderr...), nil
+	if w.attached == nil {
+		return log, nil
 	}
-	return log, w.box.Remove(logFile)
+	before, err := w.attached.process.Peek()
+	if err != nil {
+		return nil, err
+	}
+	if before.Code == 128+int(syscall.SIGKILL) {
+		log = append(log, killed+"\n"...)
+	}
+	output, err := w.attached.process.Stop()
+	w.attached = nil
+	return append(log, output.Stderr...), err
 }
 
 // command starts the record of a command that printed for people.

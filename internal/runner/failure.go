@@ -19,6 +19,9 @@ var (
 	traceEnd = regexp.MustCompile(`^Error: The .* plugin crashed!`)
 )
 
+// killed is how the engines log a provider's death by SIGKILL.
+const killed = "signal: killed"
+
 // maxPanic keeps the start of a dump of every goroutine; the guilty one is first.
 const maxPanic = 32 << 10
 
@@ -60,14 +63,14 @@ func engineCrashed(output sandbox.Output) bool {
 // that cannot be loaded stops the run, and a starved machine is our own fault.
 func (w *workspace) explain(output, log string) error {
 	text := strings.Join(strings.Fields(output), " ")
-	has := func(phrase string) bool { return strings.Contains(text, phrase) }
+	has := func(phrase string) bool { return strings.Contains(strings.ToLower(text), phrase) }
 	engine := w.builds.engine.Name + " " + w.builds.engine.Version
 	switch {
 	case has("timeout while waiting for plugin to start"):
 		return errors.New("a provider did not start in time, as on a starved machine")
-	case has("Plugin did not respond") && strings.Contains(log, "signal: killed"):
+	case has("plugin did not respond") && strings.Contains(log, killed):
 		return errors.New("a provider was killed from outside, as when the machine is out of memory")
-	case has("Incompatible API version with plugin"):
+	case has("incompatible api version with plugin"):
 		return stopf("%s cannot load %s: the build speaks the plugin protocol of Terraform 0.11 and older", engine, w.culprit(text))
 	case has("failed to instantiate provider"):
 		return stopf("%s cannot load %s: %s", engine, w.culprit(text), firstError(output))

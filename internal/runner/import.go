@@ -1,18 +1,13 @@
 package runner
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"regexp"
 	"strings"
 	"time"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
-	ctyjson "github.com/zclconf/go-cty/cty/json"
+	"github.com/tidwall/gjson"
 
 	"github.com/reprodesk/reprodesk/internal/record"
 )
@@ -108,23 +103,25 @@ func resolveID(id string, known map[string]json.RawMessage) (resolved string, er
 	return resolved, err
 }
 
+// pathPart is one step into an object: .name, [0] or ["key"].
+var pathPart = regexp.MustCompile(`\.([\w-]+)|\[(\d+)\]|\["([^"\\]*)"\]`)
+
+// lookUp returns a number as it is written, so that none loses digits.
 func lookUp(ref string, known map[string]json.RawMessage) (string, error) {
 	for address, attributes := range known {
-		rest, ok := strings.CutPrefix(ref, address+".")
-		if !ok {
+		rest, ok := strings.CutPrefix(ref, address)
+		if !ok || !strings.HasPrefix(rest, ".") || pathPart.ReplaceAllString(rest, "") != "" {
 			continue
 		}
-		traversal, diags := hclsyntax.ParseTraversalAbs([]byte("it."+rest), "", hcl.InitialPos)
-		var object ctyjson.SimpleJSONValue
-		if diags.HasErrors() || json.NewDecoder(bytes.NewReader(attributes)).Decode(&object) != nil {
-			break
+		value := gjson.ParseBytes(attributes)
+		for _, part := range pathPart.FindAllStringSubmatch(rest, -1) {
+			value = value.Get(gjson.Escape(part[1] + part[2] + part[3]))
 		}
-		value, diags := traversal.TraverseAbs(&hcl.EvalContext{Variables: map[string]cty.Value{"it": object.Value}})
-		if diags.HasErrors() {
-			break
+		if value.Type == gjson.String {
+			return value.Str, nil
 		}
-		if text, err := convert.Convert(value, cty.String); err == nil && !text.IsNull() {
-			return text.AsString(), nil
+		if value.Type == gjson.Number {
+			return value.Raw, nil
 		}
 	}
 	return "", fmt.Errorf("the state has no string or number at %s", ref)

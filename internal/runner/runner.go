@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -23,9 +24,10 @@ type Runner struct {
 	toolchain *toolchain.Toolchain
 	launcher  *sandbox.Launcher
 	budget    *budget
-	schemas   *recentSchemas
+	schemas   *schemaCache
 
-	// Tests of the guard lower the caps, and let forbidden configs through.
+	// Tests of the guard lower the caps, let forbidden configs through, and bring a cloud.
+	clouds    map[string]func(scenario.Scenario) (simulator, error)
 	limits    func(simulated bool) sandbox.Limits
 	forbidden func(name, src string) []string
 }
@@ -54,8 +56,9 @@ func New(ctx context.Context, tc *toolchain.Toolchain) (*Runner, error) {
 		return nil, err
 	}
 	return &Runner{
-		toolchain: tc, launcher: launcher, budget: newBudget(), schemas: &recentSchemas{},
-		limits: limits, forbidden: hcledit.Forbidden,
+		toolchain: tc, launcher: launcher, budget: newBudget(),
+		schemas: &schemaCache{folder: filepath.Join(tc.CacheDir(), "schemas")},
+		clouds:  simulators, limits: limits, forbidden: hcledit.Forbidden,
 	}, nil
 }
 

@@ -41,7 +41,7 @@ func (r *Runner) Schema(ctx context.Context, engine record.Engine, provider, ver
 		return nil, err
 	}
 	defer b.release()
-	file := filepath.Join(r.toolchain.CacheDir(), "schemas", fmt.Sprintf("%.32s-%.16s.json.gz", b.underTest.SHA256, b.engine.SHA256))
+	file := filepath.Join(r.schemas.folder, fmt.Sprintf("%.32s-%.16s.json.gz", b.underTest.SHA256, b.engine.SHA256))
 	schema, err := r.schemas.get(ctx, file, func() (*tfjson.ProviderSchema, error) {
 		if schema, err := readSchema(file); err == nil {
 			return schema, nil
@@ -115,9 +115,11 @@ func writeSchema(file string, raw []byte) error {
 	return atomic.WriteFile(file, &packed)
 }
 
-// recentSchemas keeps the last few in memory: a big one takes a second to
+// schemaCache has all schemas on disk, and the last few in memory: a big one takes a second to
 // decode and tens of megabytes to hold, and repair asks for the same ones often.
-type recentSchemas struct {
+type schemaCache struct {
+	folder string
+
 	mu     sync.Mutex
 	recent []*schemaEntry
 }
@@ -131,7 +133,7 @@ type schemaEntry struct {
 	schema *tfjson.ProviderSchema
 }
 
-func (c *recentSchemas) get(ctx context.Context, key string, load func() (*tfjson.ProviderSchema, error)) (*tfjson.ProviderSchema, error) {
+func (c *schemaCache) get(ctx context.Context, key string, load func() (*tfjson.ProviderSchema, error)) (*tfjson.ProviderSchema, error) {
 	entry := c.touch(key)
 	if err := entry.turn.Acquire(ctx, 1); err != nil {
 		return nil, err
@@ -144,7 +146,7 @@ func (c *recentSchemas) get(ctx context.Context, key string, load func() (*tfjso
 	return entry.schema, err
 }
 
-func (c *recentSchemas) touch(key string) *schemaEntry {
+func (c *schemaCache) touch(key string) *schemaEntry {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	entry := &schemaEntry{key: key, turn: semaphore.NewWeighted(1)}

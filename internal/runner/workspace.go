@@ -94,7 +94,7 @@ func (w *workspace) openCloud(context.Context) error {
 	if w.builds.cloud == "" {
 		return nil
 	}
-	cloud, err := simulators[w.builds.cloud](w.scenario)
+	cloud, err := w.runner.clouds[w.builds.cloud](w.scenario)
 	if err != nil {
 		return fmt.Errorf("starting the simulated cloud: %w", err)
 	}

@@ -1,0 +1,127 @@
+package runner_test
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
+
+	"github.com/reprodesk/reprodesk/internal/record"
+	"github.com/reprodesk/reprodesk/internal/runner/runnertest"
+	"github.com/reprodesk/reprodesk/internal/scenario"
+)
+
+const cloudURL = "http://127.0.0.1:3128"
+
+// stateServer is the smallest cloud: it answers every request with an empty state.
+type stateServer struct {
+	mu      sync.Mutex
+	traffic []record.Exchange
+	steps   []int
+	changed json.RawMessage
+	closed  bool
+}
+
+func (*stateServer) Env(proxyURL, caFile string) []string {
+	return []string{"TF_VAR_url=" + proxyURL, "TF_VAR_ca=" + caFile}
+}
+
+func (*stateServer) CA() []byte           { return []byte("the certificate") }
+func (s *stateServer) BeginStep(step int) { s.steps = append(s.steps, step) }
+func (s *stateServer) Close()             { s.closed = true }
+
+func (s *stateServer) Serve(listener net.Listener) {
+	server := http.Server{ReadHeaderTimeout: time.Minute, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.traffic = append(s.traffic, record.Exchange{Method: r.Method, URL: r.URL.Path})
+		_, _ = io.WriteString(w, `{"version": 4, "serial": 1, "lineage": "a", "outputs": {}}`)
+	})}
+	_ = server.Serve(listener)
+}
+
+func (s *stateServer) Traffic() []record.Exchange {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	traffic := s.traffic
+	s.traffic = nil
+	return traffic
+}
+
+func (s *stateServer) Change(state json.RawMessage, change scenario.CloudChange) error {
+	if !change.Delete {
+		return errors.New("only deleting is simulated")
+	}
+	s.changed = state
+	return nil
+}
+
+func TestSimulatedRun(t *testing.T) {
+	t.Parallel()
+	cloud := &stateServer{}
+	change := func(remove bool) scenario.Step {
+		return scenario.Step{Action: scenario.Cloud, Cloud: &scenario.CloudChange{Address: "random_pet.a", Delete: remove}}
+	}
+	config := pet + "\n" + readState("URL") + `
+variable "url" {}
+variable "ca" {}
+output "ca" { value = file(var.ca) }`
+	config = strings.Replace(config, `"URL"`, "var.url", 1)
+	run, err := runnertest.Runner(t).Unchecked(nil).WithCloud(random, cloud).Run(t.Context(),
+		request(random, goodRandom, step(scenario.Apply, config), change(true), change(false)))
+	require.NoError(t, err)
+	requireClean(t, run)
+	assert.Equal(t, record.Simulated, run.Evidence)
+	assert.Equal(t, "the certificate", gjson.GetBytes(run.Steps[0].State, "outputs.ca.value").String())
+	assert.Contains(t, run.Steps[0].Traffic, record.Exchange{Phase: record.PhasePlan, Method: "GET", URL: "/"})
+	assert.Contains(t, run.Steps[0].Traffic, record.Exchange{Phase: record.PhaseReplan, Method: "GET", URL: "/"})
+	assert.Equal(t, run.Steps[0].State, cloud.changed)
+	assert.Equal(t, "changing random_pet.a in the simulated cloud: only deleting is simulated", run.Stopped)
+	assert.Equal(t, []int{1, 2, 3}, cloud.steps)
+	assert.True(t, cloud.closed)
+}
+
+// This build never seeds its generator, so each process makes the same ids in
+// the same order, and a provider's id tells how often it was started.
+func TestCloudProviderIsStartedOncePerStep(t *testing.T) {
+	t.Parallel()
+	const null, unseeded, firstID = "hashicorp/null", "3.2.0", "5577006791947779410"
+	for _, engine := range []record.Engine{record.Tofu, record.Terraform} {
+		config := "data \"null_data_source\" \"a\" {}\nresource \"null_resource\" \"a\" {}"
+		req := request(null, unseeded, step(scenario.Apply, config))
+		req.Engine = engine
+		id := func(run record.Run) string {
+			requireClean(t, run)
+			return gjson.GetBytes(run.Steps[0].State, `resources.#(type=="null_resource").instances.0.attributes.id`).String()
+		}
+		assert.Equal(t, firstID, id(mustRun(t, req)), "a local provider starts afresh for apply")
+
+		run, err := runnertest.Runner(t).WithCloud(null, &stateServer{}).Run(t.Context(), req)
+		require.NoError(t, err)
+		assert.NotContains(t, []string{firstID, ""}, id(run), "the data source took the first number during plan")
+
+		req.Scenario.Steps = []scenario.Step{step(scenario.Apply, config+"\nprovider \"null\" { alias = \"b\" }")}
+		run, err = runnertest.Runner(t).WithCloud(null, &stateServer{}).Run(t.Context(), req)
+		require.NoError(t, err)
+		assert.Equal(t, firstID, id(run), "each alias needs its own process")
+	}
+}
+
+func TestPanicOfAttachedProvider(t *testing.T) {
+	t.Parallel()
+	req := request(random, "3.5.0", step(scenario.Apply, noCharset))
+	for _, req.Engine = range []record.Engine{record.Tofu, record.Terraform} {
+		run, err := runnertest.Runner(t).WithCloud(random, &stateServer{}).Run(t.Context(), req)
+		require.NoError(t, err)
+		assert.Regexp(t, `^panic: crypto/rand: argument to Int is <= 0\n+goroutine`, lastFailure(t, run).Panic)
+	}
+}
