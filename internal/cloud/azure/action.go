@@ -1,0 +1,62 @@
+package azure
+
+import (
+	"net/http"
+	"path"
+	"regexp"
+
+	"github.com/reprodesk/reprodesk/internal/cloud"
+	"github.com/reprodesk/reprodesk/internal/cloud/azure/apitypes"
+)
+
+// harmless are the actions that take a body and change nothing that a provider reads back.
+var harmless = regexp.MustCompile(`(?i)^(list|get|check|validate|verify|query|read|retrieve|generate|regenerate|sync|restart|reimage|manualupgrade|purge|start|stop)`)
+
+// action answers a POST for which there is no rule. One that only reads gets an
+// answer made up from the API's types; one that would change something is a gap.
+func (c *call) action() cloud.Response {
+	holder, name := path.Dir(c.path), path.Base(c.path)
+	if name == "list" && apitypes.Find(http.MethodPut, holder) != nil {
+		// Settings that hold secrets are read by a POST.
+		if c.store.get(holder) == nil {
+			c.write(holder, map[string]any{"properties": map[string]any{}})
+		}
+		return c.succeed(false, c.view(holder))
+	}
+	op := apitypes.Find(http.MethodPost, c.path)
+	if len(asObject(c.body)) > 0 && !harmless.MatchString(name) {
+		return gap("the simulator does not know what the action %s does", name)
+	}
+	answer := map[string]any{}
+	switch {
+	case op == nil:
+	case op.Answer == "array":
+		return c.succeed(false, []any{})
+	case op.Answer == "list":
+		answer["value"] = []any{}
+	default:
+		op.Fill(answer, holder)
+	}
+	return c.succeed(false, answer)
+}
+
+// documents serves a data plane that keeps JSON documents by path.
+func (c *call) documents() cloud.Response {
+	stored := c.store.get(c.path)
+	switch {
+	case c.Method == http.MethodPut || (c.Method == http.MethodPatch && stored != nil):
+		body := cloneObject(c.body)
+		if c.Method == http.MethodPatch {
+			body = mergePatch(cloneObject(stored), body)
+		}
+		return c.put(body)
+	case c.Method == http.MethodDelete:
+		c.store.remove(c.path)
+		return reply(http.StatusOK, stored)
+	case c.Method == http.MethodPost:
+		return gap("the simulator does not know what POST does on %s", c.URL.Hostname())
+	case stored == nil:
+		return refuse(http.StatusNotFound, "NotFound", "%s was not found.", c.URL.Path)
+	}
+	return reply(http.StatusOK, c.view(c.path))
+}

@@ -1,0 +1,192 @@
+package azure
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/reprodesk/reprodesk/internal/cloud"
+	"github.com/reprodesk/reprodesk/internal/cloud/azure/rules"
+)
+
+// scope is what rules about the object with this id see.
+func (c *call) scope(id string, self map[string]any) rules.Scope {
+	query := map[string]any{}
+	for name, values := range c.URL.Query() {
+		query[name] = values[0]
+	}
+	return rules.Scope{
+		ID: id, Self: self, Old: c.store.get(id), Parent: c.storedAncestor(id), Body: c.body, Query: query,
+		Get:  func(id string) any { return c.store.get(id) },
+		List: func(collection string) any { return bodies(c.store.members(collection)) },
+		All: func(pattern string) any {
+			return bodies(c.store.under("", func(o *object) bool { return rules.Matches(pattern, subject(o.id)) }))
+		},
+		Referrers: func(pattern string) any {
+			return bodies(c.store.under("", func(o *object) bool { return rules.Matches(pattern, subject(o.id)) && mentions(o.body, id) }))
+		},
+	}
+}
+
+func (c *call) storedAncestor(id string) map[string]any {
+	for id = parentOf(id); id != ""; id = parentOf(id) {
+		if body := c.store.get(id); body != nil {
+			return body
+		}
+	}
+	return nil
+}
+
+func bodies(objects []*object) []any {
+	list := make([]any, len(objects))
+	for i, o := range objects {
+		list[i] = o.body
+	}
+	return list
+}
+
+func mentions(value any, id string) bool {
+	switch value := value.(type) {
+	case string:
+		return strings.EqualFold(value, id)
+	case []any:
+		return slices.ContainsFunc(value, func(item any) bool { return mentions(item, id) })
+	case map[string]any:
+		return mentions(slices.Collect(maps.Values(value)), id)
+	}
+	return false
+}
+
+func (c *call) value(rule *rules.Rule, effect rules.Effect, scope rules.Scope) any {
+	value, err := rule.Value(effect, scope)
+	if c.broken == nil {
+		c.broken = err
+	}
+	return value
+}
+
+// flag returns the last word of the rules on an object's effect, or nil.
+func (c *call) flag(id string, effect rules.Effect) any {
+	for _, rule := range slices.Backward(c.book.On("", subject(id))) {
+		if !rule.Has(effect) {
+			continue
+		}
+		if scope := c.scope(id, nil); rule.Holds(scope) {
+			c.lean(rule)
+			return c.value(rule, effect, scope)
+		}
+	}
+	return nil
+}
+
+// assign carries out an effect that maps paths to values, on scope.Self.
+func (c *call) assign(rule *rules.Rule, effect rules.Effect, scope rules.Scope) {
+	values := asObject(c.value(rule, effect, scope))
+	for _, path := range sortedKeys(values) {
+		if values[path] == nil {
+			continue
+		}
+		visit(scope.Self, path, true, func(holder map[string]any, name string) {
+			// Clients send "" for text that they were not given.
+			if effect != rules.Defaults || holder[name] == nil || holder[name] == "" {
+				holder[name] = clone(values[path])
+				c.lean(rule)
+			}
+		})
+	}
+}
+
+// shape carries out a rule's effects on an object that is being written.
+func (c *call) shape(rule *rules.Rule, scope rules.Scope) {
+	for _, path := range rules.Strings(c.value(rule, rules.Keep, scope)) {
+		if kept := at(scope.Old, path); kept != nil && at(scope.Self, path) == nil {
+			visit(scope.Self, path, true, func(holder map[string]any, name string) { holder[name] = clone(kept) })
+			c.lean(rule)
+		}
+	}
+	c.assign(rule, rules.Defaults, scope)
+	c.assign(rule, rules.Set, scope)
+	for _, path := range rules.Strings(c.value(rule, rules.Remove, scope)) {
+		visit(scope.Self, path, false, func(holder map[string]any, name string) {
+			if holder[name] != nil {
+				delete(holder, name)
+				c.lean(rule)
+			}
+		})
+	}
+}
+
+func (c *call) refusal(rule *rules.Rule, scope rules.Scope) cloud.Response {
+	c.lean(rule)
+	fields := c.value(rule, rules.Refuse, scope)
+	return refuse(c.statusOf(rule, at(fields, "status"), http.StatusBadRequest), textAt(fields, "code"), "%s", textAt(fields, "message"))
+}
+
+func (c *call) statusOf(rule *rules.Rule, value any, otherwise int) int {
+	if value == nil {
+		return otherwise
+	}
+	number, _ := value.(json.Number)
+	status, err := strconv.Atoi(number.String())
+	if err != nil || status < 200 || status > 599 {
+		c.broken = fmt.Errorf("rule %q: %v is not an HTTP status", rule.Name, value)
+		return otherwise
+	}
+	return status
+}
+
+// byRule answers a request for which there is a rule. The last that holds wins.
+func (c *call) byRule() (cloud.Response, bool) {
+	id := c.path
+	if managed(id) && isCollection(id) {
+		id = parentOf(id)
+	}
+	for _, rule := range slices.Backward(c.book.On(c.Method, subject(c.path))) {
+		scope := c.scope(id, c.store.get(id))
+		if !rule.Holds(scope) {
+			continue
+		}
+		if missing := c.missingAncestor(c.path); missing != "" {
+			return notFound(missing), true
+		}
+		if rule.Has(rules.Refuse) {
+			return c.refusal(rule, scope), true
+		}
+		c.lean(rule)
+		if rule.Has(rules.Set) && scope.Self != nil {
+			scope.Self = cloneObject(scope.Self)
+			c.assign(rule, rules.Set, scope)
+			c.store.put(id, scope.Self)
+		}
+		c.makeChildren(rule, scope, true)
+		answer := c.value(rule, rules.Answer, scope)
+		if rule.Has(rules.Status) {
+			return reply(c.statusOf(rule, c.value(rule, rules.Status, scope), http.StatusOK), answer), true
+		}
+		return c.succeed(false, answer), true
+	}
+	return cloud.Response{}, false
+}
+
+// makeChildren writes the objects that come with another. Their paths are
+// relative to it, or whole ids. A null child is deleted.
+func (c *call) makeChildren(rule *rules.Rule, scope rules.Scope, replace bool) {
+	children := asObject(c.value(rule, rules.Children, scope))
+	for _, path := range sortedKeys(children) {
+		id := path
+		if !managed(path) {
+			id = scope.ID + "/" + path
+		}
+		switch {
+		case children[path] == nil:
+			c.store.remove(id)
+		case replace || c.store.get(id) == nil:
+			c.write(id, cloneObject(children[path]))
+		}
+		c.lean(rule)
+	}
+}

@@ -1,0 +1,106 @@
+package azure
+
+import (
+	"bytes"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// decode returns the JSON value of a body with its numbers intact, or nil.
+func decode(body []byte) (value any) {
+	decoder := json.NewDecoder(bytes.NewReader(body))
+	decoder.UseNumber()
+	if decoder.Decode(&value) != nil {
+		return nil
+	}
+	return value
+}
+
+// clone copies a JSON value and leaves out null fields, as Azure does.
+func clone(value any) any {
+	switch value := value.(type) {
+	case map[string]any:
+		fields := make(map[string]any, len(value))
+		for name, field := range value {
+			if field != nil {
+				fields[name] = clone(field)
+			}
+		}
+		return fields
+	case []any:
+		items := make([]any, len(value))
+		for i, item := range value {
+			items[i] = clone(item)
+		}
+		return items
+	}
+	return value
+}
+
+// cloneObject is clone for a value that should be an object. Any other gives an empty one.
+func cloneObject(value any) map[string]any {
+	fields, _ := clone(asObject(value)).(map[string]any)
+	return fields
+}
+
+func asObject(value any) map[string]any {
+	fields, _ := value.(map[string]any)
+	return fields
+}
+
+// mergePatch applies a JSON merge patch (RFC 7396) to target.
+func mergePatch(target, patch map[string]any) map[string]any {
+	for name, value := range patch {
+		inner, isObject := value.(map[string]any)
+		switch {
+		case value == nil:
+			delete(target, name)
+		case isObject:
+			target[name] = mergePatch(cloneObject(target[name]), inner)
+		default:
+			target[name] = clone(value)
+		}
+	}
+	return target
+}
+
+// at returns the value at a dotted path, or nil.
+func at(value any, path string) any {
+	for name := range strings.SplitSeq(path, ".") {
+		value = asObject(value)[name]
+	}
+	return value
+}
+
+func textAt(value any, path string) string {
+	text, _ := at(value, path).(string)
+	return text
+}
+
+// visit calls f with each object and field name that a dotted path leads to.
+// "list[]" stands for every element. With create, absent objects on the way are
+// made, but for those marked "name?".
+func visit(fields map[string]any, path string, create bool, f func(holder map[string]any, name string)) {
+	head, rest, deeper := strings.Cut(path, ".")
+	if !deeper {
+		f(fields, head)
+		return
+	}
+	name := strings.TrimRight(head, "[]?")
+	if fields[name] == nil && create && name == head && !strings.ContainsAny(rest, "[?") {
+		fields[name] = map[string]any{}
+	}
+	items, isList := fields[name].([]any)
+	if !isList {
+		items = []any{fields[name]}
+	}
+	for _, item := range items {
+		if inner := asObject(item); inner != nil {
+			visit(inner, rest, create, f)
+		}
+	}
+}
+
+func sortedKeys(fields map[string]any) []string { return slices.Sorted(maps.Keys(fields)) }

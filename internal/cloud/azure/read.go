@@ -1,0 +1,115 @@
+package azure
+
+import (
+	"net/http"
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/reprodesk/reprodesk/internal/cloud"
+	"github.com/reprodesk/reprodesk/internal/cloud/azure/apitypes"
+	"github.com/reprodesk/reprodesk/internal/cloud/azure/rules"
+)
+
+func (c *call) read() cloud.Response {
+	op := apitypes.Find(http.MethodGet, c.path)
+	switch {
+	case op != nil && op.Answer != "" && c.store.get(c.path) == nil, op == nil && isCollection(c.path) && c.store.get(c.path) == nil:
+		return c.list(op)
+	case c.exists(c.path):
+		return c.succeed(false, c.view(c.path))
+	case op != nil && c.Method == http.MethodGet && isCatalogue(c.path):
+		return gap("the simulator does not have Azure's own %s", typeOf(c.path))
+	}
+	return notFound(c.path)
+}
+
+// isCatalogue reports whether nobody can create what is at the path, and no
+// resource of the run holds it: then only Azure knows what is there.
+func isCatalogue(id string) bool {
+	return !strings.Contains(id, "/resourceGroups") && !strings.Contains(strings.ToLower(typeOf(id)), "/deleted") &&
+		apitypes.Find(http.MethodPut, id) == nil
+}
+
+// exists reports whether there is an object, and makes it if it comes with its
+// parent. Settings do: they have a fixed name, and the API cannot delete them.
+func (c *call) exists(id string) bool {
+	if c.store.get(id) != nil {
+		return true
+	}
+	implicit, decided := c.flag(id, rules.Exists).(bool)
+	if op := apitypes.Find(http.MethodGet, id); !decided && op != nil {
+		name := strings.ToLower(path.Base(id))
+		fixed := op.FixedName() || name == "default" || name == "current"
+		implicit = fixed && apitypes.Find(http.MethodDelete, id) == nil && !isCatalogue(id)
+	}
+	if implicit {
+		c.write(id, map[string]any{})
+	}
+	return implicit
+}
+
+// view returns an object as it is read, with what it shows of other objects.
+func (c *call) view(id string) map[string]any {
+	body := cloneObject(c.store.get(id))
+	scope := c.scope(id, body)
+	for _, rule := range c.book.On("", subject(id)) {
+		if (!rule.Has(rules.Inline) && !rule.Has(rules.View)) || !rule.Holds(scope) {
+			continue
+		}
+		for _, collection := range rules.Strings(c.value(rule, rules.Inline, scope)) {
+			c.lean(rule)
+			children := c.views(c.store.members(id + "/" + collection))
+			visit(body, "properties."+collection, true, func(holder map[string]any, name string) { holder[name] = children })
+		}
+		c.assign(rule, rules.View, scope)
+	}
+	return body
+}
+
+func (c *call) views(objects []*object) []any {
+	list := make([]any, len(objects))
+	for i, o := range objects {
+		list[i] = c.view(o.id)
+	}
+	return list
+}
+
+func (c *call) list(op *apitypes.Operation) cloud.Response {
+	scope, _, own := cut(c.path)
+	var found []*object
+	switch {
+	case scope == "" && strings.EqualFold(own[len(own)-1], "resources"):
+		found = c.store.under(parentOf(c.path), func(o *object) bool { return isGroup(parentOf(o.id)) })
+	case op != nil && isCatalogue(c.path+"/name"):
+		return gap("the simulator does not have Azure's own list of %s", typeOf(c.path))
+	case len(own) == 1:
+		// A type is listed across the subscription as well as in one group.
+		found = c.store.under(scope, func(o *object) bool { return strings.EqualFold(typeOf(o.id), typeOf(c.path)) })
+	default:
+		found = c.store.members(c.path)
+	}
+	items := []any{}
+	for _, item := range c.views(found) {
+		if passes(item, c.URL.Query().Get("$filter")) {
+			items = append(items, item)
+		}
+	}
+	if op != nil && op.Answer == "array" {
+		return cloud.JSON(http.StatusOK, items)
+	}
+	return cloud.JSON(http.StatusOK, map[string]any{"value": items})
+}
+
+var equality = regexp.MustCompile(`(\w+) eq '([^']*)'`)
+
+// passes applies the "field eq 'text'" terms of an OData filter.
+func passes(item any, filter string) bool {
+	for _, term := range equality.FindAllStringSubmatch(filter, -1) {
+		field := strings.Replace(term[1], "resourceType", "type", 1)
+		if have := textAt(item, field) + textAt(item, "properties."+field); have != "" && !strings.EqualFold(have, term[2]) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,89 @@
+# Resource Manager itself, and what all services share.
+
+rule "registered-providers" {
+  source = "azurerm, internal/resourceproviders: it registers each of these that is not listed"
+  method = "GET"
+  on     = "Microsoft.Resources/subscriptions/*/providers"
+  answer = { value = [for namespace in concat(["microsoft.insights"], [for n in split(" ", join(" ", [
+    "AVS AlertsManagement ApiManagement AppConfiguration AppPlatform Authorization Automation Blueprint BotService Cache Cdn",
+    "CognitiveServices Compute ContainerInstance ContainerRegistry ContainerService CostManagement CustomProviders DBforMariaDB",
+    "DBforMySQL DBforPostgreSQL Dashboard DataFactory DataLakeAnalytics DataLakeStore DataMigration DataProtection Databricks",
+    "DesktopVirtualization DevSpaces DevTestLab Devices DocumentDB EventGrid EventHub GuestConfiguration HDInsight HealthcareApis",
+    "IoTCentral KeyVault Kusto Logic MachineLearningServices Maintenance ManagedIdentity ManagedServices Management Maps",
+    "MarketplaceOrdering Media MixedReality Monitor Network NotificationHubs OperationalInsights OperationsManagement PolicyInsights",
+    "PowerBIDedicated RecoveryServices Relay Resources Search Security SecurityInsights ServiceBus ServiceFabric ServiceFabricMesh",
+    "SignalRService Sql Storage StreamAnalytics TimeSeriesInsights Web",
+  ])) : "Microsoft.${n}"]) : { namespace = namespace, registrationState = "Registered" }] }
+}
+
+rule "subscription" {
+  source = "Azure REST reference: Subscriptions - Get"
+  method = "GET"
+  on     = "Microsoft.Resources/subscriptions/*"
+  answer = {
+    id                   = id
+    subscriptionId       = name
+    tenantId             = tenant
+    displayName          = "Simulated"
+    state                = "Enabled"
+    subscriptionPolicies = { locationPlacementId = "Public_2014-09-01", quotaId = "PayAsYouGo_2014-09-01", spendingLimit = "Off" }
+  }
+}
+
+rule "managed-identity" {
+  source = "Azure docs: managed identities for Azure resources"
+  on     = "**"
+  when   = can(regex("(?i)SystemAssigned", self.identity.type))
+  set    = { "identity.principalId" = guid("${id}/identity"), "identity.tenantId" = tenant }
+}
+
+rule "assigned-identities" {
+  source = "Azure docs: managed identities for Azure resources"
+  on     = "**"
+  when   = can(keys(self.identity.userAssignedIdentities))
+  set = {
+    "identity.userAssignedIdentities" = {
+      for each in keys(self.identity.userAssignedIdentities) : each => { principalId = guid("${each}#principalId"), clientId = guid("${each}#clientId") }
+    }
+  }
+}
+
+rule "user-assigned-identity" {
+  source = "Azure REST reference: User Assigned Identities - Get"
+  on     = "Microsoft.ManagedIdentity/userAssignedIdentities/*"
+  set    = { "properties.tenantId" = tenant }
+}
+
+rule "root-management-group" {
+  source   = "Azure docs: every tenant has a root management group, named by the tenant's id"
+  on       = "Microsoft.Management/managementGroups/*"
+  when     = name == tenant
+  exists   = true
+  defaults = { "properties.displayName" = "Tenant Root Group" }
+}
+
+rule "management-group" {
+  source   = "Azure REST reference: Management Groups - Get"
+  on       = "Microsoft.Management/managementGroups/*"
+  defaults = { "properties.displayName" = name, "properties.tenantId" = tenant }
+  view = {
+    "properties.children" = [for s in list("${id}/subscriptions") : { id = "/subscriptions/${s.name}", name = s.name, type = "/subscriptions" }]
+  }
+}
+
+rule "template-deployment" {
+  source = "Azure REST reference: Deployments - Get. The template is kept and not carried out"
+  on     = "Microsoft.Resources/deployments/*"
+  defaults = {
+    "properties.outputs"    = {}
+    "properties.parameters" = {}
+    "properties.providers"  = []
+  }
+}
+
+rule "template-export" {
+  source = "Azure REST reference: Deployments - Export Template"
+  method = "POST"
+  on     = "Microsoft.Resources/deployments/*/exportTemplate"
+  answer = { template = try(self.properties.template, {}) }
+}

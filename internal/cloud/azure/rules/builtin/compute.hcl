@@ -1,0 +1,56 @@
+rule "placement-group-intent" {
+  source = "The error pasted in hashicorp/terraform-provider-azurerm issue 20056"
+  on     = "Microsoft.Compute/proximityPlacementGroups/*"
+  when = (
+    old != null && jsonencode(try(self.properties.intent.vmSizes, null)) != jsonencode(try(old.properties.intent.vmSizes, null)) &&
+    length(referrers("Microsoft.Compute/virtualMachine*/*")) > 0
+  )
+  refuse = {
+    status  = 409
+    code    = "OperationNotAllowed"
+    message = "Updating 'proximityPlacementGroup.properties.intent.vmSizes' property of proximity placement group is not allowed. Please deallocate all VMs and Virtual Machine Scale Set VMs that has reference of the proximity placement group and retry the request."
+  }
+}
+
+rule "machine-empty-capabilities" {
+  source = "azurerm, compute/virtual_machine.go: it sends the empty object, and would show it as a block"
+  on     = ["Microsoft.Compute/virtualMachines/*", "Microsoft.Compute/virtualMachineScaleSets/*"]
+  when   = length(keys(self.properties.additionalCapabilities)) == 0
+  remove = ["properties.additionalCapabilities"]
+}
+
+rule "machine-secrets" {
+  source = "Azure REST reference: Virtual Machines - Get. Secrets are not returned"
+  on     = "Microsoft.Compute/virtualMachines/*"
+  remove = ["properties.osProfile.adminPassword", "properties.osProfile.customData"]
+}
+
+rule "machine-disk" {
+  source = "Azure docs: a virtual machine made from an image gets a managed disk for its system"
+  on     = "Microsoft.Compute/virtualMachines/*"
+  when   = !can(self.properties.storageProfile.osDisk.vhd.uri) && can(self.properties.storageProfile.osDisk)
+  defaults = {
+    "properties.storageProfile.osDisk.name"           = "${name}_OsDisk_1"
+    "properties.storageProfile.osDisk.diskSizeGB"     = 30
+    "properties.storageProfile.osDisk.osType"         = can(self.properties.osProfile.windowsConfiguration) ? "Windows" : "Linux"
+    "properties.storageProfile.osDisk.managedDisk.id" = "${dirname(dirname(id))}/disks/${try(coalesce(self.properties.storageProfile.osDisk.name), "${name}_OsDisk_1")}"
+  }
+  children = {
+    (self.properties.storageProfile.osDisk.managedDisk.id) = {
+      location = try(self.location, null)
+      sku      = { name = try(self.properties.storageProfile.osDisk.managedDisk.storageAccountType, "Standard_LRS") }
+      properties = {
+        creationData = { createOption = "FromImage" }
+        diskSizeGB   = self.properties.storageProfile.osDisk.diskSizeGB
+        encryption   = { diskEncryptionSetId = try(self.properties.storageProfile.osDisk.managedDisk.diskEncryptionSet.id, null) }
+      }
+    }
+  }
+}
+
+rule "machine-running" {
+  source = "Azure REST reference: Virtual Machines - Instance View"
+  method = "GET"
+  on     = "Microsoft.Compute/virtualMachines/*/instanceView"
+  answer = { statuses = [{ code = "ProvisioningState/succeeded" }, { code = "PowerState/running" }] }
+}

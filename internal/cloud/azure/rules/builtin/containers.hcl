@@ -1,0 +1,73 @@
+rule "kubernetes-cluster" {
+  source = "Azure REST reference: Managed Clusters - Get"
+  on     = "Microsoft.ContainerService/managedClusters/*"
+  keep   = ["properties.kubernetesVersion", "properties.nodeResourceGroup"]
+  defaults = {
+    "properties.kubernetesVersion"                       = "1.30.0"
+    "properties.nodeResourceGroup"                       = "MC_${group}_${name}_${try(self.location, "")}"
+    "properties.agentPoolProfiles[].orchestratorVersion" = "1.30.0"
+    "properties.agentPoolProfiles[].maxPods"             = 110
+    "properties.agentPoolProfiles[].osDiskSizeGB"        = 128
+    "properties.networkProfile.networkPlugin"            = "kubenet"
+    "properties.networkProfile.loadBalancerSku"          = "standard"
+    "properties.networkProfile.outboundType"             = "loadBalancer"
+    "properties.identityProfile.kubeletidentity" = {
+      clientId   = guid("${id}/kubelet/client")
+      objectId   = guid("${id}/kubelet/object")
+      resourceId = "/subscriptions/${subscription}/resourceGroups/MC_${group}_${name}/providers/Microsoft.ManagedIdentity/userAssignedIdentities/${name}-agentpool"
+    }
+  }
+  children = { for pool in try(self.properties.agentPoolProfiles, []) : "agentPools/${pool.name}" => { properties = pool } }
+  view     = { "properties.agentPoolProfiles" = [for pool in list("${id}/agentPools") : merge(pool.properties, { name = pool.name })] }
+}
+
+rule "kubernetes-issuer" {
+  source = "Azure docs: create an OpenID Connect provider on AKS"
+  on     = "Microsoft.ContainerService/managedClusters/*"
+  when   = can(self.properties.oidcIssuerProfile)
+  set = {
+    "properties.oidcIssuerProfile.issuerURL" = try(self.properties.oidcIssuerProfile.enabled, false) ? "https://${self.location}.oic.prod-aks.azure.com/${tenant}/${guid(id)}/" : null
+  }
+}
+
+rule "kubernetes-credentials" {
+  source = "Azure REST reference: Managed Clusters - List Cluster User Credentials"
+  method = "POST"
+  on     = ["Microsoft.ContainerService/managedClusters/*/listCluster*Credential", "Microsoft.ContainerService/managedClusters/*/accessProfiles/*/listCredential"]
+  answer = [for config in [base64(jsonencode({
+    clusters = [{ name = "simulated", cluster = { server = "https://simulated.invalid:443", certificate-authority-data = key(id) } }]
+    users    = [{ name = "simulated", user = { token = key(id), client-certificate-data = key(id), client-key-data = key(id) } }]
+  }))] : { kubeconfigs = [{ name = "clusterUser", value = config }], properties = { kubeConfig = config } }][0]
+}
+
+rule "container-app-environment" {
+  source = "azurerm, containerapps/container_app_environment_resource.go: it reads these unchecked"
+  on     = "Microsoft.App/managedEnvironments/*"
+  defaults = {
+    "properties.customDomainConfiguration.customDomainVerificationId" = guid(id)
+    "properties.peerAuthentication.mtls.enabled"                      = false
+    "properties.peerTrafficConfiguration.encryption.enabled"          = false
+    "properties.defaultDomain"                                        = "${lower(name)}.azurecontainerapps.io"
+    "properties.staticIp"                                             = ip(id)
+  }
+}
+
+rule "container-app-secrets" {
+  source = "Azure REST reference: Container Apps - List Secrets"
+  method = "POST"
+  on     = "Microsoft.App/*/*/listSecrets"
+  answer = { value = try(self.properties.configuration.secrets, []) }
+}
+
+rule "container-registry" {
+  source = "Azure REST reference: Registries - Get"
+  on     = "Microsoft.ContainerRegistry/registries/*"
+  set    = { "properties.loginServer" = "${lower(name)}.azurecr.io", "sku.tier" = try(self.sku.name, null) }
+}
+
+rule "container-registry-credentials" {
+  source = "Azure REST reference: Registries - List Credentials"
+  method = "POST"
+  on     = "Microsoft.ContainerRegistry/registries/*/listCredentials"
+  answer = { username = name, passwords = [for n in ["password", "password2"] : { name = n, value = key("${id}/${n}") }] }
+}

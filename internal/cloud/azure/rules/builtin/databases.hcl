@@ -1,0 +1,103 @@
+rule "cosmos-account" {
+  source = "Azure REST reference: Database Accounts - Get"
+  on     = "Microsoft.DocumentDB/databaseAccounts/*"
+  when   = can(self.properties.locations)
+  set = merge(
+    {
+      "properties.documentEndpoint" = "https://${name}.documents.azure.com:443/"
+      "properties.failoverPolicies" = [for l in self.properties.locations : { id = "${name}-${l.locationName}", locationName = l.locationName, failoverPriority = l.failoverPriority }]
+    },
+    {
+      for list in ["locations", "readLocations", "writeLocations"] : "properties.${list}" => [
+        for l in self.properties.locations : merge(l, {
+          id                = "${name}-${l.locationName}"
+          documentEndpoint  = "https://${name}-${l.locationName}.documents.azure.com:443/"
+          provisioningState = "Succeeded"
+        }) if list != "writeLocations" || l.failoverPriority == 0
+      ]
+    },
+  )
+  defaults = {
+    "properties.backupPolicy" = { type = "Periodic", periodicModeProperties = { backupIntervalInMinutes = 240, backupRetentionIntervalInHours = 8, backupStorageRedundancy = "Geo" } }
+  }
+}
+
+rule "cosmos-name-is-free" {
+  source = "Azure REST reference: Database Accounts - Check Name Exists"
+  method = "HEAD"
+  on     = "Microsoft.DocumentDB/databaseAccountNames/*"
+  refuse = { status = 404, code = "NotFound", message = "The name is free." }
+}
+
+rule "cosmos-throughput" {
+  source = "Azure REST reference: SQL Resources - Get SQL Database Throughput"
+  on     = ["Microsoft.DocumentDB/databaseAccounts/*/*/*", "Microsoft.DocumentDB/databaseAccounts/*/*/*/*/*"]
+  when   = length(keys(self.properties.options)) > 0
+  children = {
+    "throughputSettings/default" = { properties = { resource = self.properties.options } }
+  }
+}
+
+rule "cosmos-no-throughput" {
+  source = "Azure docs: a database or container made without throughput has no throughput settings"
+  on     = ["Microsoft.DocumentDB/databaseAccounts/*/*/*/throughputSettings/default", "Microsoft.DocumentDB/databaseAccounts/*/*/*/*/*/throughputSettings/default"]
+  exists = false
+}
+
+rule "server-configurations" {
+  source = "Azure REST reference: Configurations - Get. A server has all of its parameters from the start"
+  on     = "Microsoft.DBfor*/*/*/*onfigurations/*"
+  exists = true
+  defaults = {
+    "properties.defaultValue"    = ""
+    "properties.isDynamicConfig" = true
+  }
+}
+
+rule "database-passwords" {
+  source = "Azure REST reference: Servers - Get. The password is not returned"
+  on     = ["Microsoft.DBfor*/*/*", "Microsoft.Sql/servers/*"]
+  remove = ["properties.administratorLoginPassword"]
+}
+
+rule "sql-server" {
+  source   = "Azure REST reference: Servers - Get"
+  on       = "Microsoft.Sql/servers/*"
+  set      = { "properties.fullyQualifiedDomainName" = "${name}.database.windows.net" }
+  children = { "connectionPolicies/default" = { properties = { connectionType = "Default" } } }
+}
+
+rule "sql-database" {
+  source = "Azure REST reference: Databases - Get"
+  on     = "Microsoft.Sql/servers/*/databases/*"
+  defaults = {
+    "sku.name"                                    = "GP_Gen5_2"
+    "properties.collation"                        = "SQL_Latin1_General_CP1_CI_AS"
+    "properties.maxSizeBytes"                     = 34359738368
+    "properties.requestedBackupStorageRedundancy" = "Geo"
+  }
+  set = { "properties.currentServiceObjectiveName" = try(coalesce(self.sku.name), "GP_Gen5_2"), "properties.status" = "Online" }
+}
+
+rule "sql-encryption" {
+  source   = "Azure docs: transparent data encryption is on for every new database"
+  on       = "Microsoft.Sql/servers/*/databases/*/transparentDataEncryption/*"
+  defaults = { "properties.state" = "Enabled" }
+}
+
+rule "sql-policies-off" {
+  source = "Azure REST reference: Server Security Alert Policies - Get, Server Blob Auditing Policies - Get"
+  on = [
+    "Microsoft.Sql/*/*/securityAlertPolicies/*", "Microsoft.Sql/*/*/*uditingSettings/*", "Microsoft.Sql/*/*/sqlVulnerabilityAssessments/*",
+    "Microsoft.Sql/*/*/databases/*/securityAlertPolicies/*", "Microsoft.Sql/*/*/databases/*/*uditingSettings/*",
+    "Microsoft.Synapse/workspaces/*/*uditingSettings/*", "Microsoft.Synapse/workspaces/*/sqlPools/*/*uditingSettings/*",
+  ]
+  exists   = true
+  defaults = { "properties.state" = "Disabled" }
+}
+
+rule "redis" {
+  source = "Azure REST reference: Redis - Get"
+  on     = "Microsoft.Cache/redis/*"
+  set    = { "properties.hostName" = "${name}.redis.cache.windows.net", "properties.port" = 6379, "properties.sslPort" = 6380 }
+}

@@ -1,0 +1,26 @@
+rule "key-vault" {
+  source = "Azure REST reference: Vaults - Get"
+  on     = "Microsoft.KeyVault/vaults/*"
+  set    = { "properties.vaultUri" = "https://${lower(name)}.vault.azure.net/" }
+  defaults = {
+    "properties.accessPolicies"            = []
+    "properties.enableSoftDelete"          = true
+    "properties.softDeleteRetentionInDays" = 90
+  }
+}
+
+rule "key-vault-change-policies" {
+  source = "Azure REST reference: Vaults - Update Access Policy"
+  method = "PUT"
+  on     = "Microsoft.KeyVault/vaults/*/accessPolicies/*"
+  children = {
+    (dirname(dirname(id))) = merge(parent, { properties = merge(parent.properties, { accessPolicies = concat(
+      [for have in parent.properties.accessPolicies : have if !contains(
+        [for sent in body.properties.accessPolicies : "${sent.objectId}/${try(sent.applicationId, "")}"],
+        "${have.objectId}/${try(have.applicationId, "")}",
+      )],
+      [for sent in body.properties.accessPolicies : sent if lower(name) != "remove"],
+    ) }) })
+  }
+  answer = merge(body, { id = id })
+}

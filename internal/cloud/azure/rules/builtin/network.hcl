@@ -1,0 +1,147 @@
+rule "network-inline-subnets" {
+  source = "Azure REST reference: Virtual Networks - Get"
+  on     = "Microsoft.Network/virtualNetworks/*"
+  inline = ["subnets", "virtualNetworkPeerings"]
+}
+
+rule "network-inline-security-rules" {
+  source = "Azure REST reference: Network Security Groups - Get"
+  on     = "Microsoft.Network/networkSecurityGroups/*"
+  inline = ["securityRules"]
+}
+
+rule "network-inline-routes" {
+  source = "Azure REST reference: Route Tables - Get"
+  on     = "Microsoft.Network/routeTables/*"
+  inline = ["routes"]
+}
+
+rule "network-inline-balancer" {
+  source = "Azure REST reference: Load Balancers - Get"
+  on     = "Microsoft.Network/loadBalancers/*"
+  inline = ["backendAddressPools", "inboundNatRules", "frontendIPConfigurations", "loadBalancingRules", "probes", "outboundRules", "inboundNatPools"]
+}
+
+rule "network-inline-circuit" {
+  source = "Azure REST reference: Express Route Circuits - Get"
+  on     = "Microsoft.Network/expressRouteCircuits/*"
+  inline = ["peerings", "authorizations"]
+}
+
+rule "network-inline-traffic-manager" {
+  source   = "Azure REST reference: Traffic Manager Profiles - Get"
+  on       = "Microsoft.Network/trafficManagerProfiles/*"
+  defaults = { "properties.endpoints" = [] }
+}
+
+rule "network-interface" {
+  source = "Azure REST reference: Network Interfaces - Get"
+  on     = "Microsoft.Network/networkInterfaces/*"
+  defaults = {
+    "properties.dnsSettings.dnsServers"                         = []
+    "properties.ipConfigurations[].properties.privateIPAddress" = try(firsthost(get(self.properties.ipConfigurations[0].properties.subnet.id).properties.addressPrefix), firsthost(get(self.properties.ipConfigurations[0].properties.subnet.id).properties.addressPrefixes[0]), "10.0.0.4")
+    "properties.ipConfigurations[].properties.primary"          = try(length(self.properties.ipConfigurations) == 1, null)
+  }
+}
+
+rule "network-balancer-address" {
+  source   = "Azure REST reference: Load Balancer Frontend IP Configurations - Get"
+  on       = "Microsoft.Network/loadBalancers/*/frontendIPConfigurations/*"
+  when     = can(self.properties.subnet.id)
+  defaults = { "properties.privateIPAddress" = "10.0.0.4", "properties.privateIPAllocationMethod" = "Dynamic" }
+}
+
+rule "network-public-address" {
+  source = "Azure REST reference: Public IP Addresses - Get"
+  on     = "Microsoft.Network/publicIPAddresses/*"
+  defaults = {
+    "properties.ipAddress"        = try(self.properties.publicIPAllocationMethod, "") == "Static" ? ip(id) : null
+    "properties.dnsSettings.fqdn" = try("${self.properties.dnsSettings.domainNameLabel}.${self.location}.cloudapp.azure.com", null)
+  }
+}
+
+rule "network-public-prefix" {
+  source = "Azure REST reference: Public IP Prefixes - Get"
+  on     = "Microsoft.Network/publicIPPrefixes/*"
+  set    = { "properties.ipPrefix" = "203.0.113.0/${try(self.properties.prefixLength, 28)}" }
+}
+
+rule "network-firewall-address" {
+  source   = "Azure REST reference: Azure Firewalls - Get"
+  on       = "Microsoft.Network/azureFirewalls/*"
+  defaults = { "properties.ipConfigurations[].properties.privateIPAddress" = "10.0.0.4" }
+}
+
+rule "network-virtual-hub" {
+  source   = "azurerm, network/virtual_hub_resource.go: it waits for this state"
+  on       = "Microsoft.Network/virtualHubs/*"
+  set      = { "properties.routingState" = "Provisioned" }
+  children = { "hubRouteTables/defaultRouteTable" = { properties = { labels = ["default"], routes = [] } } }
+}
+
+rule "network-default-routing" {
+  source = "Azure docs: a connection to a virtual hub is associated with, and propagates to, the default route table"
+  on = [
+    "Microsoft.Network/expressRouteGateways/*/expressRouteConnections/*",
+    "Microsoft.Network/vpnGateways/*/vpnConnections/*",
+    "Microsoft.Network/virtualHubs/*/hubVirtualNetworkConnections/*",
+  ]
+  defaults = {
+    "properties.routingConfiguration.associatedRouteTable.id" = "${try(parent.properties.virtualHub.id, parent.id)}/hubRouteTables/defaultRouteTable"
+    "properties.routingConfiguration.propagatedRouteTables" = {
+      labels = ["default"]
+      ids    = [{ id = "${try(parent.properties.virtualHub.id, parent.id)}/hubRouteTables/defaultRouteTable" }]
+    }
+  }
+}
+
+rule "network-private-endpoint" {
+  source = "Azure REST reference: Private Endpoints - Get. Azure makes a network interface for each"
+  on     = "Microsoft.Network/privateEndpoints/*"
+  set = {
+    "properties.networkInterfaces" = [{ id = "${dirname(dirname(id))}/networkInterfaces/${name}.nic" }]
+
+    "properties.privateLinkServiceConnections[].properties.privateLinkServiceConnectionState"              = { status = "Approved", description = "Auto-approved" }
+    "properties.manualPrivateLinkServiceConnections[].properties.privateLinkServiceConnectionState.status" = "Pending"
+  }
+  children = {
+    "${dirname(dirname(id))}/networkInterfaces/${name}.nic" = {
+      properties = { privateEndpoint = { id = id }, ipConfigurations = [{ name = "privateEndpointIpConfig", properties = { subnet = try(self.properties.subnet, null) } }] }
+    }
+  }
+}
+
+rule "network-private-endpoint-deleted" {
+  source   = "Azure docs: a private endpoint's network interface lives as long as the endpoint"
+  method   = "DELETE"
+  on       = "Microsoft.Network/privateEndpoints/*"
+  children = { (id) = null, "${dirname(dirname(id))}/networkInterfaces/${name}.nic" = null }
+}
+
+rule "dns-zone" {
+  source = "Azure docs: a new DNS zone has an SOA and an NS record set at its apex"
+  on     = "Microsoft.Network/dnsZones/*"
+  set    = { "properties.nameServers" = ["ns1-01.azure-dns.com.", "ns2-01.azure-dns.net."], "properties.maxNumberOfRecordSets" = 10000 }
+  children = {
+    "SOA/@" = { properties = { TTL = 3600, SOARecord = {
+      host = "ns1-01.azure-dns.com.", email = "azuredns-hostmaster.microsoft.com", serialNumber = 1, refreshTime = 3600, retryTime = 300, expireTime = 2419200, minimumTTL = 300
+    } } }
+  }
+}
+
+rule "private-dns-zone" {
+  source = "Azure docs: a new private DNS zone has an SOA record set at its apex"
+  on     = "Microsoft.Network/privateDnsZones/*"
+  children = {
+    "SOA/@" = { properties = { ttl = 3600, soaRecord = {
+      host = "azureprivatedns.net", email = "azureprivatedns-host.microsoft.com", serialNumber = 1, refreshTime = 3600, retryTime = 300, expireTime = 2419200, minimumTtl = 10
+    } } }
+  }
+}
+
+rule "dns-record" {
+  source = "Azure REST reference: Record Sets - Get"
+  on     = ["Microsoft.Network/dnsZones/*/*/*", "Microsoft.Network/privateDnsZones/*/*/*"]
+  when   = !can(regex("(?i)/virtualNetworkLinks/", id))
+  set    = { "properties.fqdn" = name == "@" ? "${names[0]}." : "${name}.${names[0]}." }
+}

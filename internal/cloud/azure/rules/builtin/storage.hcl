@@ -1,0 +1,67 @@
+rule "storage-account" {
+  source = "Azure REST reference: Storage Accounts - Get Properties"
+  on     = "Microsoft.Storage/storageAccounts/*"
+  set = {
+    "sku.tier"                   = try(split("_", replace(self.sku.name, "V2", ""))[0], null)
+    "properties.primaryLocation" = try(self.location, null)
+    "properties.primaryEndpoints" = merge(
+      { for service in ["blob", "dfs", "file", "queue", "table"] : service => "https://${name}.${service}.core.windows.net/" },
+      { web = "https://${name}.z6.web.core.windows.net/" },
+    )
+  }
+  defaults = {
+    "properties.encryption.keySource" = "Microsoft.Storage"
+    "properties.networkAcls"          = { bypass = "AzureServices", defaultAction = "Allow", ipRules = [], virtualNetworkRules = [] }
+  }
+  keep = ["properties.encryption", "properties.networkAcls"]
+}
+
+rule "storage-no-custom-domain" {
+  source = "Azure REST reference: Storage Accounts - Create. An empty name clears the custom domain"
+  on     = "Microsoft.Storage/storageAccounts/*"
+  when   = self.properties.customDomain.name == ""
+  remove = ["properties.customDomain"]
+}
+
+rule "storage-keys" {
+  source = "Azure REST reference: Storage Accounts - List Keys"
+  method = "POST"
+  on     = "Microsoft.Storage/storageAccounts/*/listKeys"
+  answer = { keys = [for n in ["key1", "key2"] : { keyName = n, value = key("${id}/${n}"), permissions = "FULL" }] }
+}
+
+rule "storage-services" {
+  source = "Azure REST reference: Blob Services - Get Service Properties"
+  on     = "Microsoft.Storage/storageAccounts/*/*Services/default"
+  exists = true
+  defaults = {
+    "properties.cors.corsRules" = []
+  }
+}
+
+rule "storage-service-properties" {
+  source = "Azure Storage REST reference: Get Blob Service Properties, Get Queue Service Properties"
+  on     = "Microsoft.Storage/storageAccounts/*/dataPlane/*"
+  defaults = {
+    "sections.Logging"       = "<Version>1.0</Version><Read>false</Read><Write>false</Write><Delete>false</Delete><RetentionPolicy><Enabled>false</Enabled></RetentionPolicy>"
+    "sections.HourMetrics"   = "<Version>1.0</Version><Enabled>false</Enabled><RetentionPolicy><Enabled>false</Enabled></RetentionPolicy>"
+    "sections.MinuteMetrics" = "<Version>1.0</Version><Enabled>false</Enabled><RetentionPolicy><Enabled>false</Enabled></RetentionPolicy>"
+    "sections.StaticWebsite" = name == "blob" ? "<Enabled>false</Enabled>" : null
+  }
+}
+
+rule "storage-container" {
+  source = "Azure REST reference: Blob Containers - Get"
+  on     = "Microsoft.Storage/storageAccounts/*/blobServices/default/containers/*"
+  defaults = {
+    "properties.publicAccess"                = "None"
+    "properties.defaultEncryptionScope"      = "$account-encryption-key"
+    "properties.denyEncryptionScopeOverride" = false
+  }
+}
+
+rule "storage-share" {
+  source   = "Azure REST reference: File Shares - Get"
+  on       = "Microsoft.Storage/storageAccounts/*/fileServices/default/shares/*"
+  defaults = { "properties.accessTier" = "TransactionOptimized", "properties.shareQuota" = 5120 }
+}
