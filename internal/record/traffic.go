@@ -1,5 +1,13 @@
 package record
 
+import (
+	"net/http"
+	"net/url"
+	"path"
+	"regexp"
+	"strings"
+)
+
 // Exchange is one request to a simulated cloud, with its answer.
 type Exchange struct {
 	Phase    Phase  `json:"phase"`
@@ -53,4 +61,50 @@ func (r Run) Gaps() []Exchange {
 		}
 	}
 	return gaps
+}
+
+var (
+	// plumbing is what a provider asks whatever the config says: tokens, the list
+	// of services, and polls of an operation.
+	plumbing = regexp.MustCompile(`(?i)/oauth2/|/providers\?|/operationStatuses/`)
+	// reading is a POST that changes nothing.
+	reading = regexp.MustCompile(`(?i)(/|\bAction=)(list|get|check|describe|query)\w*(&|$)`)
+	// scopePrefix starts most of Azure's paths, and says nothing about a bug.
+	scopePrefix = regexp.MustCompile(`(?i)^/subscriptions/[^/]+(/resourceGroups/[^/]+/providers/|/providers/|/)`)
+)
+
+// Plumbing reports whether the exchange is a login, a poll or the like, which people need not see.
+func (e Exchange) Plumbing() bool {
+	return e.Gap == "" && (plumbing.MatchString(e.URL) || (e.Status == http.StatusUnauthorized && e.Request == ""))
+}
+
+// Writes reports whether the request asks for a change.
+func (e Exchange) Writes() bool {
+	switch {
+	case e.Method == http.MethodGet || e.Method == http.MethodHead || e.Plumbing():
+		return false
+	case e.Method == http.MethodPost:
+		return !reading.MatchString(e.path()) && !reading.MatchString(e.Request)
+	}
+	return true
+}
+
+func (e Exchange) path() string {
+	u, err := url.Parse(e.URL)
+	if err != nil {
+		return e.URL
+	}
+	return path.Clean("/" + u.Path)
+}
+
+// Target is the URL in short: what the request is about, with no API version.
+func (e Exchange) Target() string {
+	if target := e.path(); scopePrefix.MatchString(target) {
+		return scopePrefix.ReplaceAllString(target, "")
+	}
+	u, err := url.Parse(e.URL)
+	if err != nil {
+		return e.URL
+	}
+	return strings.TrimSuffix(u.Host+e.path(), "/")
 }
