@@ -16,9 +16,7 @@ type ChangelogLine struct {
 	Released bool
 	// Number is mostly a pull request's, even where the link says /issues/.
 	Number int
-	// Line counts from 1.
-	Line int
-	Text string
+	Text   string
 }
 
 var (
@@ -35,7 +33,7 @@ var (
 func Changelog(text, repository, under string) []ChangelogLine {
 	var lines []ChangelogLine
 	current, within, skip := ChangelogLine{Version: under, Released: true}, under != "", false
-	for n, line := range strings.Split(text, "\n") {
+	for line := range strings.SplitSeq(text, "\n") {
 		line = strings.TrimSpace(line)
 		if len(line) > maxLine {
 			continue
@@ -53,7 +51,7 @@ func Changelog(text, repository, under string) []ChangelogLine {
 		if !within || skip {
 			continue
 		}
-		current.Line, current.Text = n+1, shorten(strings.TrimLeft(link.ReplaceAllString(line, "$1"), "*-+ "))
+		current.Text = shorten(strings.TrimLeft(link.ReplaceAllString(line, "$1"), "*-+ "))
 		for _, current.Number = range cited(line, repository) {
 			lines = append(lines, current)
 		}

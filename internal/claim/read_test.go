@@ -155,10 +155,10 @@ KNOWN ISSUES:
 - d (#10)`
 	var got []string
 	for _, l := range Changelog(text, "o/p", "") {
-		got = append(got, fmt.Sprint(l.Version, " ", l.Released, " ", l.Number, " ", l.Line))
+		got = append(got, fmt.Sprint(l.Version, " ", l.Released, " ", l.Number))
 	}
-	assert.Equal(t, []string{"4.2.0 false 30 3", "4.1.0 true 20 6", "4.1.0 true 21 6", "4.0.0 true 10 12"}, got)
-	assert.Equal(t, []ChangelogLine{{Version: "1.0.0", Released: true, Number: 3, Line: 1, Text: "e (#3)"}}, Changelog("* e (#3)", "o/p", "1.0.0"))
+	assert.Equal(t, []string{"4.2.0 false 30", "4.1.0 true 20", "4.1.0 true 21", "4.0.0 true 10"}, got)
+	assert.Equal(t, []ChangelogLine{{Version: "1.0.0", Released: true, Number: 3, Text: "e (#3)"}}, Changelog("* e (#3)", "o/p", "1.0.0"))
 }
 
 func FuzzRead(f *testing.F) {

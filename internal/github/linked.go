@@ -31,6 +31,8 @@ const (
 // ErrUnusable marks a link that a second try would not help.
 var ErrUnusable = errors.New("left out")
 
+var lasting = []error{ErrNotFound, ErrDeleted, errRefused, errElsewhere, errTooLarge, zip.ErrFormat}
+
 var (
 	anyLink        = regexp.MustCompile(`https?://[^\s<>()\[\]"'` + "`]{1,500}")
 	gistPath       = regexp.MustCompile(`^/(?:[\w-]+/)?([0-9a-f]{20,40})(?:/|$)`)
@@ -101,7 +103,7 @@ func (c *Client) Linked(ctx context.Context, link string) (string, error) {
 	}
 	text := render(files)
 	switch {
-	case errors.Is(err, ErrNotFound), errors.Is(err, errElsewhere), errors.Is(err, errTooLarge), errors.Is(err, zip.ErrFormat):
+	case slices.ContainsFunc(lasting, func(cause error) bool { return errors.Is(err, cause) }):
 		return "", fmt.Errorf("%s is %w: %w", link, ErrUnusable, err)
 	case err != nil:
 		return "", fmt.Errorf("fetching %s: %w", link, err)

@@ -22,6 +22,7 @@ var (
 	ErrDeleted  = errors.New("it was deleted on GitHub")
 
 	errUnprocessable = errors.New("GitHub refused the request")
+	errRefused       = errors.New("GitHub refused")
 	errTooLarge      = errors.New("it is too large")
 )
 
@@ -124,7 +125,10 @@ func (a answer) err() error {
 	case http.StatusUnauthorized:
 		return fmt.Errorf("GitHub refused the credentials with %s: check the token or the App's key", a.message())
 	}
-	return fmt.Errorf("GitHub answered %d %s", a.status, a.message())
+	if a.status >= http.StatusInternalServerError || a.limit(0) > 0 {
+		return fmt.Errorf("GitHub answered %d %s", a.status, a.message())
+	}
+	return fmt.Errorf("%w with %d %s", errRefused, a.status, a.message())
 }
 
 // get asks for a path of the API, or for a whole URL that the API has given.

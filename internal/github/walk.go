@@ -56,6 +56,9 @@ func walk[T updated](ctx context.Context, c *Client, repository, list string, at
 			at = Cursor{Since: restart}
 			continue
 		}
+		if errors.Is(err, ErrDeleted) {
+			return fmt.Errorf("%s has its issues turned off", repository)
+		}
 		if err != nil {
 			return fmt.Errorf("paging through %s: %w", repository, err)
 		}

@@ -1,10 +1,12 @@
 package store
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/riverqueue/river"
 
+	"github.com/reprodesk/reprodesk/internal/thread"
 	"github.com/reprodesk/reprodesk/internal/version"
 )
 
@@ -83,4 +85,19 @@ func (r Repository) Floor(builds []string) string {
 		return r.VersionFloor
 	}
 	return fmt.Sprintf("%d.0.0", major-1)
+}
+
+// attachLinked adds the Gists and attachments that were fetched for a thread.
+func (q *Queries) attachLinked(ctx context.Context, issue Issue, t *thread.Thread) error {
+	if issue.GithubID == nil {
+		return nil
+	}
+	files, err := q.LinkedFiles(ctx, issue.ID)
+	if err != nil {
+		return fmt.Errorf("loading the linked files of issue %d: %w", issue.ID, err)
+	}
+	for _, file := range files {
+		t.Attach(file.URL, file.Text)
+	}
+	return nil
 }

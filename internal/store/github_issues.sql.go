@@ -8,6 +8,15 @@ import (
 	"time"
 )
 
+const deleteIssue = `-- name: DeleteIssue :exec
+DELETE FROM issues WHERE id = $1
+`
+
+func (q *Queries) DeleteIssue(ctx context.Context, id int64) error {
+	_, err := q.db.Exec(ctx, deleteIssue, id)
+	return err
+}
+
 const deleteIssueByGithubID = `-- name: DeleteIssueByGithubID :execrows
 DELETE FROM issues WHERE github_id = $1::bigint
 `
@@ -172,7 +181,7 @@ func (q *Queries) PromptNewIssue(ctx context.Context, arg PromptNewIssueParams) 
 
 const renameLabel = `-- name: RenameLabel :many
 UPDATE issues SET labels = array_remove(array_replace(labels, $1::text, $2::text), ''), unread = true
-WHERE repository_id = $3::bigint AND $1::text = ANY (labels) AND seen_at <= $4::timestamptz
+WHERE repository_id = $3::bigint AND $1::text = ANY (labels) AND least(seen_at, updated_at) <= $4::timestamptz
 RETURNING id
 `
 

@@ -37,7 +37,8 @@ func (q *Queries) Thread(ctx context.Context, issue Issue, repository Repository
 	for _, c := range comments {
 		t.Posts = append(t.Posts, thread.Post{Author: c.Author, Association: c.Association, URL: c.URL, CreatedAt: orZero(c.PostedAt), Text: c.Body})
 	}
-	return t, nil
+	err = q.attachLinked(ctx, issue, &t)
+	return t, err
 }
 
 // SetThread replaces an issue's text and all of its comments.

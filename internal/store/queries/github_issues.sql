@@ -51,7 +51,7 @@ DELETE FROM issues WHERE github_id = @github_id::bigint;
 -- name: RenameLabel :many
 -- An empty new name removes it. An issue that changed after the delivery came knows better.
 UPDATE issues SET labels = array_remove(array_replace(labels, @old_name::text, @new_name::text), ''), unread = true
-WHERE repository_id = @repository_id::bigint AND @old_name::text = ANY (labels) AND seen_at <= @received_at::timestamptz
+WHERE repository_id = @repository_id::bigint AND @old_name::text = ANY (labels) AND least(seen_at, updated_at) <= @received_at::timestamptz
 RETURNING id;
 
 -- name: MarkRepositoryUnread :many
@@ -82,3 +82,6 @@ UPDATE issues SET unread = @unread, prompted_by = @prompted_by WHERE id = @id;
 -- name: UnseenIssues :many
 SELECT id, number, github_id::bigint AS github_id FROM issues
 WHERE repository_id = @repository_id::bigint AND github_id IS NOT NULL AND seen_at < @since::timestamptz;
+
+-- name: DeleteIssue :exec
+DELETE FROM issues WHERE id = @id;
