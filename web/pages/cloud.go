@@ -1,0 +1,172 @@
+package pages
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/reprodesk/reprodesk/internal/desk/triage"
+	"github.com/reprodesk/reprodesk/internal/scenario"
+	"github.com/reprodesk/reprodesk/internal/thread"
+)
+
+var cloudMethods = []string{http.MethodGet, http.MethodPut, http.MethodPatch, http.MethodPost, http.MethodDelete}
+
+type formValues = url.Values
+
+// cloudForm holds the three forms that tell the simulated cloud what to do.
+type cloudForm struct {
+	// Do names the form that is open.
+	Do      string
+	Refusal string
+	values  map[string]formValues
+}
+
+func (f cloudForm) of(do string) formValues { return f.values[do] }
+
+// cloudView reads the issue with its runs, and fills the forms in from the pasted error.
+func (p *Pages) cloudView(c echo.Context) (issueView, cloudForm, error) {
+	v, err := p.view(c)
+	if err == nil {
+		err = p.chooseRuns(c, &v)
+	}
+	if err != nil {
+		return v, cloudForm{}, err
+	}
+	if v.Revision == nil {
+		return v, cloudForm{}, echo.NewHTTPError(http.StatusNotFound, "This issue has no scenario yet. Write one first.")
+	}
+	refuse, answer := formValues{"status": {"400"}}, formValues{"method": {http.MethodGet}}
+	text, refusal, quoted := v.pastedRefusal()
+	if quoted {
+		refuse = formValues{"status": {fmt.Sprint(refusal.Status)}, "code": {refusal.Code}, "message": {refusal.Message}}
+	}
+	if v.Shown != nil {
+		if named, ok := v.Shown.Run.Named(text, v.symptom().ResourceType()); ok {
+			refuse["method"], refuse["step"] = []string{named.Method}, []string{fmt.Sprint(named.Step)}
+			refuse["url"], answer["url"] = []string{named.Target()}, []string{named.Target()}
+		}
+	}
+	step := formValues{"address": {v.symptom().Address}, "step": {"1"}}
+	return v, cloudForm{Do: "refuse", values: map[string]formValues{"refuse": refuse, "answer": answer, "step": step}}, nil
+}
+
+func (p *Pages) showCloud(c echo.Context) error {
+	v, form, err := p.cloudView(c)
+	if err != nil {
+		return err
+	}
+	return p.render(c, v.frame("Cloud"), cloudPage(v, form))
+}
+
+func (p *Pages) saveCloud(c echo.Context) error {
+	v, form, err := p.cloudView(c)
+	if err != nil {
+		return err
+	}
+	sent, err := c.FormParams()
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, "The form could not be read. Open it again.")
+	}
+	sc, note, err := assumeInScenario(v.Revision.Scenario.Clone(), sent)
+	if err == nil {
+		err = p.hand(c, v.Subject).Revise(c.Request().Context(), number(sent.Get("base")), sc, note)
+	}
+	f := v.frame("Cloud")
+	if conflict, ok := errors.AsType[triage.ConflictError](err); ok {
+		f.Status, form.Refusal = http.StatusConflict, conflict.Error()+" Check the form, and save it again."
+	} else if refusal, ok := errors.AsType[triage.RefusalError](err); ok {
+		f.Status, form.Refusal = http.StatusUnprocessableEntity, string(refusal)
+	} else if err != nil {
+		return err
+	} else {
+		return c.Redirect(http.StatusSeeOther, v.url(""))
+	}
+	form.Do = sent.Get("do")
+	form.values[form.Do] = sent
+	return p.render(c, f, cloudPage(v, form))
+}
+
+// assumeInScenario makes the edit that a form asks for, and words it for the list of revisions.
+func assumeInScenario(sc scenario.Scenario, sent formValues) (_ scenario.Scenario, note string, err error) {
+	field := func(name string) string { return strings.TrimSpace(thread.Clean(sent.Get(name))) }
+	do, step := field("do"), int(number(cmp.Or(field("step"), "0")))
+	set, err := readFields(field("set"))
+	switch rule := int(number(field("rule"))); {
+	case err != nil:
+		return sc, "", err
+	case do == "remove" && rule >= 1 && rule <= len(sc.CloudRules):
+		sc.CloudRules = slices.Delete(sc.CloudRules, rule-1, rule)
+		return sc, fmt.Sprintf("Removed cloud rule %d.", rule), nil
+	case step < 0 || step > len(sc.Steps) || (do == "step" && step == 0):
+		return sc, "", triage.RefusalError(fmt.Sprintf("Choose a step from 1 to %d.", len(sc.Steps)))
+	case len(set) == 0 && (do == "answer" || (do == "step" && !sent.Has("delete"))):
+		return sc, "", triage.RefusalError(`Name a field to change, such as properties.state = "Disabled".`)
+	case do == "step":
+		change := scenario.CloudChange{Address: field("address"), Set: set, Delete: sent.Has("delete")}
+		return withCloudStep(sc, step, change), fmt.Sprintf("Added a cloud step after step %d.", step), nil
+	case do != "refuse" && do != "answer":
+		return sc, "", triage.RefusalError("There is no such rule. Open the issue again.")
+	case field("url") == "":
+		return sc, "", triage.RefusalError("Say what the request's URL contains, or the rule would meet every request.")
+	}
+	rule := scenario.CloudRule{Method: field("method"), URLContains: field("url"), BodyContains: field("body"), Step: step, Set: set}
+	if do == "refuse" {
+		rule.Refuse = &scenario.Refusal{Status: int(number(field("status"))), Code: field("code"), Message: field("message")}
+	}
+	sc.CloudRules = append(sc.CloudRules, rule)
+	return sc, fmt.Sprintf("Added cloud rule %d.", len(sc.CloudRules)), nil
+}
+
+// withCloudStep inserts the change after a step, and keeps what counts steps pointing at the same ones.
+func withCloudStep(sc scenario.Scenario, after int, change scenario.CloudChange) scenario.Scenario {
+	like := sc.Steps[after-1].Clone()
+	like.Action, like.Imports, like.Cloud = scenario.Cloud, nil, &change
+	added := []scenario.Step{like}
+	if after == len(sc.Steps) {
+		look := like.Clone()
+		look.Action, look.Cloud, look.NoRefresh = scenario.Plan, nil, false
+		if sc.Symptom.Kind == scenario.PerpetualDiff || sc.Symptom.Kind == scenario.WrongValue || sc.Symptom.Kind == scenario.InconsistentResult {
+			look.Action = scenario.Apply // these show only after one
+		}
+		added, sc.Symptom.Step = append(added, look), 0
+	}
+	sc.Steps = slices.Insert(sc.Steps, after, added...)
+	if sc.Symptom.Step > after {
+		sc.Symptom.Step++
+	}
+	for i := range sc.CloudRules {
+		if sc.CloudRules[i].Step > after {
+			sc.CloudRules[i].Step++
+		}
+	}
+	return sc
+}
+
+// readFields reads lines of "dotted.path = JSON".
+func readFields(text string) (fields map[string]any, err error) {
+	for i, line := range strings.Split(text, "\n") {
+		if strings.TrimSpace(line) == "" {
+			continue
+		}
+		path, source, _ := strings.Cut(line, "=")
+		decoder := json.NewDecoder(strings.NewReader(source))
+		decoder.UseNumber()
+		var value any
+		if path = strings.TrimSpace(path); path == "" || !json.Valid([]byte(source)) || decoder.Decode(&value) != nil {
+			return nil, triage.RefusalError(fmt.Sprintf(`Line %d of the fields is not a path, an equals sign and a JSON value. Text needs quotes: properties.state = "Disabled".`, i+1))
+		}
+		if fields == nil {
+			fields = map[string]any{}
+		}
+		fields[path] = value
+	}
+	return fields, nil
+}
