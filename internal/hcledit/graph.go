@@ -50,17 +50,6 @@ func (n *Node) uses(ordering bool) map[string][]string {
 // Needs returns the roots and all that they refer to, directly or not.
 func (n *Node) Needs(roots ...string) map[string]bool { return reach(n.uses(true), roots) }
 
-// Dependents returns the roots and all whose values come from them, directly or not.
-func (n *Node) Dependents(roots ...string) map[string]bool {
-	usedBy := map[string][]string{}
-	for user, used := range n.uses(false) {
-		for _, address := range used {
-			usedBy[address] = append(usedBy[address], user)
-		}
-	}
-	return reach(usedBy, roots)
-}
-
 func reach(edges map[string][]string, roots []string) map[string]bool {
 	reached := map[string]bool{}
 	for queue := slices.Clone(roots); len(queue) > 0; queue = queue[1:] {

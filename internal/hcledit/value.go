@@ -159,3 +159,9 @@ func foldTemplate(expr string, template *hclsyntax.TemplateExpr) string {
 	}
 	return expr
 }
+
+// IsConstant reports whether Value evaluates calls of that function.
+func IsConstant(function string) bool {
+	_, known := constantFunctions[function]
+	return known
+}

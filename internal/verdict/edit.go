@@ -1,7 +1,6 @@
 package verdict
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -38,41 +37,12 @@ func (t trial) edit() ([]edited, error) {
 		if now.Name != "resource" || !t.concerns(now.Type()) || was == nil {
 			continue
 		}
-		old, current := settings(before, was), settings(after, now)
-		paths := slices.AppendSeq(slices.Collect(maps.Keys(old)), maps.Keys(current))
-		slices.Sort(paths)
-		for _, path := range slices.Compact(paths) {
-			if !slices.Equal(old[path], current[path]) {
-				edits = append(edits, edited{address: now.Address(), path: path, values: current[path], ignored: ignores(now, path)})
-			}
+		current := after.Settings(now)
+		for _, path := range hcledit.Differences(before.Settings(was), current) {
+			edits = append(edits, edited{address: now.Address(), path: path, values: current[path], ignored: ignores(now, path)})
 		}
 	}
 	return edits, nil
-}
-
-// settings returns a block's expressions by path, spelled so that equal values compare equal.
-func settings(file, block *hcledit.Node) map[string][]string {
-	byPath := map[string][]string{}
-	for _, p := range block.Inside() {
-		path, expr := p.Path, file.Inline(p.Node.Expr)
-		if p.Parent.Name == "dynamic" {
-			path = strings.TrimSuffix(path, "."+p.Node.Name)
-		} else if p.IsMeta() {
-			continue
-		}
-		v, constant := hcledit.Value(expr)
-		switch {
-		case constant && v.IsNull():
-		case constant:
-			byPath[path] = append(byPath[path], hcledit.Literal(v))
-		default:
-			byPath[path] = append(byPath[path], strings.Join(strings.Fields(expr), " "))
-		}
-	}
-	for _, values := range byPath {
-		slices.Sort(values) // blocks that only swap places may be a set
-	}
-	return byPath
 }
 
 func ignores(block *hcledit.Node, path string) bool {

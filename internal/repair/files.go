@@ -1,0 +1,235 @@
+package repair
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/reprodesk/reprodesk/internal/hcledit"
+	"github.com/reprodesk/reprodesk/internal/scenario"
+)
+
+// sshPublicKey belongs to no private key that was kept.
+const sshPublicKey = "ssh-rsa AAAAB3NzaC1yc2EAAAADAQABAAABAQDm8lFncUmhsTMZSw9Ot4q1kgS+v+ohGkPZRqgyJzCgfwOO04LM1CdYEiBgU8kO3QnYJ1Q2M/wcARz09E9yLWOsGDL0+rYDTwtxGqp4ix6mi7KG9J6ExjA8aRN1Vaw7SqPAY4n3A3pXH7sywCAZS2u0W7iPzLFZNS6SMk53lPRR2QtsXPS79T1ipehtjFSGwAlU0rZdxHQsd2Ga0/kW5TJSawMhcabseuCK6FpfRPx7SA3NcKE9v3G3u0LcrbW4D2uOSAcU6bI8Jh0hI6lP0JZPZlTQV7n1RbAWeRJncDSWzvQJPInr4JgxFrfXfj8nf5VOhV37LmfHtL8EKQqjAtyN"
+
+// contents gives a stand-in for a file of such a name. The first match wins.
+var contents = []struct {
+	name    *regexp.Regexp
+	content string
+}{
+	{regexp.MustCompile(`\.pub$|authorized_keys`), sshPublicKey + "\n"},
+	{regexp.MustCompile(`\.json(\.|$)`), "{}\n"},
+	{regexp.MustCompile(`\.ya?ml(\.|$)`), "example: true\n"},
+	{regexp.MustCompile(`\.xml(\.|$)`), "<example/>\n"},
+	{regexp.MustCompile(`\.sh(\.|$)`), "#!/bin/sh\ntrue\n"},
+	{regexp.MustCompile(``), "example\n"},
+}
+
+var (
+	readsFile = regexp.MustCompile(`^(file|filebase64|file(base64)?(md5|sha\d+)|templatefile)$`)
+	// Arguments that hold a path, by what the provider does with it.
+	folderIn = regexp.MustCompile(`^(source_dir|working_dir|source_folder)$`)
+	fileIn   = regexp.MustCompile(`^(source_file|source_path|source|file_path|filename)$`)
+	fileOut  = regexp.MustCompile(`^(output_path|filename|destination_dir)$`)
+	// missingPath is an error that adding the file would hide.
+	missingPath = regexp.MustCompile(`(?i)missing (file|directory)|no such file|does not exist|cannot find the (file|path)`)
+	listed      = regexp.MustCompile(`(?m)^\s*([-dl])[-rwxsStT]{9}\S*\s.*?(?:\d:\d\d|\d{4})\s+(\S+)(?: -> (\S+))?\s*$`)
+	linked      = regexp.MustCompile("ln -s\\w* +([\\w./-]+) +([\\w./-]+)|(?m)^[│├└─|`\\s-]+([\\w.-]+) -> ([\\w./-]+)\\s*$")
+)
+
+// constantPath evaluates a path, with the module's folder as ".".
+func constantPath(file *hcledit.Node, expr string) (string, bool) {
+	expr = hcledit.Rewrite(file.Inline(expr), func(ref hcledit.Ref) string {
+		if ref.Root() == "path" {
+			return `"."`
+		}
+		return ""
+	})
+	if found := calls(expr); len(found) > 0 && len(found[0].Args) == 1 && slices.Contains([]string{"pathexpand", "abspath"}, found[0].Name) {
+		expr = strings.Replace(expr, found[0].Name, "", 1)
+	}
+	return hcledit.StringOf(expr)
+}
+
+// inside returns where a path lies in the scenario's folder, and whether it had to move there.
+func inside(name string) (string, bool) {
+	name = path.Clean(strings.ReplaceAll(name, `\`, "/"))
+	if name == "." || (scenario.CheckPath(name) == nil && !strings.ContainsAny(name, "~:")) {
+		return name, false
+	}
+	if base := path.Base(name); scenario.CheckPath(base) == nil {
+		return base, true
+	}
+	return "example", true
+}
+
+// addFiles makes the files and folders that the configuration reads, and moves paths into the scenario's folder.
+func (w *Work) addFiles() {
+	var written []string
+	for _, file := range w.steps {
+		for _, p := range file.Places() {
+			if p.Top.Name == "resource" && fileOut.MatchString(p.Path) && !w.inCloud(p.Top.Type()) || p.Path == "output_path" {
+				written = append(written, w.move(file, p))
+			}
+		}
+	}
+	for _, file := range w.steps {
+		for _, p := range file.Places() {
+			w.addRead(file, p)
+			isFolder := folderIn.MatchString(p.Path)
+			if p.Top.Type() == "" || p.Node.IsBlock() || (!isFolder && !fileIn.MatchString(p.Path)) || w.inCloud(p.Top.Type()) && !strings.Contains(p.Node.Expr, ".") {
+				continue
+			}
+			name := w.move(file, p)
+			made := slices.ContainsFunc(written, func(out string) bool { return out == name || strings.HasPrefix(out, name+"/") })
+			switch {
+			case name == "" || name == "." || made || w.has(name):
+			case isFolder:
+				w.addFolder(p.Top.Address(), name)
+			case !missingPath.MatchString(w.sc.Symptom.Signature):
+				w.standInFile(p.Top.Address(), name)
+			}
+		}
+	}
+}
+
+// move returns the path that an argument holds, after bringing it inside. It gives "" for one that is no constant.
+func (w *Work) move(file *hcledit.Node, p hcledit.Place) string {
+	was, constant := constantPath(file, p.Node.Expr)
+	if !constant || was == "" || strings.Contains(was, "://") {
+		return ""
+	}
+	name, moved := inside(was)
+	if moved {
+		p.Node.Expr = hcledit.Quote(name)
+		w.assume(p.Top.Address(), "Moved %s into the scenario's folder, as %s.", was, name)
+	}
+	return name
+}
+
+// addRead makes the files that an expression's functions read.
+func (w *Work) addRead(file *hcledit.Node, p hcledit.Place) {
+	for _, call := range slices.Backward(calls(p.Node.Expr)) {
+		if !readsFile.MatchString(call.Name) || len(call.Args) == 0 {
+			continue
+		}
+		was, constant := constantPath(file, hcledit.Source(p.Node.Expr, call.Args[0]))
+		if !constant {
+			continue
+		}
+		name, moved := inside(was)
+		if r := call.Args[0].Range(); moved {
+			p.Node.Expr = p.Node.Expr[:r.Start.Byte] + hcledit.Quote(name) + p.Node.Expr[r.End.Byte:]
+		}
+		if strings.Contains(p.Path, "public_key") && !w.has(name) {
+			w.addFile(name, sshPublicKey+"\n")
+			w.assume(p.Top.Address(), "Made %s with a stand-in key, since the report does not show %s.", name, was)
+		}
+		if !w.has(name) {
+			w.standInFile(p.Top.Address(), name)
+			w.guessed[spot{p.Top.Address(), p.Path}] = 1
+		}
+	}
+}
+
+func (w *Work) standInFile(user, name string) {
+	for _, c := range contents {
+		if c.name.MatchString(name) {
+			if w.addFile(name, c.content) {
+				w.assume(user, "Made the file %s with stand-in content, since the report does not show it.", name)
+			}
+			return
+		}
+	}
+}
+
+// addFolder makes a folder with what the report lists of one, or else with one file.
+func (w *Work) addFolder(user, folder string) {
+	var entries []string
+	for _, m := range listed.FindAllStringSubmatch(w.in.Text, 20) {
+		name := path.Join(folder, path.Base(m[2]))
+		switch {
+		case m[2] == "." || m[2] == "..":
+		case m[1] == "l" && w.addLink(name, m[3]), m[1] == "d" && w.addFile(name+"/example.txt", "example\n"), m[1] == "-" && w.addFile(name, "example\n"):
+			entries = append(entries, path.Base(name))
+		}
+	}
+	for _, m := range linked.FindAllStringSubmatch(w.in.Text, 20) {
+		if name := path.Join(folder, path.Base(m[2]+m[3])); w.addLink(name, m[1]+m[4]) {
+			entries = append(entries, path.Base(name))
+		}
+	}
+	if len(entries) == 0 && missingPath.MatchString(w.sc.Symptom.Signature) {
+		return
+	}
+	if len(entries) < 2 && w.addFile(folder+"/example.txt", "example\n") {
+		entries = append(entries, "example.txt")
+	}
+	if len(entries) > 0 {
+		w.assume(user, "Made the folder %s with %s; the files have stand-in content.", folder, strings.Join(entries, ", "))
+	}
+}
+
+// addLink makes a symbolic link, and its target unless the bug is about a broken link.
+func (w *Work) addLink(name, target string) bool {
+	resolved, moved := inside(path.Join(path.Dir(name), target))
+	if path.IsAbs(target) {
+		resolved, moved = path.Base(target), true
+	}
+	if target = path.Clean(target); moved {
+		target = strings.Repeat("../", strings.Count(name, "/")) + resolved
+	}
+	if w.has(name) || !w.changeSteps(func(step *scenario.Step) {
+		if step.Links == nil {
+			step.Links = map[string]string{}
+		}
+		step.Links[name] = target
+	}) {
+		return false
+	}
+	switch {
+	case w.has(resolved) || missingPath.MatchString(w.sc.Symptom.Signature):
+	case path.Ext(resolved) != "":
+		w.addFile(resolved, "example\n")
+	default:
+		w.addFile(resolved+"/example.txt", "example\n")
+	}
+	return true
+}
+
+// has reports whether some step has a file, a link or a folder of that name.
+func (w *Work) has(name string) bool {
+	for _, step := range w.sc.Steps {
+		for _, names := range []map[string]string{step.Files, step.Links} {
+			for other := range names {
+				if other == name || strings.HasPrefix(other, name+"/") {
+					return true
+				}
+			}
+		}
+		if slices.Contains(step.Folders, name) {
+			return true
+		}
+	}
+	return false
+}
+
+func (w *Work) addFile(name, content string) bool {
+	return !w.has(name) && !scenario.IsConfig(name) && w.changeSteps(func(step *scenario.Step) { step.Files[name] = content })
+}
+
+// changeSteps changes every step that has files, unless that makes the scenario invalid.
+func (w *Work) changeSteps(change func(*scenario.Step)) bool {
+	changed := w.sc.Clone()
+	for i := range changed.Steps {
+		if len(changed.Steps[i].Files) > 0 {
+			change(&changed.Steps[i])
+		}
+	}
+	if changed.Validate() != nil {
+		return false
+	}
+	w.sc = changed
+	return true
+}

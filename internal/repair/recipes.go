@@ -1,0 +1,83 @@
+package repair
+
+import (
+	"embed"
+	"io/fs"
+	"slices"
+	"sync"
+
+	"github.com/reprodesk/reprodesk/internal/hcledit"
+)
+
+// A recipe is a smallest working block of a type that reports often leave out.
+// The files also hold, as local values named PROVIDER_ARGUMENT, the parents of
+// arguments whose names do not tell.
+//
+//go:embed recipes/*.tf
+var recipeFiles embed.FS
+
+var builtIns = sync.OnceValue(func() *hcledit.Node {
+	files := map[string]string{}
+	folder, _ := fs.Sub(recipeFiles, "recipes")
+	entries, _ := fs.ReadDir(folder, ".")
+	for _, entry := range entries {
+		data, _ := fs.ReadFile(folder, entry.Name())
+		files[entry.Name()] = string(data)
+	}
+	all, err := hcledit.ParseFiles(files)
+	if err != nil {
+		panic(err) // the files are part of the program
+	}
+	return all
+})
+
+func builtIn(resourceType string) *hcledit.Node { return builtIns().Find(resourceType + ".example") }
+
+// recipe returns the model for a block: a built-in one, else the documentation's example, else nil.
+func (w *Work) recipe(top *hcledit.Node) *hcledit.Node {
+	if top.Name != "resource" {
+		return nil
+	}
+	if recipe, known := w.recipes[top.Type()]; known {
+		return recipe
+	}
+	recipe := builtIn(top.Type())
+	if recipe == nil && w.in.Example != nil {
+		recipe = exampleOf(w.in.Example(top.Type()), top.Type())
+	}
+	w.recipes[top.Type()] = recipe
+	return recipe
+}
+
+func exampleOf(src, resourceType string) *hcledit.Node {
+	file, err := hcledit.Parse(src)
+	if err != nil {
+		return nil
+	}
+	blocks := file.OfType(resourceType)
+	i := slices.IndexFunc(blocks, func(n *hcledit.Node) bool { return n.Name == "resource" })
+	if i < 0 {
+		return nil
+	}
+	for _, p := range blocks[i].Inside() {
+		if p.IsMeta() || p.Path == "tags" {
+			p.Cut()
+		} else if !p.Node.IsBlock() {
+			p.Node.Expr = file.Inline(p.Node.Expr)
+		}
+	}
+	return blocks[i]
+}
+
+// adopt points a recipe's expression at this configuration's resources.
+func (w *Work) adopt(top *hcledit.Node, expr string) string {
+	return hcledit.Rewrite(expr, func(ref hcledit.Ref) string {
+		if w.in.Schemas.Block("resource", ref.Root()) == nil {
+			return ""
+		}
+		if address := w.parent(top, ref.Root()); address != "" {
+			return address + ref.Rest
+		}
+		return ""
+	})
+}

@@ -1,0 +1,113 @@
+package repair
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/reprodesk/reprodesk/internal/hcledit"
+	"github.com/reprodesk/reprodesk/internal/scenario"
+)
+
+// addRequired gives each block the arguments and nested blocks that its schema requires.
+func (w *Work) addRequired() {
+	for _, file := range w.steps {
+		for _, top := range slices.Clone(file.Body) {
+			schema := w.in.Schemas.Of(top)
+			if top.Type() == "" || schema == nil || w.isLookup(top) && w.stands[top.Address()] == "" && !w.findsDeclared(top) {
+				continue
+			}
+			// A block that lacks much was cut short, and needs all that makes such a resource work.
+			lacking := missing(top, schema)
+			if w.added[top.Address()] && len(top.Body) == 0 || len(lacking) > 1 || (w.added[top.Address()] && len(lacking) > 0) {
+				w.followRecipe(top, schema)
+			}
+			w.require(top, top, "", schema)
+		}
+	}
+}
+
+// missing returns the required names that a block lacks.
+func missing(block *hcledit.Node, schema *tfjson.SchemaBlock) []string {
+	return slices.DeleteFunc(names(schema), func(name string) bool {
+		return !hcledit.Lookup(schema, name).Required() || block.Child(name) != nil
+	})
+}
+
+func names(schema *tfjson.SchemaBlock) []string {
+	return slices.Concat(slices.Sorted(maps.Keys(schema.Attributes)), slices.Sorted(maps.Keys(schema.NestedBlocks)))
+}
+
+func (w *Work) followRecipe(top *hcledit.Node, schema *tfjson.SchemaBlock) {
+	recipe := w.recipe(top)
+	if recipe == nil {
+		return
+	}
+	for _, c := range recipe.Body {
+		field := hcledit.Lookup(schema, c.Key())
+		// Leaving an optional argument out may be the reporter's edit.
+		if top.Child(c.Key()) == nil && field.Settable() && (field.Required() || !w.pinned(top, c.Key())) {
+			w.add(top, top, c.Key())
+		}
+	}
+}
+
+func (w *Work) require(top, block *hcledit.Node, prefix string, schema *tfjson.SchemaBlock) {
+	for _, name := range missing(block, schema) {
+		if !w.reportsMissing(top, join(prefix, name)) {
+			w.add(top, block, join(prefix, name))
+		}
+	}
+	for _, c := range block.Body {
+		if nested := schema.NestedBlocks[c.Key()]; nested != nil && c.IsBlock() {
+			w.require(top, c.Content(), join(prefix, c.Key()), nested.Block)
+		}
+	}
+}
+
+// reportsMissing reports whether the bug is that the provider asks for this argument.
+func (w *Work) reportsMissing(top *hcledit.Node, path string) bool {
+	s := w.sc.Symptom
+	return s.Kind == scenario.Error && w.isSubject(top) && s.Names(path) && strings.Contains(s.Signature, "is required, but no definition")
+}
+
+// add gives a block within top the argument or nested block at a path.
+func (w *Work) add(top, block *hcledit.Node, path string) {
+	at, name := spot{top.Address(), path}, lastName(path)
+	field := hcledit.Lookup(w.in.Schemas.Of(top), path)
+	if field.Block == nil {
+		if pasted := w.pasted(at); pasted != "" {
+			block.Set(name, pasted)
+			w.note("Took %s from the pasted plan: %s.", at, brief(pasted))
+			return
+		}
+		w.guess(at, block.Set(name, w.value(top, path, true)).Expr)
+		return
+	}
+	nested := &hcledit.Node{Name: name}
+	block.Add(nested)
+	w.guessed[at] = 1
+	w.assume(at.address, "Added the block %s, which the report does not show.", at)
+	if model := follow(w.recipe(top), path); model != nil {
+		quiet := len(w.notes)
+		for _, c := range model.Body {
+			if nested.Child(c.Key()) == nil && hcledit.Lookup(field.Block.Block, c.Key()).Settable() {
+				w.add(top, nested, join(path, c.Key()))
+			}
+		}
+		w.notes = slices.Concat(w.notes[:quiet], slices.DeleteFunc(slices.Clone(w.notes[quiet:]), func(n scenario.Assumption) bool {
+			return strings.Contains(n.Text, " "+path+".")
+		}))
+	}
+	w.require(top, nested, path, field.Block.Block)
+}
+
+// follow returns the first node at a dotted path, or nil.
+func follow(block *hcledit.Node, path string) *hcledit.Node {
+	for name := range strings.SplitSeq(path, ".") {
+		block = block.Child(name)
+	}
+	return block
+}
