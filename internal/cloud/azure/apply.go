@@ -164,10 +164,17 @@ func (c *call) byRule() (cloud.Response, bool) {
 		}
 		c.makeChildren(rule, scope, true)
 		answer := c.value(rule, rules.Answer, scope)
+		response := c.succeed(false, answer)
 		if rule.Has(rules.Status) {
-			return reply(c.statusOf(rule, c.value(rule, rules.Status, scope), http.StatusOK), answer), true
+			response = reply(c.statusOf(rule, c.value(rule, rules.Status, scope), http.StatusOK), answer)
 		}
-		return c.succeed(false, answer), true
+		if contentType, ok := c.value(rule, rules.ContentType, scope).(string); ok {
+			response.Header.Set("Content-Type", contentType)
+			if text, ok := answer.(string); ok {
+				response.Body = []byte(text)
+			}
+		}
+		return response, true
 	}
 	return cloud.Response{}, false
 }

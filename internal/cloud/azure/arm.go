@@ -51,7 +51,7 @@ func (c *call) missingAncestor(id string) (missing string) {
 	}
 	for id = parentOf(id); id != "" && c.store.get(id) == nil; id = parentOf(id) {
 		creatable := apitypes.Find(http.MethodPut, id) != nil && apitypes.Find(http.MethodDelete, id) != nil
-		if _, _, own := cut(id); len(own) == 2 && strings.Contains(id, "/resourceGroups/") && !strings.EqualFold(own[0], "locations") {
+		if scope, _, own := cut(id); len(own) == 2 && isGroup(scope) && !strings.EqualFold(own[0], "locations") {
 			creatable = true
 		}
 		if creatable && c.flag(id, rules.Exists) != true {

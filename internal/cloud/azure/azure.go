@@ -48,11 +48,18 @@ type call struct {
 // Answer implements cloud.Simulator.
 func (s *Simulator) Answer(request cloud.Request) cloud.Response {
 	c := &call{Simulator: s, Request: request, path: pathOf(request.URL), body: decode(request.Body)}
+	service := serviceRule(s.book, c.path)
+	if c.body == nil && len(request.Body) > 0 {
+		c.body = string(request.Body)
+	}
+	if alias, ok := c.flag(c.path, rules.Alias).(string); ok {
+		c.path = alias
+	}
 	response := c.route()
 	if c.broken != nil {
 		response = gap("%v", c.broken)
 	}
-	response.Rules = append([]record.Rule{serviceRule(s.book, c.path)}, c.leaned...)
+	response.Rules = append([]record.Rule{service}, c.leaned...)
 	return response
 }
 

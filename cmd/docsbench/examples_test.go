@@ -1,0 +1,34 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+func TestDrawRepeatsAndLeavesOut(t *testing.T) {
+	folder := t.TempDir()
+	page := func(name, config string) {
+		require.NoError(t, os.WriteFile(filepath.Join(folder, name+".html.markdown"), []byte("# Page\n```hcl\n"+config+"\n```\n"), 0o600))
+	}
+	for i := range 20 {
+		page(fmt.Sprint("thing_", i), `resource "azurerm_thing" "a" {}`)
+	}
+	page("with_file", `resource "azurerm_thing" "a" { key = filebase64("key.pfx") }`)
+
+	first, err := draw(folder, 1, []string{"thing_0"})
+	require.NoError(t, err)
+	require.Len(t, first, 19)
+	require.Contains(t, first[0].config, "features {}")
+
+	again, _ := draw(folder, 1, []string{"thing_0"})
+	other, _ := draw(folder, 2, []string{"thing_0"})
+	require.Equal(t, first, again)
+	require.NotEqual(t, first, other)
+
+	_, err = draw(t.TempDir(), 1, nil)
+	require.ErrorContains(t, err, "website/docs/r")
+}

@@ -1,0 +1,132 @@
+// Package aws simulates Amazon Web Services with moto. It passes a provider's
+// requests on to one run's own moto server, and marks as a gap what moto lacks,
+// fails at, loses or never finishes.
+package aws
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/reprodesk/reprodesk/internal/cloud"
+	"github.com/reprodesk/reprodesk/internal/record"
+	"github.com/reprodesk/reprodesk/internal/scenario"
+)
+
+// revision is raised when this package would answer or mark a request otherwise.
+const revision = "1"
+
+// Rule names a release of moto as the source of answers.
+func Rule(motoVersion string) record.Rule {
+	return record.Rule{
+		Name: "moto " + motoVersion, Digest: cloud.Digest([]byte(motoVersion + " " + revision)),
+		Source: "https://github.com/getmoto/moto",
+	}
+}
+
+const (
+	maxResponse = 8 << 20
+	// answerWithin allows for moto loading a big service on a loaded machine.
+	answerWithin = 5 * time.Minute
+)
+
+// Simulator is a cloud.Simulator in front of a moto server.
+type Simulator struct {
+	transport *http.Transport
+	rule      record.Rule
+	waits     waits
+}
+
+// New returns a simulator whose every connection is made by dial, whatever host
+// a request names. moto tells the service and the region from that name.
+func New(motoVersion string, dial func() (net.Conn, error)) *Simulator {
+	return &Simulator{rule: Rule(motoVersion), transport: &http.Transport{
+		DialContext:       func(context.Context, string, string) (net.Conn, error) { return dial() },
+		DisableKeepAlives: true, DisableCompression: true,
+	}}
+}
+
+// BeginCommand forgets what the command before was waiting for.
+func (s *Simulator) BeginCommand() { s.waits = waits{} }
+
+// Answer serves a request.
+func (s *Simulator) Answer(request cloud.Request) cloud.Response {
+	c := callOf(request)
+	// Headers are not recorded, and JSON services name the operation in one.
+	request.URL.Fragment = c.target
+	if s.waits.stuck(request, time.Now()) {
+		return s.gap(request, fmt.Sprintf("the provider keeps repeating %s, waiting for a state that moto never reaches", c))
+	}
+	response, err := s.ask(request)
+	if err != nil {
+		return s.gap(request, fmt.Sprintf("moto gave no answer to %s: %v", c, err))
+	}
+	if lack := lacking(response); lack != "" {
+		return s.gap(request, fmt.Sprintf("moto %s %s", lack, c))
+	}
+	response.Rules = []record.Rule{s.rule}
+	return response
+}
+
+func (s *Simulator) ask(request cloud.Request) (cloud.Response, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), answerWithin)
+	defer cancel()
+	target := *request.URL
+	target.Scheme = "http"
+	// moto's own control pages are no part of AWS.
+	if strings.HasPrefix(strings.TrimLeft(target.Path, "/"), "moto-api") {
+		return cloud.Response{}, errors.New("that is its control interface")
+	}
+	forward, err := http.NewRequestWithContext(ctx, request.Method, target.String(), bytes.NewReader(request.Body))
+	if err != nil {
+		return cloud.Response{}, err
+	}
+	for name, values := range request.Header {
+		if name != "Expect" && name != "Accept-Encoding" {
+			forward.Header[name] = values
+		}
+	}
+	answer, err := s.transport.RoundTrip(forward)
+	if err != nil {
+		return cloud.Response{}, err
+	}
+	defer answer.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(answer.Body, maxResponse+1))
+	if len(body) > maxResponse {
+		err = fmt.Errorf("the answer is larger than %d MB", maxResponse>>20)
+	}
+	// Left in, it would cost the provider a TLS handshake for each request.
+	answer.Header.Del("Connection")
+	return cloud.Response{Status: answer.StatusCode, Header: answer.Header, Body: body}, err
+}
+
+// lacking says how an answer is moto's own failing rather than one that AWS
+// might give, or returns "". Left alone, a 500 would be retried for minutes and
+// a 404 page read as a deleted object.
+func lacking(response cloud.Response) string {
+	if response.Status < http.StatusBadRequest {
+		return ""
+	}
+	body := strings.ToLower(string(response.Body))
+	page := strings.HasPrefix(body, "<!doctype html") && !strings.Contains(body, "<error")
+	switch {
+	case strings.Contains(body, "not yet implemented"), strings.Contains(body, "not been implemented"), strings.Contains(body, "not implemented"),
+		response.Status == http.StatusNotImplemented, page && response.Status < http.StatusInternalServerError:
+		return "does not implement"
+	case response.Status >= http.StatusInternalServerError:
+		return "does not implement, or fails at,"
+	}
+	return ""
+}
+
+func (s *Simulator) gap(request cloud.Request, reason string) cloud.Response {
+	response := s.Refuse(request, scenario.Refusal{Status: http.StatusBadRequest, Code: "NotSimulated", Message: reason})
+	response.Gap, response.Rules = reason, []record.Rule{s.rule}
+	return response
+}
