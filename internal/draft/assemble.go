@@ -24,7 +24,7 @@ func (d *drafter) assemble() {
 	d.versions = []config{""}
 	size, adding := 0, false
 	for _, s := range d.Snippets {
-		if size += len(s.Text); s.Role != facts.Reproduction || size > maxConfigBytes {
+		if size += len(s.Text); s.Role != facts.Reproduction || size > maxConfigBytes || len(d.versions)+len(d.examples) > maxCandidates {
 			continue
 		}
 		before, after := sides(s.Text)
@@ -37,11 +37,18 @@ func (d *drafter) assemble() {
 		if added && partial && !d.redeclares(next) {
 			d.merge(emptied(next), false)
 		}
-		if d.redeclares(next) || added && !adding && d.config() != "" {
+		again := d.redeclares(next)
+		if again || added && !adding && d.config() != "" {
 			d.versions = append(d.versions, d.config())
 			adding = added
 		}
 		d.merge(next, partial)
+		switch n := len(d.versions) - 1; {
+		case again && !d.Steps.Edited && (d.Upgrade == "" || !s.Earlier && !s.Later):
+			d.versions, d.examples = d.versions[:n], append(d.examples, d.versions[n])
+		case again && s.Earlier:
+			d.versions[n-1], d.versions[n] = d.versions[n], d.versions[n-1]
+		}
 	}
 	d.placeArguments()
 	if !slices.ContainsFunc(d.config().addresses(), func(address string) bool { return typeOf(address) == typeOf(d.Symptom.Address) }) {

@@ -5,6 +5,7 @@ package draft
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -40,9 +41,9 @@ func Candidates(f facts.Facts, builds []string) []Candidate {
 	stories := d.stories()
 	slices.SortStableFunc(stories, func(a, b story) int { return cmp.Compare(b.weight, a.weight) })
 	var candidates []Candidate
-	seen := map[string]bool{}
+	seen, values := map[string]bool{}, d.values()
 	for _, s := range stories {
-		c := d.candidate(s)
+		c := d.candidate(s, values)
 		if hash := c.Scenario.Hash(); !seen[hash] && c.Scenario.Validate() == nil && len(candidates) < maxCandidates {
 			seen[hash] = true
 			candidates = append(candidates, c)
@@ -57,6 +58,8 @@ type drafter struct {
 	builds []string
 	// versions are the forms in which the report shows its configuration, in order.
 	versions []config
+	// examples are further configurations that no edit leads to.
+	examples []config
 	// rebuilt is set where the configuration is not the reporter's own text.
 	rebuilt bool
 	notes   []string
@@ -114,10 +117,10 @@ func (d *drafter) aim() {
 	}
 }
 
-func (d *drafter) candidate(s story) Candidate {
+func (d *drafter) candidate(s story, values map[string]map[string]string) Candidate {
 	c := Candidate{
 		Scenario: scenario.Scenario{Format: scenario.Format, Provider: d.Provider, Symptom: d.Symptom},
-		Values:   d.values(),
+		Values:   values,
 		Guessed:  s.guessed || d.rebuilt || d.Steps.Outside,
 	}
 	c.Scenario.Symptom.Kind = cmp.Or(s.kind, d.Symptom.Kind)
@@ -139,17 +142,35 @@ func (d *drafter) candidate(s story) Candidate {
 // values prefers what a plan leads to over what it starts from.
 func (d *drafter) values() map[string]map[string]string {
 	values := map[string]map[string]string{}
+	note := func(address, path, value string) {
+		if value != "" && values[address][path] == "" && isExpression(value) {
+			if values[address] == nil {
+				values[address] = map[string]string{}
+			}
+			values[address][path] = value
+		}
+	}
 	for _, c := range d.Changes {
 		address := d.config().resolve(c.Address)
 		c.Walk(func(path string, diff facts.Diff) bool {
-			if value := cmp.Or(diff.After, diff.Before); value != "" && values[address][path] == "" && isExpression(value) {
-				if values[address] == nil {
-					values[address] = map[string]string{}
-				}
-				values[address][path] = value
-			}
+			note(address, path, cmp.Or(diff.After, diff.Before))
 			return true
 		})
 	}
+	// The prose, or a comment beside it, may give the value of what the configuration leaves open.
+	c := d.config()
+	for _, s := range c.sites("") {
+		if s.value == nil || len(s.value.Variables()) == 0 || values[s.owner][s.path] != "" {
+			continue
+		}
+		rest, _, _ := strings.Cut(string(c[s.whole.End.Byte:]), "\n")
+		value := cmp.Or(d.Settings[s.path], d.Settings[strings.TrimPrefix(c.text(s.value.Range()), "var.")])
+		if m := valueInComment.FindStringSubmatch(rest); m != nil {
+			value = m[1]
+		}
+		note(s.owner, s.path, value)
+	}
 	return values
 }
+
+var valueInComment = regexp.MustCompile(`^\s*(?:#|//) *(?:e\.g\.|default|value|is|=|:| )*("[^"]*"|\d+|true|false|\[.*\])\s*$`)

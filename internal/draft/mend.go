@@ -58,7 +58,7 @@ func splitBlocks(text string) []string {
 	var blocks []string
 	from, at := 0, 0
 	for line := range strings.Lines(text) {
-		if at > from && facts.StartsBlock(line[:len(line)-len("\n")*strings.Count(line, "\n")]) {
+		if at > from && facts.StartsBlock(strings.TrimSuffix(line, "\n")) {
 			blocks, from = append(blocks, text[from:at]), at
 		}
 		at += len(line)
@@ -105,6 +105,12 @@ func mendError(text string, diagnostics hcl.Diagnostics) (mended, note string) {
 	lines := strings.Split(text, "\n")
 	if i := unterminated(lines); i >= 0 {
 		return withLine(lines, i, mendString(lines[i])), fmt.Sprintf("The quotes in `%s` were paired up.", excerpt(lines[i]))
+	}
+	if i := slices.IndexFunc(lines, func(line string) bool {
+		return strings.Contains(line, `"${`) && !strings.Contains(line[strings.LastIndex(line, "${"):], "}") && !strings.HasSuffix(line, "(") && !strings.HasSuffix(line, ",") && !strings.HasSuffix(line, "{")
+	}); i >= 0 {
+		note = fmt.Sprintf("The line `%s` is cut short, and was left out.", excerpt(lines[i]))
+		return strings.Join(slices.Delete(lines, i, i+1), "\n"), note
 	}
 	if balanced := balance(text); balanced != text {
 		return balanced, "Braces and brackets were paired up."

@@ -19,7 +19,7 @@ func Missing(f facts.Facts) string {
 	if f.Provider == "" {
 		asks = append(asks, "the name of the provider")
 	}
-	if !d.runnable() {
+	if !d.runnable() || d.rebuilt {
 		asks = append(asks, d.askForConfig())
 	}
 	if f.ReportedVersion == "" && f.Pulumi == nil {

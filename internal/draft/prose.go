@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
@@ -55,7 +56,18 @@ func (d *drafter) carryOut(told facts.Edit, c config) edit {
 		now = c.text(s.value.Range())
 	}
 	set := func(value string) config { return c.set(s.owner, s.path, value) }
+	if !written && told.Name == "tags" && told.Verb != facts.Remove && told.To == "" {
+		told.To = someTags
+	}
+	grown, shrunk := c.resized(s)
 	switch {
+	case told.Inside && told.Verb == facts.Add && grown != c:
+		e.after, e.guessed, e.note = grown, true, fmt.Sprintf("The edit adds a made-up element to `%s`.", s.path)
+		if d.Symptom.Kind == scenario.WrongValue || shrunk != c && !strings.HasPrefix(now, "{") && strings.Contains(now, ",") {
+			e.before, e.after, e.note = shrunk, c, fmt.Sprintf("The last element of `%s` was taken for the one that the edit adds.", s.path)
+		}
+	case told.Inside && told.Verb == facts.Remove && shrunk != c:
+		e.after, e.note = shrunk, fmt.Sprintf("The edit removes the last element of `%s`.", s.path)
 	case told.From != "" && told.To != "" && s.block == nil:
 		e.before, e.after, e.weight = set(told.From), set(told.To), spelledOut
 		e.note = fmt.Sprintf("`%s` goes from `%s` to `%s`, as the report says.", s.path, excerpt(told.From), excerpt(told.To))
@@ -63,7 +75,7 @@ func (d *drafter) carryOut(told facts.Edit, c config) edit {
 		e.after, e.note = c.remove(s.whole), fmt.Sprintf("The edit removes `%s`, as the report says.", s.path)
 	case told.Verb == facts.Remove:
 		e.before, e.note = set(told.From), fmt.Sprintf("`%s = %s` was put back for the step before its removal.", s.path, excerpt(told.From))
-	case told.To != "" && told.To != now && s.block == nil:
+	case told.To != "" && told.To != now && s.block == nil && (written || strings.Contains(told.Name, "_") || told.Verb == facts.Add || told.Name == "tags" || d.Settings[told.Name] != ""):
 		e.after, e.note = set(told.To), fmt.Sprintf("The edit sets `%s` to `%s`, as the report says.", s.path, excerpt(told.To))
 	case written && (told.Verb == facts.Add || told.To != "" && s.block != nil):
 		e.before, e.note = c.remove(s.whole), fmt.Sprintf("The configuration was taken for the form after `%s` was added.", s.path)
@@ -77,6 +89,27 @@ func (d *drafter) carryOut(told facts.Edit, c config) edit {
 		}
 	}
 	return e
+}
+
+// resized returns the configuration with one more and one fewer element in a site's list or map.
+func (c config) resized(s site) (grown, shrunk config) {
+	grown, shrunk = c, c
+	switch v := s.value.(type) {
+	case *hclsyntax.TupleConsExpr:
+		if n := len(v.Exprs); n > 0 {
+			last := v.Exprs[n-1]
+			if other := c.otherValue(last); other != "" {
+				grown = c.replace(last.Range(), c.text(last.Range())+", "+other)
+			}
+			shrunk = c.remove(last.Range())
+		}
+	case *hclsyntax.ObjectConsExpr:
+		grown = c.splice(v.OpenRange.End.Byte, v.OpenRange.End.Byte, "\nadded = \"yes\"\n")
+		if n := len(v.Items); n > 0 {
+			shrunk = c.remove(hcl.RangeBetween(v.Items[n-1].KeyExpr.Range(), v.Items[n-1].ValueExpr.Range()))
+		}
+	}
+	return grown, shrunk
 }
 
 // varied returns the configuration with another value at a site: in the site
@@ -143,13 +176,14 @@ func (c config) otherValue(expr hclsyntax.Expression) string {
 	return ""
 }
 
+const someTags = `{ edited = "yes" }`
+
 // unrelated changes a tag: the edit for a report that says only that something was updated.
 func (d *drafter) unrelated() []edit {
 	c := d.config()
-	s, ok := c.find(d.Symptom.Address, "tags")
-	if !ok || s.owner != d.Symptom.Address || s.value == nil {
+	if !facts.IsCloud(d.Provider) {
 		return nil
 	}
-	return []edit{{before: c, after: c.replace(s.value.Range(), `{ edited = "yes" }`), weight: unrelatedEdit, guessed: true,
+	return []edit{{before: c, after: c.set(d.Symptom.Address, "tags", someTags), weight: unrelatedEdit, guessed: true,
 		note: "The report does not say what was changed, so the edit changes the tags."}}
 }

@@ -1,6 +1,7 @@
 package draft
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -9,7 +10,7 @@ import (
 )
 
 // rebuild writes the report's resource where no snippet declares it: from a
-// pasted plan, else from a state dump.
+// pasted plan, else from a state dump, else from the prose.
 func (d *drafter) rebuild() {
 	typ := typeOf(d.Symptom.Address)
 	i := slices.IndexFunc(d.Changes, func(c facts.Change) bool {
@@ -26,6 +27,14 @@ func (d *drafter) rebuild() {
 		text = d.mend(stored.ReplaceAllString(d.Snippets[i].Text, ""))
 		d.note("The report has no block for `%s`, so its state dump was used as one.", typ)
 	}
+	if text == "" && len(d.Settings) > 0 && d.owns(typ) && !d.runnable() {
+		var lines []string
+		for _, name := range slices.Sorted(maps.Keys(d.Settings)) {
+			lines = append(lines, name+" = "+d.Settings[name]+"\n")
+		}
+		text = d.mend(header(named(d.Symptom.Address)) + " {\n" + strings.Join(lines, "") + "}\n")
+		d.note("The report has no block for `%s`, so one was written from the values in its prose.", typ)
+	}
 	if text == "" || d.redeclares(text) {
 		return
 	}
@@ -33,6 +42,14 @@ func (d *drafter) rebuild() {
 	for i, c := range d.versions {
 		d.versions[i] = c + "\n" + text
 	}
+}
+
+// named makes an address of a bare type.
+func named(address string) string {
+	if strings.Contains(address, ".") {
+		return address
+	}
+	return address + ".example"
 }
 
 // stored matches the lines of a state dump that no configuration can have.

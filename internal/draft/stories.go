@@ -1,9 +1,9 @@
 package draft
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/facts"
 	"github.com/reprodesk/reprodesk/internal/scenario"
@@ -32,10 +32,14 @@ const (
 
 func (d *drafter) stories() []story {
 	edits := d.edits()
-	if len(edits) == 0 && d.Steps.Edited && d.Symptom.Kind != scenario.IgnoredChange && d.Symptom.Kind != scenario.ForcedReplacement {
+	if len(edits) == 0 && d.Steps.Edited && d.Symptom.Kind != scenario.WrongValue && d.Symptom.Kind != scenario.IgnoredChange && d.Symptom.Kind != scenario.ForcedReplacement {
 		edits = d.unrelated()
 	}
-	return slices.Concat(d.upgrades(edits), d.imports(), d.edited(edits), d.unedited(edits))
+	stories := slices.Concat(d.upgrades(edits), d.imports(), d.edited(edits), d.unedited(edits))
+	if strings.Contains(d.Symptom.Assertion, "previous.") {
+		return slices.DeleteFunc(stories, func(s story) bool { return len(s.steps) < 2 })
+	}
+	return stories
 }
 
 func step(action scenario.Action, c config) scenario.Step {
@@ -64,6 +68,19 @@ func (d *drafter) last(kind scenario.Kind, c config) scenario.Step {
 // intended matches arguments whose whole purpose is to replace their resource.
 var intended = regexp.MustCompile(`^(triggers|keepers|triggers_replace)($|\.)`)
 
+// emptiness matches what sets nothing: a null, an empty map, a brace.
+var emptiness = regexp.MustCompile(`^\s*("?[\w-]+"? *= *)?(\{ *)?(("?[\w-]+"? *= *)?null,? *)*\}?\s*$`)
+
+// onlyEmptiness reports whether an edit changes no value, but only how having none is written.
+func onlyEmptiness(e edit) bool {
+	values := func(c config) string {
+		return layout.Replace(strings.Join(slices.DeleteFunc(strings.Split(c.formatted(), "\n"), func(line string) bool {
+			return emptiness.MatchString(line) || strings.HasPrefix(strings.TrimSpace(line), "#")
+		}), ""))
+	}
+	return values(e.before) == values(e.after)
+}
+
 func (d *drafter) edited(edits []edit) []story {
 	var stories []story
 	for _, e := range edits[:min(len(edits), 3)] {
@@ -71,7 +88,7 @@ func (d *drafter) edited(edits []edit) []story {
 		switch d.Symptom.Kind {
 		case scenario.ForcedReplacement:
 			// Replacing for the edit is by design, unless that is just what the reporter complains of.
-			if d.Upgrade == facts.UpgradeNeeded || len(d.Symptom.Attributes) == 0 || slices.ContainsFunc(d.Symptom.Attributes, intended.MatchString) {
+			if d.Upgrade == facts.UpgradeNeeded || len(d.Symptom.Attributes) == 0 || slices.ContainsFunc(d.Symptom.Attributes, intended.MatchString) && !onlyEmptiness(e) {
 				continue
 			}
 		case scenario.UnexpectedUpdate:
@@ -105,69 +122,24 @@ func (d *drafter) unedited(edits []edit) []story {
 			once.weight = asWritten
 		}
 		return []story{once}
+	case d.fails() && d.Steps.Deleted && facts.IsCloud(d.Provider) && c.block(d.Symptom.Address) != nil:
+		gone := step(scenario.Cloud, c)
+		gone.Cloud = &scenario.CloudChange{Address: d.Symptom.Address, Delete: true}
+		stories = append(stories, story{steps: []scenario.Step{step(scenario.Apply, c), gone, step(scenario.Plan, c)}, weight: statedImport,
+			notes: []string{"The object is deleted in the simulated cloud, as the reporter deleted it outside Terraform."}})
 	case d.fails() && d.Steps.Destroy:
 		stories = append(stories, story{steps: []scenario.Step{step(scenario.Apply, c), step(scenario.Destroy, c)}, weight: statedDestroy})
 	case d.fails() && d.Steps.SecondApply && len(edits) == 0:
 		twice.weight = asWritten + 1
 	}
-	if stories = append(stories, once); d.fails() || d.Steps.SecondApply && d.Symptom.Kind == scenario.WrongValue {
+	if stories = append(stories, once); d.fails() || d.Symptom.Kind == scenario.WrongValue && (d.Steps.SecondApply || strings.Contains(d.Symptom.Assertion, "previous.")) {
 		stories = append(stories, twice)
 	}
-	// Forms that no edit joins are separate examples.
-	for _, other := range d.versions[:min(len(d.versions)-1, 2)] {
-		if !d.Steps.Edited && d.Symptom.Kind != scenario.WrongValue {
-			stories = append(stories, story{steps: []scenario.Step{step(scenario.Apply, other)}, weight: asWritten + 1,
-				notes: []string{"The report shows its configuration in more than one form. This is an earlier one."}})
+	for _, other := range d.examples[:min(len(d.examples), 2)] {
+		if d.Symptom.Kind != scenario.WrongValue {
+			stories = append(stories, story{steps: []scenario.Step{step(scenario.Apply, other)}, weight: asWritten - 1, guessed: true,
+				notes: []string{"The report shows its configuration in more than one form. This is a later one."}})
 		}
-	}
-	return stories
-}
-
-// foreignID matches an id that names an object in the reporter's account, or no object at all.
-var foreignID = regexp.MustCompile(`(?i)^$|^/subscriptions|^arn:|[<>$]|\.\.\.|xxx|\*\*\*|redacted`)
-
-// clouds lists the providers whose objects exist outside the state, and must be made before an import.
-var clouds = []string{"aws", "azurerm", "azuread", "google"}
-
-func (d *drafter) imports() []story {
-	c, kind := d.config(), d.Symptom.Kind
-	if len(d.Imports) == 0 || kind == scenario.IgnoredChange {
-		return nil
-	}
-	var given, made []scenario.ImportTarget
-	for _, target := range d.Imports {
-		address := c.resolve(target.Address)
-		if c.block(address) == nil {
-			address = d.Symptom.Address
-		}
-		if slices.ContainsFunc(made, func(t scenario.ImportTarget) bool { return t.Address == address }) {
-			continue
-		}
-		made = append(made, scenario.ImportTarget{Address: address})
-		if !foreignID.MatchString(target.ID) && !slices.Contains(clouds, scenario.ProviderName(d.Provider)) {
-			given = append(given, scenario.ImportTarget{Address: address, ID: target.ID})
-		}
-	}
-	if kind == scenario.PerpetualDiff {
-		kind = d.diffKind()
-	}
-	importing := step(scenario.Import, c)
-	if importing.Imports = given; len(given) > 0 {
-		return []story{{steps: []scenario.Step{importing, d.last(kind, c)}, weight: statedImport, kind: kind}}
-	}
-	// What has no object behind it is often imported by its result.
-	attributes := []string{"result", "id"}
-	if slices.Contains(clouds, scenario.ProviderName(d.Provider)) {
-		attributes = attributes[1:]
-	}
-	var stories []story
-	for _, attribute := range attributes {
-		importing.Imports = nil
-		for _, target := range made {
-			importing.Imports = append(importing.Imports, scenario.ImportTarget{Address: target.Address, ID: "${" + target.Address + "." + attribute + "}"})
-		}
-		stories = append(stories, story{steps: []scenario.Step{step(scenario.Apply, c), importing, d.last(kind, c)}, weight: statedImport, kind: kind, guessed: true,
-			notes: []string{fmt.Sprintf("The object to import is first created from the same configuration, then forgotten, then imported by its `%s`.", attribute)}})
 	}
 	return stories
 }

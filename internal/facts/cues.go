@@ -17,7 +17,16 @@ type cue struct {
 
 const (
 	aRun  = `(\W?(terraform|tofu|tf) )?\W?(plan|apply|applies|run|refresh|execution|deploy\w*|preview)s?`
-	isNot = `((is|are|was|were|does|do|did|has|have)(n't| not)|never|not|won't|will not)( being| get| getting| been| be| actually| really| properly| correctly)*`
+	isNot = `((is|are|was|were|does|do|did|has|have)(n't| not)|never|not|won't|will not)( seem to| appear to| being| get| getting| been| be| actually| really| properly| correctly)*`
+)
+
+var (
+	// everyRun tells of a perpetual diff only beside a diff, and not beside an edit.
+	everyRun  = words(`(every|each) (single |subsequent |new |following )?` + aRun + `|(every|each) ?time|over and over|again and again`)
+	diffWord  = words(`plans?|diffs?|drift\w*|chang\w+|updat\w+|replac\w+|(re-?)?creat\w+|regenerat\w+|reissu\w+|rotat\w+|destroy\w*|modif\w+`)
+	afterEdit = regexp.MustCompile(`(?i)^ (i|we|you|one|someone|(an?|the) \S+( \S+)?( is| gets)?) (chang|updat|add|remov|edit|modif|bump)`)
+	// consumer is a program that fails on a value that the provider made without complaint.
+	consumer = words(`openssl|ssh(-keygen|-add|d)?|unzip|tar|gunzip|cloud-init|lambda|browsers?|curl|java|nginx|kubectl|downstream|clients?|verif\w+|pars(er|ing|e)|log ?ins?`)
 )
 
 // cues lists the wordings. Each row counts once, where it weighs most.
@@ -30,7 +39,7 @@ var cues = []cue{
 	{scenario.ForcedReplacement, 4, false, words(`re-?creat\w+|replac(ed|ement|es|ing)|(to|as|a|same) replace|force[sd]? ?new|forces? (a )?new|regenerat\w+|reissu\w+|(destroy|delet)\w* and (then )?(re-?)?(creat|add)\w+|destroys`)},
 	{scenario.PerpetualDiff, 8, false, words(`perpetual\w*|perma-?diff|(permanent|persistent|constant|continuous|endless|recurring|never.ending) (\w+ )?(diff|drift|change|update)s?|never (settles|converges|stabili[sz]es)|non-?idempotent`)},
 	{scenario.PerpetualDiff, 8, true, words(`not idempotent|` + isNot + ` (converge|settle)`)},
-	{scenario.PerpetualDiff, 6, false, words(`(every|each) (single |subsequent |new |following )?` + aRun + `|(every|each) ?time|over and over|again and again`)},
+	{scenario.PerpetualDiff, 6, false, everyRun},
 	{scenario.PerpetualDiff, 6, false, words(`(always|keeps?|constantly|continu\w+|repeatedly) (\w+ ){0,2}(show|want|tr[iy]|updat|chang|re-?creat|replac|detect|report|plan|propos|modif|regenerat|remov|add|mark|forc|drift)\w*`)},
 	{scenario.PerpetualDiff, 5, false, words(`(tr(y|ies)|wants?|shows?|plans to) [^.]{0,40}again|again (tries|wants|shows)|(second|subsequent|next|following) ` + aRun + ` (\w+ ){0,3}(shows?|wants?|detects?|reports?|tries|proposes?)|(same|identical) (diff|change|plan)s?`)},
 	{scenario.PerpetualDiff, 2, false, words(`(plan|apply|run)\W? again|re-?run\w*|drifts?|(straight|right|immediately|directly) after`)},
@@ -41,6 +50,7 @@ var cues = []cue{
 	{scenario.WrongValue, 4, false, words(`wrong|incorrect(ly)?|inaccurate|malformed|corrupt\w*|garbled|truncated|mismatch\w*|off by`)},
 	{scenario.WrongValue, 3, false, words(`(is|are|be|comes? back|returns?|stays?|remains?) (always |an? |as |still )?(empty|null|blank|missing|zero|the same|identical|different)|instead of|comes? (back|out)|returns?|contains?|lacks?|differs?|drops|loses`)},
 	{scenario.WrongValue, 3, true, words(isNot + ` (contain|includ|match|respect|honou?r|populat|set|preserv|exclud|equal)\w*`)},
+	{scenario.WrongValue, 3, true, words(`silently|apply (itself )?(succeeds|is (fine|clean|green)|works|goes through)|(no|without( an| any)?) (errors?|complaint)`)},
 	{scenario.WrongValue, 1, false, words(`outputs?|values?|results?|generated`)},
 }
 
@@ -59,7 +69,9 @@ func (r *reader) weigh(kinds *tally) {
 			if !s.own() {
 				weight = 0.15
 			}
-			if weight > best && c.holds(s) {
+			if c.kind == scenario.Error && weight > 0.5 && consumer.MatchString(s.text) && c.holds(s) {
+				kinds.raise(string(scenario.WrongValue), weight*c.weight, s.place)
+			} else if weight > best && c.holds(s) {
 				best, at = weight, s
 			} else if s.section == inExpected && c.kind == scenario.ForcedReplacement && !c.holds(s) && c.pattern.MatchString(s.text) {
 				// The reporter wants the replacement, so it is not the complaint.
@@ -75,6 +87,9 @@ func (r *reader) weigh(kinds *tally) {
 // holds reads an expectation the other way round: "it should not crash" tells of a crash.
 func (c cue) holds(s sentence) bool {
 	for _, at := range c.pattern.FindAllStringIndex(s.text, 4) {
+		if c.pattern == everyRun && (!diffWord.MatchString(s.text) || afterEdit.MatchString(s.text[at[1]:])) {
+			continue
+		}
 		denied := !c.denial && negated(s.text, at[0])
 		if denied == (s.section == inExpected) || s.section == inExpected && c.kind == scenario.WrongValue {
 			return true

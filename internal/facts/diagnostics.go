@@ -73,6 +73,11 @@ func nextDiagnostic(lines []string, from int, amidProse bool) (located, bool) {
 		if amidProse && !boxed {
 			body = body[:engineLines(body)]
 		}
+		// Pasting often loses the box's edge from the detail on.
+		if rest := lines[i+1+len(body):]; boxed && len(rest) > 1 && readDiagnostic(m[2], body).Detail == "" && strings.TrimSpace(rest[0]) != "╵" && !strings.Contains(m[2], ": ") {
+			detail := diagnosticBody(rest[:min(len(rest), 6)], false)
+			body = append(body, detail[:engineLines(detail)]...)
+		}
 		d := readDiagnostic(m[2], body)
 		d.Warning = m[1] == "Warning"
 		return located{d, i, i + 1 + len(body)}, true

@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -28,14 +29,17 @@ var verbs = []struct {
 const literal = "(`[^`]+`|\"[^\"]*\"|\\[[^\\]]*\\]|\\{[^}]*\\}|[\\w.:/-]*\\w)"
 
 var (
-	fromTo     = regexp.MustCompile(`(?i)\bfrom (?:\w+ *= *)?` + literal + ` to (?:\w+ *= *)?` + literal)
+	fromTo     = regexp.MustCompile(`(?i)(?:\bfrom (?:\w+ *= *)?` + literal + ` to|` + literal + ` *(?:->|=>)) *(?:\w+ *= *)?` + literal)
 	toValue    = regexp.MustCompile("(?i)^`?(?: (?:value|argument|attribute|property|field|parameter|flag))?(?: (?:on|in|of) \\S+(?: \\S+)?)?(?: back)? to " + literal)
+	toEmpty    = regexp.MustCompile("(?i)^`?(?: \\w+)? to (?:an |the )?empty (\\w+)")
 	assignment = regexp.MustCompile("^ *= *(\"[^\"]*\"|\\[[^\\]]*\\]|\\{[^}]*\\}|[\\w.-]*\\w)")
 	onOff      = regexp.MustCompile("(?i)^`?(?: \\w+)? (on|off)\\b( on|[.,]|$)")
 	// byEngine ends the words before a verb whose subject is not the reporter.
 	byEngine = regexp.MustCompile(`(?i)\b((terraform|tofu|provider|plan|it|azure|aws|which|that)( \w+ly)?( (had|has|will|would|then|also|still|always|keeps|(wants|tries|plans|attempts|is trying|is going) to))*|` +
 		`(will|would|to|should|must) be|(shows?|reports?|detects?|gives|plans?|proposes?) (an?|the|no)|(an?|the|no|any|in-place)|(never|not|n't|without)( \w+)?) $`)
 	conditional = words(`work(s|ed)? (just )?(fine|as expected|correctly)|gets? around|workaround|(fixes|solves|resolves|avoids) (it|this|the)|go(es)? away`)
+	speculative = words(`may be|maybe|might|perhaps|probably|i (think|guess|suspect|believe)|would be|seem(s|ed) to be|related to|suggest\w*|the fix|pull request|docs|documentation`)
+	element     = regexp.MustCompile("(?i)\\w.* (to|from|in|into|of) (the )?`?$|^ (an?|one|another|any|some)( new| more| second| of the)? `?$")
 	clauseEnd   = regexp.MustCompile(`(?i)[,;] (and |then |but |since |so |which )|\b(and then|causes?|forces?|results? in|leads? to|triggers an?|has no|does(n't| not))\b`)
 	versionTalk = words(`providers?|terraform version`)
 	listJoint   = regexp.MustCompile("^`?(,| and|, and) (the )?`?$")
@@ -45,7 +49,8 @@ var (
 
 func (r *reader) readEdits() {
 	for _, s := range r.sentences {
-		if !s.own() || s.section == inWorkaround || s.section == inReferences || conditional.MatchString(s.text) {
+		if !s.own() || s.section == inWorkaround || s.section == inReferences || conditional.MatchString(s.text) ||
+			speculative.MatchString(s.text) && s.section != inSteps && s.section != inExpected && s.section != inTitle {
 			continue
 		}
 		for _, row := range verbs {
@@ -74,7 +79,19 @@ func (r *reader) editsAt(s sentence, from, to int, e Edit) []Edit {
 	if verb := strings.ToLower(s.text[from:to]); strings.HasPrefix(verb, "set") && s.section != inSteps && !fromTo.MatchString(rest) {
 		return nil
 	}
-	names := r.namesIn(rest, true)
+	values := fromTo.FindStringSubmatchIndex(rest)
+	names := slices.DeleteFunc(r.namesIn(rest, true), func(n nameAt) bool {
+		return values != nil && n.from >= values[0] && !strings.HasPrefix(strings.TrimSpace(rest[n.to:]), "=") ||
+			s.section != inSteps && s.section != inTitle && n.to-n.from < len(n.name)/2
+	})
+	if values != nil && e.Verb == Set {
+		// The value in the configuration tells its argument better than loose words do.
+		if e = withValues(e, rest); !versionTalk.MatchString(s.text) && (len(names) == 0 || !strings.Contains(r.config(), names[0].name)) {
+			if e.Name = cmp.Or(r.holding(e.From), r.holding(e.To)); e.Name != "" {
+				return []Edit{e}
+			}
+		}
+	}
 	if subjects := r.namesIn(before, false); len(subjects) > 0 && passive.MatchString(before[subjects[len(subjects)-1].to:]) {
 		if !temporal.MatchString(before) {
 			return nil
@@ -90,20 +107,34 @@ func (r *reader) editsAt(s sentence, from, to int, e Edit) []Edit {
 		if i > 0 && !listJoint.MatchString(rest[min(names[i-1].to, n.from):n.from]) {
 			break
 		}
-		e.Name = n.name
+		e.Name, e.Inside = n.name, e.Verb != Set && element.MatchString(rest[:n.from]) && !strings.Contains(rest[n.to:], "block")
 		edits = append(edits, withValues(e, rest[min(n.to, len(rest)):]))
 	}
 	return edits
 }
 
+// holding returns the argument that has a value in the configuration, or "".
+func (r *reader) holding(value string) string {
+	if value == "" {
+		return ""
+	}
+	bare := regexp.QuoteMeta(strings.Trim(value, `"`))
+	if m := regexp.MustCompile(`(?m)^\s*(\w+) *= *"?` + bare + `"?\s*(#.*)?$`).FindStringSubmatch(settingsBlock.ReplaceAllString(r.config(), "")); m != nil {
+		return m[1]
+	}
+	return ""
+}
+
 // withValues reads the values in the words after an edit's name.
 func withValues(e Edit, after string) Edit {
 	if m := fromTo.FindStringSubmatch(after); m != nil && e.Verb == Set {
-		e.From, e.To = expression(m[1]), expression(m[2])
+		e.From, e.To = expression(m[1]+m[2]), expression(m[3])
 	} else if m := assignment.FindStringSubmatch(after); m != nil && e.Verb == Remove {
 		e.From = expression(m[1])
 	} else if m != nil {
 		e.To = expression(m[1])
+	} else if m := toEmpty.FindStringSubmatch(after); m != nil && e.Verb == Set {
+		e.To = map[string]string{"list": "[]", "set": "[]", "array": "[]", "map": "{}", "string": `""`}[strings.ToLower(m[1])]
 	} else if m := toValue.FindStringSubmatch(after); m != nil && e.Verb == Set {
 		e.To = expression(m[1])
 	} else if m := onOff.FindStringSubmatch(after); m != nil && e.Verb == Set {

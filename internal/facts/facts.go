@@ -33,6 +33,8 @@ type Facts struct {
 	OtherKinds []scenario.Kind `json:"other_kinds,omitempty"`
 	// Named are the arguments that the reporter names in title or prose.
 	Named []string `json:"named,omitempty"`
+	// Settings are the arguments that the prose gives a value, as HCL.
+	Settings map[string]string `json:"settings,omitempty"`
 	// Snippets are the pieces of configuration, in the order in which they stand.
 	Snippets []Snippet `json:"snippets,omitempty"`
 	// Files are the other files, folders and links that the report shows.
@@ -79,6 +81,8 @@ type Steps struct {
 	NoRefresh   bool `json:"no_refresh,omitempty"`
 	// Edited is set where the reporter changed something, even if Edits cannot say what.
 	Edited bool `json:"edited,omitempty"`
+	// Deleted is set where the object was deleted behind the engine's back.
+	Deleted bool `json:"deleted,omitempty"`
 	// Outside is set where something was changed behind the engine's back, or time had to pass.
 	Outside bool `json:"outside,omitempty"`
 }
@@ -89,6 +93,9 @@ type Snippet struct {
 	Role Role   `json:"role"`
 	// Lead is the prose or comment just above it.
 	Lead string `json:"lead,omitempty"`
+	// Earlier and Later are set where the lead presents it as the form before or after an edit.
+	Earlier bool `json:"earlier,omitempty"`
+	Later   bool `json:"later,omitempty"`
 	// Blocks are the addresses that it declares: "type.name", "data.type.name",
 	// "var.name", "output.name" and "module.name".
 	Blocks []string     `json:"blocks,omitempty"`
@@ -106,7 +113,7 @@ const (
 	SecondBug    Role = "second_bug"
 	// Arguments have no block around them.
 	Arguments Role = "arguments"
-	// Aside is a commenter's own configuration, beside the reporter's.
+	// Aside is a commenter's own configuration, or one that the reporter wishes for.
 	Aside Role = "aside"
 )
 
@@ -128,6 +135,8 @@ type Edit struct {
 	Verb Verb `json:"verb"`
 	// Name is an argument, nested block, map key, variable or resource type.
 	Name string `json:"name"`
+	// Inside marks the addition or removal of an element, and not of the whole.
+	Inside bool `json:"inside,omitempty"`
 	// From and To are HCL expressions, or empty where the prose gives none.
 	From  string       `json:"from,omitempty"`
 	To    string       `json:"to,omitempty"`

@@ -1,7 +1,10 @@
 package facts
 
 import (
+	"cmp"
+	"path"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -11,13 +14,15 @@ var (
 	// listed is a line of `ls -l`.
 	listed = regexp.MustCompile(`^\s*([-dl])[-rwxsStT]{9}[.@+]? .*(?:\d\d:\d\d|\d +\d{4}) +(\S+)(?: -> (\S+))?$`)
 	// branch is a line of `tree`.
-	branch = regexp.MustCompile("^((?:[│| ] {2,3})*)[├└|`+][─-]{1,2} +([\\w.@/-]+)(?: -> (\\S+))?(?: |$)")
+	branch      = regexp.MustCompile("^((?:[│| ] {2,3})*)[├└|`+][─-]{1,2} +([\\w.@/-]+)(?: -> (\\S+))?(?: |$)")
+	linkInProse = regexp.MustCompile("`([\\w./-]+)` is an? (?:sym(?:bolic )?|soft )link(?: (?:to|pointing (?:to|at)) `([\\w./-]+)`)?")
 	// command is a shell command that makes a file, a folder or a link.
 	command = regexp.MustCompile("(?:^|[`$;&] *|\\d\\. +)(?:mkdir(?: -p)? +([\\w./ -]+)|touch +([\\w./ -]+)|ln -s\\w* +([\\w./-]+) +([\\w./-]+)|echo +[\"']?([^\"'>|`]*?)[\"']? *> *([\\w./-]+))")
 )
 
 func (r *reader) readFiles() {
 	var folders []string
+	var told []File
 	for i := 0; i < len(r.lines) && len(r.Files) < maxFiles; i++ {
 		l := r.lines[i]
 		if l.use != unused || l.place.Post > 0 || l.blank() || len(l.text) > 300 {
@@ -35,7 +40,14 @@ func (r *reader) readFiles() {
 			r.readContent(m[1], i)
 		} else {
 			r.readCommands(l)
+			if m := linkInProse.FindStringSubmatch(l.text); m != nil {
+				told = append(told, File{Name: m[1], Target: cmp.Or(m[2], "/"+path.Base(m[1])), Place: l.place})
+			}
 		}
+	}
+	// A listing or a command says more exactly what the prose says of a link.
+	if !slices.ContainsFunc(r.Files, func(f File) bool { return f.Target != "" }) {
+		r.Files = append(r.Files, told[:min(len(told), maxFiles)]...)
 	}
 }
 

@@ -9,9 +9,10 @@ import (
 const maxVocabulary = 400
 
 var (
-	assigned = regexp.MustCompile(`(?m)(?:^|[{,])[ \t#/+-]*(?:dynamic +|variable +)?"?([A-Za-z_][\w-]*)"? *(?:=[^=>]|\{)|\b(?:var|local)\.(\w+)`)
-	ticked   = regexp.MustCompile("`([a-z][a-z0-9_]*)(?: *=[^`]*)?`")
-	settings = regexp.MustCompile(`(?s)\b(terraform|provider "\w+") *\{.*?\n\}`)
+	assigned      = regexp.MustCompile(`(?m)(?:^|[{,])[ \t#/+-]*(?:dynamic +|variable +)?"?([A-Za-z_][\w-]*)"? *(?:=[^=>]|\{)|\b(?:var|local)\.(\w+)`)
+	ticked        = regexp.MustCompile("`([a-z][a-z0-9_]*)(?: *=[^`]*)?`")
+	settingsBlock = regexp.MustCompile(`(?s)\b(terraform|provider "\w+") *\{.*?\n\}`)
+	setting       = regexp.MustCompile("\\b([a-z]\\w*) ?= ?(\"[^\"]*\"|\\[[^\\]]*\\]|-?\\d+\\b|true|false)|`([a-z]\\w*)` (?:is |was )?set to " + stated)
 	// keywords holds the words of the language itself, which are no provider's arguments.
 	keywords = []string{"terraform", "required_providers", "required_version", "locals", "features", "lifecycle", "provider", "default", "true", "false", "null",
 		"plan", "apply", "init", "destroy", "import", "refresh", "resource", "data", "output", "module", "depends_on", "for_each", "ignore_changes"}
@@ -26,8 +27,11 @@ func (r *reader) readNamed() {
 			r.vocabulary = appendNew(r.vocabulary, name)
 		}
 	}
-	for _, m := range assigned.FindAllStringSubmatch(settings.ReplaceAllString(r.config(), ""), 4*maxVocabulary) {
+	for _, m := range assigned.FindAllStringSubmatch(settingsBlock.ReplaceAllString(r.config(), ""), 4*maxVocabulary) {
 		known(m[1] + m[2])
+	}
+	if IsCloud(r.Provider) {
+		known("tags")
 	}
 	for _, c := range r.Changes {
 		c.Walk(func(_ string, d Diff) bool {
@@ -40,6 +44,15 @@ func (r *reader) readNamed() {
 	for _, s := range r.sentences {
 		if !s.own() || s.section == inReferences || s.section == inResources || s.section == inVersions || s.section == inWorkaround {
 			continue
+		}
+		for _, m := range setting.FindAllStringSubmatch(s.text, 8) {
+			name, value := m[1]+m[3], expression(m[2]+m[4])
+			if _, seen := r.Settings[name]; !seen && value != "" && s.tells() && len(r.Settings) < maxPasted && !slices.Contains(keywords, name) && !conditional.MatchString(s.text) {
+				if r.Settings == nil {
+					r.Settings = map[string]string{}
+				}
+				r.Settings[name] = value
+			}
 		}
 		for _, n := range r.namesIn(s.text, false) {
 			if len(r.Named) < maxPasted {

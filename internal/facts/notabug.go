@@ -33,6 +33,7 @@ var purposes = []struct {
 	{request, false, 3, words(`would be (\w+ )?(nice|great|useful|helpful|good|handy|awesome|cool|convenient)|(i|we)('d| would) (\w+ )?(like|love) (to (be able|have|see|request|propose)|an?)|feature request|please add|` +
 		`(could|can) (you|we) (\w+ )?(add|support|expose|have|get)|any (plans?|chance)|i propose`)},
 	{request, false, 1, words(`(there is|there's) (currently )?no (way|option)|not (currently |yet )?(possible|supported)|opt-in|new (argument|attribute|option|resource|data source)`)},
+	{request, false, 3, words(`(should|would) be (able|possible) to|(an?|new) (option|argument|attribute|flag) (should|could|would)|use.case`)},
 	{question, true, 7, regexp.MustCompile(`(?i)^\W*(question|help|q|support question)\s*[\]:)-]|^question\b`)},
 	{question, true, 4, regexp.MustCompile(`(?i)^\W*(how (do|to|can|should|would)|is (it possible|there an?y? ?way)|can (i|we|you)|what('s| is| are)|which|where)\b`)},
 	{question, true, 1.5, regexp.MustCompile(`\?\s*$`)},

@@ -15,6 +15,11 @@ var official = []string{
 	"kubernetes", "local", "nomad", "null", "random", "template", "tfe", "time", "tls", "vault", "vsphere",
 }
 
+// IsCloud reports whether a provider's objects exist outside the state.
+func IsCloud(provider string) bool {
+	return slices.Contains([]string{"aws", "awscc", "azuread", "azurerm", "google", "google-beta"}, scenario.ProviderName(provider))
+}
+
 const number = `v?(\d{1,4}\.\d{1,4}(?:\.\d{1,4})?(?:-(?:alpha|beta|rc)\.?\d*)?)`
 
 var (

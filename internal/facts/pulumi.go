@@ -18,6 +18,8 @@ type Pulumi struct {
 	UpgradeFrom string `json:"upgrade_from,omitempty"`
 	// Resources are written like "azure.storage.Account".
 	Resources []string `json:"resources,omitempty"`
+	// Properties are those that the pasted previews change. Where some are said to force a replacement, it has only them.
+	Properties []string `json:"properties,omitempty"`
 	// Upstream lists the Terraform provider's issues that are linked, as "owner/repository#number".
 	Upstream []string `json:"upstream,omitempty"`
 }
@@ -31,7 +33,10 @@ var (
 	pulumiPackage = regexp.MustCompile(`(?:@pulumi/|\bpulumi[-_]|^resource +)([a-z][a-z0-9]+)(?:(?:/sdk)?(?:/v\d+)?["@=:^~> ]+` + number + `)?`)
 	typeToken     = regexp.MustCompile(`\b([a-z][a-z0-9]+)(?:\.([a-z][a-z0-9]+)\.|:([a-z][a-zA-Z0-9]*)(?:/\w+)?:)([A-Z][A-Za-z0-9]+)`)
 	upstreamIssue = regexp.MustCompile(`([\w-]+/terraform-provider-[\w-]+)(?:#|/issues/)(\d+)`)
-	capital       = regexp.MustCompile(`([a-z0-9])([A-Z])`)
+	previewDiff   = regexp.MustCompile(`\[diff: ([-+~\w,]+)\]|^\s*[~+-] +([a-z]\w*) *: .* => `)
+	// replacing is a property in the detailed diff of a debug log.
+	replacing = regexp.MustCompile(`"(\w+)": ?\{\s*"kind": ?"\w+_REPLACE"`)
+	capital   = regexp.MustCompile(`([a-z0-9])([A-Z])`)
 )
 
 func (r *reader) readPulumi() {
@@ -66,7 +71,7 @@ func (r *reader) readPulumi() {
 			p.Upstream = appendNew(p.Upstream, m[1]+"#"+m[2])
 		}
 	}
-	p.Package = packages.best()
+	p.Package, p.Properties = packages.best(), r.previewProperties()
 	tokens := slices.Clone(p.Resources)
 	p.Resources = slices.DeleteFunc(p.Resources, func(token string) bool {
 		// A saved page runs a token into the next word.
@@ -79,13 +84,33 @@ func (r *reader) readPulumi() {
 	r.Pulumi = p
 }
 
+func (r *reader) previewProperties() []string {
+	var changed, forcing []string
+	for i, l := range r.lines[:min(len(r.lines), 2000)] {
+		if len(l.text) > maxSentenceBytes || len(changed)+len(forcing) > maxPasted {
+			continue
+		}
+		if m := replacing.FindStringSubmatch(strings.Join(r.texts(i, min(i+2, len(r.lines))), "")); m != nil {
+			forcing = appendNew(forcing, m[1])
+		} else if m := previewDiff.FindStringSubmatch(l.text); m != nil && l.place.Post == 0 {
+			changed = appendNew(changed, strings.FieldsFunc(m[1]+m[2], func(c rune) bool { return strings.ContainsRune("-+~,", c) })...)
+		}
+	}
+	if len(forcing) > 0 {
+		return forcing
+	}
+	return changed
+}
+
+func snakeCase(name string) string { return strings.ToLower(capital.ReplaceAllString(name, "${1}_$2")) }
+
 func (p *Pulumi) bridges() string { return cmp.Or(bridged[p.Package], p.Package) }
 
 // terraformTypes guesses at the resources' Terraform names, with and without their module.
 func (p *Pulumi) terraformTypes() []string {
 	var types []string
 	for _, token := range p.Resources {
-		parts := strings.Split(strings.ToLower(capital.ReplaceAllString(token, "${1}_$2")), ".")
+		parts := strings.Split(snakeCase(token), ".")
 		name := strings.TrimPrefix(parts[len(parts)-1], p.Package+"_")
 		if len(parts) == 3 {
 			types = append(types, p.bridges()+"_"+parts[1]+"_"+name)

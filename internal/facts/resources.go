@@ -86,6 +86,11 @@ func (r *reader) readResources() {
 		// An argument can begin with the provider's name too.
 		case !sure[typ] && regexp.MustCompile(`\b`+typ+` *=`).MatchString(config):
 			types.weight[typ] = 0
+		// A slip of the pen differs from a declared type only at its end.
+		case !sure[typ] && slices.ContainsFunc(types.keys, func(other string) bool {
+			return sure[other] && len(other) > 8 && strings.HasPrefix(typ, other[:len(other)-3]) && len(typ) <= len(other)+1
+		}):
+			types.weight[typ] = 0
 		case strings.Contains(strings.ToLower(r.thread.Title), noun):
 			types.weight[typ] += 3
 		case strings.Contains(story, noun):

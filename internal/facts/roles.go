@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,6 +20,11 @@ var leads = []struct {
 	{SecondBug, words(`(another|second|separate|different|unrelated) (bug|issue|problem|error)`)},
 }
 
+var (
+	earlier = words(`before|previous\w*|original\w*|old|initial\w*|first|step ?1|start\w* (with|from)|used to`)
+	later   = words(`after\w*|then|step ?2|second|updat(e|ed|ing)|chang(e|ed|ing)|modif\w+|edit\w*|new|now|next`)
+)
+
 // assignRoles leaves the role of Reproduction to the snippets of one post: the
 // first that declares one of the provider's resources.
 func (r *reader) assignRoles() {
@@ -29,6 +35,12 @@ func (r *reader) assignRoles() {
 		}
 		if r.sectionAt(s.Place) == inWorkaround {
 			s.Role = Workaround
+			continue
+		}
+		s.Earlier = earlier.MatchString(s.Lead) && !later.MatchString(s.Lead)
+		s.Later = later.MatchString(s.Lead)
+		if i > 0 && r.sectionAt(s.Place) == inExpected {
+			s.Role = Aside
 			continue
 		}
 		for _, lead := range leads {
@@ -63,6 +75,19 @@ func (r *reader) reproducingPost() int {
 	}
 	return 0
 }
+
+// byReporter reports whether a post is the reporter's. Where the body names no
+// author, that is taken for the answer to a question about versions or code.
+func (r *reader) byReporter(post int) bool {
+	posts := r.thread.Posts
+	if post <= 0 || posts[0].Author != "" {
+		return post <= 0 || posts[post].Author == posts[0].Author
+	}
+	asked := posts[post-1].Text
+	return post > 1 && len(asked) < 4*maxSentenceBytes && asksForMore.MatchString(asked)
+}
+
+var asksForMore = regexp.MustCompile(`(?i)\b(which|what|could|can|please)\b[^.]{0,80}\b(version|config\w*|code|output)\b`)
 
 func (r *reader) reproducedElsewhere(i int) bool {
 	return slices.ContainsFunc(r.Snippets[i+1:], func(s Snippet) bool {

@@ -62,6 +62,12 @@ var headingPatterns = func() []*regexp.Regexp {
 var headingMarks = strings.NewReplacer("(s)", "s", "#", " ", "*", " ", "_", " ", "`", "", ":", " ", "?", " ", "/", " ", "-", " ", "(", " ", ")", " ")
 
 func sectionOf(text string) section {
+	// Thread.Attach puts what a link leads to under such a heading.
+	if name, ok := strings.CutPrefix(text, "### Linked file "); ok && strings.Contains(name, ".tf") {
+		return inConfig
+	} else if ok {
+		return inOutput
+	}
 	if len(text) > 90 || len(text) < 3 || strings.ContainsAny(text, `={}"0123456789`) {
 		return noSection
 	}

@@ -9,7 +9,7 @@ import (
 const (
 	maxSnippets     = 60
 	maxSnippetBytes = 256 << 10
-	label           = `["“”']?([\w.<>${}*-]+)["“”']?`
+	label           = `["“”']?([\w./<>${}*-]+)["“”']?`
 )
 
 var (

@@ -2,20 +2,25 @@ package facts
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
 var (
-	importCommand = regexp.MustCompile(`\b(?:terraform|tofu|tf|terragrunt) import +(?:-\S+ +)*['"]?([\w.\[\]"\\-]*_[\w.\[\]"\\-]*\.[\w\[\]"\\-]*[\w\]])['"]?(?: +('[^']*'|"[^"]*"|[^\s\x60]+))?`)
-	importing     = words(`import(ed|ing|s)?`)
-	importNoun    = words(`import(ed|ing)? (\w+ )?(certificates?|keys?) (in)?to|import pulumi`)
-	secondApply   = words(`(second|2nd|subsequent|next|another|repeated|later) (\w+ )?(apply|applies|runs?|time)|(apply|run|applying|running)\W{0,2} (it )?(again|twice|two)|re-?(apply|run)\w*`)
-	applyCommand  = words(`apply`)
-	destroying    = regexp.MustCompile(`(?i)\b((terraform|tofu) destroy|apply -destroy|(on|during|when|while) (\w+ )?(destroy|delet)\w*|(cannot|can't|unable to|fails? to) (be )?(destroy|delet)\w*)`)
-	noRefresh     = regexp.MustCompile(`(?i)-refresh[= ]false|\b(without|no|skip\w*) (a )?refresh|refresh (is )?(off|disabled)`)
-	outside       = words(`outside (of )?terraform|out.of.band|(manually|by hand) (delet|remov|chang|edit|modif)\w+|(delet|remov|chang|edit|modif)\w+ [^.]{0,40}(manually|by hand|(in|via|through|from) the (\w+ )?(portal|console))|` +
+	importCommand  = regexp.MustCompile(`\b(?:terraform|tofu|tf|terragrunt) import +(?:-\S+ +)*['"]?([\w.\[\]"\\-]*_[\w.\[\]"\\-]*\.[\w\[\]"\\-]*[\w\]])['"]?(?: +('[^']*'|"[^"]*"|[^\s\x60]+))?`)
+	importBlock    = regexp.MustCompile(`(?m)^\s*import *\{([^}]*)\}`)
+	importArgument = regexp.MustCompile(`\bto *= *(\S+)|\bid *= *"([^"]*)"`)
+	deleted        = words(`(delet|remov)\w+ [^.]{0,60}(outside (of )?terraform|out.of.band|manually|by hand|(in|via|through|from|with|using) the (\w+ )?(portal|console|cli))|(manually|externally) (delet|remov)\w+`)
+	importing      = words(`import(ed|ing|s)?`)
+	importNoun     = words(`import(ed|ing)? (\w+ )?(certificates?|keys?) (in)?to|import pulumi`)
+	secondApply    = words(`(second|2nd|subsequent|next|another|repeated|later) (\w+ )?(apply|applies|runs?|time)|(apply|run|applying|running)\W{0,2} (it )?(again|twice|two)|re-?(apply|run)\w*`)
+	applyCommand   = words(`apply`)
+	destroying     = regexp.MustCompile(`(?i)\b((terraform|tofu) destroy|apply -destroy|(on|during|when|while) (\w+ )?(destroy|delet)\w*|(cannot|can't|unable to|fails? to) (be )?(destroy|delet)\w*)`)
+	markedLine     = regexp.MustCompile(`(?m)^[ \t]*[-+][ \t]*[\w"]+ *[={]`)
+	noRefresh      = regexp.MustCompile(`(?i)-refresh[= ]false|\b(without|no|skip\w*) (a )?refresh|refresh (is )?(off|disabled)`)
+	outside        = words(`outside (of )?terraform|out.of.band|(manually|by hand) (delet|remov|chang|edit|modif)\w+|(delet|remov|chang|edit|modif)\w+ [^.]{0,40}(manually|by hand|(in|via|through|from) the (\w+ )?(portal|console))|` +
 		`wait (for |until )?(\w+ ){1,3}(minutes?|hours?|days?|expir\w+|pass\w*|elaps\w+)|(another|different|other|second) (machine|computer|host)|rm -r?f?|intermittent\w*|sometimes|occasionally|taint\w*`)
 )
 
@@ -28,6 +33,13 @@ func (r *reader) readSteps() {
 			r.Imports = appendNew(r.Imports, scenario.ImportTarget{Address: scenario.BlockAddress(m[1]), ID: strings.Trim(m[2], `'"`)})
 			r.Places["imports"] = l.place
 		}
+	}
+	for _, m := range importBlock.FindAllStringSubmatch(r.config(), maxResources) {
+		target := scenario.ImportTarget{}
+		for _, argument := range importArgument.FindAllStringSubmatch(m[1], 2) {
+			target.Address, target.ID = target.Address+scenario.BlockAddress(argument[1]), target.ID+argument[2]
+		}
+		r.Imports = appendNew(r.Imports, target)
 	}
 	if s, ok := r.said(importing); ok && len(r.Imports) == 0 && !importNoun.MatchString(s.text) && (s.section == inTitle || s.section == inSteps || s.section == inActual) {
 		r.Imports, r.Places["imports"] = []scenario.ImportTarget{{}}, s.place
@@ -43,6 +55,15 @@ func (r *reader) readSteps() {
 	_, r.Steps.Destroy = r.said(destroying)
 	_, r.Steps.NoRefresh = r.said(noRefresh)
 	_, r.Steps.Outside = r.said(outside)
+	_, r.Steps.Deleted = r.said(deleted)
+	var seen []string
+	for _, s := range r.Snippets {
+		if s.Role == Reproduction && (s.Earlier || s.Later) && slices.ContainsFunc(s.Blocks, func(address string) bool { return slices.Contains(seen, address) }) ||
+			s.Role != Aside && s.Role != Workaround && markedLine.MatchString(s.Text) {
+			r.Steps.Edited = true
+		}
+		seen = append(seen, s.Blocks...)
+	}
 	// Pulumi plans from the stored state.
 	r.Steps.NoRefresh = r.Steps.NoRefresh || r.Pulumi != nil
 }

@@ -1,10 +1,7 @@
 package facts
 
 import (
-	"fmt"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
@@ -17,15 +14,8 @@ const (
 	replacementWeight = 8
 	updateWeight      = 5
 	emptyPlanWeight   = 7
+	unpastedWeight    = 1.5
 	statedWeight      = 3
-)
-
-var (
-	invalidValue = regexp.MustCompile(`(?:new value(?: for)?:? |planned value for |block count changed for |\bfor )\.([\w.\[\]"-]*\w)`)
-	dottedPath   = regexp.MustCompile(`\b[a-z][a-z0-9_]*(?:\.\d+\.[a-z][a-z0-9_]*)+`)
-	index        = regexp.MustCompile(`\[[^\]]*\]?|\.\d+\b`)
-	// quotedError is an error's text inside a sentence.
-	quotedError = regexp.MustCompile("(?i)(?:error|fails?|failed|message|says|saying)\\b[^`\"]{0,30}(?:`([^`]{12,})`|\"([^\"]{12,})\")|[`\"]Error: ([^`]{8,})[`\"]|\\bError: (.{8,})")
 )
 
 func (r *reader) readSymptom() {
@@ -43,13 +33,13 @@ func (r *reader) readSymptom() {
 	if bad, _ := r.statedValues(r.address("")); bad != nil {
 		kinds.add(string(scenario.WrongValue), statedWeight, bad.at.place)
 	}
+	// People paste the error or the plan that they complain of. A value they describe.
+	if _, planned := r.symptomChange(); primary == nil && !planned && r.emptyPlan == nil && r.config() != "" {
+		kinds.add(string(scenario.WrongValue), unpastedWeight, r.sentences[0].place)
+	}
 	ranked := kinds.ranked()
 	if len(ranked) == 0 {
-		if r.config() == "" || !slices.ContainsFunc(r.sentences, func(s sentence) bool { return s.section == inActual || s.section == inExpected }) {
-			return
-		}
-		// Something is not as expected, and no plan or failure shows it.
-		ranked = []string{string(scenario.WrongValue)}
+		return
 	}
 	r.Symptom.Kind, r.Places["symptom"] = scenario.Kind(ranked[0]), kinds.place[ranked[0]]
 	for _, kind := range ranked[1:] {
@@ -147,81 +137,4 @@ func (r *reader) symptomChange() (Change, bool) {
 		}
 	}
 	return best, best.Action != "" && (best.Place.Post == 0 || r.config() == "")
-}
-
-func (r *reader) describePlan() {
-	c, pasted := r.symptomChange()
-	if kind := r.Symptom.Kind; pasted && kind != scenario.WrongValue && kind != scenario.IgnoredChange && (c.Action != Create || typeOf(c.Address) == typeOf(r.address(""))) {
-		r.Symptom.Address, r.Symptom.Attributes = r.address(c.Address), c.Paths()
-		return
-	}
-	r.Symptom.Address = r.address("")
-	if r.Symptom.Kind == scenario.IgnoredChange || r.Symptom.Kind == scenario.ForcedReplacement && r.Upgrade == "" {
-		for _, e := range r.Edits {
-			r.Symptom.Attributes = appendNew(r.Symptom.Attributes, e.Name)
-		}
-	}
-}
-
-func (r *reader) describeFailure(f *failure) {
-	if f == nil || f.kind != r.Symptom.Kind {
-		r.Symptom.Address = r.address("")
-		if r.Symptom.Kind == scenario.Error {
-			r.Symptom.Signature = r.quotedSignature()
-		}
-		return
-	}
-	address := f.Address
-	for _, other := range r.failures {
-		if address == "" && other.kind == f.kind {
-			address = other.Address
-		}
-	}
-	r.Symptom.Address, r.Symptom.Signature = r.address(address), f.signature
-	text := strings.Join(strings.Fields(f.Summary+" "+f.Detail), " ")
-	if m := invalidValue.FindStringSubmatch(text); m != nil && f.kind == scenario.InconsistentResult {
-		r.Symptom.Attributes = []string{index.ReplaceAllString(m[1], "")}
-	} else if path := dottedPath.FindString(text); path != "" && f.kind == scenario.Error {
-		r.Symptom.Attributes = []string{index.ReplaceAllString(path, "")}
-	}
-}
-
-// quotedSignature finds an error that is quoted in a sentence, or fenced with no "Error:" before it.
-func (r *reader) quotedSignature() string {
-	for _, s := range r.sentences {
-		if m := quotedError.FindStringSubmatch(s.text); m != nil && s.tells() {
-			if text := strings.TrimPrefix(strings.Join(m[1:], ""), "Error: "); strings.Count(text, " ") > 1 && !strings.Contains(text, " = ") && !strings.HasPrefix(text, "terraform ") {
-				return scenario.ErrorSignature(text, "")
-			}
-		}
-	}
-	for _, l := range r.lines {
-		if text, _ := unbox(l.text); l.use == unused && l.fence > 0 && l.place.Post == 0 && (l.section == inActual || l.section == inOutput) && failing.MatchString(text[:min(len(text), maxSentenceBytes)]) {
-			return scenario.ErrorSignature(text, "")
-		}
-	}
-	return ""
-}
-
-var (
-	failing = words(`error|failed|invalid|expected|cannot|must|unable`)
-	another = words(`(another|second|separate|different|unrelated) (bug|issue|problem)|same (problem|issue|thing) (with|for|when)`)
-)
-
-func (r *reader) readSecondBugs(primary *failure) {
-	for _, f := range r.failures {
-		if primary != nil && (f.kind == primary.kind && f.kind != scenario.Error || f.signature == primary.signature) || f.signature == "" || len(r.SecondBugs) >= 5 {
-			continue
-		}
-		summary := strings.Join(strings.Fields(f.Summary), " ")
-		if runes := []rune(summary); len(runes) > 120 {
-			summary = string(runes[:119]) + "…"
-		}
-		r.SecondBugs = appendNew(r.SecondBugs, fmt.Sprintf("The thread also pastes another failure: %s", summary))
-	}
-	for _, s := range r.sentences {
-		if at := another.FindStringIndex(s.text); at != nil && len(r.SecondBugs) < 5 && len(r.namesIn(s.text[at[1]:], false)) > 0 {
-			r.SecondBugs = appendNew(r.SecondBugs, "The thread also says: "+s.text)
-		}
-	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/thread"
 	"github.com/reprodesk/reprodesk/internal/version"
 )
@@ -81,6 +82,9 @@ func (r *reader) readUpgrade(signs *versionSigns) {
 			r.Upgrade = UpgradeNeeded
 		}
 	}
+	if r.Upgrade == "" && signs.older.weight[from] >= 2 {
+		r.Upgrade, r.Places["upgrade"] = UpgradeMentioned, signs.older.place[from]
+	}
 	if from != "" && (signs.origin || r.Pulumi != nil) {
 		r.Upgrade = UpgradeNeeded
 	}
@@ -136,7 +140,13 @@ func (s *versionSigns) note(m mention, weight float64, at thread.Place) {
 func (r *reader) fieldVersions(signs *versionSigns) {
 	fields := 0
 	for _, l := range r.lines {
-		if l.place.Post > 0 || len(l.text) > maxSentenceBytes || l.use == heading || !strings.Contains(l.text, ".") {
+		if len(l.text) > maxSentenceBytes || l.use == heading || !strings.Contains(l.text, ".") {
+			continue
+		}
+		if l.place.Post > 0 {
+			if m := installed.FindStringSubmatch(l.text); m != nil && scenario.ProviderName(m[1]) == r.name && r.byReporter(l.place.Post) {
+				signs.reported.raise(m[2], inNamedProse, l.place)
+			}
 			continue
 		}
 		if strings.Contains(l.text, r.name) && r.printedVersion(signs, l) {
@@ -212,7 +222,7 @@ func (r *reader) proseVersions(signs *versionSigns) {
 			case m.product == ofOther, m.product != ofProvider && (m.version == signs.engine.best() || !m.whole && m.standing == neutral || !r.plausible(m, s, signs)):
 				continue
 			case !s.own():
-				if weight = inLaterComment; m.standing != good && (m.product != ofProvider || r.thread.Posts[s.place.Post].Author != r.thread.Posts[0].Author) {
+				if weight = inLaterComment; m.standing != good && !r.byReporter(s.place.Post) {
 					continue
 				}
 			case s.section == inTitle:
@@ -240,14 +250,16 @@ func (r *reader) plausible(m mention, s sentence, signs *versionSigns) bool {
 // pinnedVersions reads the provider's constraint. Beside it, in comments, may
 // stand the versions that the reporter switched between.
 func (r *reader) pinnedVersions(signs *versionSigns) {
-	opening := regexp.MustCompile(`(?:provider +"` + regexp.QuoteMeta(r.name) + `"|\b` + regexp.QuoteMeta(r.name) + ` *=) *\{((?:[^{}]|\{[^{}]*\})*)`)
+	opening := regexp.MustCompile(`(?:provider +"(?:[\w./-]+/)?` + regexp.QuoteMeta(r.name) + `"|\b` + regexp.QuoteMeta(r.name) + ` *=) *\{((?:[^{}]|\{[^{}]*\})*)`)
+	short := regexp.MustCompile(`(?m)^([ \t#/]*)` + regexp.QuoteMeta(r.name) + ` *= *("[=~> ]*\d[^{}\n]*)$`)
 	var all []string
 	var at thread.Place
 	for _, s := range r.Snippets {
-		if s.Role != Reproduction {
+		if s.Role != Reproduction || r.name == "" {
 			continue
 		}
-		for _, block := range opening.FindAllStringSubmatch(s.Text, 4) {
+		text := short.ReplaceAllString(s.Text, "${1}"+r.name+" = { ${1}version = $2\n}")
+		for _, block := range opening.FindAllStringSubmatch(text, 4) {
 			for _, pin := range pinLine.FindAllStringSubmatch(block[1], 8) {
 				for i, m := range anyNumber.FindAllStringSubmatch(pin[2]+pin[3], 4) {
 					v, err := version.Parse(m[1])
@@ -265,6 +277,8 @@ func (r *reader) pinnedVersions(signs *versionSigns) {
 	}
 	if all = version.Sorted(all); len(all) > 0 {
 		signs.reported.raise(all[len(all)-1], inPin, at)
+	}
+	if len(all) > 1 {
 		signs.older.raise(all[0], 2, at)
 	}
 }
