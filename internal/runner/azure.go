@@ -29,6 +29,9 @@ func azureRules() (rules.Book, error) {
 // that it leaned on has changed or gone, and none is new for a service that it
 // used. While the operator's rules cannot be read, no simulated run is fresh.
 func Fresh(run record.Run) bool {
+	if run.Evidence == record.Simulated && run.Provider.Name == awsProvider {
+		return awsFresh(run)
+	}
 	if run.Evidence != record.Simulated || run.Provider.Name != azureProvider {
 		return true
 	}

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"context"
 	"encoding/json"
 	"net"
 
@@ -26,6 +27,17 @@ type simulator interface {
 	Change(state json.RawMessage, change scenario.CloudChange) error
 	// Close drops the connections that are still open.
 	Close()
+}
+
+// hosted is a simulator that is a program, and so needs a sandbox of its own.
+type hosted interface {
+	// start is called once, before the first step. Close follows even if it fails.
+	start(context.Context, *workspace) error
+}
+
+// reviewer is a simulator with gaps that show only in a finished step.
+type reviewer interface {
+	review(*record.Step)
 }
 
 // simulators opens a cloud for each provider that has one, by "namespace/name".

@@ -27,6 +27,9 @@ func (w *workspace) step(ctx context.Context, number int, step scenario.Step) (r
 	if err == nil {
 		s.record.State, err = w.state()
 	}
+	if cloud, ok := w.cloud.(reviewer); ok {
+		cloud.review(&s.record)
+	}
 	return s.record, err
 }
 

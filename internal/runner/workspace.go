@@ -90,7 +90,7 @@ func (r *Runner) openWorkspace(ctx context.Context, sc scenario.Scenario, b *bui
 }
 
 // openCloud gives the run its own empty cloud, if its providers need one.
-func (w *workspace) openCloud(context.Context) error {
+func (w *workspace) openCloud(ctx context.Context) error {
 	if w.builds.cloud == "" {
 		return nil
 	}
@@ -99,6 +99,12 @@ func (w *workspace) openCloud(context.Context) error {
 		return fmt.Errorf("starting the simulated cloud: %w", err)
 	}
 	w.cloud = cloud
+	if program, ok := cloud.(hosted); ok {
+		if err := program.start(ctx, w); err != nil {
+			// Whatever the cause, it is ours and not the scenario's.
+			return errors.Join(errors.New("starting the simulated cloud: "+err.Error()), ctx.Err())
+		}
+	}
 	if w.listener, err = w.box.Listen(proxyPort); err != nil {
 		return err
 	}

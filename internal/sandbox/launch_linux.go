@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"syscall"
@@ -80,6 +81,9 @@ func (l *Launcher) Open(ctx context.Context, spec Spec) (*Box, error) {
 		if err := addLibraries(mounts, program); err != nil {
 			return nil, &ProgramError{Path: inside, Err: err}
 		}
+	}
+	if libc := mounts[libraryFolder+"/libc.so.6"]; spec.AllLibraries && libc != "" {
+		mounts[filepath.Dir(libc)] = filepath.Dir(libc)
 	}
 	b, err := l.start(ctx, mounts, spec.Limits)
 	if err != nil {

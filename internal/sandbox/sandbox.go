@@ -22,7 +22,10 @@ type Spec struct {
 	Programs map[string]string
 	// Folders maps a path inside to a folder on the host, read-only.
 	Folders map[string]string
-	Limits  Limits
+	// AllLibraries adds the host's whole folder of system libraries, for an
+	// interpreter that loads them as it goes.
+	AllLibraries bool
+	Limits       Limits
 }
 
 // Limits caps a sandbox over its whole life. Each must be positive.
