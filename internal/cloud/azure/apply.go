@@ -162,27 +162,28 @@ func (c *call) byRule() (cloud.Response, bool) {
 			c.assign(rule, rules.Set, scope)
 			c.store.put(id, scope.Self)
 		}
-		c.makeChildren(rule, scope, true)
+		c.writeOthers(rule, rules.Update, scope)
 		answer := c.value(rule, rules.Answer, scope)
 		response := c.succeed(false, answer)
 		if rule.Has(rules.Status) {
 			response = reply(c.statusOf(rule, c.value(rule, rules.Status, scope), http.StatusOK), answer)
 		}
-		if contentType, ok := c.value(rule, rules.ContentType, scope).(string); ok {
-			response.Header.Set("Content-Type", contentType)
-			if text, ok := answer.(string); ok {
-				response.Body = []byte(text)
-			}
+		headers := asObject(c.value(rule, rules.Headers, scope))
+		for name := range headers {
+			response.Header.Set(name, textAt(headers, name))
+		}
+		if text, ok := answer.(string); ok && headers["Content-Type"] != nil {
+			response.Body = []byte(text)
 		}
 		return response, true
 	}
 	return cloud.Response{}, false
 }
 
-// makeChildren writes the objects that come with another. Their paths are
-// relative to it, or whole ids. A null child is deleted.
-func (c *call) makeChildren(rule *rules.Rule, scope rules.Scope, replace bool) {
-	children := asObject(c.value(rule, rules.Children, scope))
+// writeOthers carries out Children, which makes the objects that are absent, or
+// Update, which replaces them. Paths are relative, or whole ids. Null deletes.
+func (c *call) writeOthers(rule *rules.Rule, effect rules.Effect, scope rules.Scope) {
+	children := asObject(c.value(rule, effect, scope))
 	for _, path := range sortedKeys(children) {
 		id := path
 		if !managed(path) {
@@ -191,7 +192,7 @@ func (c *call) makeChildren(rule *rules.Rule, scope rules.Scope, replace bool) {
 		switch {
 		case children[path] == nil:
 			c.store.remove(id)
-		case replace || c.store.get(id) == nil:
+		case effect == rules.Update || c.store.get(id) == nil:
 			c.write(id, cloneObject(children[path]))
 		}
 		c.lean(rule)

@@ -72,7 +72,8 @@ func (c *call) write(id string, body map[string]any) {
 			c.lean(rule)
 			c.splitInline(id, body, collection)
 		}
-		c.makeChildren(rule, scope, false)
+		c.writeOthers(rule, rules.Children, scope)
+		c.writeOthers(rule, rules.Update, scope)
 	}
 }
 

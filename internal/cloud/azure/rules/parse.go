@@ -31,25 +31,26 @@ type Effect string
 
 // The effects.
 const (
-	Defaults    Effect = "defaults"
-	Set         Effect = "set"
-	Remove      Effect = "remove"
-	Keep        Effect = "keep"
-	Children    Effect = "children"
-	Inline      Effect = "inline"
-	View        Effect = "view"
-	Exists      Effect = "exists"
-	Documents   Effect = "documents"
-	Alias       Effect = "alias"
-	Refuse      Effect = "refuse"
-	Answer      Effect = "answer"
-	Status      Effect = "status"
-	ContentType Effect = "content_type"
+	Defaults  Effect = "defaults"
+	Set       Effect = "set"
+	Remove    Effect = "remove"
+	Keep      Effect = "keep"
+	Children  Effect = "children"
+	Update    Effect = "update"
+	Inline    Effect = "inline"
+	View      Effect = "view"
+	Exists    Effect = "exists"
+	Documents Effect = "documents"
+	Alias     Effect = "alias"
+	Refuse    Effect = "refuse"
+	Answer    Effect = "answer"
+	Status    Effect = "status"
+	Headers   Effect = "headers"
 )
 
 var (
-	objectEffects  = []Effect{Defaults, Set, Remove, Keep, Children, Inline, View, Exists, Documents, Alias, Refuse}
-	requestEffects = []Effect{Answer, Status, ContentType, Set, Children, Refuse}
+	objectEffects  = []Effect{Defaults, Set, Remove, Keep, Children, Update, Inline, View, Exists, Documents, Alias, Refuse}
+	requestEffects = []Effect{Answer, Status, Headers, Set, Update, Refuse}
 	methods        = []string{"", "GET", "HEAD", "PUT", "PATCH", "POST", "DELETE"}
 )
 

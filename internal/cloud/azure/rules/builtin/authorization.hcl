@@ -5,7 +5,7 @@ rule "role-by-name" {
   method = "GET"
   on     = "Microsoft.Authorization/roleDefinitions"
   when   = can(regex("roleName eq '(.*)'", query["$filter"]))
-  children = {
+  update   = {
     for role in regex("roleName eq '(.*)'", query["$filter"]) :
     "/providers/Microsoft.Authorization/roleDefinitions/${guid(role)}" => { properties = { roleName = role, type = "BuiltInRole" } }
   }

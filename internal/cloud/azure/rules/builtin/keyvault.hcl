@@ -13,7 +13,7 @@ rule "key-vault-change-policies" {
   source = "Azure REST reference: Vaults - Update Access Policy"
   method = "PUT"
   on     = "Microsoft.KeyVault/vaults/*/accessPolicies/*"
-  children = {
+  update   = {
     (dirname(dirname(id))) = merge(parent, { properties = merge(parent.properties, { accessPolicies = concat(
       [for have in parent.properties.accessPolicies : have if !contains(
         [for sent in body.properties.accessPolicies : "${sent.objectId}/${try(sent.applicationId, "")}"],

@@ -29,3 +29,64 @@ rule "messaging-keys" {
     "${which}ConnectionString" = "Endpoint=sb://${names[0]}.servicebus.windows.net/;SharedAccessKeyName=${name};SharedAccessKey=${key("${id}/${which}")}${length(names) > 2 ? ";EntityPath=${names[1]}" : ""}"
   }]...)
 }
+
+rule "event-subscription-empty-filter" {
+  source = "azurerm, eventgrid: it sends empty subjects, and shows a block if all of them come back"
+  on     = ["Microsoft.EventGrid/eventSubscriptions/*", "Microsoft.EventGrid/*/*/eventSubscriptions/*"]
+  when   = !try(self.properties.filter.isSubjectCaseSensitive, false) && try(self.properties.filter.subjectBeginsWith, "") == "" && try(self.properties.filter.subjectEndsWith, "") == ""
+  remove = ["properties.filter.isSubjectCaseSensitive", "properties.filter.subjectBeginsWith", "properties.filter.subjectEndsWith"]
+}
+
+rule "event-subscription-url" {
+  source = "Azure REST reference: Event Subscriptions - Get Full Url"
+  method = "POST"
+  on     = ["Microsoft.EventGrid/eventSubscriptions/*/getFullUrl", "Microsoft.EventGrid/*/*/eventSubscriptions/*/getFullUrl"]
+  answer = { endpointUrl = try(self.properties.destination.properties.endpointUrl, null) }
+}
+
+rule "iot-hub" {
+  source = "Azure REST reference: Iot Hub Resource - Get"
+  on     = "Microsoft.Devices/IotHubs/*"
+  set = {
+    "properties.hostName"                          = "${name}.azure-devices.net"
+    "properties.eventHubEndpoints.events.endpoint" = "sb://iothub-ns-${lower(name)}.servicebus.windows.net/"
+    "properties.eventHubEndpoints.events.path"     = lower(name)
+  }
+  keep = ["properties.authorizationPolicies"]
+  defaults = {
+    "properties.authorizationPolicies"              = [{ keyName = "iothubowner", rights = "RegistryWrite, ServiceConnect, DeviceConnect" }]
+    "properties.authorizationPolicies[].primaryKey"   = key("${id}/1")
+    "properties.authorizationPolicies[].secondaryKey" = key("${id}/2")
+  }
+}
+
+rule "iot-policy-keys" {
+  source = "Azure REST reference: Iot Dps Resource - List Keys"
+  on     = "Microsoft.Devices/provisioningServices/*"
+  defaults = {
+    "properties.authorizationPolicies[].primaryKey"   = key("${id}/1")
+    "properties.authorizationPolicies[].secondaryKey" = key("${id}/2")
+  }
+}
+
+rule "iot-keys" {
+  source = "Azure REST reference: Iot Hub Resource - List Keys"
+  method = "POST"
+  on     = "Microsoft.Devices/*/*/listKeys"
+  answer = { value = try(self.properties.authorizationPolicies, []) }
+}
+
+rule "iot-key-by-name" {
+  source = "Azure REST reference: Iot Hub Resource - Get Keys For Key Name"
+  method = "POST"
+  on     = "Microsoft.Devices/*/*/*keys/*/listKeys"
+  answer = [for policy in parent.properties.authorizationPolicies : policy if policy.keyName == name][0]
+}
+
+rule "iot-no-such-key" {
+  source = "Azure REST reference: Iot Hub Resource - Get Keys For Key Name"
+  method = "POST"
+  on     = "Microsoft.Devices/*/*/*keys/*/listKeys"
+  when   = !contains([for policy in try(parent.properties.authorizationPolicies, []) : policy.keyName], name)
+  refuse = { status = 404, code = "KeyNameNotFound", message = "There is no such key." }
+}

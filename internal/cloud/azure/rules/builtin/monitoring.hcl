@@ -24,3 +24,24 @@ rule "log-analytics-tables" {
   exists   = true
   defaults = { "properties.plan" = "Analytics" }
 }
+
+rule "log-analytics-export" {
+  source = "Azure REST reference: Data Exports - Get"
+  on     = "Microsoft.OperationalInsights/workspaces/*/dataExports/*"
+  set    = { "properties.destination.type" = can(regex("(?i)/Microsoft.EventHub/", self.properties.destination.resourceId)) ? "EventHub" : "StorageAccount" }
+}
+
+rule "sentinel-indicator-created" {
+  source   = "Azure REST reference: Threat Intelligence Indicator - Create Indicator"
+  method   = "POST"
+  on       = "Microsoft.SecurityInsights/threatIntelligence/main/createIndicator"
+  update   = { "indicators/${guid(body.properties.displayName)}" = body }
+  answer   = get("${id}/indicators/${guid(body.properties.displayName)}")
+}
+
+rule "sentinel-indicators" {
+  source = "Azure REST reference: Threat Intelligence Indicator - Query Indicators"
+  method = "POST"
+  on     = "Microsoft.SecurityInsights/threatIntelligence/main/queryIndicators"
+  answer = { value = list("${id}/indicators") }
+}

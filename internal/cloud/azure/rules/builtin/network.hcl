@@ -115,7 +115,7 @@ rule "network-private-endpoint-deleted" {
   source   = "Azure docs: a private endpoint's network interface lives as long as the endpoint"
   method   = "DELETE"
   on       = "Microsoft.Network/privateEndpoints/*"
-  children = { (id) = null, "${dirname(dirname(id))}/networkInterfaces/${name}.nic" = null }
+  update   = { (id) = null, "${dirname(dirname(id))}/networkInterfaces/${name}.nic" = null }
 }
 
 rule "dns-zone" {
@@ -144,4 +144,14 @@ rule "dns-record" {
   on     = ["Microsoft.Network/dnsZones/*/*/*", "Microsoft.Network/privateDnsZones/*/*/*"]
   when   = !can(regex("(?i)/virtualNetworkLinks/", id))
   set    = { "properties.fqdn" = name == "@" ? "${names[0]}." : "${name}.${names[0]}." }
+}
+
+rule "network-firewall-collections" {
+  source = "azurerm, firewall: it needs each list, empty or not"
+  on     = "Microsoft.Network/azureFirewalls/*"
+  defaults = {
+    "properties.applicationRuleCollections" = []
+    "properties.natRuleCollections"         = []
+    "properties.networkRuleCollections"     = []
+  }
 }

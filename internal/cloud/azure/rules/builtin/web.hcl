@@ -28,3 +28,102 @@ rule "web-no-backup" {
   when   = self == null
   refuse = { status = 404, code = "NotFound", message = "Backup configuration not found for site." }
 }
+
+rule "web-logs" {
+  source = "azurerm, appservice/helpers: the answer quoted in FlattenLogsConfig"
+  on     = ["Microsoft.Web/sites/*/config/logs", "Microsoft.Web/sites/*/slots/*/config/logs"]
+  defaults = {
+    "properties.applicationLogs.fileSystem.level"       = "Off"
+    "properties.applicationLogs.azureBlobStorage.level" = "Off"
+    "properties.httpLogs.fileSystem.enabled"            = false
+    "properties.httpLogs.azureBlobStorage.enabled"      = false
+    "properties.failedRequestsTracing.enabled"          = false
+    "properties.detailedErrorMessages.enabled"          = false
+  }
+}
+
+rule "web-site-config-follows" {
+  source = "Azure REST reference: Web Apps - Create Or Update. The siteConfig sent with a site is merged into its configuration"
+  on     = ["Microsoft.Web/sites/*", "Microsoft.Web/sites/*/slots/*"]
+  when   = old != null && can(self.properties.siteConfig)
+  update = merge(
+    { "config/web" = { properties = merge(get("${id}/config/web").properties, self.properties.siteConfig) } },
+    {
+      for settings in try([self.properties.siteConfig.appSettings], []) :
+      "config/appsettings" => { properties = { for setting in settings : setting.name => try(setting.value, "") } }
+    },
+  )
+}
+
+rule "web-site-config-apart" {
+  source = "Azure REST reference: Web Apps - Get. A site's answer has no application settings"
+  on     = ["Microsoft.Web/sites/*", "Microsoft.Web/sites/*/slots/*"]
+  view   = { "properties.siteConfig" = { for k, v in get("${id}/config/web").properties : k => v if k != "appSettings" && k != "connectionStrings" } }
+}
+
+rule "web-plan" {
+  source   = "Azure REST reference: App Service Plans - Get"
+  on       = "Microsoft.Web/serverFarms/*"
+  defaults = { "sku.capacity" = 1, kind = try(self.properties.reserved, false) ? "linux" : "app", "sku.size" = try(self.sku.name, null) }
+}
+
+rule "static-site-no-password" {
+  source = "azurerm, appservice/static_web_app_resource.go: with no password set this is a 404"
+  on     = "Microsoft.Web/staticSites/*/config/basicAuth"
+  exists = false
+}
+
+rule "static-site-secrets" {
+  source = "Azure REST reference: Static Sites - List Static Site Secrets"
+  method = "POST"
+  on     = "Microsoft.Web/staticSites/*/listSecrets"
+  answer = { properties = { apiKey = key(id) } }
+}
+
+rule "static-site-settings" {
+  source = "Azure REST reference: Static Sites - List Static Site App Settings"
+  method = "POST"
+  on     = "Microsoft.Web/staticSites/*/listAppSettings"
+  answer = { properties = try(get("${id}/config/appsettings").properties, {}) }
+}
+
+rule "spring-tier" {
+  source   = "Azure REST reference: Services - Get"
+  on       = "Microsoft.AppPlatform/spring/*"
+  defaults = { "sku.tier" = try({ B0 = "Basic", S0 = "Standard", E0 = "Enterprise" }[self.sku.name], null) }
+}
+
+rule "spring-monitor-on" {
+  source   = "Azure REST reference: Services - Enable Apm Globally"
+  method   = "POST"
+  on       = "Microsoft.AppPlatform/spring/*/enableApmGlobally"
+  update   = { "globalApms/${basename(body.resourceId)}" = body }
+}
+
+rule "spring-monitor-off" {
+  source   = "Azure REST reference: Services - Disable Apm Globally"
+  method   = "POST"
+  on       = "Microsoft.AppPlatform/spring/*/disableApmGlobally"
+  update   = { "globalApms/${basename(body.resourceId)}" = null }
+}
+
+rule "spring-monitors" {
+  source = "Azure REST reference: Services - List Globally Enabled Apms"
+  method = "POST"
+  on     = "Microsoft.AppPlatform/spring/*/listGloballyEnabledApms"
+  answer = { value = [for apm in list("${id}/globalApms") : apm.resourceId] }
+}
+
+rule "spring-monitor-secrets" {
+  source = "Azure REST reference: Apms - List Secret Keys"
+  method = "POST"
+  on     = "Microsoft.AppPlatform/spring/*/apms/*/listSecretKeys"
+  answer = { value = try(keys(self.properties.secrets), []) }
+}
+
+rule "desktop-registration-token" {
+  source = "Azure REST reference: Host Pools - Retrieve Registration Token"
+  method = "POST"
+  on     = "Microsoft.DesktopVirtualization/hostPools/*/retrieveRegistrationToken"
+  answer = try(self.properties.registrationInfo.registrationTokenOperation, "") == "Update" ? { token = key(id), expirationTime = self.properties.registrationInfo.expirationTime } : {}
+}
