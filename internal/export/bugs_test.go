@@ -56,7 +56,7 @@ var bugs = map[string]bug{
 		"3.4.1", "3.6.1", "expected NoOp, got action(s): [delete create]"},
 	"import": {on("random", scenario.Symptom{Kind: scenario.UnexpectedUpdate, Address: "random_id.a", Attributes: []string{"keepers"}},
 		importing(suffix, "random_id.a", "3q2-7wAB"), step(scenario.Plan, suffix)),
-		"3.6.0", "3.6.1", "expected NoOp, got action(s): [update]"},
+		"3.6.0", "3.6.1", "plan was not empty"},
 	"reimport": {on("random", scenario.Symptom{Kind: scenario.UnexpectedUpdate, Address: "random_id.a", Attributes: []string{"keepers"}},
 		step(scenario.Apply, suffix), importing(suffix, "random_id.a", "${random_id.a.b64_url}"), step(scenario.Plan, suffix)),
 		"3.6.0", "3.6.1", "expected a no-op import"},

@@ -88,13 +88,20 @@ func (w *writer) expect(i int, configs []*hcledit.Node) ([]string, error) {
 		}
 	case scenario.IgnoredChange:
 		check = "plancheck.ExpectNonEmptyPlan()"
+	case scenario.PerpetualDiff:
+		if step.Action == scenario.Plan {
+			check = "plancheck.ExpectEmptyPlan()"
+		}
 	default:
 	}
 	when := "PreApply"
-	if step.Action == scenario.Plan {
+	// An upgrade is applied: the library cannot clean up a state of an older schema.
+	if step.Action == scenario.Plan && (i == 0 || w.sc.Steps[i-1].ProviderVersion == step.ProviderVersion) {
 		when, fields = "PostApplyPostRefresh", append(fields, "PlanOnly: true")
 		if edited || symptom.Kind == scenario.IgnoredChange {
 			fields = append(fields, "ExpectNonEmptyPlan: true")
+		} else {
+			check = ""
 		}
 	} else if symptom.Kind != scenario.PerpetualDiff {
 		fields = append(fields, w.drift(i)...)
