@@ -120,7 +120,7 @@ func (d *drafter) merge(next config, partial bool) {
 		}
 		next = next.remove(b.Range())
 	}
-	if strings.TrimSpace(string(next)) != "" {
+	if len(next.blocks()) > 0 {
 		c = config(strings.TrimLeft(string(c)+"\n"+string(next), "\n"))
 	}
 	d.versions[len(d.versions)-1] = c

@@ -17,12 +17,15 @@ const maxMends = 60
 
 const ellipsis = `(?:\.{2,}|…|\[ ?(?:\.{3}|…) ?\]|\( ?(?:\.{3}|…) ?\)|<(?i:snip|\.\.\.|omitted|truncated)[^>\n]*>)`
 
-// rewrites lists the damage that is told from the text alone. They are applied
-// in order, and only to a block that does not parse.
-var rewrites = []struct {
+// rewrite is a replacement in the text, with the assumption that it makes.
+type rewrite struct {
 	pattern    *regexp.Regexp
 	with, note string
-}{
+}
+
+// rewrites lists the damage that is told from the text alone. They are applied
+// in order, and only to a block that does not parse.
+var rewrites = []rewrite{
 	{regexp.MustCompile(`[“”„]`), `"`, "Typographic quotes were made plain."},
 	{regexp.MustCompile(`(?m)^([ \t]*[\w-]+ *= *)['‘]([^'"’\n]*)['’]`), `$1"$2"`, "Single quotes were made double."},
 	{regexp.MustCompile(`(?m)^([ \t]*[\w-]+)\\_`), `${1}_`, "Markdown's escapes were removed."},

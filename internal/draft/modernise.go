@@ -10,10 +10,7 @@ import (
 )
 
 // outdated lists what parses, and is refused since Terraform 0.12 or 0.15.
-var outdated = []struct {
-	pattern    *regexp.Regexp
-	with, note string
-}{
+var outdated = []rewrite{
 	{regexp.MustCompile(`(?s)(variable +"[^"]+" *\{[^{}]*?\btype *= *)"(string|list|map)"`), "$1$2", "A variable's type was unquoted, as Terraform 0.12 and later want it."},
 	{regexp.MustCompile(`(?m)^(\s*(?:tags|triggers|keepers|vars|labels|request_headers)) *\{`), "$1 = {", "A map that was written as a block got its `=`, as Terraform 0.12 and later want it."},
 	{regexp.MustCompile(`\[ *"\$\{([\w.]+\.\*\.\w+)\}" *\]`), "$1", "The brackets around a list were removed, as Terraform 0.12 and later want it."},

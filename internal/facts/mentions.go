@@ -133,7 +133,7 @@ func standingOf(before, after string) standing {
 	}
 	left, right := clauseBreak.Split(before, -1), clauseBreak.Split(after, 2)
 	clause := left[len(left)-1] + " " + right[0]
-	if len(right) > 1 && strings.TrimSpace(right[0]) == "" && strings.HasPrefix(strings.TrimSpace(after), "(") {
+	if len(right) > 1 && strings.TrimSpace(right[0]) == "" && strings.HasPrefix(strings.TrimSpace(after), "(") && !anyNumber.MatchString(right[1]) {
 		clause += clauseBreak.Split(right[1], 2)[0]
 	}
 	if at := works.FindStringIndex(clause); at != nil && !negated(clause, at[0]) && !halted.MatchString(clause) {

@@ -92,8 +92,13 @@ func (r *reader) weighProviders(names *tally) {
 			names.add(name, weight, at)
 		}
 	}
-	for _, m := range r.typeMentions() {
-		if name, _, _ := strings.Cut(m.typ, "_"); m.sure || slices.Contains(official, name) || names.weight[name] > 0 {
+	mentions, config := r.typeMentions(), r.config()
+	declared := slices.ContainsFunc(mentions, func(m typeMention) bool { return m.sure })
+	for _, m := range mentions {
+		name, _, _ := strings.Cut(m.typ, "_")
+		// A word such as "dns_names" may be an argument. It counts only where nothing speaks against it.
+		known := names.weight[name] > 0 || slices.Contains(official, name) && (!declared || m.sign == "listed")
+		if m.sure || known && !seen[[2]string{m.sign, name}] && !strings.Contains(config, " "+m.typ+" ") {
 			sign(m.sign, name, m.weight, m.place)
 		}
 	}

@@ -106,16 +106,12 @@ func snakeCase(name string) string { return strings.ToLower(capital.ReplaceAllSt
 
 func (p *Pulumi) bridges() string { return cmp.Or(bridged[p.Package], p.Package) }
 
-// terraformTypes guesses at the resources' Terraform names, with and without their module.
-func (p *Pulumi) terraformTypes() []string {
-	var types []string
-	for _, token := range p.Resources {
-		parts := strings.Split(snakeCase(token), ".")
-		name := strings.TrimPrefix(parts[len(parts)-1], p.Package+"_")
-		if len(parts) == 3 {
-			types = append(types, p.bridges()+"_"+parts[1]+"_"+name)
-		}
-		types = append(types, p.bridges()+"_"+name)
+// terraformTypes guesses at a resource's Terraform name, with its module and without.
+func (p *Pulumi) terraformTypes(token string) []string {
+	parts := strings.Split(snakeCase(token), ".")
+	name := strings.TrimPrefix(parts[len(parts)-1], p.Package+"_")
+	if len(parts) == 3 {
+		return []string{p.bridges() + "_" + parts[1] + "_" + name, p.bridges() + "_" + name}
 	}
-	return types
+	return []string{p.bridges() + "_" + name}
 }

@@ -73,10 +73,9 @@ func (r *reader) readResources() {
 		}
 	}
 	if r.Pulumi != nil {
-		for _, typ := range r.Pulumi.terraformTypes() {
-			if sure[typ] || len(sure) == 0 {
-				types.add(typ, 10, thread.Place{})
-			}
+		for _, token := range r.Pulumi.Resources {
+			guesses := r.Pulumi.terraformTypes(token)
+			types.add(guesses[max(0, slices.IndexFunc(guesses, func(typ string) bool { return sure[typ] }))], 10, thread.Place{})
 		}
 	}
 	story := r.story()
