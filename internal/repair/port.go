@@ -24,6 +24,8 @@ type Target struct {
 	Subject bool
 	// Spare allows dropping the subject's optional arguments, unless the report names them.
 	Spare bool
+	// AddNothing leaves required arguments missing, for repair to fill.
+	AddNothing bool
 }
 
 // Port returns each step's files as the target's schema takes them. A step that
@@ -103,7 +105,7 @@ func (p *porter) fit(top, block *hcledit.Node, schema *tfjson.SchemaBlock, from,
 		}
 	}
 	for _, name := range missing(block, schema) {
-		if !p.w.reportsMissing(top, join(to, name)) {
+		if !p.AddNothing && !p.w.reportsMissing(top, join(to, name)) {
 			p.w.add(top, block, join(to, name))
 			p.record(top, "", join(to, name))
 		}

@@ -19,6 +19,8 @@ type Options struct {
 	Assertion string
 	// ProviderBinary is a local build to run beside the selected versions.
 	ProviderBinary string
+	// Reported is the version that the report names, for a scenario run as it stands.
+	Reported string
 	// Hints are versions that claims name. Bisection starts from them.
 	Hints []string
 	// Examples returns the documentation's example for a resource type, or "".
@@ -36,6 +38,8 @@ type Selection struct {
 	List []string
 	// Ends runs only the reported and the newest build.
 	Ends bool
+	// None runs no release, and so only Options.ProviderBinary.
+	None bool
 	// Floor leaves out older versions, unless List names them.
 	Floor string
 }
@@ -83,6 +87,8 @@ type Result struct {
 	Versions    verdict.Strip
 	// Runs are those of Scenario, by version and attempt.
 	Runs []Judged
+	// Values are what came out, as "address.attribute = value", where the outcome is NeedsAssertion.
+	Values []string
 	// ClaimedFixedIn is the version that the thread says has the fix.
 	ClaimedFixedIn string
 }

@@ -86,6 +86,9 @@ type Rename struct {
 	To       string `json:"to,omitempty"`
 }
 
+// Newest stands for a build that is newer than every release, when a variant is chosen.
+const Newest = "9999.0.0"
+
 // Covers reports whether the variant is meant for provider version v.
 func (v Variant) Covers(release string) bool {
 	return (v.From == "" || !version.Less(release, v.From)) && (v.Before == "" || version.Less(release, v.Before))

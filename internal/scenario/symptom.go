@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -54,6 +55,28 @@ func (s Symptom) ResourceType() string {
 // lies inside one or holds one.
 func (s Symptom) Names(path string) bool {
 	return slices.ContainsFunc(s.Attributes, func(attribute string) bool { return Overlap(attribute, path) })
+}
+
+// Renamed returns the symptom with its attributes, and those in its assertion, as a variant names them.
+func (s Symptom) Renamed(renames []Rename) Symptom {
+	old := s.Attributes
+	s.Attributes = slices.Clone(old)
+	// A nested argument's rename comes after its block's, and so wins.
+	for _, r := range renames {
+		if r.From == "" || r.To == "" {
+			continue
+		}
+		reference := regexp.MustCompile(`(\b` + regexp.QuoteMeta(r.Resource) + `\.[\w-]+(?:\[[^\]]*\])?\.)` + regexp.QuoteMeta(r.From) + `\b`)
+		s.Assertion = reference.ReplaceAllString(s.Assertion, "${1}"+r.To)
+		for i, attribute := range old {
+			if rest, inside := strings.CutPrefix(attribute+".", r.From+"."); inside {
+				s.Attributes[i] = strings.TrimSuffix(r.To+"."+rest, ".")
+			} else if strings.HasSuffix(r.From, "."+attribute) {
+				s.Attributes[i] = r.To
+			}
+		}
+	}
+	return s
 }
 
 // Overlap reports whether one dotted path equals or holds the other. Reports

@@ -7,6 +7,7 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/scenario"
+	"github.com/reprodesk/reprodesk/internal/version"
 )
 
 // Judge says whether a run of sc shows sc's symptom. docs/verdicts.md has the rules.
@@ -61,24 +62,14 @@ func (t trial) judge() Verdict {
 	return v
 }
 
-// ported adds the names that a variant gave to the symptom's attributes.
+// ported returns the symptom in the names of the variant that ran.
 func (t trial) ported() scenario.Symptom {
-	want := t.sc.Symptom
-	want.Attributes = slices.Clone(want.Attributes)
 	step := t.sc.Steps[t.at]
-	for _, rename := range step.VariantFor(step.Version(t.run.Provider.Version)).Renames {
-		if rename.From == "" || rename.To == "" {
-			continue
-		}
-		for _, attribute := range want.Attributes {
-			if rest, inside := strings.CutPrefix(attribute+".", rename.From+"."); inside {
-				want.Attributes = append(want.Attributes, strings.TrimSuffix(rename.To+"."+rest, "."))
-			} else if strings.HasSuffix(rename.From, "."+attribute) {
-				want.Attributes = append(want.Attributes, rename.To)
-			}
-		}
+	release := step.Version(t.run.Provider.Version)
+	if version.Major(release) < 0 {
+		release = scenario.Newest
 	}
-	return want
+	return t.sc.Symptom.Renamed(step.VariantFor(release).Renames)
 }
 
 // underSimulation holds back a symptom that the simulator itself may have caused.

@@ -3,7 +3,9 @@ package verdict
 import (
 	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/version"
 )
 
@@ -82,6 +84,7 @@ type Boundaries struct {
 // any of its good cells may have been luck.
 func (s Strip) Boundaries() Boundaries {
 	var b Boundaries
+	s = slices.DeleteFunc(s.Sorted(), func(c Cell) bool { return version.Major(c.Version) < 0 }) // a local build is no release
 	bad := s.Measured(Affected)
 	if len(bad) == 0 || s.Flaky() {
 		return b
@@ -96,4 +99,20 @@ func (s Strip) Boundaries() Boundaries {
 		}
 	}
 	return b
+}
+
+// Label words a cell's verdict in a few words.
+func (c Cell) Label() string {
+	label := strings.ReplaceAll(string(c.Kind), "_", " ")
+	switch {
+	case c.Flaky:
+		return "flaky"
+	case !c.Measured && c.Kind != Untestable:
+		return label + " (inferred)"
+	case c.Instead != "":
+		return label + " (" + strings.ReplaceAll(string(c.Instead), "_", " ") + " instead)"
+	case c.Evidence == record.Simulated && c.Kind != Untestable:
+		return label + " (simulated)"
+	}
+	return label
 }

@@ -1,0 +1,51 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/reprodesk/reprodesk/internal/reproduce"
+)
+
+func init() { register(newReproduceCommand) }
+
+func newReproduceCommand() *cobra.Command {
+	var flags jobFlags
+	cmd := &cobra.Command{
+		Use:   "reproduce FILE",
+		Short: "Turn one thread into a minimal reproduction, and measure it across versions",
+		Long: "Reads a thread, drafts and repairs a configuration, runs it in the sandbox, reduces it, and finds the\n" +
+			"versions that show the bug. It needs no database, and exits 0 whenever it reached an outcome.\n\n" +
+			"FILE is Markdown with the title on its first line, a page saved as text, GitHub's JSON, an issue's URL, or - for standard input.",
+		Example: "  reprodesk reproduce issue.md --out repro\n" +
+			"  reprodesk reproduce issue.md --versions 3.5.0,3.5.1 --json\n" +
+			"  reprodesk reproduce issue.md --assert 'length(random_id.a.hex) == 8'",
+		Args: oneArgument("a thread file"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			opts, err := flags.options(cmd)
+			if err != nil {
+				return err
+			}
+			t, err := readThread(cmd, args[0])
+			if err != nil {
+				return err
+			}
+			// What reading alone settles needs no sandbox.
+			if res, settled := reproduce.Settled(t, opts); settled {
+				return flags.deliver(cmd, res)
+			}
+			r, err := openReproducer(cmd)
+			if err != nil {
+				return err
+			}
+			opts.Examples = examplesFor(cmd, args[0], t)
+			res, err := r.Thread(cmd.Context(), t, opts)
+			if err != nil {
+				return err
+			}
+			return flags.deliver(cmd, res)
+		},
+	}
+	flags.add(cmd)
+	addGitHubFlags(cmd)
+	return cmd
+}

@@ -1,0 +1,119 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/reprodesk/reprodesk/internal/reproduce"
+	"github.com/reprodesk/reprodesk/internal/scenario"
+	"github.com/reprodesk/reprodesk/internal/verdict"
+)
+
+// printResult prints a result for a person: the answer first, then its evidence.
+func printResult(w io.Writer, res reproduce.Result) error {
+	var out strings.Builder
+	fmt.Fprintf(&out, "\n%s\n%s\n\n", strings.ToUpper(strings.ReplaceAll(string(res.Outcome), "_", " ")), res.Reason)
+	rows := [][2]string{
+		{"Provider", strings.TrimSpace(res.Facts.Provider + " " + res.Facts.ReportedVersion)},
+		{"Symptom", describeSymptom(res.Facts.Symptom)},
+		{"Assertion", res.Facts.Symptom.Assertion},
+		{"Claimed fixed in", res.ClaimedFixedIn},
+	}
+	for _, second := range res.Facts.SecondBugs {
+		rows = append(rows, [2]string{"Second bug", second})
+	}
+	_ = printRows(&out, rows) // a Builder takes all
+	if len(res.Versions) > 0 {
+		out.WriteString("\nVersions\n")
+		_ = printRows(&out, versionRows(res.Versions))
+	}
+	if res.Scenario != nil {
+		printSteps(&out, *res.Scenario)
+	}
+	if i := slices.IndexFunc(res.Runs, func(r reproduce.Judged) bool { return r.Verdict.Kind == verdict.Affected }); i >= 0 {
+		run := res.Runs[i].Run
+		fmt.Fprintf(&out, "\nOutput of step %d on %s\n%s", len(run.Steps), run.Provider.Version, indent(lastLines(reproduce.Transcript(run.Steps[len(run.Steps)-1]))))
+	}
+	if len(res.Assumptions) > 0 {
+		out.WriteString("\nChanges to the reporter's configuration\n")
+	}
+	for _, a := range res.Assumptions {
+		fmt.Fprintf(&out, "  - %s\n", a.Text)
+	}
+	_, err := io.WriteString(w, printable(out.String()))
+	return err
+}
+
+// versionRows gives one row to each stretch of versions with the same verdict.
+func versionRows(strip verdict.Strip) [][2]string {
+	var rows [][2]string
+	for start := 0; start < len(strip); {
+		first, end := strip[start], start+1
+		for end < len(strip) && strip[end].Label() == first.Label() && (first.Kind != verdict.Untestable || strip[end].Reason == first.Reason) {
+			end++
+		}
+		name, label := "  "+first.Version, first.Label()
+		if end-start > 1 {
+			name += fmt.Sprintf(" to %s (%d builds)", strip[end-1].Version, end-start)
+		}
+		if first.Kind == verdict.Untestable || first.Instead != "" {
+			label += ": " + first.Reason
+		}
+		rows, start = append(rows, [2]string{name, label}), end
+	}
+	return rows
+}
+
+func printSteps(out *strings.Builder, sc scenario.Scenario) {
+	for i, step := range sc.Steps {
+		fmt.Fprintf(out, "\nStep %d: %s", i+1, step.Action)
+		for _, target := range step.Imports {
+			fmt.Fprintf(out, " %s %s", target.Address, target.ID)
+		}
+		if step.ProviderVersion != "" {
+			fmt.Fprintf(out, " on %s", step.ProviderVersion)
+		}
+		if step.NoRefresh {
+			out.WriteString(" with refresh off")
+		}
+		if i > 0 && maps.Equal(step.Files, sc.Steps[i-1].Files) {
+			out.WriteString(", the same files\n")
+			continue
+		}
+		out.WriteString("\n")
+		for _, name := range slices.Sorted(maps.Keys(step.Files)) {
+			if scenario.IsConfig(name) {
+				out.WriteString(indent(step.Files[name]))
+			} else {
+				fmt.Fprintf(out, "  # and the file %s\n", name)
+			}
+		}
+		for _, name := range slices.Sorted(maps.Keys(step.Links)) {
+			fmt.Fprintf(out, "  # and the link %s -> %s\n", name, step.Links[name])
+		}
+	}
+}
+
+func indent(text string) string {
+	var out strings.Builder
+	for line := range strings.Lines(strings.TrimRight(text, "\n") + "\n") {
+		if line != "\n" {
+			out.WriteString("  ")
+		}
+		out.WriteString(line)
+	}
+	return out.String()
+}
+
+// lastLines keeps the last command, and the start of what it printed: a trace can run to pages.
+func lastLines(transcript string) string {
+	const most = 40
+	lines := strings.Split(transcript[strings.LastIndex(transcript, "\n\n$ ")+1:], "\n")
+	if len(lines) > most {
+		lines = append(lines[:most], fmt.Sprintf("… %d more lines; --out saves them all", len(lines)-most))
+	}
+	return strings.TrimLeft(strings.Join(lines, "\n"), "\n")
+}

@@ -1,0 +1,43 @@
+package hcledit
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Settings holds a block's expressions by path, one for each time that the path
+// stands, spelled so that equal values compare equal.
+type Settings map[string][]string
+
+// Settings reads those of one of the file's top-level blocks.
+func (n *Node) Settings(block *Node) Settings {
+	byPath := Settings{}
+	for _, p := range block.Inside() {
+		path, expr := p.Path, n.Inline(p.Node.Expr)
+		if p.Parent.Name == "dynamic" {
+			path = strings.TrimSuffix(path, "."+p.Node.Name)
+		} else if p.IsMeta() {
+			continue
+		}
+		v, constant := Value(expr)
+		switch {
+		case constant && v.IsNull():
+		case constant:
+			byPath[path] = append(byPath[path], Literal(v))
+		default:
+			byPath[path] = append(byPath[path], strings.Join(strings.Fields(expr), " "))
+		}
+	}
+	for _, values := range byPath {
+		slices.Sort(values) // blocks that only swap places may be a set
+	}
+	return byPath
+}
+
+// Differences returns the paths at which two blocks differ, sorted.
+func Differences(a, b Settings) []string {
+	paths := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
+	slices.Sort(paths)
+	return slices.DeleteFunc(slices.Compact(paths), func(path string) bool { return slices.Equal(a[path], b[path]) })
+}

@@ -1,0 +1,265 @@
+package reduce
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/reprodesk/reprodesk/internal/hcledit"
+	"github.com/reprodesk/reprodesk/internal/scenario"
+)
+
+// site is one argument or nested block, as it stands in each step that has it.
+type site struct {
+	key    string
+	places []hcledit.Place
+}
+
+// sites lines the steps up, parents first. Repeated blocks go by position or,
+// where the steps have different numbers of them, by their text.
+func (s state) sites() []site {
+	counts := map[string][]int{}
+	for i, file := range s.steps {
+		for _, p := range file.Places() {
+			key := p.Top.Address() + "." + p.Path
+			if counts[key] == nil {
+				counts[key] = make([]int, len(s.steps))
+			}
+			counts[key][i]++
+		}
+	}
+	var sites []site
+	index := map[string]int{}
+	for _, file := range s.steps {
+		keys, seen := map[*hcledit.Node]string{}, map[string]int{}
+		for _, p := range file.Places() {
+			if p.Top.Type() == "" && p.Top.Name != "provider" {
+				continue
+			}
+			key := p.Top.Address()
+			if p.Parent != p.Top {
+				key = keys[p.Parent]
+			}
+			key += "." + p.Node.Key()
+			if n := counts[p.Top.Address()+"."+p.Path]; p.Node.IsBlock() && slices.Max(n) > 1 && slices.Min(n) != slices.Max(n) {
+				key += " " + p.Node.String()
+			}
+			seen[key]++
+			key += fmt.Sprint("#", seen[key])
+			keys[p.Node], keys[p.Node.Content()] = key, key
+			if _, known := index[key]; !known {
+				index[key] = len(sites)
+				sites = append(sites, site{key: key})
+			}
+			sites[index[key]].places = append(sites[index[key]].places, p)
+		}
+	}
+	return sites
+}
+
+// at makes a cut that changes one site in every step.
+func at(key, name string, position int, change func(hcledit.Place)) cut {
+	return cut{key: key, name: name, prepare: func(s *state) func() {
+		if s.lined == nil {
+			s.lined = s.sites()
+		}
+		places := s.lined[position].places
+		return func() {
+			for _, p := range places {
+				change(p)
+			}
+		}
+	}}
+}
+
+func (r *Reduction) pinned(p hcledit.Place) bool {
+	symptom := r.now.sc.Symptom
+	if r.in.Fixed != nil && r.in.Fixed(p.Top, p.Path) {
+		return true
+	}
+	for _, ref := range hcledit.Refs(symptom.Assertion) {
+		if strings.HasSuffix(ref.Text, p.Top.Address()+"."+p.Path) {
+			return true
+		}
+	}
+	named := scenario.Symptom{Attributes: slices.Concat(symptom.Attributes, r.in.Named)}
+	return (symptom.Address == "" || p.Top.Type() == symptom.ResourceType()) && !p.IsMeta() && named.Names(p.Path)
+}
+
+// arguments lists the optional arguments and nested blocks that nothing pins.
+func (r *Reduction) arguments() []cut {
+	var cuts []cut
+	for i, s := range r.now.sites() {
+		p := s.places[0]
+		field := hcledit.Lookup(r.in.Schemas.Of(p.Top), p.Path)
+		repeats := p.Parent.Name == "dynamic" || p.Path == "count" || p.Path == "for_each" || p.Path == "alias"
+		if !repeats && !r.pinned(p) && (field.Attribute == nil || !field.Attribute.Required) && !(field.Required() && alone(p)) {
+			cuts = append(cuts, at("argument "+s.key, p.Top.Address()+"."+p.Path, i, hcledit.Place.Cut))
+		}
+	}
+	return cuts
+}
+
+func alone(p hcledit.Place) bool {
+	return !slices.ContainsFunc(p.Parent.Body, func(c *hcledit.Node) bool { return c != p.Node && c.Key() == p.Node.Key() })
+}
+
+// maxElements bounds the elements of one collection that get a cut each.
+const maxElements = 64
+
+// elements lists the elements of each list and map.
+func (r *Reduction) elements() []cut {
+	var cuts []cut
+	for i, s := range r.now.sites() {
+		var ids []string
+		for _, p := range s.places {
+			elements, _ := hcledit.Elements(p.Node.Expr)
+			for _, element := range elements[:min(len(elements), maxElements)] {
+				if id := elementID(p.Node.Expr, element); !slices.Contains(ids, id) {
+					ids = append(ids, id)
+				}
+			}
+		}
+		first := s.places[0]
+		for _, id := range ids {
+			// A map's key can be the symptom's attribute.
+			if slices.Contains(r.now.sc.Symptom.Attributes, first.Path+"."+id) {
+				continue
+			}
+			cuts = append(cuts, at("element "+s.key+" "+id, first.Top.Address()+"."+first.Path, i, func(p hcledit.Place) {
+				expr := p.Node.Expr
+				if elements, join := hcledit.Elements(expr); join != nil {
+					p.Node.Expr = join(slices.DeleteFunc(elements, func(e string) bool { return elementID(expr, e) == id }))
+				}
+			}))
+		}
+	}
+	return cuts
+}
+
+// elementID tells an element from its neighbours: by its key in a map, and by its text in a list.
+func elementID(collection, element string) string {
+	if key, _, found := strings.Cut(element, " = "); found && strings.HasPrefix(collection, "{") {
+		return strings.Trim(key, `"`)
+	}
+	return element
+}
+
+// rewriting makes a cut that replaces references in every step.
+func rewriting(key, name string, with func(file *hcledit.Node, ref hcledit.Ref) string) cut {
+	return cut{key: key, name: name, prepare: func(s *state) func() {
+		return func() {
+			for _, file := range s.steps {
+				for _, p := range file.Places() {
+					if p.Top.Name == "variable" || p.Path == "depends_on" || p.Node.IsBlock() {
+						continue
+					}
+					if expr := hcledit.Rewrite(p.Node.Expr, func(ref hcledit.Ref) string { return with(file, ref) }); expr != p.Node.Expr {
+						p.Node.Expr = hcledit.Fold(expr)
+					}
+				}
+			}
+		}
+	}}
+}
+
+// values lists the variables and local values.
+func (r *Reduction) values() []cut {
+	var cuts []cut
+	var seen []string
+	for _, file := range r.now.steps {
+		for _, address := range file.Addresses() {
+			if !hcledit.IsValue(address) || slices.Contains(seen, address) {
+				continue
+			}
+			seen = append(seen, address)
+			cuts = append(cuts, rewriting("value "+address, address, func(file *hcledit.Node, ref hcledit.Ref) string {
+				if ref.Address != address {
+					return ""
+				}
+				return file.Inline(ref.Text)
+			}))
+		}
+	}
+	return cuts
+}
+
+// literals lists the references that their recorded value can replace, which frees the blocks behind them.
+func (r *Reduction) literals() []cut {
+	if r.in.Literal == nil {
+		return nil
+	}
+	var cuts []cut
+	var seen []string
+	asserted := r.now.steps.Asserted(r.now.sc.Symptom)
+	for _, file := range r.now.steps {
+		for _, p := range file.Places() {
+			for _, ref := range hcledit.Refs(p.Node.Expr) {
+				literal := r.in.Literal(ref)
+				if literal == "" || p.Top.Name == "output" || slices.Contains(asserted, ref.Address) || slices.Contains(seen, ref.Text) {
+					continue
+				}
+				seen = append(seen, ref.Text)
+				cuts = append(cuts, rewriting("literal "+ref.Text, ref.Text, func(_ *hcledit.Node, other hcledit.Ref) string {
+					if other.Text != ref.Text {
+						return ""
+					}
+					return literal
+				}))
+			}
+		}
+	}
+	return cuts
+}
+
+// instances lists the blocks with count or for_each that nothing refers to.
+func (r *Reduction) instances() []cut {
+	var cuts []cut
+	for i, s := range r.now.sites() {
+		p := s.places[0]
+		address := p.Top.Address()
+		if (p.Path != "count" && p.Path != "for_each") || len(r.now.steps.Dependents(address)) > 1 || slices.Contains(r.now.steps.Asserted(r.now.sc.Symptom), address) {
+			continue
+		}
+		if !slices.ContainsFunc(s.places, func(q hcledit.Place) bool { return firstInstance(q) == nil }) {
+			cuts = append(cuts, at("instance "+s.key, address, i, keepFirstInstance))
+		}
+	}
+	return cuts
+}
+
+// firstInstance returns what count.index, each.key and each.value are in the first instance, or nil.
+func firstInstance(p hcledit.Place) map[string]string {
+	if p.Path == "count" {
+		return map[string]string{"count.index": "0"}
+	}
+	v, constant := hcledit.Value(p.Node.Expr)
+	if !constant || v.IsNull() || !v.CanIterateElements() {
+		return nil
+	}
+	for key, value := range v.Elements() {
+		return map[string]string{"each.key": hcledit.Literal(key), "each.value": hcledit.Literal(value)}
+	}
+	return nil
+}
+
+func keepFirstInstance(p hcledit.Place) {
+	values := firstInstance(p)
+	p.Cut()
+	for _, q := range p.Top.Inside() {
+		expr := hcledit.Rewrite(q.Node.Expr, func(ref hcledit.Ref) string {
+			value, known := values[ref.Address]
+			if parsed, _ := hcledit.ParseExpr(value); known && ref.Rest != "" {
+				if _, isLiteral := parsed.(*hclsyntax.LiteralValueExpr); !isLiteral {
+					return hcledit.Fold(value + ref.Rest)
+				}
+			}
+			return value
+		})
+		if expr != q.Node.Expr {
+			q.Node.Expr = hcledit.Fold(expr)
+		}
+	}
+}
