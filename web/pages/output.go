@@ -30,17 +30,12 @@ const pastedChoice = "pasted"
 // chooseRuns loads the runs that the address asks for. By default they are the
 // bug itself beside the reporter's paste, or else beside a healthy version.
 func (p *Pages) chooseRuns(c echo.Context, v *issueView) (err error) {
-	affected := v.Bug.Strip.Measured(verdict.Affected)
-	likeliest := slices.Concat(v.runVersions(), []string{v.Bug.ReportedVersion}, affected)
-	if slices.Contains(affected, v.Bug.ReportedVersion) {
-		likeliest = append(likeliest, v.Bug.ReportedVersion)
+	release := c.QueryParam("version")
+	if len(v.attempts(release)) == 0 {
+		release = v.tellingVersion()
 	}
-	for _, release := range slices.Backward(append(likeliest, c.QueryParam("version"))) {
-		if v.Shown, err = p.loadRun(c, *v, release, c.QueryParam("run")); err != nil {
-			return err
-		} else if v.Shown != nil {
-			break
-		}
+	if v.Shown, err = p.loadRun(c, *v, release, c.QueryParam("run")); err != nil {
+		return err
 	}
 	beside := c.QueryParam("beside")
 	if b := v.Bug.Strip.Boundaries(); beside == "" && len(v.Facts.Pasted) == 0 && v.Shown != nil && v.Shown.Verdict.Kind == verdict.Affected {
@@ -48,6 +43,19 @@ func (p *Pages) chooseRuns(c echo.Context, v *issueView) (err error) {
 	}
 	v.Beside, err = p.loadRun(c, *v, beside, "")
 	return err
+}
+
+// tellingVersion is the one to look at first: the reported one if it shows the bug,
+// else the newest that does, else the reported one, else the newest that was run.
+func (v issueView) tellingVersion() string {
+	for _, versions := range [][]string{v.Bug.Strip.Measured(verdict.Affected), v.sortedRunVersions()} {
+		if slices.Contains(versions, v.Bug.ReportedVersion) {
+			return v.Bug.ReportedVersion
+		} else if len(versions) > 0 {
+			return versions[len(versions)-1]
+		}
+	}
+	return ""
 }
 
 // loadRun returns the run with that id, else the one that speaks for the version, else nil.

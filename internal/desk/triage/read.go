@@ -8,6 +8,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/desk/derive"
 	"github.com/reprodesk/reprodesk/internal/facts"
 	"github.com/reprodesk/reprodesk/internal/fix"
+	"github.com/reprodesk/reprodesk/internal/reproduce"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/thread"
 	"github.com/reprodesk/reprodesk/internal/version"
@@ -95,6 +96,11 @@ func InVersion(ctx context.Context, s *store.Store, subject Subject, release str
 	return fix.In(known, release), err
 }
 
+// drafted gives an issue that waits for a worker something to show.
 func drafted(t thread.Thread, provider string) *store.Revision {
-	return nil // DRAFT
+	result := reproduce.Draft(t, provider)
+	if result.Scenario == nil {
+		return nil
+	}
+	return &store.Revision{Scenario: *result.Scenario, Assumptions: result.Assumptions}
 }

@@ -41,20 +41,27 @@ func (h Hand) Redo(ctx context.Context, release string) error {
 			}
 			request = store.Request{Versions: []string{release}, Ends: true}
 		}
-		result := store.SetBugResultParams{ID: bug.ID, Symptom: bug.Symptom, Revision: bug.Revision, Measured: kept}
-		if len(kept.Measured(verdict.Affected)) > 0 {
-			result.Outcome, result.Reason = bug.Outcome, bug.Reason
-		}
-		_, err := tx.DiscardRuns(ctx, store.DiscardRunsParams{BugID: bug.ID, Version: release, DiscardedBy: h.Name})
-		if err == nil {
-			err = tx.SetBugResult(ctx, result)
-		}
-		if err == nil {
-			err = tx.RequestWork(ctx, bug.ID, request)
-		}
-		if err != nil {
+		if _, err := tx.DiscardRuns(ctx, store.DiscardRunsParams{BugID: bug.ID, Version: release, DiscardedBy: h.Name}); err != nil {
 			return fmt.Errorf("discarding verdicts of bug %d: %w", bug.ID, err)
+		}
+		if err := h.restart(ctx, tx, bug, kept, request); err != nil {
+			return err
 		}
 		return h.note(ctx, tx, store.AddEventParams{Kind: store.EventDiscard, Version: release})
 	})
+}
+
+// restart queues the bug with only the kept verdicts. Unless one of those shows
+// the bug, its outcome is open again.
+func (h Hand) restart(ctx context.Context, tx *store.Tx, bug store.Bug, kept verdict.Strip, request store.Request) error {
+	result := store.SetBugResultParams{ID: bug.ID, Symptom: bug.Symptom, Revision: bug.Revision, Measured: kept}
+	if len(kept.Measured(verdict.Affected)) > 0 {
+		result.Outcome, result.Reason = bug.Outcome, bug.Reason
+	} else {
+		request.Redraft, request.Ends = true, false
+	}
+	if err := tx.SetBugResult(ctx, result); err != nil {
+		return fmt.Errorf("dropping the result of bug %d: %w", bug.ID, err)
+	}
+	return tx.RequestWork(ctx, bug.ID, request)
 }

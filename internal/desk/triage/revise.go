@@ -8,9 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
 	"github.com/reprodesk/reprodesk/internal/hcledit"
 	"github.com/reprodesk/reprodesk/internal/redact"
 	"github.com/reprodesk/reprodesk/internal/scenario"
@@ -117,13 +114,13 @@ func (h Hand) adopt(ctx context.Context, tx *store.Tx, bug store.Bug, revision s
 	return h.note(ctx, tx, store.AddEventParams{Kind: store.EventScenario, Value: fmt.Sprint(number), Text: revision.Note})
 }
 
-// CheckAssertion refuses what is no HCL expression.
+// CheckAssertion refuses a condition that could never be evaluated.
 func CheckAssertion(assertion string) error {
 	if assertion == "" || len(assertion) > maxNote || strings.ContainsRune(assertion, 0) {
 		return refuse("Write a condition of up to %d characters that holds on a healthy build, such as type.name.attribute == \"value\".", maxNote)
 	}
-	if _, diags := hclsyntax.ParseExpression([]byte(assertion), "assertion", hcl.InitialPos); diags.HasErrors() {
-		return refuse("The assertion is no HCL expression. %s: %s", diags[0].Summary, diags[0].Detail)
+	if err := verdict.CheckAssertion(assertion); err != nil {
+		return refuse("That cannot be checked: %s.", strings.TrimSuffix(err.Error(), "."))
 	}
 	return nil
 }

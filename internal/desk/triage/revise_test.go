@@ -47,7 +47,7 @@ func TestRevise(t *testing.T) {
 	require.Equal(t, []any{int32(3), one, "maintainer", store.Queued}, []any{d.Revision.Number, d.Revision.Scenario, d.Revision.Author, d.Bug.Work})
 	require.Equal(t, "Back to revision 1.", d.Events[0].Text)
 
-	require.ErrorContains(t, h.Assert(ctx, "a =="), "no HCL expression")
+	require.ErrorContains(t, h.Assert(ctx, "a =="), "cannot be checked")
 	require.NoError(t, h.Assert(ctx, `random_pet.one.id != ""`))
 	require.Equal(t, scenario.Symptom{Kind: scenario.WrongValue, Assertion: `random_pet.one.id != ""`}, read().Revision.Scenario.Symptom)
 }

@@ -1,0 +1,73 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/reprodesk/reprodesk/web"
+	"github.com/reprodesk/reprodesk/web/auth"
+	"github.com/reprodesk/reprodesk/web/pages"
+)
+
+func init() { register(newDemoCommand) }
+
+func newDemoCommand() *cobra.Command {
+	var addr string
+	var count int
+	cmd := &cobra.Command{
+		Use:   "demo",
+		Short: "Show the dashboard on sample reports, reproduced for real",
+		Long: "Demo loads sample reports and reproduces them on this machine while the pages show the progress.\n" +
+			"It listens on loopback only and needs no sign-in. Its results are kept for the next start.",
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return demo(cmd, addr, count) },
+	}
+	cmd.Flags().StringVar(&addr, "addr", defaultAddr, "loopback `host:port` to listen on")
+	cmd.Flags().IntVar(&count, "samples", len(samples), "how many samples to load, the quick ones first")
+	addDataDirFlag(cmd)
+	return cmd
+}
+
+func demo(cmd *cobra.Command, addr string, count int) error {
+	listener, err := listenForDemo(cmd, addr)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	w := workers{needEngine: true}
+	db, done, err := openStore(cmd)
+	if err != nil {
+		if cmd.Context().Err() != nil {
+			return err
+		}
+		return errors.New("the demo cannot start:\n" + listed(append([]error{err}, w.prepare(cmd.Context(), cmd)...)))
+	}
+	defer done()
+	if err := loadSamples(cmd.Context(), db, count); err != nil {
+		return err
+	}
+	w.tracker.Store = db
+	site := web.Config{Pages: &pages.Pages{Store: db, Sessions: auth.Sessions{Store: db, Open: true}, Missing: w.lacks}}
+	group, ctx := errgroup.WithContext(cmd.Context())
+	group.Go(func() error { return serveHTTP(ctx, listener, web.New(site)) })
+	fmt.Fprintf(cmd.OutOrStdout(), "The demo is at %s\nIts samples are being reproduced on this machine. Ctrl-C stops it.\n", localURL(listener))
+	group.Go(func() error { return w.runAsAble(ctx, cmd) })
+	return group.Wait()
+}
+
+// listenForDemo takes any free port where the default one is in use.
+func listenForDemo(cmd *cobra.Command, addr string) (net.Listener, error) {
+	if _, _, err := net.SplitHostPort(addr); err == nil && !onLoopback(addr) {
+		return nil, fmt.Errorf("the demo has no sign-in, so it listens on loopback only, and not on %q: use %s, or `reprodesk serve`", addr, defaultAddr)
+	}
+	listener, err := listen(cmd, addr)
+	if errors.Is(err, syscall.EADDRINUSE) && !cmd.Flags().Changed("addr") {
+		return listen(cmd, "127.0.0.1:0")
+	}
+	return listener, err
+}

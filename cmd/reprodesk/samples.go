@@ -1,0 +1,63 @@
+package main
+
+import (
+	"context"
+	"embed"
+	"fmt"
+	"strings"
+
+	"github.com/reprodesk/reprodesk/internal/desk/ingest"
+	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/thread"
+)
+
+// The samples are real bugs, retold by a model. Only the reports ship: all that
+// the demo shows about them is measured where it runs.
+//
+//go:embed samples/*.md
+var sampleFiles embed.FS
+
+// samples are loaded in this order, the quick ones first. Their builds are pinned,
+// so that the demo fetches little and polls nothing.
+var samples = []struct {
+	name string
+	// source is the issue that the sample retells, below github.com/hashicorp/terraform-provider-.
+	source, builds string
+	// assertion is what a maintainer would have said of a wrong value.
+	assertion string
+}{
+	{name: "random-bcrypt-long-password", source: "random/issues/396", builds: "3.4.1 3.4.2 3.4.3 3.5.0 3.5.1 3.6.0 3.6.1 3.9.0"},
+	{name: "random-upgrade-min-upper", source: "random/issues/302", builds: "3.1.0 3.4.1 3.4.2 3.4.3 3.9.0"},
+	{name: "local-inconsistent-plan-no-config", source: "local/issues/57", builds: "2.5.1"},
+	{name: "cloudinit-header-first-request", source: "cloudinit/issues/257", builds: "2.3.4"},
+	{name: "random-no-charset-panic", source: "random/issues/549", builds: "3.1.0 3.4.3 3.5.1 3.6.0 3.6.1 3.9.0"},
+	{name: "time-rotating-past-base", source: "time/issues/44", builds: "0.7.2 0.9.1 0.10.0 0.14.0"},
+	{name: "random-shuffle-zero-count", source: "random/issues/409", builds: "3.1.0 3.4.1 3.5.1 3.6.0 3.6.1 3.9.0"},
+	{name: "random-import-keepers-update", source: "random/issues/384", builds: "3.1.0 3.4.2 3.4.3 3.6.0 3.6.1 3.9.0"},
+	{name: "time-offset-units-not-summed", source: "time/issues/257", builds: "0.7.2 0.9.1 0.9.2 0.10.0 0.14.0"},
+	{
+		name: "random-special-false-ignored", source: "random/issues/323", builds: "3.1.0 3.4.3 3.6.0 3.9.0",
+		assertion: `can(regex("^[A-Za-z0-9]+$", random_password.ldap_bind.result))`,
+	},
+	{name: "tls-upgrade-v4-defaults", source: "tls/issues/491", builds: "4.0.4 4.0.5 4.3.0"},
+}
+
+// loadSamples stores the first few samples. One that is stored already is not run again.
+func loadSamples(ctx context.Context, s *store.Store, count int) error {
+	for _, sample := range samples[:min(max(count, 0), len(samples))] {
+		text, err := sampleFiles.ReadFile("samples/" + sample.name + ".md")
+		if err != nil {
+			return err
+		}
+		t, err := thread.Parse(text)
+		if err == nil {
+			t.URL = "https://github.com/hashicorp/terraform-provider-" + sample.source
+			// A report that somebody adds goes before the samples.
+			_, err = ingest.Import(ctx, s, t, ingest.Options{Sample: true, Pinned: strings.Fields(sample.builds), Assertion: sample.assertion, Priority: store.ForBacklog})
+		}
+		if err != nil {
+			return fmt.Errorf("loading the sample %s: %w", sample.name, err)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/reprodesk/reprodesk/web"
+	"github.com/reprodesk/reprodesk/web/auth"
+	"github.com/reprodesk/reprodesk/web/pages"
+)
+
+func init() { register(newServeCommand) }
+
+type server struct {
+	workers
+	addr, publicURL string
+	noWorkers       bool
+}
+
+func newServeCommand() *cobra.Command {
+	var s server
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Serve the dashboard and the webhook, and run jobs",
+		Long:  "Serve runs the dashboard until it is stopped. Anybody who reaches it can read. To write, open the one-time link that it prints.",
+		Args:  cobra.NoArgs,
+		RunE:  func(cmd *cobra.Command, _ []string) error { return s.serve(cmd) },
+	}
+	cmd.Flags().StringVar(&s.addr, "addr", defaultAddr, "`host:port` to listen on")
+	cmd.Flags().StringVar(&s.publicURL, "public-url", "", "the `URL` under which a proxy serves the desk; no other name is answered")
+	cmd.Flags().BoolVar(&s.noWorkers, "no-workers", false, "leave the jobs to 'reprodesk worker'")
+	addDataDirFlag(cmd)
+	s.addFlags(cmd)
+	return cmd
+}
+
+func (s *server) serve(cmd *cobra.Command) error {
+	site := web.Config{Pages: &pages.Pages{Missing: s.lacks}, AnyHost: !onLoopback(s.addr)}
+	if s.publicURL = strings.TrimSuffix(s.publicURL, "/"); s.publicURL != "" {
+		public, err := url.Parse(s.publicURL)
+		if err != nil || public.Hostname() == "" || public.Path != "" || (public.Scheme != "http" && public.Scheme != "https") {
+			return fmt.Errorf("--public-url %q is no URL of a whole site: write it like https://desk.example.com", s.publicURL)
+		}
+		site.Hosts, site.AnyHost, site.Pages.Sessions.Secure = []string{strings.ToLower(public.Hostname())}, false, public.Scheme == "https"
+	}
+	listener, err := listen(cmd, s.addr)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	db, done, err := openStore(cmd)
+	if err != nil {
+		return err
+	}
+	defer done()
+	site.Pages.Store, site.Pages.Sessions.Store, s.tracker.Store = db, db, db
+	link, err := auth.NewLink(cmd.Context(), db)
+	if err != nil {
+		return err
+	}
+	group, ctx := errgroup.WithContext(cmd.Context())
+	group.Go(func() error { return serveHTTP(ctx, listener, web.New(site)) })
+	address := cmp.Or(s.publicURL, localURL(listener))
+	fmt.Fprintf(cmd.OutOrStdout(), "Reprodesk is at %s\nSign in as an admin, once and within a day: %s%s\n", address, address, link)
+	if !s.noWorkers {
+		group.Go(func() error { return s.runAsAble(ctx, cmd) })
+	}
+	return group.Wait()
+}

@@ -1,0 +1,94 @@
+// Package track keeps each bug's verdicts true: it reproduces reports, remembers
+// their runs, and runs their scenarios again on each new release.
+package track
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/reprodesk/reprodesk/internal/reproduce"
+	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/thread"
+	"github.com/reprodesk/reprodesk/internal/toolchain"
+	"github.com/reprodesk/reprodesk/internal/verdict"
+)
+
+// Tracker does the workers' jobs.
+type Tracker struct {
+	Store     *store.Store
+	Toolchain *toolchain.Toolchain
+	// Reproducer is nil on a host with no sandbox, which then only polls.
+	Reproducer *reproduce.Reproducer
+}
+
+// errSuperseded ends a job whose bug has a newer ticket, or is gone.
+var errSuperseded = errors.New("a newer request took this job's place")
+
+// Reproduce brings one bug's verdicts up to date. An error is a failure of our
+// own machinery: nothing is stored, and the job should be tried again.
+func (t *Tracker) Reproduce(ctx context.Context, args store.ReproduceArgs) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	j, err := t.load(ctx, args)
+	if err == nil {
+		j.options.Progress = t.reporter(ctx, args, cancel)
+		j.options.Progress(reproduce.Progress{Stage: reproduce.Drafting, Message: "Starting"})
+		err = j.run(ctx)
+	}
+	if err == nil {
+		err = t.Store.InTx(ctx, func(tx *store.Tx) error { return j.save(ctx, tx) })
+	}
+	if errors.Is(err, errSuperseded) || errors.Is(context.Cause(ctx), errSuperseded) {
+		return nil
+	}
+	return err
+}
+
+// NoteSetback shows on the bug why its job ended with no result, and whether it waits for another try.
+func (t *Tracker) NoteSetback(ctx context.Context, args store.ReproduceArgs, work store.Work, why string) error {
+	_, err := t.Store.SetWork(ctx, store.SetWorkParams{ID: args.BugID, Ticket: args.Ticket, Work: work, Progress: clean(why), Arriving: verdict.Strip{}})
+	if err != nil {
+		return fmt.Errorf("noting the setback of bug %d: %w", args.BugID, err)
+	}
+	return nil
+}
+
+// reporter stores progress for the pages, and so learns when the job is no longer wanted.
+func (t *Tracker) reporter(ctx context.Context, args store.ReproduceArgs, cancel context.CancelCauseFunc) func(reproduce.Progress) {
+	row := store.SetWorkParams{ID: args.BugID, Ticket: args.Ticket, Work: store.Running, Arriving: verdict.Strip{}}
+	return func(p reproduce.Progress) {
+		if p.Cell != nil {
+			row.Arriving = overlay(row.Arriving, verdict.Strip{*p.Cell})
+		}
+		row.Stage, row.Progress = string(p.Stage), clean(p.Message)
+		// Lost progress is no reason to fail: the result's transaction will tell.
+		if rows, err := t.Store.SetWork(ctx, row); err == nil && rows == 0 {
+			cancel(errSuperseded)
+		}
+	}
+}
+
+// overlay returns older with each cell of newer in place of its own, but a
+// measurement never gives way to a version's lack of a build.
+func overlay(older, newer verdict.Strip) verdict.Strip {
+	all := slices.Clone(older)
+	for _, cell := range newer {
+		at := slices.IndexFunc(all, func(c verdict.Cell) bool { return c.Version == cell.Version })
+		switch {
+		case !cell.Measured && cell.Kind != verdict.Untestable: // inferred anew from the whole
+		case at < 0:
+			all = append(all, cell)
+		case cell.Measured || !all[at].Measured:
+			all[at] = cell
+		}
+	}
+	return append(verdict.Strip{}, all.Sorted()...)
+}
+
+// clean makes a provider's words fit for a text column.
+func clean(text string) string {
+	const limit = 4000
+	return thread.Clean(text[:min(len(text), limit)])
+}

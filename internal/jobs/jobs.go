@@ -1,0 +1,93 @@
+// Package jobs runs the queued work, with River. Any number of hosts can run it
+// on one database.
+package jobs
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"log/slog"
+	"os"
+	"runtime"
+	"time"
+
+	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/riverdriver/riverpgxv5"
+
+	"github.com/reprodesk/reprodesk/internal/desk/track"
+	"github.com/reprodesk/reprodesk/internal/store"
+)
+
+// Config says what a host's workers do.
+type Config struct {
+	Tracker *track.Tracker
+	// Parallel is how many bugs are worked on at once. The default is one for each core.
+	Parallel int
+	// PollEvery is the time between two polls for new releases. Zero polls never.
+	PollEvery time.Duration
+	// Register adds further workers, for jobs in the default queue.
+	Register func(*river.Workers)
+	Periodic []*river.PeriodicJob
+}
+
+const (
+	// jobTimeout leaves a bisection of azurerm the time to fetch its builds.
+	jobTimeout = 3 * time.Hour
+	// plainJobs wait on the network or the database, and hardly compute.
+	plainJobs   = 4
+	stopTimeout = 30 * time.Second
+)
+
+// Run works on jobs until ctx ends. Those under way then go back to the queue.
+func Run(ctx context.Context, cfg Config) error {
+	host, _ := os.Hostname()
+	id := fmt.Sprintf("%.60s-%.8s", host, rand.Text())
+	client, err := river.NewClient(riverpgxv5.New(cfg.Tracker.Store.Pool), riverConfig(id, cfg))
+	if err != nil {
+		return fmt.Errorf("setting up the workers: %w", err)
+	}
+	presence := &presence{pool: cfg.Tracker.Store.Pool, id: id}
+	if err := presence.announce(ctx); err != nil {
+		return err
+	}
+	defer presence.leave()
+	if err := client.Start(context.WithoutCancel(ctx)); err != nil {
+		return fmt.Errorf("starting the workers: %w", err)
+	}
+	presence.watch(ctx)
+	stopCtx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopTimeout)
+	defer cancel()
+	if err := client.StopAndCancel(stopCtx); err != nil {
+		return fmt.Errorf("stopping the workers: %w", err)
+	}
+	return nil
+}
+
+func riverConfig(id string, cfg Config) *river.Config {
+	config := &river.Config{
+		ID: id, Workers: river.NewWorkers(), PeriodicJobs: cfg.Periodic,
+		Queues:     map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: plainJobs}},
+		JobTimeout: jobTimeout, MaxAttempts: store.MaxAttempts, FetchOnlyKnownKinds: true,
+		Logger: slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn})),
+	}
+	river.AddWorker(config.Workers, &reproduceWorker{tracker: cfg.Tracker})
+	river.AddWorker(config.Workers, river.WorkFunc(func(ctx context.Context, job *river.Job[store.PollReleasesArgs]) error {
+		return cfg.Tracker.Poll(ctx, job.Args.Provider)
+	}))
+	if cfg.Tracker.Reproducer != nil {
+		if cfg.Parallel <= 0 {
+			cfg.Parallel = runtime.GOMAXPROCS(0)
+		}
+		config.Queues[store.SandboxQueue] = river.QueueConfig{MaxWorkers: cfg.Parallel}
+	}
+	if cfg.PollEvery > 0 {
+		poll := func() (river.JobArgs, *river.InsertOpts) {
+			return store.PollReleasesArgs{}, &river.InsertOpts{MaxAttempts: 1} // the next poll is its retry
+		}
+		config.PeriodicJobs = append(config.PeriodicJobs, river.NewPeriodicJob(river.PeriodicInterval(cfg.PollEvery), poll, &river.PeriodicJobOpts{RunOnStart: true}))
+	}
+	if cfg.Register != nil {
+		cfg.Register(config.Workers)
+	}
+	return config
+}
