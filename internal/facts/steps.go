@@ -19,8 +19,10 @@ var (
 	applyCommand   = words(`apply`)
 	destroying     = regexp.MustCompile(`(?i)\b((terraform|tofu) destroy|apply -destroy|(on|during|when|while) (\w+ )?(destroy|delet)\w*|(cannot|can't|unable to|fails? to) (be )?(destroy|delet)\w*)`)
 	markedLine     = regexp.MustCompile(`(?m)^[ \t]*[-+][ \t]*[\w"]+ *[={]`)
-	noRefresh      = regexp.MustCompile(`(?i)-refresh[= ]false|\b(without|no|skip\w*) (a )?refresh|refresh (is )?(off|disabled)`)
-	outside        = words(`outside (of )?terraform|out.of.band|(manually|by hand) (delet|remov|chang|edit|modif)\w+|(delet|remov|chang|edit|modif)\w+ [^.]{0,40}(manually|by hand|(in|via|through|from) the (\w+ )?(portal|console))|` +
+	// hypothetical marks what one could do instead, or did only to compare.
+	hypothetical = words(`if|must|can|could|either|have to|had to|only way|workaround`)
+	noRefresh    = regexp.MustCompile(`(?i)-refresh[= ]false|\b(without|no|skip\w*) (a )?refresh|refresh (is )?(off|disabled)`)
+	outside      = words(`outside (of )?terraform|out.of.band|(manually|by hand) (delet|remov|chang|edit|modif)\w+|(delet|remov|chang|edit|modif)\w+ [^.]{0,40}(manually|by hand|(in|via|through|from) the (\w+ )?(portal|console))|` +
 		`wait (for |until )?(\w+ ){1,3}(minutes?|hours?|days?|expir\w+|pass\w*|elaps\w+)|(another|different|other|second) (machine|computer|host)|rm -r?f?|intermittent\w*|sometimes|occasionally|taint\w*`)
 )
 
@@ -54,7 +56,9 @@ func (r *reader) readSteps() {
 	r.Steps.SecondApply = again || applies > 1
 	_, r.Steps.Destroy = r.said(destroying)
 	_, r.Steps.NoRefresh = r.said(noRefresh)
-	_, r.Steps.Outside = r.said(outside)
+	r.Steps.Outside = slices.ContainsFunc(r.sentences, func(s sentence) bool {
+		return s.tells() && outside.MatchString(s.text) && !hypothetical.MatchString(s.text)
+	})
 	_, r.Steps.Deleted = r.said(deleted)
 	var seen []string
 	for _, s := range r.Snippets {
