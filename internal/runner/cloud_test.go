@@ -122,6 +122,9 @@ func TestPanicOfAttachedProvider(t *testing.T) {
 	for _, req.Engine = range []record.Engine{record.Tofu, record.Terraform} {
 		run, err := runnertest.Runner(t).WithCloud(random, &stateServer{}).Run(t.Context(), req)
 		require.NoError(t, err)
+		found, err := runnertest.Runner(t).WithCloud(random, &stateServer{}).Validate(t.Context(), req)
+		require.NoError(t, err)
+		assert.Empty(t, record.Command{Diagnostics: found[0]}.Errors())
 		assert.Regexp(t, `^panic: crypto/rand: argument to Int is <= 0\n+goroutine`, lastFailure(t, run).Panic)
 	}
 }

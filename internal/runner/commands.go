@@ -10,7 +10,6 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/reprodesk/reprodesk/internal/facts"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/sandbox"
 	"github.com/reprodesk/reprodesk/internal/scenario"
@@ -83,12 +82,8 @@ func (w *workspace) providerLog() ([]byte, error) {
 
 // command starts the record of a command that printed for people.
 func (w *workspace) command(phase record.Phase, res result, typed ...string) record.Command {
-	c := record.Command{
-		Phase: phase, Line: w.builds.engine.Name + " " + strings.Join(typed, " "),
-		Failed: res.Code == 1, Output: res.text(), Panic: res.panic,
-	}
-	c.Diagnostics = append(facts.Diagnostics(warningsOf(clean(string(res.Stdout)))), facts.Diagnostics(clean(string(res.Stderr)))...)
-	c.Output = withPanic(c.Output, res.panic)
+	c := transcript(string(res.Stdout), string(res.Stderr), res.panic)
+	c.Phase, c.Line, c.Failed = phase, w.builds.engine.Name+" "+strings.Join(typed, " "), res.Code == 1
 	return c
 }
 

@@ -6,8 +6,6 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/reprodesk/reprodesk/internal/facts"
-	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/sandbox"
 )
 
@@ -88,11 +86,4 @@ func (w *workspace) culprit(text string) string {
 		}
 	}
 	return "a provider"
-}
-
-// Transcript reads what an engine printed for people, and logged, outside a run of ours.
-func Transcript(stdout, stderr, log string) record.Command {
-	panicked := findPanic(log, stderr)
-	return record.Command{Output: withPanic(clean(stdout+stderr), panicked), Panic: panicked,
-		Diagnostics: append(facts.Diagnostics(warningsOf(clean(stdout))), facts.Diagnostics(clean(stderr))...)}
 }

@@ -83,7 +83,7 @@ func (r *Runner) Run(ctx context.Context, req Request) (record.Run, error) {
 	defer b.release()
 	run := b.header(req)
 	run.StartedAt = time.Now().UTC()
-	err = r.inSandbox(ctx, req.Scenario, b, func(w *workspace) error {
+	err = r.inSandbox(ctx, req.Scenario, b, b.cloud != "", func(w *workspace) error {
 		started := time.Now()
 		defer func() { run.StartedAt, run.Duration = started.UTC(), time.Since(started) }()
 		if err := w.openCloud(ctx); err != nil {
@@ -105,11 +105,12 @@ func (r *Runner) Run(ctx context.Context, req Request) (record.Run, error) {
 }
 
 // inSandbox waits for room on the machine, and hands work a new sandbox.
-func (r *Runner) inSandbox(ctx context.Context, sc scenario.Scenario, b *builds, work func(*workspace) error) error {
+// Work that sleeps a lot has room of its own.
+func (r *Runner) inSandbox(ctx context.Context, sc scenario.Scenario, b *builds, sleeps bool, work func(*workspace) error) error {
 	if err := r.refuse(sc, b); err != nil {
 		return err
 	}
-	leave, err := r.budget.enter(ctx, b.memory(), b.cloud != "")
+	leave, err := r.budget.enter(ctx, b.memory(), sleeps)
 	if err != nil {
 		return err
 	}

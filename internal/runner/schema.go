@@ -72,7 +72,7 @@ func (r *Runner) askSchema(ctx context.Context, sc scenario.Scenario, b *builds)
 		l.Output = maxSchema
 		return l
 	}
-	err = roomy.inSandbox(ctx, sc, b, func(w *workspace) error {
+	err = roomy.inSandbox(ctx, sc, b, false, func(w *workspace) error {
 		if _, err := w.lay(sc.Steps[0]); err != nil {
 			return err
 		}

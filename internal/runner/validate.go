@@ -21,7 +21,7 @@ func (r *Runner) Validate(ctx context.Context, req Request) ([][]record.Diagnost
 	defer b.release()
 	steps := req.Scenario.Steps
 	all := make([][]record.Diagnostic, 0, len(steps))
-	err = r.inSandbox(ctx, req.Scenario, b, func(w *workspace) error {
+	err = r.inSandbox(ctx, req.Scenario, b, false, func(w *workspace) error {
 		var before map[string]string
 		for i, step := range steps {
 			files, err := w.lay(step)
@@ -35,7 +35,7 @@ func (r *Runner) Validate(ctx context.Context, req Request) ([][]record.Diagnost
 			case maps.Equal(files, before):
 				found = all[i-1]
 			default:
-				if found, err = w.validate(files); err != nil {
+				if found, err = w.validate(ctx, files); err != nil {
 					return err
 				}
 			}
@@ -53,11 +53,17 @@ func (r *Runner) Validate(ctx context.Context, req Request) ([][]record.Diagnost
 	return all, nil
 }
 
-func (w *workspace) validate(files map[string]string) ([]record.Diagnostic, error) {
+func (w *workspace) validate(ctx context.Context, files map[string]string) ([]record.Diagnostic, error) {
 	if err := w.installModules(files); err != nil {
 		return nil, err
 	}
+	if err := w.attach(ctx, files); err != nil {
+		return nil, err
+	}
 	res, err := w.engine("validate", "-json", "-no-color")
+	if err == nil {
+		err = w.detach()
+	}
 	if err != nil {
 		return nil, err
 	}

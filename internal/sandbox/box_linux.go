@@ -54,9 +54,14 @@ func (b *Box) supervise(ctx context.Context, cmd *exec.Cmd) error {
 	wall := time.AfterFunc(b.limits.Wall, func() { b.end(b.limits.reached(CapWall)) })
 	context.AfterFunc(ctx, func() {
 		wall.Stop()
-		// Either ends the first process, and with it all others.
+		// Either ends the first process, and with it all others. The kill comes
+		// second: during start-up it would leave bubblewrap's fork waiting for ever.
 		_ = b.control.Close()
-		_ = cmd.Process.Kill()
+		select {
+		case <-b.gone:
+		case <-time.After(2 * time.Second):
+			_ = cmd.Process.Kill()
+		}
 	})
 	go b.watch(ctx, cmd.Process.Pid)
 	return nil
