@@ -30,6 +30,7 @@ func newDemoCommand() *cobra.Command {
 	cmd.Flags().StringVar(&addr, "addr", defaultAddr, "loopback `host:port` to listen on")
 	cmd.Flags().IntVar(&count, "samples", len(samples), "how many samples to load, the quick ones first")
 	addDataDirFlag(cmd)
+	addGitHubFlags(cmd)
 	return cmd
 }
 
@@ -53,6 +54,9 @@ func demo(cmd *cobra.Command, addr string, count int) error {
 	}
 	w.tracker.Store = db
 	site := web.Config{Pages: &pages.Pages{Store: db, Sessions: auth.Sessions{Store: db, Open: true}, Missing: w.lacks}}
+	if err := followGitHub(cmd, &w, &site); err != nil {
+		return err
+	}
 	group, ctx := errgroup.WithContext(cmd.Context())
 	group.Go(func() error { return serveHTTP(ctx, listener, web.New(site)) })
 	fmt.Fprintf(cmd.OutOrStdout(), "The demo is at %s\nIts samples are being reproduced on this machine. Ctrl-C stops it.\n", localURL(listener))

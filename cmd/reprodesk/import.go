@@ -16,7 +16,7 @@ func init() { register(newImportCommand) }
 func newImportCommand() *cobra.Command {
 	var options ingest.Options
 	cmd := &cobra.Command{
-		Use:   "import FILE...",
+		Use:   "import FILE|URL...",
 		Short: "Store saved threads, and queue them to be reproduced",
 		Long: "Import stores each thread and queues it for 'reprodesk serve' or 'reprodesk worker'.\n" +
 			"The same issue again is updated in place. A bad file is reported and stops no other; the exit status is then 1.",
@@ -26,6 +26,7 @@ func newImportCommand() *cobra.Command {
 	cmd.Flags().StringVar(&options.Provider, "provider", "", "the provider, as `namespace/name`, where the threads do not tell")
 	cmd.Flags().StringVar(&options.Assertion, "assert", "", "an HCL `condition` that holds on a healthy build, for a wrong value")
 	addDataDirFlag(cmd)
+	addGitHubFlags(cmd)
 	return cmd
 }
 

@@ -21,7 +21,7 @@ func newInspectCommand() *cobra.Command {
 	var provider string
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use:     "inspect FILE",
+		Use:     "inspect FILE|URL",
 		Short:   "Show what a thread says; runs nothing",
 		Example: "  reprodesk inspect issue.md\n  gh issue view 123 --json title,body,comments | reprodesk inspect - --json",
 		Args:    oneArgument("a thread file"),
@@ -44,6 +44,7 @@ func newInspectCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&provider, "provider", "", "the provider, such as hashicorp/random, where the thread does not tell")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	addGitHubFlags(cmd)
 	return cmd
 }
 

@@ -59,6 +59,9 @@ func (s *server) serve(cmd *cobra.Command) error {
 	}
 	defer done()
 	site.Pages.Store, site.Pages.Sessions.Store, s.tracker.Store = db, db, db
+	if err := followGitHub(cmd, &s.workers, &site); err != nil {
+		return err
+	}
 	link, err := auth.NewLink(cmd.Context(), db)
 	if err != nil {
 		return err

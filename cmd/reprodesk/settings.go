@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/reprodesk/reprodesk/internal/github"
 	"github.com/reprodesk/reprodesk/internal/thread"
 	"github.com/reprodesk/reprodesk/internal/toolchain"
 )
@@ -38,8 +39,11 @@ func openToolchain(cmd *cobra.Command) (*toolchain.Toolchain, error) {
 	return toolchain.New(cfg)
 }
 
-// readThread reads the thread that an argument names: a file, or "-" for standard input.
+// readThread reads the thread that an argument names: a file, an issue's URL, or "-" for standard input.
 func readThread(cmd *cobra.Command, arg string) (thread.Thread, error) {
+	if github.IsURL(arg) {
+		return fetchThread(cmd, arg)
+	}
 	in := cmd.InOrStdin()
 	if arg != "-" {
 		file, err := os.Open(arg)

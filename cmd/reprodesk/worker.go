@@ -35,6 +35,9 @@ func newWorkerCommand() *cobra.Command {
 			}
 			defer done()
 			w.tracker.Store = s
+			if err := followGitHub(cmd, &w, nil); err != nil {
+				return err
+			}
 			cmd.PrintErrln("Waiting for jobs. Ctrl-C stops.")
 			return w.run(cmd.Context())
 		},
@@ -57,6 +60,7 @@ type workers struct {
 func (w *workers) addFlags(cmd *cobra.Command) {
 	cmd.Flags().IntVar(&w.config.Parallel, "parallel", 0, "how many bugs to work on at once (default: one for each core)")
 	cmd.Flags().DurationVar(&w.config.PollEvery, "poll-releases", time.Hour, "time between two polls of the sources for new releases; 0 polls never")
+	addGitHubFlags(cmd)
 }
 
 // prepare returns all that this host lacks to run scenarios, and not just the first thing.

@@ -65,6 +65,13 @@ func (c *Client) Thread(ctx context.Context, address string, skipped func(error)
 		Repository: cmp.Or(issue.RepositoryName(), m[1]), Number: int(issue.Number), URL: string(issue.URL),
 		Title: string(issue.Title), Closed: issue.Closed(), Labels: issue.LabelNames(), Posts: []thread.Post{issue.post()},
 	}
+	if !c.Anonymous() {
+		repository, err := c.Repository(ctx, t.Repository)
+		if err != nil {
+			return thread.Thread{}, err
+		}
+		t.Private = repository.Private
+	}
 	if issue.Comments > 0 {
 		comments, err := c.CommentsOn(ctx, t.Repository, issue.Number)
 		if err != nil {

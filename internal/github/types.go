@@ -136,12 +136,13 @@ func (m Milestone) Version() string {
 
 // Release is a release with its notes.
 type Release struct {
-	ID         int64 `json:"id"`
-	URL        Text  `json:"html_url"`
-	Tag        Text  `json:"tag_name"`
-	Notes      Text  `json:"body"`
-	Draft      bool  `json:"draft"`
-	Prerelease bool  `json:"prerelease"`
+	ID          int64      `json:"id"`
+	URL         Text       `json:"html_url"`
+	Tag         Text       `json:"tag_name"`
+	Notes       Text       `json:"body"`
+	Draft       bool       `json:"draft"`
+	Prerelease  bool       `json:"prerelease"`
+	PublishedAt *time.Time `json:"published_at"`
 }
 
 // Version returns the version that everybody can now get, or "".

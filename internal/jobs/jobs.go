@@ -14,6 +14,7 @@ import (
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 
+	"github.com/reprodesk/reprodesk/internal/desk/follow"
 	"github.com/reprodesk/reprodesk/internal/desk/track"
 	"github.com/reprodesk/reprodesk/internal/store"
 )
@@ -25,9 +26,8 @@ type Config struct {
 	Parallel int
 	// PollEvery is the time between two polls for new releases. Zero polls never.
 	PollEvery time.Duration
-	// Register adds further workers, for jobs in the default queue.
-	Register func(*river.Workers)
-	Periodic []*river.PeriodicJob
+	// Follower does the jobs on GitHub. With none, they are left to other hosts.
+	Follower *follow.Follower
 }
 
 const (
@@ -65,7 +65,7 @@ func Run(ctx context.Context, cfg Config) error {
 
 func riverConfig(id string, cfg Config) *river.Config {
 	config := &river.Config{
-		ID: id, Workers: river.NewWorkers(), PeriodicJobs: cfg.Periodic,
+		ID: id, Workers: river.NewWorkers(),
 		Queues:     map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: plainJobs}},
 		JobTimeout: jobTimeout, MaxAttempts: store.MaxAttempts, FetchOnlyKnownKinds: true,
 		Logger: slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn})),
@@ -86,8 +86,6 @@ func riverConfig(id string, cfg Config) *river.Config {
 		}
 		config.PeriodicJobs = append(config.PeriodicJobs, river.NewPeriodicJob(river.PeriodicInterval(cfg.PollEvery), poll, &river.PeriodicJobOpts{RunOnStart: true}))
 	}
-	if cfg.Register != nil {
-		cfg.Register(config.Workers)
-	}
+	addGitHub(config, cfg.Follower)
 	return config
 }

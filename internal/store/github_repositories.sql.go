@@ -122,6 +122,15 @@ func (q *Queries) ListRepositories(ctx context.Context, onlyID int64) ([]ListRep
 	return items, nil
 }
 
+const makeRepositoryPrivate = `-- name: MakeRepositoryPrivate :exec
+UPDATE repositories SET private = true WHERE id = $1
+`
+
+func (q *Queries) MakeRepositoryPrivate(ctx context.Context, id int64) error {
+	_, err := q.db.Exec(ctx, makeRepositoryPrivate, id)
+	return err
+}
+
 const setRepositoryAside = `-- name: SetRepositoryAside :exec
 UPDATE repositories SET name = name || '~' || id WHERE id = $1
 `

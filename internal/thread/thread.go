@@ -17,6 +17,8 @@ type Thread struct {
 	Title      string   `json:"title"`
 	Closed     bool     `json:"closed,omitempty"`
 	Labels     []string `json:"labels,omitempty"`
+	// Private marks a thread that was fetched from a private repository.
+	Private bool `json:"private,omitempty"`
 	// Plain marks a page saved as text: it has no Markdown, and no fences.
 	Plain bool `json:"plain,omitempty"`
 	// Posts holds the body first, then the comments in order. It is never empty.

@@ -14,6 +14,8 @@ import (
 // adminLinks close the side bar, for those who are signed in.
 var adminLinks = []navLink{
 	{Text: "Add a report", URL: "/import", Icon: "plus"},
+	{Text: "Repositories", URL: repositoriesURL, Icon: "folder-git-2"},
+	{Text: "Deliveries", URL: deliveriesURL, Icon: "webhook"},
 }
 
 // providerURL is where a provider's name leads.

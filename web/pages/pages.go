@@ -31,7 +31,8 @@ type Pages struct {
 	// It may be nil.
 	Missing func() []string
 	// Fetch gets the thread at an issue's URL. It is nil where nothing may be fetched.
-	Fetch func(ctx context.Context, url string) (thread.Thread, error)
+	Fetch  func(ctx context.Context, url string) (thread.Thread, error)
+	GitHub GitHub
 }
 
 // frame is what stands around a page.

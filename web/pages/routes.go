@@ -16,6 +16,7 @@ func (p *Pages) Routes(site *echo.Group) {
 	site.GET("/", p.showList)
 	site.GET("/import", p.showImport, auth.Required)
 	site.POST("/import", p.importReport)
+	p.githubRoutes(site)
 
 	site.GET("/issues/:id", p.showIssue)
 	site.GET("/issues/:id/progress", p.showProgress)

@@ -70,6 +70,9 @@ func findOrCreate(ctx context.Context, tx *store.Tx, t thread.Thread, o Options)
 	if t.Repository != "" && row.Number > 0 {
 		// This also locks the repository's row, so two imports of one issue take turns.
 		repository, err := tx.EnsureRepository(ctx, t.Repository)
+		if err == nil && t.Private {
+			err = tx.MakeRepositoryPrivate(ctx, repository.ID)
+		}
 		if err != nil {
 			return store.Issue{}, err
 		}

@@ -65,6 +65,7 @@ func (j *job) loadInputs(ctx context.Context) error {
 		Hints:    claim.Versions(claims, j.bug.Provider),
 		Versions: reproduce.Selection{List: j.bug.Pinned, Ends: !j.bug.Bisect && len(j.bug.Pinned) == 0, Floor: repository.VersionFloor},
 	}
+	j.useGitHub(ctx, issue, repository)
 	if j.bug.Revision > 0 {
 		revision, err := j.Store.LoadRevision(ctx, j.bug.ID, j.bug.Revision)
 		j.revision = &revision

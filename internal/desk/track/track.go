@@ -21,6 +21,8 @@ type Tracker struct {
 	Toolchain *toolchain.Toolchain
 	// Reproducer is nil on a host with no sandbox, which then only polls.
 	Reproducer *reproduce.Reproducer
+	// Examples returns the documentation's examples in a repository on GitHub. It may be nil.
+	Examples func(repository string) func(ctx context.Context, resourceType string) string
 }
 
 // errSuperseded ends a job whose bug has a newer ticket, or is gone.

@@ -126,6 +126,9 @@ func (r *Repository) Rename(name string) {
 	for _, issue := range r.Issues {
 		issue.RepositoryURL = r.server.URL + "/api/v3/repos/" + name
 	}
+	for _, comment := range r.Comments {
+		comment.IssueURL = fmt.Sprint(r.server.URL, "/api/v3/repos/", name, "/issues/", comment.IssueNumber())
+	}
 }
 
 // Milestone makes an open milestone.
@@ -139,7 +142,7 @@ func (r *Repository) Milestone(title string) *github.Milestone {
 // Release publishes a release.
 func (r *Repository) Release(tag, notes string) *github.Release {
 	post := r.post("", notes, "releases/tag/"+tag)
-	release := &github.Release{ID: post.ID, URL: post.URL, Tag: github.Text(tag), Notes: post.Body}
+	release := &github.Release{ID: post.ID, URL: post.URL, Tag: github.Text(tag), Notes: post.Body, PublishedAt: &post.CreatedAt}
 	r.Releases = slices.Insert(r.Releases, 0, release)
 	return release
 }

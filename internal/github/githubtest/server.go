@@ -88,6 +88,13 @@ func (s *Server) Advance(d time.Duration) {
 	s.ahead += d
 }
 
+// CatchUp moves a clock that was set back to the present.
+func (s *Server) CatchUp() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.ahead = max(s.ahead, 0)
+}
+
 func (s *Server) now() time.Time { return time.Now().Add(s.ahead).UTC() }
 
 // Requests counts the requests of the API, and those among them that came

@@ -30,3 +30,6 @@ CROSS JOIN LATERAL (
 ) counts
 WHERE @only_id::bigint IN (0, repositories.id)
 ORDER BY lower(repositories.name);
+
+-- name: MakeRepositoryPrivate :exec
+UPDATE repositories SET private = true WHERE id = @id;

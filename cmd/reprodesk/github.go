@@ -1,0 +1,69 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/reprodesk/reprodesk/internal/github"
+	"github.com/reprodesk/reprodesk/internal/thread"
+)
+
+// shortWait is the longest rate limit that is sat out where something else waits.
+const shortWait = 90 * time.Second
+
+// addGitHubFlags has no flag for the token, which other users could read in the list of processes.
+func addGitHubFlags(cmd *cobra.Command) {
+	cmd.Flags().String("github-url", github.DefaultURL, "`URL` of GitHub or GitHub Enterprise; its token is REPRODESK_GITHUB_TOKEN")
+	cmd.Flags().Int64("github-app-id", 0, "sign in as the GitHub App with this `id`, and not with a token")
+	cmd.Flags().String("github-app-key", "", "`file` with that App's private key")
+}
+
+// openGitHub sends no request. The client's waits show on standard error.
+func openGitHub(cmd *cobra.Command, patience time.Duration) (*github.Client, error) {
+	cfg := github.Config{Token: os.Getenv("REPRODESK_GITHUB_TOKEN"), Patience: patience}
+	cfg.URL, _ = cmd.Flags().GetString("github-url")
+	cfg.AppID, _ = cmd.Flags().GetInt64("github-app-id")
+	if path, _ := cmd.Flags().GetString("github-app-key"); path != "" {
+		var err error
+		if cfg.AppKey, err = os.ReadFile(path); err != nil {
+			// The cause would quote the path, and people put the key itself there.
+			return nil, errors.New("--github-app-key names no file that can be read: give the path of the App's .pem file")
+		}
+	}
+	cfg.Wait = func(ctx context.Context, d time.Duration, why string) error {
+		cmd.PrintErrf("Waiting %s: %s\n", d.Round(time.Second/2), printable(why))
+		return github.Sleep(ctx, d, why)
+	}
+	return github.New(cfg)
+}
+
+// fetchThread reads the issue at a URL.
+func fetchThread(cmd *cobra.Command, url string) (thread.Thread, error) {
+	client, err := openGitHub(cmd, shortWait)
+	if err != nil {
+		return thread.Thread{}, err
+	}
+	t, err := client.Thread(cmd.Context(), url, func(err error) { cmd.PrintErrln(printable(err.Error())) })
+	if err != nil {
+		return thread.Thread{}, fmt.Errorf("reading the issue: %w", err)
+	}
+	return t, nil
+}
+
+// examplesFor returns the documentation's examples for a thread that was given by
+// its URL. A saved file causes no fetch.
+func examplesFor(cmd *cobra.Command, arg string, t thread.Thread) func(context.Context, string) string {
+	if !github.IsURL(arg) {
+		return nil
+	}
+	client, err := openGitHub(cmd, 0)
+	if err != nil {
+		return nil // reading the thread has said why
+	}
+	return client.Examples(t.Repository)
+}

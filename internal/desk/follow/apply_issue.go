@@ -1,0 +1,152 @@
+package follow
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/reprodesk/reprodesk/internal/github"
+	"github.com/reprodesk/reprodesk/internal/store"
+)
+
+// newFor is how long an issue counts as new when its "opened" delivery has not come.
+const newFor = 24 * time.Hour
+
+func (w *writer) applyIssue(ctx context.Context, e github.Event, received time.Time) (string, error) {
+	switch {
+	case e.Action == "deleted":
+		return "Deleted the issue.", w.deleteIssue(ctx, e.Issue.ID)
+	case e.Action == "transferred":
+		return w.applyTransfer(ctx, e, received)
+	case e.Issue.PullRequest != nil:
+		return "", ignoredError("A pull request is followed by its own events.")
+	case e.Changes.OldIssue != nil:
+		if err := w.moveIssue(ctx, e.Changes.OldIssue.ID, *e.Issue); err != nil {
+			return "", err
+		}
+	}
+	late, err := w.saveDelivered(ctx, e, received)
+	if err == nil && late {
+		err = ignoredError("A newer state of the issue is stored.")
+	}
+	return "Stored the issue.", err
+}
+
+func (w *writer) applyTransfer(ctx context.Context, e github.Event, received time.Time) (string, error) {
+	to, moved := e.Changes.NewRepository, e.Changes.NewIssue
+	if to != nil && moved != nil {
+		there, err := writerFor(ctx, w.tx, *to, mentioned)
+		if err == nil {
+			if err = there.moveIssue(ctx, e.Issue.ID, *moved); err == nil {
+				_, err = there.saveDelivered(ctx, github.Event{Action: "opened", Issue: moved}, received)
+			}
+			w.unread = there.unread
+			return "Moved the issue to " + there.repository.Name + ".", err
+		}
+		if !errors.Is(err, errUnfollowed) && !errors.Is(err, errBuried) {
+			return "", err
+		}
+	}
+	return "Deleted the issue, which went to a repository that has not been added.", w.deleteIssue(ctx, e.Issue.ID)
+}
+
+// saveDelivered stores the issue that an event carries, unless a newer state of it is stored.
+func (w *writer) saveDelivered(ctx context.Context, e github.Event, received time.Time) (late bool, err error) {
+	issue := *e.Issue
+	if issue.State == "" {
+		return false, ignoredError("The delivery holds only a part of the issue.")
+	}
+	if err := w.unlessBuried(ctx, anIssue, issue.ID); err != nil {
+		return false, err
+	}
+	row := w.issueRow(issue)
+	row.OpenedBy = promptedBy(issue.User, issue.CreatedAt, received.Add(-newFor))
+	// A changed text is new writing, whichever delivery is the first to carry it.
+	row.EditedBy = promptedBy(issue.User, received, time.Time{})
+	if e.Action == "edited" && e.Comment == nil {
+		row.OpenedBy = row.EditedBy
+	}
+	stored, err := w.tx.GetIssueByGithubID(ctx, issue.ID)
+	switch {
+	case errors.Is(err, store.ErrNotFound):
+	case err != nil:
+		return false, err
+	case stored.UpdatedAt != nil && stored.UpdatedAt.Equal(issue.UpdatedAt):
+		row = withinOneSecond(stored, row, e)
+	case stored.UpdatedAt != nil:
+		late = stored.UpdatedAt.After(issue.UpdatedAt)
+	}
+	if stored.CommentCount < 0 { // they are still to be fetched after a transfer
+		row.CommentCount = stored.CommentCount
+	}
+	if err := errors.Join(w.saveMilestoneOf(ctx, issue), w.tx.SaveIssues(ctx, []store.SaveIssuesParams{row}).Close()); err != nil {
+		return false, err
+	}
+	if stored, err = w.tx.GetIssueByGithubID(ctx, issue.ID); errors.Is(err, store.ErrNotFound) {
+		return true, nil
+	}
+	if err == nil && (e.Action == "opened" || e.Action == "reopened") {
+		// Also a bot's: a nightly test that files its failures reports bugs.
+		author := string(cmp.Or(e.Sender.Login, issue.User.Login, ghost))
+		err = w.tx.PromptNewIssue(ctx, store.PromptNewIssueParams{ID: stored.ID, Author: author})
+	}
+	w.unread = append(w.unread, stored.ID)
+	return late, err
+}
+
+// withinOneSecond takes from a delivery only the change that it is about. GitHub's
+// times have no fractions, and an issue is often opened and labelled in the same second.
+func withinOneSecond(stored store.Issue, delivered store.SaveIssuesParams, e github.Event) store.SaveIssuesParams {
+	row := delivered
+	row.Title, row.Body, row.Labels = stored.Title, stored.Body, stored.Labels
+	row.Closed, row.NotPlanned, row.MilestoneID = stored.Closed, stored.NotPlanned, stored.MilestoneID
+	row.CommentCount = max(stored.CommentCount, delivered.CommentCount)
+	replaces := func(change *github.Change, text string) bool {
+		return e.Changes.Title == nil && e.Changes.Body == nil || change != nil && string(change.From) == text
+	}
+	switch action := e.Action; {
+	case e.Comment != nil:
+	case action == "edited":
+		if replaces(e.Changes.Title, stored.Title) {
+			row.Title = delivered.Title
+		}
+		if replaces(e.Changes.Body, stored.Body) {
+			row.Body = delivered.Body
+		}
+	case action == "closed" || action == "reopened":
+		row.Closed, row.NotPlanned = delivered.Closed, delivered.NotPlanned
+	case action == "milestoned", action == "demilestoned" && (e.Milestone == nil || stored.MilestoneID != nil && *stored.MilestoneID == e.Milestone.ID):
+		row.MilestoneID = delivered.MilestoneID
+	case action == "labeled" && e.Label != nil && !slices.Contains(row.Labels, string(e.Label.Name)):
+		row.Labels = append(row.Labels, string(e.Label.Name))
+	case action == "unlabeled" && e.Label != nil:
+		row.Labels = slices.DeleteFunc(row.Labels, func(name string) bool { return name == string(e.Label.Name) })
+	}
+	return row
+}
+
+func (w *writer) applyComment(ctx context.Context, e github.Event, received time.Time) (string, error) {
+	if e.Issue.PullRequest != nil {
+		return "", ignoredError("A comment on a pull request.")
+	}
+	if e.Action == "deleted" {
+		stored, err := w.tx.GetIssueByGithubID(ctx, e.Issue.ID)
+		if err == nil {
+			w.unread = append(w.unread, stored.ID)
+		} else if !errors.Is(err, store.ErrNotFound) {
+			return "", err
+		}
+		return "Deleted the comment.", w.deleteComments(ctx, e.Comment.ID)
+	}
+	if err := w.unlessBuried(ctx, aComment, e.Comment.ID); err != nil {
+		return "", err
+	}
+	if _, err := w.saveDelivered(ctx, e, received); err != nil {
+		return "", err
+	}
+	row := w.commentRow(*e.Comment, e.Issue.Number, promptedBy(e.Comment.User, received, time.Time{}))
+	row.WinsTie = e.Action == "edited"
+	return "Stored the comment.", w.tx.SaveComments(ctx, []store.SaveCommentsParams{row}).Close()
+}

@@ -1,0 +1,122 @@
+package follow_test
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"os/exec"
+	"strconv"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/reprodesk/reprodesk/internal/desk/follow"
+	"github.com/reprodesk/reprodesk/internal/github"
+)
+
+// fill gives the repository issues, with a comment on every fifth, and a merged
+// and released fix for every fiftieth.
+func (d *desk) fill(issues int) {
+	milestone, changelog := d.repo.Milestone("v3.6.0"), "## 3.5.1 (May 1, 2024)\n"
+	for n := range issues {
+		issue := d.repo.Open(fmt.Sprint("reporter-", n%97), fmt.Sprint("Report ", n), "")
+		issue.Reactions.Total = int32(n % 7)
+		if n%10 != 0 {
+			issue.State = "closed"
+		}
+		if n%3 == 0 {
+			issue.Labels = []github.Label{{Name: "bug"}}
+		}
+		if n%5 == 0 {
+			d.repo.Comment(issue, "user", fmt.Sprint("Comment ", n))
+		}
+		if n%1000 == 0 {
+			issue.Title, issue.Body, issue.Milestone = title, report, milestone
+		}
+		if n%50 == 1 {
+			pull := d.repo.Pull("maintainer", "Fix it", fmt.Sprint("Fixes #", issue.Number))
+			d.repo.Merge(pull)
+			changelog += fmt.Sprintf("* a fix (#%d)\n", pull.Number)
+		}
+	}
+	d.repo.Files["CHANGELOG.md"] = changelog
+}
+
+func TestBackfillOf30000IssuesThroughEveryFailure(t *testing.T) {
+	if url := os.Getenv("SYNC_UNTIL_KILLED"); url != "" {
+		client, err := github.New(github.Config{URL: os.Getenv("SYNC_FROM"), Token: "test-token"})
+		require.NoError(t, err)
+		id, _ := strconv.ParseInt(os.Getenv("SYNC_ID"), 10, 64)
+		t.Fatal("not killed:", (&follow.Follower{Store: open(t, url), GitHub: client}).Sync(t.Context(), id, follow.SyncOptions{}))
+	}
+	d := newDesk(t)
+	d.fill(30_000)
+	// A bulk edit leaves no gap in time at which to start a new query, so page numbers run out.
+	edited := d.repo.Issues[len(d.repo.Issues)-1].UpdatedAt
+	for n, issue := range d.repo.Issues[10_000:22_000] {
+		issue.UpdatedAt = edited.Add(time.Duration(1+n/40) * time.Second)
+	}
+	id := d.add(name)
+	d.server.Quota = 200
+
+	child := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
+	child.Env = append(os.Environ(), "SYNC_UNTIL_KILLED="+d.url, "SYNC_FROM="+d.server.URL, fmt.Sprint("SYNC_ID=", id))
+	reached, killed := make(chan struct{}), make(chan struct{})
+	var hundredthPages atomic.Int32
+	d.server.Before = func(n int, w http.ResponseWriter, r *http.Request) bool {
+		if r.FormValue("page") == "100" {
+			hundredthPages.Add(1)
+		}
+		switch n {
+		case 60:
+			close(reached)
+			<-killed
+		case 90:
+			d.server.Limit(w, http.StatusForbidden, 0)
+		case 120:
+			d.server.Limit(w, http.StatusTooManyRequests, 30*time.Second)
+		case 150, 151:
+			http.Error(w, "Bad Gateway", http.StatusBadGateway)
+		default:
+			return false
+		}
+		return true
+	}
+	require.NoError(t, child.Start())
+	ended := make(chan error, 1)
+	go func() { ended <- child.Wait() }()
+	select {
+	case err := <-ended:
+		t.Fatal("the first sync ended by itself:", err)
+	case <-reached:
+	}
+	assert.ErrorIs(t, d.Sync(t.Context(), id, follow.SyncOptions{}), follow.ErrBusy)
+	assert.NoError(t, child.Process.Kill())
+	close(killed)
+	require.ErrorContains(t, <-ended, "killed")
+
+	err := follow.ErrBusy
+	for ; errors.Is(err, follow.ErrBusy); time.Sleep(10 * time.Millisecond) { // until Postgres sees the connection gone
+		err = d.Sync(t.Context(), id, follow.SyncOptions{})
+	}
+	require.NoError(t, err)
+
+	d.requireSame()
+	assert.Equal(t, "600", d.text("SELECT count(*)::text FROM pull_requests WHERE state = 'merged' AND closes = ARRAY[number - 1]"))
+	assert.Equal(t, "600", d.text("SELECT count(*)::text FROM bugs WHERE claimed_in = '3.5.1'"))
+	assert.Empty(t, d.queued(), "a backfill runs nothing")
+	assert.EqualValues(t, 1, hundredthPages.Load(), "requests that met the 422")
+	requests, early := d.server.Requests()
+	items := len(d.repo.Issues) + len(d.repo.Comments)
+	t.Logf("%d requests for %d items", requests, items)
+	assert.LessOrEqual(t, requests, items*12/1000, "at most 1.2 requests for 100 items")
+	assert.Zero(t, early, "requests during a rate limit")
+
+	d.sync(false)
+	again, _ := d.server.Requests()
+	assert.LessOrEqual(t, again-requests, 7, "requests of a sync that finds nothing new")
+}

@@ -1,0 +1,206 @@
+package follow
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/reprodesk/reprodesk/internal/claim"
+	"github.com/reprodesk/reprodesk/internal/github"
+	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/thread"
+)
+
+// maxRecounts bounds the requests that one sync spends on single issues' comments.
+const maxRecounts = 50
+
+func (s *syncer) fetchRepository(ctx context.Context) error {
+	found, err := s.GitHub.Repository(ctx, s.repository.Name)
+	if err != nil {
+		return err
+	}
+	if id := s.repository.GithubID; id != nil && *id != found.ID {
+		return fmt.Errorf("the name %s now belongs to another repository on GitHub: add the one that you mean by its present name", s.repository.Name)
+	}
+	if s.repository.GithubID == nil && !strings.EqualFold(found.Name, s.repository.Name) {
+		return fmt.Errorf("%s has moved to %s: add it by that name", s.repository.Name, found.Name)
+	}
+	return s.save(ctx, "Found "+found.Name, func(w *writer) error {
+		s.repository, err = identify(ctx, w.tx, found, asked)
+		return err
+	})
+}
+
+func (s *syncer) fetchMilestones(ctx context.Context) error {
+	before, err := s.Store.MilestonesOfRepository(ctx, s.repository.ID)
+	if err != nil {
+		return err
+	}
+	milestones, err := s.GitHub.Milestones(ctx, s.repository.Name)
+	if err != nil {
+		return err
+	}
+	var gone []int64
+	for _, old := range before {
+		if !slices.ContainsFunc(milestones, func(m github.Milestone) bool { return m.ID == old.GithubID }) {
+			gone = append(gone, old.GithubID)
+		}
+	}
+	return s.save(ctx, "Fetched the milestones", func(w *writer) error {
+		return errors.Join(w.deleteMilestones(ctx, gone...), w.saveMilestones(ctx, milestones...))
+	})
+}
+
+func (s *syncer) fetchReleases(ctx context.Context) error {
+	before, err := s.Store.GithubReleaseIDs(ctx, s.repository.ID)
+	if err != nil {
+		return err
+	}
+	releases, err := s.GitHub.Releases(ctx, s.repository.Name, s.full())
+	if err != nil {
+		return err
+	}
+	return s.save(ctx, "Fetched the releases", func(w *writer) error {
+		for _, id := range before {
+			if s.full() && !slices.ContainsFunc(releases, func(r github.Release) bool { return r.ID == id && r.Version() != "" }) {
+				if err := w.deleteRelease(ctx, id); err != nil {
+					return err
+				}
+			}
+		}
+		return w.saveReleases(ctx, releases...)
+	})
+}
+
+func (s *syncer) fetchChangelogs(ctx context.Context) error {
+	gone, err := s.Store.ChangelogFiles(ctx, s.repository.ID)
+	if err != nil {
+		return err
+	}
+	files, err := s.GitHub.Changelogs(ctx, s.repository.Name)
+	if err != nil {
+		return err
+	}
+	if s.place.Changelogs == nil {
+		s.place.Changelogs = map[string]string{}
+	}
+	for _, file := range files {
+		gone = slices.DeleteFunc(gone, func(path string) bool { return path == file.Path })
+		if s.place.Changelogs[file.Path] == file.SHA {
+			continue
+		}
+		text, err := s.GitHub.Read(ctx, s.repository.Name, file.Path)
+		if err != nil {
+			return err
+		}
+		s.place.Changelogs[file.Path] = file.SHA
+		lines := claim.Changelog(thread.Clean(text), s.repository.Name, "")
+		if err := s.save(ctx, "Fetched "+file.Path, func(w *writer) error { return w.saveChangelog(ctx, file.Path, string(file.URL), lines) }); err != nil {
+			return err
+		}
+	}
+	for _, path := range gone {
+		delete(s.place.Changelogs, path)
+		if err := s.save(ctx, "Dropped "+path, func(w *writer) error { return w.saveChangelog(ctx, path, "", nil) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// tally counts each item once, though pages overlap.
+type tally map[int64]bool
+
+func (t tally) line(what string, last github.Post) string {
+	if last.ID == 0 {
+		return "Fetched the " + what
+	}
+	return fmt.Sprintf("Fetched %s %s, up to %s", comma(len(t)), what, last.UpdatedAt.Format("2 Jan 2006"))
+}
+
+func (s *syncer) fetchIssues(ctx context.Context) error {
+	seen, last := tally{}, github.Post{}
+	return s.GitHub.Issues(ctx, s.repository.Name, s.place.Issues, func(page []github.Issue, next github.Cursor) error {
+		for _, issue := range page {
+			seen[issue.ID], last = true, issue.Post
+		}
+		s.place.Issues = next
+		return s.save(ctx, seen.line("issues and pull requests", last), func(w *writer) error { return w.saveList(ctx, page, s.row.CreatedAt) })
+	})
+}
+
+func (s *syncer) fetchComments(ctx context.Context) error {
+	seen, last := tally{}, github.Post{}
+	return s.GitHub.Comments(ctx, s.repository.Name, s.place.Comments, func(page []github.Comment, next github.Cursor) error {
+		for _, comment := range page {
+			seen[comment.ID], last = true, comment.Post
+		}
+		s.place.Comments = next
+		return s.save(ctx, seen.line("comments", last), func(w *writer) error { return w.saveComments(ctx, page, s.row.CreatedAt) })
+	})
+}
+
+// checkUnseen asks after each issue that a full list did not have.
+func (s *syncer) checkUnseen(ctx context.Context) error {
+	if !s.full() {
+		return nil
+	}
+	unseen, err := s.Store.UnseenIssues(ctx, store.UnseenIssuesParams{RepositoryID: s.repository.ID, Since: *s.row.FullBeganAt})
+	if err != nil {
+		return err
+	}
+	for _, old := range unseen {
+		issue, err := s.GitHub.Issue(ctx, s.repository.Name, old.Number)
+		if errors.Is(err, github.ErrNotFound) {
+			// So it would be for every issue, had the credentials just lost the repository.
+			if _, err := s.GitHub.Repository(ctx, s.repository.Name); err != nil {
+				return err
+			}
+		} else if err != nil && !errors.Is(err, github.ErrDeleted) {
+			return err
+		}
+		if err := s.save(ctx, fmt.Sprintf("Checked #%d", old.Number), func(w *writer) error { return s.settle(ctx, w, old, issue, err) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// settle acts on GitHub's answer about an unseen issue.
+func (s *syncer) settle(ctx context.Context, w *writer, old store.UnseenIssuesRow, issue github.Issue, answer error) error {
+	if errors.Is(answer, github.ErrDeleted) {
+		return w.deleteIssue(ctx, old.GithubID)
+	}
+	if answer == nil {
+		rows, err := w.tx.FindRepositories(ctx, store.FindRepositoriesParams{Name: issue.RepositoryName()})
+		if err != nil {
+			return err
+		}
+		if len(rows) > 0 && rows[0].GithubID != nil {
+			there := writer{tx: w.tx, repository: rows[0]}
+			if err := there.moveIssue(ctx, old.GithubID, issue); err != nil {
+				return err
+			}
+			return errors.Join(there.saveList(ctx, []github.Issue{issue}, s.row.CreatedAt), readLater(ctx, w.tx, there.unread))
+		}
+	}
+	// It is hidden, or has gone where we do not follow. It may come back, so it gets no tombstone.
+	return errors.Join(w.tx.DeleteIssue(ctx, old.ID), w.forget(ctx, anIssue, old.GithubID))
+}
+
+// recount finds deleted comments, which no list shows.
+func (s *syncer) recount(ctx context.Context) error {
+	issues, err := s.Store.MiscountedIssues(ctx, store.MiscountedIssuesParams{RepositoryID: s.repository.ID, Most: maxRecounts})
+	if err != nil {
+		return fmt.Errorf("counting the comments: %w", err)
+	}
+	for _, issue := range issues {
+		err := s.refetchComments(ctx, s.repository, issue.ID, issue.Number, s.row.CreatedAt)
+		if err != nil && !errors.Is(err, github.ErrNotFound) && !errors.Is(err, github.ErrDeleted) {
+			return err
+		}
+	}
+	return nil
+}

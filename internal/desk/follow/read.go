@@ -1,0 +1,146 @@
+package follow
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"time"
+
+	"github.com/reprodesk/reprodesk/internal/claim"
+	"github.com/reprodesk/reprodesk/internal/desk/ingest"
+	"github.com/reprodesk/reprodesk/internal/github"
+	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/thread"
+)
+
+// fetchTimeout bounds how long a slow GitHub keeps a report off the pages.
+const fetchTimeout = 20 * time.Second
+
+// Read derives the facts and claims of those of the issues that are unread, and
+// queues the work that they call for. One that fails keeps no other waiting.
+func (f *Follower) Read(ctx context.Context, issueIDs ...int64) error {
+	var first error
+	for _, id := range issueIDs {
+		if err := f.readIssue(ctx, id, false); err != nil && first == nil {
+			first = err
+		}
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+	}
+	return first
+}
+
+// ReadWhole reads an issue with all that it links, as a run needs it.
+func (f *Follower) ReadWhole(ctx context.Context, issueID int64) error {
+	return f.readIssue(ctx, issueID, true)
+}
+
+func (f *Follower) readIssue(ctx context.Context, id int64, whole bool) error {
+	issue, err := f.Store.GetIssue(ctx, id)
+	if errors.Is(err, store.ErrNotFound) || err == nil && !issue.Unread && !whole {
+		return nil
+	}
+	if err != nil {
+		return fmt.Errorf("loading issue %d: %w", id, err)
+	}
+	// Links cost a request each, so those of the backlog wait until it runs.
+	var fetchErr error
+	if issue.GithubID != nil && (whole || issue.PromptedBy != "" && !issue.Closed) {
+		fetchErr = f.fetchMissing(ctx, issue)
+	}
+	err = f.Store.InTx(ctx, func(tx *store.Tx) error {
+		issue, err := tx.LockIssue(ctx, id)
+		if err != nil {
+			return err
+		}
+		if err := f.read(ctx, tx, issue); err != nil || fetchErr != nil {
+			return err // it stays unread, for another try at its links
+		}
+		return tx.SetIssueUnread(ctx, store.SetIssueUnreadParams{ID: id})
+	})
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
+		return fmt.Errorf("reading #%d: %w", issue.Number, err)
+	}
+	return fetchErr
+}
+
+func (f *Follower) read(ctx context.Context, tx *store.Tx, issue store.Issue) error {
+	repository, t, err := threadOf(ctx, tx.Queries, issue)
+	if err != nil {
+		return err
+	}
+	if issue.BugID != nil {
+		if err := tx.KeepLinkedFiles(ctx, store.KeepLinkedFilesParams{IssueID: issue.ID, Urls: f.GitHub.Links(t)}); err != nil {
+			return err
+		}
+	}
+	claims, err := trackerClaims(ctx, tx, repository, issue, claim.Read(t))
+	if err != nil {
+		return err
+	}
+	if issue.BugID != nil || len(claims) > 0 {
+		if err := tx.SetClaims(ctx, issue.ID, fromTracker, claims); err != nil {
+			return err
+		}
+	}
+	if issue.PromptedBy == "" || issue.Closed {
+		_, err := ingest.Refresh(ctx, tx, issue.ID, ingest.Options{Hold: true, Priority: store.ForRelease})
+		return err
+	}
+	stored, err := ingest.Refresh(ctx, tx, issue.ID, ingest.Options{Priority: store.ForNewReport})
+	if err != nil || !stored.Queued {
+		return err
+	}
+	return takeTurn(ctx, tx, stored, issue.PromptedBy)
+}
+
+// threadOf returns what people wrote, without the files that it links: a link in
+// one of those is not followed.
+func threadOf(ctx context.Context, q *store.Queries, issue store.Issue) (store.Repository, thread.Thread, error) {
+	repository, err := q.RepositoryOf(ctx, issue)
+	if err != nil {
+		return repository, thread.Thread{}, err
+	}
+	issue.GithubID = nil
+	t, err := q.Thread(ctx, issue, repository)
+	return repository, t, err
+}
+
+// fetchMissing gets the comments that came before the issue was known, and the linked files.
+func (f *Follower) fetchMissing(ctx context.Context, issue store.Issue) error {
+	fetchCtx, cancel := context.WithTimeout(ctx, fetchTimeout)
+	defer cancel()
+	repository, t, err := threadOf(ctx, f.Store.Queries, issue)
+	if err != nil {
+		return err
+	}
+	if issue.CommentCount < 0 || int(issue.CommentCount) > len(t.Posts)-1 {
+		if err := f.refetchComments(fetchCtx, repository, issue.ID, issue.Number, time.Now()); err != nil {
+			slog.Warn("an issue is read without some of its comments", "error", err)
+		} else if _, t, err = threadOf(ctx, f.Store.Queries, issue); err != nil {
+			return err
+		}
+	}
+	have, err := f.Store.LinkedFiles(ctx, issue.ID)
+	if err != nil {
+		return err
+	}
+	var failures []error
+	for _, link := range f.GitHub.Links(t) {
+		if slices.ContainsFunc(have, func(file store.LinkedFilesRow) bool { return file.URL == link }) {
+			continue
+		}
+		text, err := f.GitHub.Linked(fetchCtx, link)
+		if errors.Is(err, github.ErrUnusable) {
+			slog.Info("a linked file is not read", "reason", err)
+		} else if err != nil {
+			failures = append(failures, err)
+			continue
+		}
+		failures = append(failures, f.Store.SaveLinkedFile(ctx, store.SaveLinkedFileParams{IssueID: issue.ID, URL: link, Text: text}))
+	}
+	return errors.Join(failures...)
+}

@@ -1,0 +1,158 @@
+package follow
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/reprodesk/reprodesk/internal/github"
+	"github.com/reprodesk/reprodesk/internal/store"
+)
+
+const (
+	// SyncEvery is the time between two syncs of a repository.
+	SyncEvery = 15 * time.Minute
+	// fullEvery is the time between two fetches of everything. Only those show a
+	// deleted issue whose delivery was missed, and new reactions.
+	fullEvery  = 7 * 24 * time.Hour
+	retryAfter = 5 * time.Minute
+)
+
+// ErrBusy says that another process is syncing the repository.
+var ErrBusy = errors.New("another process is syncing this repository: see its progress on the Repositories page")
+
+// SyncOptions are the choices for one sync. The zero value fetches what has changed.
+type SyncOptions struct {
+	// Full fetches everything again.
+	Full bool
+	// Progress, if set, hears a short line after each page.
+	Progress func(string)
+}
+
+// place is how far a sync has come. It is stored with each page, so a kill loses none.
+type place struct {
+	Issues   github.Cursor `json:"issues"`
+	Comments github.Cursor `json:"comments"`
+	// Changelogs holds the SHA of each file that has been read, by its path.
+	Changelogs map[string]string `json:"changelogs"`
+}
+
+type syncer struct {
+	*Follower
+	SyncOptions
+	repository store.Repository
+	row        store.Sync
+	place      place
+}
+
+// Sync brings the copy of a repository up to date, from where the last sync ended
+// or was killed. A failure is also noted for the pages, with the time of the next try.
+func (f *Follower) Sync(ctx context.Context, repositoryID int64, o SyncOptions) error {
+	unlock, err := f.Store.TryLock(ctx, fmt.Sprint("sync ", repositoryID))
+	if err != nil {
+		return err
+	}
+	if unlock == nil {
+		return ErrBusy
+	}
+	defer unlock()
+	err = (&syncer{Follower: f, SyncOptions: o}).run(ctx, repositoryID)
+	next := store.SetSyncDueParams{RepositoryID: repositoryID, DueAt: time.Now().Add(SyncEvery)}
+	switch limit, limited := errors.AsType[*github.LimitError](err); {
+	case ctx.Err() != nil:
+		next.DueAt = time.Now()
+	case limited:
+		next.DueAt, next.Problem = limit.Until, limit.Error()
+	case err != nil:
+		next.DueAt, next.Problem = time.Now().Add(retryAfter), err.Error()
+	}
+	_, noteErr := f.Store.SetSyncDue(context.WithoutCancel(ctx), next)
+	return errors.Join(err, noteErr)
+}
+
+func (s *syncer) run(ctx context.Context, repositoryID int64) error {
+	if err := s.begin(ctx, repositoryID); err != nil {
+		return err
+	}
+	for _, step := range []func(context.Context) error{
+		s.fetchRepository, s.fetchMilestones, s.fetchReleases, s.fetchChangelogs, s.fetchIssues, s.fetchComments, s.checkUnseen, s.recount, s.readUnread,
+	} {
+		if err := step(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *syncer) begin(ctx context.Context, repositoryID int64) (err error) {
+	if s.repository, err = s.Store.GetRepository(ctx, repositoryID); err != nil {
+		return fmt.Errorf("loading repository %d: %w", repositoryID, err)
+	}
+	s.row, err = s.Store.EnsureSync(ctx, repositoryID)
+	if err == nil && !s.full() && (s.Full || s.row.FullSyncedAt == nil || time.Since(*s.row.FullSyncedAt) > fullEvery) {
+		s.row, err = s.Store.BeginFullSync(ctx, repositoryID)
+	}
+	if err == nil {
+		err = json.Unmarshal(s.row.Place, &s.place)
+	}
+	if err != nil {
+		return fmt.Errorf("finding where the last sync ended: %w", err)
+	}
+	return nil
+}
+
+func (s *syncer) full() bool { return s.row.FullBeganAt != nil }
+
+// save makes a change and stores the place after it, both or neither.
+func (s *syncer) save(ctx context.Context, progress string, change func(*writer) error) error {
+	err := s.write(ctx, func(tx *store.Tx) error {
+		if err := change(&writer{tx: tx, repository: s.repository}); err != nil {
+			return err
+		}
+		return s.note(ctx, tx.Queries, progress)
+	})
+	if err == nil && s.Progress != nil {
+		s.Progress(progress)
+	}
+	return err
+}
+
+func (s *syncer) note(ctx context.Context, q *store.Queries, progress string) error {
+	place, err := json.Marshal(s.place)
+	if err != nil {
+		return err
+	}
+	rows, err := q.SaveSyncPlace(ctx, store.SaveSyncPlaceParams{RepositoryID: s.repository.ID, Place: place, Progress: progress})
+	if err == nil && rows == 0 {
+		return errors.New("the repository was removed during its sync")
+	}
+	return err
+}
+
+// readUnread ends the sync even if an issue cannot be read, which then waits for the next.
+func (s *syncer) readUnread(ctx context.Context) error {
+	const batch = 200
+	ids, err := s.Store.UnreadIssues(ctx, s.repository.ID)
+	if err != nil {
+		return fmt.Errorf("listing the unread issues: %w", err)
+	}
+	var first error
+	done := 0
+	for some := range slices.Chunk(ids, batch) {
+		if err := s.Read(ctx, some...); first == nil {
+			first = err
+		}
+		done += len(some)
+		if err := s.save(ctx, fmt.Sprintf("Read %s of %s issues", comma(done), comma(len(ids))), func(*writer) error { return nil }); err != nil {
+			return err
+		}
+	}
+	return errors.Join(first, s.Store.FinishSync(ctx, s.repository.ID))
+}
+
+func comma(n int) string { return humanize.Comma(int64(n)) }

@@ -1,0 +1,47 @@
+package jobs
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"time"
+
+	"github.com/riverqueue/river"
+
+	"github.com/reprodesk/reprodesk/internal/desk/backlog"
+	"github.com/reprodesk/reprodesk/internal/desk/follow"
+	"github.com/reprodesk/reprodesk/internal/store"
+)
+
+const (
+	// githubJobs is few, as GitHub's secondary limits count requests made at once.
+	githubJobs = 3
+	tendEvery  = 10 * time.Second
+)
+
+// addGitHub adds the jobs that follow GitHub. A host with no follower leaves them to others.
+func addGitHub(config *river.Config, f *follow.Follower) {
+	if f == nil {
+		return
+	}
+	config.Queues[store.GitHubQueue] = river.QueueConfig{MaxWorkers: githubJobs}
+	add(config, func(ctx context.Context, args store.DeliveryArgs) error { return f.Apply(ctx, args.DeliveryID) })
+	add(config, func(ctx context.Context, args store.ReadArgs) error { return f.Read(ctx, args.IssueIDs...) })
+	add(config, func(ctx context.Context, args store.BacklogArgs) error {
+		return backlog.Queue(ctx, f, args.RepositoryID)
+	})
+	add(config, func(ctx context.Context, _ store.TendArgs) error { return f.Tend(ctx) })
+	add(config, func(ctx context.Context, args store.SyncArgs) error {
+		// A sync that fails has shown why on its page, and set the time of its next try.
+		if err := f.Sync(ctx, args.RepositoryID, follow.SyncOptions{}); err != nil && ctx.Err() == nil && !errors.Is(err, follow.ErrBusy) {
+			slog.Warn("a sync stopped and will go on later", "error", err)
+		}
+		return nil
+	})
+	tend := func() (river.JobArgs, *river.InsertOpts) { return store.TendArgs{}, &river.InsertOpts{MaxAttempts: 1} }
+	config.PeriodicJobs = append(config.PeriodicJobs, river.NewPeriodicJob(river.PeriodicInterval(tendEvery), tend, &river.PeriodicJobOpts{RunOnStart: true}))
+}
+
+func add[Args river.JobArgs](config *river.Config, work func(context.Context, Args) error) {
+	river.AddWorker(config.Workers, river.WorkFunc(func(ctx context.Context, job *river.Job[Args]) error { return work(ctx, job.Args) }))
+}

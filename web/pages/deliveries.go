@@ -1,0 +1,74 @@
+package pages
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"net/http"
+	"slices"
+	"strconv"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/reprodesk/reprodesk/internal/desk/follow"
+	"github.com/reprodesk/reprodesk/internal/store"
+)
+
+const (
+	deliveriesURL     = "/deliveries"
+	deliveriesPerPage = 50
+)
+
+var deliveryLooks = map[store.DeliveryState]look{
+	store.DeliveryQueued:  {"Queued", "circle-dashed", toneInfo},
+	store.DeliveryApplied: {"Applied", "check", toneGood},
+	store.DeliveryIgnored: {"Ignored", "circle-minus", toneNone},
+	store.DeliveryFailed:  {"Failed", "circle-alert", toneBad},
+}
+
+type deliveriesView struct {
+	Rows      []store.RecentDeliveriesRow
+	HasSecret bool
+	// Site is this desk's address, as the browser has it.
+	Site       string
+	OnlyFailed bool
+	// Self is the page's own address, and Older the next page's or "".
+	Self, Older string
+}
+
+func (v deliveriesView) busy() bool {
+	return slices.ContainsFunc(v.Rows, func(d store.RecentDeliveriesRow) bool { return d.State == store.DeliveryQueued })
+}
+
+func (p *Pages) showDeliveries(c echo.Context) (err error) {
+	v := deliveriesView{HasSecret: p.GitHub.HasSecret, Site: c.Scheme() + "://" + c.Request().Host, Self: c.Request().URL.RequestURI()}
+	query := store.RecentDeliveriesParams{Before: math.MaxInt64, Most: deliveriesPerPage + 1}
+	if before, err := strconv.ParseInt(c.QueryParam("before"), 10, 64); err == nil {
+		query.Before = before
+	}
+	if v.OnlyFailed = c.QueryParam("state") == string(store.DeliveryFailed); v.OnlyFailed {
+		query.State = string(store.DeliveryFailed)
+	}
+	if v.Rows, err = p.Store.RecentDeliveries(c.Request().Context(), query); err != nil {
+		return fmt.Errorf("listing the deliveries: %w", err)
+	}
+	if len(v.Rows) > deliveriesPerPage {
+		v.Rows = v.Rows[:deliveriesPerPage]
+		v.Older = fmt.Sprintf("%s?state=%s&before=%d", deliveriesURL, query.State, v.Rows[deliveriesPerPage-1].ID)
+	}
+	return p.render(c, frame{Title: "Deliveries", Nav: deliveriesURL}, deliveriesPage(v))
+}
+
+func (p *Pages) replayDelivery(c echo.Context) error {
+	id, err := rowID(c)
+	if err == nil {
+		err = follow.Replay(c.Request().Context(), p.Store, id)
+	}
+	if errors.Is(err, follow.ErrNoPayload) {
+		return echo.NewHTTPError(http.StatusUnprocessableEntity, asSentence(err))
+	}
+	if err != nil {
+		return err
+	}
+	return c.Redirect(http.StatusSeeOther, deliveriesURL)
+}
