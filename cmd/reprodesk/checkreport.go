@@ -1,0 +1,111 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/reprodesk/reprodesk/internal/export"
+	"github.com/reprodesk/reprodesk/internal/fix"
+	"github.com/reprodesk/reprodesk/internal/record"
+	"github.com/reprodesk/reprodesk/internal/reproduce"
+	"github.com/reprodesk/reprodesk/internal/verdict"
+)
+
+// checkReport is what `check --json` prints.
+type checkReport struct {
+	Provider string        `json:"provider"`
+	Against  string        `json:"against"`
+	Passed   bool          `json:"passed"`
+	Results  []checkResult `json:"results"`
+}
+
+type checkResult struct {
+	Name    string       `json:"name"`
+	Change  fix.Change   `json:"change"`
+	Reason  string       `json:"reason"`
+	Release verdict.Kind `json:"release,omitempty"`
+	Local   verdict.Kind `json:"local,omitempty"`
+
+	run      record.Run
+	duration time.Duration
+}
+
+// failure returns why the check does not pass. A build that no scenario could
+// judge, as one that does not start, has not passed anything.
+func (r checkReport) failure() error {
+	failed, judged := 0, 0
+	for _, result := range r.Results {
+		if result.Change.Fails() {
+			failed++
+		}
+		if result.Local == verdict.Affected || result.Local == verdict.NotAffected {
+			judged++
+		}
+	}
+	switch {
+	case failed > 0:
+		return fmt.Errorf("%d of %d checks failed", failed, len(r.Results))
+	case judged == 0:
+		return errors.New("no scenario gave a verdict on this build, so nothing was checked")
+	}
+	return nil
+}
+
+func (r checkReport) deliver(out io.Writer, asJSON bool, junit string) error {
+	failure := r.failure()
+	r.Passed = failure == nil
+	var err error
+	if asJSON {
+		err = writeJSON(out, r)
+	} else {
+		_, err = io.WriteString(out, printable(r.text()))
+	}
+	if junit != "" {
+		err = errors.Join(err, r.writeJUnit(junit))
+	}
+	return errors.Join(failure, err)
+}
+
+func (r checkReport) text() string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "This build of %s against %s:\n\n", r.Provider, r.Against)
+	for _, result := range r.Results {
+		mark := "ok"
+		if result.Change.Fails() {
+			mark = "FAIL"
+		} else if result.Change == fix.NotCompared {
+			mark = "skip"
+		}
+		fmt.Fprintf(&text, "%-4s  %-14s  %s\n", mark, strings.ReplaceAll(string(result.Change), "_", " "), result.Name)
+		if result.Change != fix.StillAffected && result.Reason != "" {
+			fmt.Fprintf(&text, "      %s\n", result.Reason)
+		}
+	}
+	return text.String()
+}
+
+func (r checkReport) writeJUnit(file string) error {
+	var cases []export.Case
+	for _, result := range r.Results {
+		c := export.Case{
+			Name: result.Name, Message: result.Reason, Duration: result.duration,
+			Failed: result.Change.Fails(), Skipped: result.Change == fix.NotCompared || result.Change == fix.StillAffected,
+		}
+		for _, step := range result.run.Steps {
+			c.Output += reproduce.Transcript(step) + "\n"
+		}
+		cases = append(cases, c)
+	}
+	data, err := export.JUnit(r.Provider+" against "+r.Against, cases)
+	if err == nil {
+		err = os.WriteFile(file, data, 0o644) //nolint:gosec // CI reads it as another user.
+	}
+	if err != nil {
+		return fmt.Errorf("writing the JUnit report: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,123 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/reprodesk/reprodesk/internal/export"
+	"github.com/reprodesk/reprodesk/internal/record"
+	"github.com/reprodesk/reprodesk/internal/reproduce"
+	"github.com/reprodesk/reprodesk/internal/scenario"
+	"github.com/reprodesk/reprodesk/internal/verdict"
+	"github.com/reprodesk/reprodesk/internal/version"
+)
+
+func init() { register(newExportCommand) }
+
+type exportFlags struct {
+	export.Options
+	as, out, fixedIn, binary, engine string
+}
+
+func newExportCommand() *cobra.Command {
+	var f exportFlags
+	cmd := &cobra.Command{
+		Use:   "export DIR",
+		Short: "Write a scenario as a zip for plain terraform, or as a regression test",
+		Long: "The zip has a folder of files per step, and a script that runs them on your own account and leaves a\n" +
+			"record to upload as live evidence. The test is for terraform-plugin-testing. Given a build with the fix,\n" +
+			"export runs the scenario on it, and the test expects what that build does.",
+		Example: "  reprodesk export repro --issue 396\n  reprodesk export repro --as test --fixed-in 3.5.1 --out -",
+		Args:    oneArgument("a folder"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			name, content, err := f.make(cmd, args[0])
+			if err != nil {
+				return err
+			}
+			if f.out == "-" {
+				_, err := cmd.OutOrStdout().Write(content)
+				return err
+			}
+			name = cmp.Or(f.out, name)
+			if err := writeNew(name, content); err != nil {
+				return err
+			}
+			cmd.PrintErrln("Wrote", name)
+			return nil
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&f.as, "as", "zip", "zip or test")
+	flags.StringVar(&f.out, "out", "", "the new file to write, or - for standard output (default: a name from the scenario)")
+	flags.StringVar(&f.Version, "provider-version", "", "the version that the zip pins (default: the reported one)")
+	flags.IntVar(&f.Issue, "issue", 0, "the issue's number, for the names of the zip and the test")
+	flags.StringVar(&f.Package, "package", "", "the test's Go package")
+	flags.StringVar(&f.Factories, "factories", "", "the Go expression for the provider's factories in the test")
+	flags.StringVar(&f.fixedIn, "fixed-in", "", "a release with the fix, for the test to expect what it does")
+	flags.StringVar(&f.binary, "provider-binary", "", "a local build with the fix, in place of --fixed-in")
+	flags.StringVar(&f.engine, "engine", string(record.Tofu), "tofu or terraform, for the run on that build")
+	return cmd
+}
+
+func (f exportFlags) make(cmd *cobra.Command, dir string) (name string, content []byte, err error) {
+	sc, err := reproduce.Load(dir, "")
+	if err != nil {
+		return "", nil, err
+	}
+	switch f.as {
+	case "zip":
+		reported, _ := reproduce.Earlier(dir)
+		f.Version = cmp.Or(f.Version, reported)
+		content, err = export.Zip(sc, f.Options)
+		return export.Folder(f.Options) + ".zip", content, err
+	case "test":
+		if f.fixedIn != "" || f.binary != "" {
+			if f.Fixed, err = f.runFixed(cmd, sc); err != nil {
+				return "", nil, err
+			}
+		}
+		test, err := export.Test(sc, f.Options)
+		return test.Name, test.Source, err
+	}
+	return "", nil, fmt.Errorf("--as is %q, and must be zip or test", f.as)
+}
+
+func (f exportFlags) runFixed(cmd *cobra.Command, sc scenario.Scenario) (*record.Run, error) {
+	opts := reproduce.Options{Engine: record.Engine(f.engine), ProviderBinary: f.binary, Versions: reproduce.Selection{None: f.binary != ""}}
+	if f.binary == "" {
+		v, err := version.Parse(f.fixedIn)
+		if err != nil {
+			return nil, fmt.Errorf("--fixed-in: %w", err)
+		}
+		opts.Versions.List = []string{v}
+	}
+	r, err := openReproducer(cmd)
+	if err != nil {
+		return nil, err
+	}
+	res, err := r.Scenario(cmd.Context(), sc, opts)
+	if err != nil {
+		return nil, err
+	}
+	if cell := res.Versions[0]; cell.Kind != verdict.NotAffected {
+		return nil, fmt.Errorf("%s does not show the fix: it is %s. %s", cmp.Or(f.binary, f.fixedIn), cell.Kind, cell.Reason)
+	}
+	return &res.Runs[0].Run, nil
+}
+
+// writeNew refuses to replace a file: a test may have been edited since.
+func writeNew(name string, content []byte) error {
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644) //nolint:gosec // The user named it, and it holds no secret.
+	if errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("%s exists: delete it, or choose another file with --out", name)
+	} else if err != nil {
+		return err
+	}
+	_, err = file.Write(content)
+	return errors.Join(err, file.Close())
+}
