@@ -28,6 +28,8 @@ type Config struct {
 	PollEvery time.Duration
 	// Follower does the jobs on GitHub. With none, they are left to other hosts.
 	Follower *follow.Follower
+	// Register adds further workers, for jobs in the default queue.
+	Register func(*river.Workers)
 }
 
 const (
@@ -87,5 +89,8 @@ func riverConfig(id string, cfg Config) *river.Config {
 		config.PeriodicJobs = append(config.PeriodicJobs, river.NewPeriodicJob(river.PeriodicInterval(cfg.PollEvery), poll, &river.PeriodicJobOpts{RunOnStart: true}))
 	}
 	addGitHub(config, cfg.Follower)
+	if cfg.Register != nil {
+		cfg.Register(config.Workers)
+	}
 	return config
 }
