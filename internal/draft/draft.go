@@ -121,7 +121,7 @@ func (d *drafter) candidate(s story, values map[string]map[string]string) Candid
 	c := Candidate{
 		Scenario: scenario.Scenario{Format: scenario.Format, Provider: d.Provider, Symptom: d.Symptom},
 		Values:   values,
-		Guessed:  s.guessed || d.rebuilt || d.Steps.Outside,
+		Guessed:  s.guessed || d.rebuilt || d.Steps.Outside || d.assertionIsRead(),
 	}
 	c.Scenario.Symptom.Kind = cmp.Or(s.kind, d.Symptom.Kind)
 	tree, treeNotes := d.tree()
@@ -137,6 +137,13 @@ func (d *drafter) candidate(s story, values map[string]map[string]string) Candid
 		c.Assumptions = append(c.Assumptions, scenario.Assumption{Stage: scenario.Drafted, Text: text})
 	}
 	return c
+}
+
+// assertionIsRead reports whether the assertion is our reading of the prose. A
+// value that the reporter saw may have come by chance, so its absence says little.
+func (d *drafter) assertionIsRead() bool {
+	_, read := d.Places["assertion"]
+	return read && strings.Contains(d.Symptom.Assertion, " != ")
 }
 
 // values prefers what a plan leads to over what it starts from.

@@ -45,7 +45,7 @@ func (d *drafter) planEdits() []edit {
 
 func (d *drafter) mayReplay(owner, path string, diff facts.Diff) bool {
 	told := slices.ContainsFunc(d.Edits, func(e facts.Edit) bool {
-		return scenario.Overlap(e.Name, path) || strings.Contains(path, "."+e.Name+".")
+		return scenario.Overlap(e.Name, path) || strings.Contains(path, "."+e.Name+".") || strings.Contains(diff.Before+diff.After, `"`+e.Name+`" `)
 	})
 	s, written := d.config().find(owner, path)
 	written = written && s.owner == owner

@@ -15,10 +15,11 @@ import (
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
-// proseEdits carries out the edits that the reporter tells of. Those of one sentence are made together.
+// proseEdits carries out the edits that the reporter tells of. Several are also tried as one.
 func (d *drafter) proseEdits() []edit {
 	var edits []edit
-	for i, told := range d.Edits {
+	together := edit{before: d.config(), after: d.config()}
+	for _, told := range d.Edits {
 		// With a plan that shows nothing else, an edit in the symptom's own attribute is the provider's doing.
 		if d.Symptom.Kind == scenario.UnexpectedUpdate && d.Symptom.Names(told.Name) && d.Upgrade == "" && told.From == "" {
 			continue
@@ -27,12 +28,16 @@ func (d *drafter) proseEdits() []edit {
 		if e.before == e.after {
 			continue
 		}
-		for _, with := range d.Edits[i+1:] {
-			if with.Place == told.Place && with.Verb == told.Verb && told.Verb != facts.Set {
-				e.before, e.after = d.carryOut(with, e.before).before, d.carryOut(with, e.after).after
+		if edits = append(edits, e); !e.guessed && told.Place.Post == 0 {
+			if together.note != "" {
+				together.weight = max(together.weight, e.weight, toldInProse) + 1
 			}
+			together.before, together.after = d.carryOut(told, together.before).before, d.carryOut(told, together.after).after
+			together.note = strings.TrimSpace(together.note + " " + e.note)
 		}
-		edits = append(edits, e)
+	}
+	if together.weight > 0 {
+		edits = append(edits, together)
 	}
 	return edits
 }
@@ -75,9 +80,11 @@ func (d *drafter) carryOut(told facts.Edit, c config) edit {
 		e.after, e.note = c.remove(s.whole), fmt.Sprintf("The edit removes `%s`, as the report says.", s.path)
 	case told.Verb == facts.Remove:
 		e.before, e.note = set(told.From), fmt.Sprintf("`%s = %s` was put back for the step before its removal.", s.path, excerpt(told.From))
+	case told.From != "" && told.From != now && s.block == nil && written:
+		e.before, e.note = set(told.From), fmt.Sprintf("`%s` is `%s` before the edit, as the report says.", s.path, excerpt(told.From))
 	case told.To != "" && told.To != now && s.block == nil && (written || strings.Contains(told.Name, "_") || told.Verb == facts.Add || told.Name == "tags" || d.Settings[told.Name] != ""):
 		e.after, e.note = set(told.To), fmt.Sprintf("The edit sets `%s` to `%s`, as the report says.", s.path, excerpt(told.To))
-	case written && (told.Verb == facts.Add || told.To != "" && s.block != nil):
+	case written && (told.Verb == facts.Add || told.To != "" && slices.ContainsFunc(d.Edits, func(e facts.Edit) bool { return e.Verb == facts.Remove && e.From == told.To }) || told.To != "" && s.block != nil):
 		e.before, e.note = c.remove(s.whole), fmt.Sprintf("The configuration was taken for the form after `%s` was added.", s.path)
 	case written:
 		other := c.varied(s)
@@ -178,11 +185,19 @@ func (c config) otherValue(expr hclsyntax.Expression) string {
 
 const someTags = `{ edited = "yes" }`
 
-// unrelated changes a tag: the edit for a report that says only that something was updated.
+// unrelated returns edits for a report that says only that something was updated:
+// to a tag, or else to the resource's first arguments.
 func (d *drafter) unrelated() []edit {
 	c := d.config()
 	if !facts.IsCloud(d.Provider) {
-		return nil
+		var edits []edit
+		for _, s := range c.sites(d.Symptom.Address) {
+			if s.owner == d.Symptom.Address && s.value != nil && len(edits) < 3 && c.varied(s) != c {
+				edits = append(edits, edit{before: c, after: c.varied(s), weight: unrelatedEdit, guessed: true,
+					note: fmt.Sprintf("The report does not say what was changed, so the edit gives `%s` a made-up value.", s.path)})
+			}
+		}
+		return edits
 	}
 	return []edit{{before: c, after: c.set(d.Symptom.Address, "tags", someTags), weight: unrelatedEdit, guessed: true,
 		note: "The report does not say what was changed, so the edit changes the tags."}}

@@ -32,7 +32,7 @@ const (
 
 func (d *drafter) stories() []story {
 	edits := d.edits()
-	if len(edits) == 0 && d.Steps.Edited && d.Symptom.Kind != scenario.WrongValue && d.Symptom.Kind != scenario.IgnoredChange && d.Symptom.Kind != scenario.ForcedReplacement {
+	if len(edits) == 0 && d.Steps.Edited && (d.fails() || d.Symptom.Kind == scenario.PerpetualDiff || d.Symptom.Kind == scenario.UnexpectedUpdate && len(d.Symptom.Attributes) > 0) {
 		edits = d.unrelated()
 	}
 	stories := slices.Concat(d.upgrades(edits), d.imports(), d.edited(edits), d.unedited(edits))

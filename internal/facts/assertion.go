@@ -40,7 +40,31 @@ func (r *reader) statedValues(address string) (bad, wanted *claim) {
 			}
 		}
 	}
+	if bad == nil {
+		bad = r.printedValue()
+	}
 	return bad, wanted
+}
+
+// printedOutput is an output with a value that does not come by chance.
+var printedOutput = regexp.MustCompile(`^(\w+) = (-?\d{1,4}|true|false|""|\[\])$`)
+
+// printedValue takes the bad value from the outputs pasted as the actual result, where there is just one.
+func (r *reader) printedValue() *claim {
+	var found []claim
+	for _, l := range r.lines {
+		if l.section == inActual && l.place.Post == 0 && l.use == unused && l.fence > 0 && strings.Contains(l.text, " = ") {
+			if m := printedOutput.FindStringSubmatch(l.text); m != nil && len(found) == 0 && slices.Contains(r.declared(), "output."+m[1]) {
+				found = append(found, claim{"output." + m[1], m[2], sentence{place: l.place}})
+			} else {
+				return nil
+			}
+		}
+	}
+	if len(found) == 0 {
+		return nil
+	}
+	return &found[0]
 }
 
 // readAssertion writes the condition that a healthy build meets. The bad value

@@ -13,7 +13,7 @@ var (
 	dottedPath   = regexp.MustCompile(`\b[a-z][a-z0-9_]*(?:\.\d+\.[a-z][a-z0-9_]*)+`)
 	index        = regexp.MustCompile(`\[[^\]]*\]?|\.\d+\b`)
 	// quotedError is an error's text inside a sentence.
-	quotedError = regexp.MustCompile("(?i)(?:error|fails?|failed|message|says|saying)\\b[^`\"]{0,30}(?:`([^`]{12,})`|\"([^\"]{12,})\")|[`\"]Error: ([^`]{8,})[`\"]|\\bError: (.{8,})")
+	quotedError = regexp.MustCompile("(?i)(?:error|fails?|failed|message|complains|(?:plan|apply|validate)`? says)\\b[^`\"]{0,30}(?:`([^`]{12,})`|\"([^\"]{12,})\")|[`\"]Error: ([^`]{8,})[`\"]|\\bError: (.{8,})")
 )
 
 // describePlan gives a symptom that is no failure its address and attributes.
@@ -83,7 +83,7 @@ func (r *reader) describeFailure(f *failure) {
 func (r *reader) quotedSignature() string {
 	for _, s := range r.sentences {
 		if m := quotedError.FindStringSubmatch(s.text); m != nil && s.tells() {
-			if text := strings.TrimPrefix(strings.Join(m[1:], ""), "Error: "); strings.Count(text, " ") > 1 && !strings.Contains(text, " = ") && !strings.HasPrefix(text, "terraform ") {
+			if text := strings.TrimPrefix(strings.Join(m[1:], ""), "Error: "); strings.Count(text, " ") > 1 && !strings.Contains(text, " = ") && !strings.HasPrefix(text, "terraform ") && !noChanges.MatchString(text+" ") && !consumer.MatchString(s.text) {
 				return scenario.ErrorSignature(text, "")
 			}
 		}

@@ -99,7 +99,7 @@ func (r *reader) editsAt(s sentence, from, to int, e Edit) []Edit {
 		names = []nameAt{{name: subjects[len(subjects)-1].name}}
 	}
 	if len(names) == 0 || names[0].from > 60 || names[0].name == "version" && versionTalk.MatchString(s.text) {
-		r.Steps.Edited = r.Steps.Edited || s.section == inSteps && !upgrading.MatchString(s.text) && !versionTalk.MatchString(s.text)
+		r.Steps.Edited = r.Steps.Edited || s.section == inSteps && r.Upgrade == "" && !versionTalk.MatchString(s.text)
 		return nil
 	}
 	var edits []Edit
@@ -150,6 +150,8 @@ func (r *reader) addEdit(e Edit) {
 	switch {
 	case i < 0 && len(r.Edits) < maxEdits:
 		r.Edits = append(r.Edits, e)
+	case i >= 0 && e.Verb == Set && r.Edits[i].Verb == Set && e.From != e.To && cmp.Or(r.Edits[i].From, e.From) != cmp.Or(r.Edits[i].To, e.To) && (e.From == "" || e.To == ""):
+		r.Edits[i].From, r.Edits[i].To = cmp.Or(r.Edits[i].From, e.From), cmp.Or(r.Edits[i].To, e.To)
 	case i >= 0 && (len(e.From) > 0 && r.Edits[i].From == "" || r.Edits[i].Verb == Set && r.Edits[i].To == "" && (e.To != "" || e.Verb != Set)):
 		r.Edits[i] = e
 	}

@@ -81,6 +81,8 @@ type Steps struct {
 	NoRefresh   bool `json:"no_refresh,omitempty"`
 	// Edited is set where the reporter changed something, even if Edits cannot say what.
 	Edited bool `json:"edited,omitempty"`
+	// Repeated is set where the steps run the engine twice with nothing between.
+	Repeated bool `json:"repeated,omitempty"`
 	// Deleted is set where the object was deleted behind the engine's back.
 	Deleted bool `json:"deleted,omitempty"`
 	// Outside is set where something was changed behind the engine's back, or time had to pass.

@@ -38,7 +38,7 @@ var purposes = []struct {
 	{question, true, 4, regexp.MustCompile(`(?i)^\W*(how (do|to|can|should|would)|is (it possible|there an?y? ?way)|can (i|we|you)|what('s| is| are)|which|where)\b`)},
 	{question, true, 1.5, regexp.MustCompile(`\?\s*$`)},
 	{question, false, 2, words(`how (do|can|should|would) (i|we|you|one)|is there (a|any|some) (\w+ )?way|is it possible|(recommended|best|right|proper) (way|approach|practice)`)},
-	{question, false, 6, words(`(this is|it's|it is|probably) not (really )?a bug|not a bug report|(just|more of|only) a question|nothing is broken`)},
+	{question, false, 6, words(`(this is|it's|it is|probably) not (really )?a bug|not a bug report|(just|more of|more|only|rather) a( usage| general)? question|usage question|nothing is broken`)},
 	{docs, true, 6, regexp.MustCompile(`(?i)^\W*(docs?|documentation)\s*[\]:)-]|\btypo\b|\b(broken|dead) links?\b`)},
 	{docs, true, 3, regexp.MustCompile(`(?i)^\W*(document|clarify)\b|^[^(]*\b(docs?|documentation|readme)\b`)},
 	{chore, true, 6, regexp.MustCompile(`(?i)^\W*(chore|ci|build|deps)\b|^(bump|migrate|upgrade|update) (to )?(go\b|golang|github\.com|terraform-plugin|dependenc)`)},

@@ -43,7 +43,9 @@ func Read(t thread.Thread, provider string) Facts {
 	r.readResources()
 	r.readNamed()
 	r.readEdits()
+	r.readRemarks()
 	r.readSteps()
+	r.readSequence()
 	if r.NotABug = r.notABug(); r.NotABug == "" {
 		r.readSymptom()
 	}

@@ -13,6 +13,7 @@ var (
 	importBlock    = regexp.MustCompile(`(?m)^\s*import *\{([^}]*)\}`)
 	importArgument = regexp.MustCompile(`\bto *= *(\S+)|\bid *= *"([^"]*)"`)
 	deleted        = words(`(delet|remov)\w+ [^.]{0,60}(outside (of )?terraform|out.of.band|manually|by hand|(in|via|through|from|with|using) the (\w+ )?(portal|console|cli))|(manually|externally) (delet|remov)\w+`)
+	importID       = regexp.MustCompile("(?i)\\bimport[^.`]{0,60}\\b(?:id|value|string|as|using)(?: is| of|:)? `([^` ]+)`")
 	importing      = words(`import(ed|ing|s)?`)
 	importNoun     = words(`import(ed|ing)? (\w+ )?(certificates?|keys?) (in)?to|import pulumi`)
 	secondApply    = words(`(second|2nd|subsequent|next|another|repeated|later) (\w+ )?(apply|applies|runs?|time)|(apply|run|applying|running)\W{0,2} (it )?(again|twice|two)|re-?(apply|run)\w*`)
@@ -23,7 +24,7 @@ var (
 	hypothetical = words(`if|must|can|could|either|have to|had to|only way|workaround`)
 	noRefresh    = regexp.MustCompile(`(?i)-refresh[= ]false|\b(without|no|skip\w*) (a )?refresh|refresh (is )?(off|disabled)`)
 	outside      = words(`outside (of )?terraform|out.of.band|(manually|by hand) (delet|remov|chang|edit|modif)\w+|(delet|remov|chang|edit|modif)\w+ [^.]{0,40}(manually|by hand|(in|via|through|from) the (\w+ )?(portal|console))|` +
-		`wait (for |until )?(\w+ ){1,3}(minutes?|hours?|days?|expir\w+|pass\w*|elaps\w+)|(another|different|other|second) (machine|computer|host)|rm -r?f?|intermittent\w*|sometimes|occasionally|taint\w*`)
+		`wait (for |until )?(\w+ ){1,3}(minutes?|hours?|days?|expir\w+|pass\w*|elaps\w+)|(another|different|other|second) (machine|computer|host)|rm -r?f?|intermittent\w*|sometimes|occasionally|(terraform|tofu) taint`)
 )
 
 func (r *reader) readSteps() {
@@ -45,6 +46,9 @@ func (r *reader) readSteps() {
 	}
 	if s, ok := r.said(importing); ok && len(r.Imports) == 0 && !importNoun.MatchString(s.text) && (s.section == inTitle || s.section == inSteps || s.section == inActual) {
 		r.Imports, r.Places["imports"] = []scenario.ImportTarget{{}}, s.place
+		if s, ok := r.said(importID); ok {
+			r.Imports[0].ID = importID.FindStringSubmatch(s.text)[1]
+		}
 	}
 	applies := 0
 	for _, s := range r.sentences {

@@ -15,6 +15,8 @@ const (
 	updateWeight      = 5
 	emptyPlanWeight   = 7
 	unpastedWeight    = 1.5
+	quotedWeight      = 4
+	repeatedWeight    = 4
 	statedWeight      = 3
 )
 
@@ -32,6 +34,9 @@ func (r *reader) readSymptom() {
 	r.weighPlans(&kinds)
 	if bad, _ := r.statedValues(r.address("")); bad != nil {
 		kinds.add(string(scenario.WrongValue), statedWeight, bad.at.place)
+	}
+	if primary == nil && r.quotedSignature() != "" {
+		kinds.add(string(scenario.Error), quotedWeight, r.sentences[0].place)
 	}
 	// People paste the error or the plan that they complain of. A value they describe.
 	if _, planned := r.symptomChange(); primary == nil && !planned && r.emptyPlan == nil && r.config() != "" {
@@ -107,7 +112,12 @@ func (r *reader) weighPlans(kinds *tally) {
 		}
 	}
 	diff := max(kinds.weight[replace], kinds.weight[update])
+	if r.Steps.Repeated && diff > 0 {
+		kinds.add(perpetual, repeatedWeight, kinds.place[replace])
+	}
 	switch recurring := kinds.weight[perpetual]; {
+	case len(r.Imports) > 0 && recurring > 0 && kinds.weight[replace] == 0:
+		kinds.add(update, recurring, kinds.place[perpetual])
 	case recurring >= 3.5 && r.Upgrade != UpgradeNeeded && len(r.Imports) == 0 && (pasted || diff > 0):
 		kinds.add(perpetual, diff, c.Place)
 	case !moved && !r.Steps.Edited && kinds.weight[update] > 0:

@@ -51,6 +51,10 @@ func TestCues(t *testing.T) {
 		{"Terraform does not detect it.", "Change `length`.", scenario.IgnoredChange},
 		{"The edit is ignored, and the string is not regenerated.", "Change `length`.", scenario.IgnoredChange},
 		{"The plan shows an update in place.", "Upgrade the provider.", scenario.UnexpectedUpdate},
+		{"It has work to do.\n### Expected Behavior\nAn empty plan.", "Upgrade the provider.", scenario.UnexpectedUpdate},
+		{"It issues a new one.", "Apply, then plan.", scenario.PerpetualDiff},
+		{"The plan is empty.", "Apply, make `length` 9, plan.", scenario.IgnoredChange},
+		{"`terraform validate` says \"this length is too short\".", "", scenario.Error},
 		{"The result is garbled.", "", scenario.WrongValue},
 		{"It silently returns digits, and does not respect the setting.", "", scenario.WrongValue},
 		{"`special` is ignored.", "", scenario.WrongValue},
@@ -137,23 +141,37 @@ func TestVersionFields(t *testing.T) {
 
 func TestEditsInProse(t *testing.T) {
 	for text, want := range map[string]string{
-		"Add `min_upper = 2`.":                        "add min_upper  > 2",
-		"Comment out `length` and `special`.":         "remove length  > ; remove special  >",
-		"Turn on `special`.":                          "set special  > true",
-		"Disable special characters.":                 "set special  > false",
-		"Switch `special` off.":                       "set special  > false",
-		"Change the length from 8 to 12.":             "set length 8 > 12",
-		"Edit `length`: 8 -> 12":                      "set length 8 > 12",
-		"Set `keepers` to an empty map.":              "set keepers  > {}",
-		"When `length` is changed, plan.":             "set length  >",
-		"Change `length` to something else.":          "set length  >",
-		"Terraform wants to remove `keepers`.":        "",
-		"Plan without changing `length`.":             "",
-		"Removing `keepers` gets around the problem.": "",
-		"Update the provider version to 3.5.0.":       "",
+		"Add `min_upper = 2`.":                             "add min_upper  > 2",
+		"Comment out `length` and `special`.":              "remove length  > ; remove special  >",
+		"Turn on `special`.":                               "set special  > true",
+		"Disable special characters.":                      "set special  > false",
+		"Switch `special` off.":                            "set special  > false",
+		"Change the length from 8 to 12.":                  "set length 8 > 12",
+		"Edit `length`: 8 -> 12":                           "set length 8 > 12",
+		"Set `keepers` to an empty map.":                   "set keepers  > {}",
+		"When `length` is changed, plan.":                  "set length  >",
+		"Change `length` to something else.":               "set length  >",
+		"Apply without the `zone` entry, put it in, plan.": "add zone  >",
+		"Apply with `length = 4`, then apply as shown.":    "set length 4 >",
+		"Apply, make `length` 9, apply.":                   "set length  > 9",
+		"Apply, look at `length`, plan.":                   "",
+		"Terraform wants to remove `keepers`.":             "",
+		"Plan without changing `length`.":                  "",
+		"Removing `keepers` gets around the problem.":      "",
+		"Update the provider version to 3.5.0.":            "",
 	} {
 		got := summary(read(t, "# Trouble\n"+someConfig+"### Steps to Reproduce\n"+text))["edits"]
 		assert.Equal(t, want, strings.TrimSpace(got), text)
+	}
+}
+
+func TestRemarks(t *testing.T) {
+	for remark, want := range map[string]string{
+		"was 4": "set length 4 >", "change this to 12": "set length  > 12", "remove this later": "remove length  >", "added": "add length  >",
+		"add two for the checksum": "", "the default": "",
+	} {
+		got := summary(read(t, "# Trouble\n```\nresource \"random_string\" \"s\" {\n  length = 8 # "+remark+"\n}\n```"))["edits"]
+		assert.Equal(t, want, strings.TrimSpace(got), remark)
 	}
 }
 
