@@ -35,6 +35,7 @@ func (c *call) action() cloud.Response {
 	case op.Answer == "list":
 		answer["value"] = []any{}
 	default:
+		op.Echo(answer, cloneObject(c.store.get(holder)["properties"]))
 		op.Fill(answer, holder)
 	}
 	return c.succeed(false, answer)

@@ -22,7 +22,11 @@ func (c *call) resourceManager() cloud.Response {
 	if c.path == "/" {
 		return notFound(c.path)
 	}
-	if missing := c.missingAncestor(c.path); missing != "" {
+	checked := c.path
+	if c.Method == http.MethodPost && strings.EqualFold(path.Base(c.path), "validate") {
+		checked = path.Dir(c.path) // what is validated need not exist yet
+	}
+	if missing := c.missingAncestor(checked); missing != "" {
 		if c.Method == http.MethodDelete {
 			return c.succeed(false, nil)
 		}

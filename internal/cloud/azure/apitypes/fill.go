@@ -41,6 +41,25 @@ func (op *Operation) Fill(object map[string]any, id string) {
 	}
 }
 
+// Echo copies into an action's answer those of an object's properties that the
+// answer's type has too: an action often reads back a secret that was sent.
+func (op *Operation) Echo(answer, properties map[string]any) {
+	echo(op.Fields, answer, properties)
+}
+
+func echo(template, answer, properties map[string]any) {
+	for key, want := range template {
+		key = strings.TrimSuffix(key, Always)
+		if inner, ok := want.(map[string]any); ok && key == "properties" {
+			nested := map[string]any{}
+			echo(inner, nested, properties)
+			answer[key] = nested
+		} else if value, ok := properties[key]; ok {
+			answer[key] = value
+		}
+	}
+}
+
 func fill(template, object map[string]any, id, list string) {
 	for key, want := range template {
 		key, always := strings.CutSuffix(key, Always)

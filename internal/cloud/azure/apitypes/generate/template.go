@@ -53,9 +53,12 @@ func (h habits) template(s *shape, all, action bool, depth int) map[string]any {
 		}
 		own := (all || h.readOnly(name, f, depth)) && (name != "properties" || action)
 		switch {
+		case name == "tags" && depth == 0 && f.kind == unknown && !action:
+			out[name+apitypes.Always] = map[string]any{}
 		case f.kind == object && (f.fields["id"] == nil || name == "properties"):
 			inner := h.template(f, own || (all && name == "properties"), action, depth+1)
-			if own || name == "properties" && depth == 0 {
+			// Deeper in an action's answer are optional parts, such as credentials that nobody set.
+			if (own && (!action || depth == 0)) || (name == "properties" && depth == 0) {
 				name += apitypes.Always
 			}
 			if len(inner) > 0 || name == "properties"+apitypes.Always {

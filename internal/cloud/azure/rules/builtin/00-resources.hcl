@@ -87,3 +87,26 @@ rule "template-export" {
   on     = "Microsoft.Resources/deployments/*/exportTemplate"
   answer = { template = try(self.properties.template, {}) }
 }
+
+rule "preview-feature" {
+  source   = "Azure REST reference: Features - Get. Any name is taken for a feature"
+  method   = "GET"
+  on       = "*/features/*"
+  when     = can(regex("(?i)/Microsoft.Features/providers/", id))
+  answer   = { id = id, name = name, properties = { state = try(self.properties.state, "NotRegistered") } }
+}
+
+rule "preview-feature-registered" {
+  source = "Azure REST reference: Features - Register, Unregister"
+  method = "POST"
+  on     = ["*/features/*/register", "*/features/*/unregister"]
+  update = { (id) = { properties = { state = self == null ? "Registered" : "Unregistered" } } }
+  answer = get(id)
+}
+
+rule "no-identity" {
+  source = "Azure REST reference: an identity of type None is not returned"
+  on     = ["Microsoft.DBforMySQL/flexibleServers/*", "Microsoft.DBforPostgreSQL/flexibleServers/*"]
+  when   = self.identity.type == "None"
+  remove = ["identity"]
+}

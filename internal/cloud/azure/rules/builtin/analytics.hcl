@@ -24,3 +24,70 @@ rule "geo-backup" {
   on       = ["Microsoft.Synapse/workspaces/*/sqlPools/*/geoBackupPolicies/*", "Microsoft.Sql/servers/*/databases/*/geoBackupPolicies/*"]
   defaults = { "properties.state" = "Enabled" }
 }
+
+rule "synapse-roles" {
+  source = "Azure docs: Synapse RBAC roles"
+  method = "GET"
+  on     = ["*.dev.azuresynapse.net/roleDefinitions", "*.dev.azuresynapse.net/roleDefinitions/*"]
+  answer = [for roles in [[
+    for role in [
+      "Apache Spark Administrator", "Synapse Administrator", "Synapse Artifact Publisher", "Synapse Artifact User", "Synapse Compute Operator",
+      "Synapse Contributor", "Synapse Credential User", "Synapse Linked Data Manager", "Synapse Monitoring Operator", "Synapse SQL Administrator", "Synapse User",
+    ] : { id = guid(role), name = role }
+  ]] : try([for role in roles : role if role.id == name][0], roles)][0]
+}
+
+rule "synapse-role-assignment" {
+  source = "Azure REST reference: Synapse data plane, Role Assignments - Get Role Assignment By Id"
+  on     = "*.dev.azuresynapse.net/roleAssignments/*"
+  set    = { id = name, roleDefinitionId = try(self.roleId, null) }
+}
+
+rule "synapse-role-assignments" {
+  source = "Azure REST reference: Synapse data plane, Role Assignments - List Role Assignments"
+  method = "GET"
+  on     = "*.dev.azuresynapse.net/roleAssignments"
+  answer = { value = [for a in list(id) : a if a.roleDefinitionId == try(query.roleId, a.roleDefinitionId) && a.principalId == try(query.principalId, a.principalId)] }
+}
+
+rule "hdinsight-configurations" {
+  source = "Azure REST reference: Configurations - List"
+  method = "POST"
+  on     = "Microsoft.HDInsight/clusters/*/configurations"
+  answer = { configurations = try(self.properties.clusterDefinition.configurations, {}) }
+}
+
+rule "hdinsight-configuration" {
+  source = "Azure REST reference: Configurations - Get"
+  method = "GET"
+  on     = "Microsoft.HDInsight/clusters/*/configurations/*"
+  answer = try(parent.properties.clusterDefinition.configurations[name], {})
+}
+
+rule "hdinsight-gateway" {
+  source = "Azure REST reference: Clusters - Get Gateway Settings. It is sent as a boolean, and comes back as text"
+  on     = "Microsoft.HDInsight/clusters/*"
+  set = {
+    "properties.clusterDefinition.configurations.gateway" = try({ for k, v in self.properties.clusterDefinition.configurations.gateway : k => format("%v", v) }, null)
+  }
+}
+
+rule "hdinsight-monitoring-off" {
+  source = "Azure REST reference: Extensions - Get Monitoring Status"
+  on     = "Microsoft.HDInsight/clusters/*/extensions/*"
+  exists = true
+}
+
+rule "data-factory-trigger-started" {
+  source = "Azure REST reference: Triggers - Start"
+  method = "POST"
+  on     = "Microsoft.DataFactory/factories/*/triggers/*/start"
+  set    = { "properties.runtimeState" = "Started" }
+}
+
+rule "data-factory-trigger-stopped" {
+  source = "Azure REST reference: Triggers - Stop"
+  method = "POST"
+  on     = "Microsoft.DataFactory/factories/*/triggers/*/stop"
+  set    = { "properties.runtimeState" = "Stopped" }
+}

@@ -54,3 +54,23 @@ rule "machine-running" {
   on     = "Microsoft.Compute/virtualMachines/*/instanceView"
   answer = { statuses = [{ code = "ProvisioningState/succeeded" }, { code = "PowerState/running" }] }
 }
+
+rule "batch-account" {
+  source = "Azure REST reference: Batch Account - Get. The endpoint has no scheme"
+  on     = "Microsoft.Batch/batchAccounts/*"
+  set    = { "properties.accountEndpoint" = "${name}.${try(self.location, "region")}.batch.azure.com" }
+}
+
+rule "batch-job-added" {
+  source = "Azure Batch REST reference: Job - Add"
+  method = "POST"
+  on     = "*.batch.azure.com/jobs"
+  update = { (body.id) = body }
+  status = 201
+}
+
+rule "batch-jobs" {
+  source    = "Azure Batch REST reference: Job - Get"
+  on        = "*.batch.azure.com/jobs/*"
+  documents = true
+}

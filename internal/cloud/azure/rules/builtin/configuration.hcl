@@ -17,3 +17,10 @@ rule "app-configuration-unlock" {
   on     = "*.azconfig.io/locks/**"
   answer = {}
 }
+
+rule "app-configuration-no-encryption" {
+  source = "azurerm, appconfiguration/app_configuration_resource.go: it sends the empty object, and would show it as a block"
+  on     = "Microsoft.AppConfiguration/configurationStores/*"
+  when   = try(self.properties.encryption.keyVaultProperties.keyIdentifier, "") == ""
+  remove = ["properties.encryption.keyVaultProperties"]
+}

@@ -101,3 +101,12 @@ rule "redis" {
   on     = "Microsoft.Cache/redis/*"
   set    = { "properties.hostName" = "${name}.redis.cache.windows.net", "properties.port" = 6379, "properties.sslPort" = 6380 }
 }
+
+rule "sql-retention" {
+  source = "Azure docs: a database keeps backups for seven days, and none for longer, until told otherwise"
+  on     = ["Microsoft.Sql/*/*/databases/*/backupLongTermRetentionPolicies/default", "Microsoft.Sql/*/*/databases/*/backupShortTermRetentionPolicies/default"]
+  exists = true
+  defaults = {
+    "properties.retentionDays" = can(regex("ShortTerm", id)) ? 7 : null
+  }
+}

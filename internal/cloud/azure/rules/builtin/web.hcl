@@ -127,3 +127,25 @@ rule "desktop-registration-token" {
   on     = "Microsoft.DesktopVirtualization/hostPools/*/retrieveRegistrationToken"
   answer = try(self.properties.registrationInfo.registrationTokenOperation, "") == "Update" ? { token = key(id), expirationTime = self.properties.registrationInfo.expirationTime } : {}
 }
+
+rule "web-config" {
+  source   = "Azure REST reference: Web Apps - Get Configuration"
+  on       = ["Microsoft.Web/sites/*/config/web", "Microsoft.Web/sites/*/slots/*/config/web"]
+  defaults = { "properties.scmType" = "None" }
+}
+
+rule "web-source-control" {
+  source = "azurerm, web/app_service_resource.go: it reads this for every site"
+  on     = ["Microsoft.Web/sites/*/sourcecontrols/web", "Microsoft.Web/sites/*/slots/*/sourcecontrols/web"]
+  exists = true
+}
+
+rule "web-source-control-type" {
+  source = "azurerm, appservice/app_service_source_control_resource.go: it reads the type from the site's configuration"
+  on     = ["Microsoft.Web/sites/*/sourcecontrols/web", "Microsoft.Web/sites/*/slots/*/sourcecontrols/web"]
+  when   = self.properties.repoUrl != ""
+  update = {
+    for config in ["${dirname(dirname(id))}/config/web"] :
+    config => { properties = merge(get(config).properties, { scmType = try(self.properties.isManualIntegration, false) ? "ExternalGit" : "GitHub" }) }
+  }
+}
