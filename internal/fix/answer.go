@@ -48,20 +48,9 @@ func In(in Input, release string) Answer {
 	if err != nil {
 		return Answer{Version: release, Answer: IsUnknown, Sentence: err.Error() + "."}
 	}
-	k := gather(in)
-	if in.Strip.Flaky() {
-		// A symptom that was seen is there. Its absence may have been luck.
-		k.cells = slices.DeleteFunc(k.cells, good)
-	}
-	a, ok := k.byRuns(v)
-	if !ok {
-		a, ok = k.byClaims(v)
-	}
-	if !ok {
-		a = Answer{Answer: IsUnknown, Sentence: "It is not known whether " + k.label(v) + " has this bug."}
-	}
-	a.Version = v
-	if summary := Derive(in); a.Answer != IsFixed || summary.Status == Regressed {
+	k := Know(in)
+	a := k.Briefly(v)
+	if summary := k.Derive(); a.Answer != IsFixed || summary.Status == Regressed {
 		a.Sentence = join(a.Sentence, summary.Sentence)
 	} else if a.BeforeBug && summary.Introduced != "" {
 		a.Sentence += " It was introduced " + summary.Introduced + "."
@@ -71,14 +60,28 @@ func In(in Input, release string) Answer {
 	return a
 }
 
-func (k knowledge) label(v string) string { return join(k.Provider, v) }
+// Briefly answers for a version in its canonical spelling. The sentence is about
+// that version alone, without the bug's status.
+func (k Knowledge) Briefly(v string) Answer {
+	a, ok := k.byRuns(v)
+	if !ok {
+		a, ok = k.byClaims(v)
+	}
+	if !ok {
+		a = Answer{Answer: IsUnknown, Sentence: "It is not known whether " + k.label(v) + " has this bug."}
+	}
+	a.Version = v
+	return a
+}
 
-func (k knowledge) byRuns(v string) (Answer, bool) {
+func (k Knowledge) label(v string) string { return join(k.in.Provider, v) }
+
+func (k Knowledge) byRuns(v string) (Answer, bool) {
 	before, _ := last(k.cells, func(c verdict.Cell) bool { return !version.Less(v, c.Version) })
 	if before.Version == v {
 		return k.fromCell(v, before, ByMeasurement, "the reproduction was run on it"), true
 	}
-	if c, _ := k.Strip.Cell(v); c.Measured || before.Version == "" || k.Strip.Flaky() {
+	if c, _ := k.in.Strip.Cell(v); c.Measured || before.Version == "" || k.flaky {
 		return Answer{}, false
 	}
 	// Once the bug exists, each major line may have got the fix by itself.
@@ -94,11 +97,11 @@ func (k knowledge) byRuns(v string) (Answer, bool) {
 	return k.fromCell(v, before, ByInference, "inferred from a run on "+before.Version), good(before) && sameLine(v)
 }
 
-func (k knowledge) beforeBug(v string) bool {
+func (k Knowledge) beforeBug(v string) bool {
 	return !slices.ContainsFunc(k.cells, func(c verdict.Cell) bool { return bad(c) && !version.Less(v, c.Version) })
 }
 
-func (k knowledge) fromCell(v string, c verdict.Cell, basis Basis, how string) Answer {
+func (k Knowledge) fromCell(v string, c verdict.Cell, basis Basis, how string) Answer {
 	a := Answer{Answer: IsAffected, Basis: basis, Evidence: c.Evidence, Sentence: k.label(v) + " has this bug: " + how + note(c.Evidence) + "."}
 	if good(c) {
 		a.Answer, a.BeforeBug = IsFixed, k.beforeBug(v)
@@ -107,7 +110,7 @@ func (k knowledge) fromCell(v string, c verdict.Cell, basis Basis, how string) A
 	return a
 }
 
-func (k knowledge) byClaims(v string) (Answer, bool) {
+func (k Knowledge) byClaims(v string) (Answer, bool) {
 	said := func(reply Reply, sentence string) (Answer, bool) {
 		return Answer{Answer: reply, Basis: ByClaim, Sentence: sentence}, true
 	}
@@ -145,7 +148,7 @@ func (k knowledge) byClaims(v string) (Answer, bool) {
 
 // lastsUntil reports whether a bug seen on since is said to be there still after
 // v, with no good version and no earlier fix between.
-func (k knowledge) lastsUntil(since, v string, affected []string) bool {
+func (k Knowledge) lastsUntil(since, v string, affected []string) bool {
 	until := k.claimed
 	if i := slices.IndexFunc(affected, func(other string) bool { return version.Less(v, other) }); i >= 0 {
 		until = affected[i]
@@ -158,7 +161,7 @@ func (k knowledge) lastsUntil(since, v string, affected []string) bool {
 
 // claimFor returns the claimed fix that bears on v. An older major's own claim is
 // a backport if it came no earlier than the main one; else that fix fell short.
-func (k knowledge) claimFor(v string) string {
+func (k Knowledge) claimFor(v string) string {
 	main, _ := last(k.claims, func(c claim.Claim) bool { return c.Kind == claim.Fixed && c.Version == k.claimed })
 	backport, ok := last(k.claims, func(c claim.Claim) bool {
 		return c.Kind == claim.Fixed && c.Official() && !c.At.IsZero() && !c.At.Before(main.At) &&

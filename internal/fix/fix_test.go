@@ -176,3 +176,21 @@ func TestNoClaimOutweighsARun(t *testing.T) {
 		}
 	})
 }
+
+func TestRelease(t *testing.T) {
+	for words, effects := range map[string]string{
+		"good:1.0.0 bad:1.1.0 bad:1.2.0 good:1.3.0 good:1.4.0 bad:1.5.0": "1.0.0= 1.1.0=introduced 1.2.0= 1.3.0=fixed 1.4.0= 1.5.0=broke_again 1.6.0=",
+		"bad:1.0.0 fixed:1.1.0 bad:1.1.0 bad:1.2.0":                      "1.0.0= 1.1.0=still_fails 1.2.0=still_fails",
+		"bad:1.0.0 fixed:1.1.0 good:1.1.0 bad:1.2.0 bad:1.3.0":           "1.1.0=fixed 1.2.0=broke_again 1.3.0=",
+		"bad:1.0.0 fixed:1.1.0 bad:1.2.0":                                "1.1.0=",
+		"reported:1.0.0 fixed:1.1.0":                                     "1.0.0= 1.1.0=claimed 1.2.0=",
+		"bad:1.0.0:dated bad:2.0.0:dated good:1.0.1:dated":               "1.0.1=fixed 2.0.0=",
+		"bad:1.0.0 skip:1.1.0:flaky good:1.2.0":                          "1.2.0=",
+	} {
+		for want := range strings.FieldsSeq(effects) {
+			v, _, _ := strings.Cut(want, "=")
+			effect, _ := fix.Know(known(words)).Release(v)
+			require.Equal(t, want, v+"="+string(effect), words)
+		}
+	}
+}

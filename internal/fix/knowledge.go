@@ -9,9 +9,12 @@ import (
 	"github.com/reprodesk/reprodesk/internal/version"
 )
 
-// knowledge is an Input with all that cannot count taken out.
-type knowledge struct {
-	Input
+// Knowledge is an Input with all that cannot count taken out. It answers many
+// questions about one bug faster than a call of In for each.
+type Knowledge struct {
+	in Input
+	// flaky is set where attempts disagreed on some version.
+	flaky bool
 	// cells are measured and decided, one for each version, oldest first.
 	cells verdict.Strip
 	// claims are about this provider.
@@ -23,14 +26,18 @@ type knowledge struct {
 func bad(c verdict.Cell) bool  { return c.Kind == verdict.Affected }
 func good(c verdict.Cell) bool { return c.Kind == verdict.NotAffected }
 
-func gather(in Input) knowledge {
-	k := knowledge{Input: in, releases: slices.Clone(in.Releases)}
-	for _, c := range in.Strip.Sorted() {
-		if version.Major(c.Version) < 0 {
-			continue // A local build has no place among releases.
-		}
+// Know sifts an Input.
+func Know(in Input) Knowledge {
+	k := Knowledge{flaky: in.Strip.Flaky(), releases: slices.Clone(in.Releases)}
+	for _, c := range in.Strip {
 		k.releases = append(k.releases, c.Version)
-		if !c.Measured || !counts(c, in.Strip) {
+	}
+	// A local build has no place among releases.
+	in.Strip = slices.DeleteFunc(slices.Clone(in.Strip), func(c verdict.Cell) bool { return !c.Measured || version.Major(c.Version) < 0 }).Sorted()
+	k.in = in
+	for _, c := range in.Strip {
+		// On a flaky strip, a symptom that was seen is there, but its absence may have been luck.
+		if !counts(c, in.Strip) || k.flaky && good(c) {
 			continue
 		}
 		if n := len(k.cells) - 1; n < 0 || k.cells[n].Version != c.Version {
@@ -59,14 +66,14 @@ func gather(in Input) knowledge {
 // the simulator may be unable to show the bug at all.
 func counts(c verdict.Cell, strip verdict.Strip) bool {
 	return bad(c) || good(c) && slices.ContainsFunc(strip, func(other verdict.Cell) bool {
-		return other.Measured && bad(other) && (c.Evidence != record.Simulated || other.Evidence == record.Simulated)
+		return bad(other) && (c.Evidence != record.Simulated || other.Evidence == record.Simulated)
 	})
 }
 
 // mainLine returns the cells whose order by number is also their order in time.
 // A pre-release may have been cut before a release with a lower number, so it
 // counts only if no release is affected.
-func (k knowledge) mainLine() verdict.Strip {
+func (k Knowledge) mainLine() verdict.Strip {
 	stableBad := slices.ContainsFunc(k.cells, func(c verdict.Cell) bool { return bad(c) && !version.IsPrerelease(c.Version) })
 	return slices.DeleteFunc(slices.Clone(k.cells), func(c verdict.Cell) bool {
 		return stableBad && version.IsPrerelease(c.Version) || good(c) && k.backported(c.Version)
@@ -74,15 +81,15 @@ func (k knowledge) mainLine() verdict.Strip {
 }
 
 // backported reports whether v came out after an affected version with a higher number.
-func (k knowledge) backported(v string) bool {
+func (k Knowledge) backported(v string) bool {
 	return slices.ContainsFunc(k.cells, func(c verdict.Cell) bool {
-		at := k.Published[c.Version]
-		return bad(c) && version.Less(v, c.Version) && !at.IsZero() && at.Before(k.Published[v])
+		at := k.in.Published[c.Version]
+		return bad(c) && version.Less(v, c.Version) && !at.IsZero() && at.Before(k.in.Published[v])
 	})
 }
 
 // named returns the versions in claims of those kinds, oldest first.
-func (k knowledge) named(kinds ...claim.Kind) []string {
+func (k Knowledge) named(kinds ...claim.Kind) []string {
 	var versions []string
 	for _, c := range k.claims {
 		if c.Version != "" && slices.Contains(kinds, c.Kind) {

@@ -78,10 +78,12 @@ type Summary struct {
 }
 
 // Derive returns the bug's fix status.
-func Derive(in Input) Summary {
-	k := gather(in)
+func Derive(in Input) Summary { return Know(in).Derive() }
+
+// Derive returns the bug's fix status.
+func (k Knowledge) Derive() Summary {
 	s := Summary{Status: Unknown, Claimed: k.claimed}
-	if in.Strip.Flaky() {
+	if k.flaky {
 		s.Sentence = join("The reproduction is flaky, so no fix status is drawn from it.", k.claimSentence())
 		return s
 	}
@@ -120,7 +122,7 @@ func Derive(in Input) Summary {
 	return s
 }
 
-func (k knowledge) verify(s *Summary, line verdict.Strip) {
+func (k Knowledge) verify(s *Summary, line verdict.Strip) {
 	b := s.Boundaries
 	first, _ := line.Cell(b.FixedIn)
 	newest := line[len(line)-1]
@@ -148,7 +150,7 @@ func (k knowledge) verify(s *Summary, line verdict.Strip) {
 
 // contradiction returns the run that speaks against the claimed fix. A claim that
 // held, and was undone and made good again later, has none.
-func (k knowledge) contradiction(line verdict.Strip) (verdict.Cell, bool) {
+func (k Knowledge) contradiction(line verdict.Strip) (verdict.Cell, bool) {
 	if k.claimed == "" || k.backported(k.claimed) {
 		return verdict.Cell{}, false
 	}

@@ -57,7 +57,7 @@ func insteadSentence(c verdict.Cell) string {
 	return c.Version + " shows another symptom in its place: " + strings.ReplaceAll(string(c.Instead), "_", " ") + "."
 }
 
-func (k knowledge) claimSentence() string {
+func (k Knowledge) claimSentence() string {
 	if k.claimed == "" {
 		return ""
 	}
@@ -65,7 +65,7 @@ func (k knowledge) claimSentence() string {
 }
 
 // disputeSentence names a version that somebody found affected despite the claimed fix.
-func (k knowledge) disputeSentence() string {
+func (k Knowledge) disputeSentence() string {
 	v, ok := last(k.named(claim.Affected), func(v string) bool { return k.claimed != "" && !version.Less(v, k.claimed) })
 	if !ok {
 		return ""
@@ -73,7 +73,7 @@ func (k knowledge) disputeSentence() string {
 	return "Somebody reports it on " + v + " all the same."
 }
 
-func (k knowledge) backportSentence() string {
+func (k Knowledge) backportSentence() string {
 	c, ok := last(k.cells, func(c verdict.Cell) bool { return good(c) && k.backported(c.Version) })
 	if !ok {
 		return ""
@@ -81,7 +81,7 @@ func (k knowledge) backportSentence() string {
 	return "Only an older line has the fix, in " + c.Version + "."
 }
 
-func (k knowledge) pendingSentence() string {
+func (k Knowledge) pendingSentence() string {
 	if n := len(k.cells) - 1; n > 0 && good(k.cells[n]) && version.IsPrerelease(k.cells[n].Version) {
 		return "Gone in the pre-release " + k.cells[n].Version + note(k.cells[n].Evidence) + ", and in no release yet."
 	}

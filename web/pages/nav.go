@@ -18,9 +18,6 @@ var adminLinks = []navLink{
 	{Text: "Deliveries", URL: deliveriesURL, Icon: "webhook"},
 }
 
-// providerURL is where a provider's name leads.
-func providerURL(provider string) string { return searchURL("provider:" + provider) }
-
 func searchURL(query string) string { return "/?q=" + url.QueryEscape(query) }
 
 type navLink struct {

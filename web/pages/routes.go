@@ -17,6 +17,7 @@ func (p *Pages) Routes(site *echo.Group) {
 	site.GET("/import", p.showImport, auth.Required)
 	site.POST("/import", p.importReport)
 	p.githubRoutes(site)
+	p.providerRoutes(site)
 
 	site.GET("/issues/:id", p.showIssue)
 	site.GET("/issues/:id/progress", p.showProgress)

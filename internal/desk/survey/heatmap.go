@@ -1,0 +1,92 @@
+package survey
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/reprodesk/reprodesk/internal/fix"
+	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/verdict"
+	"github.com/reprodesk/reprodesk/internal/version"
+)
+
+// A heat map shows this many bugs and versions at a time.
+const (
+	mapRows    = 50
+	mapColumns = 30
+)
+
+// HeatMap is a window on a provider's bugs by its versions.
+type HeatMap struct {
+	// Issues counts all of the provider's, on the map or not.
+	Issues  int64
+	Newest  string
+	Columns []Column
+	Rows    []Row
+	// Older and Newer are the last versions of the windows on either side, or "".
+	Older, Newer string
+	// More is set where another page of bugs follows.
+	More bool
+}
+
+// Column is one version.
+type Column struct {
+	Version string
+	// Bugs counts those measured or inferred to affect it, on every page.
+	Bugs int64
+}
+
+// Row is one bug, with a spot for each column.
+type Row struct {
+	Bug
+	Spots []Spot
+}
+
+// Spot is what is known of one bug on one version.
+type Spot struct {
+	fix.Answer
+	// Cell is the strip's, and empty where that has none.
+	Cell verdict.Cell
+}
+
+// HeatMap returns a page of bugs, from 1, on the versions up to last. With no
+// last, the window ends with the newest version.
+func (s Scope) HeatMap(ctx context.Context, last string, page int16) (HeatMap, error) {
+	inv, err := s.load(ctx, store.SurveyBugsParams{Most: mapRows + 1, Skip: (int32(max(page, 1)) - 1) * mapRows})
+	if err != nil {
+		return HeatMap{}, err
+	}
+	counts, err := s.Store.SurveyAffected(ctx, store.SurveyAffectedParams{Provider: s.Provider, Private: s.Private})
+	if err != nil {
+		return HeatMap{}, fmt.Errorf("counting the bugs of %s: %w", s.Provider, err)
+	}
+	bugsIn := map[string]int64{}
+	for _, c := range counts {
+		bugsIn[c.Version] = c.Bugs
+	}
+	m := HeatMap{Issues: inv.issues, Newest: inv.newest(), More: len(inv.bugs) > mapRows}
+	end := len(inv.versions)
+	if at, found := slices.BinarySearchFunc(inv.versions, last, version.Compare); found {
+		end = max(at+1, min(end, mapColumns))
+	}
+	start := max(end-mapColumns, 0)
+	if start > 0 {
+		m.Older = inv.versions[start-1]
+	}
+	if end < len(inv.versions) {
+		m.Newer = inv.versions[min(end+mapColumns, len(inv.versions))-1]
+	}
+	for _, v := range inv.versions[start:end] {
+		m.Columns = append(m.Columns, Column{v, bugsIn[v]})
+	}
+	for _, bug := range inv.bugs[:min(len(inv.bugs), mapRows)] {
+		row := Row{Bug: bug}
+		for _, column := range m.Columns {
+			cell, _ := bug.row.Strip.Cell(column.Version)
+			row.Spots = append(row.Spots, Spot{bug.known.Briefly(column.Version), cell})
+		}
+		m.Rows = append(m.Rows, row)
+	}
+	return m, nil
+}

@@ -1,0 +1,57 @@
+package fix
+
+import (
+	"slices"
+
+	"github.com/reprodesk/reprodesk/internal/claim"
+	"github.com/reprodesk/reprodesk/internal/verdict"
+	"github.com/reprodesk/reprodesk/internal/version"
+)
+
+// Effect is what one release did to a bug. Empty is nothing.
+type Effect string
+
+// The effects.
+const (
+	// BreaksAgain is the first affected version after a fix.
+	BreaksAgain Effect = "broke_again"
+	// StillFails is affected, at or after the version that is said to fix it.
+	StillFails Effect = "still_fails"
+	// Introduces is the first affected version after a good one.
+	Introduces Effect = "introduced"
+	// Fixes is the first good version after an affected one.
+	Fixes Effect = "fixed"
+	// ClaimsFix is said to fix it, and no run agrees or disagrees.
+	ClaimsFix Effect = "claimed"
+)
+
+// Release returns what a release did to the bug, and a sentence about it. Where
+// the versions before it were not run, the change may have come with one of them,
+// and the sentence says so.
+func (k Knowledge) Release(v string) (Effect, string) {
+	// A backport or a pre-release is compared with the release before it, like any other.
+	line := k.mainLine()
+	c, measured := k.cells.Cell(v)
+	if _, ok := line.Cell(v); measured && !ok {
+		line = append(line, c).Sorted()
+	}
+	line = slices.DeleteFunc(line, func(other verdict.Cell) bool { return !version.Less(other.Version, v) })
+	var before verdict.Cell
+	if len(line) > 0 {
+		before = line[len(line)-1]
+	}
+	when := func() string { return Range(before.Version, v, k.releases) + note(c.Evidence) + "." }
+	switch {
+	case good(c) && bad(before):
+		return Fixes, join("Gone "+when(), insteadSentence(c))
+	case bad(c) && good(before) && slices.ContainsFunc(line, bad):
+		return BreaksAgain, "Back " + when()
+	case bad(c) && k.claimed != "" && !version.Less(v, k.claimed) && k.Derive().Status == Contradicted:
+		return StillFails, "Said to be fixed in " + k.claimed + ", and still affected" + note(c.Evidence) + "."
+	case bad(c) && good(before):
+		return Introduces, "Came " + when()
+	case !bad(c) && slices.Contains(k.named(claim.Fixed), v) && k.Briefly(v).Basis == ByClaim && k.Briefly(v).Answer == IsFixed:
+		return ClaimsFix, k.disputeSentence()
+	}
+	return "", ""
+}

@@ -1,0 +1,31 @@
+-- name: SurveyBugs :many
+-- The bugs of a provider of which some version is known, each under its first visible issue.
+SELECT bugs.id, bugs.symptom, bugs.resources, bugs.reported_version, bugs.strip, bugs.fix_status, bugs.queue, bugs.fixed_in,
+    (bugs.work IN ('queued', 'running'))::boolean AS busy,
+    issue.id AS issue_id, issue.number, issue.title, issue.closed,
+    coalesce((SELECT json_agg(claim ORDER BY claims.id) FROM claims JOIN issues ON issues.id = issue_id WHERE bug_id = bugs.id), '[]')::json AS claims
+FROM bugs
+JOIN LATERAL (
+    SELECT issues.id, number, title, closed FROM issues LEFT JOIN repositories r ON r.id = repository_id
+    WHERE bug_id = bugs.id AND (@private::boolean OR r.private IS NOT TRUE)
+    ORDER BY closed, issues.id LIMIT 1
+) issue ON true
+WHERE bugs.provider = @provider AND bugs.ruling = '' AND bugs.outcome <> 'not_a_bug_report'
+    AND (bugs.fix_status <> 'unknown' OR cardinality(bugs.affected) > 0 OR EXISTS (
+        -- As text: the json operators refuse a quote that holds \u0000.
+        SELECT FROM claims JOIN issues ON issues.id = issue_id WHERE bug_id = bugs.id AND claim::text LIKE '%"version":%'))
+    AND (coalesce(cardinality(@resources::text[]), 0) = 0 OR bugs.resources && @resources::text[])
+ORDER BY cardinality(bugs.affected) = 0, bugs.rank DESC, bugs.id
+LIMIT nullif(@most::integer, 0) OFFSET @skip::integer;
+
+-- name: SurveyIssues :one
+SELECT count(*) FROM issues JOIN bugs ON bugs.id = bug_id LEFT JOIN repositories r ON r.id = repository_id
+WHERE bugs.provider = @provider AND (@private::boolean OR r.private IS NOT TRUE);
+
+-- name: SurveyAffected :many
+-- How many bugs each version has, measured or inferred.
+SELECT version::text, count(*) AS bugs FROM bugs, unnest(bugs.affected) AS version
+WHERE bugs.provider = @provider AND bugs.ruling = '' AND EXISTS (
+    SELECT FROM issues LEFT JOIN repositories r ON r.id = repository_id
+    WHERE bug_id = bugs.id AND (@private::boolean OR r.private IS NOT TRUE))
+GROUP BY 1;
