@@ -1,0 +1,33 @@
+# `go run` builds each tool once and keeps it in the build cache.
+LINT := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+SQLC := CGO_ENABLED=0 go run github.com/sqlc-dev/sqlc/cmd/sqlc@v1.31.1
+SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
+
+.PHONY: test browser lint generate generated fuzz
+
+# Every test, with none skipped. The tests fetch the builds that they need.
+test: browser
+	REPRODESK_TEST_BROWSER=required go test -timeout 40m ./...
+
+browser:
+	@command -v chromium >/dev/null || { $(SUDO) apt-get update -qq && \
+		$(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium fonts-dejavu-core; }
+
+lint:
+	go vet ./...
+	$(LINT) run ./...
+
+generate:
+	go tool templ generate -path web
+	$(SQLC) generate
+
+# Fails where generated code is out of date.
+generated:
+	go tool templ generate -path web -check
+	$(SQLC) diff
+
+# Runs each fuzz target for FUZZTIME. `make test` runs their seeds alone.
+FUZZTIME := 20s
+fuzz:
+	@grep -rEo --include='*_test.go' '^func Fuzz\w+' . | while IFS=': ' read -r file _ name; do \
+		go test -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) "$$(dirname "$$file")" || exit; done
