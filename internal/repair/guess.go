@@ -30,6 +30,7 @@ var guesses = []struct {
 	{regexp.MustCompile(`(password|secret|passphrase)$`), `"Example-Passw0rd!"`},
 	{regexp.MustCompile(`(user_?name|login|_user)$`), `"exampleadmin"`},
 	{regexp.MustCompile(`public_key|ssh_key$|key_data$`), `"` + sshPublicKey + `"`},
+	{regexp.MustCompile(`(^|_)arns?$`), `"arn:aws:iam::123456789012:role/example"`},
 	{regexp.MustCompile(`email`), `"owner@example.com"`},
 	{regexp.MustCompile(`(^|_)(urls?|uris?|endpoint|issuer)$`), `"https://example.com"`},
 	{regexp.MustCompile(`(domain(_name)?|dns_names?|fqdns?|host_?names?|common_name)$`), `"example.com"`},

@@ -162,6 +162,7 @@ var (
 		expr  string
 	}{
 		{regexp.MustCompile(`(?i)uuid|guid`), byName("uuid")},
+		{regexp.MustCompile(`\bARN\b`), byName("arn")},
 		{regexp.MustCompile(`(?i)cidr`), byName("cidr")},
 		{regexp.MustCompile(`(?i)\bIP(v4)?\b`), byName("ip")},
 		{regexp.MustCompile(`(?i)\burl\b|to have a host`), byName("url")},

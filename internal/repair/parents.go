@@ -146,7 +146,7 @@ func (w *Work) parent(child *hcledit.Node, resourceType string) string {
 			return top.Address()
 		}
 	}
-	return w.newParent(resourceType, "")
+	return w.newParent(resourceType, zoneName(resourceType, w.configs()[0].Inline(child.Get("name"))))
 }
 
 func (w *Work) newParent(resourceType, name string) string {
