@@ -113,9 +113,9 @@ func (c *call) shape(rule *rules.Rule, scope rules.Scope) {
 	for _, path := range rules.Strings(c.value(rule, rules.Remove, scope)) {
 		visit(scope.Self, path, false, func(holder map[string]any, name string) {
 			if holder[name] != nil {
-				delete(holder, name)
 				c.lean(rule)
 			}
+			holder[name] = nil // absent to readers, and not filled in as read-only
 		})
 	}
 }

@@ -74,3 +74,17 @@ rule "batch-jobs" {
   on        = "*.batch.azure.com/jobs/*"
   documents = true
 }
+
+rule "disk-state" {
+  source   = "Azure REST reference: Disks - Get"
+  on       = "Microsoft.Compute/disks/*"
+  defaults = { "properties.diskState" = "Unattached" }
+}
+
+rule "disk-export" {
+  source = "Azure REST reference: Disks - Grant Access"
+  method = "POST"
+  on     = "Microsoft.Compute/disks/*/beginGetAccess"
+  set    = { "properties.diskState" = "ActiveSAS" }
+  answer = { accessSAS = "https://simulated.invalid/${name}", properties = { output = { accessSAS = "https://simulated.invalid/${name}" } } }
+}

@@ -25,9 +25,8 @@ rule "kubernetes-issuer" {
   source = "Azure docs: create an OpenID Connect provider on AKS"
   on     = "Microsoft.ContainerService/managedClusters/*"
   when   = can(self.properties.oidcIssuerProfile)
-  set = {
-    "properties.oidcIssuerProfile.issuerURL" = try(self.properties.oidcIssuerProfile.enabled, false) ? "https://${self.location}.oic.prod-aks.azure.com/${tenant}/${guid(id)}/" : null
-  }
+  set    = { "properties.oidcIssuerProfile.issuerURL" = "https://${try(self.location, "region")}.oic.prod-aks.azure.com/${tenant}/${guid(id)}/" }
+  remove = [for path in ["properties.oidcIssuerProfile.issuerURL"] : path if !try(self.properties.oidcIssuerProfile.enabled, false)]
 }
 
 rule "kubernetes-credentials" {

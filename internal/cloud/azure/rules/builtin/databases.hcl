@@ -110,3 +110,9 @@ rule "sql-retention" {
     "properties.retentionDays" = can(regex("ShortTerm", id)) ? 7 : null
   }
 }
+
+rule "oracle-storage-vault" {
+  source   = "Azure REST reference: Exascale Db Storage Vaults - Get"
+  on       = "Oracle.Database/exascaleDbStorageVaults/*"
+  defaults = { "properties.highCapacityDatabaseStorage" = try(self.properties.highCapacityDatabaseStorageInput, null) }
+}

@@ -30,13 +30,6 @@ rule "messaging-keys" {
   }]...)
 }
 
-rule "event-subscription-empty-filter" {
-  source = "azurerm, eventgrid: it sends empty subjects, and shows a block if all of them come back"
-  on     = ["Microsoft.EventGrid/eventSubscriptions/*", "Microsoft.EventGrid/*/*/eventSubscriptions/*"]
-  when   = !try(self.properties.filter.isSubjectCaseSensitive, false) && try(self.properties.filter.subjectBeginsWith, "") == "" && try(self.properties.filter.subjectEndsWith, "") == ""
-  remove = ["properties.filter.isSubjectCaseSensitive", "properties.filter.subjectBeginsWith", "properties.filter.subjectEndsWith"]
-}
-
 rule "event-subscription-url" {
   source = "Azure REST reference: Event Subscriptions - Get Full Url"
   method = "POST"
@@ -89,4 +82,17 @@ rule "iot-no-such-key" {
   on     = "Microsoft.Devices/*/*/*keys/*/listKeys"
   when   = !contains([for policy in try(parent.properties.authorizationPolicies, []) : policy.keyName], name)
   refuse = { status = 404, code = "KeyNameNotFound", message = "There is no such key." }
+}
+
+rule "event-subscription-filter" {
+  source   = "azurerm, eventgrid: it shows no subject filter only where both ends come back empty"
+  on       = ["Microsoft.EventGrid/eventSubscriptions/*", "Microsoft.EventGrid/*/*/eventSubscriptions/*"]
+  defaults = { "properties.filter.subjectBeginsWith" = "", "properties.filter.subjectEndsWith" = "" }
+}
+
+rule "iot-central-organizations" {
+  source    = "Azure IoT Central REST reference: Organizations"
+  on        = "*.azureiotcentral.com/api/organizations/*"
+  documents = true
+  defaults  = { id = name }
 }

@@ -21,14 +21,6 @@ rule "web-publishing-policies" {
   defaults = { "properties.allow" = true }
 }
 
-rule "web-no-backup" {
-  source = "Azure REST reference: Web Apps - Get Backup Configuration"
-  method = "POST"
-  on     = ["Microsoft.Web/sites/*/config/backup/list", "Microsoft.Web/sites/*/slots/*/config/backup/list"]
-  when   = self == null
-  refuse = { status = 404, code = "NotFound", message = "Backup configuration not found for site." }
-}
-
 rule "web-logs" {
   source = "azurerm, appservice/helpers: the answer quoted in FlattenLogsConfig"
   on     = ["Microsoft.Web/sites/*/config/logs", "Microsoft.Web/sites/*/slots/*/config/logs"]
@@ -69,7 +61,7 @@ rule "web-plan" {
 
 rule "static-site-no-password" {
   source = "azurerm, appservice/static_web_app_resource.go: with no password set this is a 404"
-  on     = "Microsoft.Web/staticSites/*/config/basicAuth"
+  on     = ["Microsoft.Web/staticSites/*/config/basicAuth", "Microsoft.Web/staticSites/*/basicAuth/default"]
   exists = false
 }
 
@@ -138,6 +130,11 @@ rule "web-source-control" {
   source = "azurerm, web/app_service_resource.go: it reads this for every site"
   on     = ["Microsoft.Web/sites/*/sourcecontrols/web", "Microsoft.Web/sites/*/slots/*/sourcecontrols/web"]
   exists = true
+  defaults = {
+    "properties.isMercurial"               = false
+    "properties.isManualIntegration"       = false
+    "properties.deploymentRollbackEnabled" = false
+  }
 }
 
 rule "web-source-control-type" {

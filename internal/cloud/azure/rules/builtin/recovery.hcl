@@ -1,0 +1,41 @@
+rule "recovery-network-mapping" {
+  source = "Azure REST reference: Replication Network Mappings - Get"
+  on     = "Microsoft.RecoveryServices/vaults/*/replicationFabrics/*/replicationNetworks/*/replicationNetworkMappings/*"
+  defaults = {
+    "properties.recoveryFabricArmId" = try("${dirname(parent.id)}/${self.properties.recoveryFabricName}", null)
+    "properties.primaryNetworkId"    = try(self.properties.fabricSpecificDetails.primaryNetworkId, null)
+  }
+}
+
+rule "recovery-policy" {
+  source   = "Azure REST reference: Replication Policies - Get. What is sent as input comes back as details"
+  on       = "Microsoft.RecoveryServices/vaults/*/replicationPolicies/*"
+  defaults = { "properties.providerSpecificDetails" = try(self.properties.providerSpecificInput, null) }
+}
+
+rule "backup-operation-location" {
+  source = "azurerm, recoveryservices: it takes the operation's name from the Location header"
+  method = "PUT"
+  on     = "Microsoft.RecoveryServices/vaults/*/backupFabrics/*/protectionContainers/*"
+  update = { (id) = body }
+  answer = get(id)
+  status = 202
+
+  headers = { Location = "https://management.azure.com${id}/operationResults/1?api-version=${try(query["api-version"], "")}" }
+}
+
+rule "backup-operation-done" {
+  source = "Azure REST reference: Backup Operation Statuses - Get"
+  method = "GET"
+  on = [
+    "Microsoft.RecoveryServices/vaults/*/backupOperations/*",
+    "Microsoft.RecoveryServices/vaults/*/backupFabrics/*/protectionContainers/*/operationResults/*",
+  ]
+  answer = { status = "Succeeded" }
+}
+
+rule "backup-machine-container" {
+  source = "Azure docs: a virtual machine's container is made when the machine is first protected"
+  on     = "Microsoft.RecoveryServices/vaults/*/backupFabrics/*/protectionContainers/iaasvmcontainer*"
+  exists = true
+}
