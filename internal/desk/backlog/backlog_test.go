@@ -30,7 +30,7 @@ func TestAPass(t *testing.T) {
 	repo := server.Repository("hashicorp/terraform-provider-random")
 	const gist = "0123456789abcdef0123"
 	server.Gists[gist] = map[string]string{"main.tf": `resource "random_id" "a" {}`}
-	for _, v := range []string{"3.1.0", "3.6.0", "1.0.0", "3.0.1", "3.5.0", "3.5.0"} {
+	for _, v := range []string{"3.1.0", "3.6.0", "1.0.1", "3.0.1", "3.5.0", "3.5.0"} {
 		repo.Open("reporter", "random_id fails", fmt.Sprintf("Provider version %s\n\n```\nError: it broke\n```\n%s/gist/%s", v, server.URL, gist))
 	}
 	repo.Issues[5].State = "closed"
@@ -49,7 +49,7 @@ func TestAPass(t *testing.T) {
 		return numbers
 	}
 
-	source := builds{"1.0.0", "2.3.0", "3.1.0", "3.5.0", "3.6.0", "4.0.0-beta1"}
+	source := builds{"1.1.0", "2.3.0", "3.1.0", "3.5.0", "3.6.0", "4.0.0-beta1"}
 	e, err := backlog.Plan(ctx, s, source, repository)
 	require.NoError(t, err)
 	assert.Equal(t, []any{5, 9 + 5*backlog.RunsToPrepare, 3, "2.0.0"}, []any{e.Bugs, e.Runs, e.Downloads, e.Floor})

@@ -55,21 +55,18 @@ func Plan(ctx context.Context, s *store.Store, builds Builds, repository store.R
 		return Estimate{}, fmt.Errorf("listing the backlog: %w", err)
 	}
 	e := Estimate{Bugs: len(bugs), repositoryID: repository.ID}
-	usable, needed, first := map[string][]string{}, map[build]bool{}, map[int64]build{}
+	listed, needed, first := map[string][]string{}, map[build]bool{}, map[int64]build{}
 	for _, bug := range bugs {
-		if _, known := usable[bug.Provider]; !known {
-			all, err := builds.Versions(ctx, repository.Engine, bug.Provider)
+		all, known := listed[bug.Provider]
+		if !known {
+			all, err = builds.Versions(ctx, repository.Engine, bug.Provider)
 			if err != nil && !errors.Is(err, toolchain.ErrUnknownProvider) {
 				return Estimate{}, fmt.Errorf("listing the builds of %s: %w", bug.Provider, err)
 			}
-			floor := repository.Floor(all)
-			if bug.Provider == repository.Provider {
-				e.Floor = floor
-			}
-			usable[bug.Provider] = slices.DeleteFunc(slices.Clone(all), func(v string) bool { return version.Less(v, floor) || version.IsPrerelease(v) })
+			listed[bug.Provider] = all
 		}
 		e.issueIDs = append(e.issueIDs, bug.IssueID)
-		if versions := ends(usable[bug.Provider], bug.ReportedVersion); len(versions) > 0 {
+		if versions := ends(all, bug.ReportedVersion, repository.Floor(all)); len(versions) > 0 {
 			first[bug.IssueID] = build{bug.Provider, versions[0]}
 			for _, v := range versions {
 				needed[build{bug.Provider, v}] = true
@@ -77,6 +74,7 @@ func Plan(ctx context.Context, s *store.Store, builds Builds, repository store.R
 			e.addRuns(bug.Provider, RunsToPrepare+len(versions))
 		}
 	}
+	e.Floor = repository.Floor(listed[repository.Provider])
 	for b := range needed {
 		if !builds.Has(b.provider, b.version) {
 			e.Downloads, e.Time = e.Downloads+1, e.Time+download
@@ -96,8 +94,12 @@ func (e *Estimate) addRuns(provider string, runs int) {
 	e.Runs, e.Time = e.Runs+runs, e.Time+time.Duration(runs)*each
 }
 
-// ends returns the build nearest to the reported version, and the newest.
-func ends(builds []string, reported string) []string {
+// ends returns the build nearest to the reported version, and the newest. Only
+// the reported version itself may be below the floor.
+func ends(all []string, reported, floor string) []string {
+	builds := slices.DeleteFunc(slices.Clone(all), func(v string) bool {
+		return v != reported && (version.IsPrerelease(v) || version.Less(v, floor))
+	})
 	if len(builds) == 0 {
 		return nil
 	}
