@@ -77,6 +77,7 @@ func TestDerive(t *testing.T) {
 		{"fixed:1.1.0 bad:1.1.0 good:1.2.0 fixed:1.2.0", fix.Verified, true, "Fixed in 1.2.0."},
 		{"bad:1.9.0 good:1.10.0", fix.Verified, true, "Fixed in 1.10.0."},
 		{"bad:1.9.0 release:1.9.1 good:1.10.0", fix.Verified, true, "Fixed after 1.9.0, by 1.10.0."},
+		{"bad:1.9.0 release:1.10.0 good:2.0.0", fix.Verified, true, "Fixed after 1.9.0, by 2.0.0."},
 		{"bad:3.42.0 fixed:3.45.0 good:3.51.0", fix.Verified, true, "Fixed after 3.42.0, by 3.51.0."},
 		{"bad:1.0.0 good:1.0.1 fixed:1.2.0", fix.Verified, true, "Fixed in 1.0.1. That is before 1.2.0, which is said to fix it."},
 		{"bad:1.0.0 good:1.1.0:crash", fix.Verified, false, "Fixed in 1.1.0. 1.1.0 shows another symptom in its place: crash."},

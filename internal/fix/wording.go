@@ -18,10 +18,15 @@ func Range(after, by string, releases []string) string {
 	if by == "" {
 		return ""
 	}
-	skipped := slices.ContainsFunc(releases, func(v string) bool {
-		return !version.IsPrerelease(v) && version.Less(after, v) && version.Less(v, by)
-	})
-	if skipped || !follows(after, by) {
+	// Between numbers that follow each other only later releases of after's line can
+	// lie. The prefix spares parsing hundreds of others, for each bug on a page.
+	line := after[:strings.Index(after, ".")+1]
+	if strings.HasPrefix(by, line) {
+		line += strings.SplitAfter(after[len(line):], ".")[0]
+	}
+	if !follows(after, by) || slices.ContainsFunc(releases, func(v string) bool {
+		return strings.HasPrefix(v, line) && !version.IsPrerelease(v) && version.Less(after, v) && version.Less(v, by)
+	}) {
 		return "after " + after + ", by " + by
 	}
 	return "in " + by
