@@ -23,12 +23,20 @@ func (d *drafter) imports() []story {
 			c = c.remove(b.Range())
 		}
 	}
+	var notes []string
+	for _, target := range d.Imports {
+		address := d.imported(c, target)
+		if one := c.set(address, "count", "").set(address, "for_each", ""); one != c {
+			c, notes = one, append(notes, fmt.Sprintf("`%s` was made a single instance, so that an import can name it.", address))
+		}
+	}
 	if kind == scenario.PerpetualDiff {
 		kind = d.diffKind()
 	}
 	var stories []story
 	for _, s := range d.importSteps(c) {
 		s.kind, s.weight, s.steps = kind, statedImport, append(s.steps, d.last(kind, c))
+		s.notes = slices.Concat(notes, s.notes)
 		stories = append(stories, s)
 		if older := d.olderBuilds(); d.UpgradeFrom != "" && len(older) > 0 {
 			s.steps, s.notes = slices.Clone(s.steps), append(slices.Clone(s.notes), older[0].note)
@@ -44,15 +52,20 @@ func (d *drafter) imports() []story {
 	return stories
 }
 
+// imported returns the block that an import is for.
+func (d *drafter) imported(c config, target scenario.ImportTarget) string {
+	if address := c.resolve(target.Address); c.block(address) != nil {
+		return address
+	}
+	return d.Symptom.Address
+}
+
 // importSteps returns the ways to get the report's objects into the state by import.
 func (d *drafter) importSteps(c config) []story {
 	var addresses []string
 	importing := step(scenario.Import, c)
 	for _, target := range d.Imports {
-		address := c.resolve(target.Address)
-		if c.block(address) == nil {
-			address = d.Symptom.Address
-		}
+		address := d.imported(c, target)
 		if slices.Contains(addresses, address) {
 			continue
 		}

@@ -38,7 +38,26 @@ func (d *drafter) planEdits() []edit {
 			e.weight = earlierPlan
 		}
 		e.note = fmt.Sprintf("The edit to `%s` was taken from the pasted plan.", strings.Join(slices.Compact(paths), "`, `"))
-		edits = append(edits, e)
+		if edits = append(edits, e); d.rebuilt && len(paths) > 1 {
+			edits = append(edits, singly(e, owner, paths)...)
+		}
+	}
+	return edits
+}
+
+// singly splits an edit to a configuration that was written from a plan. A plan
+// does not tell the argument that was changed from the attributes that follow from it.
+func singly(e edit, owner string, paths []string) []edit {
+	var edits []edit
+	for _, kept := range paths[:min(len(paths), maxCandidates)] {
+		one := edit{before: e.before, after: e.after, weight: e.weight - 1, guessed: true,
+			note: fmt.Sprintf("Of the changes in the pasted plan, `%s` was taken for the edit, and the others for its results.", kept)}
+		for _, path := range paths {
+			if path != kept {
+				one.before, one.after = one.before.set(owner, path, ""), one.after.set(owner, path, "")
+			}
+		}
+		edits = append(edits, one)
 	}
 	return edits
 }

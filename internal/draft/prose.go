@@ -167,7 +167,9 @@ func (c config) otherValue(expr hclsyntax.Expression) string {
 		return "[" + c.otherValue(list.Exprs[0]) + "]"
 	}
 	value, diagnostics := expr.Value(nil)
-	switch {
+	switch text := c.text(expr.Range()); {
+	case diagnostics.HasErrors() && len(text) > 2 && text[0] == '"' && strings.HasSuffix(text, `"`) && !strings.HasSuffix(text, `}"`):
+		return text[:len(text)-1] + `2"`
 	case diagnostics.HasErrors() || value.IsNull() || !value.IsKnown():
 	case value.Type() == cty.Bool:
 		return strconv.FormatBool(value.False())

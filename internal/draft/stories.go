@@ -39,6 +39,27 @@ func (d *drafter) stories() []story {
 	if strings.Contains(d.Symptom.Assertion, "previous.") {
 		return slices.DeleteFunc(stories, func(s story) bool { return len(s.steps) < 2 })
 	}
+	return append(stories, d.otherReadings(edits)...)
+}
+
+// otherReadings tells the stories of the runner-up kinds, where the likeliest is
+// a wrong value that nobody has stated and so can show nothing.
+func (d *drafter) otherReadings(edits []edit) []story {
+	if d.Symptom.Kind != scenario.WrongValue || d.Symptom.Assertion != "" {
+		return nil
+	}
+	var stories []story
+	for _, kind := range d.OtherKinds {
+		if kind != scenario.PerpetualDiff && kind != scenario.IgnoredChange {
+			continue
+		}
+		other := *d
+		other.Symptom.Kind = kind
+		for _, s := range slices.Concat(other.edited(edits[:min(len(edits), 1)]), other.unedited(edits)) {
+			s.kind, s.weight, s.guessed = kind, s.weight/10, true
+			stories = append(stories, s)
+		}
+	}
 	return stories
 }
 

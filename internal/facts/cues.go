@@ -44,6 +44,7 @@ var cues = []cue{
 	{scenario.PerpetualDiff, 6, false, everyRun},
 	{scenario.PerpetualDiff, 6, false, words(`(always|keeps?|constantly|continu\w+|repeatedly) (\w+ ){0,2}(show|want|tr[iy]|updat|chang|re-?creat|replac|detect|report|plan|propos|modif|regenerat|remov|add|mark|forc|drift)\w*`)},
 	{scenario.PerpetualDiff, 5, false, words(`(tr(y|ies)|wants?|shows?|plans to) [^.]{0,40}again|again (tries|wants|shows)|(second|subsequent|next|following) ` + aRun + ` (\w+ ){0,3}(shows?|wants?|detects?|reports?|tries|proposes?)|(same|identical) (diff|change|plan)s?`)},
+	{scenario.PerpetualDiff, 8, false, words(`only (\w+ ){0,3}(after|on|with) (an?|the|\w+ing)? ?(second|2nd)( time)? (apply|run)|(takes|needs|requires) two (applies|runs)|(have|has|had|need) to (apply|run \w+) twice`)},
 	{scenario.PerpetualDiff, 2, false, words(`(plan|apply|run)\W? again|re-?run\w*|drifts?|(straight|right|immediately|directly) after`)},
 	{scenario.IgnoredChange, 6, true, words(`no changes|plan (is|stays|comes back|was) empty|(does|did) nothing|nothing to (do|change|apply)|(has|have|had) no effect|` + isNot + ` (detect|notic|recogni[sz]|pick)\w*|no (diff|update)s? (is|are) (shown|detected|planned)|up.to.date|(fails? to|unable to) detect`)},
 	{scenario.IgnoredChange, 3, false, words(`ignor(ed|es|ing)`)},

@@ -97,7 +97,7 @@ func (r *reader) quotedSignature() string {
 		if l.use == unused && (announced || l.fence > 0 && (l.section == inActual || l.section == inOutput)) && failing.MatchString(text) && !personal.MatchString(text) {
 			return scenario.ErrorSignature(text, "")
 		}
-		announced = announcing.MatchString(text)
+		announced = announcing.MatchString(text) || l.use == output && blockStart.MatchString(text)
 	}
 	return ""
 }

@@ -66,7 +66,7 @@ var standings = []struct {
 }
 
 var (
-	works  = words(`work(s|ed|ing)?|fine|ok(ay)?|succe\w+|clean|green|correct(ly)?|good|unaffected`)
+	works  = words(`work(s|ed|ing)?|fine|ok(ay)?|succe\w+|clean(ly)?|green|correct(ly)?|good|unaffected`)
 	breaks = words(`fail\w*|broke\w*|breaks?|errors?|crash\w*|happen\w*|occur\w*|affected|trouble|problems?|issues?|bug|present|reproduc\w+`)
 	halted = words(`stop(ped|s)? working|no longer`)
 )

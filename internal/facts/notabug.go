@@ -29,7 +29,7 @@ var purposes = []struct {
 	pattern *regexp.Regexp
 }{
 	{request, true, 7, regexp.MustCompile(`(?i)^\W*(feature|feat|enhancement|proposal|rfe|fr|request|suggestion|idea|new (resource|data ?source|service))( request)?\s*[\]:)-]|\bfeature request\b`)},
-	{request, true, 3, regexp.MustCompile(`(?i)^\W*(\S+: )?(please )?(add|support|allow|expose|provide|implement|introduce|offer|make|let|consider|ability|option|new)\b|\bsupport for\b`)},
+	{request, true, 3, regexp.MustCompile(`(?i)^\W*(\S+: )?(please )?(add|support|allow|expose|provide|implement|introduce|offer|make|let|consider|ability|option|new)\b|\bsupport for\b|\b(could|should) (support|offer|allow)\b`)},
 	{request, false, 3, words(`would be (\w+ )?(nice|great|useful|helpful|good|handy|awesome|cool|convenient)|(i|we)('d| would) (\w+ )?(like|love) (to (be able|have|see|request|propose)|an?)|feature request|please add|` +
 		`(could|can) (you|we) (\w+ )?(add|support|expose|have|get)|any (plans?|chance)|i propose`)},
 	{request, false, 1, words(`(there is|there's) (currently )?no (way|option)|not (currently |yet )?(possible|supported)|opt-in|new (argument|attribute|option|resource|data source)`)},
@@ -81,7 +81,7 @@ func (r *reader) notABug() string {
 		weight float64
 	}{
 		{sections[inActual], 3},
-		{bugTitle.MatchString(r.thread.Title), 2},
+		{bugTitle.MatchString(r.sentences[0].text), 2},
 		{slices.ContainsFunc(r.failures, func(f failure) bool { return f.at.place.Post == 0 }), 2},
 		{slices.ContainsFunc(r.failures, func(f failure) bool { return f.at.place.Post == 0 && f.kind != scenario.Error }), 8},
 		{slices.ContainsFunc(r.Changes, func(c Change) bool { return c.Place.Post == 0 && c.Action != Create }), 1},

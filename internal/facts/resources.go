@@ -90,7 +90,7 @@ func (r *reader) readResources() {
 			return sure[other] && len(other) > 8 && strings.HasPrefix(typ, other[:len(other)-3]) && len(typ) <= len(other)+1
 		}):
 			types.weight[typ] = 0
-		case strings.Contains(strings.ToLower(r.thread.Title), noun):
+		case strings.Contains(strings.ToLower(r.sentences[0].text), noun):
 			types.weight[typ] += 3
 		case strings.Contains(story, noun):
 			types.weight[typ]++

@@ -39,7 +39,7 @@ var (
 )
 
 func (r *reader) readSentences() {
-	r.sentences = []sentence{{typography.Replace(r.thread.Title), thread.Place{Post: thread.InTitle, Line: 1}, inTitle}}
+	r.sentences = []sentence{{typography.Replace(strings.ToValidUTF8(r.thread.Title[:min(len(r.thread.Title), maxSentenceBytes)], "")), thread.Place{Post: thread.InTitle, Line: 1}, inTitle}}
 	for i := 0; i < len(r.lines) && len(r.sentences) < maxSentences; i++ {
 		l := r.lines[i]
 		if !isProse(l) {

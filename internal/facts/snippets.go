@@ -37,6 +37,11 @@ func (r *reader) readSnippets() {
 				continue
 			}
 			end := r.blockEnd(i, to)
+			// A block's first line alone, amid output, is the engine's quotation of it.
+			if l := r.lines[i]; end == i+1 && strings.HasSuffix(l.text, "{") && (l.section == inActual || l.section == inOutput) {
+				r.take(i, end, output)
+				continue
+			}
 			address := blockAddress(m)
 			if last < 0 || !r.onlyComments(last, i) || slices.Contains(r.Snippets[len(r.Snippets)-1].Blocks, address) {
 				if len(r.Snippets) >= maxSnippets {

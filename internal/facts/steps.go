@@ -21,11 +21,18 @@ var (
 	destroying     = regexp.MustCompile(`(?i)\b((terraform|tofu) destroy|apply -destroy|(on|during|when|while) (\w+ )?(destroy|delet)\w*|(cannot|can't|unable to|fails? to) (be )?(destroy|delet)\w*)`)
 	markedLine     = regexp.MustCompile(`(?m)^[ \t]*[-+][ \t]*[\w"]+ *[={]`)
 	// hypothetical marks what one could do instead, or did only to compare.
-	hypothetical = words(`if|must|can|could|either|have to|had to|only way|workaround`)
+	hypothetical = words(`must|can|could|either|ha(ve|d|ving) to|only way|work around`)
 	noRefresh    = regexp.MustCompile(`(?i)-refresh[= ]false|\b(without|no|skip\w*) (a )?refresh|refresh (is )?(off|disabled)`)
 	outside      = words(`outside (of )?terraform|out.of.band|(manually|by hand) (delet|remov|chang|edit|modif)\w+|(delet|remov|chang|edit|modif)\w+ [^.]{0,40}(manually|by hand|(in|via|through|from) the (\w+ )?(portal|console))|` +
 		`wait (for |until )?(\w+ ){1,3}(minutes?|hours?|days?|expir\w+|pass\w*|elaps\w+)|(another|different|other|second) (machine|computer|host)|rm -r?f?|intermittent\w*|sometimes|occasionally|(terraform|tofu) taint`)
 )
+
+// did reports whether the reporter tells of doing something, and not only of being able to.
+func (r *reader) did(pattern *regexp.Regexp) bool {
+	return slices.ContainsFunc(r.sentences, func(s sentence) bool {
+		return s.tells() && pattern.MatchString(s.text) && !hypothetical.MatchString(s.text) && !conditional.MatchString(s.text)
+	})
+}
 
 func (r *reader) readSteps() {
 	for _, l := range r.lines {
@@ -59,11 +66,8 @@ func (r *reader) readSteps() {
 	_, again := r.said(secondApply)
 	r.Steps.SecondApply = again || applies > 1
 	_, r.Steps.Destroy = r.said(destroying)
-	_, r.Steps.NoRefresh = r.said(noRefresh)
-	r.Steps.Outside = slices.ContainsFunc(r.sentences, func(s sentence) bool {
-		return s.tells() && outside.MatchString(s.text) && !hypothetical.MatchString(s.text)
-	})
-	_, r.Steps.Deleted = r.said(deleted)
+	r.Steps.NoRefresh, r.Steps.Outside = r.did(noRefresh), r.did(outside)
+	r.Steps.Deleted = r.did(deleted)
 	var seen []string
 	for _, s := range r.Snippets {
 		if s.Role == Reproduction && (s.Earlier || s.Later) && slices.ContainsFunc(s.Blocks, func(address string) bool { return slices.Contains(seen, address) }) ||

@@ -24,11 +24,7 @@ func (r *reader) readSymptom() {
 	var kinds tally
 	primary := r.primaryFailure()
 	if primary != nil {
-		weight := failureWeights[primary.kind]
-		if at := primary.at; at.place.Post > 0 || at.section == inWorkaround || at.section == inExpected {
-			weight /= 8
-		}
-		kinds.add(string(primary.kind), weight, primary.at.place)
+		kinds.add(string(primary.kind), failureWeights[primary.kind]*r.trust(primary.at), primary.at.place)
 	}
 	r.weigh(&kinds)
 	r.weighPlans(&kinds)
@@ -39,7 +35,7 @@ func (r *reader) readSymptom() {
 		kinds.add(string(scenario.Error), quotedWeight, r.sentences[0].place)
 	}
 	// People paste the error or the plan that they complain of. A value they describe.
-	if _, planned := r.symptomChange(); primary == nil && !planned && r.emptyPlan == nil && r.config() != "" {
+	if _, planned := r.symptomChange(); (primary == nil || r.trust(primary.at) < 0.1) && !planned && r.emptyPlan == nil && r.config() != "" {
 		kinds.add(string(scenario.WrongValue), unpastedWeight, r.sentences[0].place)
 	}
 	ranked := kinds.ranked()
@@ -62,6 +58,20 @@ func (r *reader) readSymptom() {
 	r.readSecondBugs(primary)
 }
 
+// trust says how surely pasted output is the complaint. A commenter may paste
+// another bug, or the error that a fixed release gives in place of a panic.
+func (r *reader) trust(at line) float64 {
+	switch {
+	case !r.byReporter(at.place.Post):
+		return 0.03
+	case at.section == inWorkaround || at.section == inExpected:
+		return 0.125
+	case at.place.Post > 0:
+		return 0.25
+	}
+	return 1
+}
+
 // primaryFailure takes the gravest failure in the body, and the first of equals.
 func (r *reader) primaryFailure() *failure {
 	var best *failure
@@ -70,11 +80,9 @@ func (r *reader) primaryFailure() *failure {
 		if f.kind == scenario.Crash && f.signature == "" {
 			weight = failureWeights[scenario.Error] - 1
 		}
-		if f.at.place.Post > 0 || f.at.section == inWorkaround || f.at.section == inExpected {
-			weight /= 8
-		}
+		weight *= r.trust(f.at)
 		if f.Address != "" && !r.owns(typeOf(f.Address)) {
-			weight -= 0.5
+			weight *= 0.98
 		}
 		return weight
 	}

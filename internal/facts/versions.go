@@ -195,7 +195,8 @@ func (r *reader) fieldVersion(signs *versionSigns, m mention, l line) {
 	switch {
 	case m.product == ofOther, m.product != ofProvider && installed.MatchString(l.text) && m.product != ofEngine:
 	case m.product == ofEngine && (l.section != inProviderVersion || engineLike(m.version)),
-		m.product == unnamed && l.section != inProviderVersion && engineLike(m.version) && (!engineKnown || l.section == inEngineVersion):
+		m.product == unnamed && l.section != inProviderVersion && engineLike(m.version) && (!engineKnown || l.section == inEngineVersion),
+		m.product == unnamed && l.section == inEngineVersion && version.Major(m.version) == 0 && !engineKnown:
 		if m.standing != source {
 			signs.engine.raise(m.version, 2, l.place)
 		}
