@@ -30,6 +30,9 @@ func printResult(w io.Writer, res reproduce.Result) error {
 		out.WriteString("\nVersions\n")
 		_ = printRows(&out, versionRows(res.Versions))
 	}
+	if len(res.Values) > 0 {
+		out.WriteString("\nValues that came out\n" + indent(strings.Join(res.Values, "\n")))
+	}
 	if res.Scenario != nil {
 		printSteps(&out, *res.Scenario)
 	}

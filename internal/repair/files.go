@@ -34,8 +34,6 @@ var (
 	fileOut  = regexp.MustCompile(`^(output_path|filename|destination_dir)$`)
 	// missingPath is an error that adding the file would hide.
 	missingPath = regexp.MustCompile(`(?i)missing (file|directory)|no such file|does not exist|cannot find the (file|path)`)
-	listed      = regexp.MustCompile(`(?m)^\s*([-dl])[-rwxsStT]{9}\S*\s.*?(?:\d:\d\d|\d{4})\s+(\S+)(?: -> (\S+))?\s*$`)
-	linked      = regexp.MustCompile("ln -s\\w* +([\\w./-]+) +([\\w./-]+)|(?m)^[│├└─|`\\s-]+([\\w.-]+) -> ([\\w./-]+)\\s*$")
 )
 
 // constantPath evaluates a path, with the module's folder as ".".
@@ -84,10 +82,10 @@ func (w *Work) addFiles() {
 			name := w.move(file, p)
 			made := slices.ContainsFunc(written, func(out string) bool { return out == name || strings.HasPrefix(out, name+"/") })
 			switch {
-			case name == "" || name == "." || made || w.has(name):
+			case name == "" || name == "." || made || w.has(name) || missingPath.MatchString(w.sc.Symptom.Signature):
 			case isFolder:
-				w.addFolder(p.Top.Address(), name)
-			case !missingPath.MatchString(w.sc.Symptom.Signature):
+				w.standInFile(p.Top.Address(), name+"/example.txt")
+			default:
 				w.standInFile(p.Top.Address(), name)
 			}
 		}
@@ -103,7 +101,7 @@ func (w *Work) move(file *hcledit.Node, p hcledit.Place) string {
 	name, moved := inside(was)
 	if moved {
 		p.Node.Expr = hcledit.Quote(name)
-		w.assume(p.Top.Address(), "Moved %s into the scenario's folder, as %s.", was, name)
+		w.assume(p.Top.Address(), "Moved %s into the scenario's folder, as %s.", path.Clean(was), name)
 	}
 	return name
 }
@@ -142,60 +140,6 @@ func (w *Work) standInFile(user, name string) {
 			return
 		}
 	}
-}
-
-// addFolder makes a folder with what the report lists of one, or else with one file.
-func (w *Work) addFolder(user, folder string) {
-	var entries []string
-	for _, m := range listed.FindAllStringSubmatch(w.in.Text, 20) {
-		name := path.Join(folder, path.Base(m[2]))
-		switch {
-		case m[2] == "." || m[2] == "..":
-		case m[1] == "l" && w.addLink(name, m[3]), m[1] == "d" && w.addFile(name+"/example.txt", "example\n"), m[1] == "-" && w.addFile(name, "example\n"):
-			entries = append(entries, path.Base(name))
-		}
-	}
-	for _, m := range linked.FindAllStringSubmatch(w.in.Text, 20) {
-		if name := path.Join(folder, path.Base(m[2]+m[3])); w.addLink(name, m[1]+m[4]) {
-			entries = append(entries, path.Base(name))
-		}
-	}
-	if len(entries) == 0 && missingPath.MatchString(w.sc.Symptom.Signature) {
-		return
-	}
-	if len(entries) < 2 && w.addFile(folder+"/example.txt", "example\n") {
-		entries = append(entries, "example.txt")
-	}
-	if len(entries) > 0 {
-		w.assume(user, "Made the folder %s with %s; the files have stand-in content.", folder, strings.Join(entries, ", "))
-	}
-}
-
-// addLink makes a symbolic link, and its target unless the bug is about a broken link.
-func (w *Work) addLink(name, target string) bool {
-	resolved, moved := inside(path.Join(path.Dir(name), target))
-	if path.IsAbs(target) {
-		resolved, moved = path.Base(target), true
-	}
-	if target = path.Clean(target); moved {
-		target = strings.Repeat("../", strings.Count(name, "/")) + resolved
-	}
-	if w.has(name) || !w.changeSteps(func(step *scenario.Step) {
-		if step.Links == nil {
-			step.Links = map[string]string{}
-		}
-		step.Links[name] = target
-	}) {
-		return false
-	}
-	switch {
-	case w.has(resolved) || missingPath.MatchString(w.sc.Symptom.Signature):
-	case path.Ext(resolved) != "":
-		w.addFile(resolved, "example\n")
-	default:
-		w.addFile(resolved+"/example.txt", "example\n")
-	}
-	return true
 }
 
 // has reports whether some step has a file, a link or a folder of that name.

@@ -159,7 +159,7 @@ func (w *Work) fill(file *hcledit.Node, p hcledit.Place) {
 	if expr == "" {
 		expr = w.value(p.Top, p.Path, field.Required() || !field.Settable() || w.pinned(p.Top, p.Path))
 	}
-	if expr == "" {
+	if expr == "" || (expr == "null" && !field.Required()) {
 		p.Cut()
 		w.assume(at.address, "Left out %s: it is optional, and the report does not show %s.", at, brief(was))
 		return

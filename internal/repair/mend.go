@@ -59,7 +59,9 @@ func Locate(d record.Diagnostic, files map[string]string, renames []scenario.Ren
 	return f
 }
 
-func (f Fault) text() string { return strings.Join(strings.Fields(f.Summary+" "+f.Detail), " ") }
+func (f Fault) text() string {
+	return strings.TrimRight(strings.Join(strings.Fields(f.Summary+": "+f.Detail), " "), ":.")
+}
 
 // mentions returns the words of the diagnostic that may be paths, in order.
 func (f Fault) mentions() []string {
@@ -295,7 +297,7 @@ func (w *Work) dropBlock(f Fault) bool {
 // replaceParent gives up a block that the symptom's resource needs and that cannot
 // be mended. The references to it are then repaired like any others.
 func (w *Work) replaceParent(f Fault) bool {
-	if w.added[f.Block] || w.steps.Find(f.Block).Type() == "" || len(w.steps.Edited(f.Block)) > 0 || slices.Contains(w.steps.Asserted(w.sc.Symptom), f.Block) {
+	if w.added[f.Block] || w.steps.Find(f.Block).Type() == "" || len(w.edited[f.Block]) > 0 || slices.Contains(w.steps.Asserted(w.sc.Symptom), f.Block) {
 		return false
 	}
 	w.assume(f.Block, "Set the reporter's %s aside, since it fails: %s.", f.Block, brief(f.text()))

@@ -36,10 +36,9 @@ func Port(t Target) ([]scenario.Variant, error) {
 	if err != nil {
 		return nil, err
 	}
-	original := &Work{in: t.Input, sc: t.Scenario, steps: w.steps.Clone()}
 	porters := make([]*porter, len(w.steps))
 	for i, file := range w.steps {
-		p := &porter{Target: t, w: w, original: original}
+		p := &porter{Target: t, w: w}
 		for _, top := range slices.Clone(file.Body) {
 			if schema := t.Schemas.Of(top); schema != nil && hcledit.ProviderName(top.Type()) == w.provider() && (t.Subject || !w.isSubject(top)) {
 				p.fit(top, top, schema, "", "")
@@ -64,8 +63,8 @@ func Port(t Target) ([]scenario.Variant, error) {
 // porter ports one step.
 type porter struct {
 	Target
-	w, original *Work
-	renames     []scenario.Rename
+	w       *Work
+	renames []scenario.Rename
 }
 
 // fit ports a block within top. from and to are its paths before and after.
@@ -206,13 +205,13 @@ func rename(c *hcledit.Node, name string, field hcledit.Field) bool {
 
 func (p *porter) mayDrop(top *hcledit.Node, path string, now hcledit.Field) bool {
 	switch {
-	case p.original.underTest(top, path):
+	case p.w.underTest(top, path):
 		return false
 	// What had to be given, or is now computed, was no choice of the reporter's.
 	case !p.w.isSubject(top) || now.Attribute != nil || hcledit.Lookup(p.From.Of(top), path).Required():
 		return true
 	}
-	return p.Spare && !p.original.pinned(top, path)
+	return p.Spare && !p.w.pinned(top, path)
 }
 
 // followRenames brings references to renamed arguments up to date.

@@ -26,8 +26,6 @@ type Input struct {
 	Named []string
 	// Values holds the expressions seen in a pasted plan, by address and path.
 	Values map[string]map[string]string
-	// Text is the report, which may describe files.
-	Text string
 	// Example, if set, returns the documentation's example for a resource type, or "".
 	Example func(resourceType string) string
 }
@@ -38,6 +36,8 @@ type Work struct {
 	sc    scenario.Scenario
 	steps hcledit.Steps
 	notes []scenario.Assumption
+	// edited holds the paths in which the reporter's own steps differ, by address.
+	edited map[string][]string
 	// guessed counts the values that were made up for an argument so far.
 	guessed map[spot]int
 	// stands remembers what stands for an unresolved reference or a literal id.
@@ -73,8 +73,16 @@ func open(in Input) (*Work, error) {
 	if err != nil {
 		return nil, err
 	}
+	edited := map[string][]string{}
+	for _, file := range steps {
+		for _, top := range file.Body {
+			if _, known := edited[top.Address()]; !known && top.Type() != "" {
+				edited[top.Address()] = steps.Edited(top.Address())
+			}
+		}
+	}
 	return &Work{
-		in: in, sc: in.Scenario.Clone(), steps: steps,
+		in: in, sc: in.Scenario.Clone(), steps: steps, edited: edited,
 		guessed: map[spot]int{}, stands: map[string]string{}, added: map[string]bool{}, recipes: map[string]*hcledit.Node{},
 	}, nil
 }
@@ -85,8 +93,8 @@ func (w *Work) complete() {
 		before := w.text()
 		w.expandHoles()
 		w.flattenRepetition()
-		w.createLookups()
 		w.declareReferenced()
+		w.createLookups()
 		w.fillHoles()
 		w.declareLiteralParents()
 		w.addRequired()
@@ -94,6 +102,8 @@ func (w *Work) complete() {
 			break
 		}
 	}
+	w.alignScopes()
+	w.putParentsFirst()
 	w.addFiles()
 	w.configureProvider()
 }
@@ -146,7 +156,7 @@ func (w *Work) isSubject(top *hcledit.Node) bool {
 // underTest reports whether the symptom names a path, or the steps differ in it.
 func (w *Work) underTest(top *hcledit.Node, path string) bool {
 	return (w.isSubject(top) && w.sc.Symptom.Names(path)) ||
-		slices.ContainsFunc(w.steps.Edited(top.Address()), func(edited string) bool { return scenario.Overlap(edited, path) })
+		slices.ContainsFunc(w.edited[top.Address()], func(edited string) bool { return scenario.Overlap(edited, path) })
 }
 
 // pinned reports whether a path must stay: it is under test, or the report names it.
@@ -190,7 +200,7 @@ func join(prefix, name string) string { return strings.TrimPrefix(prefix+"."+nam
 
 // brief shortens an expression for a sentence.
 func brief(expr string) string {
-	const most = 60
+	const most = 100
 	runes := []rune(strings.Join(strings.Fields(expr), " "))
 	if len(runes) > most {
 		return string(runes[:most]) + "…"

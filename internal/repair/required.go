@@ -13,20 +13,33 @@ import (
 
 // addRequired gives each block the arguments and nested blocks that its schema requires.
 func (w *Work) addRequired() {
+	var blocks []*hcledit.Node
+	sketchy := map[string]bool{}
 	for _, file := range w.steps {
-		for _, top := range slices.Clone(file.Body) {
-			schema := w.in.Schemas.Of(top)
-			if top.Type() == "" || schema == nil || w.isLookup(top) && w.stands[top.Address()] == "" && !w.findsDeclared(top) {
-				continue
+		for _, top := range file.Body {
+			willBeCreated := w.isLookup(top) && w.stands[top.Address()] == "" && !w.findsDeclared(top)
+			if top.Type() != "" && w.in.Schemas.Of(top) != nil && !willBeCreated {
+				blocks = append(blocks, top)
+				sketchy[top.Address()] = sketchy[top.Address()] || w.isSketch(top)
 			}
-			// A block that lacks much was cut short, and needs all that makes such a resource work.
-			lacking := missing(top, schema)
-			if w.added[top.Address()] && len(top.Body) == 0 || len(lacking) > 1 || (w.added[top.Address()] && len(lacking) > 0) {
-				w.followRecipe(top, schema)
-			}
-			w.require(top, top, "", schema)
 		}
 	}
+	for _, top := range blocks {
+		if sketchy[top.Address()] {
+			w.followRecipe(top, w.in.Schemas.Of(top))
+		}
+		w.require(top, top, "", w.in.Schemas.Of(top))
+	}
+}
+
+// isSketch reports whether a block is new, or a cloud resource that was cut short.
+// It then needs all that makes such a resource work, and not only what is required.
+func (w *Work) isSketch(top *hcledit.Node) bool {
+	lacking := len(missing(top, w.in.Schemas.Of(top)))
+	if w.added[top.Address()] {
+		return lacking > 0 || len(top.Body) == 0
+	}
+	return lacking > 1 && w.inCloud(top.Type())
 }
 
 // missing returns the required names that a block lacks.

@@ -143,7 +143,7 @@ func (j *job) repair(ctx context.Context, c draft.Candidate, dialect string) (*r
 
 func (j *job) repairInput(ctx context.Context, sc scenario.Scenario, release string) (repair.Input, error) {
 	schemas, err := j.schemas(ctx, sc, release)
-	in := repair.Input{Scenario: sc, Schemas: schemas, Cloud: runner.Simulated(sc.Provider), Named: j.facts.Named, Text: j.text}
+	in := repair.Input{Scenario: sc, Schemas: schemas, Cloud: runner.Simulated(sc.Provider), Named: j.facts.Named}
 	if j.opts.Examples != nil {
 		in.Example = func(resourceType string) string { return j.opts.Examples(ctx, resourceType) }
 	}

@@ -48,9 +48,12 @@ func (j *job) giveUp(ctx context.Context, a attempt, res *Result) error {
 
 // conclude gives a measured result its outcome and reason.
 func (j *job) conclude(res *Result, a attempt) {
-	res.Facts.Symptom = res.Scenario.Symptom
 	bad := res.Versions.Measured(verdict.Affected)
 	shownElsewhere := a.shown() && !slices.Contains(j.selected, a.version)
+	// A spare draft that shows nothing does not change what the report says.
+	if len(bad) > 0 || a.shown() || res.Facts.Symptom.Kind == "" {
+		res.Facts.Symptom = res.Scenario.Symptom
+	}
 	switch symptom := res.Scenario.Symptom; {
 	case len(bad) > 0 || shownElsewhere:
 		res.Outcome, res.Reason = verdict.Reproduced, j.reproduced(res.Versions, a)
@@ -111,7 +114,7 @@ func simulated(evidence record.Evidence) string {
 }
 
 func (j *job) needsAssertion(res *Result) string {
-	const most = 12
+	const most, widest = 8, 100
 	runs := slices.DeleteFunc(slices.Clone(res.Runs), func(r Judged) bool { return !ranThrough(r.Run) })
 	run := runs[max(0, slices.IndexFunc(runs, func(r Judged) bool { return r.Run.Provider.Version == j.facts.ReportedVersion }))].Run
 	res.Values = verdict.Values(res.Scenario.Symptom, run)
@@ -122,6 +125,22 @@ func (j *job) needsAssertion(res *Result) string {
 		at := strings.LastIndex(name, ".")
 		return steps.Find(scenario.BlockAddress(name[:at])).Child(name[at+1:]) != nil
 	})
+	// What the report names comes first, and outputs before attributes.
+	rank := func(line string) int {
+		name, _, _ := strings.Cut(line, " = ")
+		if (scenario.Symptom{Attributes: slices.Concat(j.facts.Named, j.facts.Symptom.Attributes)}).Names(name) {
+			return 0
+		} else if strings.HasPrefix(name, "output.") {
+			return 1
+		}
+		return 2
+	}
+	slices.SortStableFunc(news, func(a, b string) int { return rank(a) - rank(b) })
+	for i, line := range news {
+		if runes := []rune(line); len(runes) > widest {
+			news[i] = string(runes[:widest]) + "…"
+		}
+	}
 	return fmt.Sprintf("It runs on %s, but the report does not say which value is wrong: give an assertion that holds on a healthy build. These came out: %s.",
 		run.Provider.Version, strings.Join(news[:min(most, len(news))], "; "))
 }
@@ -157,8 +176,8 @@ func (j *job) unreproduced(res *Result, a attempt) {
 	if a.asItStands || res.Outcome == verdict.NotReproduced {
 		return
 	}
-	// A scenario that stays clean where the reporter saw the bug cannot tell a good build from a bad one.
-	if ranClean || a.weakened || a.guessed {
+	// A scenario that stays clean where the reporter saw the bug, or may have, cannot tell a good build from a bad one.
+	if ranClean || a.weakened || a.guessed || reported == "" {
 		withhold(res, verdict.NotAffected, "The steps ran clean, but this scenario has never shown the bug, so that says nothing about this version.")
 	}
 	res.Reason = strings.TrimSpace(res.Reason + " " + j.advise(res, a))

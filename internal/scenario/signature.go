@@ -64,7 +64,7 @@ func CrashSignature(log string) string {
 	}
 	message := Normalize(recovered.ReplaceAllString(log[at[2]:at[3]], ""))
 	for _, frame := range providerFrame.FindAllStringSubmatch(log[at[1]:], 64) {
-		if !strings.Contains(frame[1], "/vendor/") {
+		if !strings.Contains(frame[1]+"/", "/vendor/") {
 			name := closure.ReplaceAllString(frame[2], "")
 			return message + "\n" + name[strings.LastIndex(name, ".")+1:]
 		}
