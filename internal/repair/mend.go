@@ -240,6 +240,10 @@ func (w *Work) addMentioned(f Fault) bool {
 		if top.Type() == "" {
 			continue
 		}
+		// Each of the alternatives has a diagnostic of its own, and the first has settled it.
+		if strings.Contains(f.text(), "one of `") && slices.ContainsFunc(f.mentions(), func(name string) bool { return follow(top, name) != nil }) {
+			continue
+		}
 		var absent []string
 		for _, name := range f.mentions() {
 			for _, path := range []string{name, join(f.Path, name), join(strings.TrimSuffix(f.Path, "."+lastName(f.Path)), name)} {
