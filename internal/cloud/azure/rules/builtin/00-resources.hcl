@@ -17,7 +17,7 @@ rule "registered-providers" {
 }
 
 rule "subscription" {
-  source = "Azure REST reference: Subscriptions - Get"
+  source = "Recalled from Azure's REST reference: Subscriptions - Get"
   method = "GET"
   on     = "Microsoft.Resources/subscriptions/*"
   answer = {
@@ -31,14 +31,14 @@ rule "subscription" {
 }
 
 rule "managed-identity" {
-  source = "Azure docs: managed identities for Azure resources"
+  source = "Recalled from Azure's docs: managed identities for Azure resources"
   on     = "**"
   when   = can(regex("(?i)SystemAssigned", self.identity.type))
   set    = { "identity.principalId" = guid("${id}/identity"), "identity.tenantId" = tenant }
 }
 
 rule "assigned-identities" {
-  source = "Azure docs: managed identities for Azure resources"
+  source = "Recalled from Azure's docs: managed identities for Azure resources"
   on     = "**"
   when   = can(keys(self.identity.userAssignedIdentities))
   set = {
@@ -49,13 +49,13 @@ rule "assigned-identities" {
 }
 
 rule "user-assigned-identity" {
-  source = "Azure REST reference: User Assigned Identities - Get"
+  source = "Recalled from Azure's REST reference: User Assigned Identities - Get"
   on     = "Microsoft.ManagedIdentity/userAssignedIdentities/*"
   set    = { "properties.tenantId" = tenant }
 }
 
 rule "root-management-group" {
-  source   = "Azure docs: every tenant has a root management group, named by the tenant's id"
+  source   = "Recalled from Azure's docs: every tenant has a root management group, named by the tenant's id"
   on       = "Microsoft.Management/managementGroups/*"
   when     = name == tenant
   exists   = true
@@ -63,7 +63,7 @@ rule "root-management-group" {
 }
 
 rule "management-group" {
-  source   = "Azure REST reference: Management Groups - Get"
+  source   = "Recalled from Azure's REST reference: Management Groups - Get"
   on       = "Microsoft.Management/managementGroups/*"
   defaults = { "properties.displayName" = name, "properties.tenantId" = tenant }
   view = {
@@ -72,7 +72,7 @@ rule "management-group" {
 }
 
 rule "template-deployment" {
-  source = "Azure REST reference: Deployments - Get. The template is kept and not carried out"
+  source = "Recalled from Azure's REST reference: Deployments - Get. The template is kept and not carried out"
   on     = "Microsoft.Resources/deployments/*"
   defaults = {
     "properties.outputs"    = {}
@@ -82,14 +82,14 @@ rule "template-deployment" {
 }
 
 rule "template-export" {
-  source = "Azure REST reference: Deployments - Export Template"
+  source = "Recalled from Azure's REST reference: Deployments - Export Template"
   method = "POST"
   on     = "Microsoft.Resources/deployments/*/exportTemplate"
   answer = { template = try(self.properties.template, {}) }
 }
 
 rule "preview-feature" {
-  source   = "Azure REST reference: Features - Get. Any name is taken for a feature"
+  source   = "Recalled from Azure's REST reference: Features - Get. Any name is taken for a feature"
   method   = "GET"
   on       = "*/features/*"
   when     = can(regex("(?i)/Microsoft.Features/providers/", id))
@@ -97,7 +97,7 @@ rule "preview-feature" {
 }
 
 rule "preview-feature-registered" {
-  source = "Azure REST reference: Features - Register, Unregister"
+  source = "Recalled from Azure's REST reference: Features - Register, Unregister"
   method = "POST"
   on     = ["*/features/*/register", "*/features/*/unregister"]
   update = { (id) = { properties = { state = self == null ? "Registered" : "Unregistered" } } }
@@ -105,7 +105,7 @@ rule "preview-feature-registered" {
 }
 
 rule "no-identity" {
-  source = "Azure REST reference: an identity of type None is not returned"
+  source = "Recalled from Azure's REST reference: an identity of type None is not returned"
   on     = ["Microsoft.DBforMySQL/flexibleServers/*", "Microsoft.DBforPostgreSQL/flexibleServers/*"]
   when   = self.identity.type == "None"
   remove = ["identity"]

@@ -1,7 +1,8 @@
 rule "synapse-workspace" {
-  source = "Azure REST reference: Workspaces - Get"
+  source = "Recalled from Azure's REST reference: Workspaces - Get"
   on     = "Microsoft.Synapse/workspaces/*"
   set = {
+    "properties.encryption?.cmk?.status" = "Consistent"
     "properties.connectivityEndpoints" = {
       dev         = "https://${name}.dev.azuresynapse.net"
       sql         = "${name}.sql.azuresynapse.net"
@@ -13,20 +14,20 @@ rule "synapse-workspace" {
 }
 
 rule "synapse-artifacts" {
-  source    = "Azure REST reference: Synapse data plane, Linked Service and Managed Private Endpoints"
+  source    = "Recalled from Azure's REST reference: Synapse data plane, Linked Service and Managed Private Endpoints"
   on        = "*.dev.azuresynapse.net/**"
   documents = true
   defaults  = { name = name, id = "/${id}" }
 }
 
 rule "geo-backup" {
-  source   = "Azure docs: geo-backup is on for a new dedicated SQL pool"
+  source   = "Recalled from Azure's docs: geo-backup is on for a new dedicated SQL pool"
   on       = ["Microsoft.Synapse/workspaces/*/sqlPools/*/geoBackupPolicies/*", "Microsoft.Sql/servers/*/databases/*/geoBackupPolicies/*"]
   defaults = { "properties.state" = "Enabled" }
 }
 
 rule "synapse-roles" {
-  source = "Azure docs: Synapse RBAC roles"
+  source = "Recalled from Azure's docs: Synapse RBAC roles"
   method = "GET"
   on     = ["*.dev.azuresynapse.net/roleDefinitions", "*.dev.azuresynapse.net/roleDefinitions/*"]
   answer = [for roles in [[
@@ -38,34 +39,34 @@ rule "synapse-roles" {
 }
 
 rule "synapse-role-assignment" {
-  source = "Azure REST reference: Synapse data plane, Role Assignments - Get Role Assignment By Id"
+  source = "Recalled from Azure's REST reference: Synapse data plane, Role Assignments - Get Role Assignment By Id"
   on     = "*.dev.azuresynapse.net/roleAssignments/*"
   set    = { id = name, roleDefinitionId = try(self.roleId, null) }
 }
 
 rule "synapse-role-assignments" {
-  source = "Azure REST reference: Synapse data plane, Role Assignments - List Role Assignments"
+  source = "Recalled from Azure's REST reference: Synapse data plane, Role Assignments - List Role Assignments"
   method = "GET"
   on     = "*.dev.azuresynapse.net/roleAssignments"
   answer = { value = [for a in list(id) : a if a.roleDefinitionId == try(query.roleId, a.roleDefinitionId) && a.principalId == try(query.principalId, a.principalId)] }
 }
 
 rule "hdinsight-configurations" {
-  source = "Azure REST reference: Configurations - List"
+  source = "Recalled from Azure's REST reference: Configurations - List"
   method = "POST"
   on     = "Microsoft.HDInsight/clusters/*/configurations"
   answer = { configurations = try(self.properties.clusterDefinition.configurations, {}) }
 }
 
 rule "hdinsight-configuration" {
-  source = "Azure REST reference: Configurations - Get"
+  source = "Recalled from Azure's REST reference: Configurations - Get"
   method = "GET"
   on     = "Microsoft.HDInsight/clusters/*/configurations/*"
   answer = try(parent.properties.clusterDefinition.configurations[name], {})
 }
 
 rule "hdinsight-gateway" {
-  source = "Azure REST reference: Clusters - Get Gateway Settings. It is sent as a boolean, and comes back as text"
+  source = "Recalled from Azure's REST reference: Clusters - Get Gateway Settings. It is sent as a boolean, and comes back as text"
   on     = "Microsoft.HDInsight/clusters/*"
   set = {
     "properties.clusterDefinition.configurations.gateway" = try({ for k, v in self.properties.clusterDefinition.configurations.gateway : k => format("%v", v) }, null)
@@ -73,21 +74,30 @@ rule "hdinsight-gateway" {
 }
 
 rule "hdinsight-monitoring-off" {
-  source = "Azure REST reference: Extensions - Get Monitoring Status"
+  source = "Recalled from Azure's REST reference: Extensions - Get Monitoring Status"
   on     = "Microsoft.HDInsight/clusters/*/extensions/*"
   exists = true
 }
 
 rule "data-factory-trigger-started" {
-  source = "Azure REST reference: Triggers - Start"
+  source = "Recalled from Azure's REST reference: Triggers - Start"
   method = "POST"
   on     = "Microsoft.DataFactory/factories/*/triggers/*/start"
   set    = { "properties.runtimeState" = "Started" }
 }
 
 rule "data-factory-trigger-stopped" {
-  source = "Azure REST reference: Triggers - Stop"
+  source = "Recalled from Azure's REST reference: Triggers - Stop"
   method = "POST"
   on     = "Microsoft.DataFactory/factories/*/triggers/*/stop"
   set    = { "properties.runtimeState" = "Stopped" }
+}
+
+rule "databricks-workspace" {
+  source = "Recalled from Azure's docs: a workspace prepared for customer-managed keys has an identity for its storage"
+  on     = "Microsoft.Databricks/workspaces/*"
+  when   = self.properties.parameters.prepareEncryption.value
+  set = {
+    "properties.storageAccountIdentity" = { principalId = guid("${id}/storage"), tenantId = tenant, type = "SystemAssigned" }
+  }
 }

@@ -1,5 +1,5 @@
 rule "api-management" {
-  source = "Azure REST reference: Api Management Service - Get"
+  source = "Recalled from Azure's REST reference: Api Management Service - Get"
   on     = "Microsoft.ApiManagement/service/*"
   set = {
     "properties.gatewayUrl"         = "https://${lower(name)}.azure-api.net"
@@ -10,13 +10,13 @@ rule "api-management" {
 }
 
 rule "api-management-first-revision" {
-  source = "Azure docs: revisions in API Management. The current revision is also the API itself"
+  source = "Recalled from Azure's docs: revisions in API Management. The current revision is also the API itself"
   on     = "Microsoft.ApiManagement/service/*/apis/*;rev=1/**"
   alias  = regexreplace(id, ";rev=1(/|$)", "$1")
 }
 
 rule "api-management-api" {
-  source = "Azure REST reference: Api - Get. An imported definition is not read"
+  source = "Recalled from Azure's REST reference: Api - Get. An imported definition is not read"
   on     = "Microsoft.ApiManagement/service/*/apis/*"
   keep   = ["properties.displayName", "properties.protocols", "properties.serviceUrl"]
   set = {
@@ -27,7 +27,7 @@ rule "api-management-api" {
 }
 
 rule "api-management-own-objects" {
-  source = "Azure docs: a new service has these groups, an administrator, and every notification and template"
+  source = "Recalled from Azure's docs: a new service has these groups, an administrator, and every notification and template"
   on = [
     "Microsoft.ApiManagement/service/*/groups/administrators", "Microsoft.ApiManagement/service/*/groups/developers",
     "Microsoft.ApiManagement/service/*/groups/guests", "Microsoft.ApiManagement/service/*/users/1",
@@ -37,13 +37,13 @@ rule "api-management-own-objects" {
 }
 
 rule "api-management-recipients" {
-  source = "Azure REST reference: Notification Recipient Email - List By Notification"
+  source = "Recalled from Azure's REST reference: Notification Recipient Email - List By Notification"
   on     = "Microsoft.ApiManagement/service/*/notifications/*/recipient*/*"
   set    = { "properties.email" = name, "properties.userId" = name }
 }
 
 rule "api-management-named-value" {
-  source = "Azure REST reference: Named Value - List Value"
+  source = "Recalled from Azure's REST reference: Named Value - List Value"
   method = "POST"
   on     = ["Microsoft.ApiManagement/service/*/namedValues/*/listValue", "Microsoft.ApiManagement/service/*/workspaces/*/namedValues/*/listValue"]
   answer = { value = try(self.properties.value, "") }

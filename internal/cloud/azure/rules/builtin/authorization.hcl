@@ -1,7 +1,7 @@
 # Roles and policies. Nothing is enforced.
 
 rule "role-by-name" {
-  source = "Azure REST reference: Role Definitions - List. Any name is taken for a built-in role"
+  source = "Recalled from Azure's REST reference: Role Definitions - List. Any name is taken for a built-in role"
   method = "GET"
   on     = "Microsoft.Authorization/roleDefinitions"
   when   = can(regex("roleName eq '(.*)'", query["$filter"]))
@@ -22,7 +22,7 @@ rule "role-by-name" {
 }
 
 rule "role-at-any-scope" {
-  source = "Azure REST reference: Role Definitions - Get. A role can be read at every scope"
+  source = "Recalled from Azure's REST reference: Role Definitions - Get. A role can be read at every scope"
   method = "GET"
   on     = "Microsoft.Authorization/roleDefinitions/*"
   when   = self == null && length(all("Microsoft.Authorization/roleDefinitions/${name}")) > 0
@@ -30,13 +30,13 @@ rule "role-at-any-scope" {
 }
 
 rule "custom-role" {
-  source   = "Azure REST reference: Role Definitions - Create Or Update"
+  source   = "Recalled from Azure's REST reference: Role Definitions - Create Or Update"
   on       = "Microsoft.Authorization/roleDefinitions/*"
   defaults = { "properties.type" = "CustomRole", "properties.createdOn" = now, "properties.updatedOn" = now }
 }
 
 rule "role-assignment" {
-  source = "Azure REST reference: Role Assignments - Get"
+  source = "Recalled from Azure's REST reference: Role Assignments - Get"
   on     = "Microsoft.Authorization/roleAssignments/*"
   set    = { "properties.scope" = split("/providers/Microsoft.Authorization/", id)[0] }
   defaults = {
@@ -50,7 +50,7 @@ rule "role-assignment" {
 }
 
 rule "policy-assignment" {
-  source   = "Azure REST reference: Policy Assignments - Get"
+  source   = "Recalled from Azure's REST reference: Policy Assignments - Get"
   on       = "Microsoft.Authorization/policyAssignments/*"
   defaults = { "properties.scope" = split("/providers/Microsoft.Authorization/", id)[0], "properties.enforcementMode" = "Default" }
 }

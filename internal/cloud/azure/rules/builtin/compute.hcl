@@ -13,20 +13,20 @@ rule "placement-group-intent" {
 }
 
 rule "machine-empty-capabilities" {
-  source = "azurerm, compute/virtual_machine.go: it sends the empty object, and would show it as a block"
+  source = "Seen in runs of azurerm: it sends the empty object, and would show it as a block"
   on     = ["Microsoft.Compute/virtualMachines/*", "Microsoft.Compute/virtualMachineScaleSets/*"]
   when   = length(keys(self.properties.additionalCapabilities)) == 0
   remove = ["properties.additionalCapabilities"]
 }
 
 rule "machine-secrets" {
-  source = "Azure REST reference: Virtual Machines - Get. Secrets are not returned"
+  source = "Recalled from Azure's REST reference: Virtual Machines - Get. Secrets are not returned"
   on     = "Microsoft.Compute/virtualMachines/*"
   remove = ["properties.osProfile.adminPassword", "properties.osProfile.customData"]
 }
 
 rule "machine-disk" {
-  source = "Azure docs: a virtual machine made from an image gets a managed disk for its system"
+  source = "Recalled from Azure's docs: a virtual machine made from an image gets a managed disk for its system"
   on     = "Microsoft.Compute/virtualMachines/*"
   when   = !can(self.properties.storageProfile.osDisk.vhd.uri) && can(self.properties.storageProfile.osDisk)
   defaults = {
@@ -49,20 +49,20 @@ rule "machine-disk" {
 }
 
 rule "machine-running" {
-  source = "Azure REST reference: Virtual Machines - Instance View"
+  source = "Recalled from Azure's REST reference: Virtual Machines - Instance View"
   method = "GET"
   on     = "Microsoft.Compute/virtualMachines/*/instanceView"
   answer = { statuses = [{ code = "ProvisioningState/succeeded" }, { code = "PowerState/running" }] }
 }
 
 rule "batch-account" {
-  source = "Azure REST reference: Batch Account - Get. The endpoint has no scheme"
+  source = "Recalled from Azure's REST reference: Batch Account - Get. The endpoint has no scheme"
   on     = "Microsoft.Batch/batchAccounts/*"
   set    = { "properties.accountEndpoint" = "${name}.${try(self.location, "region")}.batch.azure.com" }
 }
 
 rule "batch-job-added" {
-  source = "Azure Batch REST reference: Job - Add"
+  source = "Recalled from Azure's Batch REST reference: Job - Add"
   method = "POST"
   on     = "*.batch.azure.com/jobs"
   update = { (body.id) = body }
@@ -70,19 +70,19 @@ rule "batch-job-added" {
 }
 
 rule "batch-jobs" {
-  source    = "Azure Batch REST reference: Job - Get"
+  source    = "Recalled from Azure's Batch REST reference: Job - Get"
   on        = "*.batch.azure.com/jobs/*"
   documents = true
 }
 
 rule "disk-state" {
-  source   = "Azure REST reference: Disks - Get"
+  source   = "Recalled from Azure's REST reference: Disks - Get"
   on       = "Microsoft.Compute/disks/*"
   defaults = { "properties.diskState" = "Unattached" }
 }
 
 rule "disk-export" {
-  source = "Azure REST reference: Disks - Grant Access"
+  source = "Recalled from Azure's REST reference: Disks - Grant Access"
   method = "POST"
   on     = "Microsoft.Compute/disks/*/beginGetAccess"
   set    = { "properties.diskState" = "ActiveSAS" }

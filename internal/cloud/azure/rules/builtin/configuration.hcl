@@ -1,18 +1,18 @@
 rule "app-configuration" {
-  source = "Azure REST reference: Configuration Stores - Get"
+  source = "Recalled from Azure's REST reference: Configuration Stores - Get"
   on     = "Microsoft.AppConfiguration/configurationStores/*"
   set    = { "properties.endpoint" = "https://${lower(name)}.azconfig.io" }
 }
 
 rule "app-configuration-values" {
-  source    = "Azure App Configuration REST reference: key-values. One label is kept for each key"
+  source    = "Recalled from Azure's App Configuration REST reference: key-values. One label is kept for each key"
   on        = "*.azconfig.io/kv/**"
   documents = true
   defaults  = { etag = guid(id), locked = false }
 }
 
 rule "app-configuration-unlock" {
-  source = "Azure App Configuration REST reference: locks"
+  source = "Recalled from Azure's App Configuration REST reference: locks"
   method = "DELETE"
   on     = "*.azconfig.io/locks/**"
   answer = {}

@@ -1,5 +1,5 @@
 rule "kubernetes-cluster" {
-  source = "Azure REST reference: Managed Clusters - Get"
+  source = "Recalled from Azure's REST reference: Managed Clusters - Get"
   on     = "Microsoft.ContainerService/managedClusters/*"
   keep   = ["properties.kubernetesVersion", "properties.nodeResourceGroup"]
   defaults = {
@@ -22,7 +22,7 @@ rule "kubernetes-cluster" {
 }
 
 rule "kubernetes-issuer" {
-  source = "Azure docs: create an OpenID Connect provider on AKS"
+  source = "Recalled from Azure's docs: create an OpenID Connect provider on AKS"
   on     = "Microsoft.ContainerService/managedClusters/*"
   when   = can(self.properties.oidcIssuerProfile)
   set    = { "properties.oidcIssuerProfile.issuerURL" = "https://${try(self.location, "region")}.oic.prod-aks.azure.com/${tenant}/${guid(id)}/" }
@@ -30,7 +30,7 @@ rule "kubernetes-issuer" {
 }
 
 rule "kubernetes-credentials" {
-  source = "Azure REST reference: Managed Clusters - List Cluster User Credentials"
+  source = "Recalled from Azure's REST reference: Managed Clusters - List Cluster User Credentials"
   method = "POST"
   on     = ["Microsoft.ContainerService/managedClusters/*/listCluster*Credential", "Microsoft.ContainerService/managedClusters/*/accessProfiles/*/listCredential"]
   answer = [for config in [base64(jsonencode({
@@ -40,7 +40,7 @@ rule "kubernetes-credentials" {
 }
 
 rule "container-app-environment" {
-  source = "azurerm, containerapps/container_app_environment_resource.go: it reads these unchecked"
+  source = "Seen in runs of azurerm: it reads these unchecked"
   on     = "Microsoft.App/managedEnvironments/*"
   defaults = {
     "properties.customDomainConfiguration.customDomainVerificationId" = guid(id)
@@ -52,20 +52,20 @@ rule "container-app-environment" {
 }
 
 rule "container-app-secrets" {
-  source = "Azure REST reference: Container Apps - List Secrets"
+  source = "Recalled from Azure's REST reference: Container Apps - List Secrets"
   method = "POST"
   on     = "Microsoft.App/*/*/listSecrets"
   answer = { value = try(self.properties.configuration.secrets, []) }
 }
 
 rule "container-registry" {
-  source = "Azure REST reference: Registries - Get"
+  source = "Recalled from Azure's REST reference: Registries - Get"
   on     = "Microsoft.ContainerRegistry/registries/*"
   set    = { "properties.loginServer" = "${lower(name)}.azurecr.io", "sku.tier" = try(self.sku.name, null) }
 }
 
 rule "container-registry-credentials" {
-  source = "Azure REST reference: Registries - List Credentials"
+  source = "Recalled from Azure's REST reference: Registries - List Credentials"
   method = "POST"
   on     = "Microsoft.ContainerRegistry/registries/*/listCredentials"
   answer = { username = name, passwords = [for n in ["password", "password2"] : { name = n, value = key("${id}/${n}") }] }

@@ -1,5 +1,5 @@
 rule "cosmos-account" {
-  source = "Azure REST reference: Database Accounts - Get"
+  source = "Recalled from Azure's REST reference: Database Accounts - Get"
   on     = "Microsoft.DocumentDB/databaseAccounts/*"
   when   = can(self.properties.locations)
   set = merge(
@@ -23,14 +23,14 @@ rule "cosmos-account" {
 }
 
 rule "cosmos-name-is-free" {
-  source = "Azure REST reference: Database Accounts - Check Name Exists"
+  source = "Recalled from Azure's REST reference: Database Accounts - Check Name Exists"
   method = "HEAD"
   on     = "Microsoft.DocumentDB/databaseAccountNames/*"
   refuse = { status = 404, code = "NotFound", message = "The name is free." }
 }
 
 rule "cosmos-throughput" {
-  source = "Azure REST reference: SQL Resources - Get SQL Database Throughput"
+  source = "Recalled from Azure's REST reference: SQL Resources - Get SQL Database Throughput"
   on     = ["Microsoft.DocumentDB/databaseAccounts/*/*/*", "Microsoft.DocumentDB/databaseAccounts/*/*/*/*/*"]
   when   = length(keys(self.properties.options)) > 0
   children = {
@@ -39,13 +39,13 @@ rule "cosmos-throughput" {
 }
 
 rule "cosmos-no-throughput" {
-  source = "Azure docs: a database or container made without throughput has no throughput settings"
+  source = "Recalled from Azure's docs: a database or container made without throughput has no throughput settings"
   on     = ["Microsoft.DocumentDB/databaseAccounts/*/*/*/throughputSettings/default", "Microsoft.DocumentDB/databaseAccounts/*/*/*/*/*/throughputSettings/default"]
   exists = false
 }
 
 rule "server-configurations" {
-  source = "Azure REST reference: Configurations - Get. A server has all of its parameters from the start"
+  source = "Recalled from Azure's REST reference: Configurations - Get. A server has all of its parameters from the start"
   on     = "Microsoft.DBfor*/*/*/*onfigurations/*"
   exists = true
   defaults = {
@@ -55,20 +55,20 @@ rule "server-configurations" {
 }
 
 rule "database-passwords" {
-  source = "Azure REST reference: Servers - Get. The password is not returned"
+  source = "Recalled from Azure's REST reference: Servers - Get. The password is not returned"
   on     = ["Microsoft.DBfor*/*/*", "Microsoft.Sql/servers/*"]
   remove = ["properties.administratorLoginPassword"]
 }
 
 rule "sql-server" {
-  source   = "Azure REST reference: Servers - Get"
+  source   = "Recalled from Azure's REST reference: Servers - Get"
   on       = "Microsoft.Sql/servers/*"
   set      = { "properties.fullyQualifiedDomainName" = "${name}.database.windows.net" }
   children = { "connectionPolicies/default" = { properties = { connectionType = "Default" } } }
 }
 
 rule "sql-database" {
-  source = "Azure REST reference: Databases - Get"
+  source = "Recalled from Azure's REST reference: Databases - Get"
   on     = "Microsoft.Sql/servers/*/databases/*"
   defaults = {
     "sku.name"                                    = "GP_Gen5_2"
@@ -80,13 +80,13 @@ rule "sql-database" {
 }
 
 rule "sql-encryption" {
-  source   = "Azure docs: transparent data encryption is on for every new database"
+  source   = "Recalled from Azure's docs: transparent data encryption is on for every new database"
   on       = "Microsoft.Sql/servers/*/databases/*/transparentDataEncryption/*"
   defaults = { "properties.state" = "Enabled" }
 }
 
 rule "sql-policies-off" {
-  source = "Azure REST reference: Server Security Alert Policies - Get, Server Blob Auditing Policies - Get"
+  source = "Recalled from Azure's REST reference: Server Security Alert Policies - Get, Server Blob Auditing Policies - Get"
   on = [
     "Microsoft.Sql/*/*/securityAlertPolicies/*", "Microsoft.Sql/*/*/*uditingSettings/*", "Microsoft.Sql/*/*/sqlVulnerabilityAssessments/*",
     "Microsoft.Sql/*/*/databases/*/securityAlertPolicies/*", "Microsoft.Sql/*/*/databases/*/*uditingSettings/*",
@@ -97,13 +97,13 @@ rule "sql-policies-off" {
 }
 
 rule "redis" {
-  source = "Azure REST reference: Redis - Get"
+  source = "Recalled from Azure's REST reference: Redis - Get"
   on     = "Microsoft.Cache/redis/*"
   set    = { "properties.hostName" = "${name}.redis.cache.windows.net", "properties.port" = 6379, "properties.sslPort" = 6380 }
 }
 
 rule "sql-retention" {
-  source = "Azure docs: a database keeps backups for seven days, and none for longer, until told otherwise"
+  source = "Recalled from Azure's docs: a database keeps backups for seven days, and none for longer, until told otherwise"
   on     = ["Microsoft.Sql/*/*/databases/*/backupLongTermRetentionPolicies/default", "Microsoft.Sql/*/*/databases/*/backupShortTermRetentionPolicies/default"]
   exists = true
   defaults = {
@@ -112,7 +112,7 @@ rule "sql-retention" {
 }
 
 rule "oracle-storage-vault" {
-  source   = "Azure REST reference: Exascale Db Storage Vaults - Get"
+  source   = "Recalled from Azure's REST reference: Exascale Db Storage Vaults - Get"
   on       = "Oracle.Database/exascaleDbStorageVaults/*"
   defaults = { "properties.highCapacityDatabaseStorage" = try(self.properties.highCapacityDatabaseStorageInput, null) }
 }

@@ -1,5 +1,5 @@
 rule "security-settings" {
-  source = "Azure REST reference: Settings - Get, Pricings - Get. A subscription has each from the start"
+  source = "Recalled from Azure's REST reference: Settings - Get, Pricings - Get. A subscription has each from the start"
   on     = ["Microsoft.Security/settings/*", "Microsoft.Security/pricings/*"]
   exists = true
   defaults = {
@@ -10,7 +10,7 @@ rule "security-settings" {
 }
 
 rule "cost-scope" {
-  source   = "Azure REST reference: Scheduled Actions - Get By Scope"
+  source   = "Recalled from Azure's REST reference: Scheduled Actions - Get By Scope"
   on       = "Microsoft.CostManagement/scheduledActions/*"
   defaults = { "properties.scope" = substr(split("/providers/Microsoft.CostManagement/", id)[0], 1, -1) }
 }

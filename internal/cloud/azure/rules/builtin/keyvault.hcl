@@ -1,5 +1,5 @@
 rule "key-vault" {
-  source = "Azure REST reference: Vaults - Get"
+  source = "Recalled from Azure's REST reference: Vaults - Get"
   on     = "Microsoft.KeyVault/vaults/*"
   set    = { "properties.vaultUri" = "https://${lower(name)}.vault.azure.net/" }
   defaults = {
@@ -10,7 +10,7 @@ rule "key-vault" {
 }
 
 rule "key-vault-change-policies" {
-  source = "Azure REST reference: Vaults - Update Access Policy"
+  source = "Recalled from Azure's REST reference: Vaults - Update Access Policy"
   method = "PUT"
   on     = "Microsoft.KeyVault/vaults/*/accessPolicies/*"
   update   = {

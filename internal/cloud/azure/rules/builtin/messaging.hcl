@@ -1,23 +1,23 @@
 rule "event-hub-namespace" {
-  source   = "azurerm, eventhub/eventhub_namespace_resource.go: it reads the first unchecked"
+  source   = "Seen in runs of azurerm: it reads the first unchecked"
   on       = "Microsoft.EventHub/namespaces/*"
   defaults = { "properties.maximumThroughputUnits" = 0 }
 }
 
 rule "messaging-network-rules" {
-  source   = "Azure REST reference: Namespaces - Get Network Rule Set"
+  source   = "Recalled from Azure's REST reference: Namespaces - Get Network Rule Set"
   on       = ["Microsoft.EventHub/namespaces/*/networkRuleSets/default", "Microsoft.ServiceBus/namespaces/*/networkRuleSets/default"]
   defaults = { "properties.defaultAction" = "Allow", "properties.publicNetworkAccess" = try(parent.properties.publicNetworkAccess, "Enabled") }
 }
 
 rule "messaging-root-key" {
-  source   = "Azure docs: every namespace has the policy RootManageSharedAccessKey"
+  source   = "Recalled from Azure's docs: every namespace has the policy RootManageSharedAccessKey"
   on       = ["Microsoft.EventHub/namespaces/*", "Microsoft.ServiceBus/namespaces/*", "Microsoft.Relay/namespaces/*"]
   children = { "authorizationRules/RootManageSharedAccessKey" = { properties = { rights = ["Listen", "Manage", "Send"] } } }
 }
 
 rule "messaging-keys" {
-  source = "Azure REST reference: Namespaces - List Keys"
+  source = "Recalled from Azure's REST reference: Namespaces - List Keys"
   method = "POST"
   on = [
     "Microsoft.EventHub/namespaces/*/authorizationRules/*/listKeys", "Microsoft.EventHub/namespaces/*/*/*/authorizationRules/*/listKeys",
@@ -31,14 +31,14 @@ rule "messaging-keys" {
 }
 
 rule "event-subscription-url" {
-  source = "Azure REST reference: Event Subscriptions - Get Full Url"
+  source = "Recalled from Azure's REST reference: Event Subscriptions - Get Full Url"
   method = "POST"
   on     = ["Microsoft.EventGrid/eventSubscriptions/*/getFullUrl", "Microsoft.EventGrid/*/*/eventSubscriptions/*/getFullUrl"]
   answer = { endpointUrl = try(self.properties.destination.properties.endpointUrl, null) }
 }
 
 rule "iot-hub" {
-  source = "Azure REST reference: Iot Hub Resource - Get"
+  source = "Recalled from Azure's REST reference: Iot Hub Resource - Get"
   on     = "Microsoft.Devices/IotHubs/*"
   set = {
     "properties.hostName"                          = "${name}.azure-devices.net"
@@ -54,7 +54,7 @@ rule "iot-hub" {
 }
 
 rule "iot-policy-keys" {
-  source = "Azure REST reference: Iot Dps Resource - List Keys"
+  source = "Recalled from Azure's REST reference: Iot Dps Resource - List Keys"
   on     = "Microsoft.Devices/provisioningServices/*"
   defaults = {
     "properties.authorizationPolicies[].primaryKey"   = key("${id}/1")
@@ -63,21 +63,21 @@ rule "iot-policy-keys" {
 }
 
 rule "iot-keys" {
-  source = "Azure REST reference: Iot Hub Resource - List Keys"
+  source = "Recalled from Azure's REST reference: Iot Hub Resource - List Keys"
   method = "POST"
   on     = "Microsoft.Devices/*/*/listKeys"
   answer = { value = try(self.properties.authorizationPolicies, []) }
 }
 
 rule "iot-key-by-name" {
-  source = "Azure REST reference: Iot Hub Resource - Get Keys For Key Name"
+  source = "Recalled from Azure's REST reference: Iot Hub Resource - Get Keys For Key Name"
   method = "POST"
   on     = "Microsoft.Devices/*/*/*keys/*/listKeys"
   answer = [for policy in parent.properties.authorizationPolicies : policy if policy.keyName == name][0]
 }
 
 rule "iot-no-such-key" {
-  source = "Azure REST reference: Iot Hub Resource - Get Keys For Key Name"
+  source = "Recalled from Azure's REST reference: Iot Hub Resource - Get Keys For Key Name"
   method = "POST"
   on     = "Microsoft.Devices/*/*/*keys/*/listKeys"
   when   = !contains([for policy in try(parent.properties.authorizationPolicies, []) : policy.keyName], name)
@@ -91,7 +91,7 @@ rule "event-subscription-filter" {
 }
 
 rule "iot-central-organizations" {
-  source    = "Azure IoT Central REST reference: Organizations"
+  source    = "Recalled from Azure's IoT Central REST reference: Organizations"
   on        = "*.azureiotcentral.com/api/organizations/*"
   documents = true
   defaults  = { id = name }

@@ -1,5 +1,5 @@
 rule "application-insights" {
-  source = "Azure REST reference: Components - Get"
+  source = "Recalled from Azure's REST reference: Components - Get"
   on     = "Microsoft.Insights/components/*"
   set = {
     "properties.InstrumentationKey" = guid(id)
@@ -8,7 +8,7 @@ rule "application-insights" {
 }
 
 rule "application-insights-billing" {
-  source = "Azure REST reference: Component Current Billing Features - Get"
+  source = "Recalled from Azure's REST reference: Component Current Billing Features - Get"
   on     = "Microsoft.Insights/components/*/currentBillingFeatures"
   defaults = {
     "CurrentBillingFeatures"                       = ["Basic"]
@@ -18,7 +18,7 @@ rule "application-insights-billing" {
 }
 
 rule "log-analytics-tables" {
-  source   = "Azure docs: a workspace has Azure's own tables from the start; a custom table's name ends in _CL"
+  source   = "Recalled from Azure's docs: a workspace has Azure's own tables from the start; a custom table's name ends in _CL"
   on       = "Microsoft.OperationalInsights/workspaces/*/tables/*"
   when     = !can(regex("_CL$", name))
   exists   = true
@@ -26,13 +26,13 @@ rule "log-analytics-tables" {
 }
 
 rule "log-analytics-export" {
-  source = "Azure REST reference: Data Exports - Get"
+  source = "Recalled from Azure's REST reference: Data Exports - Get"
   on     = "Microsoft.OperationalInsights/workspaces/*/dataExports/*"
   set    = { "properties.destination.type" = can(regex("(?i)/Microsoft.EventHub/", self.properties.destination.resourceId)) ? "EventHub" : "StorageAccount" }
 }
 
 rule "sentinel-indicator-created" {
-  source   = "Azure REST reference: Threat Intelligence Indicator - Create Indicator"
+  source   = "Recalled from Azure's REST reference: Threat Intelligence Indicator - Create Indicator"
   method   = "POST"
   on       = "Microsoft.SecurityInsights/threatIntelligence/main/createIndicator"
   update   = { "indicators/${guid(body.properties.displayName)}" = body }
@@ -40,7 +40,7 @@ rule "sentinel-indicator-created" {
 }
 
 rule "sentinel-indicators" {
-  source = "Azure REST reference: Threat Intelligence Indicator - Query Indicators"
+  source = "Recalled from Azure's REST reference: Threat Intelligence Indicator - Query Indicators"
   method = "POST"
   on     = "Microsoft.SecurityInsights/threatIntelligence/main/queryIndicators"
   answer = { value = list("${id}/indicators") }

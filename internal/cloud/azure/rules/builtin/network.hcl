@@ -1,41 +1,41 @@
 rule "network-inline-subnets" {
-  source = "Azure REST reference: Virtual Networks - Get"
+  source = "Recalled from Azure's REST reference: Virtual Networks - Get"
   on     = "Microsoft.Network/virtualNetworks/*"
   inline = ["subnets", "virtualNetworkPeerings"]
 }
 
 rule "network-inline-security-rules" {
-  source = "Azure REST reference: Network Security Groups - Get"
+  source = "Recalled from Azure's REST reference: Network Security Groups - Get"
   on     = "Microsoft.Network/networkSecurityGroups/*"
   inline = ["securityRules"]
 }
 
 rule "network-inline-routes" {
-  source = "Azure REST reference: Route Tables - Get"
+  source = "Recalled from Azure's REST reference: Route Tables - Get"
   on     = "Microsoft.Network/routeTables/*"
   inline = ["routes"]
 }
 
 rule "network-inline-balancer" {
-  source = "Azure REST reference: Load Balancers - Get"
+  source = "Recalled from Azure's REST reference: Load Balancers - Get"
   on     = "Microsoft.Network/loadBalancers/*"
   inline = ["backendAddressPools", "inboundNatRules", "frontendIPConfigurations", "loadBalancingRules", "probes", "outboundRules", "inboundNatPools"]
 }
 
 rule "network-inline-circuit" {
-  source = "Azure REST reference: Express Route Circuits - Get"
+  source = "Recalled from Azure's REST reference: Express Route Circuits - Get"
   on     = "Microsoft.Network/expressRouteCircuits/*"
   inline = ["peerings", "authorizations"]
 }
 
 rule "network-inline-traffic-manager" {
-  source   = "Azure REST reference: Traffic Manager Profiles - Get"
+  source   = "Recalled from Azure's REST reference: Traffic Manager Profiles - Get"
   on       = "Microsoft.Network/trafficManagerProfiles/*"
   defaults = { "properties.endpoints" = [] }
 }
 
 rule "network-interface" {
-  source = "Azure REST reference: Network Interfaces - Get"
+  source = "Recalled from Azure's REST reference: Network Interfaces - Get"
   on     = "Microsoft.Network/networkInterfaces/*"
   defaults = {
     "properties.dnsSettings.dnsServers"                         = []
@@ -45,14 +45,14 @@ rule "network-interface" {
 }
 
 rule "network-balancer-address" {
-  source   = "Azure REST reference: Load Balancer Frontend IP Configurations - Get"
+  source   = "Recalled from Azure's REST reference: Load Balancer Frontend IP Configurations - Get"
   on       = "Microsoft.Network/loadBalancers/*/frontendIPConfigurations/*"
   when     = can(self.properties.subnet.id)
   defaults = { "properties.privateIPAddress" = "10.0.0.4", "properties.privateIPAllocationMethod" = "Dynamic" }
 }
 
 rule "network-public-address" {
-  source = "Azure REST reference: Public IP Addresses - Get"
+  source = "Recalled from Azure's REST reference: Public IP Addresses - Get"
   on     = "Microsoft.Network/publicIPAddresses/*"
   defaults = {
     "properties.ipAddress"        = try(self.properties.publicIPAllocationMethod, "") == "Static" ? ip(id) : null
@@ -61,26 +61,26 @@ rule "network-public-address" {
 }
 
 rule "network-public-prefix" {
-  source = "Azure REST reference: Public IP Prefixes - Get"
+  source = "Recalled from Azure's REST reference: Public IP Prefixes - Get"
   on     = "Microsoft.Network/publicIPPrefixes/*"
   set    = { "properties.ipPrefix" = "203.0.113.0/${try(self.properties.prefixLength, 28)}" }
 }
 
 rule "network-firewall-address" {
-  source   = "Azure REST reference: Azure Firewalls - Get"
+  source   = "Recalled from Azure's REST reference: Azure Firewalls - Get"
   on       = "Microsoft.Network/azureFirewalls/*"
   defaults = { "properties.ipConfigurations[].properties.privateIPAddress" = "10.0.0.4" }
 }
 
 rule "network-virtual-hub" {
-  source   = "azurerm, network/virtual_hub_resource.go: it waits for this state"
+  source   = "Seen in runs of azurerm: it waits for this state"
   on       = "Microsoft.Network/virtualHubs/*"
   set      = { "properties.routingState" = "Provisioned" }
   children = { "hubRouteTables/defaultRouteTable" = { properties = { labels = ["default"], routes = [] } } }
 }
 
 rule "network-default-routing" {
-  source = "Azure docs: a connection to a virtual hub is associated with, and propagates to, the default route table"
+  source = "Recalled from Azure's docs: a connection to a virtual hub is associated with, and propagates to, the default route table"
   on = [
     "Microsoft.Network/expressRouteGateways/*/expressRouteConnections/*",
     "Microsoft.Network/vpnGateways/*/vpnConnections/*",
@@ -96,7 +96,7 @@ rule "network-default-routing" {
 }
 
 rule "network-private-endpoint" {
-  source = "Azure REST reference: Private Endpoints - Get. Azure makes a network interface for each"
+  source = "Recalled from Azure's REST reference: Private Endpoints - Get. Azure makes a network interface for each"
   on     = "Microsoft.Network/privateEndpoints/*"
   set = {
     "properties.networkInterfaces" = [{ id = "${dirname(dirname(id))}/networkInterfaces/${name}.nic" }]
@@ -112,14 +112,14 @@ rule "network-private-endpoint" {
 }
 
 rule "network-private-endpoint-deleted" {
-  source   = "Azure docs: a private endpoint's network interface lives as long as the endpoint"
+  source   = "Recalled from Azure's docs: a private endpoint's network interface lives as long as the endpoint"
   method   = "DELETE"
   on       = "Microsoft.Network/privateEndpoints/*"
   update   = { (id) = null, "${dirname(dirname(id))}/networkInterfaces/${name}.nic" = null }
 }
 
 rule "dns-zone" {
-  source = "Azure docs: a new DNS zone has an SOA and an NS record set at its apex"
+  source = "Recalled from Azure's docs: a new DNS zone has an SOA and an NS record set at its apex"
   on     = "Microsoft.Network/dnsZones/*"
   set    = { "properties.nameServers" = ["ns1-01.azure-dns.com.", "ns2-01.azure-dns.net."], "properties.maxNumberOfRecordSets" = 10000 }
   children = {
@@ -130,7 +130,7 @@ rule "dns-zone" {
 }
 
 rule "private-dns-zone" {
-  source = "Azure docs: a new private DNS zone has an SOA record set at its apex"
+  source = "Recalled from Azure's docs: a new private DNS zone has an SOA record set at its apex"
   on     = "Microsoft.Network/privateDnsZones/*"
   children = {
     "SOA/@" = { properties = { ttl = 3600, soaRecord = {
@@ -140,14 +140,14 @@ rule "private-dns-zone" {
 }
 
 rule "dns-record" {
-  source = "Azure REST reference: Record Sets - Get"
+  source = "Recalled from Azure's REST reference: Record Sets - Get"
   on     = ["Microsoft.Network/dnsZones/*/*/*", "Microsoft.Network/privateDnsZones/*/*/*"]
   when   = !can(regex("(?i)/virtualNetworkLinks/", id))
   set    = { "properties.fqdn" = name == "@" ? "${names[0]}." : "${name}.${names[0]}." }
 }
 
 rule "network-firewall-collections" {
-  source = "azurerm, firewall: it needs each list, empty or not"
+  source = "Seen in runs of azurerm: it needs each list, empty or not"
   on     = "Microsoft.Network/azureFirewalls/*"
   defaults = {
     "properties.applicationRuleCollections" = []

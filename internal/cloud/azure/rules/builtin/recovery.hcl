@@ -1,5 +1,5 @@
 rule "recovery-network-mapping" {
-  source = "Azure REST reference: Replication Network Mappings - Get"
+  source = "Recalled from Azure's REST reference: Replication Network Mappings - Get"
   on     = "Microsoft.RecoveryServices/vaults/*/replicationFabrics/*/replicationNetworks/*/replicationNetworkMappings/*"
   defaults = {
     "properties.recoveryFabricArmId" = try("${dirname(parent.id)}/${self.properties.recoveryFabricName}", null)
@@ -8,7 +8,7 @@ rule "recovery-network-mapping" {
 }
 
 rule "recovery-policy" {
-  source   = "Azure REST reference: Replication Policies - Get. What is sent as input comes back as details"
+  source   = "Recalled from Azure's REST reference: Replication Policies - Get. What is sent as input comes back as details"
   on       = "Microsoft.RecoveryServices/vaults/*/replicationPolicies/*"
   defaults = { "properties.providerSpecificDetails" = try(self.properties.providerSpecificInput, null) }
 }
@@ -25,7 +25,7 @@ rule "backup-operation-location" {
 }
 
 rule "backup-operation-done" {
-  source = "Azure REST reference: Backup Operation Statuses - Get"
+  source = "Recalled from Azure's REST reference: Backup Operation Statuses - Get"
   method = "GET"
   on = [
     "Microsoft.RecoveryServices/vaults/*/backupOperations/*",
@@ -35,7 +35,13 @@ rule "backup-operation-done" {
 }
 
 rule "backup-machine-container" {
-  source = "Azure docs: a virtual machine's container is made when the machine is first protected"
+  source = "Recalled from Azure's docs: a virtual machine's container is made when the machine is first protected"
   on     = "Microsoft.RecoveryServices/vaults/*/backupFabrics/*/protectionContainers/iaasvmcontainer*"
   exists = true
+}
+
+rule "backup-instance" {
+  source = "Seen in runs of azurerm: it waits for this state"
+  on     = "Microsoft.DataProtection/backupVaults/*/backupInstances/*"
+  set    = { "properties.currentProtectionState" = "ProtectionConfigured", "properties.protectionStatus.status" = "ProtectionConfigured" }
 }

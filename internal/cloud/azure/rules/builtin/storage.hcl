@@ -1,5 +1,5 @@
 rule "storage-account" {
-  source = "Azure REST reference: Storage Accounts - Get Properties"
+  source = "Recalled from Azure's REST reference: Storage Accounts - Get Properties"
   on     = "Microsoft.Storage/storageAccounts/*"
   set = {
     "sku.tier"                   = try(split("_", replace(self.sku.name, "V2", ""))[0], null)
@@ -17,21 +17,21 @@ rule "storage-account" {
 }
 
 rule "storage-no-custom-domain" {
-  source = "Azure REST reference: Storage Accounts - Create. An empty name clears the custom domain"
+  source = "Recalled from Azure's REST reference: Storage Accounts - Create. An empty name clears the custom domain"
   on     = "Microsoft.Storage/storageAccounts/*"
   when   = self.properties.customDomain.name == ""
   remove = ["properties.customDomain"]
 }
 
 rule "storage-keys" {
-  source = "Azure REST reference: Storage Accounts - List Keys"
+  source = "Recalled from Azure's REST reference: Storage Accounts - List Keys"
   method = "POST"
   on     = "Microsoft.Storage/storageAccounts/*/listKeys"
   answer = { keys = [for n in ["key1", "key2"] : { keyName = n, value = key("${id}/${n}"), permissions = "FULL" }] }
 }
 
 rule "storage-services" {
-  source = "Azure REST reference: Blob Services - Get Service Properties"
+  source = "Recalled from Azure's REST reference: Blob Services - Get Service Properties"
   on     = "Microsoft.Storage/storageAccounts/*/*Services/default"
   exists = true
   defaults = {
@@ -40,7 +40,7 @@ rule "storage-services" {
 }
 
 rule "storage-service-properties" {
-  source = "Azure Storage REST reference: Get Blob Service Properties, Get Queue Service Properties"
+  source = "Recalled from Azure's Storage REST reference: Get Blob Service Properties, Get Queue Service Properties"
   on     = "Microsoft.Storage/storageAccounts/*/dataPlane/*"
   defaults = {
     "sections.Logging"       = "<Version>1.0</Version><Read>false</Read><Write>false</Write><Delete>false</Delete><RetentionPolicy><Enabled>false</Enabled></RetentionPolicy>"
@@ -51,7 +51,7 @@ rule "storage-service-properties" {
 }
 
 rule "storage-container" {
-  source = "Azure REST reference: Blob Containers - Get"
+  source = "Recalled from Azure's REST reference: Blob Containers - Get"
   on     = "Microsoft.Storage/storageAccounts/*/blobServices/default/containers/*"
   defaults = {
     "properties.publicAccess"                = "None"
@@ -61,7 +61,7 @@ rule "storage-container" {
 }
 
 rule "storage-share" {
-  source   = "Azure REST reference: File Shares - Get"
+  source   = "Recalled from Azure's REST reference: File Shares - Get"
   on       = "Microsoft.Storage/storageAccounts/*/fileServices/default/shares/*"
   defaults = { "properties.accessTier" = "TransactionOptimized", "properties.shareQuota" = 5120 }
 }

@@ -1,5 +1,5 @@
 rule "web-site" {
-  source = "Azure REST reference: Web Apps - Get"
+  source = "Recalled from Azure's REST reference: Web Apps - Get"
   on     = ["Microsoft.Web/sites/*", "Microsoft.Web/sites/*/slots/*"]
   set = {
     "properties.defaultHostName"             = "${lower(join("-", names))}.azurewebsites.net"
@@ -16,7 +16,7 @@ rule "web-site" {
 }
 
 rule "web-publishing-policies" {
-  source   = "Azure REST reference: Web Apps - Get Ftp Allowed, Get Scm Allowed"
+  source   = "Recalled from Azure's REST reference: Web Apps - Get Ftp Allowed, Get Scm Allowed"
   on       = ["Microsoft.Web/sites/*/basicPublishingCredentialsPolicies/*", "Microsoft.Web/sites/*/slots/*/basicPublishingCredentialsPolicies/*"]
   defaults = { "properties.allow" = true }
 }
@@ -35,7 +35,7 @@ rule "web-logs" {
 }
 
 rule "web-site-config-follows" {
-  source = "Azure REST reference: Web Apps - Create Or Update. The siteConfig sent with a site is merged into its configuration"
+  source = "Recalled from Azure's REST reference: Web Apps - Create Or Update. The siteConfig sent with a site is merged into its configuration"
   on     = ["Microsoft.Web/sites/*", "Microsoft.Web/sites/*/slots/*"]
   when   = old != null && can(self.properties.siteConfig)
   update = merge(
@@ -48,13 +48,13 @@ rule "web-site-config-follows" {
 }
 
 rule "web-site-config-apart" {
-  source = "Azure REST reference: Web Apps - Get. A site's answer has no application settings"
+  source = "Recalled from Azure's REST reference: Web Apps - Get. A site's answer has no application settings"
   on     = ["Microsoft.Web/sites/*", "Microsoft.Web/sites/*/slots/*"]
   view   = { "properties.siteConfig" = { for k, v in get("${id}/config/web").properties : k => v if k != "appSettings" && k != "connectionStrings" } }
 }
 
 rule "web-plan" {
-  source   = "Azure REST reference: App Service Plans - Get"
+  source   = "Recalled from Azure's REST reference: App Service Plans - Get"
   on       = "Microsoft.Web/serverFarms/*"
   defaults = { "sku.capacity" = 1, kind = try(self.properties.reserved, false) ? "linux" : "app", "sku.size" = try(self.sku.name, null) }
 }
@@ -66,68 +66,68 @@ rule "static-site-no-password" {
 }
 
 rule "static-site-secrets" {
-  source = "Azure REST reference: Static Sites - List Static Site Secrets"
+  source = "Recalled from Azure's REST reference: Static Sites - List Static Site Secrets"
   method = "POST"
   on     = "Microsoft.Web/staticSites/*/listSecrets"
   answer = { properties = { apiKey = key(id) } }
 }
 
 rule "static-site-settings" {
-  source = "Azure REST reference: Static Sites - List Static Site App Settings"
+  source = "Recalled from Azure's REST reference: Static Sites - List Static Site App Settings"
   method = "POST"
   on     = "Microsoft.Web/staticSites/*/listAppSettings"
   answer = { properties = try(get("${id}/config/appsettings").properties, {}) }
 }
 
 rule "spring-tier" {
-  source   = "Azure REST reference: Services - Get"
+  source   = "Recalled from Azure's REST reference: Services - Get"
   on       = "Microsoft.AppPlatform/spring/*"
   defaults = { "sku.tier" = try({ B0 = "Basic", S0 = "Standard", E0 = "Enterprise" }[self.sku.name], null) }
 }
 
 rule "spring-monitor-on" {
-  source   = "Azure REST reference: Services - Enable Apm Globally"
+  source   = "Recalled from Azure's REST reference: Services - Enable Apm Globally"
   method   = "POST"
   on       = "Microsoft.AppPlatform/spring/*/enableApmGlobally"
   update   = { "globalApms/${basename(body.resourceId)}" = body }
 }
 
 rule "spring-monitor-off" {
-  source   = "Azure REST reference: Services - Disable Apm Globally"
+  source   = "Recalled from Azure's REST reference: Services - Disable Apm Globally"
   method   = "POST"
   on       = "Microsoft.AppPlatform/spring/*/disableApmGlobally"
   update   = { "globalApms/${basename(body.resourceId)}" = null }
 }
 
 rule "spring-monitors" {
-  source = "Azure REST reference: Services - List Globally Enabled Apms"
+  source = "Recalled from Azure's REST reference: Services - List Globally Enabled Apms"
   method = "POST"
   on     = "Microsoft.AppPlatform/spring/*/listGloballyEnabledApms"
   answer = { value = [for apm in list("${id}/globalApms") : apm.resourceId] }
 }
 
 rule "spring-monitor-secrets" {
-  source = "Azure REST reference: Apms - List Secret Keys"
+  source = "Recalled from Azure's REST reference: Apms - List Secret Keys"
   method = "POST"
   on     = "Microsoft.AppPlatform/spring/*/apms/*/listSecretKeys"
   answer = { value = try(keys(self.properties.secrets), []) }
 }
 
 rule "desktop-registration-token" {
-  source = "Azure REST reference: Host Pools - Retrieve Registration Token"
+  source = "Recalled from Azure's REST reference: Host Pools - Retrieve Registration Token"
   method = "POST"
   on     = "Microsoft.DesktopVirtualization/hostPools/*/retrieveRegistrationToken"
   answer = try(self.properties.registrationInfo.registrationTokenOperation, "") == "Update" ? { token = key(id), expirationTime = self.properties.registrationInfo.expirationTime } : {}
 }
 
 rule "web-config" {
-  source   = "Azure REST reference: Web Apps - Get Configuration"
+  source   = "Recalled from Azure's REST reference: Web Apps - Get Configuration"
   on       = ["Microsoft.Web/sites/*/config/web", "Microsoft.Web/sites/*/slots/*/config/web"]
   defaults = { "properties.scmType" = "None" }
 }
 
 rule "web-source-control" {
-  source = "azurerm, web/app_service_resource.go: it reads this for every site"
+  source = "Seen in runs of azurerm: it reads this for every site"
   on     = ["Microsoft.Web/sites/*/sourcecontrols/web", "Microsoft.Web/sites/*/slots/*/sourcecontrols/web"]
   exists = true
   defaults = {
@@ -138,7 +138,7 @@ rule "web-source-control" {
 }
 
 rule "web-source-control-type" {
-  source = "azurerm, appservice/app_service_source_control_resource.go: it reads the type from the site's configuration"
+  source = "Seen in runs of azurerm: it reads the type from the site's configuration"
   on     = ["Microsoft.Web/sites/*/sourcecontrols/web", "Microsoft.Web/sites/*/slots/*/sourcecontrols/web"]
   when   = self.properties.repoUrl != ""
   update = {
