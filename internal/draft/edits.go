@@ -22,9 +22,9 @@ const (
 	namedComment  = 80
 	pastedDiff    = 75
 	toldInProse   = 65
-	ownValue      = 55
+	ownValue      = 62
 	strayComment  = 35
-	unrelatedEdit = 20
+	unrelatedEdit = 32
 )
 
 // edits returns the changes that the report could mean, the likeliest first.

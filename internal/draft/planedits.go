@@ -36,6 +36,8 @@ func (d *drafter) planEdits() []edit {
 		})
 		if followed && !isSymptom {
 			e.weight = earlierPlan
+		} else if d.Symptom.Kind == scenario.PerpetualDiff && isSymptom && !d.editsSymptom() {
+			e.weight = strayComment
 		}
 		e.note = fmt.Sprintf("The edit to `%s` was taken from the pasted plan.", strings.Join(slices.Compact(paths), "`, `"))
 		if edits = append(edits, e); d.rebuilt && len(paths) > 1 {
@@ -62,6 +64,11 @@ func singly(e edit, owner string, paths []string) []edit {
 	return edits
 }
 
+// editsSymptom reports whether the reporter may have edited the attribute that the symptom is in.
+func (d *drafter) editsSymptom() bool {
+	return d.Steps.Edited && (len(d.Edits) == 0 || slices.ContainsFunc(d.Edits, func(e facts.Edit) bool { return d.Symptom.Names(e.Name) }))
+}
+
 func (d *drafter) mayReplay(owner, path string, diff facts.Diff) bool {
 	told := slices.ContainsFunc(d.Edits, func(e facts.Edit) bool {
 		return scenario.Overlap(e.Name, path) || strings.Contains(path, "."+e.Name+".") || strings.Contains(diff.Before+diff.After, `"`+e.Name+`" `)
@@ -73,7 +80,8 @@ func (d *drafter) mayReplay(owner, path string, diff facts.Diff) bool {
 		return true
 	case !written && (diff.Mark != "-" || diff.Before == "[]" || diff.Before == "{}"):
 		return false
-	case d.fails():
+	case d.fails() || d.Symptom.Kind == scenario.PerpetualDiff:
+		// Neither can come of an edit by design.
 		return true
 	case d.Symptom.Names(path) || diff.Forces:
 		return d.Steps.Edited && len(d.Edits) == 0 && d.Upgrade == "" && len(d.Imports) == 0 && d.Symptom.Kind == scenario.ForcedReplacement && written

@@ -61,7 +61,7 @@ func (d *drafter) carryOut(told facts.Edit, c config) edit {
 		now = c.text(s.value.Range())
 	}
 	set := func(value string) config { return c.set(s.owner, s.path, value) }
-	if !written && told.Name == "tags" && told.Verb != facts.Remove && told.To == "" {
+	if (!written || c.varied(s) == c) && told.Name == "tags" && told.Verb != facts.Remove && told.To == "" {
 		told.To = someTags
 	}
 	grown, shrunk := c.resized(s)
@@ -93,6 +93,9 @@ func (d *drafter) carryOut(told facts.Edit, c config) edit {
 		// An assertion, like a value that the prose names, is about the configuration as shown.
 		if e.after = other; told.To != "" || d.Symptom.Kind == scenario.WrongValue {
 			e.before, e.after = other, c
+		}
+		if d.Symptom.Kind == scenario.WrongValue {
+			e.weight = asWritten - 1
 		}
 	}
 	return e

@@ -19,7 +19,7 @@ type story struct {
 	guessed bool
 }
 
-// The weights of the stories that have no edit. Edits weigh from 20 to 90.
+// The weights of the stories that have no edit. Edits weigh from 32 to 90.
 const (
 	statedUpgrade   = 100
 	statedImport    = 95
@@ -126,7 +126,7 @@ func (d *drafter) edited(edits []edit) []story {
 func (d *drafter) unedited(edits []edit) []story {
 	c := d.config()
 	needsMore := d.Upgrade == facts.UpgradeNeeded || len(d.Imports) > 0 || d.Steps.Edited
-	if len(edits) > 0 && edits[0].weight > asWritten {
+	if len(edits) > 0 && edits[0].weight > ownValue {
 		c = edits[0].after
 	}
 	once := story{steps: []scenario.Step{step(scenario.Apply, c)}, weight: asWritten, guessed: needsMore}

@@ -13,7 +13,9 @@ import (
 // upgrades tells the stories in which an older release made the state.
 func (d *drafter) upgrades(edits []edit) []story {
 	kind := d.Symptom.Kind
-	unexplained := inPlan(kind) && !d.Steps.Edited && len(d.Imports) == 0
+	// In a cloud, each guess would cost a large download and minutes of runs.
+	seenOnce := kind == scenario.PerpetualDiff && len(d.Changes) > 0 && !d.Steps.Repeated && !d.rebuilt && !facts.IsCloud(d.Provider)
+	unexplained := (inPlan(kind) || seenOnce) && !d.Steps.Edited && len(d.Imports) == 0
 	if kind == scenario.IgnoredChange || d.Upgrade == "" && !unexplained {
 		return nil
 	}
@@ -35,7 +37,7 @@ func (d *drafter) upgrades(edits []edit) []story {
 				weight: weight - float64(i*12+len(stories)), notes: append([]string{from.note}, notes...)})
 		}
 		// An upgrade can force an edit. One that touches what the plan complains of would cause the symptom itself.
-		if len(edits) > 0 && !edits[0].guessed && edits[0].weight > asWritten && i == 0 && (d.fails() || d.leavesSymptomAlone(edits[0])) {
+		if len(edits) > 0 && !edits[0].guessed && edits[0].weight > ownValue && i == 0 && (d.fails() || d.leavesSymptomAlone(edits[0])) {
 			tell(edits[0].before, edits[0].after, edits[0].note)
 		}
 		tell(d.config(), d.config())

@@ -53,7 +53,7 @@ var printedOutput = regexp.MustCompile(`^(\w+) = (-?\d{1,4}|true|false|""|\[\])$
 func (r *reader) printedValue() *claim {
 	var found []claim
 	for _, l := range r.lines {
-		if l.section == inActual && l.place.Post == 0 && l.use == unused && l.fence > 0 && strings.Contains(l.text, " = ") {
+		if (l.section == inActual || l.section == inOutput) && l.place.Post == 0 && l.use == unused && l.fence > 0 && strings.Contains(l.text, " = ") {
 			if m := printedOutput.FindStringSubmatch(l.text); m != nil && len(found) == 0 && slices.Contains(r.declared(), "output."+m[1]) {
 				found = append(found, claim{"output." + m[1], m[2], sentence{place: l.place}})
 			} else {

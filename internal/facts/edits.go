@@ -23,7 +23,7 @@ var verbs = []struct {
 	{Set, "true", words(`enabl(e|ing)|(turn|switch)(ed|ing)? on`)},
 	{Set, "false", words(`disabl(e|ed|ing)|(turn|switch)(ed|ing)? off`)},
 	{Set, "", words(`chang(e|ed|ing)|changes to|updat(e|ed|ing)|modif(y|ied|ying)|edit(ed|ing)?|set(ting)?|(switch|turn)(ed|ing)?|swap(ped|ping)?|bump(ed|ing)?|toggl(e|ed|ing)|flip(ped|ping)?|` +
-		`(rais|increas|decreas|reduc|renam|resiz|rotat)(e|ed|ing)|lower(ed|ing)|(re)?order(ed|ing)`)},
+		`(rais|increas|decreas|reduc|renam|resiz|rotat|scal|extend)(e|ed|ing)|lower(ed|ing)|(re)?order(ed|ing)`)},
 }
 
 const literal = "(`[^`]+`|\"[^\"]*\"|\\[[^\\]]*\\]|\\{[^}]*\\}|[\\w.:/-]*\\w)"
@@ -31,6 +31,7 @@ const literal = "(`[^`]+`|\"[^\"]*\"|\\[[^\\]]*\\]|\\{[^}]*\\}|[\\w.:/-]*\\w)"
 var (
 	fromTo     = regexp.MustCompile(`(?i)(?:\bfrom (?:\w+ *= *)?` + literal + ` to|` + literal + ` *(?:->|=>)) *(?:\w+ *= *)?` + literal)
 	toValue    = regexp.MustCompile("(?i)^`?(?: (?:value|argument|attribute|property|field|parameter|flag))?(?: (?:on|in|of) \\S+(?: \\S+)?)?(?: back)? to " + literal)
+	toAnyValue = regexp.MustCompile("^[\\w ]{0,30} to `?(true|false|\\d+|\"[^\"]*\")`?(?:[ ,]|\\.?$)")
 	toEmpty    = regexp.MustCompile("(?i)^`?(?: \\w+)? to (?:an |the )?empty (\\w+)")
 	assignment = regexp.MustCompile("^ *= *(\"[^\"]*\"|\\[[^\\]]*\\]|\\{[^}]*\\}|[\\w.-]*\\w)")
 	onOff      = regexp.MustCompile("(?i)^`?(?: \\w+)? (on|off)\\b( on|[.,]|$)")
@@ -76,7 +77,7 @@ func (r *reader) editsAt(s sentence, from, to int, e Edit) []Edit {
 		rest = rest[:end[0]]
 	}
 	// "Setting x" tells of a value, not of a change, unless it is one of the steps.
-	if verb := strings.ToLower(s.text[from:to]); strings.HasPrefix(verb, "set") && s.section != inSteps && !fromTo.MatchString(rest) {
+	if verb := strings.ToLower(s.text[from:to]); strings.HasPrefix(verb, "set") && s.section != inSteps && !fromTo.MatchString(rest) && !strings.Contains(rest, " back to ") {
 		return nil
 	}
 	values := fromTo.FindStringSubmatchIndex(rest)
@@ -90,6 +91,12 @@ func (r *reader) editsAt(s sentence, from, to int, e Edit) []Edit {
 			if e.Name = cmp.Or(r.holding(e.From), r.holding(e.To)); e.Name != "" {
 				return []Edit{e}
 			}
+		}
+	}
+	// "Setting it back to false" is about the one argument that is false.
+	if m := toAnyValue.FindStringSubmatch(rest); m != nil && len(names) == 0 && e.Verb == Set && strings.Count(r.config(), "= "+m[1]) == 1 {
+		if e.Name, e.To = r.holding(m[1]), m[1]; e.Name != "" {
+			return []Edit{e}
 		}
 	}
 	if subjects := r.namesIn(before, false); len(subjects) > 0 && passive.MatchString(before[subjects[len(subjects)-1].to:]) {

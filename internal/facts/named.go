@@ -16,8 +16,9 @@ var (
 	// keywords holds the words of the language itself, which are no provider's arguments.
 	keywords = []string{"terraform", "required_providers", "required_version", "locals", "features", "lifecycle", "provider", "default", "true", "false", "null",
 		"plan", "apply", "init", "destroy", "import", "refresh", "resource", "data", "output", "module", "depends_on", "for_each", "ignore_changes"}
+	conjunctions = []string{"and", "or", "not", "all", "for"}
 	// everyday are arguments whose names are also plain words in any report.
-	everyday = []string{"and", "not", "all", "for", "name", "type", "value", "version", "source", "id", "description", "enabled", "key", "count", "location", "result", "error", "state", "status", "time", "file", "create", "update", "delete"}
+	everyday = []string{"name", "type", "value", "version", "source", "id", "description", "enabled", "key", "count", "location", "result", "error", "state", "status", "time", "file", "create", "update", "delete"}
 )
 
 // readNamed collects the configuration's and the plans' names, and finds those that the prose uses.
@@ -92,7 +93,7 @@ func (r *reader) namesIn(text string, loose bool) []nameAt {
 	lower := asciiLower(text)
 	for _, name := range r.vocabulary {
 		spelt := strings.ReplaceAll(strings.TrimPrefix(strings.TrimSuffix(strings.ToLower(name), "_enabled"), "enable_"), "_", " ")
-		if at := wordIndex(lower, spelt); at >= 0 && (!slices.Contains(everyday, spelt) || loose && len(found) == 0) {
+		if at := wordIndex(lower, spelt); at >= 0 && !slices.Contains(conjunctions, spelt) && (!slices.Contains(everyday, spelt) || loose && len(found) == 0) {
 			add(name, at, at+len(spelt))
 		}
 	}

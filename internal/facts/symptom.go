@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/reprodesk/reprodesk/internal/scenario"
@@ -19,6 +20,8 @@ const (
 	repeatedWeight    = 4
 	statedWeight      = 3
 )
+
+var updateWanted = words(`in.place|updated?|resized?|modified`)
 
 func (r *reader) readSymptom() {
 	var kinds tally
@@ -104,7 +107,12 @@ func (r *reader) weighPlans(kinds *tally) {
 	case !pasted:
 	case c.Action == Replace:
 		kinds.add(replace, replacementWeight, c.Place)
-	case c.Action == Update && (moved || r.Steps.Edited):
+		// Who expects an update has changed something.
+		r.Steps.Edited = r.Steps.Edited || !moved && slices.ContainsFunc(r.sentences, func(s sentence) bool {
+			at := updateWanted.FindStringIndex(s.text)
+			return s.section == inExpected && at != nil && !negated(s.text, at[0])
+		})
+	case c.Action == Update && moved:
 		kinds.add(update, updateWeight, c.Place)
 	case c.Action == Update:
 		kinds.add(perpetual, updateWeight, c.Place)
@@ -127,9 +135,13 @@ func (r *reader) weighPlans(kinds *tally) {
 	case len(r.Imports) > 0 && recurring > 0 && kinds.weight[replace] == 0:
 		kinds.add(update, recurring, kinds.place[perpetual])
 	case recurring >= 3.5 && r.Upgrade != UpgradeNeeded && len(r.Imports) == 0 && (pasted || diff > 0):
-		kinds.add(perpetual, diff, c.Place)
-	case !moved && !r.Steps.Edited && kinds.weight[update] > 0:
-		kinds.add(perpetual, kinds.weight[update], kinds.place[update])
+		kinds.add(perpetual, diff, cmp.Or(c.Place, kinds.place[perpetual]))
+	case !moved && kinds.weight[update] > 0:
+		// Beside a replacement, words about an update tell what was hoped for.
+		if kinds.weight[replace] < kinds.weight[update] {
+			kinds.add(perpetual, kinds.weight[update], kinds.place[update])
+		}
+		kinds.weight[update] = 0
 	}
 }
 

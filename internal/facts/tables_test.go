@@ -157,6 +157,7 @@ func TestEditsInProse(t *testing.T) {
 		"Apply with `length = 4`, then apply as shown.":    "set length 4 >",
 		"Apply, make `length` 9, apply.":                   "set length  > 9",
 		"Apply, look at `length`, plan.":                   "",
+		"Set it back to true.":                             "set special  > true",
 		"Terraform wants to remove `keepers`.":             "",
 		"Plan without changing `length`.":                  "",
 		"Removing `keepers` gets around the problem.":      "",

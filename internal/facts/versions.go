@@ -32,7 +32,7 @@ var (
 	upgrading = regexp.MustCompile(`(?i)\b(upgrad\w+|(bump|updat)\w+ (the |our |of the )?(\w+ )?providers?|provider (version )?(bump|update)|(mov|switch|migrat|updat|bump|go|went)\w* (from|to) (\w+ ){0,2}\x60?v?\d+\.[\dx]|` +
 		`(old|older|previous|new|newer) provider)`)
 	// notUpgrading are uses of the word that say nothing of the state's age.
-	notUpgrading = words(`(if|tried|try|cannot|can't|unable to|please) (\w+ )?upgrad\w+|upgrad\w+ (the |a |our )?(cluster|database|instance|server|sku|tier|node\w*)`)
+	notUpgrading = words(`(if|tried|try|cannot|can't|unable to|please) (\w+ )?upgrad\w+|in.place upgrade|upgrad\w+ (the |a |our )?(cluster|database|instance|server|sku|tier|node\w*)`)
 	pinLine      = regexp.MustCompile(`(#|//)?\s*version *= *"([^"]*)"(.*)`)
 	anyNumber    = regexp.MustCompile(number)
 )
