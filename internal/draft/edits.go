@@ -22,7 +22,7 @@ const (
 	namedComment  = 80
 	pastedDiff    = 75
 	toldInProse   = 65
-	ownValue      = 62
+	ownValue      = 55
 	strayComment  = 35
 	unrelatedEdit = 32
 )

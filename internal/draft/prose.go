@@ -94,9 +94,6 @@ func (d *drafter) carryOut(told facts.Edit, c config) edit {
 		if e.after = other; told.To != "" || d.Symptom.Kind == scenario.WrongValue {
 			e.before, e.after = other, c
 		}
-		if d.Symptom.Kind == scenario.WrongValue {
-			e.weight = asWritten - 1
-		}
 	}
 	return e
 }
