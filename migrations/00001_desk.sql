@@ -60,8 +60,8 @@ CREATE TABLE bugs (
     rank_reasons     text[] NOT NULL DEFAULT '{}',
     changed_at       timestamptz NOT NULL DEFAULT now()
 );
-CREATE INDEX bugs_provider ON bugs (provider);
-CREATE INDEX bugs_busy ON bugs (id) WHERE work IN ('queued', 'running');
+CREATE INDEX bugs_provider ON bugs (provider, (resources[1]), symptom);
+CREATE INDEX bugs_busy ON bugs (id) WHERE work <> 'idle';
 CREATE INDEX bugs_queue ON bugs (queue, rank DESC);
 
 CREATE TABLE issues (

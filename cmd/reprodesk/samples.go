@@ -28,7 +28,7 @@ var samples = []struct {
 }{
 	{name: "random-bcrypt-long-password", source: "random/issues/396", builds: "3.4.1 3.4.2 3.4.3 3.5.0 3.5.1 3.6.0 3.6.1 3.9.0"},
 	{name: "random-upgrade-min-upper", source: "random/issues/302", builds: "3.1.0 3.4.1 3.4.2 3.4.3 3.9.0"},
-	{name: "local-inconsistent-plan-no-config", source: "local/issues/57", builds: "2.5.1"},
+	{name: "local-inconsistent-plan-no-config", source: "local/issues/57", builds: "2.4.1"},
 	{name: "cloudinit-header-first-request", source: "cloudinit/issues/257", builds: "2.3.4"},
 	{name: "random-no-charset-panic", source: "random/issues/549", builds: "3.1.0 3.4.3 3.5.1 3.6.0 3.6.1 3.9.0"},
 	{name: "time-rotating-past-base", source: "time/issues/44", builds: "0.7.2 0.9.1 0.10.0 0.14.0"},
@@ -40,6 +40,8 @@ var samples = []struct {
 		assertion: `can(regex("^[A-Za-z0-9]+$", random_password.ldap_bind.result))`,
 	},
 	{name: "tls-upgrade-v4-defaults", source: "tls/issues/491", builds: "4.0.4 4.0.5 4.3.0"},
+	{name: "azurerm-batch-public-access-replace", source: "azurerm/issues/21014", builds: "3.51.0 3.60.0 3.61.0"},
+	{name: "azurerm-eventhub-capture-dropped", source: "azurerm/issues/19782", builds: "3.28.0 3.42.0"},
 }
 
 // loadSamples stores the first few samples. One that is stored already is not run again.

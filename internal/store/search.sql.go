@@ -12,19 +12,6 @@ import (
 	"github.com/reprodesk/reprodesk/internal/verdict"
 )
 
-const countBusy = `-- name: CountBusy :one
-SELECT count(*) FROM bugs JOIN issues ON bug_id = bugs.id
-WHERE work IN ('queued', 'running')
-    AND ($1::boolean OR NOT EXISTS (SELECT 1 FROM repositories r WHERE r.id = repository_id AND r.private))
-`
-
-func (q *Queries) CountBusy(ctx context.Context, private bool) (int64, error) {
-	row := q.db.QueryRow(ctx, countBusy, private)
-	var count int64
-	err := row.Scan(&count)
-	return count, err
-}
-
 const countIssues = `-- name: CountIssues :many
 SELECT bugs.queue, bugs.provider, count(*) AS issues
 FROM issues JOIN bugs ON bugs.id = bug_id
@@ -58,6 +45,97 @@ func (q *Queries) CountIssues(ctx context.Context, private bool) ([]CountIssuesR
 	return items, nil
 }
 
+const countWork = `-- name: CountWork :one
+SELECT count(*) FILTER (WHERE work = 'running') AS running, count(*) FILTER (WHERE work = 'queued') AS queued,
+    count(*) FILTER (WHERE work = 'failed') AS failed
+FROM bugs JOIN issues ON bug_id = bugs.id
+WHERE work <> 'idle'
+    AND ($1::boolean OR NOT EXISTS (SELECT 1 FROM repositories r WHERE r.id = repository_id AND r.private))
+`
+
+type CountWorkRow struct {
+	Running int64
+	Queued  int64
+	Failed  int64
+}
+
+func (q *Queries) CountWork(ctx context.Context, private bool) (CountWorkRow, error) {
+	row := q.db.QueryRow(ctx, countWork, private)
+	var i CountWorkRow
+	err := row.Scan(&i.Running, &i.Queued, &i.Failed)
+	return i, err
+}
+
+const issuesLike = `-- name: IssuesLike :many
+SELECT issues.id, issues.number, issues.title, issues.closed, bugs.outcome, bugs.fix_status, bugs.fixed_in, bugs.fixed_exactly,
+    bugs.claimed_in, bugs.strip, (readings.facts -> 'symptom')::text AS reported
+FROM bugs JOIN issues ON bug_id = bugs.id JOIN readings ON issue_id = issues.id
+WHERE bugs.provider = $1 AND bugs.resources[1] = $2::text AND bugs.symptom = $3 AND bugs.id <> $4
+    AND ($5::boolean OR NOT EXISTS (SELECT 1 FROM repositories r WHERE r.id = repository_id AND r.private))
+ORDER BY issues.id DESC LIMIT 300
+`
+
+type IssuesLikeParams struct {
+	Provider string
+	Resource string
+	Symptom  scenario.Kind
+	BugID    int64
+	Private  bool
+}
+
+type IssuesLikeRow struct {
+	ID           int64
+	Number       int32
+	Title        string
+	Closed       bool
+	Outcome      verdict.Outcome
+	FixStatus    fix.Status
+	FixedIn      string
+	FixedExactly bool
+	ClaimedIn    string
+	Strip        verdict.Strip
+	Reported     string
+}
+
+// Those with the same kind of symptom in the same resource.
+func (q *Queries) IssuesLike(ctx context.Context, arg IssuesLikeParams) ([]IssuesLikeRow, error) {
+	rows, err := q.db.Query(ctx, issuesLike,
+		arg.Provider,
+		arg.Resource,
+		arg.Symptom,
+		arg.BugID,
+		arg.Private,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []IssuesLikeRow
+	for rows.Next() {
+		var i IssuesLikeRow
+		if err := rows.Scan(
+			&i.ID,
+			&i.Number,
+			&i.Title,
+			&i.Closed,
+			&i.Outcome,
+			&i.FixStatus,
+			&i.FixedIn,
+			&i.FixedExactly,
+			&i.ClaimedIn,
+			&i.Strip,
+			&i.Reported,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const searchIssues = `-- name: SearchIssues :many
 SELECT issues.id, issues.number, issues.title, issues.closed, issues.sample, issues.reactions,
     coalesce(repositories.name, '')::text AS repository,
@@ -77,16 +155,17 @@ FROM (
         AND ($4::integer = 0 OR i.number = $4::integer)
         AND ($5::text = '' OR b.queue = $5::text)
         AND ($6::text = '' OR i.closed = ($6::text = 'closed'))
-        AND ($7::text = '' OR b.outcome = $7::text)
-        AND ($8::text = '' OR b.fix_status = $8::text)
-        AND ($9::text = '' OR b.symptom = $9::text)
-        AND ($10::text = '' OR $10::text IN (b.provider, split_part(b.provider, '/', 2)))
-        AND ($11::text = '' OR $11::text = ANY (b.resources))
-        AND ($12::text = '' OR $12::text = ANY (b.affected))
-        AND ($13::text = '' OR EXISTS (SELECT 1 FROM unnest(i.labels) l WHERE lower(l) = $13::text))
-        AND ($14::text = '' OR lower(i.author) = $14::text)
-        AND ($15::text = '' OR i.repository_id IN (SELECT r.id FROM repositories r WHERE lower(r.name) = $15::text))
-    ORDER BY position LIMIT $17 OFFSET $16
+        AND ($7::text = '' OR b.work = $7::text)
+        AND ($8::text = '' OR b.outcome = $8::text)
+        AND ($9::text = '' OR b.fix_status = $9::text)
+        AND ($10::text = '' OR b.symptom = $10::text)
+        AND ($11::text = '' OR $11::text IN (b.provider, split_part(b.provider, '/', 2)))
+        AND ($12::text = '' OR $12::text = ANY (b.resources))
+        AND ($13::text = '' OR $13::text = ANY (b.affected))
+        AND ($14::text = '' OR EXISTS (SELECT 1 FROM unnest(i.labels) l WHERE lower(l) = $14::text))
+        AND ($15::text = '' OR lower(i.author) = $15::text)
+        AND ($16::text = '' OR i.repository_id IN (SELECT r.id FROM repositories r WHERE lower(r.name) = $16::text))
+    ORDER BY position LIMIT $18 OFFSET $17
 ) page
 JOIN issues ON issues.id = page.id
 JOIN bugs ON bugs.id = issues.bug_id
@@ -101,6 +180,7 @@ type SearchIssuesParams struct {
 	Number     int32
 	Queue      string
 	State      string
+	Work       string
 	Outcome    string
 	Status     string
 	Symptom    string
@@ -152,6 +232,7 @@ func (q *Queries) SearchIssues(ctx context.Context, arg SearchIssuesParams) ([]S
 		arg.Number,
 		arg.Queue,
 		arg.State,
+		arg.Work,
 		arg.Outcome,
 		arg.Status,
 		arg.Symptom,

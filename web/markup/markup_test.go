@@ -37,6 +37,7 @@ func TestMarkupShowsAsText(t *testing.T) {
 	for name, markup := range map[string]string{
 		"block": Markdown(tags), "inline": Markdown("see " + tags), "fenced": Markdown("```\n" + tags + "\n```"),
 		"config": File("main.tf", tags), "other file": File("a.txt", tags), "output": Output(tags), "diff": Diff("", tags), "text": Text(tags),
+		"sentence": Inline("`" + tags + "`"),
 	} {
 		require.Contains(t, shown(t, markup), tags, name)
 	}

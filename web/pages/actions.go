@@ -22,6 +22,10 @@ func (p *Pages) run(c echo.Context) error {
 	})
 }
 
+func (p *Pages) cancel(c echo.Context) error {
+	return p.act(c, func(h triage.Hand) error { return h.Cancel(c.Request().Context()) })
+}
+
 func (p *Pages) redo(c echo.Context) error {
 	return p.act(c, func(h triage.Hand) error { return h.Redo(c.Request().Context(), c.FormValue("version")) })
 }

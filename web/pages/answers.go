@@ -34,17 +34,42 @@ func (v issueView) headline() look {
 		return look{strings.TrimSpace(fmt.Sprintf("%s, as %s ruled. %s", rulingNames[v.Bug.Ruling], v.Bug.RuledBy, v.Bug.RulingNote)), "gavel", toneNone}
 	case v.Bug.Outcome == verdict.Reproduced && v.Summary.Status != fix.Unknown:
 		top = statusLooks[v.Summary.Status]
-		top.Text = v.Summary.Sentence
+		top.Text = v.symptomInWords() + " " + v.Summary.Sentence
 	case v.Bug.Outcome == "":
 		top.Text = "No result yet. What stands below is read from the thread."
+	case v.Bug.Outcome == verdict.NeedsAssertion && v.Shown != nil:
+		top.Text = "It runs, but the report does not say which value is wrong." // the values stand below
 	default:
 		top.Text = v.Bug.Reason
 	}
 	return top
 }
 
+// splitLead cuts text after its first sentence.
+func splitLead(text string) (lead, rest string) {
+	if at := strings.Index(text, ". "); at >= 0 {
+		return text[:at+1], text[at+1:]
+	}
+	return text, ""
+}
+
+// symptomInWords gives "Forced replacement in random_password, on min_upper."
+func (v issueView) symptomInWords() string {
+	s := v.symptom()
+	text := symptomName(s.Kind)
+	if s.ResourceType() != "" {
+		text += " in " + s.ResourceType()
+	}
+	if len(s.Attributes) > 0 && len(s.Attributes) <= 2 {
+		text += ", on " + strings.Join(s.Attributes, " and ")
+	}
+	return text + "."
+}
+
 // hasAnswers is false where all four would be "unknown".
-func (v issueView) hasAnswers() bool { return len(v.Bug.Strip) > 0 || v.Summary.Status != fix.Unknown }
+func (v issueView) hasAnswers() bool {
+	return v.Summary.Status != fix.Unknown || v.Bug.Strip.Flaky() || len(v.Bug.Strip.Measured(verdict.NotAffected)) > 0
+}
 
 func (v issueView) isItReal() answer {
 	a := answer{Question: "Is it real?", Short: "Can't tell", Tone: toneNone}
@@ -99,7 +124,10 @@ func (v issueView) isItFixed() answer {
 	case fix.Contradicted:
 		a.Short, a.Detail = "Not as claimed", "Said to be fixed in "+s.Claimed+", but "+newest+" is affected."
 	case fix.Verified:
-		a.Short, a.Detail = fixedWords(s.Boundaries.FixedIn, v.Bug.FixedExactly, s.Evidence), "The last affected version that was run is "+s.Boundaries.FixedAfter+"."
+		a.Short, a.Detail = fixedWords(s.Boundaries.FixedIn, v.Bug.FixedExactly, s.Evidence), "The last bad version that was run is "+s.Boundaries.FixedAfter+"."
+		if cell, _ := v.Bug.Strip.Cell(s.Boundaries.FixedIn); cell.Instead != "" {
+			a.Detail = "That version has another symptom in its place: " + strings.ToLower(symptomName(cell.Instead)) + "."
+		}
 	case fix.Claimed:
 		a.Short, a.Detail = "Claimed in "+s.Claimed, "That is somebody's word, and no run has verified it."
 	case fix.Pending:
@@ -141,7 +169,7 @@ func (v issueView) howSure() answer {
 // repeats says that each boundary ran twice only where the stored runs show it.
 func (v issueView) repeats() string {
 	b := v.Summary.Boundaries
-	ends := slices.DeleteFunc([]string{b.IntroducedAfter, b.IntroducedIn, b.FixedAfter, b.FixedIn}, func(end string) bool { return end == "" })
+	ends := slices.DeleteFunc([]string{b.IntroducedIn, b.FixedIn}, func(end string) bool { return end == "" })
 	if len(ends) == 0 || slices.ContainsFunc(ends, func(end string) bool { return len(v.attempts(end)) < 2 }) {
 		return ""
 	}

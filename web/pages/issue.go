@@ -20,6 +20,7 @@ type issueView struct {
 	Admin bool
 	// Shown is the run whose output is on the page, and Beside another to compare. Either may be nil.
 	Shown, Beside *shownRun
+	Twins         []triage.Twin
 }
 
 func issueURL(id int64) string { return fmt.Sprintf("/issues/%d", id) }
@@ -57,6 +58,9 @@ func (p *Pages) showIssue(c echo.Context) error {
 	v, err := p.view(c)
 	if err == nil {
 		err = p.chooseRuns(c, &v)
+	}
+	if err == nil {
+		v.Twins, err = triage.Twins(c.Request().Context(), p.Store, v.Detail, v.Admin)
 	}
 	if err != nil {
 		return err

@@ -23,8 +23,8 @@ type listView struct {
 	Title, About string
 	Rows         []store.SearchIssuesRow
 	Total        int64
-	// Busy counts the issues, listed or not, that wait for a worker or have one.
-	Busy    int64
+	// Work counts all issues, listed or not.
+	Work    store.CountWorkRow
 	Refusal string
 }
 
@@ -53,7 +53,7 @@ func (p *Pages) showList(c echo.Context) error {
 	if len(v.Rows) > 0 {
 		v.Total = v.Rows[0].Total
 	}
-	if v.Busy, err = p.Store.CountBusy(ctx, v.Private); err != nil {
+	if v.Work, err = p.Store.CountWork(ctx, v.Private); err != nil {
 		return fmt.Errorf("counting the waiting issues: %w", err)
 	}
 	return p.render(c, f, listPage(v))
@@ -89,15 +89,27 @@ func rowLook(row store.SearchIssuesRow) look {
 		return look{"Queued", "circle-dashed", toneNone}
 	case row.Ruling != "":
 		return look{rulingNames[row.Ruling], "gavel", toneNone}
-	case row.FixStatus == fix.Verified:
-		cell, _ := row.Strip.Cell(row.FixedIn)
-		return look{fixedWords(row.FixedIn, row.FixedExactly, cell.Evidence), "circle-check", toneGood}
-	case row.FixStatus == fix.Claimed && row.ClaimedIn != "":
-		return look{"Claimed in " + row.ClaimedIn, "quote", toneInfo}
-	case row.FixStatus == fix.Unknown || (row.FixStatus == fix.Affected && row.Outcome != ""):
-		return outcomeLooks[row.Outcome]
 	}
-	return statusLooks[row.FixStatus]
+	return standingLook(store.Bug{
+		Outcome: row.Outcome, Strip: row.Strip, FixStatus: row.FixStatus, FixedIn: row.FixedIn, FixedExactly: row.FixedExactly, ClaimedIn: row.ClaimedIn,
+	})
+}
+
+// standingLook gives the fix status with its version, or else the outcome.
+func standingLook(bug store.Bug) look {
+	l, affected := statusLooks[bug.FixStatus], bug.Strip.Measured(verdict.Affected)
+	switch {
+	case bug.FixStatus == fix.Verified:
+		cell, _ := bug.Strip.Cell(bug.FixedIn)
+		l.Text = fixedWords(bug.FixedIn, bug.FixedExactly, cell.Evidence)
+	case bug.FixStatus == fix.Claimed && bug.ClaimedIn != "":
+		l.Text = "Claimed in " + bug.ClaimedIn
+	case bug.FixStatus == fix.Affected && len(affected) > 0:
+		l.Text = "Reproduced on " + affected[len(affected)-1]
+	case bug.FixStatus == fix.Unknown:
+		return outcomeLooks[bug.Outcome]
+	}
+	return l
 }
 
 // maxMini is how many cells a row has room for.

@@ -40,7 +40,7 @@ var queueLooks = map[store.Queue]struct {
 	store.QueueNew:            {look{"New", "circle-dashed", toneNone}, "Waiting for a first result.", false},
 	store.QueueRegressed:      {look{"Regressed", "rotate-ccw", toneBad}, "Fixed once, and broken again.", false},
 	store.QueueStillFailing:   {look{"Fix still fails", "triangle-alert", toneBad}, "Said to be fixed, and measured as affected.", false},
-	store.QueueReproduced:     {look{"Reproduced", "circle-dot", toneBad}, "Real, and with no verified fix.", false},
+	store.QueueReproduced:     {look{"Reproduced", "circle-dot", toneBad}, "Real, and not yet known to be healthy again.", false},
 	store.QueueReadyToClose:   {look{"Ready to close", "circle-check", toneGood}, "Still open, with a verified fix.", false},
 	store.QueueNeedsInfo:      {look{"Needs info", "message-circle-question-mark", toneWarn}, "The reporter must supply something.", false},
 	store.QueueNeedsAssertion: {look{"Needs an assertion", "equal-not", toneInfo}, "It runs. Say which value is wrong.", false},

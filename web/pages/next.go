@@ -11,7 +11,7 @@ import (
 )
 
 var nextSteps = map[store.Queue]string{
-	store.QueueNew:            "This report is in the backlog, and has not been run.",
+	store.QueueNew:            "This report has not been run.",
 	store.QueueRegressed:      "Reopen the issue, and look at what changed in the release that broke it again.",
 	store.QueueStillFailing:   "Tell the fix's author that this scenario still fails, and keep the issue open.",
 	store.QueueReproduced:     "Write a fix, and try your build on this scenario with reprodesk run --provider-binary.",
@@ -31,6 +31,11 @@ func (v issueView) whatNext() string {
 	if v.Bug.Queue == store.QueueReproduced {
 		switch v.Summary.Status {
 		case fix.Verified:
+			if clean := v.Bug.Strip.Measured(verdict.NotAffected); len(clean) > 0 {
+				if newest, _ := v.Bug.Strip.Cell(clean[len(clean)-1]); newest.Instead != "" {
+					return "Read what " + newest.Version + " does instead. If that is meant, close the issue."
+				}
+			}
 			return "Confirm the fix on a real account, or in the changelog, before you close the issue."
 		case fix.Claimed, fix.Pending:
 			return "Wait for a build with the fix: each new release runs this scenario by itself."

@@ -35,6 +35,7 @@ func (p *Pages) Routes(site *echo.Group) {
 	site.POST("/issues/:id/ruling", p.rule)
 	site.POST("/issues/:id/run", p.run)
 	site.POST("/issues/:id/redo", p.redo)
+	site.POST("/issues/:id/cancel", p.cancel)
 	site.GET("/issues/:id/export/scenario.zip", p.exportZip)
 	site.GET("/issues/:id/export/test.go", p.exportTest)
 	site.POST("/issues/:id/live", p.uploadLive)

@@ -35,7 +35,7 @@ func (v issueView) timeline() []entry {
 		entries = append(entries, v.claimEntry(c))
 	}
 	for _, event := range slices.Backward(v.Events) {
-		entries = append(entries, eventEntry(event))
+		entries = append(entries, v.eventEntry(event))
 	}
 	slices.SortStableFunc(entries, func(a, b entry) int { return a.At.Compare(b.At) })
 	slices.Reverse(entries)
@@ -62,18 +62,22 @@ func (v issueView) claimEntry(c claim.Claim) entry {
 		e.Detail = "“" + c.Quote + "”"
 	}
 	if c.Source == claim.InThread {
-		e.Who, e.URL = strings.TrimPrefix(c.Author+", "+string(c.Role), ", "), postAnchor(c.Place.Post)
+		if e.Who, e.URL = cmp.Or(c.Author, string(c.Role)), postAnchor(c.Place.Post); c.Author != "" && c.Role != claim.User {
+			e.Who += ", " + string(c.Role)
+		}
 	} else if webURL(c.URL) {
 		e.URL = c.URL
 	}
 	return e
 }
 
-func eventEntry(event store.Event) entry {
+func (v issueView) eventEntry(event store.Event) entry {
 	e := entry{Detail: event.Text, Who: event.Actor, At: event.CreatedAt}
 	switch event.Kind {
 	case store.EventOutcome:
-		e.look = outcomeLooks[verdict.Outcome(event.Value)]
+		if e.look = outcomeLooks[verdict.Outcome(event.Value)]; verdict.Outcome(event.Value) == verdict.Reproduced {
+			e.Detail = "" // the entries around it say the same
+		}
 	case store.EventVerdict:
 		e.look = verdictLooks[verdict.Kind(event.Value)]
 		e.Text += " on " + event.Version
@@ -92,6 +96,7 @@ func eventEntry(event store.Event) entry {
 		e.look = look{"Discarded the verdict on " + cmp.Or(event.Version, "every version"), "trash", toneNone}
 	case store.EventRelease:
 		e.look = look{"New release " + event.Version + " queued", "tag", toneNone}
+		e.Who, e.URL = "What it changed", releaseURL(v.Bug.Provider, event.Version)
 	}
 	return e
 }

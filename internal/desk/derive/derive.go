@@ -67,7 +67,9 @@ func derive(ctx context.Context, tx *store.Tx, bug store.Bug) (store.Bug, error)
 			return bug, err
 		}
 		in.Strip = bisect.Infer(in.Releases, withLive(bug.Measured, live))
-		bug.Outcome, bug.Reason = liveOutcome(bug, in.Strip)
+		if len(live) > 0 {
+			bug.Outcome, bug.Reason = liveOutcome(bug, in.Strip)
+		}
 	}
 	summary := fix.Derive(in)
 	if summary.Status != bug.FixStatus && summary.Status != fix.Unknown {

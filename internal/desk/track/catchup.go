@@ -28,16 +28,31 @@ func (j *job) catchUp(ctx context.Context) error {
 	}
 	switch {
 	case j.revision == nil || len(j.bug.Pinned) > 0:
-	case j.revision.Author == "" && j.shown() && needsPort(due, j.measured):
-		return j.draft(ctx, reproduce.Selection{Floor: j.options.Versions.Floor})
+	case j.shown() && needsPort(due, j.measured):
+		return j.port(ctx, due)
 	case j.measured.Boundaries() != before.Boundaries():
 		return j.narrow(ctx)
 	}
 	return nil
 }
 
+// port gives the scenario a variant for a major that has renamed its arguments.
+// That makes another scenario, which is measured from the start.
+func (j *job) port(ctx context.Context, due []string) error {
+	affected, options := j.measured.Measured(verdict.Affected), j.options
+	options.Versions = reproduce.Selection{List: version.Sorted(slices.Concat(due, judgedVersions(j.measured)))}
+	ported, notes, err := j.Reproducer.Port(ctx, j.revision.Scenario, affected[0], options)
+	if err != nil || ported.Hash() == j.revision.Scenario.Hash() {
+		return err
+	}
+	r := j.revision
+	r.Number, r.Scenario, r.Assumptions, r.Note = 0, ported, slices.Concat(r.Assumptions, notes), "Ported to a new major."
+	j.measured = nil
+	return j.asItStands(ctx, options.Versions)
+}
+
 // needsPort reports whether one of the versions ran with no verdict, in a major
-// beyond all that have one. Only the whole job ports a config.
+// beyond all that have one.
 func needsPort(versions []string, strip verdict.Strip) bool {
 	judged := judgedVersions(strip)
 	return slices.ContainsFunc(strip.Measured(verdict.Untestable), func(v string) bool {

@@ -132,6 +132,10 @@ func (j *job) rerun(ctx context.Context, selection reproduce.Selection) error {
 	if j.revision.Author == "" && !j.shown() {
 		return j.draft(ctx, selection)
 	}
+	return j.asItStands(ctx, selection)
+}
+
+func (j *job) asItStands(ctx context.Context, selection reproduce.Selection) error {
 	options := j.options
 	options.Versions, options.Hints = selection, slices.Concat(j.measured.Measured(verdict.Affected), j.bug.Wanted, options.Hints)
 	result, err := j.Reproducer.Scenario(ctx, j.revision.Scenario, options)

@@ -62,7 +62,7 @@ func (t *Tracker) reporter(ctx context.Context, args store.ReproduceArgs, cancel
 	row := store.SetWorkParams{ID: args.BugID, Ticket: args.Ticket, Work: store.Running, Arriving: verdict.Strip{}}
 	return func(p reproduce.Progress) {
 		if p.Cell != nil {
-			row.Arriving = overlay(row.Arriving, verdict.Strip{*p.Cell})
+			row.Arriving, p.Message = overlay(row.Arriving, verdict.Strip{*p.Cell}), p.Cell.Version+": "+p.Cell.Label()
 		}
 		row.Stage, row.Progress = string(p.Stage), clean(p.Message)
 		// Lost progress is no reason to fail: the result's transaction will tell.

@@ -51,7 +51,8 @@ func (h Hand) DiscardLive(ctx context.Context, release string) error {
 			return refuse("There is no live record of %s.", release)
 		}
 		// The outcome may have rested on them. The sandbox's known runs give it anew.
-		if err := h.restart(ctx, tx, bug, bug.Measured, store.Request{Redraft: true}); err != nil {
+		bug.Outcome, bug.Reason = verdict.Reproduced, "Reproduced in the sandbox."
+		if err := h.restart(ctx, tx, bug, bug.Measured, store.Request{Ends: true}); err != nil {
 			return err
 		}
 		return h.note(ctx, tx, store.AddEventParams{Kind: store.EventDiscard, Version: release, Text: "Its live records."})

@@ -8,7 +8,9 @@ import (
 	"github.com/reprodesk/reprodesk/internal/desk/derive"
 	"github.com/reprodesk/reprodesk/internal/facts"
 	"github.com/reprodesk/reprodesk/internal/fix"
+	"github.com/reprodesk/reprodesk/internal/hcledit"
 	"github.com/reprodesk/reprodesk/internal/reproduce"
+	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/thread"
 	"github.com/reprodesk/reprodesk/internal/version"
@@ -101,6 +103,12 @@ func drafted(t thread.Thread, provider string) *store.Revision {
 	result := reproduce.Draft(t, provider)
 	if result.Scenario == nil {
 		return nil
+	}
+	// A run declares its own providers, so a person's edit must not start with the reporter's.
+	for _, step := range result.Scenario.Steps {
+		if file, err := hcledit.Parse(step.Files[scenario.MainFile]); err == nil && file.Remove(func(n *hcledit.Node) bool { return n.Name == "terraform" }) {
+			step.Files[scenario.MainFile] = file.String()
+		}
 	}
 	return &store.Revision{Scenario: *result.Scenario, Assumptions: result.Assumptions}
 }

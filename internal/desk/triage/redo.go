@@ -29,6 +29,11 @@ func (h Hand) Run(ctx context.Context, release string) error {
 	})
 }
 
+// Cancel ends the bug's job, and keeps what was known before it.
+func (h Hand) Cancel(ctx context.Context) error {
+	return h.act(ctx, func(tx *store.Tx, bug store.Bug) error { return tx.CancelWork(ctx, bug.ID) })
+}
+
 // Redo discards the sandbox's verdict on one version, or with none on all, and
 // runs it again. The old runs are kept, and count no more.
 func (h Hand) Redo(ctx context.Context, release string) error {

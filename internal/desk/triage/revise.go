@@ -9,10 +9,12 @@ import (
 	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/hcledit"
+	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/redact"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/verdict"
+	"github.com/reprodesk/reprodesk/internal/version"
 )
 
 // ConflictError refuses an edit of a revision that is no longer the newest.
@@ -94,11 +96,18 @@ func (h Hand) Assert(ctx context.Context, assertion string) error {
 	})
 }
 
-// adopt drops the verdicts, which were of another scenario.
+// adopt makes a revision the bug's, with such verdicts as it has from earlier days.
 func (h Hand) adopt(ctx context.Context, tx *store.Tx, bug store.Bug, revision store.Revision) error {
-	number, err := tx.AddRevision(ctx, bug.ID, revision)
+	runs, err := tx.RunsOfScenario(ctx, store.RunsOfScenarioParams{BugID: bug.ID, Scenario: revision.Scenario.Hash()})
+	result := store.SetBugResultParams{ID: bug.ID, Symptom: revision.Scenario.Symptom.Kind, Measured: measuredBy(runs)}
+	if affected := result.Measured.Measured(verdict.Affected); len(affected) > 0 {
+		result.Outcome, result.Reason = verdict.Reproduced, "Reproduced on "+affected[len(affected)-1]+"."
+	}
 	if err == nil {
-		err = tx.SetBugResult(ctx, store.SetBugResultParams{ID: bug.ID, Symptom: revision.Scenario.Symptom.Kind, Revision: number, Measured: verdict.Strip{}})
+		result.Revision, err = tx.AddRevision(ctx, bug.ID, revision)
+	}
+	if err == nil {
+		err = tx.SetBugResult(ctx, result)
 	}
 	if err == nil {
 		err = tx.SetBugProvider(ctx, store.SetBugProviderParams{ID: bug.ID, Provider: revision.Scenario.Provider})
@@ -111,7 +120,26 @@ func (h Hand) adopt(ctx context.Context, tx *store.Tx, bug store.Bug, revision s
 	if err != nil {
 		return fmt.Errorf("saving the scenario of bug %d: %w", bug.ID, err)
 	}
-	return h.note(ctx, tx, store.AddEventParams{Kind: store.EventScenario, Value: fmt.Sprint(number), Text: revision.Note})
+	return h.note(ctx, tx, store.AddEventParams{Kind: store.EventScenario, Value: fmt.Sprint(result.Revision), Text: revision.Note})
+}
+
+// measuredBy makes a strip of the sandbox's runs, of which the newest of each attempt counts.
+func measuredBy(runs []store.RunsOfScenarioRow) verdict.Strip {
+	attempts := map[string]map[int32]verdict.Verdict{}
+	for _, run := range runs {
+		if run.Evidence == record.Live {
+			continue
+		}
+		if attempts[run.Version] == nil {
+			attempts[run.Version] = map[int32]verdict.Verdict{}
+		}
+		attempts[run.Version][run.Attempt] = run.Verdict
+	}
+	strip := verdict.Strip{}
+	for _, release := range version.Sorted(slices.Collect(maps.Keys(attempts))) {
+		strip = append(strip, verdict.Merge(release, slices.Collect(maps.Values(attempts[release]))))
+	}
+	return strip
 }
 
 // CheckAssertion refuses a condition that could never be evaluated.

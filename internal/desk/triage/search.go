@@ -60,6 +60,7 @@ func Qualifiers() []Qualifier {
 			verdict.NeedsAssertion, verdict.NotABugReport), func(f *filter) *string { return &f.Outcome }},
 		{"status", "fix_verified", names(fix.Statuses()...), func(f *filter) *string { return &f.Status }},
 		{"queue", "needs_info", names(store.Queues()...), func(f *filter) *string { return &f.Queue }},
+		{"job", "failed", names(store.Queued, store.Running, store.Failed), func(f *filter) *string { return &f.Work }},
 		{"provider", "random", nil, func(f *filter) *string { return &f.Provider }},
 		{"repo", "owner/name", nil, func(f *filter) *string { return &f.Repository }},
 		{"label", `"good first issue"`, nil, func(f *filter) *string { return &f.Label }},

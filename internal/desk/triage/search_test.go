@@ -38,7 +38,7 @@ func TestFind(t *testing.T) {
 
 	cases := map[string]string{
 		"": "crash error", "is:open": "crash", "IS:Closed": "error", "resource:time_static": "error", "affects:v3.6": "crash",
-		"symptom:crash": "crash", "outcome:reproduced": "crash", "status:affected": "crash", "queue:closed": "error",
+		"symptom:crash": "crash", "outcome:reproduced": "crash", "status:affected": "crash", "queue:closed": "error", "job:queued": "crash error",
 		"provider:time": "error", "provider:hashicorp/random": "crash", "repo:HashiCorp/terraform-provider-random": "crash",
 		`label:"good first issue"`: "crash", "author:reporter": "crash", "#12": "crash", "out of range": "crash",
 		"Error: Invalid timestamp": "error", "main.tf:12": "error", `"panic:runtime"`: "crash", "is:open timestamp": "", "'; DROP TABLE issues; -- \x00": "",

@@ -18,6 +18,7 @@ FROM (
         AND (@number::integer = 0 OR i.number = @number::integer)
         AND (@queue::text = '' OR b.queue = @queue::text)
         AND (@state::text = '' OR i.closed = (@state::text = 'closed'))
+        AND (@work::text = '' OR b.work = @work::text)
         AND (@outcome::text = '' OR b.outcome = @outcome::text)
         AND (@status::text = '' OR b.fix_status = @status::text)
         AND (@symptom::text = '' OR b.symptom = @symptom::text)
@@ -40,7 +41,18 @@ FROM issues JOIN bugs ON bugs.id = bug_id
 WHERE @private::boolean OR NOT EXISTS (SELECT 1 FROM repositories r WHERE r.id = repository_id AND r.private)
 GROUP BY 1, 2;
 
--- name: CountBusy :one
-SELECT count(*) FROM bugs JOIN issues ON bug_id = bugs.id
-WHERE work IN ('queued', 'running')
+-- name: CountWork :one
+SELECT count(*) FILTER (WHERE work = 'running') AS running, count(*) FILTER (WHERE work = 'queued') AS queued,
+    count(*) FILTER (WHERE work = 'failed') AS failed
+FROM bugs JOIN issues ON bug_id = bugs.id
+WHERE work <> 'idle'
     AND (@private::boolean OR NOT EXISTS (SELECT 1 FROM repositories r WHERE r.id = repository_id AND r.private));
+
+-- name: IssuesLike :many
+-- Those with the same kind of symptom in the same resource.
+SELECT issues.id, issues.number, issues.title, issues.closed, bugs.outcome, bugs.fix_status, bugs.fixed_in, bugs.fixed_exactly,
+    bugs.claimed_in, bugs.strip, (readings.facts -> 'symptom')::text AS reported
+FROM bugs JOIN issues ON bug_id = bugs.id JOIN readings ON issue_id = issues.id
+WHERE bugs.provider = @provider AND bugs.resources[1] = @resource::text AND bugs.symptom = @symptom AND bugs.id <> @bug_id
+    AND (@private::boolean OR NOT EXISTS (SELECT 1 FROM repositories r WHERE r.id = repository_id AND r.private))
+ORDER BY issues.id DESC LIMIT 300;

@@ -1,0 +1,68 @@
+package triage
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/reprodesk/reprodesk/internal/fix"
+	"github.com/reprodesk/reprodesk/internal/scenario"
+	"github.com/reprodesk/reprodesk/internal/store"
+)
+
+// Twin is another issue that may be of the same bug.
+type Twin struct {
+	IssueID int64
+	Number  int32
+	Title   string
+	// Bug holds only its outcome, strip and fix status.
+	Bug store.Bug
+	// Why says what the two reports share, besides their symptom and resource.
+	Why string
+}
+
+const maxTwins = 5
+
+// Twins suggests duplicates of an issue, those with a fix first. The same symptom
+// in the same resource is common, so the error or the attribute must agree too.
+func Twins(ctx context.Context, s *store.Store, d Detail, private bool) ([]Twin, error) {
+	if len(d.Bug.Resources) == 0 || d.Bug.Symptom == "" {
+		return nil, nil
+	}
+	rows, err := s.IssuesLike(ctx, store.IssuesLikeParams{Provider: d.Bug.Provider, Resource: d.Bug.Resources[0], Symptom: d.Bug.Symptom, BugID: d.Bug.ID, Private: private})
+	if err != nil {
+		return nil, fmt.Errorf("looking for issues like %d: %w", d.Issue.ID, err)
+	}
+	var fixed, others []Twin
+	for _, row := range rows {
+		var theirs scenario.Symptom
+		if err := json.Unmarshal([]byte(row.Reported), &theirs); err != nil {
+			return nil, fmt.Errorf("reading the facts of issue %d: %w", row.ID, err)
+		}
+		twin := Twin{IssueID: row.ID, Number: row.Number, Title: row.Title, Why: likeness(d.Facts.Symptom, theirs), Bug: store.Bug{
+			Outcome: row.Outcome, Strip: row.Strip, FixStatus: row.FixStatus, FixedIn: row.FixedIn, FixedExactly: row.FixedExactly, ClaimedIn: row.ClaimedIn,
+		}}
+		switch {
+		case twin.Why == "":
+		case row.FixStatus == fix.Verified || row.FixStatus == fix.Claimed:
+			fixed = append(fixed, twin)
+		default:
+			others = append(others, twin)
+		}
+	}
+	all := slices.Concat(fixed, others)
+	return all[:min(len(all), maxTwins)], nil
+}
+
+func likeness(a, b scenario.Symptom) string {
+	switch {
+	case a.Kind != scenario.Error && a.Kind != scenario.Crash:
+		if at := slices.IndexFunc(b.Attributes, a.Names); at >= 0 {
+			return "also on " + b.Attributes[at]
+		}
+	case a.Signature != "" && a.Signature == b.Signature:
+		return "the same " + string(a.Kind)
+	}
+	return ""
+}

@@ -1,0 +1,32 @@
+package triage
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/reprodesk/reprodesk/internal/scenario"
+	"github.com/reprodesk/reprodesk/internal/thread"
+)
+
+func TestTwins(t *testing.T) {
+	h, read := newHand(t)
+	for title, posts := range map[string][]thread.Post{
+		"same":           failing("random_string", "Error: No good"),
+		"another error":  failing("random_string", "Error: Quite different"),
+		"other resource": failing("random_pet", "Error: No good"),
+	} {
+		add(t, h.Store, thread.Thread{Title: title, Posts: posts})
+	}
+	add(t, h.Store, thread.Thread{Title: "private", Repository: "a/b", Number: 1, Private: true, Posts: failing("random_string", "Error: No good")})
+	twins, err := Twins(t.Context(), h.Store, read(), false)
+	require.NoError(t, err)
+	require.Len(t, twins, 1)
+	require.Equal(t, []string{"same", "the same error"}, []string{twins[0].Title, twins[0].Why})
+
+	diff := func(attribute string) scenario.Symptom {
+		return scenario.Symptom{Kind: scenario.PerpetualDiff, Attributes: []string{attribute}}
+	}
+	require.Equal(t, "also on sku.capacity", likeness(diff("capacity"), diff("sku.capacity")))
+	require.Empty(t, likeness(diff("capacity"), diff("tags")))
+}
