@@ -13,6 +13,8 @@ const (
 	// maxLine is the length past which a line is a pasted log and no prose.
 	maxLine  = 4000
 	maxQuote = 300
+	// maxLines is how many lines of a post are looked into. More are a log too.
+	maxLines = 2000
 	// carryFor is how many sentences after "Same here." may give its versions.
 	carryFor = 4
 )
@@ -20,6 +22,7 @@ const (
 var (
 	link        = regexp.MustCompile(`\[([^\[\]]{0,200})\]\((\S{1,400})\)`)
 	sentenceEnd = regexp.MustCompile(`[.!?]+(?:\s+|$)`)
+	logLine     = regexp.MustCompile(`^\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:`)
 	afterword   = regexp.MustCompile(`(?i)^\W*(?:edit|update)\b`)
 	worthALook  = regexp.MustCompile(`\d\.\d|#\d|/pull/|gh-\d|around|same|still|also|too|this|\+1|reproduc|persists`)
 	decoration  = strings.NewReplacer("`", "", "**", "", "’", "'", versionSign, "", pullSign, "", "\u00a0", " ", "\t", " ")
@@ -43,13 +46,14 @@ type reader struct {
 	place thread.Place
 	first int // the index of its first claim
 	carry int
+	lines int
 	// reporting is set within the report itself, whose "fixed in" and "same issue"
 	// are about earlier bugs.
 	reporting bool
 }
 
 func (r *reader) readPost(index int) {
-	r.first, r.carry = len(r.claims), 0
+	r.first, r.carry, r.lines = len(r.claims), 0, 0
 	fenced, hidden := false, false
 	for n, line := range strings.Split(r.thread.Posts[index].Text, "\n") {
 		line = strings.TrimSpace(line)
@@ -60,8 +64,11 @@ func (r *reader) readPost(index int) {
 		case hidden || !fenced && strings.HasPrefix(line, "<!--"):
 			hidden = !strings.Contains(line, "-->")
 		case line == "" || len(line) > maxLine || line[0] == '>' || strings.HasPrefix(line, "│"):
-		case fenced && r.carry == 0:
+		case fenced && r.carry == 0, logLine.MatchString(line[:min(len(line), 20)]):
+		case r.lines == maxLines:
+			return
 		default:
+			r.lines++
 			r.reporting = index == 0 && !afterword.MatchString(line)
 			r.readLine(line, fenced)
 		}
@@ -111,7 +118,11 @@ func (r *reader) readSentence(sentence string, fenced bool) {
 }
 
 func (r *reader) readClause(sentence, clause string, offset int, mentions []mention) {
+	named := strings.ContainsAny(clause, versionSign+pullSign)
 	for _, w := range wordings {
+		if !named && w.pattern.NumSubexp() > 0 {
+			continue
+		}
 		for _, m := range w.pattern.FindAllStringSubmatchIndex(clause, -1) {
 			from, to, scope := 0, len(clause), clause
 			if len(m) > 2 {

@@ -39,7 +39,7 @@ func denies(name string, kind Kind, pattern string) wording {
 // wordings are tried in order, and each version or pull request goes to the
 // first that takes it.
 var wordings = []wording{
-	says("will be released", Pending, `(?:\bwill|'ll|\bgoing to) (?:be |go |ship |land |release (?:this|it) )(?:FIXED |SHIPPED )?IN (?:the )?(?:next |upcoming )?VERSION`),
+	says("will be released", Pending, `(?:\bwill|'ll|\bgoing to) (?:be |go |ship |land |release (?:this |it )?)(?:FIXED |SHIPPED )?IN (?:the )?(?:next |upcoming )?VERSION`),
 	says("in the upcoming", Pending, `\b(?:FIXED|SHIPPED|release) IN (?:the )?(?:next|upcoming|coming|forthcoming) VERSION`),
 	says("scheduled for", Pending, `\bfix\b.{0,30}\b(?:scheduled|planned|slated) for VERSION`),
 	denies("still not fixed", Affected, `\bstill (?:not|isn't|doesn't|does not|is not) (?:FIXED|work(?:ing)?) (?:in|on|with|as of) VERSION`),
@@ -71,5 +71,5 @@ var (
 	doubt = regexp.MustCompile(`\b(?:if|whether|unless|once|until|might|maybe|perhaps|may|would|could be|hope|hoping|hoped|hopefully|wish|wonder|wondering|thought|supposed|supposedly|allegedly|claims?|claimed|says|said|should have|please|needs? to|similar|unrelated|(?:another|other|different|separate|related) (?:issue|bug|problem|resource)|partially|partly)\b`)
 	// question catches those that lack their question mark.
 	question    = regexp.MustCompile(`^(?:@[\w-]+,? )*(?:(?:is|was|has|does|did|will|are) (?:this|it|that|there|the|any\w*|you|§|¶)|(?:can|could|do|have) (?:you|we|some\w+|any\w+)|when (?:will|is|can)|any (?:chance|idea|update|news|eta))(?:\W|$)`)
-	clauseBreak = regexp.MustCompile(`;| - |—|,? \b(?:but|however|although|though|whereas|while|yet|so|because)\b,? `)
+	clauseBreak = regexp.MustCompile(`^no, |;| - |—|,? \b(?:but|however|although|though|whereas|while|yet|so|because)\b,? `)
 )

@@ -19,12 +19,9 @@ import (
 // "subscription id", each once.
 func Config(src string) (string, []string) {
 	var kinds []string
-	lower := strings.ToLower(src)
+	lower := lowerASCII(src)
 	for _, r := range rules {
-		if !slices.ContainsFunc(r.hints, func(hint string) bool { return strings.Contains(lower, hint) }) {
-			continue
-		}
-		if replaced := r.apply(src); replaced != src {
+		if replaced := r.apply(src, lower); replaced != src {
 			src = replaced
 			if !slices.Contains(kinds, r.kind) {
 				kinds = append(kinds, r.kind)
@@ -49,10 +46,56 @@ func JSON(data []byte) []byte {
 	return []byte(Text(string(data)))
 }
 
-func (r rule) apply(src string) string {
+// lowerASCII keeps every offset, which strings.ToLower does not.
+func lowerASCII(text string) string {
+	lower := []byte(text)
+	for i, c := range lower {
+		if c >= 'A' && c <= 'Z' {
+			lower[i] = c | 0x20
+		}
+	}
+	return string(lower)
+}
+
+// matches looks only at the lines from each hint on, as far as a secret reaches.
+// A pasted log of megabytes would else take seconds for each rule.
+func (r rule) matches(src, lower string) (all [][]int) {
+	var hints []int
+	for _, hint := range r.hints {
+		for at := 0; ; at += len(hint) {
+			next := strings.Index(lower[at:], hint)
+			if next < 0 {
+				break
+			}
+			at += next
+			hints = append(hints, at)
+		}
+	}
+	slices.Sort(hints)
+	for len(hints) > 0 {
+		from, to := strings.LastIndexByte(src[:hints[0]], '\n')+1, hints[0]
+		for ; len(hints) > 0 && hints[0] <= to; hints = hints[1:] {
+			if reach := min(hints[0]+r.reach, len(src)); reach >= to {
+				rest, _, _ := strings.Cut(src[reach:], "\n")
+				to = reach + len(rest)
+			}
+		}
+		for _, m := range r.pattern.FindAllStringSubmatchIndex(src[from:to], -1) {
+			for i := range m {
+				if m[i] >= 0 {
+					m[i] += from
+				}
+			}
+			all = append(all, m)
+		}
+	}
+	return all
+}
+
+func (r rule) apply(src, lower string) string {
 	var out []byte
 	ids := map[string]bool{}
-	for _, m := range r.pattern.FindAllStringSubmatchIndex(src, -1) {
+	for _, m := range r.matches(src, lower) {
 		// The secret is in the one group that took part.
 		group := 2 + slices.IndexFunc(m[2:], func(at int) bool { return at >= 0 })
 		secret := src[m[group]:m[group+1]]
@@ -74,12 +117,13 @@ func (r rule) apply(src string) string {
 		return src
 	}
 	// An id is also replaced where nothing says what it is, as in a local value.
-	return anyGUID.ReplaceAllStringFunc(src, func(id string) string {
-		if id := strings.ToLower(id); ids[id] {
-			return fmt.Sprintf("%s%012x", zeroGUID, fingerprint([]byte(id)))
+	out = []byte(src)
+	for at := 0; at+guidLength <= len(src); at++ {
+		if id := lower[at : at+guidLength]; id[8] == '-' && ids[id] {
+			copy(out[at:], fmt.Sprintf("%s%012x", zeroGUID, fingerprint([]byte(id))))
 		}
-		return id
-	})
+	}
+	return string(out)
 }
 
 // fingerprint has 16 bits: enough to tell secrets apart, too few to confirm a guess.

@@ -52,7 +52,7 @@ func TestEveryRuleHasAnExample(t *testing.T) {
 		t.Run(r.name, func(t *testing.T) {
 			secret := examples[r.name][1]
 			src := fmt.Sprintf(examples[r.name][0], secret)
-			assert.NotContains(t, r.apply(src), secret)
+			assert.NotContains(t, r.apply(src, lowerASCII(src)), secret)
 
 			got, kinds := Config(src)
 			assert.NotContains(t, got, secret)
@@ -88,7 +88,7 @@ func TestStandInsKeepShapeAndDifference(t *testing.T) {
 	assert.NotEqual(t, Text(`password = "Passw0rd-one"`), Text(`password = "Passw0rd-two"`))
 	assert.Regexp(t, `^password = "[XYZ][xyz]{4}[01][xyz]{2}-[xyz]{3}"$`, Text(`password = "Passw0rd-one"`))
 
-	got := anyGUID.FindAllString(Text("sub = \""+strings.ToUpper(id)+"\"\nid = \"/subscriptions/"+id+"\""), -1)
+	got := re(guid).FindAllString(Text("sub = \""+strings.ToUpper(id)+"\"\nid = \"/subscriptions/"+id+"\""), -1)
 	require.Len(t, got, 2)
 	assert.Equal(t, got[0], got[1])
 	assert.Contains(t, got[0], zeroGUID)
@@ -104,6 +104,15 @@ func TestJSONStaysValidAndExact(t *testing.T) {
 	assert.Contains(t, got, `{"n":9007199254740993,"password":"`)
 	assert.NotContains(t, got, "Tr0ub4dor")
 	assert.NotContains(t, got, strings.ToUpper(noise[:16]))
+}
+
+func BenchmarkALog(b *testing.B) {
+	log := strings.Repeat("2024-05-01T10:00:00.000Z [DEBUG] provider: GET https://example.com/subscriptions/"+id+"/groups?api-version=1\n"+
+		"2024-05-01T10:00:00.000Z [TRACE] provider: walking the graph, and waiting for an answer\n", 5000)
+	b.SetBytes(int64(len(log)))
+	for b.Loop() {
+		Text(log)
+	}
 }
 
 func FuzzConfig(f *testing.F) {

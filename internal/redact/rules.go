@@ -8,9 +8,10 @@ import (
 // A rule finds one kind of secret.
 type rule struct {
 	name, kind string
-	// hints are lower-case words, one of which the text must hold. They spare most
-	// texts the pattern.
+	// hints are lower-case words, one of which stands on a match's first line.
 	hints []string
+	// reach is how many bytes past a hint a match of several lines can end.
+	reach int
 	// pattern holds the secret in a group.
 	pattern *regexp.Regexp
 	// isSecret, if set, tells a secret from a name or a placeholder in its place.
@@ -20,8 +21,11 @@ type rule struct {
 }
 
 const (
-	guid     = `[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}`
-	zeroGUID = "00000000-0000-0000-0000-"
+	guid       = `[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}`
+	guidLength = 36
+	// toDefault is the reach from a variable's name to its default, and toEnd that of a key.
+	toDefault, toEnd = 320, 16 << 10
+	zeroGUID         = "00000000-0000-0000-0000-"
 	// start is a word's start, also after an escaped line end.
 	start = `(?:\b|\\[nt])`
 	// quoted is a string, or a string inside a JSON string.
@@ -33,21 +37,20 @@ const (
 )
 
 var (
-	anyGUID = regexp.MustCompile(guid)
-	re      = regexp.MustCompile
-	list    = strings.Fields
+	re   = regexp.MustCompile
+	list = strings.Fields
 )
 
 var rules = []rule{
-	{name: "private key", kind: "private key", hints: list("private"),
+	{name: "private key", kind: "private key", hints: list("-----begin"), reach: toEnd,
 		pattern: re(`-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----((?:\s|\\+[nr])*[A-Za-z0-9+/]{20}(?:[A-Za-z0-9+/=\s]|\\+[nr])*)-----END`)},
-	{name: "cut private key", kind: "private key", hints: list("private"),
+	{name: "cut private key", kind: "private key", hints: list("-----begin"), reach: toEnd,
 		pattern: re(`-----BEGIN [A-Z ]*PRIVATE KEY-----((?:(?:\s|\\+[nr])+[A-Za-z0-9+/]{40,}=*)+)`)},
 	{name: "subscription in an id", kind: "subscription id", hints: list("subscription"), id: true, isSecret: realID,
-		pattern: re(`(?i)subscriptions(?:/|%2F)(` + guid + `)`)},
-	{name: "subscription by name", kind: "subscription id", hints: list("subscription"), id: true, isSecret: realID,
+		pattern: re(`(?:ubscriptions|UBSCRIPTIONS)(?:/|%2[Ff])(` + guid + `)`)},
+	{name: "subscription by name", kind: "subscription id", hints: spellings("subscription"), reach: toDefault, id: true, isSecret: realID,
 		pattern: namedID("subscription")},
-	{name: "tenant", kind: "tenant id", hints: list("tenant"), id: true, isSecret: realID,
+	{name: "tenant", kind: "tenant id", hints: spellings("tenant"), reach: toDefault, id: true, isSecret: realID,
 		pattern: namedID("tenant")},
 	{name: "AWS key id", kind: "access key", hints: list("akia asia"), pattern: re(start + `A[KS]IA([A-Z0-9]{16})\b`)},
 	{name: "Google API key", kind: "access key", hints: list("aiza"), pattern: re(start + `AIza([\w-]{35})`)},
@@ -64,12 +67,20 @@ var rules = []rule{
 		pattern: re(`(?i)(?:\b(?:AccountKey|SharedAccessKey|AccessKey|InstrumentationKey)|[;,] ?(?:Password|Pwd))=([^;,"'\s\\]{6,})`)},
 	{name: "password in a URL", kind: "connection string", hints: list("://"), isSecret: literal,
 		pattern: re(`://[\w.%+-]*:([^@/\s"'\\]{3,})@[\w\[$]`)},
-	{name: "password argument", kind: "password", hints: list("password passwd passphrase"), isSecret: passwordLike,
+	{name: "password argument", kind: "password", hints: list("password passwd passphrase"), reach: toDefault, isSecret: passwordLike,
 		pattern: re(`(?i)(?:password|passwd|passphrase)` + given + quoted)},
-	{name: "key argument", kind: "access key", hints: list("secret token key"), isSecret: randomLooking,
+	{name: "key argument", kind: "access key", hints: list("secret token key"), reach: toDefault, isSecret: randomLooking,
 		pattern: re(`(?i)` + keyNames + given + quoted)},
 	{name: "environment variable", kind: "access key", hints: list("secret token key password"), isSecret: randomLooking,
 		pattern: re(`(?:[A-Z]_(?:SECRET|TOKEN|KEY|PASSWORD)=|aws_(?:secret_access_key|session_token) ?= ?)'?([\w~.+/=-]{16,})(?:[\s"'\\]|$)`)},
+}
+
+// spellings are the hints of namedID. They leave out the plural, which is in every line of a log.
+func spellings(name string) (hints []string) {
+	for _, next := range []string{"_id", "id", " ", "\t", ":", "=", `"`, `\`} {
+		hints = append(hints, name+next)
+	}
+	return hints
 }
 
 // namedID matches a GUID that is assigned to a name, or follows it in a message or a command.
