@@ -101,3 +101,10 @@ func (q *Queries) attachLinked(ctx context.Context, issue Issue, t *thread.Threa
 	}
 	return nil
 }
+
+// ReusePlans lets this transaction use cached plans, which the store turns off for
+// its searches. A backfill would spend most of its time planning.
+func (tx *Tx) ReusePlans(ctx context.Context) error {
+	_, err := tx.Conn.Exec(ctx, "SET LOCAL plan_cache_mode = auto")
+	return err
+}

@@ -1,12 +1,15 @@
 package follow_test
 
 import (
+	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"net/http"
 	"os"
 	"os/exec"
 	"strconv"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -37,7 +40,7 @@ func (d *desk) fill(issues int) {
 		if n%1000 == 0 {
 			issue.Title, issue.Body, issue.Milestone = title, report, milestone
 		}
-		if n%50 == 1 {
+		if n%50 == 0 {
 			pull := d.repo.Pull("maintainer", "Fix it", fmt.Sprint("Fixes #", issue.Number))
 			d.repo.Merge(pull)
 			changelog += fmt.Sprintf("* a fix (#%d)\n", pull.Number)
@@ -45,6 +48,8 @@ func (d *desk) fill(issues int) {
 	}
 	d.repo.Files["CHANGELOG.md"] = changelog
 }
+
+var readAll = flag.Bool("read-all", false, "read the facts of all 30,000 issues, and not only of the first 400")
 
 func TestBackfillOf30000IssuesThroughEveryFailure(t *testing.T) {
 	if url := os.Getenv("SYNC_UNTIL_KILLED"); url != "" {
@@ -99,15 +104,34 @@ func TestBackfillOf30000IssuesThroughEveryFailure(t *testing.T) {
 	close(killed)
 	require.ErrorContains(t, <-ended, "killed")
 
+	// Reading asks GitHub nothing and takes most of the time, so it is cut short.
+	sync := func() error {
+		ctx, stop := context.WithCancel(t.Context())
+		defer stop()
+		err := d.Sync(ctx, id, follow.SyncOptions{Progress: func(line string) {
+			if !*readAll && strings.HasPrefix(line, "Read 400 of") {
+				stop()
+			}
+		}})
+		if ctx.Err() != nil {
+			return nil
+		}
+		return err
+	}
 	err := follow.ErrBusy
 	for ; errors.Is(err, follow.ErrBusy); time.Sleep(10 * time.Millisecond) { // until Postgres sees the connection gone
-		err = d.Sync(t.Context(), id, follow.SyncOptions{})
+		err = sync()
 	}
 	require.NoError(t, err)
 
-	d.requireSame()
+	d.requireSameRows()
 	assert.Equal(t, "600", d.text("SELECT count(*)::text FROM pull_requests WHERE state = 'merged' AND closes = ARRAY[number - 1]"))
-	assert.Equal(t, "600", d.text("SELECT count(*)::text FROM bugs WHERE claimed_in = '3.5.1'"))
+	read, fixed := "400", "80"
+	if *readAll {
+		read, fixed = "30000", "600"
+	}
+	assert.Equal(t, read, d.text("SELECT count(*)::text FROM issues WHERE NOT unread AND bug_id IS NOT NULL"))
+	assert.Equal(t, fixed, d.text("SELECT count(*)::text FROM bugs WHERE claimed_in = '3.5.1'"))
 	assert.Empty(t, d.queued(), "a backfill runs nothing")
 	assert.EqualValues(t, 1, hundredthPages.Load(), "requests that met the 422")
 	requests, early := d.server.Requests()
@@ -116,7 +140,7 @@ func TestBackfillOf30000IssuesThroughEveryFailure(t *testing.T) {
 	assert.LessOrEqual(t, requests, items*12/1000, "at most 1.2 requests for 100 items")
 	assert.Zero(t, early, "requests during a rate limit")
 
-	d.sync(false)
+	require.NoError(t, sync())
 	again, _ := d.server.Requests()
 	assert.LessOrEqual(t, again-requests, 7, "requests of a sync that finds nothing new")
 }

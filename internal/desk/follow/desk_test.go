@@ -125,8 +125,15 @@ func (d *desk) claims(issue *github.Issue) string {
 		FROM claims JOIN issues ON issues.id = issue_id WHERE github_id = $1 ORDER BY 1`, issue.ID)
 }
 
-// requireSame compares every stored issue and comment with GitHub's.
+// requireSame wants the same rows as GitHub's, and all of them read.
 func (d *desk) requireSame() {
+	d.t.Helper()
+	d.requireSameRows()
+	require.Empty(d.t, d.text("SELECT number::text FROM issues WHERE unread OR bug_id IS NULL"), "unread issues")
+}
+
+// requireSameRows compares every stored issue and comment with GitHub's.
+func (d *desk) requireSameRows() {
 	d.t.Helper()
 	want, pulls := []string{}, map[int32]bool{}
 	for _, i := range d.repo.Issues {
@@ -154,7 +161,6 @@ func (d *desk) requireSame() {
 		require.Equal(d.t, want[n], got[n])
 	}
 	require.Equal(d.t, len(want), len(got), "issues and comments") //nolint:testifylint // Len would print them all
-	require.Empty(d.t, d.text("SELECT number::text FROM issues WHERE unread OR bug_id IS NULL LIMIT 5"), "unread issues")
 }
 
 func open(t *testing.T, url string) *store.Store {

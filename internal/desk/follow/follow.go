@@ -42,6 +42,9 @@ const (
 // rules out every race between a deletion and what it deletes.
 func (f *Follower) write(ctx context.Context, do func(*store.Tx) error) error {
 	return f.Store.InTx(ctx, func(tx *store.Tx) error {
+		if err := tx.ReusePlans(ctx); err != nil {
+			return err
+		}
 		if err := tx.Serialize(ctx, "the copy of GitHub"); err != nil {
 			return err
 		}

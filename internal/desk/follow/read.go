@@ -52,6 +52,9 @@ func (f *Follower) readIssue(ctx context.Context, id int64, whole bool) error {
 		fetchErr = f.fetchMissing(ctx, issue)
 	}
 	err = f.Store.InTx(ctx, func(tx *store.Tx) error {
+		if err := tx.ReusePlans(ctx); err != nil {
+			return err
+		}
 		issue, err := tx.LockIssue(ctx, id)
 		if err != nil {
 			return err

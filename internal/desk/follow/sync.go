@@ -80,13 +80,18 @@ func (s *syncer) run(ctx context.Context, repositoryID int64) error {
 		return err
 	}
 	for _, step := range []func(context.Context) error{
-		s.fetchRepository, s.fetchMilestones, s.fetchReleases, s.fetchChangelogs, s.fetchIssues, s.fetchComments, s.checkUnseen, s.recount, s.readUnread,
+		s.fetchRepository, s.fetchMilestones, s.fetchReleases, s.fetchChangelogs, s.fetchIssues, s.fetchComments, s.checkUnseen, s.recount,
 	} {
-		if err := step(ctx); err != nil {
+		err := step(ctx)
+		if _, limited := errors.AsType[*github.LimitError](err); limited {
+			return errors.Join(err, s.readUnread(ctx)) // the pages show what there is meanwhile
+		}
+		if err != nil {
 			return err
 		}
 	}
-	return nil
+	// An issue that cannot be read waits for the next sync, and does not hold this one open.
+	return errors.Join(s.readUnread(ctx), s.Store.FinishSync(ctx, s.repository.ID))
 }
 
 func (s *syncer) begin(ctx context.Context, repositoryID int64) (err error) {
@@ -134,7 +139,7 @@ func (s *syncer) note(ctx context.Context, q *store.Queries, progress string) er
 	return err
 }
 
-// readUnread ends the sync even if an issue cannot be read, which then waits for the next.
+// readUnread takes the open issues first.
 func (s *syncer) readUnread(ctx context.Context) error {
 	const batch = 200
 	ids, err := s.Store.UnreadIssues(ctx, s.repository.ID)
@@ -152,7 +157,7 @@ func (s *syncer) readUnread(ctx context.Context) error {
 			return err
 		}
 	}
-	return errors.Join(first, s.Store.FinishSync(ctx, s.repository.ID))
+	return first
 }
 
 func comma(n int) string { return humanize.Comma(int64(n)) }

@@ -3,6 +3,7 @@ package follow_test
 import (
 	"fmt"
 	"net/http"
+	"strings"
 	"testing"
 	"time"
 
@@ -55,11 +56,15 @@ func TestARateLimitPutsTheSyncOff(t *testing.T) {
 	d := newDesk(t)
 	d.repo.Open("reporter", title, report)
 	id := d.add(name)
-	d.server.Before = func(_ int, w http.ResponseWriter, _ *http.Request) bool {
-		d.server.Limit(w, http.StatusTooManyRequests, 3*time.Hour)
-		return true
+	d.server.Before = func(_ int, w http.ResponseWriter, r *http.Request) bool {
+		limited := strings.HasSuffix(r.URL.Path, "/comments")
+		if limited {
+			d.server.Limit(w, http.StatusTooManyRequests, 3*time.Hour)
+		}
+		return limited
 	}
 	require.ErrorContains(t, d.Sync(t.Context(), id, follow.SyncOptions{}), "rate limit")
+	d.requireSame()
 	assert.Contains(t, d.text("SELECT problem FROM syncs WHERE due_at > now() + interval '2 hours'"), "rate limit")
 
 	const syncs = "SELECT count(*)::text FROM river_job WHERE kind = 'sync'"
