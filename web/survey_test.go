@@ -101,7 +101,7 @@ func TestSurveyingAProvider(t *testing.T) {
 				rows = append(rows, strings.Join(cells, "|"))
 			}
 		}
-		require.Contains(t, rows, "3|2|2|3|2|0")
+		require.Contains(t, rows, "3|2|2|3|2|–")
 		require.Contains(t, rows, "Affected|Affected, inferred|Affected|Not affected|Not affected|Not affected, inferred")
 		require.Contains(t, rows, "Unknown|Unknown|Unknown|Said to be unaffected|Said to be unaffected|Said to be unaffected")
 		require.Contains(t, page.text(), "<b>mended</b>")

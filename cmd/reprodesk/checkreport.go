@@ -102,7 +102,7 @@ func (r checkReport) writeJUnit(file string) error {
 	}
 	data, err := export.JUnit(r.Provider+" against "+r.Against, cases)
 	if err == nil {
-		err = os.WriteFile(file, data, 0o644) //nolint:gosec // CI reads it as another user.
+		err = os.WriteFile(file, data, 0o644)
 	}
 	if err != nil {
 		return fmt.Errorf("writing the JUnit report: %w", err)

@@ -112,7 +112,7 @@ func (f exportFlags) runFixed(cmd *cobra.Command, sc scenario.Scenario) (*record
 
 // writeNew refuses to replace a file: a test may have been edited since.
 func writeNew(name string, content []byte) error {
-	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644) //nolint:gosec // The user named it, and it holds no secret.
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
 	if errors.Is(err, fs.ErrExist) {
 		return fmt.Errorf("%s exists: delete it, or choose another file with --out", name)
 	} else if err != nil {

@@ -124,6 +124,16 @@ func TestTheScriptDoesNothingUnasked(t *testing.T) {
 	}
 }
 
+func TestTheScriptCleansUpAfterAStepThatBreaksDestroy(t *testing.T) {
+	t.Parallel()
+	sc := on("random", scenario.Symptom{Kind: scenario.Error}, step(scenario.Apply, suffix), step(scenario.Apply, suffix+"resource \"random_none\" \"a\" {}\n"))
+	m := unzipOn(t, record.Terraform, sc, "3.6.1", "3.6.1")
+	status, out := m.shell("sh my*/*/run.sh --yes")
+	require.Zero(t, status, out)
+	require.Contains(t, out, "Resources: 1 destroyed")
+	require.Equal(t, verdict.Untestable, verdict.Judge(sc, m.record(sc)).Kind)
+}
+
 func TestAStrangersTextStaysTextInTheScript(t *testing.T) {
 	t.Parallel()
 	const id = "a'; echo injected$((1+1)) '$(echo injected$((1+1)))\n`echo injected$((1+1))`"

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"regexp"
 	"strings"
 	"time"
@@ -107,9 +108,15 @@ func readStep(dir map[string]string, want scenario.Step, sc scenario.Scenario, r
 	default:
 		run.Provider = record.Build{Name: sc.Provider, Version: v, Source: Source}
 	}
-	if err := sameReproduction(want.VariantFor(step.ProviderVersion).Files, step.Files, sc.Symptom); err != nil {
+	exported := want.VariantFor(step.ProviderVersion).Files
+	if err := sameReproduction(exported, step.Files, sc.Symptom); err != nil {
 		return step, err
 	}
+	// A file of the maintainer's own, such as a key or a .tfvars, is not ours to keep.
+	maps.DeleteFunc(step.Files, func(name, _ string) bool {
+		_, ours := exported[name]
+		return !ours && !scenario.IsConfig(name)
+	})
 	if state, ok := dir["state.json"]; ok {
 		if step.State = json.RawMessage(state); !isObject(state) {
 			return step, errors.New("its state is not JSON")

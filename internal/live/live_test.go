@@ -41,7 +41,7 @@ func recordOf(sc scenario.Scenario) map[string]string {
 	return map[string]string{
 		"scenario": sc.Hash() + "\n", "started": "2026-01-02T03:04:05Z\n", "finished": "",
 		"step-1/version.txt":   "Terraform v1.9.8\non darwin_arm64\n+ provider registry.terraform.io/acme/acme v2.1.0\n",
-		"step-1/files/main.tf": config,
+		"step-1/files/main.tf": config, "step-1/files/mine.auto.tfvars": "v = \"from-the-shell\"",
 		"step-1/state.json": `{"resources":[{"mode":"managed","type":"acme_box","name":"a","instances":[{"schema_version":0,"private":"c2VjcmV0","attributes":{
 			"id":"/subscriptions/` + subscription + `/box","arn":"arn:aws:iam::` + account + `:role/a","size":9007199254740993,
 			"unlock":"` + key + `","url":"https://x/?k=` + key + `","doors":[{"code":"` + late + `"}]}}]}]}`,

@@ -77,6 +77,7 @@ func (c *conda) list(ctx context.Context, p product) ([]release, error) {
 	defer unlock()
 	ctx, cancel := context.WithTimeout(ctx, condaListTime)
 	defer cancel()
+	c.say("asking conda-forge for the versions of %s", p.name())
 	// No retries: each costs seconds, and the last list serves meanwhile.
 	out, err := micromamba(ctx, filepath.Join(c.cache.dir, condaHome), 0, "search", "--override-channels", "--channel", c.channel, condaPackage(p))
 	if err != nil {

@@ -11,7 +11,8 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
-	"syscall"
+
+	"golang.org/x/sys/unix"
 
 	"github.com/reprodesk/reprodesk/internal/record"
 )
@@ -51,16 +52,12 @@ func (t *Toolchain) File(provider, file string) (*Lease, error) {
 
 // fingerprint changes whenever the file does, and costs no reading.
 func fingerprint(file string) string {
-	info, err := os.Stat(file)
-	if err != nil {
+	var stat unix.Stat_t
+	if unix.Stat(file, &stat) != nil {
 		return file
 	}
-	text := fmt.Sprint(file, " ", info.Size(), " ", info.ModTime().UnixNano())
-	if stat, ok := info.Sys().(*syscall.Stat_t); ok {
-		// `cp -p` keeps the time of modification, but not that of change.
-		text += fmt.Sprint(" ", stat.Ino, " ", stat.Ctim)
-	}
-	return text
+	// `cp -p` keeps the time of modification, but not that of change.
+	return fmt.Sprintln(file, stat.Ino, stat.Size, stat.Mtim, stat.Ctim)
 }
 
 // unpack copies a binary, or the one inside a zip, into dir.

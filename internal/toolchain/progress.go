@@ -53,7 +53,7 @@ func archiveBytes(dir string) int64 {
 	var total int64
 	_ = filepath.WalkDir(dir, func(_ string, e fs.DirEntry, err error) error {
 		if err != nil || e.IsDir() {
-			return nil //nolint:nilerr // Files come and go during a download.
+			return nil // Files come and go during a download.
 		}
 		for _, suffix := range []string{".zip", ".conda", ".tar.bz2"} {
 			if info, err := e.Info(); err == nil && strings.HasSuffix(e.Name(), suffix) {

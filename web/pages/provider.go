@@ -79,6 +79,14 @@ func (v providerView) heat(column survey.Column) string {
 	return fmt.Sprint("heat-", math.Ceil(4*float64(column.Bugs)/float64(most)))
 }
 
+// bugCount does not say 0, which would call a version clean that was never run.
+func bugCount(column survey.Column) string {
+	if column.Bugs == 0 {
+		return "–"
+	}
+	return strconv.FormatInt(column.Bugs, 10)
+}
+
 // spotLook is how one bug on one version is drawn. Basis is a class: a run fills
 // the spot, an inference outlines it, and a claim leaves a dot.
 type spotLook struct {

@@ -54,11 +54,11 @@ var shiftSections = []struct {
 	look
 	About string
 }{
-	{survey.Gained, look{"You would gain", "triangle-alert", toneBad}, "Only the new version has these."},
-	{survey.MaybeGained, look{"You might gain", "circle-question-mark", toneWarn}, "The new version has these. Yours is unknown."},
-	{survey.Lost, look{"You would lose", "circle-check", toneGood}, "Only your version has these."},
-	{survey.MaybeLost, look{"You might lose", "circle-question-mark", toneNone}, "Your version has these. The new one is unknown."},
-	{survey.Kept, look{"You would keep", "circle-dot", toneNone}, "Both versions have these."},
+	{survey.Gained, look{"Bugs you would gain", "triangle-alert", toneBad}, "Only the new version has these."},
+	{survey.MaybeGained, look{"Bugs you might gain", "circle-question-mark", toneWarn}, "The new version has these. Yours is unknown."},
+	{survey.Lost, look{"Bugs you would lose", "circle-check", toneGood}, "Only your version has these."},
+	{survey.MaybeLost, look{"Bugs you might lose", "circle-question-mark", toneNone}, "Your version has these. The new one is unknown."},
+	{survey.Kept, look{"Bugs you would keep", "circle-dot", toneNone}, "Both versions have these."},
 }
 
 // headline gives the counts and leaves the advice to the reader: one bug may outweigh ten.

@@ -114,10 +114,11 @@ func versionsOf(strip verdict.Strip) []string {
 	return versions
 }
 
-// newest returns the newest version that is no pre-release, or "".
+// newest returns the newest version that is no pre-release, or "". Where releases
+// are listed, a number that somebody merely named is none.
 func (inv inventory) newest() string {
 	for _, v := range slices.Backward(inv.versions) {
-		if !version.IsPrerelease(v) {
+		if _, listed := inv.releases[v]; !version.IsPrerelease(v) && (listed || len(inv.releases) == 0) {
 			return v
 		}
 	}
