@@ -29,8 +29,14 @@ sql:
           - { column: bugs.work, go_type: { type: Work } }
           - { column: bugs.queue, go_type: { type: Queue } }
           - { column: bugs.ruling, go_type: { type: Ruling } }
+          - { column: bugs.corrections, go_type: github.com/reprodesk/reprodesk/internal/facts.Corrections }
+          - { column: decided.before, go_type: { type: Marks } }
+          - { column: decided.after, go_type: { type: Marks } }
           - { column: events.kind, go_type: { type: EventKind } }
           - { column: deliveries.state, go_type: { type: DeliveryState } }
+          - { column: proposals.state, go_type: { type: ProposalState } }
+          - { column: proposals.measured, go_type: github.com/reprodesk/reprodesk/internal/verdict.Strip }
+          - { column: checks.change, go_type: github.com/reprodesk/reprodesk/internal/fix.Change }
           - { column: readings.facts, go_type: github.com/reprodesk/reprodesk/internal/facts.Facts }
           - { column: claims.claim, go_type: github.com/reprodesk/reprodesk/internal/claim.Claim }
           - { column: verdicts.verdict, go_type: github.com/reprodesk/reprodesk/internal/verdict.Verdict }

@@ -39,6 +39,10 @@ type Bug struct {
 	Ruling          Ruling
 	RulingNote      string
 	RuledBy         string
+	Corrections     facts.Corrections
+	Assignee        string
+	Accepted        bool
+	SnoozedUntil    *time.Time
 	Ticket          int32
 	Redraft         bool
 	Bisect          bool
@@ -60,6 +64,19 @@ type Bug struct {
 	Rank            int32
 	RankReasons     []string
 	ChangedAt       time.Time
+	DuplicateOf     *int64
+}
+
+type Change struct {
+	IssueID   int64
+	Position  int64
+	WasPublic bool
+	ChangedAt time.Time
+}
+
+type ChangeMark struct {
+	IssueID   int64
+	ChangedAt time.Time
 }
 
 type ChangelogLine struct {
@@ -70,6 +87,18 @@ type ChangelogLine struct {
 	Released     bool
 	URL          string
 	Text         string
+}
+
+type Check struct {
+	BugID       int64
+	Commit      string
+	PullRequest int32
+	Revision    int32
+	Against     string
+	Change      fix.Change
+	Reason      string
+	ReportedBy  string
+	CreatedAt   time.Time
 }
 
 type Claim struct {
@@ -89,6 +118,21 @@ type Comment struct {
 	Body        string
 	PostedAt    *time.Time
 	UpdatedAt   *time.Time
+}
+
+type Decided struct {
+	DecisionID int64
+	BugID      int64
+	Before     Marks
+	After      Marks
+}
+
+type Decision struct {
+	ID        int64
+	Actor     string
+	Text      string
+	UndoneBy  string
+	CreatedAt time.Time
 }
 
 type Delivery struct {
@@ -119,6 +163,15 @@ type GithubRelease struct {
 	GithubID     int64
 	RepositoryID int64
 	Version      string
+}
+
+type IdempotencyKey struct {
+	TokenID   int64
+	Key       string
+	Request   []byte
+	Status    int32
+	Body      []byte
+	CreatedAt time.Time
 }
 
 type Issue struct {
@@ -163,6 +216,26 @@ type Milestone struct {
 	Version      string
 	Closed       bool
 	UpdatedAt    time.Time
+}
+
+type Note struct {
+	ID        int64
+	BugID     int64
+	Author    string
+	Text      string
+	CreatedAt time.Time
+}
+
+type Proposal struct {
+	ID        int64
+	BugID     int64
+	Author    string
+	Note      string
+	Content   []byte
+	State     ProposalState
+	Reason    string
+	Measured  verdict.Strip
+	CreatedAt time.Time
 }
 
 type PullRequest struct {
@@ -218,6 +291,19 @@ type Run struct {
 	RecordedBy  string
 	DiscardedBy *string
 	CreatedAt   time.Time
+	BaseID      *int64
+}
+
+type RunBasis struct {
+	ID       int64
+	BugID    int64
+	Scenario string
+	Content  []byte
+}
+
+type SavedView struct {
+	Name  string
+	Query string
 }
 
 type Scenario struct {
@@ -256,6 +342,18 @@ type Sync struct {
 	FullSyncedAt *time.Time
 }
 
+type Token struct {
+	ID        int64
+	Digest    []byte
+	Name      string
+	Scopes    []string
+	CreatedBy string
+	CreatedAt time.Time
+	ExpiresAt time.Time
+	UsedAt    *time.Time
+	RevokedAt *time.Time
+}
+
 type Tombstone struct {
 	Kind     string
 	GithubID int64
@@ -270,4 +368,16 @@ type Turn struct {
 type Verdict struct {
 	RunID   int64
 	Verdict verdict.Verdict
+}
+
+type Visit struct {
+	Name       string
+	LastAt     time.Time
+	PreviousAt time.Time
+}
+
+type WorkerBuild struct {
+	Worker string
+	Builds []string
+	SeenAt time.Time
 }
