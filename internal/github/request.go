@@ -128,7 +128,7 @@ func (a answer) err() error {
 	if a.status >= http.StatusInternalServerError || a.limit(0) > 0 {
 		return fmt.Errorf("GitHub answered %d %s", a.status, a.message())
 	}
-	return fmt.Errorf("%w with %d %s", errRefused, a.status, a.message())
+	return fmt.Errorf("%w with %d %s: check what the token or the App may do", errRefused, a.status, a.message())
 }
 
 // get asks for a path of the API, or for a whole URL that the API has given.

@@ -60,7 +60,7 @@ func walk[T updated](ctx context.Context, c *Client, repository, list string, at
 			return fmt.Errorf("%s has its issues turned off", repository)
 		}
 		if err != nil {
-			return fmt.Errorf("paging through %s: %w", repository, err)
+			return fmt.Errorf("listing the issues and comments of %s: %w", repository, err)
 		}
 		at = advance(at, items, got)
 		if err := take(items, at); err != nil || got.next() == "" {

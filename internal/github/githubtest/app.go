@@ -52,6 +52,14 @@ func mayRead(r *http.Request) bool {
 	return credentials == "Bearer "+Token || credentials == "token "+installationToken
 }
 
+func (s *Server) getApp(w http.ResponseWriter, r *http.Request) {
+	if s.app.signed(r.Header.Get("Authorization")) {
+		reply(w, http.StatusOK, map[string]any{"id": 7})
+	} else {
+		refuse(w, http.StatusUnauthorized, "A JSON web token could not be decoded")
+	}
+}
+
 func (s *Server) installation(w http.ResponseWriter, r *http.Request) {
 	switch {
 	case !s.app.signed(r.Header.Get("Authorization")):
