@@ -110,6 +110,9 @@ func (n *Node) Rewrite(with func(Ref) string) {
 
 // Refs returns the references in every expression under n.
 func (n *Node) Refs() []Ref {
+	if n == nil {
+		return nil
+	}
 	if !n.IsBlock() {
 		return Refs(n.Expr)
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
 	"github.com/reprodesk/reprodesk/internal/hcledit"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
@@ -104,6 +106,17 @@ func (w *Work) move(file *hcledit.Node, p hcledit.Place) string {
 		w.assume(p.Top.Address(), "Moved %s into the scenario's folder, as %s.", path.Clean(was), name)
 	}
 	return name
+}
+
+// readsMissingFile reports whether an argument's value comes from a file that the scenario lacks.
+func (w *Work) readsMissingFile(file *hcledit.Node, p hcledit.Place) bool {
+	return slices.ContainsFunc(calls(p.Node.Expr), func(call *hclsyntax.FunctionCallExpr) bool {
+		if !readsFile.MatchString(call.Name) || len(call.Args) == 0 {
+			return false
+		}
+		name, _ := constantPath(file, hcledit.Source(p.Node.Expr, call.Args[0]))
+		return !w.has(path.Clean(name))
+	})
 }
 
 // addRead makes the files that an expression's functions read.

@@ -128,6 +128,10 @@ func (w *Work) fillBlock(file, top *hcledit.Node) {
 		switch {
 		case !resolves(p.Node.Expr) || (hidden(p.Node.Expr) && !freeText):
 			w.fill(file, p)
+		case w.readsMissingFile(file, p) && len(follow(w.recipe(top), p.Path).Refs()) > 0:
+			// No stand-in file would do for a key or a certificate, and a recipe makes a real one.
+			p.Node.Expr = w.value(top, p.Path, true)
+			w.guess(spot{top.Address(), p.Path}, p.Node.Expr)
 		case placeholderPart.MatchString(p.Node.Expr) && !freeText && strings.HasPrefix(p.Node.Expr, `"`):
 			p.Node.Expr = placeholderPart.ReplaceAllString(p.Node.Expr, "example")
 			w.guess(spot{top.Address(), p.Path}, p.Node.Expr)
@@ -142,7 +146,9 @@ func (w *Work) fill(file *hcledit.Node, p hcledit.Place) {
 	refs := hcledit.Refs(was)
 	whole := hidden(was) || (len(refs) == 1 && refs[0].Text == was)
 
-	if pasted := w.pasted(at); pasted != "" {
+	// A plan hides a collection's unchanged elements, so one that is written out keeps its own.
+	if _, written := hcledit.Elements(was); w.pasted(at) != "" && (whole || written == nil) {
+		pasted := w.pasted(at)
 		p.Node.Expr = pasted
 		w.note("Took %s from the pasted plan: %s.", at, brief(pasted))
 		return
@@ -171,7 +177,7 @@ func (w *Work) fill(file *hcledit.Node, p hcledit.Place) {
 // pasted returns what a pasted plan shows for an argument. The plan may know the block by another name.
 func (w *Work) pasted(at spot) string {
 	expr := w.in.Values[at.address][at.path]
-	if _, constant := hcledit.Value(expr); !constant || hidden(expr) || expr == "null" {
+	if v, constant := hcledit.Value(expr); !constant || hidden(expr) || v.IsNull() || (v.CanIterateElements() && v.LengthInt() == 0) {
 		return ""
 	}
 	return expr
@@ -188,11 +194,15 @@ func (w *Work) substitute(file *hcledit.Node, p hcledit.Place, field hcledit.Fie
 	if fallback := fallbackOf(p.Node.Expr); fallback != "" && len(dangling(file, p.Top, fallback)) == 0 && !w.pinned(p.Top, p.Path) {
 		return fallback
 	}
-	expr := hcledit.Rewrite(p.Node.Expr, func(ref hcledit.Ref) string {
+	expr := p.Node.Expr
+	for _, ref := range dangling(file, p.Top, expr) {
+		expr = strings.ReplaceAll(expr, "${"+ref.Text+"}", strings.Trim(standIn(ref, "", true), `"`))
+	}
+	expr = hcledit.Rewrite(expr, func(ref hcledit.Ref) string {
 		if !dangles(file, p.Top, ref) {
 			return ""
 		}
-		return standIn(ref, file.Find(ref.Address).Get("type"), strings.Contains(p.Node.Expr, "${"+ref.Text+"}"))
+		return standIn(ref, file.Find(ref.Address).Get("type"), false)
 	})
 	if len(hcledit.Refs(expr)) > 0 || !onlyConstantCalls(expr) {
 		return hcledit.Fold(expr) // the engine will tell

@@ -27,7 +27,7 @@ const (
 // confirm reduces a scenario that shows its symptom, and measures it across versions.
 func (j *job) confirm(ctx context.Context, a attempt, res *Result) error {
 	full, ported := bake(a.ported, a.version)
-	full.Symptom = sharpen(full.Symptom, a.judged.Verdict.Seen)
+	full.Symptom = sharpen(full.Symptom, a.judged.Verdict.Seen, j.facts.Named)
 	s := &shrinking{job: j, anchor: a, until: time.Now().Add(reductionTime), keep: map[string]verdict.Kind{}}
 
 	// Unrelated blocks break old builds, so they go before any other version is asked.
@@ -77,13 +77,16 @@ func (j *job) confirm(ctx context.Context, a attempt, res *Result) error {
 }
 
 // sharpen adds to a symptom what its first sighting showed, so that reduction cannot switch to another bug.
-func sharpen(s, seen scenario.Symptom) scenario.Symptom {
+func sharpen(s, seen scenario.Symptom, named []string) scenario.Symptom {
 	s.Address = seen.Address
 	switch s.Kind {
 	case scenario.Crash:
 		s.Signature = seen.Signature
 	case scenario.Error, scenario.InconsistentResult, scenario.WrongValue:
 	default:
+		if len(s.Attributes) == 0 {
+			s.Attributes = named
+		}
 		if both := slices.DeleteFunc(slices.Clone(s.Attributes), func(a string) bool { return !seen.Names(a) }); len(both) > 0 {
 			s.Attributes = both
 		} else {
@@ -130,7 +133,7 @@ func (s *shrinking) holds(ctx context.Context, sc scenario.Scenario) (bool, erro
 		return false, err
 	}
 	for _, v := range slices.Sorted(maps.Keys(s.keep)) {
-		if kind, err := s.verdictOn(ctx, sc, v); err != nil || kind != s.keep[v] {
+		if kind, err := s.verdictOn(ctx, sc, s.anchor.version, v); err != nil || kind != s.keep[v] {
 			return false, err
 		}
 	}
@@ -149,18 +152,6 @@ func bringsErrors(first, now record.Run) bool {
 	})
 }
 
-func (s *shrinking) verdictOn(ctx context.Context, sc scenario.Scenario, release string) (verdict.Kind, error) {
-	ported, err := s.port(ctx, sc, s.anchor.version, release, strictly)
-	if err != nil {
-		return "", err
-	}
-	judged, err := s.run(ctx, ported, release, 1)
-	if unusable(err) {
-		return verdict.Untestable, nil
-	}
-	return judged.Verdict.Kind, err
-}
-
 // findGood looks for a version without the symptom, which reduction must then keep good.
 func (s *shrinking) findGood(ctx context.Context, sc scenario.Scenario) error {
 	likely := slices.Concat([]string{s.newest()}, s.facts.GoodVersions)
@@ -171,7 +162,7 @@ func (s *shrinking) findGood(ctx context.Context, sc scenario.Scenario) error {
 		if v == s.anchor.version || !slices.Contains(s.selected, v) {
 			continue
 		}
-		if kind, err := s.verdictOn(ctx, sc, v); err != nil || kind == verdict.NotAffected {
+		if kind, err := s.verdictOn(ctx, sc, s.anchor.version, v); err != nil || kind == verdict.NotAffected {
 			s.keep[v] = kind
 			return err
 		}
@@ -192,7 +183,7 @@ func (s *shrinking) movedBoundary(ctx context.Context, focused scenario.Scenario
 		if _, kept := s.keep[v]; kept || v == s.anchor.version || !cell.Measured || !slices.Contains(s.selected, v) {
 			continue
 		}
-		kind, err := s.verdictOn(ctx, focused, v)
+		kind, err := s.verdictOn(ctx, focused, s.anchor.version, v)
 		if err != nil {
 			return false, err
 		}

@@ -67,8 +67,13 @@ func (j *job) find(ctx context.Context, candidates []draft.Candidate) (attempt, 
 			}
 			j.say(Trying, "Trying draft %d of %d on %s", i+1, len(candidates), v)
 			a, err := j.try(ctx, c, anchors[0], v)
-			if err != nil || a.shown() {
+			if err != nil {
 				return a, err
+			}
+			if a.shown() && a.sc.Symptom.Kind == scenario.WrongValue {
+				return j.mostTelling(ctx, a, candidates[i+1:])
+			} else if a.shown() {
+				return a, nil
 			}
 			attempts[i] = append(attempts[i], a)
 		}
@@ -78,6 +83,29 @@ func (j *job) find(ctx context.Context, candidates []draft.Candidate) (attempt, 
 	// A later draft that runs says little while the likeliest cannot run at all.
 	best.guessed = best.guessed || !slices.ContainsFunc(attempts[0], func(a attempt) bool { return ranThrough(a.judged.Run) }) && ranThrough(best.judged.Run)
 	return best, nil
+}
+
+// mostTelling prefers a draft on which the newest build passes the assertion. An
+// assertion can be false on every build only because a draft lacks the step that it is about.
+func (j *job) mostTelling(ctx context.Context, first attempt, others []draft.Candidate) (attempt, error) {
+	if len(others) == 0 || j.newest() == first.version || j.newest() == "" {
+		return first, nil
+	}
+	for i, a := 0, first; ; i++ {
+		if a.shown() {
+			sc, _ := bake(a.ported, a.version)
+			if kind, err := j.verdictOn(ctx, sc, a.version, j.newest()); err != nil || kind == verdict.NotAffected {
+				return a, err
+			}
+		}
+		if i == len(others) {
+			return first, nil
+		}
+		var err error
+		if a, err = j.try(ctx, others[i], first.dialect, first.version); err != nil {
+			return a, err
+		}
+	}
 }
 
 // try repairs a candidate for the version dialect, and runs it on release until it shows its symptom or nothing more can be mended.
@@ -107,7 +135,9 @@ func (j *job) try(ctx context.Context, c draft.Candidate, dialect, release strin
 		if a.obstacle == "" || !a.weakened {
 			a.obstacle = a.judged.Verdict.Reason
 		}
-		if a.shown() || ranThrough(a.judged.Run) || (!work.Mend(faults) && !work.Focus()) {
+		// Under simulation, another block's drift can spoil a run that went through.
+		spoiled := a.judged.Run.Evidence == record.Simulated && a.judged.Verdict.Kind == verdict.Untestable && a.sc.Symptom.Kind != scenario.WrongValue
+		if a.shown() || (ranThrough(a.judged.Run) && !spoiled) || (!work.Mend(faults) && !work.Focus()) {
 			break
 		}
 		j.say(Trying, "Repairing: %s", a.judged.Verdict.Reason)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/repair"
 	"github.com/reprodesk/reprodesk/internal/scenario"
+	"github.com/reprodesk/reprodesk/internal/verdict"
 	"github.com/reprodesk/reprodesk/internal/version"
 )
 
@@ -64,6 +65,19 @@ func (j *job) variants(ctx context.Context, sc scenario.Scenario, dialect, relea
 		}
 	}
 	return repair.Port(target)
+}
+
+// verdictOn ports a scenario from its dialect to another version, and runs it there.
+func (j *job) verdictOn(ctx context.Context, sc scenario.Scenario, dialect, release string) (verdict.Kind, error) {
+	ported, err := j.port(ctx, sc, dialect, release, strictly)
+	if err != nil {
+		return "", err
+	}
+	judged, err := j.run(ctx, ported, release, 1)
+	if unusable(err) {
+		return verdict.Untestable, nil
+	}
+	return judged.Verdict.Kind, err
 }
 
 // bake makes the variants that release runs the scenario's own files, and says what changed.

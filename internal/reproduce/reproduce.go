@@ -132,7 +132,7 @@ func read(t thread.Thread, opts Options) report {
 	for i := range t.Posts {
 		t.Posts[i].Text = redact.Text(t.Posts[i].Text)
 	}
-	r := report{facts: facts.Read(t, opts.Provider), claims: claim.Read(t), text: t.Title}
+	r := report{facts: opts.Corrections.Apply(facts.Read(t, opts.Provider)), claims: claim.Read(t), text: t.Title}
 	for _, post := range t.Posts {
 		if post.Author == t.Posts[0].Author {
 			r.text += "\n" + post.Text

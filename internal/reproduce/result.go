@@ -15,6 +15,8 @@ type Options struct {
 	Provider string
 	Engine   record.Engine
 	Versions Selection
+	// Corrections are laid over the facts that the thread gives.
+	Corrections facts.Corrections
 	// Assertion makes the symptom a wrong value with this condition.
 	Assertion string
 	// ProviderBinary is a local build to run beside the selected versions.
