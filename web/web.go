@@ -3,12 +3,14 @@
 package web
 
 import (
+	"fmt"
 	"net/http"
 
 	"github.com/labstack/echo/v4"
 	"github.com/labstack/echo/v4/middleware"
 
 	"github.com/reprodesk/reprodesk/web/auth"
+	"github.com/reprodesk/reprodesk/web/monitor"
 	"github.com/reprodesk/reprodesk/web/pages"
 )
 
@@ -20,6 +22,8 @@ type Config struct {
 	// AnyHost answers under every name. It is for a server on a network, whose
 	// names are not known.
 	AnyHost bool
+	// NoMetrics leaves /metrics to a listener of its own.
+	NoMetrics bool
 	// Mount adds routes that authenticate their callers themselves, such as the
 	// webhook. No guard of the pages stands before them.
 	Mount func(*echo.Echo)
@@ -35,13 +39,11 @@ const policy = "default-src 'self'; object-src 'none'; base-uri 'none'; form-act
 func New(cfg Config) http.Handler {
 	e := echo.New()
 	e.HTTPErrorHandler = cfg.Pages.ShowError
-	e.Use(middleware.RecoverWithConfig(middleware.RecoverConfig{DisableStackAll: true}), secureHeaders)
-	e.GET("/healthz", func(c echo.Context) error {
-		if cfg.Pages.Store.Pool.Ping(c.Request().Context()) != nil {
-			return c.String(http.StatusServiceUnavailable, "Postgres does not answer\n")
-		}
-		return c.String(http.StatusOK, "ok\n")
-	})
+	e.Use(monitor.Observe, middleware.RecoverWithConfig(middleware.RecoverConfig{DisableStackAll: true, LogErrorFunc: withStack}), secureHeaders)
+	monitor.MountProbes(e, cfg.Pages.Store)
+	if !cfg.NoMetrics {
+		monitor.MountMetrics(e, cfg.Pages.Store)
+	}
 	e.GET("/static/*", pages.ServeAsset)
 	if cfg.Mount != nil {
 		cfg.Mount(e)
@@ -52,6 +54,11 @@ func New(cfg Config) http.Handler {
 	}
 	cfg.Pages.Routes(e.Group("", append(guards, limitForm, cfg.Pages.Sessions.Identify, cfg.Pages.Sessions.CheckForms)...))
 	return answerHead(e)
+}
+
+// withStack leads a panic to our log, and not to echo's own on standard output.
+func withStack(_ echo.Context, err error, stack []byte) error {
+	return fmt.Errorf("panic: %w\n%s", err, stack)
 }
 
 func secureHeaders(next echo.HandlerFunc) echo.HandlerFunc {

@@ -27,15 +27,22 @@ func defaultDataDir(cmd *cobra.Command) string {
 	return dir
 }
 
-// openStore opens the database of --data-dir, else of DATABASE_URL, else of the
-// default folder. Call done after the last query.
-func openStore(cmd *cobra.Command) (s *store.Store, done func(), err error) {
-	dir, _ := cmd.Flags().GetString("data-dir")
-	url, stop := os.Getenv("DATABASE_URL"), func() {}
-	if dir == "" && url == "" {
-		dir = defaultDataDir(cmd)
+// dataDir returns --data-dir, else "" where DATABASE_URL is set, else the default folder.
+func dataDir(cmd *cobra.Command) string {
+	if dir, _ := cmd.Flags().GetString("data-dir"); dir != "" || os.Getenv("DATABASE_URL") != "" {
+		return dir
 	}
-	if dir != "" {
+	return defaultDataDir(cmd)
+}
+
+// openStore opens the command's database, with its schema up to date. Call done after the last query.
+func openStore(cmd *cobra.Command) (s *store.Store, done func(), err error) {
+	return openDatabase(cmd, store.Open)
+}
+
+func openDatabase(cmd *cobra.Command, open func(ctx context.Context, url string) (*store.Store, error)) (s *store.Store, done func(), err error) {
+	url, stop := os.Getenv("DATABASE_URL"), func() {}
+	if dir := dataDir(cmd); dir != "" {
 		server, err := localpg.Start(cmd.Context(), localpg.Config{Dir: dir, Install: localpg.FromConda(condaProgram(cmd))})
 		if err != nil {
 			return nil, nil, err
@@ -46,7 +53,7 @@ func openStore(cmd *cobra.Command) (s *store.Store, done func(), err error) {
 			}
 		}
 	}
-	if s, err = store.Open(cmd.Context(), url); err != nil {
+	if s, err = open(cmd.Context(), url); err != nil {
 		stop()
 		return nil, nil, err
 	}

@@ -24,8 +24,9 @@ func newDemoCommand() *cobra.Command {
 		Short: "Show the dashboard on sample reports, reproduced for real",
 		Long: "Demo loads sample reports and reproduces them on this machine while the pages show the progress.\n" +
 			"It listens on loopback only and needs no sign-in. Its results are kept for the next start.",
-		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return demo(cmd, addr, count) },
+		Example: "  reprodesk demo\n  reprodesk demo --samples 3 --addr 127.0.0.1:9000",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return demo(cmd, addr, count) },
 	}
 	cmd.Flags().StringVar(&addr, "addr", defaultAddr, "loopback `host:port` to listen on")
 	cmd.Flags().IntVar(&count, "samples", len(samples), "how many samples to load, the quick ones first")

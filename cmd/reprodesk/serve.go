@@ -18,22 +18,24 @@ func init() { register(newServeCommand) }
 
 type server struct {
 	workers
-	addr, publicURL string
-	noWorkers       bool
+	addr, publicURL   string
+	noWorkers, noLink bool
 }
 
 func newServeCommand() *cobra.Command {
 	var s server
 	cmd := &cobra.Command{
-		Use:   "serve",
-		Short: "Serve the dashboard and the webhook, and run jobs",
-		Long:  "Serve runs the dashboard until it is stopped. Anybody who reaches it can read. To write, open the one-time link that it prints.",
-		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return s.serve(cmd) },
+		Use:     "serve",
+		Short:   "Serve the dashboard and the webhook, and run jobs",
+		Long:    "Serve runs the dashboard until it is stopped. Anybody who reaches it can read. To write, open the one-time link that it prints.",
+		Example: "  reprodesk serve\n  reprodesk serve --addr :8080 --public-url https://desk.example.com --no-workers",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return s.serve(cmd) },
 	}
 	cmd.Flags().StringVar(&s.addr, "addr", defaultAddr, "`host:port` to listen on")
 	cmd.Flags().StringVar(&s.publicURL, "public-url", "", "the `URL` under which a proxy serves the desk; no other name is answered")
 	cmd.Flags().BoolVar(&s.noWorkers, "no-workers", false, "leave the jobs to 'reprodesk worker'")
+	cmd.Flags().BoolVar(&s.noLink, "no-sign-in-link", false, "print no link, where the output goes to a log; 'reprodesk sign-in' makes one")
 	addDataDirFlag(cmd)
 	s.addFlags(cmd)
 	return cmd
@@ -58,18 +60,27 @@ func (s *server) serve(cmd *cobra.Command) error {
 		return err
 	}
 	defer done()
+	stopMetrics, err := serveMetrics(cmd, db)
+	if err != nil {
+		return err
+	}
+	defer stopMetrics()
+	site.NoMetrics = cmd.Flags().Changed("metrics-addr")
 	site.Pages.Store, site.Pages.Sessions.Store, s.tracker.Store = db, db, db
 	if err := followGitHub(cmd, &s.workers, &site); err != nil {
 		return err
 	}
-	link, err := auth.NewLink(cmd.Context(), db)
-	if err != nil {
-		return err
+	address, signIn := cmp.Or(s.publicURL, localURL(listener)), "To sign in as an admin, run: reprodesk sign-in"
+	if !s.noLink {
+		link, err := auth.NewLink(cmd.Context(), db)
+		if err != nil {
+			return err
+		}
+		signIn = "Sign in as an admin, once and within a day: " + address + link
 	}
 	group, ctx := errgroup.WithContext(cmd.Context())
 	group.Go(func() error { return serveHTTP(ctx, listener, web.New(site)) })
-	address := cmp.Or(s.publicURL, localURL(listener))
-	fmt.Fprintf(cmd.OutOrStdout(), "Reprodesk is at %s\nSign in as an admin, once and within a day: %s%s\n", address, address, link)
+	fmt.Fprintf(cmd.OutOrStdout(), "Reprodesk is at %s\n%s\n", address, signIn)
 	if !s.noWorkers {
 		group.Go(func() error { return s.runAsAble(ctx, cmd) })
 	}

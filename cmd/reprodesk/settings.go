@@ -15,6 +15,11 @@ import (
 	"github.com/reprodesk/reprodesk/internal/toolchain"
 )
 
+// applySettings runs before every command. The log starts even after a bad setting, since it must tell of that.
+func applySettings(cmd *cobra.Command) error {
+	return errors.Join(settingsFromFiles(), flagsFromEnvironment(cmd.Flags()), startLogs(cmd))
+}
+
 // flagsFromEnvironment fills each flag that was not given from its REPRODESK_ variable.
 func flagsFromEnvironment(flags *pflag.FlagSet) error {
 	var errs []error

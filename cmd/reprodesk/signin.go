@@ -14,10 +14,11 @@ func init() { register(newSignInCommand) }
 func newSignInCommand() *cobra.Command {
 	var address string
 	cmd := &cobra.Command{
-		Use:   "sign-in",
-		Short: "Print a link that signs one admin in",
-		Long:  "Sign-in prints a link that works once, within a day. Run it where 'reprodesk serve' runs, or with the same DATABASE_URL.",
-		Args:  cobra.NoArgs,
+		Use:     "sign-in",
+		Short:   "Print a link that signs one admin in",
+		Long:    "Sign-in prints a link that works once, within a day. Run it where 'reprodesk serve' runs, or with the same DATABASE_URL.",
+		Example: "  reprodesk sign-in --public-url https://desk.example.com",
+		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			s, done, err := openStore(cmd)
 			if err != nil {

@@ -21,10 +21,11 @@ func init() { register(newWorkerCommand) }
 func newWorkerCommand() *cobra.Command {
 	var w workers
 	cmd := &cobra.Command{
-		Use:   "worker",
-		Short: "Run queued jobs, with no pages",
-		Long:  "Worker runs queued jobs until it is stopped. Start one on any number of hosts that share a DATABASE_URL.",
-		Args:  cobra.NoArgs,
+		Use:     "worker",
+		Short:   "Run queued jobs, with no pages",
+		Long:    "Worker runs queued jobs until it is stopped. Start one on any number of hosts that share a DATABASE_URL.",
+		Example: "  DATABASE_URL=postgres://reprodesk@db/reprodesk reprodesk worker --parallel 4 --metrics-addr :9090",
+		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if missing := w.prepare(cmd.Context(), cmd); len(missing) > 0 {
 				return errors.Join(missing...)
@@ -34,6 +35,11 @@ func newWorkerCommand() *cobra.Command {
 				return err
 			}
 			defer done()
+			stopMetrics, err := serveMetrics(cmd, s)
+			if err != nil {
+				return err
+			}
+			defer stopMetrics()
 			w.tracker.Store = s
 			if err := followGitHub(cmd, &w, nil); err != nil {
 				return err
@@ -60,6 +66,8 @@ type workers struct {
 func (w *workers) addFlags(cmd *cobra.Command) {
 	cmd.Flags().IntVar(&w.config.Parallel, "parallel", 0, "how many bugs to work on at once (default: one for each core)")
 	cmd.Flags().DurationVar(&w.config.PollEvery, "poll-releases", time.Hour, "time between two polls of the sources for new releases; 0 polls never")
+	cmd.Flags().DurationVar(&w.config.KeepRuns, "keep-runs", 0, "how long to keep runs on which no current verdict rests, such as 720h; 0 is for ever")
+	addMetricsFlag(cmd)
 	addGitHubFlags(cmd)
 }
 

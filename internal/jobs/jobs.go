@@ -9,10 +9,12 @@ import (
 	"log/slog"
 	"os"
 	"runtime"
+	"sync"
 	"time"
 
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
+	"github.com/riverqueue/river/rivertype"
 
 	"github.com/reprodesk/reprodesk/internal/desk/follow"
 	"github.com/reprodesk/reprodesk/internal/desk/track"
@@ -26,6 +28,8 @@ type Config struct {
 	Parallel int
 	// PollEvery is the time between two polls for new releases. Zero polls never.
 	PollEvery time.Duration
+	// KeepRuns is how long runs on which no current verdict rests are kept. Zero is for ever.
+	KeepRuns time.Duration
 	// Follower does the jobs on GitHub. With none, they are left to other hosts.
 	Follower *follow.Follower
 	// Register adds further workers, for jobs in the default queue.
@@ -44,7 +48,8 @@ const (
 func Run(ctx context.Context, cfg Config) error {
 	host, _ := os.Hostname()
 	id := fmt.Sprintf("%.60s-%.8s", host, rand.Text())
-	client, err := river.NewClient(riverpgxv5.New(cfg.Tracker.Store.Pool), riverConfig(id, cfg))
+	builds := &affinity{worker: id, store: cfg.Tracker.Store, toolchain: cfg.Tracker.Toolchain}
+	client, err := river.NewClient(riverpgxv5.New(cfg.Tracker.Store.Pool), riverConfig(id, cfg, builds))
 	if err != nil {
 		return fmt.Errorf("setting up the workers: %w", err)
 	}
@@ -56,6 +61,11 @@ func Run(ctx context.Context, cfg Config) error {
 	if err := client.Start(context.WithoutCancel(ctx)); err != nil {
 		return fmt.Errorf("starting the workers: %w", err)
 	}
+	var advertising sync.WaitGroup
+	defer advertising.Wait()
+	if cfg.Tracker.Reproducer != nil {
+		advertising.Go(func() { builds.advertise(ctx) })
+	}
 	presence.watch(ctx)
 	stopCtx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopTimeout)
 	defer cancel()
@@ -65,14 +75,14 @@ func Run(ctx context.Context, cfg Config) error {
 	return nil
 }
 
-func riverConfig(id string, cfg Config) *river.Config {
+func riverConfig(id string, cfg Config, builds *affinity) *river.Config {
 	config := &river.Config{
 		ID: id, Workers: river.NewWorkers(),
 		Queues:     map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: plainJobs}},
 		JobTimeout: jobTimeout, MaxAttempts: store.MaxAttempts, FetchOnlyKnownKinds: true,
-		Logger: slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn})),
+		Logger: slog.New(warningsOnly{slog.Default().Handler()}), Middleware: []rivertype.Middleware{river.WorkerMiddlewareFunc(observe)},
 	}
-	river.AddWorker(config.Workers, &reproduceWorker{tracker: cfg.Tracker})
+	river.AddWorker(config.Workers, &reproduceWorker{tracker: cfg.Tracker, affinity: builds})
 	river.AddWorker(config.Workers, river.WorkFunc(func(ctx context.Context, job *river.Job[store.PollReleasesArgs]) error {
 		return cfg.Tracker.Poll(ctx, job.Args.Provider)
 	}))
@@ -88,7 +98,9 @@ func riverConfig(id string, cfg Config) *river.Config {
 		}
 		config.PeriodicJobs = append(config.PeriodicJobs, river.NewPeriodicJob(river.PeriodicInterval(cfg.PollEvery), poll, &river.PeriodicJobOpts{RunOnStart: true}))
 	}
+	addRetention(config, cfg.Tracker.Store, cfg.KeepRuns)
 	addGitHub(config, cfg.Follower)
+	addBots(config, cfg.Tracker)
 	if cfg.Register != nil {
 		cfg.Register(config.Workers)
 	}

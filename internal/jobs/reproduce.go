@@ -16,11 +16,15 @@ import (
 
 type reproduceWorker struct {
 	river.WorkerDefaults[store.ReproduceArgs]
-	tracker *track.Tracker
+	tracker  *track.Tracker
+	affinity *affinity
 }
 
 // Work shows each setback on the bug, where a maintainer looks for it.
 func (w *reproduceWorker) Work(ctx context.Context, job *river.Job[store.ReproduceArgs]) error {
+	if w.affinity.passes(ctx, job.Args.BugID, store.Priority(job.Priority), time.Now()) {
+		return river.JobSnooze(time.Second)
+	}
 	err := w.attempt(ctx, job)
 	if err == nil {
 		return nil
@@ -31,8 +35,6 @@ func (w *reproduceWorker) Work(ctx context.Context, job *river.Job[store.Reprodu
 		why, err = "", river.JobSnooze(0)
 	case job.Attempt >= job.MaxAttempts:
 		work, why = store.Failed, err.Error()
-	default:
-		slog.Warn("a job failed and will be tried again", "bug", job.Args.BugID, "error", err)
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
 	defer cancel()

@@ -39,6 +39,19 @@ type Tx struct {
 
 // Open connects to the database and brings its schema up to date.
 func Open(ctx context.Context, url string) (*Store, error) {
+	s, err := Connect(ctx, url)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.Migrate(ctx, NewestSchema()); err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// Connect is Open for a database whose schema must stay as it is.
+func Connect(ctx context.Context, url string) (*Store, error) {
 	cfg, err := pgxpool.ParseConfig(url)
 	if err != nil {
 		// The cause would quote the string, with its password.
@@ -53,8 +66,8 @@ func Open(ctx context.Context, url string) (*Store, error) {
 	}
 	s := &Store{Queries: New(pool), Pool: pool}
 	if err = pool.Ping(ctx); err != nil {
-		err = fmt.Errorf("connecting to Postgres: %w", err)
-	} else if err = migrate(ctx, pool); err == nil {
+		err = fmt.Errorf("connecting to Postgres: %w. See that it runs, and check DATABASE_URL", err)
+	} else {
 		s.jobs, err = river.NewClient(riverpgxv5.New(pool), &river.Config{Logger: slog.New(slog.DiscardHandler), MaxAttempts: MaxAttempts})
 	}
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -17,6 +18,9 @@ import (
 
 // condaHome is the cache's folder for the channel's index, and the key of its lock.
 const condaHome = "conda"
+
+// ownSetting matches the variables that may hold secrets, which a package's install script must not see.
+var ownSetting = regexp.MustCompile(`^(REPRODESK_|DATABASE_URL|PGPASSWORD)`)
 
 var errNoMicromamba = errors.New("micromamba is not on PATH; https://mamba.readthedocs.io says how to install it")
 
@@ -49,7 +53,7 @@ func micromamba(ctx context.Context, home string, retries int, args ...string) (
 	cmd.WaitDelay = time.Second
 	// Its own HOME keeps our prefixes out of the user's list of environments. The
 	// user's settings, such as a proxy, still count.
-	cmd.Env = append(userSettings(), os.Environ()...)
+	cmd.Env = slices.DeleteFunc(append(userSettings(), os.Environ()...), ownSetting.MatchString)
 	cmd.Env = append(cmd.Env,
 		"HOME="+home, "XDG_CACHE_HOME="+home, "MAMBA_ROOT_PREFIX="+home, "CONDA_PKGS_DIRS="+filepath.Join(home, "pkgs"),
 		"MAMBA_REMOTE_MAX_RETRIES="+strconv.Itoa(retries), "MAMBA_REMOTE_CONNECT_TIMEOUT_SECS=5")

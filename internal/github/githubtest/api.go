@@ -48,7 +48,9 @@ func (s *Server) routes() http.Handler {
 	}
 	mux.HandleFunc("GET /api/v3/repos/{owner}/{name}/installation", s.installation)
 	mux.HandleFunc("POST /api/v3/app/installations/1/access_tokens", s.installation)
-	mux.HandleFunc("GET /api/v3/rate_limit", func(w http.ResponseWriter, _ *http.Request) { reply(w, http.StatusOK, map[string]any{"resources": struct{}{}}) })
+	mux.HandleFunc("GET /api/v3/rate_limit", func(w http.ResponseWriter, _ *http.Request) {
+		reply(w, http.StatusOK, map[string]any{"resources": struct{}{}})
+	})
 	mux.HandleFunc("GET /api/v3/app", s.getApp)
 	mux.HandleFunc("GET /api/v3/gists/{id}", s.getGist)
 	return mux

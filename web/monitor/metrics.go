@@ -1,0 +1,65 @@
+package monitor
+
+import (
+	"context"
+	"log/slog"
+
+	"github.com/labstack/echo/v4"
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"github.com/reprodesk/reprodesk/internal/store"
+)
+
+// maxScrapes keeps strangers from filling the pool with counting.
+const maxScrapes = 3
+
+// MountMetrics adds /metrics: this process's own, and the census of the database.
+func MountMetrics(e *echo.Echo, s *store.Store) {
+	desk := prometheus.NewRegistry()
+	desk.MustRegister(census{s})
+	all := prometheus.Gatherers{prometheus.DefaultGatherer, desk}
+	e.GET("/metrics", echo.WrapHandler(promhttp.HandlerFor(all, promhttp.HandlerOpts{MaxRequestsInFlight: maxScrapes})))
+}
+
+func gauge(name, help string, labels ...string) *prometheus.Desc {
+	return prometheus.NewDesc("reprodesk_"+name, help, labels, nil)
+}
+
+var databaseUp = gauge("database_up", "Whether Postgres answered this scrape.")
+
+// gauges are keyed by store.Count.Of.
+var gauges = map[string]*prometheus.Desc{
+	"jobs":             gauge("jobs", "Jobs that are unfinished or were given up.", "queue", "state"),
+	"job_wait_seconds": gauge("job_wait_seconds", "How long the oldest job that could start has waited.", "queue"),
+	"bugs":             gauge("bugs", "Bugs in each of the dashboard's queues.", "queue"),
+	"deliveries":       gauge("deliveries", "Stored webhook deliveries.", "state"),
+	"failing_syncs":    gauge("failing_syncs", "Repositories whose last sync met a problem."),
+	"database_bytes":   gauge("database_bytes", "The database's size on disk."),
+}
+
+type census struct{ store *store.Store }
+
+// Describe implements prometheus.Collector.
+func (census) Describe(out chan<- *prometheus.Desc) {
+	out <- databaseUp
+	for _, desc := range gauges {
+		out <- desc
+	}
+}
+
+// Collect implements prometheus.Collector. An outage is a figure, and no failed scrape.
+func (c census) Collect(out chan<- prometheus.Metric) {
+	ctx, cancel := context.WithTimeout(context.Background(), 2*probeTimeout)
+	defer cancel()
+	up := 1.0
+	counts, err := c.store.Census(ctx)
+	if err != nil {
+		up = 0
+		slog.Warn("the metrics lack the database's figures", "error", err)
+	}
+	out <- prometheus.MustNewConstMetric(databaseUp, prometheus.GaugeValue, up)
+	for _, count := range counts {
+		out <- prometheus.MustNewConstMetric(gauges[count.Of], prometheus.GaugeValue, count.Value, count.Labels...)
+	}
+}
