@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/draft"
+	"github.com/reprodesk/reprodesk/internal/facts"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/repair"
 	"github.com/reprodesk/reprodesk/internal/runner"
@@ -46,10 +47,23 @@ func (j *job) draft(ctx context.Context) ([]draft.Candidate, error) {
 	if !upgrades && !doubtful && len(draft.Candidates(j.facts, nil)) == 0 {
 		return nil, nil
 	}
-	if err := j.chooseVersions(ctx, upgrades || doubtful); err != nil {
+	from, known := j.upgradeSource(ctx)
+	if err := j.chooseVersions(ctx, (upgrades && !known) || doubtful); err != nil {
 		return nil, err
 	}
-	return draft.Candidates(j.facts, j.builds), nil
+	return draft.Candidates(j.facts, version.Sorted(slices.Concat(j.builds, from))), nil
+}
+
+// upgradeSource reports whether a version to upgrade from is at hand without asking the sources for all of theirs.
+func (j *job) upgradeSource(ctx context.Context) (named []string, known bool) {
+	if j.facts.UpgradeFrom == "" {
+		older := slices.ContainsFunc(j.opts.Versions.List, func(v string) bool { return version.Less(v, j.facts.ReportedVersion) })
+		return nil, older && j.facts.Upgrade == facts.UpgradeMentioned
+	}
+	if _, err := version.Parse(j.facts.UpgradeFrom); err == nil {
+		named, _ = j.firstUsable(ctx, []string{j.facts.UpgradeFrom}) // the sources' list will tell of any failure
+	}
+	return named, len(named) > 0
 }
 
 // find tries the candidates until one shows its symptom. Failing that, it returns
