@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/hex"
+	"errors"
 	"strings"
 	"time"
 
@@ -14,14 +15,15 @@ import (
 )
 
 // Functions returns the engine's functions that need no file, clock or network.
+// They run outside the sandbox, so range and format, which make much from little, are not among them.
 func Functions() map[string]function.Function {
 	same := text(func(s string) (string, error) { return s, nil })
 	return map[string]function.Function{
 		"abs": stdlib.AbsoluteFunc, "ceil": stdlib.CeilFunc, "floor": stdlib.FloorFunc, "max": stdlib.MaxFunc,
 		"min": stdlib.MinFunc, "parseint": stdlib.ParseIntFunc, "signum": stdlib.SignumFunc,
 
-		"chomp": stdlib.ChompFunc, "format": stdlib.FormatFunc, "join": stdlib.JoinFunc, "lower": stdlib.LowerFunc,
-		"regex": stdlib.RegexFunc, "regexall": stdlib.RegexAllFunc, "replace": replace, "split": stdlib.SplitFunc,
+		"chomp": stdlib.ChompFunc, "join": bounded(stdlib.JoinFunc), "lower": stdlib.LowerFunc,
+		"regex": stdlib.RegexFunc, "regexall": stdlib.RegexAllFunc, "replace": bounded(replace), "split": stdlib.SplitFunc,
 		"strrev": stdlib.ReverseFunc, "substr": stdlib.SubstrFunc, "title": stdlib.TitleFunc, "trim": stdlib.TrimFunc,
 		"trimprefix": stdlib.TrimPrefixFunc, "trimspace": stdlib.TrimSpaceFunc, "trimsuffix": stdlib.TrimSuffixFunc,
 		"upper": stdlib.UpperFunc, "startswith": test(strings.HasPrefix), "endswith": test(strings.HasSuffix),
@@ -30,7 +32,7 @@ func Functions() map[string]function.Function {
 		"coalesce": stdlib.CoalesceFunc, "compact": stdlib.CompactFunc, "concat": stdlib.ConcatFunc,
 		"contains": stdlib.ContainsFunc, "distinct": stdlib.DistinctFunc, "element": stdlib.ElementFunc,
 		"flatten": stdlib.FlattenFunc, "keys": stdlib.KeysFunc, "length": length, "lookup": stdlib.LookupFunc,
-		"merge": stdlib.MergeFunc, "range": stdlib.RangeFunc, "reverse": stdlib.ReverseListFunc,
+		"merge": stdlib.MergeFunc, "reverse": stdlib.ReverseListFunc,
 		"setintersection": stdlib.SetIntersectionFunc, "setsubtract": stdlib.SetSubtractFunc, "setunion": stdlib.SetUnionFunc,
 		"slice": stdlib.SliceFunc, "sort": stdlib.SortFunc, "values": stdlib.ValuesFunc,
 		"alltrue": quantifier(false), "anytrue": quantifier(true),
@@ -52,6 +54,28 @@ func Functions() map[string]function.Function {
 		"tolist": stdlib.MakeToFunc(cty.List(cty.DynamicPseudoType)), "tomap": stdlib.MakeToFunc(cty.Map(cty.DynamicPseudoType)),
 		"toset": stdlib.MakeToFunc(cty.Set(cty.DynamicPseudoType)),
 	}
+}
+
+// bounded refuses a call whose result could be the product of two large arguments.
+func bounded(f function.Function) function.Function {
+	const most = 16 << 20
+	return function.New(&function.Spec{
+		Params: f.Params(), VarParam: f.VarParam(), Type: function.StaticReturnType(cty.String),
+		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+			product := 1
+			for _, arg := range args {
+				if arg.Type() == cty.String {
+					product *= len(arg.AsString()) + 1
+				} else {
+					product *= arg.LengthInt() + 1
+				}
+				if product > most {
+					return cty.NilVal, errors.New("the result could be too large")
+				}
+			}
+			return f.Call(args)
+		},
+	})
 }
 
 // define makes a function with a fixed result type.

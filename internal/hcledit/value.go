@@ -18,7 +18,7 @@ const maxExpr = 64 << 10
 
 // constantFunctions are those whose result is no larger than their arguments,
 // give or take a small factor. A stranger's expression is evaluated here outside
-// the sandbox, so nothing that multiplies (range, format, replace, join) is among them.
+// the sandbox, so nothing that multiplies (replace, join) is among them.
 var constantFunctions = func() map[string]function.Function {
 	all, some := Functions(), map[string]function.Function{}
 	for name := range strings.FieldsSeq("abs can coalesce compact concat contains distinct element flatten keys length lookup lower " +
@@ -47,20 +47,21 @@ func cheap(expr hclsyntax.Expression) bool {
 		case *hclsyntax.ForExpr:
 			ok = false
 		case *hclsyntax.LiteralValueExpr:
-			ok = ok && !huge(e.Val)
+			ok = ok && !Huge(e.Val)
 		}
 		return nil
 	})
 	return ok
 }
 
-func huge(v cty.Value) bool {
+// Huge reports whether a value is, or reads as, a number too long to print.
+func Huge(v cty.Value) bool {
 	if v.IsNull() {
 		return false
 	}
 	if v.Type() == cty.String { // arithmetic and tonumber read a string as a number
 		n, err := cty.ParseNumberVal(v.AsString())
-		return err == nil && huge(n)
+		return err == nil && Huge(n)
 	}
 	if v.Type() != cty.Number {
 		return false

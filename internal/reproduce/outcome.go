@@ -114,7 +114,7 @@ func simulated(evidence record.Evidence) string {
 }
 
 func (j *job) needsAssertion(res *Result) string {
-	const most, widest = 8, 100
+	const most, widest = 3, 80
 	runs := slices.DeleteFunc(slices.Clone(res.Runs), func(r Judged) bool { return !ranThrough(r.Run) })
 	run := runs[max(0, slices.IndexFunc(runs, func(r Judged) bool { return r.Run.Provider.Version == j.facts.ReportedVersion }))].Run
 	res.Values = verdict.Values(res.Scenario.Symptom, run)
@@ -141,7 +141,7 @@ func (j *job) needsAssertion(res *Result) string {
 			news[i] = string(runes[:widest]) + "…"
 		}
 	}
-	return fmt.Sprintf("It runs on %s, but the report does not say which value is wrong: give an assertion that holds on a healthy build. These came out: %s.",
+	return fmt.Sprintf("It runs on %s, but the report does not say which value is wrong: give an assertion that holds on a healthy build. Among the values that came out: %s.",
 		run.Provider.Version, strings.Join(news[:min(most, len(news))], "; "))
 }
 

@@ -3,6 +3,7 @@ package verdict_test
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -134,6 +135,7 @@ func TestJudge(t *testing.T) {
 		"a number past 2^53":        {symptom: asserting("output.n == 9007199254740992"), steps: steps(first), want: yes},
 		"an attribute it lacks":     {symptom: asserting(`can(regex("a", x_a.one.later))`), steps: steps(first), want: unclear, reason: "x_a.one.later"},
 		"an element that it lacks":  {symptom: asserting(`can(x_a.one.list[0])`), steps: steps(first), want: yes},
+		"a list that is joined":     {symptom: asserting(`replace(join(",", [x_a.one.size, 2]), "/\\d/", "n") == "n,n"`), steps: steps(first), want: no},
 		"one that gives no boolean": {symptom: asserting("x_a.one.size"), steps: steps(first), want: unclear},
 		"none":                      {symptom: asserting(""), steps: steps(first), want: unclear},
 	} {
@@ -196,7 +198,8 @@ func TestSameError(t *testing.T) {
 }
 
 func TestCheckAssertion(t *testing.T) {
-	for assertion, want := range map[string]string{"a.b ==": "not an HCL expression", "1 == 1": "refers to no", `file("x") == a.b`: "calls file"} {
+	for assertion, want := range map[string]string{"a.b ==": "not an HCL expression", "1 == 1": "refers to no", `file("x") == a.b`: "calls file",
+		strings.Repeat("jsonencode(", 11) + "a.b" + strings.Repeat(")", 11): "nests more than", "a.b == 1e999999": "too large"} {
 		assert.ErrorContains(t, verdict.CheckAssertion(assertion), want)
 	}
 }

@@ -1,0 +1,137 @@
+package verdict
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/reprodesk/reprodesk/internal/hcledit"
+	"github.com/reprodesk/reprodesk/internal/record"
+	"github.com/reprodesk/reprodesk/internal/scenario"
+)
+
+// Scope returns what an assertion can refer to after the step with that index.
+func Scope(run record.Run, step int) (*hcl.EvalContext, error) {
+	tree, err := stateTree(run.Steps[step])
+	if err != nil {
+		return nil, err
+	}
+	if step > 0 {
+		if tree["previous"], err = stateTree(run.Steps[step-1]); err != nil {
+			return nil, err
+		}
+	}
+	data, err := json.Marshal(tree)
+	if err != nil {
+		return nil, fmt.Errorf("reading the state: %w", err)
+	}
+	root, err := hcledit.FromJSON(data)
+	if err != nil {
+		return nil, fmt.Errorf("reading the state: %w", err)
+	}
+	return &hcl.EvalContext{Variables: root.AsValueMap(), Functions: hcledit.Functions()}, nil
+}
+
+type tree map[string]any
+
+func (t tree) branch(name string) tree {
+	if _, ok := t[name].(tree); !ok {
+		t[name] = tree{}
+	}
+	branch, _ := t[name].(tree)
+	return branch
+}
+
+func stateTree(step record.Step) (tree, error) {
+	state, err := step.ReadState()
+	if err != nil {
+		return nil, err
+	}
+	root := tree{"requests": requests(step)}
+	for name, output := range state.Outputs {
+		root.branch("output")[name] = output.Value
+	}
+	for _, r := range state.Resources {
+		if r.Module != "" {
+			continue
+		}
+		byType := root
+		if r.Mode == "data" {
+			byType = root.branch("data")
+		}
+		byType.branch(r.Type)[r.Name] = instances(r)
+	}
+	return root, nil
+}
+
+// instances shapes a resource as expressions see it: one object, a list or a map.
+func instances(r record.Resource) any {
+	counted, keyed := []json.RawMessage{}, map[string]json.RawMessage{}
+	for _, instance := range r.Instances {
+		switch key := instance.Key.(type) {
+		case nil:
+			return instance.Attributes
+		case string:
+			keyed[key] = instance.Attributes
+		default:
+			counted = append(counted, instance.Attributes)
+		}
+	}
+	if len(keyed) > 0 {
+		return keyed
+	}
+	return counted
+}
+
+// requests lists what the provider sent in a step, with JSON bodies decoded.
+func requests(step record.Step) []tree {
+	sent := []tree{}
+	for _, e := range step.Traffic {
+		var body any = e.Request
+		if json.Valid([]byte(e.Request)) {
+			body = json.RawMessage(e.Request)
+		}
+		sent = append(sent, tree{"phase": e.Phase, "method": e.Method, "url": e.URL, "status": e.Status, "body": body})
+	}
+	return sent
+}
+
+// Values lists what the symptom's resources and the outputs came to after the
+// last step, as "address.attribute = value", for somebody to write an assertion from.
+func Values(symptom scenario.Symptom, run record.Run) []string {
+	if len(run.Steps) == 0 {
+		return nil
+	}
+	state, _ := run.Steps[len(run.Steps)-1].ReadState()
+	var lines []string
+	add := func(name string, v cty.Value) {
+		if !v.IsNull() {
+			lines = append(lines, name+" = "+clip(hcledit.Literal(v)))
+		}
+	}
+	for name, output := range state.Outputs {
+		if v, err := hcledit.FromJSON(output.Value); err == nil {
+			add("output."+name, v)
+		}
+	}
+	for _, r := range state.Resources {
+		if len(r.Instances) == 0 || (symptom.Address != "" && r.Type != symptom.ResourceType()) {
+			continue
+		}
+		address := r.Address()
+		if key := r.Instances[0].Key; key != nil {
+			text, _ := json.Marshal(key)
+			address += "[" + string(text) + "]"
+		}
+		if v, err := hcledit.FromJSON(r.Instances[0].Attributes); err == nil && !v.IsNull() && v.Type().IsObjectType() {
+			for name, attribute := range v.AsValueMap() {
+				add(address+"."+name, attribute)
+			}
+		}
+	}
+	slices.Sort(lines)
+	return lines
+}
