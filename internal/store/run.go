@@ -1,14 +1,11 @@
 package store
 
 import (
-	"bytes"
-	"compress/gzip"
 	"context"
 	"crypto/sha256"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/verdict"
@@ -28,14 +25,13 @@ func buildKey(b record.Build) string { return b.Name + "@" + b.Version + "#" + b
 
 // SaveRun appends a run with its verdict. by names who made a live record.
 func (tx *Tx) SaveRun(ctx context.Context, bugID int64, run record.Run, v verdict.Verdict, by string) error {
-	var packed bytes.Buffer
-	zipper := gzip.NewWriter(&packed)
-	if err := errors.Join(json.NewEncoder(zipper).Encode(run), zipper.Close()); err != nil {
+	packed, baseID, err := tx.packRun(ctx, bugID, run)
+	if err != nil {
 		return fmt.Errorf("packing the run on %s: %w", run.Provider.Version, err)
 	}
 	id, err := tx.AddRun(ctx, AddRunParams{
 		BugID: bugID, Scenario: run.Scenario, Version: run.Provider.Version, Attempt: int32(run.Attempt),
-		Key: RunKey(run), Evidence: run.Evidence, Record: packed.Bytes(), RecordedBy: by,
+		Key: RunKey(run), Evidence: run.Evidence, Record: packed, BaseID: baseID, RecordedBy: by,
 	})
 	if err == nil {
 		err = tx.SaveVerdict(ctx, SaveVerdictParams{RunID: id, Verdict: v})
@@ -49,12 +45,12 @@ func (tx *Tx) SaveRun(ctx context.Context, bugID int64, run record.Run, v verdic
 // RecallRun returns the bug's newest sandbox run that has want's scenario,
 // builds and attempt, or ErrNotFound.
 func (q *Queries) RecallRun(ctx context.Context, bugID int64, want record.Run) (id int64, run record.Run, err error) {
-	row, err := q.FindRun(ctx, FindRunParams{BugID: bugID, Key: RunKey(want)})
+	id, err = q.FindRun(ctx, FindRunParams{BugID: bugID, Key: RunKey(want)})
 	if err != nil {
 		return 0, record.Run{}, fmt.Errorf("looking for an earlier run on %s: %w", want.Provider.Version, err)
 	}
-	run, err = unpackRun(row.Record)
-	return row.ID, run, err
+	run, err = q.LoadRun(ctx, bugID, id)
+	return id, run, err
 }
 
 // LoadRun returns the record of one of the bug's runs.
@@ -63,17 +59,28 @@ func (q *Queries) LoadRun(ctx context.Context, bugID, runID int64) (record.Run, 
 	if err != nil {
 		return record.Run{}, fmt.Errorf("loading run %d: %w", runID, err)
 	}
-	return unpackRun(packed)
+	return unpackRun(packed.Record, packed.Base)
 }
 
-func unpackRun(packed []byte) (record.Run, error) {
-	var run record.Run
-	plain, err := gzip.NewReader(bytes.NewReader(packed))
-	if err == nil {
-		err = json.NewDecoder(plain).Decode(&run)
+// DropRunsBefore deletes the runs from before that time on which no current verdict
+// rests: those discarded, made anew, or of earlier scenarios. It returns how many.
+func (s *Store) DropRunsBefore(ctx context.Context, before time.Time) (dropped int64, err error) {
+	for after, more := int64(0), true; more && err == nil; {
+		err = s.InTx(ctx, func(tx *Tx) error {
+			ids, err := tx.LockIdleBugs(ctx, after)
+			if more = len(ids) > 0; err != nil || !more {
+				return err
+			}
+			after = ids[len(ids)-1]
+			n, err := tx.DropOldRuns(ctx, DropOldRunsParams{BugIds: ids, Before: before})
+			if dropped += n; err != nil || n == 0 {
+				return err
+			}
+			return tx.DropUnusedRunBases(ctx, ids)
+		})
 	}
 	if err != nil {
-		return record.Run{}, fmt.Errorf("unpacking a stored run: %w", err)
+		return dropped, fmt.Errorf("dropping old runs: %w", err)
 	}
-	return run, nil
+	return dropped, nil
 }

@@ -12,8 +12,8 @@ import (
 )
 
 const addRun = `-- name: AddRun :one
-INSERT INTO runs (bug_id, scenario, version, attempt, key, evidence, record, recorded_by)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+INSERT INTO runs (bug_id, scenario, version, attempt, key, evidence, record, base_id, recorded_by)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
 RETURNING id
 `
 
@@ -25,6 +25,7 @@ type AddRunParams struct {
 	Key        string
 	Evidence   record.Evidence
 	Record     []byte
+	BaseID     *int64
 	RecordedBy string
 }
 
@@ -37,6 +38,7 @@ func (q *Queries) AddRun(ctx context.Context, arg AddRunParams) (int64, error) {
 		arg.Key,
 		arg.Evidence,
 		arg.Record,
+		arg.BaseID,
 		arg.RecordedBy,
 	)
 	var id int64
@@ -71,8 +73,30 @@ func (q *Queries) DiscardRuns(ctx context.Context, arg DiscardRunsParams) (int64
 	return result.RowsAffected(), nil
 }
 
+const dropOldRuns = `-- name: DropOldRuns :execrows
+DELETE FROM runs r
+WHERE r.bug_id = ANY ($1::bigint[]) AND r.created_at < $2 AND (r.discarded_by IS NOT NULL OR r.evidence <> 'live' AND (
+    NOT EXISTS (SELECT FROM bugs JOIN scenarios s ON s.bug_id = bugs.id AND s.revision = bugs.revision WHERE bugs.id = r.bug_id AND s.hash = r.scenario)
+    OR EXISTS (SELECT FROM runs newer WHERE newer.bug_id = r.bug_id AND newer.key = r.key AND newer.id > r.id
+        AND newer.evidence <> 'live' AND newer.discarded_by IS NULL)))
+`
+
+type DropOldRunsParams struct {
+	BugIds []int64
+	Before time.Time
+}
+
+// What stays is each newest run of the current scenario, and every live record that was not discarded.
+func (q *Queries) DropOldRuns(ctx context.Context, arg DropOldRunsParams) (int64, error) {
+	result, err := q.db.Exec(ctx, dropOldRuns, arg.BugIds, arg.Before)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
+}
+
 const findRun = `-- name: FindRun :one
-SELECT id, record FROM runs
+SELECT id FROM runs
 WHERE bug_id = $1 AND key = $2 AND evidence <> 'live' AND discarded_by IS NULL
 ORDER BY id DESC LIMIT 1
 `
@@ -82,20 +106,16 @@ type FindRunParams struct {
 	Key   string
 }
 
-type FindRunRow struct {
-	ID     int64
-	Record []byte
-}
-
-func (q *Queries) FindRun(ctx context.Context, arg FindRunParams) (FindRunRow, error) {
+func (q *Queries) FindRun(ctx context.Context, arg FindRunParams) (int64, error) {
 	row := q.db.QueryRow(ctx, findRun, arg.BugID, arg.Key)
-	var i FindRunRow
-	err := row.Scan(&i.ID, &i.Record)
-	return i, err
+	var id int64
+	err := row.Scan(&id)
+	return id, err
 }
 
 const getRunRecord = `-- name: GetRunRecord :one
-SELECT record FROM runs WHERE bug_id = $1 AND id = $2
+SELECT record, run_bases.content AS base FROM runs LEFT JOIN run_bases ON run_bases.id = base_id
+WHERE runs.bug_id = $1 AND runs.id = $2
 `
 
 type GetRunRecordParams struct {
@@ -103,11 +123,16 @@ type GetRunRecordParams struct {
 	ID    int64
 }
 
-func (q *Queries) GetRunRecord(ctx context.Context, arg GetRunRecordParams) ([]byte, error) {
+type GetRunRecordRow struct {
+	Record []byte
+	Base   []byte
+}
+
+func (q *Queries) GetRunRecord(ctx context.Context, arg GetRunRecordParams) (GetRunRecordRow, error) {
 	row := q.db.QueryRow(ctx, getRunRecord, arg.BugID, arg.ID)
-	var record []byte
-	err := row.Scan(&record)
-	return record, err
+	var i GetRunRecordRow
+	err := row.Scan(&i.Record, &i.Base)
+	return i, err
 }
 
 const liveVerdicts = `-- name: LiveVerdicts :many
@@ -138,6 +163,32 @@ func (q *Queries) LiveVerdicts(ctx context.Context, bugID int64) ([]LiveVerdicts
 			return nil, err
 		}
 		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const lockIdleBugs = `-- name: LockIdleBugs :many
+SELECT id FROM bugs WHERE id > $1 AND work NOT IN ('queued', 'running')
+ORDER BY id LIMIT 500 FOR NO KEY UPDATE SKIP LOCKED
+`
+
+// A job may be about to count on any run of its bug, so a busy bug is passed over.
+func (q *Queries) LockIdleBugs(ctx context.Context, after int64) ([]int64, error) {
+	rows, err := q.db.Query(ctx, lockIdleBugs, after)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int64
+	for rows.Next() {
+		var id int64
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err

@@ -90,6 +90,7 @@ func TestTheBuildUsedLongestAgoIsEvicted(t *testing.T) {
 	require.True(t, tc.Has(widget, "1.0.0"))
 	require.False(t, tc.Has(widget, "2.0.0"))
 	require.True(t, tc.Has(widget, "3.0.0"))
+	require.Len(t, tc.Cached(), 2)
 	require.Equal(t, strings.Repeat("2.0.0", 20), tc.content(t, "2.0.0"))
 }
 
