@@ -76,7 +76,7 @@ func at(key, name string, position int, change func(hcledit.Place)) cut {
 
 func (r *Reduction) pinned(p hcledit.Place) bool {
 	symptom := r.now.sc.Symptom
-	if r.in.Fixed != nil && r.in.Fixed(p.Top, p.Path) {
+	if r.in.Fixed != nil && r.in.Fixed(p) {
 		return true
 	}
 	for _, ref := range hcledit.Refs(symptom.Assertion) {

@@ -21,8 +21,8 @@ type Input struct {
 	Schemas  hcledit.Schemas
 	// Named are the arguments that the report names. They stay, as do the symptom's.
 	Named []string
-	// Fixed, if set, reports whether a path of a top-level block must stay for another reason.
-	Fixed func(top *hcledit.Node, path string) bool
+	// Fixed, if set, reports whether an argument or nested block must stay for another reason.
+	Fixed func(hcledit.Place) bool
 	// Literal, if set, returns the value that a reference had, where it may stand in its place.
 	Literal func(ref hcledit.Ref) string
 	// Budget is the number of scenarios that may be tried.

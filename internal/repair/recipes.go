@@ -4,6 +4,7 @@ import (
 	"embed"
 	"io/fs"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/reprodesk/reprodesk/internal/hcledit"
@@ -80,4 +81,21 @@ func (w *Work) adopt(top *hcledit.Node, expr string) string {
 		}
 		return ""
 	})
+}
+
+// Essential reports whether a real account would need an argument that a simulator
+// does not miss: the provider's own settings, what a cloud recipe has, and the
+// names by which a resource's nested blocks refer to each other.
+func Essential(p hcledit.Place, cloud bool) bool {
+	if p.Top.Name == "provider" {
+		return len(p.Top.Labels) == 1 && builtIns().Find("provider."+p.Top.Labels[0]).Child(p.Path) != nil
+	}
+	if !cloud || p.Top.Name != "resource" {
+		return false
+	}
+	if follow(builtIn(p.Top.Type()), p.Path) != nil {
+		return true
+	}
+	block, refers := strings.CutSuffix(p.Node.Name, "_name")
+	return refers && slices.ContainsFunc(p.Top.Body, func(c *hcledit.Node) bool { return c.Name == block && c.Get("name") == p.Node.Expr })
 }

@@ -179,3 +179,24 @@ func FuzzNew(f *testing.F) {
 		}
 	})
 }
+
+func TestWhatARealCloudNeedsIsEssential(t *testing.T) {
+	file, err := hcledit.Parse(`resource "azurerm_public_ip" "a" {
+  sku  = "Standard"
+  tags = {}
+  pool { name = "web" }
+  rule {
+    pool_name = "web"
+    host_name = "web"
+  }
+}`)
+	require.NoError(t, err)
+	var essential []string
+	for _, p := range file.Places() {
+		assert.False(t, repair.Essential(p, false))
+		if repair.Essential(p, true) {
+			essential = append(essential, p.Path)
+		}
+	}
+	assert.Equal(t, []string{"sku", "rule.pool_name"}, essential)
+}

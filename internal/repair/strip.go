@@ -141,8 +141,3 @@ func Configure(file *hcledit.Node, provider string) bool {
 	}
 	return changed
 }
-
-// Configures reports whether a path of a top-level block is one that Configure adds.
-func Configures(top *hcledit.Node, path string) bool {
-	return top.Name == "provider" && len(top.Labels) == 1 && builtIns().Find("provider."+top.Labels[0]).Child(path) != nil
-}

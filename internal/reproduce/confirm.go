@@ -111,11 +111,12 @@ func (s *shrinking) reduce(ctx context.Context, sc scenario.Scenario, passes fun
 	if err != nil {
 		return nil, err
 	}
-	budget := localTrials
-	if runner.Simulated(sc.Provider) {
+	budget, cloud := localTrials, runner.Simulated(sc.Provider)
+	if cloud {
 		budget = simulatedTrials
 	}
-	r, err := reduce.New(reduce.Input{Scenario: sc, Schemas: schemas, Named: s.facts.Named, Fixed: repair.Configures, Literal: s.literal, Budget: budget})
+	essential := func(p hcledit.Place) bool { return repair.Essential(p, cloud) }
+	r, err := reduce.New(reduce.Input{Scenario: sc, Schemas: schemas, Named: s.facts.Named, Fixed: essential, Literal: s.literal, Budget: budget})
 	if err != nil {
 		return nil, err
 	}
