@@ -33,6 +33,8 @@ sql:
           - { column: decided.before, go_type: { type: Marks } }
           - { column: decided.after, go_type: { type: Marks } }
           - { column: events.kind, go_type: { type: EventKind } }
+          - { column: write_backs.labels, go_type: { type: Labels } }
+          - { column: publications.written, go_type: { type: Written } }
           - { column: deliveries.state, go_type: { type: DeliveryState } }
           - { column: proposals.state, go_type: { type: ProposalState } }
           - { column: proposals.measured, go_type: github.com/reprodesk/reprodesk/internal/verdict.Strip }

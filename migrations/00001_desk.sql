@@ -26,9 +26,14 @@ CREATE TABLE bugs (
     assertion        text NOT NULL DEFAULT '',
     pinned           text[] NOT NULL DEFAULT '{}', -- run these versions, and do not bisect
     wanted           text[] NOT NULL DEFAULT '{}', -- run these too, once they have a build
-    ruling           text NOT NULL DEFAULT '' CHECK (ruling IN ('', 'by_design', 'user_error', 'upstream', 'wont_fix')),
+    ruling           text NOT NULL DEFAULT '' CHECK (ruling IN ('', 'by_design', 'user_error', 'upstream', 'wont_fix', 'duplicate')),
     ruling_note      text NOT NULL DEFAULT '',
     ruled_by         text NOT NULL DEFAULT '',
+    corrections      json NOT NULL DEFAULT '{}',
+    assignee         text NOT NULL DEFAULT '',
+    -- Either of these takes a bug out of its queue, until it moves to another.
+    accepted         boolean NOT NULL DEFAULT false,
+    snoozed_until    timestamptz,
 
     -- The work. Only the job that holds the newest ticket may write.
     ticket           integer NOT NULL DEFAULT 0,
@@ -60,7 +65,7 @@ CREATE TABLE bugs (
     rank_reasons     text[] NOT NULL DEFAULT '{}',
     changed_at       timestamptz NOT NULL DEFAULT now()
 );
-CREATE INDEX bugs_provider ON bugs (provider, (resources[1]), symptom);
+CREATE INDEX bugs_provider ON bugs (provider, (resources[1]));
 CREATE INDEX bugs_busy ON bugs (id) WHERE work <> 'idle';
 CREATE INDEX bugs_queue ON bugs (queue, rank DESC);
 
@@ -165,7 +170,7 @@ CREATE TABLE verdicts (
 CREATE TABLE events (
     id         bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     bug_id     bigint NOT NULL REFERENCES bugs ON DELETE CASCADE,
-    kind       text NOT NULL CHECK (kind IN ('outcome', 'verdict', 'status', 'scenario', 'ruling', 'discard', 'release')),
+    kind       text NOT NULL CHECK (kind IN ('outcome', 'verdict', 'status', 'scenario', 'ruling', 'discard', 'release', 'triage')),
     actor      text NOT NULL, -- empty: Reprodesk
     version    text NOT NULL,
     value      text NOT NULL, -- the new outcome, verdict, fix status or ruling
@@ -193,4 +198,46 @@ CREATE TABLE sessions (
     token      bytea PRIMARY KEY,
     name       text NOT NULL,
     expires_at timestamptz NOT NULL
+);
+
+ALTER TABLE bugs ADD COLUMN duplicate_of bigint REFERENCES issues ON DELETE SET NULL;
+CREATE INDEX bugs_duplicates ON bugs (duplicate_of) WHERE duplicate_of IS NOT NULL;
+
+-- One act of triage, on one bug or on many, with what undoes it.
+CREATE TABLE decisions (
+    id         bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    actor      text NOT NULL,
+    text       text NOT NULL,
+    undone_by  text NOT NULL DEFAULT '',
+    created_at timestamptz NOT NULL DEFAULT now()
+);
+
+CREATE TABLE decided (
+    decision_id bigint NOT NULL REFERENCES decisions ON DELETE CASCADE,
+    bug_id      bigint NOT NULL REFERENCES bugs ON DELETE CASCADE,
+    before      json NOT NULL,
+    after       json NOT NULL,
+    PRIMARY KEY (decision_id, bug_id)
+);
+CREATE INDEX decided_bug ON decided (bug_id);
+
+-- For maintainers' eyes only.
+CREATE TABLE notes (
+    id         bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    bug_id     bigint NOT NULL REFERENCES bugs ON DELETE CASCADE,
+    author     text NOT NULL,
+    text       text NOT NULL,
+    created_at timestamptz NOT NULL DEFAULT now()
+);
+CREATE INDEX notes_bug ON notes (bug_id);
+
+CREATE TABLE saved_views (
+    name  text PRIMARY KEY,
+    query text NOT NULL
+);
+
+CREATE TABLE visits (
+    name        text PRIMARY KEY,
+    last_at     timestamptz NOT NULL DEFAULT now(),
+    previous_at timestamptz NOT NULL DEFAULT now() -- when the visit before this one ended
 );

@@ -130,7 +130,7 @@ func TestMarkupInAReportShowsAsText(t *testing.T) {
 	text := strings.NewReplacer("Long passwords", tag, "special = false", `override_special = "`+tag+`"`).Replace(report)
 	put(t, s, text, thread.Post{Author: tag, Text: tag + " is fixed in v3.5.1."})
 	admin := visit(t, s).signIn("maintainer")
-	admin.submit(admin.get("/issues/1"), "/issues/1/ruling", "ruling", "upstream", "note", tag)
+	admin.submit(admin.get("/issues/1"), "/triage", "do", "rule", "ruling", "upstream", "note", tag)
 	for _, path := range []string{"/", "/?q=" + url.QueryEscape(tag), "/issues/1", "/issues/1/edit", "/issues/1/fixed?version=" + url.QueryEscape(tag)} {
 		page := admin.get(path)
 		require.Contains(t, page.text(), tag, path)

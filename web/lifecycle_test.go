@@ -81,7 +81,7 @@ func TestOneBugThroughEveryFixStatus(t *testing.T) {
 	require.Regexp(t, "Status: regressed.*Status: fix verified.*Status: fix still fails.*Status: fix claimed.*Status: fix pending.*Status: affected",
 		d.get("/issues/1").text(), "the timeline")
 
-	d.submit(d.get("/issues/1"), "/issues/1/ruling", "ruling", "wont_fix")
+	d.submit(d.get("/issues/1"), "/triage", "do", "rule", "ruling", "wont_fix")
 	d.publish(goodBuild, "9.5.0")
 	poll()
 	stands(fix.Regressed, store.QueueRuled, "Won't fix, as maintainer ruled.")

@@ -53,7 +53,7 @@ func stock(t testing.TB, s *store.Store, builds int, bugs ...surveyed) {
 		if bug.claimed != "" {
 			require.NoError(t, s.AddClaim(ctx, store.AddClaimParams{IssueID: stored.IssueID, Origin: "test", Claim: claim.Claim{Kind: claim.Fixed, Version: bug.claimed, Role: claim.Maintainer, Quote: "\x00"}}))
 		}
-		require.NoError(t, s.SetRuling(ctx, store.SetRulingParams{ID: stored.BugID, Ruling: bug.ruling}))
+		require.NoError(t, s.SetMarks(ctx, store.SetMarksParams{ID: stored.BugID, Ruling: bug.ruling}))
 		require.NoError(t, s.InTx(ctx, func(tx *store.Tx) error { _, err := derive.Bug(ctx, tx, stored.BugID); return err }))
 	}
 }

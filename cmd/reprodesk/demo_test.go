@@ -2,85 +2,101 @@ package main
 
 import (
 	"os"
-	"os/exec"
 	"testing"
 
-	"github.com/go-rod/rod"
 	"github.com/go-rod/rod/lib/input"
-	"github.com/go-rod/rod/lib/launcher"
-	"github.com/go-rod/rod/lib/proto"
 	"github.com/stretchr/testify/require"
 
 	"github.com/reprodesk/reprodesk/internal/store/storetest"
 )
 
-// openBrowser returns a tab of the machine's own Chromium, in which a script
-// error or a breach of the content security policy fails the test.
-func openBrowser(t *testing.T) *rod.Page {
-	t.Helper()
-	path, err := exec.LookPath("chromium")
-	if err != nil {
-		path, _ = launcher.LookPath()
-	}
-	if path == "" && os.Getenv("REPRODESK_TEST_BROWSER") != "required" {
-		t.Skip("no Chromium on PATH: `make test` installs it")
-	}
-	require.NotEmpty(t, path, "no Chromium on PATH")
-	chromium := launcher.New().Bin(path).Leakless(false).NoSandbox(os.Geteuid() == 0).
-		Set("disable-gpu").Set("disable-quic").Set("no-first-run").Set("disable-background-networking").
-		Set("disable-component-update").Set("disable-sync").Set("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
-	control, err := chromium.Launch()
-	require.NoError(t, err)
-	t.Cleanup(func() { chromium.Kill(); chromium.Cleanup() })
-	browser := rod.New().ControlURL(control).WithPanic(func(cause any) { t.Fatal(cause) }).MustConnect()
-	page := browser.MustPage().Context(t.Context())
-	go page.EachEvent(
-		func(e *proto.LogEntryAdded) {
-			if e.Entry.Level == proto.LogLogEntryLevelError {
-				t.Errorf("the browser logged: %s %s", e.Entry.Text, e.Entry.URL)
-			}
-		},
-		func(e *proto.RuntimeExceptionThrown) { t.Errorf("a script threw: %s", e.ExceptionDetails.Exception.Description) },
-	)()
-	return page.Timeout(patience)
-}
-
 func TestTheDemoInABrowser(t *testing.T) {
-	page := openBrowser(t)
-	demo := startProgram(t, nil, "demo", "--addr", "127.0.0.1:0", "--data-dir", storetest.DataDir(t), "--samples", "1")
-	// The result replaces the page by itself, so each look is made anew.
-	sees := func(selector, text string) {
-		t.Helper()
-		demo.until(text+" in "+selector, func() bool {
-			found, err := page.Eval(`(selector, text) => !!document.querySelector(selector)?.innerText.toLowerCase().includes(text.toLowerCase())`, selector, text)
-			return err == nil && found.Value.Bool()
-		})
-	}
-	page.MustNavigate(demo.address()).MustWaitLoad()
-	sees(".row", "Sample")
-	page.Keyboard.MustType('j', input.Enter)
+	b := tab{Page: openBrowser(t)}
+	b.program = startProgram(t, nil, "demo", "--addr", "127.0.0.1:0", "--data-dir", storetest.DataDir(t), "--samples", "1")
+	b.visit("/")
+	b.sees(".row", "Sample")
+	b.Keyboard.MustType('j', input.Enter)
 
-	sees("#standing", "fixed in 3.5.1")
-	page.MustWaitLoad()
-	sees("#standing", "3.4.3 is not affected")
-	sees("#reproduction", "Minimal reproduction")
-	config := page.MustElement("#reproduction .code").MustText()
+	b.sees("#standing", "fixed in 3.5.1")
+	b.sees("#standing", "3.4.3 is not affected")
+	b.sees("#reproduction", "Minimal reproduction")
+	config := b.MustElement("#reproduction .code").MustText()
 	require.Contains(t, config, `resource "random_password" "cookie_secret"`)
 	require.NotContains(t, config, "tls_private_key")
-	sees("#output .run", "bcrypt: password length exceeds 72 bytes")
-	sees("#output .run", "OpenTofu")
+	b.sees("#output .run", "bcrypt: password length exceeds 72 bytes")
+	b.sees("#output .run", "OpenTofu")
+	b.Keyboard.MustType(']')
+	b.sees("#output .run", "Measured on 3.5.1")
+	b.sees("#output .run", "No changes")
+	b.MustElement("#my-version").MustInput("v3.5").MustType(input.Enter)
+	b.sees("#answer", "3.5.0 is affected")
 
-	page.Keyboard.MustType(']')
-	sees("#output .run", "Measured on 3.5.1")
-	sees("#output .run", "No changes")
-	page.MustElement("#my-version").MustInput("v3.5").MustType(input.Enter)
-	sees("#answer", "3.5.0 is affected")
+	b.visit("/import")
+	b.MustElement("textarea").MustInput("random_password fails in our pipeline\n\nIt gives an error, and I cannot share the config.")
+	b.click("button", "Reproduce it")
+	b.sees(".meta", "Needs info")
+	morningByMouse(b)
+	morningByKeyboard(b)
 
-	page.MustSetViewport(390, 800, 1, false)
-	for _, path := range []string{"/", "/issues/1", "/issues/1/edit", "/issues/1/revisions", "/issues/1/fixed?version=3.5.1", "/import"} {
-		page.MustNavigate(demo.address() + path).MustWaitLoad()
-		require.LessOrEqual(t, page.MustEval(`() => document.documentElement.scrollWidth`).Int(), 390, "%s scrolls sideways on a phone", path)
+	b.audit("/", "/?q=colour:red", "/issues/1?beside=3.5.1", "/issues/2", "/issues/1/edit", "/issues/1/facts", "/issues/1/revisions", "/issues/1/fixed?version=3.5.1",
+		"/import", "/activity", "/workers", "/insights", "/providers/hashicorp/random", "/providers/hashicorp/random/releases/3.5.1",
+		"/providers/hashicorp/random/upgrade?from=3.5.0&to=3.5.1", "/repositories", "/deliveries", "/nowhere")
+}
+
+func morningByMouse(b tab) {
+	b.t.Helper()
+	b.visit("/")
+	b.click("#nav a", "Ready to close")
+	b.sees("h1", "Ready to close")
+	b.click(".row-title", "Long random_password")
+	b.sees("#standing", "fixed in 3.5.1")
+	b.click("a", "^Edit$")
+	b.sees("h1", "Edit the scenario")
+	b.MustElement("textarea").MustSelectAllText().MustInput("resource \"random_password\" \"a\" {\n  length = \n}")
+	b.click("#save", "Save")
+	b.sees(".faults", "line 2")
+	b.MustElement("textarea").MustSelectAllText().MustInput("resource \"random_password\" \"a\" {\n  length = 73\n}")
+	b.click("#save", "Save")
+	b.sees("#reproduction", "length = 73")
+	b.sees("#standing", "fixed in 3.5.1")
+
+	b.visit("/issues/2")
+	b.click("summary", "Duplicate")
+	b.MustElement("[name=of]").MustInput("report 1")
+	b.click("button", "Mark as a duplicate")
+	b.sees("#original", "Fixed in 3.5.1")
+	b.click("#toast button", "Undo")
+	b.sees("#standing", "Ask the reporter")
+}
+
+func morningByKeyboard(b tab) {
+	b.t.Helper()
+	search := func(words string) {
+		b.Keyboard.MustType('u')
+		b.sees("h1", "All issues")
+		b.Keyboard.MustType('/')
+		b.MustInsertText(words).Keyboard.MustType(input.Enter)
+		b.sees(".list-head", "1 issue")
+		b.Keyboard.MustType('j')
 	}
+	b.visit("/issues/2")
+	search("bcrypt")
+	b.Keyboard.MustType(input.Enter)
+	b.sees("#standing", "fixed in 3.5.1")
+	b.Keyboard.MustType('e')
+	b.sees("h1", "Edit the scenario")
+	b.MustWait(`() => document.activeElement.matches("textarea")`).MustInsertText("# by keyboard\n")
+	b.KeyActions().Press(input.ControlLeft).Type(input.Enter).MustDo()
+	b.sees("#reproduction", "# by keyboard")
+	b.sees("#standing", "fixed in 3.5.1")
+
+	search("share")
+	b.Keyboard.MustType('d')
+	b.MustInsertText("report 1").Keyboard.MustType(input.Enter)
+	b.sees(".row", "Duplicate")
+	b.Keyboard.MustType('z')
+	b.sees("#toast", "Undone")
+	b.sees(".row-status", "Needs info")
 }
 
 func TestTheDemoRecoversFromAKillInMidRun(t *testing.T) {

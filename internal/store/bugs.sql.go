@@ -5,7 +5,9 @@ package store
 
 import (
 	"context"
+	"time"
 
+	"github.com/reprodesk/reprodesk/internal/facts"
 	"github.com/reprodesk/reprodesk/internal/fix"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/verdict"
@@ -48,7 +50,7 @@ func (q *Queries) CancelWork(ctx context.Context, id int64) error {
 }
 
 const createBug = `-- name: CreateBug :one
-INSERT INTO bugs DEFAULT VALUES RETURNING id, provider, symptom, resources, reported_version, assertion, pinned, wanted, ruling, ruling_note, ruled_by, ticket, redraft, bisect, work, stage, progress, arriving, outcome, reason, revision, measured, strip, affected, fix_status, fixed_in, fixed_exactly, claimed_in, queue, rank, rank_reasons, changed_at
+INSERT INTO bugs DEFAULT VALUES RETURNING id, provider, symptom, resources, reported_version, assertion, pinned, wanted, ruling, ruling_note, ruled_by, corrections, assignee, accepted, snoozed_until, ticket, redraft, bisect, work, stage, progress, arriving, outcome, reason, revision, measured, strip, affected, fix_status, fixed_in, fixed_exactly, claimed_in, queue, rank, rank_reasons, changed_at, duplicate_of
 `
 
 func (q *Queries) CreateBug(ctx context.Context) (Bug, error) {
@@ -66,6 +68,10 @@ func (q *Queries) CreateBug(ctx context.Context) (Bug, error) {
 		&i.Ruling,
 		&i.RulingNote,
 		&i.RuledBy,
+		&i.Corrections,
+		&i.Assignee,
+		&i.Accepted,
+		&i.SnoozedUntil,
 		&i.Ticket,
 		&i.Redraft,
 		&i.Bisect,
@@ -87,6 +93,7 @@ func (q *Queries) CreateBug(ctx context.Context) (Bug, error) {
 		&i.Rank,
 		&i.RankReasons,
 		&i.ChangedAt,
+		&i.DuplicateOf,
 	)
 	return i, err
 }
@@ -108,7 +115,7 @@ func (q *Queries) FinishWork(ctx context.Context, arg FinishWorkParams) error {
 }
 
 const getBug = `-- name: GetBug :one
-SELECT id, provider, symptom, resources, reported_version, assertion, pinned, wanted, ruling, ruling_note, ruled_by, ticket, redraft, bisect, work, stage, progress, arriving, outcome, reason, revision, measured, strip, affected, fix_status, fixed_in, fixed_exactly, claimed_in, queue, rank, rank_reasons, changed_at FROM bugs WHERE id = $1
+SELECT id, provider, symptom, resources, reported_version, assertion, pinned, wanted, ruling, ruling_note, ruled_by, corrections, assignee, accepted, snoozed_until, ticket, redraft, bisect, work, stage, progress, arriving, outcome, reason, revision, measured, strip, affected, fix_status, fixed_in, fixed_exactly, claimed_in, queue, rank, rank_reasons, changed_at, duplicate_of FROM bugs WHERE id = $1
 `
 
 func (q *Queries) GetBug(ctx context.Context, id int64) (Bug, error) {
@@ -126,6 +133,10 @@ func (q *Queries) GetBug(ctx context.Context, id int64) (Bug, error) {
 		&i.Ruling,
 		&i.RulingNote,
 		&i.RuledBy,
+		&i.Corrections,
+		&i.Assignee,
+		&i.Accepted,
+		&i.SnoozedUntil,
 		&i.Ticket,
 		&i.Redraft,
 		&i.Bisect,
@@ -147,12 +158,13 @@ func (q *Queries) GetBug(ctx context.Context, id int64) (Bug, error) {
 		&i.Rank,
 		&i.RankReasons,
 		&i.ChangedAt,
+		&i.DuplicateOf,
 	)
 	return i, err
 }
 
 const lockBug = `-- name: LockBug :one
-SELECT id, provider, symptom, resources, reported_version, assertion, pinned, wanted, ruling, ruling_note, ruled_by, ticket, redraft, bisect, work, stage, progress, arriving, outcome, reason, revision, measured, strip, affected, fix_status, fixed_in, fixed_exactly, claimed_in, queue, rank, rank_reasons, changed_at FROM bugs WHERE id = $1 FOR NO KEY UPDATE
+SELECT id, provider, symptom, resources, reported_version, assertion, pinned, wanted, ruling, ruling_note, ruled_by, corrections, assignee, accepted, snoozed_until, ticket, redraft, bisect, work, stage, progress, arriving, outcome, reason, revision, measured, strip, affected, fix_status, fixed_in, fixed_exactly, claimed_in, queue, rank, rank_reasons, changed_at, duplicate_of FROM bugs WHERE id = $1 FOR NO KEY UPDATE
 `
 
 func (q *Queries) LockBug(ctx context.Context, id int64) (Bug, error) {
@@ -170,6 +182,10 @@ func (q *Queries) LockBug(ctx context.Context, id int64) (Bug, error) {
 		&i.Ruling,
 		&i.RulingNote,
 		&i.RuledBy,
+		&i.Corrections,
+		&i.Assignee,
+		&i.Accepted,
+		&i.SnoozedUntil,
 		&i.Ticket,
 		&i.Redraft,
 		&i.Bisect,
@@ -191,6 +207,7 @@ func (q *Queries) LockBug(ctx context.Context, id int64) (Bug, error) {
 		&i.Rank,
 		&i.RankReasons,
 		&i.ChangedAt,
+		&i.DuplicateOf,
 	)
 	return i, err
 }
@@ -271,9 +288,12 @@ const setBugDerived = `-- name: SetBugDerived :one
 UPDATE bugs SET strip = $1, affected = coalesce($2::text[], '{}'), fix_status = $3, fixed_in = $4,
     outcome = $5, reason = $6, fixed_exactly = $7,
     claimed_in = $8, queue = $9, rank = $10, rank_reasons = coalesce($11::text[], '{}'),
+    -- A re-run passes through 'new', which is no news.
+    accepted = accepted AND ($9 IN (queue, 'new', 'ruled') OR queue IN ('new', 'ruled')),
+    snoozed_until = CASE WHEN $9 IN (queue, 'new', 'ruled') OR queue IN ('new', 'ruled') THEN snoozed_until END,
     changed_at = CASE WHEN fix_status = $3 THEN changed_at ELSE now() END
 WHERE id = $12
-RETURNING id, provider, symptom, resources, reported_version, assertion, pinned, wanted, ruling, ruling_note, ruled_by, ticket, redraft, bisect, work, stage, progress, arriving, outcome, reason, revision, measured, strip, affected, fix_status, fixed_in, fixed_exactly, claimed_in, queue, rank, rank_reasons, changed_at
+RETURNING id, provider, symptom, resources, reported_version, assertion, pinned, wanted, ruling, ruling_note, ruled_by, corrections, assignee, accepted, snoozed_until, ticket, redraft, bisect, work, stage, progress, arriving, outcome, reason, revision, measured, strip, affected, fix_status, fixed_in, fixed_exactly, claimed_in, queue, rank, rank_reasons, changed_at, duplicate_of
 `
 
 type SetBugDerivedParams struct {
@@ -319,6 +339,10 @@ func (q *Queries) SetBugDerived(ctx context.Context, arg SetBugDerivedParams) (B
 		&i.Ruling,
 		&i.RulingNote,
 		&i.RuledBy,
+		&i.Corrections,
+		&i.Assignee,
+		&i.Accepted,
+		&i.SnoozedUntil,
 		&i.Ticket,
 		&i.Redraft,
 		&i.Bisect,
@@ -340,6 +364,7 @@ func (q *Queries) SetBugDerived(ctx context.Context, arg SetBugDerivedParams) (B
 		&i.Rank,
 		&i.RankReasons,
 		&i.ChangedAt,
+		&i.DuplicateOf,
 	)
 	return i, err
 }
@@ -388,7 +413,8 @@ func (q *Queries) SetBugProvider(ctx context.Context, arg SetBugProviderParams) 
 }
 
 const setBugResult = `-- name: SetBugResult :exec
-UPDATE bugs SET outcome = $1, reason = $2, symptom = $3, revision = $4, measured = $5, changed_at = now()
+UPDATE bugs SET outcome = $1, reason = $2, symptom = $3, revision = $4, measured = $5,
+    changed_at = CASE WHEN outcome = $1 THEN changed_at ELSE now() END
 WHERE id = $6
 `
 
@@ -413,22 +439,47 @@ func (q *Queries) SetBugResult(ctx context.Context, arg SetBugResultParams) erro
 	return err
 }
 
-const setRuling = `-- name: SetRuling :exec
-UPDATE bugs SET ruling = $1, ruling_note = $2, ruled_by = $3, changed_at = now() WHERE id = $4
+const setCorrections = `-- name: SetCorrections :exec
+UPDATE bugs SET corrections = $1 WHERE id = $2
 `
 
-type SetRulingParams struct {
-	Ruling     Ruling
-	RulingNote string
-	RuledBy    string
-	ID         int64
+type SetCorrectionsParams struct {
+	Corrections facts.Corrections
+	ID          int64
 }
 
-func (q *Queries) SetRuling(ctx context.Context, arg SetRulingParams) error {
-	_, err := q.db.Exec(ctx, setRuling,
+func (q *Queries) SetCorrections(ctx context.Context, arg SetCorrectionsParams) error {
+	_, err := q.db.Exec(ctx, setCorrections, arg.Corrections, arg.ID)
+	return err
+}
+
+const setMarks = `-- name: SetMarks :exec
+UPDATE bugs SET accepted = $1, assignee = $2, snoozed_until = $3, duplicate_of = $4,
+    ruled_by = CASE WHEN ruling = $5 AND ruling_note = $6 THEN ruled_by ELSE $7::text END,
+    ruling = $5, ruling_note = $6
+WHERE id = $8
+`
+
+type SetMarksParams struct {
+	Accepted     bool
+	Assignee     string
+	SnoozedUntil *time.Time
+	DuplicateOf  *int64
+	Ruling       Ruling
+	RulingNote   string
+	Actor        string
+	ID           int64
+}
+
+func (q *Queries) SetMarks(ctx context.Context, arg SetMarksParams) error {
+	_, err := q.db.Exec(ctx, setMarks,
+		arg.Accepted,
+		arg.Assignee,
+		arg.SnoozedUntil,
+		arg.DuplicateOf,
 		arg.Ruling,
 		arg.RulingNote,
-		arg.RuledBy,
+		arg.Actor,
 		arg.ID,
 	)
 	return err

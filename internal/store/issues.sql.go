@@ -59,6 +59,36 @@ func (q *Queries) CreateIssue(ctx context.Context, arg CreateIssueParams) (Issue
 	return i, err
 }
 
+const duplicatesOfIssue = `-- name: DuplicatesOfIssue :many
+SELECT issues.id, number, title FROM issues JOIN bugs ON bugs.id = bug_id WHERE duplicate_of = $1::bigint ORDER BY issues.id
+`
+
+type DuplicatesOfIssueRow struct {
+	ID     int64
+	Number int32
+	Title  string
+}
+
+func (q *Queries) DuplicatesOfIssue(ctx context.Context, issueID int64) ([]DuplicatesOfIssueRow, error) {
+	rows, err := q.db.Query(ctx, duplicatesOfIssue, issueID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []DuplicatesOfIssueRow
+	for rows.Next() {
+		var i DuplicatesOfIssueRow
+		if err := rows.Scan(&i.ID, &i.Number, &i.Title); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const findIssue = `-- name: FindIssue :one
 SELECT id, repository_id, number, github_id, file_key, bug_id, sample, url, title, body, plain, author, association, closed, labels, reactions, opened_at, created_at, updated_at, seen_at, milestone_id, not_planned, comment_count, unread, prompted_by FROM issues WHERE (repository_id = $1 AND number = $2) OR file_key = $3
 `

@@ -108,6 +108,10 @@ type Claim struct {
 	Claim   claim.Claim
 }
 
+type Command struct {
+	CommentID int64
+}
+
 type Comment struct {
 	ID          int64
 	IssueID     int64
@@ -163,6 +167,8 @@ type GithubRelease struct {
 	GithubID     int64
 	RepositoryID int64
 	Version      string
+	Tag          string
+	Wraps        *string
 }
 
 type IdempotencyKey struct {
@@ -238,6 +244,15 @@ type Proposal struct {
 	CreatedAt time.Time
 }
 
+type Publication struct {
+	IssueID   int64
+	Changes   int32
+	Published int32
+	NotBefore time.Time
+	Written   Written
+	Problem   string
+}
+
 type PullRequest struct {
 	RepositoryID int64
 	Number       int32
@@ -277,6 +292,13 @@ type Repository struct {
 	Private      bool
 	CreatedAt    time.Time
 	UpdatedAt    *time.Time
+}
+
+type Role struct {
+	GithubID     int64
+	RepositoryID int64
+	Role         string
+	ExpiresAt    time.Time
 }
 
 type Run struct {
@@ -323,6 +345,7 @@ type Session struct {
 	Token     []byte
 	Name      string
 	ExpiresAt time.Time
+	GithubID  *int64
 }
 
 type SignInLink struct {
@@ -380,4 +403,12 @@ type WorkerBuild struct {
 	Worker string
 	Builds []string
 	SeenAt time.Time
+}
+
+type WriteBack struct {
+	RepositoryID int64
+	Site         string
+	Labels       Labels
+	OnSince      *time.Time
+	ChangedBy    string
 }

@@ -13,20 +13,29 @@ import (
 )
 
 const countIssues = `-- name: CountIssues :many
-SELECT bugs.queue, bugs.provider, count(*) AS issues
+SELECT bugs.queue, bugs.provider, bugs.accepted, coalesce(bugs.snoozed_until > now(), false)::boolean AS snoozed,
+    (bugs.assignee <> '' AND lower(bugs.assignee) = lower($1::text))::boolean AS mine, count(*) AS issues
 FROM issues JOIN bugs ON bugs.id = bug_id
-WHERE $1::boolean OR NOT EXISTS (SELECT 1 FROM repositories r WHERE r.id = repository_id AND r.private)
-GROUP BY 1, 2
+WHERE $2::boolean OR NOT EXISTS (SELECT 1 FROM repositories r WHERE r.id = repository_id AND r.private)
+GROUP BY 1, 2, 3, 4, 5
 `
+
+type CountIssuesParams struct {
+	Viewer  string
+	Private bool
+}
 
 type CountIssuesRow struct {
 	Queue    Queue
 	Provider string
+	Accepted bool
+	Snoozed  bool
+	Mine     bool
 	Issues   int64
 }
 
-func (q *Queries) CountIssues(ctx context.Context, private bool) ([]CountIssuesRow, error) {
-	rows, err := q.db.Query(ctx, countIssues, private)
+func (q *Queries) CountIssues(ctx context.Context, arg CountIssuesParams) ([]CountIssuesRow, error) {
+	rows, err := q.db.Query(ctx, countIssues, arg.Viewer, arg.Private)
 	if err != nil {
 		return nil, err
 	}
@@ -34,7 +43,14 @@ func (q *Queries) CountIssues(ctx context.Context, private bool) ([]CountIssuesR
 	var items []CountIssuesRow
 	for rows.Next() {
 		var i CountIssuesRow
-		if err := rows.Scan(&i.Queue, &i.Provider, &i.Issues); err != nil {
+		if err := rows.Scan(
+			&i.Queue,
+			&i.Provider,
+			&i.Accepted,
+			&i.Snoozed,
+			&i.Mine,
+			&i.Issues,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -68,17 +84,16 @@ func (q *Queries) CountWork(ctx context.Context, private bool) (CountWorkRow, er
 
 const issuesLike = `-- name: IssuesLike :many
 SELECT issues.id, issues.number, issues.title, issues.closed, bugs.outcome, bugs.fix_status, bugs.fixed_in, bugs.fixed_exactly,
-    bugs.claimed_in, bugs.strip, (readings.facts -> 'symptom')::text AS reported
+    bugs.claimed_in, bugs.strip, bugs.symptom, (readings.facts -> 'symptom')::text AS reported
 FROM bugs JOIN issues ON bug_id = bugs.id JOIN readings ON issue_id = issues.id
-WHERE bugs.provider = $1 AND bugs.resources[1] = $2::text AND bugs.symptom = $3 AND bugs.id <> $4
-    AND ($5::boolean OR NOT EXISTS (SELECT 1 FROM repositories r WHERE r.id = repository_id AND r.private))
+WHERE bugs.provider = $1 AND bugs.resources[1] = $2::text AND bugs.ruling <> 'duplicate' AND bugs.id <> $3
+    AND ($4::boolean OR NOT EXISTS (SELECT 1 FROM repositories r WHERE r.id = repository_id AND r.private))
 ORDER BY issues.id DESC LIMIT 300
 `
 
 type IssuesLikeParams struct {
 	Provider string
 	Resource string
-	Symptom  scenario.Kind
 	BugID    int64
 	Private  bool
 }
@@ -94,15 +109,15 @@ type IssuesLikeRow struct {
 	FixedExactly bool
 	ClaimedIn    string
 	Strip        verdict.Strip
+	Symptom      scenario.Kind
 	Reported     string
 }
 
-// Those with the same kind of symptom in the same resource.
+// Those about the same resource.
 func (q *Queries) IssuesLike(ctx context.Context, arg IssuesLikeParams) ([]IssuesLikeRow, error) {
 	rows, err := q.db.Query(ctx, issuesLike,
 		arg.Provider,
 		arg.Resource,
-		arg.Symptom,
 		arg.BugID,
 		arg.Private,
 	)
@@ -124,6 +139,7 @@ func (q *Queries) IssuesLike(ctx context.Context, arg IssuesLikeParams) ([]Issue
 			&i.FixedExactly,
 			&i.ClaimedIn,
 			&i.Strip,
+			&i.Symptom,
 			&i.Reported,
 		); err != nil {
 			return nil, err
@@ -137,61 +153,83 @@ func (q *Queries) IssuesLike(ctx context.Context, arg IssuesLikeParams) ([]Issue
 }
 
 const searchIssues = `-- name: SearchIssues :many
-SELECT issues.id, issues.number, issues.title, issues.closed, issues.sample, issues.reactions,
-    coalesce(repositories.name, '')::text AS repository,
-    bugs.provider, bugs.symptom, bugs.resources, bugs.reported_version, bugs.outcome, bugs.work, bugs.stage, bugs.progress,
-    bugs.strip, bugs.arriving, bugs.fix_status, bugs.fixed_in, bugs.fixed_exactly, bugs.claimed_in, bugs.ruling, bugs.queue, bugs.rank_reasons, bugs.changed_at,
-    page.total
-FROM (
-    SELECT i.id, count(*) OVER () AS total, row_number() OVER (ORDER BY
+WITH matching AS MATERIALIZED (
+    SELECT i.id, b.symptom, b.fix_status, b.resources[1] AS resource,
         CASE $1::text
             WHEN 'newest' THEN extract(epoch FROM coalesce(i.opened_at, i.created_at))::float8
             WHEN 'changed' THEN extract(epoch FROM b.changed_at)::float8
             WHEN 'reactions' THEN i.reactions
-            ELSE b.rank END DESC, i.id DESC) AS position
+            ELSE b.rank END AS weight
     FROM issues i JOIN bugs b ON b.id = i.bug_id
     WHERE ($2::boolean OR NOT EXISTS (SELECT 1 FROM repositories r WHERE r.id = i.repository_id AND r.private))
         AND ($3::text = '' OR i.id IN (SELECT issue_id FROM readings WHERE words @@ nullif($3::text, '')::tsquery))
         AND ($4::integer = 0 OR i.number = $4::integer)
         AND ($5::text = '' OR b.queue = $5::text)
-        AND ($6::text = '' OR i.closed = ($6::text = 'closed'))
-        AND ($7::text = '' OR b.work = $7::text)
-        AND ($8::text = '' OR b.outcome = $8::text)
-        AND ($9::text = '' OR b.fix_status = $9::text)
-        AND ($10::text = '' OR b.symptom = $10::text)
-        AND ($11::text = '' OR $11::text IN (b.provider, split_part(b.provider, '/', 2)))
-        AND ($12::text = '' OR $12::text = ANY (b.resources))
-        AND ($13::text = '' OR $13::text = ANY (b.affected))
-        AND ($14::text = '' OR EXISTS (SELECT 1 FROM unnest(i.labels) l WHERE lower(l) = $14::text))
-        AND ($15::text = '' OR lower(i.author) = $15::text)
-        AND ($16::text = '' OR i.repository_id IN (SELECT r.id FROM repositories r WHERE lower(r.name) = $16::text))
-    ORDER BY position LIMIT $18 OFFSET $17
-) page
+        AND CASE $6::text
+            WHEN 'accepted' THEN b.accepted
+            WHEN 'snoozed' THEN b.snoozed_until > now()
+            WHEN 'duplicate' THEN b.ruling = 'duplicate'
+            WHEN 'changed' THEN b.changed_at > $7::timestamptz
+            ELSE $5::text = '' OR NOT (b.accepted OR coalesce(b.snoozed_until > now(), false)) END
+        AND ($8::text = '' OR lower(b.assignee) = $8::text)
+        AND ($9::text = '' OR i.closed = ($9::text = 'closed'))
+        AND ($10::text = '' OR b.work = $10::text)
+        AND ($11::text = '' OR b.outcome = $11::text)
+        AND ($12::text = '' OR b.fix_status = $12::text)
+        AND ($13::text = '' OR b.symptom = $13::text)
+        AND ($14::text = '' OR $14::text IN (b.provider, split_part(b.provider, '/', 2)))
+        AND ($15::text = '' OR $15::text = ANY (b.resources))
+        AND ($16::text = '' OR $16::text = ANY (b.affected))
+        AND ($17::text = '' OR EXISTS (SELECT 1 FROM unnest(i.labels) l WHERE lower(l) = $17::text))
+        AND ($18::text = '' OR lower(i.author) = $18::text)
+        AND ($19::text = '' OR i.repository_id IN (SELECT r.id FROM repositories r WHERE lower(r.name) = $19::text))
+), page AS (
+    SELECT id, weight FROM matching WHERE $20::bigint = 0 OR (weight, id) < ($21::float8, $20::bigint)
+    ORDER BY weight DESC, id DESC LIMIT $23 OFFSET $22
+), facets AS (
+    SELECT CASE 0 WHEN grouping(symptom) THEN 'symptom' WHEN grouping(fix_status) THEN 'status' ELSE 'resource' END AS name,
+        coalesce(symptom, fix_status, resource, '') AS value, count(*) AS count
+    FROM matching GROUP BY GROUPING SETS (symptom, fix_status, resource)
+)
+SELECT issues.id, issues.number, issues.title, issues.closed, issues.sample, issues.reactions,
+    coalesce(repositories.name, '')::text AS repository,
+    bugs.provider, bugs.symptom, bugs.resources, bugs.reported_version, bugs.outcome, bugs.work, bugs.stage, bugs.progress,
+    bugs.strip, bugs.arriving, bugs.fix_status, bugs.fixed_in, bugs.fixed_exactly, bugs.claimed_in, bugs.ruling, bugs.queue, bugs.rank_reasons, bugs.changed_at,
+    bugs.accepted, bugs.assignee, bugs.snoozed_until,
+    (SELECT count(*) FROM matching) AS total, page.weight::float8 AS weight,
+    (CASE WHEN row_number() OVER (ORDER BY page.weight DESC, page.id DESC) = 1
+        THEN (SELECT json_agg(facets ORDER BY facets.count DESC, facets.value) FROM facets)::text ELSE '' END)::text AS facets
+FROM page
 JOIN issues ON issues.id = page.id
 JOIN bugs ON bugs.id = issues.bug_id
 LEFT JOIN repositories ON repositories.id = issues.repository_id
-ORDER BY page.position
+ORDER BY page.weight DESC, page.id DESC
 `
 
 type SearchIssuesParams struct {
-	Sort       string
-	Private    bool
-	Words      string
-	Number     int32
-	Queue      string
-	State      string
-	Work       string
-	Outcome    string
-	Status     string
-	Symptom    string
-	Provider   string
-	Resource   string
-	Affects    string
-	Label      string
-	Author     string
-	Repository string
-	Skip       int32
-	PageSize   int32
+	Sort        string
+	Private     bool
+	Words       string
+	Number      int32
+	Queue       string
+	Mark        string
+	Since       time.Time
+	Assignee    string
+	State       string
+	Work        string
+	Outcome     string
+	Status      string
+	Symptom     string
+	Provider    string
+	Resource    string
+	Affects     string
+	Label       string
+	Author      string
+	Repository  string
+	AfterID     int64
+	AfterWeight float64
+	Skip        int32
+	PageSize    int32
 }
 
 type SearchIssuesRow struct {
@@ -220,10 +258,15 @@ type SearchIssuesRow struct {
 	Queue           Queue
 	RankReasons     []string
 	ChangedAt       time.Time
+	Accepted        bool
+	Assignee        string
+	SnoozedUntil    *time.Time
 	Total           int64
+	Weight          float64
+	Facets          string
 }
 
-// An empty filter matches all.
+// An empty filter matches all. The facets stand in the first row alone.
 func (q *Queries) SearchIssues(ctx context.Context, arg SearchIssuesParams) ([]SearchIssuesRow, error) {
 	rows, err := q.db.Query(ctx, searchIssues,
 		arg.Sort,
@@ -231,6 +274,9 @@ func (q *Queries) SearchIssues(ctx context.Context, arg SearchIssuesParams) ([]S
 		arg.Words,
 		arg.Number,
 		arg.Queue,
+		arg.Mark,
+		arg.Since,
+		arg.Assignee,
 		arg.State,
 		arg.Work,
 		arg.Outcome,
@@ -242,6 +288,8 @@ func (q *Queries) SearchIssues(ctx context.Context, arg SearchIssuesParams) ([]S
 		arg.Label,
 		arg.Author,
 		arg.Repository,
+		arg.AfterID,
+		arg.AfterWeight,
 		arg.Skip,
 		arg.PageSize,
 	)
@@ -278,7 +326,12 @@ func (q *Queries) SearchIssues(ctx context.Context, arg SearchIssuesParams) ([]S
 			&i.Queue,
 			&i.RankReasons,
 			&i.ChangedAt,
+			&i.Accepted,
+			&i.Assignee,
+			&i.SnoozedUntil,
 			&i.Total,
+			&i.Weight,
+			&i.Facets,
 		); err != nil {
 			return nil, err
 		}

@@ -53,9 +53,11 @@ const (
 	UserError Ruling = "user_error"
 	Upstream  Ruling = "upstream"
 	WontFix   Ruling = "wont_fix"
+	// Duplicate goes with Bug.DuplicateOf, unless that issue has been deleted.
+	Duplicate Ruling = "duplicate"
 )
 
-// Rulings lists every ruling.
+// Rulings lists the rulings that need no other issue.
 func Rulings() []Ruling { return []Ruling{ByDesign, UserError, Upstream, WontFix} }
 
 // EventKind says what an entry in a bug's timeline is about.
@@ -70,4 +72,5 @@ const (
 	EventRuling   EventKind = "ruling"
 	EventDiscard  EventKind = "discard"
 	EventRelease  EventKind = "release"
+	EventTriage   EventKind = "triage"
 )

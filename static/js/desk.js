@@ -27,28 +27,57 @@ function closeMenus(except) {
 }
 document.addEventListener("click", (event) => closeMenus(event.target));
 
+// An opened menu takes the focus.
+document.addEventListener("click", (event) => {
+  const menu = event.target.closest("details.menu > summary")?.parentElement;
+  if (!menu || menu.open) return;
+  event.preventDefault();
+  menu.open = true;
+  menu.querySelector("a, button, select, input:not([type=hidden])")?.focus();
+});
+
+const focusedRow = () => document.activeElement?.closest(".row");
+
 function moveRow(by) {
   const rows = [...document.querySelectorAll("[data-row]")];
-  const at = rows.indexOf(document.activeElement);
+  const at = rows.indexOf(focusedRow()?.querySelector("[data-row]"));
   rows[at < 0 ? 0 : Math.min(Math.max(at + by, 0), rows.length - 1)]?.focus();
 }
 
+// press does what a click on a key's element does. In the list, triage with
+// nothing ticked is about the focused issue.
+function press(target) {
+  if (target.closest(".bulk") && !document.querySelector(".tick:checked")) {
+    if (!focusedRow()) return;
+    focusedRow().querySelector(".tick").checked = true;
+  }
+  if (target.matches("input, textarea")) {
+    target.focus();
+    target.setSelectionRange(target.value.length, target.value.length);
+  } else {
+    target.click();
+  }
+}
+
 document.addEventListener("keydown", (event) => {
+  const typing = event.target.closest("input:not(.tick), textarea, select");
+  if ((event.ctrlKey || event.metaKey) && event.key === "Enter") typing?.form?.querySelector("button").click();
   if (event.ctrlKey || event.metaKey || event.altKey) return;
-  const typing = event.target.closest("input, textarea, select");
   if (event.key === "Escape") {
+    const opener = document.querySelector("details.menu[open] > summary");
     closeMenus(null);
-    typing?.blur();
+    if (opener) opener.focus();
+    else if (typing) typing.blur();
+    else document.querySelector(".bulk form")?.reset();
   }
   if (typing) return;
   const target = document.querySelector(`[data-key="${CSS.escape(event.key)}"]`);
   if (event.key === "j" || event.key === "k") {
     moveRow(event.key === "j" ? 1 : -1);
-  } else if (target?.matches("input")) {
-    target.focus();
-    target.setSelectionRange(target.value.length, target.value.length);
+  } else if (event.key === "x") {
+    focusedRow()?.querySelector(".tick")?.click();
   } else if (target) {
-    target.click();
+    press(target);
   } else if (event.key === "/") {
     location.assign("/#q");
   } else {
@@ -57,9 +86,9 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
-// Polling must not pull a page from under somebody who is using a menu on it.
+// Polling must not pull a page from under somebody who is using it.
 document.addEventListener("htmx:beforeSwap", (event) => {
-  if (event.detail.target.matches("[data-polls]") && event.detail.target.querySelector("details.menu[open]")) {
+  if (event.detail.target.matches("[data-polls]:has(details.menu[open], .tick:checked, button:focus-visible, summary:focus-visible)")) {
     event.detail.shouldSwap = false;
   }
 });

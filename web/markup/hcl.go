@@ -1,6 +1,9 @@
 package markup
 
 import (
+	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -66,4 +69,21 @@ func classOf(tokens hclsyntax.Tokens, i int) string {
 		}
 	}
 	return ""
+}
+
+// Faults shows only the numbered lines that have a message, each with its message.
+func Faults(text string, messages map[int]string) string {
+	var lines []line
+	source := strings.Split(text, "\n")
+	for _, number := range slices.Sorted(maps.Keys(messages)) {
+		if number >= 1 && number <= len(source) {
+			code := clip(source[number-1], func(text string) line { return hclLines(text)[0] })[0].spans
+			lines = append(lines, line{"flagged", append([]span{{"dim", fmt.Sprintf("line %d  ", number)}}, code...)})
+			lines = append(lines, clip(messages[number], func(text string) line { return line{spans: []span{{"remove", text}}} })...)
+		}
+	}
+	if len(lines) == 0 {
+		return ""
+	}
+	return block("wrapped faults", lines)
 }

@@ -7,14 +7,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
-	"github.com/reprodesk/reprodesk/internal/store"
 )
-
-func (p *Pages) rule(c echo.Context) error {
-	return p.act(c, func(h triage.Hand) error {
-		return h.Rule(c.Request().Context(), store.Ruling(c.FormValue("ruling")), c.FormValue("note"))
-	})
-}
 
 func (p *Pages) run(c echo.Context) error {
 	return p.act(c, func(h triage.Hand) error {

@@ -30,8 +30,10 @@ func (v issueView) symptom() scenario.Symptom {
 func (v issueView) headline() look {
 	top := outcomeLooks[v.Bug.Outcome]
 	switch {
+	case v.Original != nil:
+		return look{"A duplicate of " + v.Original.Name() + ", as " + v.Bug.RuledBy + " marked it.", "link", toneNone}
 	case v.Bug.Ruling != "":
-		return look{strings.TrimSpace(fmt.Sprintf("%s, as %s ruled. %s", rulingNames[v.Bug.Ruling], v.Bug.RuledBy, v.Bug.RulingNote)), "gavel", toneNone}
+		return look{strings.TrimSpace(fmt.Sprintf("%s, as %s ruled. %s", rulingName(v.Bug.Ruling), v.Bug.RuledBy, v.Bug.RulingNote)), "gavel", toneNone}
 	case v.Bug.Outcome == verdict.Reproduced && v.Summary.Status != fix.Unknown:
 		top = statusLooks[v.Summary.Status]
 		top.Text = v.symptomInWords() + " " + v.Summary.Sentence

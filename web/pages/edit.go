@@ -21,12 +21,15 @@ type editForm struct {
 	Base     int32
 	Scenario scenario.Scenario
 	// JSON is the scenario as text, where it is edited that way.
-	JSON          string
-	Note, Refusal string
+	JSON                    string
+	Note, Versions, Refusal string
 }
 
 func (p *Pages) showEdit(c echo.Context) error {
 	v, err := p.view(c)
+	if err == nil {
+		err = p.chooseRuns(c, &v)
+	}
 	if err != nil {
 		return err
 	}
@@ -51,7 +54,7 @@ func (p *Pages) saveEdit(c echo.Context) error {
 		return p.render(c, v.frame("Edit"), editPage(v, form))
 	}
 	if err == nil {
-		err = p.hand(c, v.Subject).Revise(c.Request().Context(), form.Base, form.Scenario, form.Note)
+		err = p.hand(c, v.Subject).Revise(c.Request().Context(), form.Base, form.Scenario, form.Note, split(form.Versions)...)
 	}
 	f := v.frame("Edit")
 	if conflict, ok := errors.AsType[triage.ConflictError](err); ok {
@@ -69,7 +72,7 @@ func (p *Pages) saveEdit(c echo.Context) error {
 
 // readEdit lays the form's fields over the scenario that the form was made from.
 func readEdit(c echo.Context) (form editForm, err error) {
-	form = editForm{Base: number(c.FormValue("base")), Note: c.FormValue("note"), JSON: c.FormValue("json")}
+	form = editForm{Base: number(c.FormValue("base")), Note: c.FormValue("note"), Versions: c.FormValue("versions"), JSON: c.FormValue("json")}
 	if c.Request().PostForm.Has("json") {
 		if form.Scenario, err = scenario.Parse([]byte(form.JSON)); err != nil {
 			form.JSON += strings.Repeat(" ", max(0, 1-len(form.JSON))) // stay in this mode
@@ -95,11 +98,13 @@ func readEdit(c echo.Context) (form editForm, err error) {
 	}
 	form.Scenario.Symptom = scenario.Symptom{
 		Kind: scenario.Kind(field("kind")), Step: int(number(field("step"))), Address: field("address"),
-		Attributes: strings.FieldsFunc(field("attributes"), func(r rune) bool { return r == ',' || r == ' ' }),
+		Attributes: split(field("attributes")),
 		Signature:  field("signature"), Assertion: field("assertion"),
 	}
 	return form, nil
 }
+
+func split(list string) []string { return strings.Fields(strings.ReplaceAll(list, ",", " ")) }
 
 // rearrange does what one of the editor's other buttons asks for.
 func (f *editForm) rearrange(do string) {

@@ -21,6 +21,10 @@ type issueView struct {
 	// Shown is the run whose output is on the page, and Beside another to compare. Either may be nil.
 	Shown, Beside *shownRun
 	Twins         []triage.Twin
+	// Original is the issue that this one repeats, or nil. Duplicates repeat this one.
+	Original   *triage.Subject
+	Duplicates []store.DuplicatesOfIssueRow
+	Notes      []store.Note
 }
 
 func issueURL(id int64) string { return fmt.Sprintf("/issues/%d", id) }
@@ -37,10 +41,11 @@ func issueName(owner string, number int32) string {
 
 // subject returns the issue in the path, if the viewer may see it.
 func (p *Pages) subject(c echo.Context) (triage.Subject, error) {
-	id, err := strconv.ParseInt(c.Param("id"), 10, 64)
-	if err != nil {
-		return triage.Subject{}, echo.ErrNotFound
-	}
+	return p.open(c, idOf(c.Param("id")))
+}
+
+// open returns an issue, if the viewer may see it.
+func (p *Pages) open(c echo.Context, id int64) (triage.Subject, error) {
 	return triage.Open(c.Request().Context(), p.Store, id, auth.From(c.Request().Context()).Admin)
 }
 
@@ -60,7 +65,7 @@ func (p *Pages) showIssue(c echo.Context) error {
 		err = p.chooseRuns(c, &v)
 	}
 	if err == nil {
-		v.Twins, err = triage.Twins(c.Request().Context(), p.Store, v.Detail, v.Admin)
+		err = p.readAround(c, &v)
 	}
 	if err != nil {
 		return err
@@ -68,6 +73,26 @@ func (p *Pages) showIssue(c echo.Context) error {
 	f := v.frame("")
 	f.Actions = issueActions(v)
 	return p.render(c, f, issuePage(v))
+}
+
+// readAround loads the issues around this one, and its notes.
+func (p *Pages) readAround(c echo.Context, v *issueView) (err error) {
+	ctx := c.Request().Context()
+	if v.Twins, err = triage.Twins(ctx, p.Store, v.Detail, v.Admin); err != nil {
+		return err
+	}
+	if v.Bug.DuplicateOf != nil {
+		if original, err := p.open(c, *v.Bug.DuplicateOf); err == nil {
+			v.Original = &original
+		}
+	}
+	if v.Duplicates, err = p.Store.DuplicatesOfIssue(ctx, v.Issue.ID); err == nil && v.Admin {
+		v.Notes, err = p.Store.NotesOfBug(ctx, v.Bug.ID)
+	}
+	if err != nil {
+		return fmt.Errorf("loading the duplicates and notes of issue %d: %w", v.Issue.ID, err)
+	}
+	return nil
 }
 
 // frame is that of the issue's page, or of the named page below it.

@@ -2,12 +2,14 @@ package pages
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/labstack/echo/v4"
 
@@ -26,6 +28,8 @@ type listView struct {
 	// Work counts all issues, listed or not.
 	Work    store.CountWorkRow
 	Refusal string
+	// Saved is the name of the view that this search is, if it is one.
+	Saved string
 }
 
 var sortNames = map[string]string{"rank": "Most harmful", "newest": "Newest", "changed": "Recently changed", "reactions": "Most reactions"}
@@ -43,7 +47,10 @@ func (p *Pages) showList(c echo.Context) error {
 	if name, ok := strings.CutPrefix(v.Query, "queue:"); ok && queueLooks[store.Queue(name)].Text != "" {
 		v.Title, v.About = queueLooks[store.Queue(name)].Text, queueLooks[store.Queue(name)].about
 	}
-	var err error
+	err := p.personalise(ctx, &v)
+	if err != nil {
+		return err
+	}
 	v.Rows, err = triage.Find(ctx, p.Store, v.Search)
 	if refusal, ok := errors.AsType[triage.RefusalError](err); ok {
 		v.Refusal, f.Status = string(refusal), http.StatusBadRequest
@@ -57,6 +64,44 @@ func (p *Pages) showList(c echo.Context) error {
 		return fmt.Errorf("counting the waiting issues: %w", err)
 	}
 	return p.render(c, f, listPage(v))
+}
+
+// personalise tells the list who is looking, and when they last did.
+func (p *Pages) personalise(ctx context.Context, v *listView) error {
+	if v.Viewer, v.Since = auth.From(ctx).Name, time.Now(); v.Viewer == "" {
+		return nil
+	}
+	views, err := p.Store.SavedViews(ctx)
+	if err == nil {
+		v.Since, err = p.Store.NoteVisit(ctx, v.Viewer)
+	}
+	if err != nil {
+		return fmt.Errorf("loading the views and the last visit: %w", err)
+	}
+	for _, view := range views {
+		if view.Query == v.Query {
+			v.Title, v.Saved = view.Name, view.Name
+		}
+	}
+	return nil
+}
+
+// narrowed returns this search's address with one more qualifier.
+func (v listView) narrowed(f triage.Facet) string {
+	if term := f.Name + ":" + f.Value; !strings.Contains(v.Query+" ", term+" ") {
+		v.Query = strings.TrimSpace(v.Query + " " + term)
+	}
+	return v.url(v.Sort, 1)
+}
+
+func facetName(f triage.Facet) string {
+	switch f.Name {
+	case "symptom":
+		return sentence(f.Value)
+	case "status":
+		return statusLooks[fix.Status(f.Value)].Text
+	}
+	return f.Value
 }
 
 // url returns this search's address in another order, or at another page.
@@ -88,7 +133,7 @@ func rowLook(row store.SearchIssuesRow) look {
 	case row.Work == store.Queued && row.Outcome == "":
 		return look{"Queued", "circle-dashed", toneNone}
 	case row.Ruling != "":
-		return look{rulingNames[row.Ruling], "gavel", toneNone}
+		return look{rulingName(row.Ruling), "gavel", toneNone}
 	}
 	return standingLook(store.Bug{
 		Outcome: row.Outcome, Strip: row.Strip, FixStatus: row.FixStatus, FixedIn: row.FixedIn, FixedExactly: row.FixedExactly, ClaimedIn: row.ClaimedIn,

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/reprodesk/reprodesk/internal/desk/triage"
 	"github.com/reprodesk/reprodesk/internal/fix"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/scenario"
@@ -47,7 +48,7 @@ var queueLooks = map[store.Queue]struct {
 	store.QueueInconclusive:   {look{"Inconclusive", "circle-question-mark", toneNone}, "The runs could not tell.", false},
 	store.QueueNotReproduced:  {look{"Not reproduced", "circle-minus", toneNone}, "The reported version ran clean.", true},
 	store.QueueNotABug:        {look{"Not a bug report", "message-square", toneNone}, "Requests and questions.", true},
-	store.QueueRuled:          {look{"Ruled", "gavel", toneNone}, "A maintainer has ruled that it needs no fix here.", true},
+	store.QueueRuled:          {look{"Ruled", "gavel", toneNone}, "Duplicates, and bugs that a maintainer has ruled need no fix here.", true},
 	store.QueueClosed:         {look{"Closed", "archive", toneNone}, "Closed, and still run on each new release.", true},
 }
 
@@ -98,9 +99,7 @@ func verdictLook(v verdict.Verdict) look {
 	return verdictLooks[v.Kind]
 }
 
-var rulingNames = map[store.Ruling]string{
-	store.ByDesign: "By design", store.UserError: "User error", store.Upstream: "Upstream", store.WontFix: "Won't fix",
-}
+func rulingName(ruling store.Ruling) string { return sentence(triage.RulingName(ruling)) }
 
 func symptomName(kind scenario.Kind) string { return sentence(string(kind)) }
 

@@ -14,6 +14,8 @@ import (
 // adminLinks close the side bar, for those who are signed in.
 var adminLinks = []navLink{
 	{Text: "Add a report", URL: "/import", Icon: "plus"},
+	{Text: "Activity", URL: "/activity", Icon: "history"},
+	{Text: "Workers", URL: "/workers", Icon: "cpu"},
 	{Text: "Repositories", URL: repositoriesURL, Icon: "folder-git-2"},
 	{Text: "Deliveries", URL: deliveriesURL, Icon: "webhook"},
 }
@@ -37,6 +39,9 @@ type side struct {
 	Current string
 	Demo    bool
 	Missing []string
+	// Decided is the decision that led to this page, and Here the page's address.
+	Decided *store.Decision
+	Here    string
 }
 
 // maxProviders keeps the side bar to a screen. Search finds the rest.
@@ -44,15 +49,27 @@ const maxProviders = 12
 
 func (p *Pages) side(ctx context.Context, current string) (side, error) {
 	admin := auth.From(ctx).Admin
-	rows, err := p.Store.CountIssues(ctx, admin)
+	rows, err := p.Store.CountIssues(ctx, store.CountIssuesParams{Private: admin, Viewer: auth.From(ctx).Name})
 	if err != nil {
 		return side{}, fmt.Errorf("counting the issues: %w", err)
 	}
 	all := navLink{Text: "All issues", URL: "/", Icon: "inbox"}
 	byQueue, byProvider := map[store.Queue]int64{}, map[string]int64{}
+	marked := []navLink{
+		{Text: "Assigned to me", URL: searchURL("assignee:me"), Icon: "user"},
+		{Text: "Accepted", URL: searchURL("is:accepted"), Icon: "check-check"},
+		{Text: "Snoozed", URL: searchURL("is:snoozed"), Icon: "alarm-clock"},
+	}
 	for _, row := range rows {
+		for i, counts := range []bool{row.Mine, row.Accepted, row.Snoozed} {
+			if counts {
+				marked[i].Count += row.Issues
+			}
+		}
 		all.Count += row.Issues
-		byQueue[row.Queue] += row.Issues
+		if !row.Accepted && !row.Snoozed {
+			byQueue[row.Queue] += row.Issues
+		}
 		byProvider[row.Provider] += row.Issues
 	}
 	delete(byProvider, "")
@@ -67,7 +84,18 @@ func (p *Pages) side(ctx context.Context, current string) (side, error) {
 	for _, name := range names[:min(len(names), maxProviders)] {
 		providers.Links = append(providers.Links, navLink{Text: shortProvider(name), URL: providerURL(name), Icon: "box", Count: byProvider[name]})
 	}
-	s := side{Groups: []navGroup{{Links: []navLink{all}}, queues, providers}, Current: current, Demo: p.Sessions.Open}
+	views := navGroup{Title: "Views", Links: slices.DeleteFunc(marked, func(l navLink) bool { return l.Count == 0 })}
+	if admin {
+		saved, err := p.Store.SavedViews(ctx)
+		if err != nil {
+			return side{}, fmt.Errorf("listing the views: %w", err)
+		}
+		for _, view := range saved {
+			views.Links = append(views.Links, navLink{Text: view.Name, URL: searchURL(view.Query), Icon: "bookmark"})
+		}
+	}
+	top := navGroup{Links: []navLink{all, {Text: "Insights", URL: "/insights", Icon: "chart-column"}}}
+	s := side{Groups: []navGroup{top, queues, views, providers}, Current: current, Demo: p.Sessions.Open}
 	if admin {
 		s.Groups = append(s.Groups, navGroup{Title: "Desk", Links: adminLinks})
 		if p.Missing != nil {

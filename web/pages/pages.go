@@ -57,6 +57,7 @@ func (p *Pages) render(c echo.Context, f frame, body templ.Component) error {
 	if err != nil {
 		return err
 	}
+	side.Decided, side.Here = p.lastDecision(c), c.Request().URL.RequestURI()
 	if f.Crumbs == nil {
 		f.Crumbs = []link{{Text: f.Title}}
 	}

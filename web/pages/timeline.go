@@ -89,9 +89,9 @@ func (v issueView) eventEntry(event store.Event) entry {
 			e.Text = "Assertion given"
 		}
 	case store.EventRuling:
-		if e.look = (look{"Ruled: " + strings.ToLower(rulingNames[store.Ruling(event.Value)]), "gavel", toneNone}); event.Value == "" {
-			e.Text = "Ruling withdrawn"
-		}
+		e.look = look{event.Value, "gavel", toneNone}
+	case store.EventTriage:
+		e.look = look{event.Value, "user", toneNone}
 	case store.EventDiscard:
 		e.look = look{"Discarded the verdict on " + cmp.Or(event.Version, "every version"), "trash", toneNone}
 	case store.EventRelease:

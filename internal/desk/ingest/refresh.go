@@ -36,10 +36,11 @@ func Refresh(ctx context.Context, tx *store.Tx, issueID int64, o Options) (Store
 	if err != nil {
 		return Stored{}, fmt.Errorf("loading the bug of issue %d: %w", issueID, err)
 	}
-	f := facts.Read(t, cmp.Or(o.Provider, repository.Provider))
+	f := facts.Read(t, cmp.Or(bug.Corrections.Provider, o.Provider, repository.Provider))
 	if f.Provider == "" && bug.Provider != "" { // an earlier import was told
 		f = facts.Read(t, bug.Provider)
 	}
+	f = bug.Corrections.Apply(f)
 	changed, err := saveReading(ctx, tx, issueID, t, f)
 	if err != nil {
 		return Stored{}, err

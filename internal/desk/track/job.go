@@ -61,7 +61,7 @@ func (j *job) loadInputs(ctx context.Context) error {
 		return err
 	}
 	j.options = reproduce.Options{
-		Reported: j.bug.ReportedVersion, Engine: repository.Engine, Memory: j.memory,
+		Reported: j.bug.ReportedVersion, Corrections: j.bug.Corrections, Engine: repository.Engine, Memory: j.memory,
 		Hints:    claim.Versions(claims, j.bug.Provider),
 		Versions: reproduce.Selection{List: j.bug.Pinned, Ends: !j.bug.Bisect && len(j.bug.Pinned) == 0, Floor: repository.VersionFloor},
 	}

@@ -88,11 +88,22 @@ func (d *Detail) readScenario(ctx context.Context, s *store.Store) error {
 	return err
 }
 
+// maxHops bounds a chain of duplicates.
+const maxHops = 5
+
 // InVersion answers "is it fixed in my version?".
 func InVersion(ctx context.Context, s *store.Store, subject Subject, release string) (fix.Answer, error) {
 	release, err := version.Parse(release)
 	if err != nil {
 		return fix.Answer{}, refuse("%v.", err)
+	}
+	// The issue that a duplicate repeats is the one that is kept up to date.
+	for seen := 0; subject.Bug.DuplicateOf != nil && seen < maxHops; seen++ {
+		original, err := Open(ctx, s, *subject.Bug.DuplicateOf, subject.Repository.Private)
+		if err != nil || original.Bug.Provider != subject.Bug.Provider {
+			break // its versions are another product's, or not for these eyes
+		}
+		subject = original
 	}
 	known, err := derive.Known(ctx, s.Queries, subject.Bug)
 	return fix.In(known, release), err

@@ -25,16 +25,21 @@ func (e ConflictError) Error() string {
 }
 
 // Revise saves a person's scenario as the revision after base, and runs it. No
-// later draft from the thread replaces it.
-func (h Hand) Revise(ctx context.Context, base int32, sc scenario.Scenario, note string) error {
+// later draft from the thread replaces it. The versions are run whatever bisection picks.
+func (h Hand) Revise(ctx context.Context, base int32, sc scenario.Scenario, note string, versions ...string) error {
 	note, err := cleanNote(note)
 	if err != nil {
 		return err
 	}
-	if err := check(sc); err != nil {
+	wanted := make([]string, len(versions))
+	for i, typed := range versions {
+		if wanted[i], err = version.Parse(typed); err != nil {
+			return refuse("%v.", err)
+		}
+	}
+	if sc, err = Runnable(sc); err != nil {
 		return err
 	}
-	sc = redacted(sc)
 	return h.act(ctx, func(tx *store.Tx, bug store.Bug) error {
 		if bug.Revision != base {
 			return ConflictError{Newest: bug.Revision}
@@ -50,7 +55,7 @@ func (h Hand) Revise(ctx context.Context, base int32, sc scenario.Scenario, note
 			}
 			revision.Assumptions = before.Assumptions // an edit starts from them
 		}
-		return h.adopt(ctx, tx, bug, revision)
+		return h.adopt(ctx, tx, bug, revision, wanted...)
 	})
 }
 
@@ -97,7 +102,7 @@ func (h Hand) Assert(ctx context.Context, assertion string) error {
 }
 
 // adopt makes a revision the bug's, with such verdicts as it has from earlier days.
-func (h Hand) adopt(ctx context.Context, tx *store.Tx, bug store.Bug, revision store.Revision) error {
+func (h Hand) adopt(ctx context.Context, tx *store.Tx, bug store.Bug, revision store.Revision, wanted ...string) error {
 	runs, err := tx.RunsOfScenario(ctx, store.RunsOfScenarioParams{BugID: bug.ID, Scenario: revision.Scenario.Hash()})
 	result := store.SetBugResultParams{ID: bug.ID, Symptom: revision.Scenario.Symptom.Kind, Measured: measuredBy(runs)}
 	if affected := result.Measured.Measured(verdict.Affected); len(affected) > 0 {
@@ -115,7 +120,7 @@ func (h Hand) adopt(ctx context.Context, tx *store.Tx, bug store.Bug, revision s
 	if err == nil {
 		// One version that showed the bug gives bisection its start.
 		affected := bug.Measured.Measured(verdict.Affected)
-		err = tx.RequestWork(ctx, bug.ID, store.Request{Versions: affected[max(0, len(affected)-1):]})
+		err = tx.RequestWork(ctx, bug.ID, store.Request{Versions: append(wanted, affected[max(0, len(affected)-1):]...)})
 	}
 	if err != nil {
 		return fmt.Errorf("saving the scenario of bug %d: %w", bug.ID, err)
@@ -151,6 +156,14 @@ func CheckAssertion(assertion string) error {
 		return refuse("That cannot be checked: %s.", strings.TrimSuffix(err.Error(), "."))
 	}
 	return nil
+}
+
+// Runnable returns a scenario with its secrets replaced, or says why it cannot run.
+func Runnable(sc scenario.Scenario) (scenario.Scenario, error) {
+	if err := check(sc); err != nil {
+		return sc, err
+	}
+	return redacted(sc), nil
 }
 
 func check(sc scenario.Scenario) error {

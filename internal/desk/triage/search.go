@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/reprodesk/reprodesk/internal/fix"
 	"github.com/reprodesk/reprodesk/internal/scenario"
@@ -32,8 +33,15 @@ type Search struct {
 	Sort string
 	// Page counts from 1.
 	Page int
+	// Size is PageSize unless it is set. AfterID and AfterWeight are those of the row that the page follows.
+	Size        int32
+	AfterID     int64
+	AfterWeight float64
 	// Private takes in the issues of private repositories.
 	Private bool
+	// Viewer is who assignee:me means, and Since where is:changed starts.
+	Viewer string
+	Since  time.Time
 }
 
 // Sorts lists the orders of results.
@@ -52,7 +60,8 @@ type filter = store.SearchIssuesParams
 // Qualifiers lists every qualifier.
 func Qualifiers() []Qualifier {
 	return []Qualifier{
-		{"is", "open", []string{"open", "closed"}, func(f *filter) *string { return &f.State }},
+		{"is", "open", []string{"open", "closed", "accepted", "snoozed", "duplicate", "changed"}, func(f *filter) *string { return &f.Mark }},
+		{"assignee", "me", nil, func(f *filter) *string { return &f.Assignee }},
 		{"resource", "azurerm_key_vault", nil, func(f *filter) *string { return &f.Resource }},
 		{"affects", "3.74.0", nil, func(f *filter) *string { return &f.Affects }},
 		{"symptom", "crash", names(scenario.Kinds()...), func(f *filter) *string { return &f.Symptom }},
@@ -85,7 +94,15 @@ func Find(ctx context.Context, s *store.Store, search Search) ([]store.SearchIss
 	if f.Sort = cmp.Or(search.Sort, Sorts()[0]); !slices.Contains(Sorts(), f.Sort) {
 		return nil, refuse("There is no order %.40q. Sort by %s.", search.Sort, strings.Join(Sorts(), ", "))
 	}
+	if f.Assignee == "me" || f.Assignee == "@me" {
+		f.Assignee = strings.ToLower(search.Viewer)
+		if f.Assignee == "" {
+			return nil, refuse("assignee:me needs sign-in.")
+		}
+	}
+	f.Since = search.Since
 	f.Private, f.PageSize, f.Skip = search.Private, PageSize, int32(min(max(search.Page, 1), maxPage)-1)*PageSize
+	f.PageSize, f.AfterID, f.AfterWeight = cmp.Or(search.Size, PageSize), search.AfterID, search.AfterWeight
 	rows, err := s.SearchIssues(ctx, f)
 	if err != nil {
 		return nil, fmt.Errorf("searching the issues: %w", err)
@@ -136,10 +153,14 @@ func qualify(f *filter, name, value string) (err error) {
 				return refuse("%s: does not take %q. It takes %s.", name, value, strings.Join(q.Values, ", "))
 			}
 		}
-		if before := *q.field(f); before != "" && before != value {
-			return refuse("%s: is given twice, as %q and %q. Keep one.", name, before, value)
+		field := q.field(f)
+		if name == "is" && (value == "open" || value == "closed") { // these go with any other
+			field = &f.State
 		}
-		*q.field(f) = value
+		if *field != "" && *field != value {
+			return refuse("%s: is given twice, as %q and %q. Keep one.", name, *field, value)
+		}
+		*field = value
 		return nil
 	}
 	return refuse("There is no qualifier %s:. There are %s. To search for the text itself, put it in quotes.", name, strings.Join(known, ", "))

@@ -38,7 +38,7 @@ func TestFind(t *testing.T) {
 
 	cases := map[string]string{
 		"": "crash error", "is:open": "crash", "IS:Closed": "error", "resource:time_static": "error", "affects:v3.6": "crash",
-		"symptom:crash": "crash", "outcome:reproduced": "crash", "status:affected": "crash", "queue:closed": "error", "job:queued": "crash error",
+		"symptom:crash": "crash", "outcome:reproduced": "crash", "status:affected": "crash", "queue:closed": "error", "job:queued": "crash error", "assignee:nobody": "",
 		"provider:time": "error", "provider:hashicorp/random": "crash", "repo:HashiCorp/terraform-provider-random": "crash",
 		`label:"good first issue"`: "crash", "author:reporter": "crash", "#12": "crash", "out of range": "crash",
 		"Error: Invalid timestamp": "error", "main.tf:12": "error", `"panic:runtime"`: "crash", "is:open timestamp": "", "'; DROP TABLE issues; -- \x00": "",
@@ -72,7 +72,7 @@ func TestPaging(t *testing.T) {
 
 func TestAWrongQualifierIsExplained(t *testing.T) {
 	for query, want := range map[string]string{
-		"resourse:a": "There are is, resource,", "symptom:slow": "It takes error, crash", "affects:latest": "write it like 3.5.0",
+		"resourse:a": "There are is, assignee, resource,", "symptom:slow": "It takes error, crash", "affects:latest": "write it like 3.5.0",
 		"is:open is:closed": "given twice", "-is:open": "no qualifier -is:", strings.Repeat("a ", 600): "limit of 1000",
 	} {
 		_, err := parseQuery(query)

@@ -26,15 +26,16 @@ const maxTwins = 5
 
 // Twins suggests duplicates of an issue, those with a fix first. The same symptom
 // in the same resource is common, so the error or the attribute must agree too.
+// Issues that only have much the same title come last.
 func Twins(ctx context.Context, s *store.Store, d Detail, private bool) ([]Twin, error) {
-	if len(d.Bug.Resources) == 0 || d.Bug.Symptom == "" {
+	if len(d.Bug.Resources) == 0 || d.Bug.Ruling == store.Duplicate {
 		return nil, nil
 	}
-	rows, err := s.IssuesLike(ctx, store.IssuesLikeParams{Provider: d.Bug.Provider, Resource: d.Bug.Resources[0], Symptom: d.Bug.Symptom, BugID: d.Bug.ID, Private: private})
+	rows, err := s.IssuesLike(ctx, store.IssuesLikeParams{Provider: d.Bug.Provider, Resource: d.Bug.Resources[0], BugID: d.Bug.ID, Private: private})
 	if err != nil {
 		return nil, fmt.Errorf("looking for issues like %d: %w", d.Issue.ID, err)
 	}
-	var fixed, others []Twin
+	var fixed, others, worded []Twin
 	for _, row := range rows {
 		var theirs scenario.Symptom
 		if err := json.Unmarshal([]byte(row.Reported), &theirs); err != nil {
@@ -44,15 +45,35 @@ func Twins(ctx context.Context, s *store.Store, d Detail, private bool) ([]Twin,
 			Outcome: row.Outcome, Strip: row.Strip, FixStatus: row.FixStatus, FixedIn: row.FixedIn, FixedExactly: row.FixedExactly, ClaimedIn: row.ClaimedIn,
 		}}
 		switch {
-		case twin.Why == "":
+		case twin.Why == "" || row.Symptom != d.Bug.Symptom:
+			if twin.Why = "a like title"; alike(d.Issue.Title, row.Title, d.Bug.Resources[0]) {
+				worded = append(worded, twin)
+			}
 		case row.FixStatus == fix.Verified || row.FixStatus == fix.Claimed:
 			fixed = append(fixed, twin)
 		default:
 			others = append(others, twin)
 		}
 	}
-	all := slices.Concat(fixed, others)
+	all := slices.Concat(fixed, others, worded)
 	return all[:min(len(all), maxTwins)], nil
+}
+
+// alike reports whether two titles share half of their longer words, the resource's name aside.
+func alike(a, b, resource string) bool {
+	seen, skip := map[string]int{}, store.Words(resource)
+	for _, title := range []string{a, b} {
+		for _, word := range store.Words(title) {
+			if len(word) > 3 && !slices.Contains(skip, word) {
+				seen[word]++
+			}
+		}
+	}
+	shared := 0
+	for _, count := range seen {
+		shared += count - 1
+	}
+	return shared >= 2 && 2*shared >= len(seen)
 }
 
 func likeness(a, b scenario.Symptom) string {

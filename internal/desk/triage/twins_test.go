@@ -24,6 +24,9 @@ func TestTwins(t *testing.T) {
 	require.Len(t, twins, 1)
 	require.Equal(t, []string{"same", "the same error"}, []string{twins[0].Title, twins[0].Why})
 
+	require.True(t, alike("random_pet: Prefix changes force replacement", "Prefix change should not force replacement", "random_pet"))
+	require.False(t, alike("random_password fails", "random_password fails twice over", "random_password"))
+
 	diff := func(attribute string) scenario.Symptom {
 		return scenario.Symptom{Kind: scenario.PerpetualDiff, Attributes: []string{attribute}}
 	}

@@ -29,7 +29,8 @@ UPDATE bugs SET ticket = ticket + 1, work = 'idle', stage = '', progress = '' WH
 UPDATE bugs SET work = @work, stage = @stage, progress = @progress, arriving = @arriving WHERE id = @id AND ticket = @ticket;
 
 -- name: SetBugResult :exec
-UPDATE bugs SET outcome = @outcome, reason = @reason, symptom = @symptom, revision = @revision, measured = @measured, changed_at = now()
+UPDATE bugs SET outcome = @outcome, reason = @reason, symptom = @symptom, revision = @revision, measured = @measured,
+    changed_at = CASE WHEN outcome = @outcome THEN changed_at ELSE now() END
 WHERE id = @id;
 
 -- name: FinishWork :exec
@@ -41,12 +42,12 @@ WHERE id = @id;
 UPDATE bugs SET strip = @strip, affected = coalesce(@affected::text[], '{}'), fix_status = @fix_status, fixed_in = @fixed_in,
     outcome = @outcome, reason = @reason, fixed_exactly = @fixed_exactly,
     claimed_in = @claimed_in, queue = @queue, rank = @rank, rank_reasons = coalesce(@rank_reasons::text[], '{}'),
+    -- A re-run passes through 'new', which is no news.
+    accepted = accepted AND (@queue IN (queue, 'new', 'ruled') OR queue IN ('new', 'ruled')),
+    snoozed_until = CASE WHEN @queue IN (queue, 'new', 'ruled') OR queue IN ('new', 'ruled') THEN snoozed_until END,
     changed_at = CASE WHEN fix_status = @fix_status THEN changed_at ELSE now() END
 WHERE id = @id
 RETURNING *;
-
--- name: SetRuling :exec
-UPDATE bugs SET ruling = @ruling, ruling_note = @ruling_note, ruled_by = @ruled_by, changed_at = now() WHERE id = @id;
 
 -- name: BugsToTrack :many
 -- Those of which a release can tell something new.
@@ -61,3 +62,12 @@ WHERE bugs.provider <> '' AND @provider::text IN ('', bugs.provider) AND pinned 
 
 -- name: SetBugProvider :exec
 UPDATE bugs SET provider = @provider WHERE id = @id;
+
+-- name: SetMarks :exec
+UPDATE bugs SET accepted = @accepted, assignee = @assignee, snoozed_until = @snoozed_until, duplicate_of = @duplicate_of,
+    ruled_by = CASE WHEN ruling = @ruling AND ruling_note = @ruling_note THEN ruled_by ELSE @actor::text END,
+    ruling = @ruling, ruling_note = @ruling_note
+WHERE id = @id;
+
+-- name: SetCorrections :exec
+UPDATE bugs SET corrections = @corrections WHERE id = @id;

@@ -31,3 +31,6 @@ SELECT * FROM issues WHERE bug_id = @bug_id::bigint ORDER BY id LIMIT 1;
 -- name: InterestInBug :one
 SELECT coalesce(bool_or(NOT closed), false)::boolean AS open, coalesce(sum(reactions), 0)::integer AS reactions
 FROM issues WHERE bug_id = @bug_id::bigint;
+
+-- name: DuplicatesOfIssue :many
+SELECT issues.id, number, title FROM issues JOIN bugs ON bugs.id = bug_id WHERE duplicate_of = @issue_id::bigint ORDER BY issues.id;

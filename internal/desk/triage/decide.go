@@ -1,0 +1,164 @@
+package triage
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/reprodesk/reprodesk/internal/desk/derive"
+	"github.com/reprodesk/reprodesk/internal/store"
+)
+
+// MaxBulk is how many issues one decision may be about.
+const MaxBulk = 200
+
+// Decide applies one decision to all the issues or to none. It returns the id that
+// Undo takes, or zero where nothing had to change.
+func Decide(ctx context.Context, s *store.Store, name string, subjects []Subject, d Decision) (id int64, err error) {
+	if len(subjects) == 0 || len(subjects) > MaxBulk {
+		return 0, refuse("Choose from 1 to %d issues.", MaxBulk)
+	}
+	apply, text, err := d.change()
+	if err != nil {
+		return 0, err
+	}
+	// In one order, two decisions on the same bugs cannot wait for each other.
+	subjects = slices.SortedFunc(slices.Values(subjects), func(a, b Subject) int { return cmp.Compare(a.Bug.ID, b.Bug.ID) })
+	err = s.InTx(ctx, func(tx *store.Tx) error {
+		if d.Do == Duplicate {
+			if err := checkOriginal(ctx, tx, subjects, *d.Of); err != nil {
+				return err
+			}
+		}
+		for _, subject := range subjects {
+			bug, err := tx.LockBug(ctx, subject.Bug.ID)
+			before, after := bug.Marks(), bug.Marks()
+			if apply(&after); err == nil && after == before {
+				continue
+			}
+			if err == nil && id == 0 {
+				id, err = tx.AddDecision(ctx, store.AddDecisionParams{Actor: name, Text: text})
+			}
+			if err == nil {
+				err = tx.AddDecided(ctx, store.AddDecidedParams{DecisionID: id, BugID: bug.ID, Before: before, After: after})
+			}
+			if err == nil {
+				err = Hand{BugID: bug.ID, Name: name}.mark(ctx, tx, before, after, text)
+			}
+			if err != nil {
+				return fmt.Errorf("deciding on issue %d: %w", subject.Issue.ID, err)
+			}
+		}
+		return nil
+	})
+	return id, err
+}
+
+// checkOriginal keeps duplicates from forming a circle, and a public page from
+// pointing at a private one.
+func checkOriginal(ctx context.Context, tx *store.Tx, subjects []Subject, original Subject) error {
+	if err := tx.Serialize(ctx, "duplicates"); err != nil {
+		return err
+	}
+	bug, err := tx.GetBug(ctx, original.Bug.ID)
+	if err != nil {
+		return fmt.Errorf("loading issue %d: %w", original.Issue.ID, err)
+	}
+	if bug.Ruling == store.Duplicate {
+		return refuse("That one, %s, is a duplicate itself. Name the issue that it repeats.", original.Name())
+	}
+	for _, subject := range subjects {
+		if subject.Issue.ID == original.Issue.ID {
+			return refuse("An issue cannot be a duplicate of itself.")
+		}
+		if subject.Repository.ID != original.Repository.ID && (subject.Repository.Private || original.Repository.Private) {
+			return refuse("Duplicates cannot reach into or out of a private repository.")
+		}
+	}
+	return nil
+}
+
+// mark stores new marks on the locked bug. A ruling ends its job; with that
+// withdrawn, it catches up on what it missed.
+func (h Hand) mark(ctx context.Context, tx *store.Tx, before, after store.Marks, text string) error {
+	err := tx.Mark(ctx, h.BugID, after, h.Name)
+	event := store.AddEventParams{Kind: store.EventTriage, Value: text}
+	switch {
+	case err != nil:
+	case after.Ruling != "" && (before.Ruling != after.Ruling || before.RulingNote != after.RulingNote):
+		event.Kind, event.Text, err = store.EventRuling, after.RulingNote, tx.CancelWork(ctx, h.BugID)
+	case after.Ruling == "" && before.Ruling != "":
+		event.Kind, err = store.EventRuling, tx.RequestWork(ctx, h.BugID, store.Request{})
+	}
+	if err == nil {
+		err = h.note(ctx, tx, event)
+	}
+	if err == nil {
+		_, err = derive.Bug(ctx, tx, h.BugID)
+	}
+	return err
+}
+
+// Undo takes a decision back, on all its issues or on none. It refuses where
+// something else has been decided on one since, which would be lost.
+func Undo(ctx context.Context, s *store.Store, name string, id int64) error {
+	return s.InTx(ctx, func(tx *store.Tx) error {
+		decision, err := tx.GetDecision(ctx, id)
+		if err != nil {
+			return fmt.Errorf("loading decision %d: %w", id, err)
+		}
+		undone, err := tx.MarkUndone(ctx, store.MarkUndoneParams{ID: id, UndoneBy: name})
+		if err != nil || undone == 0 {
+			return cmp.Or(err, refuse("That has been undone already."))
+		}
+		rows, err := tx.DecidedBy(ctx, id)
+		if err != nil {
+			return fmt.Errorf("loading decision %d: %w", id, err)
+		}
+		for _, row := range rows {
+			bug, err := tx.LockBug(ctx, row.BugID)
+			if err == nil && bug.Marks() != row.After && bug.Marks() != row.Before {
+				return refuse("One of these issues has been decided on since. Undo that first.")
+			}
+			if err == nil {
+				err = Hand{BugID: bug.ID, Name: name}.mark(ctx, tx, bug.Marks(), row.Before, "Undid “"+decision.Text+"”")
+			}
+			if err != nil {
+				return fmt.Errorf("undoing decision %d: %w", id, err)
+			}
+		}
+		return nil
+	})
+}
+
+// Rule gives a ruling on one bug. The empty ruling puts it back in its queue.
+func (h Hand) Rule(ctx context.Context, ruling store.Ruling, note string) error {
+	d := Decision{Do: Rule, Ruling: ruling, Note: note}
+	if ruling == "" {
+		d.Do = Restore
+	}
+	_, err := Decide(ctx, h.Store, h.Name, []Subject{{Bug: store.Bug{ID: h.BugID}}}, d)
+	return err
+}
+
+// AddNote leaves a note that only those who are signed in can read.
+func (h Hand) AddNote(ctx context.Context, text string) error {
+	text, err := cleanNote(text)
+	if err != nil || text == "" {
+		return cmp.Or(err, refuse("The note is empty."))
+	}
+	if err := h.Store.AddNote(ctx, store.AddNoteParams{BugID: h.BugID, Author: h.Name, Text: text}); err != nil {
+		return fmt.Errorf("storing the note: %w", err)
+	}
+	return nil
+}
+
+// DeleteNote deletes one of the person's own notes.
+func (h Hand) DeleteNote(ctx context.Context, id int64) error {
+	deleted, err := h.Store.DeleteNote(ctx, store.DeleteNoteParams{ID: id, BugID: h.BugID, Author: h.Name})
+	if err != nil || deleted == 0 {
+		return cmp.Or(err, refuse("That note is gone, or is somebody else's."))
+	}
+	return nil
+}

@@ -1,0 +1,121 @@
+package triage
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/thread"
+)
+
+// Verb is a kind of decision.
+type Verb string
+
+// The verbs.
+const (
+	// Accept takes a bug out of its queue, until it moves to another.
+	Accept Verb = "accept"
+	// Snooze does so for Days at most.
+	Snooze Verb = "snooze"
+	// Assign with no Assignee unassigns.
+	Assign Verb = "assign"
+	// Rule keeps the verdicts and ends the re-runs.
+	Rule Verb = "rule"
+	// Duplicate is a ruling that points to the issue Of.
+	Duplicate Verb = "duplicate"
+	// Restore puts a bug back in its queue, whatever took it out.
+	Restore Verb = "restore"
+)
+
+// Decision is one act of triage.
+type Decision struct {
+	Do       Verb
+	Days     int
+	Assignee string
+	Ruling   store.Ruling
+	Note     string
+	Of       *Subject
+}
+
+const (
+	maxSnooze = 365
+	maxName   = 60
+)
+
+// change returns what the decision does to marks, and says it in words.
+func (d Decision) change() (apply func(*store.Marks), text string, err error) {
+	note, err := cleanNote(d.Note)
+	name := strings.TrimPrefix(strings.Join(strings.Fields(thread.Clean(d.Assignee)), " "), "@")
+	switch {
+	case err != nil:
+		return nil, "", err
+	case d.Do == Accept:
+		return func(m *store.Marks) { m.Accepted, m.SnoozedUntil = true, 0 }, "Accepted", nil
+	case d.Do == Snooze && d.Days >= 1 && d.Days <= maxSnooze:
+		until := time.Now().AddDate(0, 0, d.Days)
+		return func(m *store.Marks) { m.Accepted, m.SnoozedUntil = false, until.Unix() }, "Snoozed until " + until.UTC().Format("2 Jan 2006"), nil
+	case d.Do == Snooze:
+		return nil, "", refuse("Snooze for 1 to %d days.", maxSnooze)
+	case d.Do == Assign && len([]rune(name)) > maxName:
+		return nil, "", refuse("The name is longer than the limit of %d characters.", maxName)
+	case d.Do == Assign && name == "":
+		return func(m *store.Marks) { m.Assignee = "" }, "Unassigned", nil
+	case d.Do == Assign:
+		return func(m *store.Marks) { m.Assignee = name }, "Assigned to " + name, nil
+	case d.Do == Rule && slices.Contains(store.Rulings(), d.Ruling):
+		return func(m *store.Marks) { m.Ruling, m.RulingNote, m.DuplicateOf = d.Ruling, note, 0 }, "Ruled: " + RulingName(d.Ruling), nil
+	case d.Do == Rule:
+		return nil, "", refuse("%.40q is no ruling. Choose one of %v.", d.Ruling, store.Rulings())
+	case d.Do == Duplicate && d.Of != nil:
+		return func(m *store.Marks) { m.Ruling, m.RulingNote, m.DuplicateOf = store.Duplicate, note, d.Of.Issue.ID }, "Marked as a duplicate of " + d.Of.Name(), nil
+	case d.Do == Duplicate:
+		return nil, "", refuse("Name the issue that this one repeats.")
+	case d.Do == Restore:
+		return func(m *store.Marks) { *m = store.Marks{Assignee: m.Assignee} }, "Put back in the queue", nil
+	}
+	return nil, "", refuse("%.40q is no decision.", d.Do)
+}
+
+// RulingName returns a ruling in words.
+func RulingName(r store.Ruling) string {
+	return strings.NewReplacer("wont", "won't", "_", " ").Replace(string(r))
+}
+
+// Name is "#12", or "report 3" for a saved thread with no number.
+func (s Subject) Name() string {
+	if s.Issue.Number > 0 {
+		return fmt.Sprint("#", s.Issue.Number)
+	}
+	return fmt.Sprint("report ", s.Issue.ID)
+}
+
+var reference = regexp.MustCompile(`(?i)^(?:(?:https?://[^/]+/)?([\w.-]+/[\w.-]+)(?:/issues/|#)|(report ?|(?:https?://[^/]+)?/issues/)|#?)(\d{1,9})(?:[/?#].*)?$`)
+
+// Resolve returns the id of the issue that somebody names while looking at another:
+// "#12" or "12" in the same repository, "owner/name#12", "report 3", or a URL of
+// GitHub's or of this desk's.
+func Resolve(ctx context.Context, s *store.Store, from Subject, text string) (int64, error) {
+	m := reference.FindStringSubmatch(strings.TrimSpace(text))
+	if m == nil {
+		return 0, refuse("%.60q names no issue. Write #12, report 3, or its URL.", text)
+	}
+	number, _ := strconv.ParseInt(m[3], 10, 32)
+	repository := m[1]
+	if repository == "" && m[2] == "" {
+		repository = from.Repository.Name
+	}
+	if repository == "" {
+		return number, nil
+	}
+	id, err := s.FindIssueByName(ctx, store.FindIssueByNameParams{Repository: repository, Number: int32(number)})
+	if errors.Is(err, store.ErrNotFound) {
+		return 0, nil // as for any id that is not there, so that a private issue cannot be told from none
+	}
+	return id, err
+}

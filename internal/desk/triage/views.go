@@ -1,0 +1,57 @@
+package triage
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/thread"
+)
+
+// maxViews is how many the side bar has room for.
+const maxViews = 20
+
+// SaveView keeps a search under a name, for everybody who is signed in. The same name again replaces it.
+func SaveView(ctx context.Context, s *store.Store, name, query string) error {
+	name, query = strings.Join(strings.Fields(thread.Clean(name)), " "), strings.TrimSpace(thread.Clean(query))
+	if name == "" || len([]rune(name)) > maxName || query == "" {
+		return refuse("A view needs a search, and a name of up to %d characters.", maxName)
+	}
+	if _, err := parseQuery(query); err != nil {
+		return err
+	}
+	views, err := s.SavedViews(ctx)
+	if len(views) >= maxViews && !slices.ContainsFunc(views, func(v store.SavedView) bool { return v.Name == name }) {
+		return refuse("There are %d views, which is the limit. Delete one first.", maxViews)
+	}
+	if err == nil {
+		err = s.SaveView(ctx, store.SaveViewParams{Name: name, Query: query})
+	}
+	if err != nil {
+		return fmt.Errorf("saving the view: %w", err)
+	}
+	return nil
+}
+
+// Facet counts the issues of a search that the qualifier Name:Value would leave.
+type Facet struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+	Count int64  `json:"count"`
+}
+
+const maxFacetValues = 12
+
+// Facets returns the commonest values of one qualifier among all that a search
+// matched: symptom, status, or resource, which counts each issue's first.
+func Facets(found []store.SearchIssuesRow, name string) []Facet {
+	var all []Facet
+	if len(found) > 0 {
+		_ = json.Unmarshal([]byte(found[0].Facets), &all) // Postgres wrote it
+	}
+	all = slices.DeleteFunc(all, func(f Facet) bool { return f.Name != name || f.Value == "" })
+	return all[:min(len(all), maxFacetValues)]
+}
