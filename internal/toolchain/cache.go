@@ -24,6 +24,8 @@ const (
 	// indexDir holds small JSON files under the hash of a key.
 	indexDir = "index"
 	locksDir = "locks"
+	// usedDir holds an empty file for each build, with the time of its last use.
+	usedDir = "used"
 	// stagingDir holds a folder for each fetch under way, named as its lock is.
 	stagingDir = "staging"
 )
@@ -42,7 +44,7 @@ type entry struct {
 }
 
 func openCache(dir string, limit int64) (*cache, error) {
-	for _, sub := range []string{"", buildsDir, indexDir, locksDir, stagingDir} {
+	for _, sub := range []string{"", buildsDir, indexDir, locksDir, usedDir, stagingDir} {
 		if err := makeShared(filepath.Join(dir, sub)); err != nil {
 			return nil, err
 		}

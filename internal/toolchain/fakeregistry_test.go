@@ -26,6 +26,8 @@ type published struct {
 	zip, sums, signature []byte
 	keys                 []string
 	zipStatus            int
+	// cut breaks the connection halfway through the zip.
+	cut bool
 	// gate, if set, holds back the second half of the zip until it is closed.
 	gate chan struct{}
 }
@@ -99,6 +101,9 @@ func (f *fakeRegistry) serveFile(w http.ResponseWriter, r *http.Request) {
 	default:
 		w.Header().Set("Content-Length", fmt.Sprint(len(p.zip)))
 		_, _ = w.Write(p.zip[:len(p.zip)/2])
+		if p.cut {
+			return
+		}
 		if p.gate != nil {
 			w.(http.Flusher).Flush()
 			select {

@@ -44,9 +44,22 @@ func (c *cache) lease(key string) (*Lease, bool) {
 		letGo(f)
 		return nil, false
 	}
-	now := time.Now()
-	_ = os.Chtimes(path, now, now) // The time of last use only orders evictions.
+	c.touch(e.SHA256)
 	return &Lease{Build: e.Build, Path: path, release: sync.OnceFunc(func() { letGo(f) })}, true
+}
+
+// touch notes a use. It only orders evictions, so a failure is no matter.
+func (c *cache) touch(digest string) {
+	mark, now := filepath.Join(c.dir, usedDir, digest), time.Now()
+	_ = os.WriteFile(mark, nil, 0o600)
+	_ = os.Chtimes(mark, now, now) // The kernel's own clock for files is coarse.
+}
+
+func (c *cache) lastUse(build os.FileInfo) time.Time {
+	if mark, err := os.Stat(filepath.Join(c.dir, usedDir, build.Name())); err == nil {
+		return mark.ModTime()
+	}
+	return build.ModTime()
 }
 
 // hold locks the file at path, and makes sure that it was not evicted meanwhile.
@@ -83,7 +96,7 @@ func (c *cache) evict() {
 			total += info.Size()
 		}
 	}
-	slices.SortFunc(builds, func(a, b os.FileInfo) int { return a.ModTime().Compare(b.ModTime()) })
+	slices.SortFunc(builds, func(a, b os.FileInfo) int { return c.lastUse(a).Compare(c.lastUse(b)) })
 	for _, build := range builds {
 		if total <= c.limit {
 			return
@@ -91,6 +104,7 @@ func (c *cache) evict() {
 		if f, _, ok := hold(c.binary(build.Name()), syscall.LOCK_EX); ok {
 			if os.Remove(f.Name()) == nil {
 				total -= build.Size()
+				_ = os.Remove(filepath.Join(c.dir, usedDir, build.Name()))
 			}
 			letGo(f)
 		}

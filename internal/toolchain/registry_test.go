@@ -134,11 +134,16 @@ func TestRegistryVerification(t *testing.T) {
 
 func TestAFailingDownloadHostIsNoVerdictOnTheBuild(t *testing.T) {
 	reg := newFakeRegistry(t)
-	reg.publish(t, "1.0.0", "genuine", func(p *published) { p.zipStatus = http.StatusServiceUnavailable })
 	tc := open(t, reg.config())
-	_, err := tc.Provider(t.Context(), record.Tofu, widget, "1.0.0")
-	require.ErrorContains(t, err, "503")
-	require.NotErrorIs(t, err, ErrNoBuild)
+	for want, fault := range map[string]func(*published){
+		"503":            func(p *published) { p.zipStatus = http.StatusServiceUnavailable },
+		"unexpected EOF": func(p *published) { p.cut = true },
+	} {
+		reg.publish(t, "1.0.0", "genuine", fault)
+		_, err := tc.Provider(t.Context(), record.Tofu, widget, "1.0.0")
+		require.ErrorContains(t, err, want)
+		require.NotErrorIs(t, err, ErrNoBuild)
+	}
 
 	reg.publish(t, "1.0.0", "genuine")
 	require.Equal(t, "genuine", tc.content(t, "1.0.0"))
