@@ -28,6 +28,7 @@ sql:
           - { column: bugs.fix_status, go_type: github.com/reprodesk/reprodesk/internal/fix.Status }
           - { column: bugs.work, go_type: { type: Work } }
           - { column: bugs.queue, go_type: { type: Queue } }
+          - { column: listings.queue, go_type: { type: Queue } }
           - { column: bugs.ruling, go_type: { type: Ruling } }
           - { column: bugs.corrections, go_type: github.com/reprodesk/reprodesk/internal/facts.Corrections }
           - { column: decided.before, go_type: { type: Marks } }

@@ -214,6 +214,33 @@ type LinkedFile struct {
 	Text    string
 }
 
+type Listing struct {
+	IssueID      int64
+	BugID        int64
+	RepositoryID *int64
+	OpenedAt     float64
+	ChangedAt    float64
+	Rank         float64
+	Reactions    float64
+	SnoozedUntil *time.Time
+	Number       int32
+	Private      bool
+	Closed       bool
+	Accepted     bool
+	Duplicate    bool
+	Queue        Queue
+	Provider     string
+	Assignee     string
+	Symptom      string
+	FixStatus    string
+	Resource     string
+	Outcome      string
+	Work         string
+	Author       string
+	Resources    []string
+	Labels       []string
+}
+
 type Milestone struct {
 	GithubID     int64
 	RepositoryID int64

@@ -13,10 +13,9 @@ import (
 )
 
 const countIssues = `-- name: CountIssues :many
-SELECT bugs.queue, bugs.provider, bugs.accepted, coalesce(bugs.snoozed_until > now(), false)::boolean AS snoozed,
-    (bugs.assignee <> '' AND lower(bugs.assignee) = lower($1::text))::boolean AS mine, count(*) AS issues
-FROM issues JOIN bugs ON bugs.id = bug_id
-WHERE $2::boolean OR NOT EXISTS (SELECT 1 FROM repositories r WHERE r.id = repository_id AND r.private)
+SELECT queue, provider, accepted, coalesce(snoozed_until > now(), false)::boolean AS snoozed,
+    (assignee <> '' AND assignee = lower($1::text))::boolean AS mine, count(*) AS issues
+FROM listings WHERE $2::boolean OR NOT listings.private
 GROUP BY 1, 2, 3, 4, 5
 `
 
@@ -64,9 +63,7 @@ func (q *Queries) CountIssues(ctx context.Context, arg CountIssuesParams) ([]Cou
 const countWork = `-- name: CountWork :one
 SELECT count(*) FILTER (WHERE work = 'running') AS running, count(*) FILTER (WHERE work = 'queued') AS queued,
     count(*) FILTER (WHERE work = 'failed') AS failed
-FROM bugs JOIN issues ON bug_id = bugs.id
-WHERE work <> 'idle'
-    AND ($1::boolean OR NOT EXISTS (SELECT 1 FROM repositories r WHERE r.id = repository_id AND r.private))
+FROM listings WHERE work <> 'idle' AND ($1::boolean OR NOT listings.private)
 `
 
 type CountWorkRow struct {
@@ -153,63 +150,65 @@ func (q *Queries) IssuesLike(ctx context.Context, arg IssuesLikeParams) ([]Issue
 }
 
 const searchIssues = `-- name: SearchIssues :many
-WITH matching AS MATERIALIZED (
-    SELECT i.id, b.symptom, b.fix_status, b.resources[1] AS resource,
-        CASE $1::text
-            WHEN 'newest' THEN extract(epoch FROM coalesce(i.opened_at, i.created_at))::float8
-            WHEN 'changed' THEN extract(epoch FROM b.changed_at)::float8
-            WHEN 'reactions' THEN i.reactions
-            ELSE b.rank END AS weight
-    FROM issues i JOIN bugs b ON b.id = i.bug_id
-    WHERE ($2::boolean OR NOT EXISTS (SELECT 1 FROM repositories r WHERE r.id = i.repository_id AND r.private))
-        AND ($3::text = '' OR i.id IN (SELECT issue_id FROM readings WHERE words @@ nullif($3::text, '')::tsquery))
-        AND ($4::integer = 0 OR i.number = $4::integer)
-        AND ($5::text = '' OR b.queue = $5::text)
-        AND CASE $6::text
-            WHEN 'accepted' THEN b.accepted
-            WHEN 'snoozed' THEN b.snoozed_until > now()
-            WHEN 'duplicate' THEN b.ruling = 'duplicate'
-            WHEN 'changed' THEN b.changed_at > $7::timestamptz
-            ELSE $5::text = '' OR NOT (b.accepted OR coalesce(b.snoozed_until > now(), false)) END
-        AND ($8::text = '' OR lower(b.assignee) = $8::text)
-        AND ($9::text = '' OR i.closed = ($9::text = 'closed'))
-        AND ($10::text = '' OR b.work = $10::text)
-        AND ($11::text = '' OR b.outcome = $11::text)
-        AND ($12::text = '' OR b.fix_status = $12::text)
-        AND ($13::text = '' OR b.symptom = $13::text)
-        AND ($14::text = '' OR $14::text IN (b.provider, split_part(b.provider, '/', 2)))
-        AND ($15::text = '' OR $15::text = ANY (b.resources))
-        AND ($16::text = '' OR $16::text = ANY (b.affected))
-        AND ($17::text = '' OR EXISTS (SELECT 1 FROM unnest(i.labels) l WHERE lower(l) = $17::text))
-        AND ($18::text = '' OR lower(i.author) = $18::text)
-        AND ($19::text = '' OR i.repository_id IN (SELECT r.id FROM repositories r WHERE lower(r.name) = $19::text))
+WITH worded AS MATERIALIZED (
+    SELECT issues_with($3::text) AS id
+), matching AS NOT MATERIALIZED (
+    SELECT l.issue_id AS id, l.symptom, l.fix_status, l.resource,
+        CASE $4::text WHEN 'newest' THEN l.opened_at WHEN 'changed' THEN l.changed_at WHEN 'reactions' THEN l.reactions ELSE l.rank END AS weight
+    FROM listings l
+    WHERE ($2::boolean OR NOT l.private)
+        AND ($3::text = '' OR l.issue_id IN (SELECT worded.id FROM worded))
+        AND ($5::integer = 0 OR l.number = $5::integer)
+        AND ($6::text = '' OR l.queue = $6::text)
+        AND CASE $7::text
+            WHEN 'accepted' THEN l.accepted
+            WHEN 'snoozed' THEN l.snoozed_until > now()
+            WHEN 'duplicate' THEN l.duplicate
+            WHEN 'changed' THEN l.changed_at > extract(epoch FROM $8::timestamptz)::float8
+            ELSE $6::text = '' OR NOT l.accepted AND (l.snoozed_until IS NULL OR l.snoozed_until <= now()) END
+        AND ($9::text = '' OR l.assignee = $9::text)
+        AND ($10::text = '' OR l.closed = ($10::text = 'closed'))
+        AND ($11::text = '' OR l.work = $11::text)
+        AND ($12::text = '' OR l.outcome = $12::text)
+        AND ($13::text = '' OR l.fix_status = $13::text)
+        AND ($14::text = '' OR l.symptom = $14::text)
+        AND ($15::text = '' OR $15::text IN (l.provider, split_part(l.provider, '/', 2)))
+        AND ($16::text = '' OR $16::text = ANY (l.resources))
+        AND ($17::text = '' OR l.bug_id IN (SELECT bugs.id FROM bugs WHERE bugs.affected @> ARRAY[$17::text]))
+        AND ($18::text = '' OR $18::text = ANY (l.labels))
+        AND ($19::text = '' OR l.author = $19::text)
+        AND ($20::text = '' OR l.repository_id IN (SELECT r.id FROM repositories r WHERE lower(r.name) = $20::text))
 ), page AS (
-    SELECT id, weight FROM matching WHERE $20::bigint = 0 OR (weight, id) < ($21::float8, $20::bigint)
-    ORDER BY weight DESC, id DESC LIMIT $23 OFFSET $22
+    SELECT id, weight FROM matching WHERE $21::bigint = 0 OR (weight, id) < ($22::float8, $21::bigint)
+    ORDER BY weight DESC, id DESC LIMIT $24 OFFSET $23
+), kinds AS (
+    SELECT symptom, fix_status, resource, count(*) AS issues FROM matching GROUP BY 1, 2, 3
 ), facets AS (
     SELECT CASE 0 WHEN grouping(symptom) THEN 'symptom' WHEN grouping(fix_status) THEN 'status' ELSE 'resource' END AS name,
-        coalesce(symptom, fix_status, resource, '') AS value, count(*) AS count
-    FROM matching GROUP BY GROUPING SETS (symptom, fix_status, resource)
+        coalesce(symptom, fix_status, resource, '') AS value, sum(issues) AS count
+    FROM kinds GROUP BY GROUPING SETS (symptom, fix_status, resource)
 )
 SELECT issues.id, issues.number, issues.title, issues.closed, issues.sample, issues.reactions,
     coalesce(repositories.name, '')::text AS repository,
     bugs.provider, bugs.symptom, bugs.resources, bugs.reported_version, bugs.outcome, bugs.work, bugs.stage, bugs.progress,
     bugs.strip, bugs.arriving, bugs.fix_status, bugs.fixed_in, bugs.fixed_exactly, bugs.claimed_in, bugs.ruling, bugs.queue, bugs.rank_reasons, bugs.changed_at,
     bugs.accepted, bugs.assignee, bugs.snoozed_until,
-    (SELECT count(*) FROM matching) AS total, page.weight::float8 AS weight,
-    (CASE WHEN row_number() OVER (ORDER BY page.weight DESC, page.id DESC) = 1
+    (CASE WHEN $1::boolean THEN (SELECT sum(issues) FROM kinds) ELSE 0 END)::bigint AS total, page.weight::float8 AS weight,
+    (CASE WHEN $1::boolean AND row_number() OVER (ORDER BY page.weight DESC, page.id DESC) = 1
         THEN (SELECT json_agg(facets ORDER BY facets.count DESC, facets.value) FROM facets)::text ELSE '' END)::text AS facets
 FROM page
 JOIN issues ON issues.id = page.id
 JOIN bugs ON bugs.id = issues.bug_id
 LEFT JOIN repositories ON repositories.id = issues.repository_id
+WHERE $2::boolean OR repositories.private IS NOT TRUE -- privacy does not rest on a copy
 ORDER BY page.weight DESC, page.id DESC
 `
 
 type SearchIssuesParams struct {
-	Sort        string
+	Summarize   bool
 	Private     bool
 	Words       string
+	Sort        string
 	Number      int32
 	Queue       string
 	Mark        string
@@ -266,12 +265,15 @@ type SearchIssuesRow struct {
 	Facets          string
 }
 
-// An empty filter matches all. The facets stand in the first row alone.
+// An empty filter matches all. The total, and in the first row the facets, are
+// counted only to summarize. Each search gets its own plan, in which the
+// empty filters are gone and the weight is one indexed column.
 func (q *Queries) SearchIssues(ctx context.Context, arg SearchIssuesParams) ([]SearchIssuesRow, error) {
 	rows, err := q.db.Query(ctx, searchIssues,
-		arg.Sort,
+		arg.Summarize,
 		arg.Private,
 		arg.Words,
+		arg.Sort,
 		arg.Number,
 		arg.Queue,
 		arg.Mark,

@@ -28,6 +28,9 @@ type Store struct {
 	*Queries
 	Pool *pgxpool.Pool
 	jobs *river.Client[pgx.Tx]
+
+	searches tallies[SearchIssuesParams, searchSummary]
+	counts   tallies[CountIssuesParams, []CountIssuesRow]
 }
 
 // Tx is a transaction.

@@ -12,6 +12,7 @@ import (
 var leftOut = []string{
 	"goose_db_version", "river_migration", // the manifest's schema stands for these
 	"river_leader", "river_queue", "river_notification", // they describe running processes
+	"listings", "worker_builds", // triggers and workers fill them anew
 	"sessions", "sign_in_links", // a copy of the desk must not let in whoever the original did
 }
 
