@@ -62,7 +62,9 @@ CREATE TABLE milestones (
 CREATE TABLE github_releases (
     github_id     bigint PRIMARY KEY,
     repository_id bigint NOT NULL REFERENCES repositories ON DELETE CASCADE,
-    version       text NOT NULL
+    version       text NOT NULL,
+    tag           text NOT NULL,
+    wraps         text -- the Terraform provider's version in a Pulumi release; null is not asked yet, empty unknown
 );
 CREATE INDEX github_releases_version ON github_releases (repository_id, version);
 

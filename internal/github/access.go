@@ -13,7 +13,7 @@ func (c *Client) CheckAccess(ctx context.Context) (remaining string, err error) 
 	if c.app != nil {
 		as, path = c.newAccount(c.app), "app"
 	}
-	got, err := c.sendOnce(ctx, as, path, "")
+	got, err := c.sendOnce(ctx, as, request{path: path})
 	if err == nil {
 		err = got.err()
 	}

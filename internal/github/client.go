@@ -1,5 +1,6 @@
-// Package github reads from GitHub or GitHub Enterprise: a repository's issues,
-// comments and releases, the files that a report links, and webhook deliveries.
+// Package github talks to GitHub or GitHub Enterprise: it reads a repository's issues,
+// comments and releases, the files that a report links, and webhook deliveries; it
+// writes comments and labels; and it signs people in.
 //
 // It has its own small types. Those of go-github drop fields that are needed here,
 // and its list calls cannot page through a large repository.
@@ -18,6 +19,7 @@ import (
 
 	"github.com/bradleyfalzon/ghinstallation/v2"
 	gogithub "github.com/google/go-github/v60/github"
+	"golang.org/x/time/rate"
 )
 
 // DefaultURL is the public GitHub.
@@ -46,6 +48,8 @@ type Client struct {
 	rest *gogithub.Client
 	app  *ghinstallation.AppsTransport
 	own  *account
+	// writes keeps within the limits on making content: 80 a minute and 500 an hour.
+	writes *rate.Limiter
 
 	mu            sync.Mutex
 	installations map[string]*account // by owner, in lower case
@@ -75,6 +79,7 @@ func New(cfg Config) (*Client, error) {
 	cfg.Token = strings.TrimSpace(cfg.Token)
 	c := &Client{cfg: cfg, web: web, rest: gogithub.NewClient(nil), installations: map[string]*account{}}
 	c.rest.BaseURL, c.rest.UserAgent = api, "reprodesk"
+	c.writes = rate.NewLimiter(rate.Every(time.Hour/450), 40)
 	c.own = c.newAccount(http.DefaultTransport)
 	c.own.token = cfg.Token
 	switch {
@@ -141,7 +146,8 @@ var errElsewhere = errors.New("it leads away from the configured GitHub, or in a
 
 func redirectsTo(allowed func(*url.URL) bool) func(*http.Request, []*http.Request) error {
 	return func(next *http.Request, via []*http.Request) error {
-		if len(via) > 5 || !allowed(next.URL) {
+		// A write that is redirected would go on as a read, and seem to have worked.
+		if len(via) > 5 || via[0].Method != http.MethodGet || !allowed(next.URL) {
 			return errElsewhere
 		}
 		return nil
@@ -160,7 +166,7 @@ func (c *Client) accountFor(ctx context.Context, repository string) (*account, e
 		return known, nil
 	}
 	var installation struct{ ID int64 }
-	answer, err := c.send(ctx, c.newAccount(c.app), "repos/"+repository+"/installation", "")
+	answer, err := c.send(ctx, c.newAccount(c.app), request{path: "repos/" + repository + "/installation"})
 	if errors.Is(err, ErrNotFound) {
 		// Not ErrNotFound, which would say that what was asked for is gone.
 		return nil, fmt.Errorf("the GitHub App is not installed on %s: install it there", repository)

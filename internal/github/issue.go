@@ -78,7 +78,9 @@ func (c *Client) Thread(ctx context.Context, address string, skipped func(error)
 			return thread.Thread{}, err
 		}
 		for _, comment := range comments {
-			t.Posts = append(t.Posts, comment.post())
+			if !thread.IsOurs(string(comment.Body)) {
+				t.Posts = append(t.Posts, comment.post())
+			}
 		}
 	}
 	for _, link := range c.Links(t) {

@@ -31,7 +31,7 @@ const (
 // ErrUnusable marks a link that a second try would not help.
 var ErrUnusable = errors.New("left out")
 
-var lasting = []error{ErrNotFound, ErrDeleted, errRefused, errElsewhere, errTooLarge, zip.ErrFormat}
+var lasting = []error{ErrNotFound, ErrDeleted, ErrRefused, errElsewhere, errTooLarge, zip.ErrFormat}
 
 var (
 	anyLink        = regexp.MustCompile(`https?://[^\s<>()\[\]"'` + "`]{1,500}")
@@ -129,11 +129,11 @@ func (c *Client) gist(ctx context.Context, id string) ([]linkedFile, error) {
 
 // attachment sends no credentials: GitHub takes none but a browser's session here.
 func (c *Client) attachment(ctx context.Context, u *url.URL) ([]linkedFile, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, c.URL()+u.EscapedPath(), nil)
+	r, err := http.NewRequestWithContext(ctx, http.MethodGet, c.URL()+u.EscapedPath(), nil)
 	if err != nil {
 		return nil, err
 	}
-	got, err := exchange(&http.Client{Timeout: requestTimeout, CheckRedirect: redirectsTo(c.isOwn)}, request, maxDownload)
+	got, err := exchange(&http.Client{Timeout: requestTimeout, CheckRedirect: redirectsTo(c.isOwn)}, r, maxDownload)
 	switch {
 	case err != nil:
 		return nil, err

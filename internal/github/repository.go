@@ -123,7 +123,7 @@ func (c *Client) Changelogs(ctx context.Context, repository string) ([]File, err
 // Read returns a file of the default branch. The raw form is asked for, as the
 // JSON form ends at 1 MB, which changelogs pass.
 func (c *Client) Read(ctx context.Context, repository, path string) (string, error) {
-	got, err := c.get(ctx, repository, "repos/"+repository+"/contents/"+path, "application/vnd.github.raw+json")
+	got, err := c.call(ctx, repository, request{path: "repos/" + repository + "/contents/" + path, accept: "application/vnd.github.raw+json"})
 	if err != nil {
 		return "", fmt.Errorf("reading %s of %s: %w", path, repository, err)
 	}

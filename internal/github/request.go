@@ -1,6 +1,7 @@
 package github
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -20,9 +21,10 @@ var (
 	// ErrNotFound is also GitHub's answer for what the credentials may not see.
 	ErrNotFound = errors.New("GitHub does not have it, or does not show it to these credentials")
 	ErrDeleted  = errors.New("it was deleted on GitHub")
+	// ErrRefused is any other answer that a second try would not change.
+	ErrRefused = errors.New("GitHub refused")
 
-	errUnprocessable = errors.New("GitHub refused the request")
-	errRefused       = errors.New("GitHub refused")
+	errUnprocessable = fmt.Errorf("%w the request", ErrRefused)
 	errTooLarge      = errors.New("it is too large")
 )
 
@@ -114,7 +116,7 @@ func (a answer) limit(earlier int) time.Duration {
 
 func (a answer) err() error {
 	switch a.status {
-	case http.StatusOK:
+	case http.StatusOK, http.StatusCreated, http.StatusNoContent:
 		return nil
 	case http.StatusNotFound:
 		return ErrNotFound
@@ -128,16 +130,22 @@ func (a answer) err() error {
 	if a.status >= http.StatusInternalServerError || a.limit(0) > 0 {
 		return fmt.Errorf("GitHub answered %d %s", a.status, a.message())
 	}
-	return fmt.Errorf("%w with %d %s: check what the token or the App may do", errRefused, a.status, a.message())
+	return fmt.Errorf("%w with %d %s: check what the token or the App may do", ErrRefused, a.status, a.message())
 }
 
-// get asks for a path of the API, or for a whole URL that the API has given.
-func (c *Client) get(ctx context.Context, repository, path, accept string) (answer, error) {
+// A request is for a path of the API, or for a whole URL that the API has given.
+type request struct {
+	// method is GET where it is empty.
+	method, path, accept string
+	body                 any
+}
+
+func (c *Client) call(ctx context.Context, repository string, call request) (answer, error) {
 	as, err := c.accountFor(ctx, repository)
 	if err != nil {
 		return answer{}, err
 	}
-	got, err := c.send(ctx, as, path, accept)
+	got, err := c.send(ctx, as, call)
 	if token := new(ghinstallation.HTTPError); errors.As(err, &token) {
 		// The App may have been installed anew, under another id.
 		c.mu.Lock()
@@ -148,7 +156,7 @@ func (c *Client) get(ctx context.Context, repository, path, accept string) (answ
 }
 
 func (c *Client) getJSON(ctx context.Context, repository, path string, into any) (answer, error) {
-	got, err := c.get(ctx, repository, path, "")
+	got, err := c.call(ctx, repository, request{path: path})
 	if err != nil {
 		return got, err
 	}
@@ -156,12 +164,13 @@ func (c *Client) getJSON(ctx context.Context, repository, path string, into any)
 }
 
 // send tries again after a rate limit, a server's error or a broken connection.
-func (c *Client) send(ctx context.Context, as *account, path, accept string) (answer, error) {
+// A POST that failed may have been carried out, so only a rate limit repeats that.
+func (c *Client) send(ctx context.Context, as *account, call request) (answer, error) {
 	for failures, limits := 0, 0; ; {
 		if err := c.awaitLimit(ctx, as, limits >= maxLimits); err != nil {
 			return answer{}, err
 		}
-		got, err := c.sendOnce(ctx, as, path, accept)
+		got, err := c.sendOnce(ctx, as, call)
 		if wait := got.limit(limits); wait > 0 {
 			as.limitFor(wait)
 			limits++
@@ -173,7 +182,7 @@ func (c *Client) send(ctx context.Context, as *account, path, accept string) (an
 				return got, err
 			}
 		}
-		if failures == maxFailures || ctx.Err() != nil || errors.Is(err, errElsewhere) || errors.Is(err, errTooLarge) {
+		if failures == maxFailures || call.method == http.MethodPost || ctx.Err() != nil || errors.Is(err, errElsewhere) || errors.Is(err, errTooLarge) {
 			return answer{}, err
 		}
 		if err := c.cfg.Wait(ctx, time.Second/2<<failures, err.Error()); err != nil {
@@ -183,22 +192,22 @@ func (c *Client) send(ctx context.Context, as *account, path, accept string) (an
 	}
 }
 
-func (c *Client) sendOnce(ctx context.Context, as *account, path, accept string) (answer, error) {
-	request, err := c.rest.NewRequest(http.MethodGet, path, nil)
-	if err != nil || !c.isAPI(request.URL) {
-		return answer{}, fmt.Errorf("not following %.200q: %w", path, errElsewhere)
+func (c *Client) sendOnce(ctx context.Context, as *account, call request) (answer, error) {
+	r, err := c.rest.NewRequest(cmp.Or(call.method, http.MethodGet), call.path, call.body)
+	if err != nil || !c.isAPI(r.URL) {
+		return answer{}, fmt.Errorf("not following %.200q: %w", call.path, errElsewhere)
 	}
-	if accept != "" {
-		request.Header.Set("Accept", accept)
+	if call.accept != "" {
+		r.Header.Set("Accept", call.accept)
 	}
 	if as.token != "" {
-		request.Header.Set("Authorization", "Bearer "+as.token)
+		r.Header.Set("Authorization", "Bearer "+as.token)
 	}
-	return exchange(as.http, request.WithContext(ctx), maxAnswer)
+	return exchange(as.http, r.WithContext(ctx), maxAnswer)
 }
 
-func exchange(client *http.Client, request *http.Request, limit int64) (answer, error) {
-	response, err := client.Do(request)
+func exchange(client *http.Client, r *http.Request, limit int64) (answer, error) {
+	response, err := client.Do(r)
 	if err != nil {
 		return answer{}, fmt.Errorf("reaching GitHub: %w", err)
 	}

@@ -36,7 +36,8 @@ type Repository struct {
 
 // User is an author. That of a deleted account is null.
 type User struct {
-	Login Text `json:"login"`
+	ID    int64 `json:"id"`
+	Login Text  `json:"login"`
 }
 
 // Label is a label.
@@ -69,6 +70,7 @@ type Issue struct {
 	// State is empty in the partial issues of some deliveries.
 	State       string     `json:"state"`
 	StateReason string     `json:"state_reason,omitempty"`
+	Locked      bool       `json:"locked"`
 	Labels      []Label    `json:"labels"`
 	Milestone   *Milestone `json:"milestone"`
 	Comments    int32      `json:"comments"`

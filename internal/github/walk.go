@@ -100,8 +100,13 @@ func justBefore(t time.Time) time.Time { return t.Add(-time.Second) }
 
 // pages returns a short list whole, or its first pages.
 func pages[T any](ctx context.Context, c *Client, repository, path string, most int) ([]T, error) {
+	return pagesAs[T](ctx, c, repository, "repos/"+repository+"/"+path, most)
+}
+
+// pagesAs reads a list with the credentials for a repository, or for "" with the client's own.
+func pagesAs[T any](ctx context.Context, c *Client, repository, path string, most int) ([]T, error) {
 	var all []T
-	for path = "repos/" + repository + "/" + path; path != "" && most > 0; most-- {
+	for ; path != "" && most > 0; most-- {
 		var items []T
 		got, err := c.getJSON(ctx, repository, path, &items)
 		if err != nil {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/desk/backlog"
 	"github.com/reprodesk/reprodesk/internal/desk/follow"
+	"github.com/reprodesk/reprodesk/internal/desk/publish"
 	"github.com/reprodesk/reprodesk/internal/store"
 )
 
@@ -38,8 +39,13 @@ func addGitHub(config *river.Config, f *follow.Follower) {
 		}
 		return nil
 	})
-	tend := func() (river.JobArgs, *river.InsertOpts) { return store.TendArgs{}, &river.InsertOpts{MaxAttempts: 1} }
-	config.PeriodicJobs = append(config.PeriodicJobs, river.NewPeriodicJob(river.PeriodicInterval(tendEvery), tend, &river.PeriodicJobOpts{RunOnStart: true}))
+	publisher := &publish.Publisher{Store: f.Store, GitHub: f.GitHub}
+	add(config, publisher.Obey)
+	add(config, func(ctx context.Context, _ store.PublishArgs) error { return publisher.Publish(ctx) })
+	for _, args := range []river.JobArgs{store.TendArgs{}, store.PublishArgs{}} {
+		job := func() (river.JobArgs, *river.InsertOpts) { return args, &river.InsertOpts{MaxAttempts: 1} } // the next is its retry
+		config.PeriodicJobs = append(config.PeriodicJobs, river.NewPeriodicJob(river.PeriodicInterval(tendEvery), job, &river.PeriodicJobOpts{RunOnStart: true}))
+	}
 }
 
 func add[Args river.JobArgs](config *river.Config, work func(context.Context, Args) error) {

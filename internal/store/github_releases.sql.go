@@ -55,21 +55,110 @@ func (q *Queries) GithubReleaseIDs(ctx context.Context, repositoryID int64) ([]i
 	return items, nil
 }
 
+const releasesNotUnwrapped = `-- name: ReleasesNotUnwrapped :many
+SELECT github_id, version, tag, ARRAY(
+    SELECT text FROM changelog_lines l WHERE l.repository_id = r.repository_id AND l.version = r.version AND text ILIKE '%terraform-provider-%'
+)::text[] AS notes
+FROM github_releases r WHERE r.repository_id = $1 AND wraps IS NULL
+`
+
+type ReleasesNotUnwrappedRow struct {
+	GithubID int64
+	Version  string
+	Tag      string
+	Notes    []string
+}
+
+// notes is what the release's notes say of an upgrade.
+func (q *Queries) ReleasesNotUnwrapped(ctx context.Context, repositoryID int64) ([]ReleasesNotUnwrappedRow, error) {
+	rows, err := q.db.Query(ctx, releasesNotUnwrapped, repositoryID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ReleasesNotUnwrappedRow
+	for rows.Next() {
+		var i ReleasesNotUnwrappedRow
+		if err := rows.Scan(
+			&i.GithubID,
+			&i.Version,
+			&i.Tag,
+			&i.Notes,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const saveGithubRelease = `-- name: SaveGithubRelease :execrows
-INSERT INTO github_releases (github_id, repository_id, version) VALUES ($1, $2, $3)
-ON CONFLICT (github_id) DO UPDATE SET version = excluded.version WHERE github_releases.version <> excluded.version
+INSERT INTO github_releases (github_id, repository_id, version, tag) VALUES ($1, $2, $3, $4)
+ON CONFLICT (github_id) DO UPDATE SET version = excluded.version, tag = excluded.tag, wraps = NULL WHERE github_releases.version <> excluded.version
 `
 
 type SaveGithubReleaseParams struct {
 	GithubID     int64
 	RepositoryID int64
 	Version      string
+	Tag          string
 }
 
 func (q *Queries) SaveGithubRelease(ctx context.Context, arg SaveGithubReleaseParams) (int64, error) {
-	result, err := q.db.Exec(ctx, saveGithubRelease, arg.GithubID, arg.RepositoryID, arg.Version)
+	result, err := q.db.Exec(ctx, saveGithubRelease,
+		arg.GithubID,
+		arg.RepositoryID,
+		arg.Version,
+		arg.Tag,
+	)
 	if err != nil {
 		return 0, err
 	}
 	return result.RowsAffected(), nil
+}
+
+const setWrapped = `-- name: SetWrapped :exec
+UPDATE github_releases SET wraps = $1::text WHERE github_id = $2
+`
+
+type SetWrappedParams struct {
+	Wraps    string
+	GithubID int64
+}
+
+func (q *Queries) SetWrapped(ctx context.Context, arg SetWrappedParams) error {
+	_, err := q.db.Exec(ctx, setWrapped, arg.Wraps, arg.GithubID)
+	return err
+}
+
+const wrappedVersions = `-- name: WrappedVersions :many
+SELECT version, wraps::text FROM github_releases WHERE repository_id = $1 AND wraps <> ''
+`
+
+type WrappedVersionsRow struct {
+	Version string
+	Wraps   string
+}
+
+func (q *Queries) WrappedVersions(ctx context.Context, repositoryID int64) ([]WrappedVersionsRow, error) {
+	rows, err := q.db.Query(ctx, wrappedVersions, repositoryID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []WrappedVersionsRow
+	for rows.Next() {
+		var i WrappedVersionsRow
+		if err := rows.Scan(&i.Version, &i.Wraps); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/reprodesk/reprodesk/internal/claim"
@@ -34,7 +35,7 @@ func (q *Queries) Thread(ctx context.Context, issue Issue, repository Repository
 		Closed: issue.Closed, Labels: issue.Labels, Plain: issue.Plain,
 		Posts: []thread.Post{{Author: issue.Author, Association: issue.Association, URL: issue.URL, CreatedAt: orZero(issue.OpenedAt), Text: issue.Body}},
 	}
-	for _, c := range comments {
+	for _, c := range slices.DeleteFunc(comments, func(c Comment) bool { return thread.IsOurs(c.Body) }) {
 		t.Posts = append(t.Posts, thread.Post{Author: c.Author, Association: c.Association, URL: c.URL, CreatedAt: orZero(c.PostedAt), Text: c.Body})
 	}
 	err = q.attachLinked(ctx, issue, &t)

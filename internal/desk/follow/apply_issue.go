@@ -148,5 +148,9 @@ func (w *writer) applyComment(ctx context.Context, e github.Event, received time
 	}
 	row := w.commentRow(*e.Comment, e.Issue.Number, promptedBy(e.Comment.User, received, time.Time{}))
 	row.WinsTie = e.Action == "edited"
-	return "Stored the comment.", w.tx.SaveComments(ctx, []store.SaveCommentsParams{row}).Close()
+	err := w.tx.SaveComments(ctx, []store.SaveCommentsParams{row}).Close()
+	if err == nil && e.Action == "created" {
+		err = w.noteCommand(ctx, *e.Comment, time.Time{})
+	}
+	return "Stored the comment.", err
 }

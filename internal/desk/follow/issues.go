@@ -122,6 +122,11 @@ func (w *writer) saveComments(ctx context.Context, comments []github.Comment, ba
 	if err := w.tx.SaveComments(ctx, rows).Close(); err != nil {
 		return fmt.Errorf("storing comments: %w", err)
 	}
+	for _, c := range comments {
+		if err := w.noteCommand(ctx, c, backlogEnds); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 

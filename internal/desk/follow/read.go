@@ -120,7 +120,11 @@ func (f *Follower) fetchMissing(ctx context.Context, issue store.Issue) error {
 	if err != nil {
 		return err
 	}
-	if issue.CommentCount < 0 || int(issue.CommentCount) > len(t.Posts)-1 {
+	comments, err := f.Store.CommentIDs(ctx, issue.ID)
+	if err != nil {
+		return err
+	}
+	if issue.CommentCount < 0 || int(issue.CommentCount) > len(comments) {
 		if err := f.refetchComments(fetchCtx, repository, issue.ID, issue.Number, time.Now()); err != nil {
 			slog.Warn("an issue is read without some of its comments", "error", err)
 		} else if _, t, err = threadOf(ctx, f.Store.Queries, issue); err != nil {

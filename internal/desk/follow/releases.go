@@ -67,7 +67,7 @@ func (w *writer) saveReleases(ctx context.Context, releases ...github.Release) e
 		if buried || r.Version() == "" {
 			continue
 		}
-		rows, err := w.tx.SaveGithubRelease(ctx, store.SaveGithubReleaseParams{GithubID: r.ID, RepositoryID: w.repository.ID, Version: r.Version()})
+		rows, err := w.tx.SaveGithubRelease(ctx, store.SaveGithubReleaseParams{GithubID: r.ID, RepositoryID: w.repository.ID, Version: r.Version(), Tag: string(r.Tag)})
 		if err != nil {
 			return fmt.Errorf("storing a release: %w", err)
 		}

@@ -80,7 +80,7 @@ func (s *syncer) run(ctx context.Context, repositoryID int64) error {
 		return err
 	}
 	for _, step := range []func(context.Context) error{
-		s.fetchRepository, s.fetchMilestones, s.fetchReleases, s.fetchChangelogs, s.fetchIssues, s.fetchComments, s.checkUnseen, s.recount,
+		s.fetchRepository, s.fetchMilestones, s.fetchReleases, s.fetchChangelogs, s.fetchIssues, s.fetchComments, s.checkUnseen, s.recount, s.fetchWrapped,
 	} {
 		err := step(ctx)
 		if _, limited := errors.AsType[*github.LimitError](err); limited {

@@ -145,3 +145,16 @@ func TestAPulumiRepositorysReleasesAreNotTheProviders(t *testing.T) {
 	assert.Equal(t, "hashicorp/random ", d.text("SELECT provider || ' ' || claimed_in FROM bugs"))
 	assert.Empty(t, d.text("SELECT version FROM releases"))
 }
+
+func TestWhatAPulumiReleaseWraps(t *testing.T) {
+	d := newDesk(t)
+	d.repo.Tags = map[string]string{"v3.5.0": "aaa", "v3.5.1": "bbb"}
+	d.repo = d.server.Repository("pulumi/pulumi-random")
+	d.repo.Submodules = map[string]github.Submodule{"upstream@v4.13.0": {Repository: name, Commit: "bbb"}, "upstream@v4.14.0": {Repository: name, Commit: "untagged"}}
+	d.repo.Release("v4.11.0", "* Upgrade terraform-provider-random to v3.4.3 by @bot in "+d.server.URL+"/pulumi/pulumi-random/pull/5")
+	for _, tag := range []string{"v4.12.0", "v4.13.0", "v4.14.0"} {
+		d.repo.Release(tag, "")
+	}
+	d.sync(false)
+	assert.Equal(t, "4.11.0 3.4.3, 4.12.0 , 4.13.0 3.5.1, 4.14.0 ", d.text("SELECT version || ' ' || wraps FROM github_releases ORDER BY 1"))
+}

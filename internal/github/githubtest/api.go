@@ -26,13 +26,15 @@ func (s *Server) routes() http.Handler {
 		"": func(repo *Repository, w http.ResponseWriter, _ *http.Request) {
 			reply(w, http.StatusOK, repo.Repository)
 		},
-		"/issues":                   (*Repository).listIssues,
-		"/issues/comments":          (*Repository).listComments,
-		"/issues/{number}":          (*Repository).getIssue,
-		"/issues/{number}/comments": (*Repository).getIssue,
-		"/milestones":               (*Repository).listMilestones,
-		"/releases":                 func(repo *Repository, w http.ResponseWriter, r *http.Request) { page(w, r, repo.Releases, 1000, nil) },
-		"/contents/{path...}":       (*Repository).getContents,
+		"/issues":                          (*Repository).listIssues,
+		"/issues/comments":                 (*Repository).listComments,
+		"/issues/{number}":                 (*Repository).getIssue,
+		"/issues/{number}/comments":        (*Repository).getIssue,
+		"/milestones":                      (*Repository).listMilestones,
+		"/releases":                        func(repo *Repository, w http.ResponseWriter, r *http.Request) { page(w, r, repo.Releases, 1000, nil) },
+		"/tags":                            (*Repository).listTags,
+		"/collaborators/{user}/permission": (*Repository).getPermission,
+		"/contents/{path...}":              (*Repository).getContents,
 	} {
 		mux.HandleFunc("GET /api/v3/repos/{owner}/{name}"+path, func(w http.ResponseWriter, r *http.Request) {
 			asked := r.PathValue("owner") + "/" + r.PathValue("name")
@@ -52,6 +54,7 @@ func (s *Server) routes() http.Handler {
 		reply(w, http.StatusOK, map[string]any{"resources": struct{}{}})
 	})
 	mux.HandleFunc("GET /api/v3/app", s.getApp)
+	s.writeRoutes(mux)
 	mux.HandleFunc("GET /api/v3/gists/{id}", s.getGist)
 	return mux
 }
@@ -151,7 +154,9 @@ func (r *Repository) getIssue(w http.ResponseWriter, request *http.Request) {
 func (r *Repository) getContents(w http.ResponseWriter, request *http.Request) {
 	path := request.PathValue("path")
 	content, found := r.Files[path]
-	switch {
+	switch link, isLink := r.Submodules[path+"@"+request.FormValue("ref")]; {
+	case isLink:
+		reply(w, http.StatusOK, map[string]any{"type": "submodule", "sha": link.Commit, "submodule_git_url": r.server.URL + "/" + link.Repository + ".git"})
 	case path == "" && len(r.Files) > 0:
 		var files []github.File
 		for _, name := range slices.Sorted(maps.Keys(r.Files)) {
@@ -170,6 +175,14 @@ func (r *Repository) getContents(w http.ResponseWriter, request *http.Request) {
 	default:
 		reply(w, http.StatusOK, map[string]any{"path": path, "encoding": "base64", "content": []byte(content)})
 	}
+}
+
+func (r *Repository) listTags(w http.ResponseWriter, request *http.Request) {
+	var tags []map[string]any
+	for _, name := range slices.Sorted(maps.Keys(r.Tags)) {
+		tags = append(tags, map[string]any{"name": name, "commit": map[string]string{"sha": r.Tags[name]}})
+	}
+	page(w, request, tags, maxCommentOffset, nil)
 }
 
 func (s *Server) getGist(w http.ResponseWriter, r *http.Request) {

@@ -19,6 +19,14 @@ type Repository struct {
 	Releases []*github.Release
 	// Files holds the default branch, by path.
 	Files map[string]string
+	// Submodules are by "path@tag", and Tags hold each tag's commit.
+	Submodules map[string]github.Submodule
+	Tags       map[string]string
+	// Roles holds role_name by login. Assignees holds the logins by an issue's number.
+	Roles     map[string]string
+	Assignees map[int32][]string
+	// Reactions holds the last reaction by a comment's id.
+	Reactions map[int64]string
 
 	server     *Server
 	oldNames   []string
@@ -30,6 +38,7 @@ type Repository struct {
 // Repository makes a public repository, given as "owner/name".
 func (s *Server) Repository(name string) *Repository {
 	r := &Repository{server: s, Files: map[string]string{}, gone: map[int32]*github.Issue{}}
+	r.Roles, r.Assignees, r.Reactions = map[string]string{"maintainer": "write"}, map[int32][]string{}, map[int64]string{}
 	r.Name, r.DefaultBranch = name, "main"
 	r.ID, r.UpdatedAt.Time = s.tick()
 	s.repositories = append(s.repositories, r)
@@ -38,16 +47,13 @@ func (s *Server) Repository(name string) *Repository {
 
 // tick returns a new id and a new second.
 func (s *Server) tick() (int64, time.Time) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.lastID++
-	s.ahead += time.Second
-	return s.lastID + 3_000_000_000, s.now().Truncate(time.Second) // past 32 bits, as real ids are
+	s.Advance(time.Second)
+	return s.lastID.Add(1) + 3_000_000_000, s.now().Truncate(time.Second) // past 32 bits, as real ids are
 }
 
 func (r *Repository) post(author, body, page string) github.Post {
 	id, now := r.server.tick()
-	post := github.Post{ID: id, User: github.User{Login: github.Text(author)}, Association: "NONE", Body: github.Text(body), CreatedAt: now, UpdatedAt: now}
+	post := github.Post{ID: id, User: user(author), Association: "NONE", Body: github.Text(body), CreatedAt: now, UpdatedAt: now}
 	post.URL = github.Text(r.server.URL + "/" + r.Name + "/" + page)
 	if author == "maintainer" {
 		post.Association = "MEMBER"

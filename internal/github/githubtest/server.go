@@ -5,10 +5,12 @@ package githubtest
 import (
 	"context"
 	"encoding/json"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -29,20 +31,26 @@ type Server struct {
 	// Before, if set, sees each request of the API with its number, from 1. It
 	// returns true if it has answered.
 	Before func(n int, w http.ResponseWriter, r *http.Request) bool
+	// After, if set, sees each request that has been carried out. If it returns
+	// true, the answer is lost.
+	After func(r *http.Request) bool
+	// Visitor is the login that the browser is signed in with.
+	Visitor string
 	// Gists holds files by a Gist's id and their name.
 	Gists map[string]map[string]string
 	// Pages are served beside the API, such as attachments.
 	Pages *http.ServeMux
 
 	mu           sync.Mutex
-	ahead        time.Duration
+	ahead        atomic.Int64 // nanoseconds
 	requests     int
 	early        int
-	lastID       int64
+	lastID       atomic.Int64
 	windows      map[string]*window
 	notBefore    time.Time
 	repositories []*Repository
 	app          app
+	challenges   map[string]string // by OAuth code
 }
 
 type window struct {
@@ -56,6 +64,7 @@ func New(t testing.TB) *Server {
 	s := &Server{Quota: 5000, Gists: map[string]map[string]string{}, Pages: http.NewServeMux(), windows: map[string]*window{}}
 	api := s.routes()
 	s.Pages.HandleFunc("/api/v3/", func(w http.ResponseWriter, r *http.Request) { s.serve(api, w, r) })
+	s.oauthRoutes()
 	server := httptest.NewServer(s.Pages)
 	t.Cleanup(server.Close)
 	s.URL = server.URL
@@ -82,20 +91,12 @@ func (s *Server) Client(t testing.TB) *github.Client {
 }
 
 // Advance moves the server's clock.
-func (s *Server) Advance(d time.Duration) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.ahead += d
-}
+func (s *Server) Advance(d time.Duration) { s.ahead.Add(int64(d)) }
 
 // CatchUp moves a clock that was set back to the present.
-func (s *Server) CatchUp() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.ahead = max(s.ahead, 0)
-}
+func (s *Server) CatchUp() { s.ahead.Store(max(s.ahead.Load(), 0)) }
 
-func (s *Server) now() time.Time { return time.Now().Add(s.ahead).UTC() }
+func (s *Server) now() time.Time { return time.Now().Add(time.Duration(s.ahead.Load())).UTC() }
 
 // Requests counts the requests of the API, and those among them that came
 // although the server had said to wait.
@@ -154,7 +155,17 @@ func (s *Server) serve(api http.Handler, w http.ResponseWriter, r *http.Request)
 		refuse(w, http.StatusForbidden, "API rate limit exceeded.")
 		return
 	}
-	api.ServeHTTP(w, r)
+	if s.After == nil {
+		api.ServeHTTP(w, r)
+		return
+	}
+	held := httptest.NewRecorder()
+	if api.ServeHTTP(held, r); s.After(r) {
+		panic(http.ErrAbortHandler)
+	}
+	maps.Copy(w.Header(), held.Header())
+	w.WriteHeader(held.Code)
+	_, _ = held.Body.WriteTo(w)
 }
 
 func reply(w http.ResponseWriter, status int, body any) {

@@ -1,0 +1,106 @@
+package publish
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/reprodesk/reprodesk/internal/desk/triage"
+	"github.com/reprodesk/reprodesk/internal/fix"
+	"github.com/reprodesk/reprodesk/internal/github"
+	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/verdict"
+)
+
+// Answer is what should stand on an issue.
+type Answer struct {
+	Issue store.Issue
+	// Summary is the Markdown of the one comment that is kept up to date.
+	Summary string
+	// Opens says that the summary is worth a comment. If not, it only corrects one that is there.
+	Opens  bool
+	Call   Call
+	Labels []string
+}
+
+// Call asks a person to act. The zero value is none.
+type Call struct {
+	// Key is the same for as long as the request is.
+	Key  string
+	Text string
+}
+
+func digest(text string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(text))) }
+
+func answerOn(ctx context.Context, s *store.Store, subject triage.Subject, settings Settings) (Answer, error) {
+	d, err := triage.Read(ctx, s, subject)
+	if err != nil {
+		return Answer{}, err
+	}
+	a := Answer{Issue: d.Issue, Call: callOf(d)}
+	states := []string{string(d.Bug.Outcome), string(d.Bug.FixStatus)}
+	var text string
+	switch {
+	case d.Bug.Ruling == store.Duplicate && d.Bug.DuplicateOf != nil:
+		original, err := triage.Open(ctx, s, *d.Bug.DuplicateOf, true)
+		if err != nil {
+			return Answer{}, err
+		}
+		text, states = duplicateOf(subject, original), []string{string(store.Duplicate)}
+		a.Opens, a.Call = text != "", Call{}
+	case d.Bug.Outcome == verdict.Reproduced, d.Bug.Outcome == verdict.NotReproduced, d.Bug.Outcome == verdict.NeedsInfo:
+		text, a.Opens = result(d, a.Call), true
+	default:
+		states = nil
+	}
+	a.Opens = a.Opens && (!d.Issue.Closed || a.Call.Key != "")
+	a.Summary = cmp.Or(text, "There is no result for this report at present.") + "\n\n" + footer(settings.Site, d.Issue.ID)
+	for _, state := range states {
+		if label := settings.Labels[state]; label != "" && !slices.Contains(a.Labels, label) {
+			a.Labels = append(a.Labels, label)
+		}
+	}
+	return a, nil
+}
+
+// duplicateOf uses the words by which GitHub itself links duplicates.
+func duplicateOf(subject, original triage.Subject) string {
+	switch {
+	case original.Issue.GithubID == nil, original.Repository.Private && original.Repository.ID != subject.Repository.ID:
+		return ""
+	case original.Repository.ID == subject.Repository.ID:
+		return fmt.Sprint("Duplicate of #", original.Issue.Number)
+	}
+	return fmt.Sprint("Duplicate of ", original.Repository.Name, "#", original.Issue.Number)
+}
+
+func callOf(d triage.Detail) Call {
+	switch summary := d.Summary; {
+	case d.Bug.Outcome == verdict.NeedsInfo && !d.Issue.Closed:
+		text := plain(d.Bug.Reason)
+		if github.IsLogin(d.Issue.Author) {
+			text = "@" + d.Issue.Author + " " + text
+		}
+		return Call{"needs info " + digest(d.Bug.Reason), text + " An edit or a comment runs the report again."}
+	case d.Bug.Outcome != verdict.Reproduced:
+	case summary.Status == fix.Regressed:
+		return Call{"regressed " + summary.Boundaries.FixedIn, "**The bug is back.** " + plain(summary.Sentence)}
+	case summary.Status == fix.Contradicted:
+		return Call{"still fails " + summary.Claimed, "**The fix does not hold.** " + plain(summary.Sentence)}
+	case summary.ReadyToClose && !d.Issue.Closed:
+		// A bisection moves the version, and that is no news.
+		return Call{"verified " + summary.Claimed, "**The fix is verified, so a maintainer can close this.** " + plain(summary.Sentence)}
+	}
+	return Call{}
+}
+
+func footer(site string, issueID int64) string {
+	parts := []string{"Written by Reprodesk, and kept up to date."}
+	if site != "" {
+		parts = append(parts, fmt.Sprintf("[Runs and their output](%s/issues/%d)", site, issueID))
+	}
+	return "<sub>" + strings.Join(parts, " ") + "</sub>"
+}

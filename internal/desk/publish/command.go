@@ -1,0 +1,86 @@
+package publish
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"strings"
+
+	"github.com/reprodesk/reprodesk/internal/desk/follow"
+	"github.com/reprodesk/reprodesk/internal/desk/triage"
+	"github.com/reprodesk/reprodesk/internal/github"
+	"github.com/reprodesk/reprodesk/internal/store"
+)
+
+const usage = triage.RefusalError("The commands are run, run VERSION, bisect, assert EXPR and duplicate #N.")
+
+// Obey carries out a command in a comment, if GitHub says that its author is a
+// maintainer. Anybody else gets no answer. A refusal goes on the bug's timeline.
+func (p *Publisher) Obey(ctx context.Context, c store.CommandArgs) error {
+	if p.GitHub.Anonymous() {
+		slog.Warn("a command in a comment is passed over: with no token or App, GitHub does not say who is a maintainer")
+		return nil
+	}
+	if err := (&follow.Follower{Store: p.Store, GitHub: p.GitHub}).Read(ctx, c.IssueID); err != nil {
+		slog.Warn("a command is obeyed on an issue that is not wholly read", "error", err)
+	}
+	subject, err := triage.Open(ctx, p.Store, c.IssueID, true)
+	if errors.Is(err, store.ErrNotFound) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	role, err := p.GitHub.Role(ctx, subject.Repository.Name, github.User{ID: c.AuthorID, Login: github.Text(c.Author)})
+	if err != nil || role < github.Maintainer {
+		return err
+	}
+	reaction, event := "+1", store.AddEventParams{BugID: subject.Bug.ID, Kind: store.EventTriage, Actor: c.Author, Value: fmt.Sprintf("Commented /reprodesk %.200s", c.Line)}
+	err = p.carryOut(ctx, subject, c)
+	if refusal, refused := errors.AsType[triage.RefusalError](err); refused {
+		reaction, event.Text = "confused", "Refused: "+string(refusal)
+	} else if err != nil {
+		return err
+	}
+	if err := p.Store.AddEvent(ctx, event); err != nil {
+		return fmt.Errorf("writing the timeline: %w", err)
+	}
+	// The command is done, so a lost reaction is no reason to do it again.
+	settings, err := Load(ctx, p.Store, subject.Repository.ID)
+	if err == nil && settings.Mode == On {
+		err = p.GitHub.React(ctx, subject.Repository.Name, c.CommentID, reaction)
+	}
+	if err != nil {
+		slog.Warn("a command got no reaction", "error", err)
+	}
+	return nil
+}
+
+func (p *Publisher) carryOut(ctx context.Context, subject triage.Subject, c store.CommandArgs) error {
+	verb, rest, _ := strings.Cut(strings.TrimSpace(c.Line), " ")
+	rest = strings.Trim(rest, " `")
+	hand := triage.Hand{Store: p.Store, BugID: subject.Bug.ID, Name: c.Author}
+	switch verb = strings.ToLower(verb); {
+	case verb == "run":
+		return hand.Run(ctx, rest)
+	case verb == "bisect" && rest == "":
+		return p.Store.InTx(ctx, func(tx *store.Tx) error { return tx.RequestWork(ctx, subject.Bug.ID, store.Request{}) })
+	case verb == "assert" && rest != "":
+		return hand.Assert(ctx, rest)
+	case verb == "duplicate":
+		id, err := triage.Resolve(ctx, p.Store, subject, strings.TrimPrefix(rest, "of "))
+		if err != nil {
+			return err
+		}
+		original, err := triage.Open(ctx, p.Store, id, true)
+		if errors.Is(err, store.ErrNotFound) || err == nil && original.Repository.Private && original.Repository.ID != subject.Repository.ID {
+			return triage.RefusalError("The desk has no such issue.")
+		}
+		if err == nil {
+			_, err = triage.Decide(ctx, p.Store, c.Author, []triage.Subject{subject}, triage.Decision{Do: triage.Duplicate, Of: &original})
+		}
+		return err
+	}
+	return usage
+}

@@ -1,0 +1,163 @@
+package publish
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/reprodesk/reprodesk/internal/desk/triage"
+	"github.com/reprodesk/reprodesk/internal/record"
+	"github.com/reprodesk/reprodesk/internal/scenario"
+	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/verdict"
+)
+
+// These keep a comment well under GitHub's 65,536 characters.
+const (
+	maxConfig = 40_000
+	maxProse  = 2000
+	maxRows   = 30
+)
+
+var evidenceWords = []struct {
+	evidence record.Evidence
+	words    string
+}{
+	{record.Local, "the real provider, which needs no cloud"},
+	{record.Simulated, "the real provider against a simulated cloud, and no real account"},
+	{record.Live, "a maintainer's record from a real account"},
+}
+
+// result words a bug's outcome, with its versions and its config.
+func result(d triage.Detail, call Call) string {
+	if d.Bug.Outcome == verdict.NeedsInfo {
+		return "**This report cannot be run yet.** " + cmp.Or(call.Text, plain(d.Bug.Reason))
+	}
+	head := "**Not reproduced.** " + plain(d.Bug.Reason)
+	if d.Bug.Outcome == verdict.Reproduced {
+		head = "**Reproduced.** " + plain(d.Summary.Sentence)
+	}
+	parts := []string{cmp.Or(call.Text, head), versions(d.Bug.Strip)}
+	if d.Revision != nil {
+		parts = append(parts, config(*d.Revision))
+	}
+	return strings.Join(parts, "\n\n")
+}
+
+// versions lists the measured versions, a row for each run of equal verdicts.
+func versions(strip verdict.Strip) string {
+	var labels []string
+	var groups [][]string
+	var evidence []string
+	for _, cell := range strip {
+		if label := cell.Label(); cell.Measured {
+			if cell.Assumed {
+				label += ", assuming the reported response of the cloud"
+			}
+			if len(labels) == 0 || labels[len(labels)-1] != label {
+				labels, groups = append(labels, label), append(groups, nil)
+			}
+			groups[len(groups)-1] = append(groups[len(groups)-1], cell.Version)
+		}
+	}
+	for _, e := range evidenceWords {
+		if slices.ContainsFunc(strip, func(c verdict.Cell) bool { return c.Measured && c.Evidence == e.evidence }) {
+			evidence = append(evidence, e.words)
+		}
+	}
+	rows := []string{"| Versions run | Verdict |", "| --- | --- |"}
+	for i := max(len(labels)-maxRows, 0); i < len(labels); i++ {
+		named := strings.Join(groups[i], ", ")
+		if n := len(groups[i]); n > 8 {
+			named = fmt.Sprintf("%d from %s to %s", n, groups[i][0], groups[i][n-1])
+		}
+		rows = append(rows, "| "+named+" | "+labels[i]+" |")
+	}
+	return strings.Join(rows, "\n") + "\n\nEvidence: " + strings.Join(evidence, "; ") + "."
+}
+
+func config(r store.Revision) string {
+	parts, title := []string{}, "### Configuration"
+	if r.Minimal {
+		title = "### Minimal configuration"
+	}
+	var before map[string]string
+	for n, step := range r.Scenario.Steps {
+		parts = append(parts, fmt.Sprintf("%d. %s", n+1, plain(describe(step))))
+		for _, name := range slices.Sorted(maps.Keys(step.Files)) {
+			if content, had := before[name]; !had || content != step.Files[name] {
+				if name != scenario.MainFile {
+					parts = append(parts, plain(name))
+				}
+				parts = append(parts, fenced(step.Files[name], path.Ext(name) == ".tf"))
+			}
+		}
+		before = step.Files
+	}
+	if assertion := r.Scenario.Symptom.Assertion; assertion != "" {
+		parts = append(parts, "On a healthy version this holds:", fenced(assertion, true))
+	}
+	text := strings.Join(parts, "\n\n")
+	if len(text) > maxConfig {
+		text = "It is too long for a comment: the desk has it."
+	}
+	return title + "\n\n" + text
+}
+
+func describe(step scenario.Step) string {
+	text := "Run " + string(step.Action)
+	if step.Action == scenario.Cloud {
+		text = "Change the object outside Terraform"
+	}
+	for _, target := range step.Imports {
+		text += fmt.Sprintf(" of `%s` from `%s`", target.Address, target.ID)
+	}
+	if step.ProviderVersion != "" {
+		text += " on " + string(step.ProviderVersion)
+	}
+	if step.NoRefresh {
+		text += ", with no refresh"
+	}
+	return text + "."
+}
+
+var backticks = regexp.MustCompile("`{3,}")
+
+// fenced sets a stranger's text in a fence that it cannot close.
+func fenced(text string, hcl bool) string {
+	fence, language := "```", "text"
+	for _, inner := range backticks.FindAllString(text, -1) {
+		fence = max(fence, inner+"`")
+	}
+	if hcl {
+		language = "hcl"
+	}
+	return fence + language + "\n" + strings.TrimRight(text, "\n") + "\n" + fence
+}
+
+// A backslash does not stop a mention, a reference or a bare link, which GitHub
+// finds after rendering. An invisible word joiner does.
+var inert = strings.NewReplacer(
+	"@", "@\u2060", "#", "\\#\u2060", "://", ":\u2060//", "www.", "www\u2060.", "GH-", "GH\u2060-", "gh-", "gh\u2060-", "Gh-", "Gh\u2060-", "gH-", "gH\u2060-",
+	"\\", "\\\\", "`", "\\`", "*", "\\*", "_", "\\_", "[", "\\[", "]", "\\]", "|", "\\|", "~", "\\~", "$", "\\$", "<", "&lt;", ">", "&gt;", "&", "&amp;",
+)
+
+// plain makes one line of text that mentions nobody and links nothing. It keeps `code`.
+func plain(text string) string {
+	text = strings.Join(strings.Fields(text), " ")
+	if len(text) > maxProse {
+		text = strings.ToValidUTF8(text[:maxProse], "") + "…"
+	}
+	parts := strings.Split(text, "`")
+	if len(parts)%2 == 0 || strings.Contains(text, "``") {
+		return inert.Replace(text)
+	}
+	for i := 0; i < len(parts); i += 2 {
+		parts[i] = inert.Replace(parts[i])
+	}
+	return strings.Join(parts, "`")
+}

@@ -1,0 +1,47 @@
+package store
+
+// Labels maps a bug's state to the label that it gets on GitHub.
+type Labels map[string]string
+
+// Written is what has been written on an issue on GitHub.
+type Written struct {
+	// Comment is the id of the summary, and Digest that of its text.
+	Comment int64  `json:"comment,omitempty"`
+	Digest  string `json:"digest,omitempty"`
+	// Withdrawn is set once somebody has deleted the summary. No comment follows that.
+	Withdrawn bool `json:"withdrawn,omitempty"`
+	// Calls name what people have been asked to do.
+	Calls    []string `json:"calls,omitempty"`
+	Labels   []string `json:"labels,omitempty"`
+	Assignee string   `json:"assignee,omitempty"`
+	// Posting is stored before a comment is posted. After a crash it tells whether that arrived.
+	Posting *Posting `json:"posting,omitempty"`
+}
+
+// Posting is a comment that is on its way.
+type Posting struct {
+	// Nonce stands in the comment's first line.
+	Nonce string `json:"nonce"`
+	Call  string `json:"call,omitempty"`
+	// Digest is set for the summary.
+	Digest string `json:"digest,omitempty"`
+}
+
+// CommandArgs is the job that obeys a command in a comment, if its author may give it.
+type CommandArgs struct {
+	IssueID   int64  `json:"issue_id"`
+	CommentID int64  `json:"comment_id"`
+	AuthorID  int64  `json:"author_id"`
+	Author    string `json:"author"`
+	// Line is what follows "/reprodesk".
+	Line string `json:"line"`
+}
+
+// Kind implements river.JobArgs.
+func (CommandArgs) Kind() string { return "command" }
+
+// PublishArgs is the periodic job that writes to GitHub what has changed.
+type PublishArgs struct{}
+
+// Kind implements river.JobArgs.
+func (PublishArgs) Kind() string { return "publish" }
