@@ -1,12 +1,10 @@
 package runner
 
 import (
-	"context"
 	"encoding/json"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/reprodesk/reprodesk/internal/sandbox"
 )
@@ -18,7 +16,7 @@ var pluginEnv = []string{
 	"PLUGIN_PROTOCOL_VERSIONS=5,6",
 }
 
-// attached is a provider's process that outlives the engine's commands.
+// attached is a provider's process that we started, and that the engine connects to.
 type attached struct {
 	process *sandbox.Process
 	// reattach is the value of TF_REATTACH_PROVIDERS.
@@ -32,38 +30,49 @@ func (a *attached) env() []string {
 	return []string{"TF_REATTACH_PROVIDERS=" + a.reattach}
 }
 
-// attach starts the cloud's provider once for the step: it takes a second or
-// more to start, and the engine would start it several times a command. Small
-// providers stay with the engine, as some of their bugs depend on a fresh process.
-// If the provider does not come up, the engine starts it too, and tells why.
-func (w *workspace) attach(ctx context.Context, files map[string]string) error {
-	i := slices.IndexFunc(w.providers, func(p plugin) bool { return p.Name == w.builds.cloud })
+// chooseAttached picks the provider that we start for the engine, which would
+// start it up to three times a command: the cloud's, or else the one under test.
+func (w *workspace) chooseAttached(files map[string]string) {
+	w.attachable = nil
 	// One process holds one configuration, so aliases would overwrite each other.
-	if i < 0 || mentions(files, aliasArgument) || mentions(files, moduleBlock) {
+	if !w.runner.plain && !mentions(files, aliasArgument) && !mentions(files, moduleBlock) {
+		i := slices.IndexFunc(w.providers, func(p plugin) bool { return p.Name == w.builds.cloud })
+		w.attachable = &w.providers[max(i, 0)]
+	}
+}
+
+// attachFor has the provider ready for an engine command. A cloud's takes a
+// second or more to start, and serves the whole step. A small one starts afresh
+// for all but show, as some of its bugs depend on a new process.
+func (w *workspace) attachFor(command string) error {
+	if w.attachable != nil && w.builds.cloud == "" && command != "show" {
+		if err := w.detach(); err != nil {
+			return err
+		}
+	}
+	if w.attachable == nil || w.attached != nil {
 		return nil
 	}
-	p := w.providers[i]
+	return w.attach()
+}
+
+// attach leaves a provider that does not come up to the engine, which tells why.
+func (w *workspace) attach() error {
+	p := *w.attachable
 	process, err := w.box.Start(sandbox.Command{Path: w.builds.inside(p), Dir: workDir, Env: slices.Concat(w.env, pluginEnv)})
 	if err != nil {
 		return err
 	}
-	for giveUp := time.Now().Add(3 * time.Minute); time.Now().Before(giveUp); {
-		output, err := process.Peek()
-		if err != nil {
-			return err
-		}
-		line, _, whole := strings.Cut(string(output.Stdout), "\n")
-		if reattach := reattachTo(w.builds.address(p), process.PID, line); whole && reattach != "" && !output.Exited {
-			w.attached = &attached{process: process, reattach: reattach}
-			return nil
-		}
-		if whole || output.Exited {
-			break
-		}
-		if err := sleep(ctx, 25*time.Millisecond); err != nil {
-			return err
-		}
+	output, err := process.AwaitLine()
+	if err != nil {
+		return err
 	}
+	line, _, _ := strings.Cut(string(output.Stdout), "\n")
+	if reattach := reattachTo(w.builds.address(p), process.PID, line); reattach != "" && !output.Exited {
+		w.attached = &attached{process: process, reattach: reattach}
+		return nil
+	}
+	w.attachable = nil
 	_, err = process.Stop()
 	return err
 }

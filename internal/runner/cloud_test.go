@@ -116,7 +116,7 @@ func TestCloudProviderIsStartedOncePerStep(t *testing.T) {
 	}
 }
 
-func TestPanicOfAttachedProvider(t *testing.T) {
+func TestPanicOfACloudProvider(t *testing.T) {
 	t.Parallel()
 	req := request(random, "3.5.0", step(scenario.Apply, noCharset))
 	for _, req.Engine = range []record.Engine{record.Tofu, record.Terraform} {

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
-	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -29,12 +28,15 @@ func (r result) text() string { return clean(string(r.Stdout) + string(r.Stderr)
 
 // engine runs one command of the engine.
 func (w *workspace) engine(args ...string) (result, error) {
+	if err := w.attachFor(args[0]); err != nil {
+		return result{}, err
+	}
 	// What an earlier command logged must not be blamed on this one.
 	if err := w.box.Remove(logFile); err != nil {
 		return result{}, err
 	}
 	output, err := w.box.Run(sandbox.Command{
-		Path: w.builds.enginePath(), Args: args, Dir: workDir, Env: slices.Concat(w.env, w.attached.env()),
+		Path: w.builds.enginePath(), Args: args, Dir: workDir, Env: w.environment(),
 	})
 	res := result{Output: output}
 	changes := args[0] == "plan" && output.Code == planHasChanges && findPanic(string(output.Stderr)) == ""
@@ -146,13 +148,15 @@ func (w *workspace) apply() (record.Command, error) {
 	}, err
 }
 
-// installModules does the part of init that local modules need. If it fails,
-// the next command fails too, and says why.
-func (w *workspace) installModules(files map[string]string) error {
-	if !mentions(files, moduleBlock) {
-		return nil
+// install does the part of init that is needed: that for local modules. If it
+// fails, the next command fails too, and says why.
+func (w *workspace) install(files map[string]string) error {
+	var err error
+	if w.runner.plain {
+		_, err = w.engine(plainInit...)
+	} else if mentions(files, moduleBlock) {
+		_, err = w.engine("get", "-no-color")
 	}
-	_, err := w.engine("get", "-no-color")
 	return err
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/reprodesk/reprodesk/internal/record"
+	"github.com/reprodesk/reprodesk/internal/runner"
 	"github.com/reprodesk/reprodesk/internal/runner/runnertest"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/toolchain"
@@ -106,6 +107,37 @@ func TestPanic(t *testing.T) {
 				assert.Contains(t, failure.Output, "panic: crypto/rand")
 			})
 		})
+	}
+}
+
+// With an alias the engine starts the provider, and its panic is in the engine's log.
+func TestPanicOfAProviderThatTheEngineStarted(t *testing.T) {
+	config := noCharset + "\nprovider \"random\" { alias = \"other\" }"
+	onBothEngines(t, request(random, "3.5.0", step(scenario.Apply, config)), func(t *testing.T, run record.Run) {
+		assert.Regexp(t, `^panic: crypto/rand: argument to Int is <= 0\n+goroutine \d+ \[running\]:\ncrypto/rand.Int\(`, lastFailure(t, run).Panic)
+		assert.NotRegexp(t, `\[ERROR\]|plugin crashed`, lastFailure(t, run).Panic)
+	})
+}
+
+func TestThePlainPathRecordsTheSame(t *testing.T) {
+	t.Parallel()
+	before := step(scenario.Apply, `resource "random_id" "a" { byte_length = 2 }`)
+	before.ProviderVersion = "3.5.0"
+	req := request(random, goodRandom, before, step(scenario.Plan, `resource "random_id" "a" { byte_length = 3 }`))
+	fast := mustRun(t, req)
+	plain, err := runnertest.Runner(t).Plain().Run(t.Context(), req)
+	require.NoError(t, err)
+	requireClean(t, plain)
+	assert.Equal(t, fast.Steps[0].Commands[0].Output, plain.Steps[0].Commands[0].Output)
+	assert.Equal(t, firstChange(t, fast.Steps[1].Commands[0]).ReplacePaths, firstChange(t, plain.Steps[1].Commands[0]).ReplacePaths)
+
+	for _, loop := range []runner.Loop{runner.PlainLoop, runner.BareLoop} {
+		_, err := runnertest.Runner(t).Time(t.Context(), request(random, goodRandom, step(scenario.Apply, `resource "random_id" "a" {}`)), loop)
+		if loop == runner.BareLoop {
+			require.ErrorContains(t, err, "Missing required argument")
+		} else {
+			require.NoError(t, err, "a failed apply ends the loop")
+		}
 	}
 }
 

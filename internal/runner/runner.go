@@ -25,6 +25,7 @@ type Runner struct {
 	launcher  *sandbox.Launcher
 	budget    *budget
 	schemas   *schemaCache
+	plain     bool
 
 	// Tests of the guard lower the caps, let forbidden configs through, and bring a cloud.
 	clouds    map[string]func(scenario.Scenario) (simulator, error)

@@ -47,10 +47,7 @@ func (s *stepRun) act(ctx context.Context) error {
 	if s.step.Action == scenario.Cloud {
 		return s.changeCloud()
 	}
-	err := s.installModules(s.record.Files)
-	if err == nil {
-		err = s.attach(ctx, s.record.Files)
-	}
+	err := s.install(s.record.Files)
 	if err != nil {
 		return err
 	}

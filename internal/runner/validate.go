@@ -35,7 +35,7 @@ func (r *Runner) Validate(ctx context.Context, req Request) ([][]record.Diagnost
 			case maps.Equal(files, before):
 				found = all[i-1]
 			default:
-				if found, err = w.validate(ctx, files); err != nil {
+				if found, err = w.validate(files); err != nil {
 					return err
 				}
 			}
@@ -53,11 +53,8 @@ func (r *Runner) Validate(ctx context.Context, req Request) ([][]record.Diagnost
 	return all, nil
 }
 
-func (w *workspace) validate(ctx context.Context, files map[string]string) ([]record.Diagnostic, error) {
-	if err := w.installModules(files); err != nil {
-		return nil, err
-	}
-	if err := w.attach(ctx, files); err != nil {
+func (w *workspace) validate(files map[string]string) ([]record.Diagnostic, error) {
+	if err := w.install(files); err != nil {
 		return nil, err
 	}
 	res, err := w.engine("validate", "-json", "-no-color")

@@ -59,8 +59,9 @@ type workspace struct {
 
 	cloud    simulator
 	listener net.Listener
-	// attached is the cloud's provider while one process serves a whole step.
-	attached *attached
+	// attachable is the step's provider that we start, if any, and attached its process.
+	attachable *plugin
+	attached   *attached
 
 	// written holds the entries of the step before, providers those of this one.
 	written   []sandbox.Entry
@@ -74,15 +75,13 @@ func (r *Runner) openWorkspace(ctx context.Context, sc scenario.Scenario, b *bui
 	if w.box, err = r.launcher.Open(ctx, sandbox.Spec{Programs: b.programs(), Limits: w.limits}); err != nil {
 		return nil, err
 	}
-	// With this link and a lock file that has no hashes, there is no need for
-	// init, which would hash hundreds of megabytes.
-	err = w.box.Write(
-		sandbox.Entry{Path: dataDir + "/providers", Link: providersDir},
-		sandbox.Entry{Path: workDir, Folder: true},
-		sandbox.Entry{Path: homeDir, Folder: true},
-		sandbox.Entry{Path: tempDir, Folder: true},
-	)
-	if err != nil {
+	entries := []sandbox.Entry{{Path: workDir, Folder: true}, {Path: homeDir, Folder: true}, {Path: tempDir, Folder: true}}
+	if !r.plain {
+		// With this link and a lock file that has no hashes, there is no need for
+		// init, which would hash hundreds of megabytes.
+		entries = append(entries, sandbox.Entry{Path: dataDir + "/providers", Link: providersDir})
+	}
+	if err := w.box.Write(entries...); err != nil {
 		w.close()
 		return nil, err
 	}
@@ -129,6 +128,7 @@ func (w *workspace) lay(step scenario.Step) (map[string]string, error) {
 	w.providers = w.builds.forStep(step)
 	files := map[string]string{}
 	maps.Copy(files, step.VariantFor(step.Version(w.builds.variant)).Files)
+	w.chooseAttached(files)
 	constraint := w.providers[0].number
 	if constraint == unreleased {
 		constraint = ""
@@ -145,7 +145,9 @@ func (w *workspace) lay(step scenario.Step) (map[string]string, error) {
 	for _, name := range slices.Sorted(maps.Keys(step.Links)) {
 		entries = append(entries, sandbox.Entry{Path: path.Join(workDir, name), Link: step.Links[name]})
 	}
-	entries = append(entries, sandbox.Entry{Path: lockFile, Content: w.lock()})
+	if !w.runner.plain {
+		entries = append(entries, sandbox.Entry{Path: lockFile, Content: w.lock()})
+	}
 
 	if err := w.box.Remove(w.leftovers(entries)...); err != nil {
 		return files, err

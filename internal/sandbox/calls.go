@@ -52,6 +52,13 @@ func (p *Process) Peek() (Output, error) {
 	return rep.Output, err
 }
 
+// AwaitLine returns the output once the process has printed a line, or has
+// ended, or has been silent for minutes.
+func (p *Process) AwaitLine() (Output, error) {
+	rep, _, err := p.box.call(request{Op: opLine, PID: p.PID})
+	return rep.Output, err
+}
+
 // Stop kills the process, and returns its output.
 func (p *Process) Stop() (Output, error) {
 	rep, _, err := p.box.call(request{Op: opStop, PID: p.PID})

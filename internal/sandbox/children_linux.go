@@ -17,6 +17,9 @@ import (
 // endless, and only the end, with any panic, matters.
 const tailSize = 1 << 20
 
+// lineWithin leaves the biggest provider time to start on a loaded machine.
+const lineWithin = 3 * time.Minute
+
 // children are the first process's. It also inherits every orphan, so it reaps
 // all by itself instead of through os/exec.
 type children struct {
@@ -123,15 +126,21 @@ func (c *children) start(cmd Command) (reply, error) {
 	return reply{PID: ch.pid}, nil
 }
 
-func (c *children) look(pid int, stop bool) (reply, error) {
+func (c *children) look(pid int, kind op) (reply, error) {
 	c.mu.Lock()
 	ch := c.byPID[pid]
 	c.mu.Unlock()
 	switch {
 	case ch == nil:
 		return reply{}, errors.New("no such process")
-	case stop:
+	case kind == opStop:
 		return reply{Output: c.end(ch)}, nil
+	case kind == opLine:
+		select {
+		case <-ch.stdout.line:
+		case <-ch.exited:
+		case <-time.After(lineWithin):
+		}
 	}
 	return reply{Output: ch.output()}, nil
 }
@@ -188,6 +197,8 @@ func (ch *child) capReached(limits Limits) Cap {
 type stream struct {
 	keep   int
 	closed chan struct{}
+	// line gets a token once a whole line has come.
+	line chan struct{}
 
 	mu    sync.Mutex
 	data  []byte
@@ -200,7 +211,7 @@ func (s *stream) open() (*os.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.closed = make(chan struct{})
+	s.closed, s.line = make(chan struct{}), make(chan struct{}, 1)
 	go func() {
 		defer close(s.closed)
 		defer r.Close()
@@ -216,6 +227,12 @@ func (s *stream) Write(p []byte) (int, error) {
 	s.data = append(s.data, p...)
 	if len(s.data) > 2*s.keep {
 		s.data = append(s.data[:0], s.data[len(s.data)-s.keep:]...)
+	}
+	if slices.Contains(p, '\n') {
+		select {
+		case s.line <- struct{}{}:
+		default:
+		}
 	}
 	return len(p), nil
 }

@@ -137,8 +137,8 @@ func (f *first) do(req request) (reply, error) {
 		return f.children.run(req.Command, f.limits)
 	case opStart:
 		return f.children.start(req.Command)
-	case opPeek, opStop:
-		return f.children.look(req.PID, req.Op == opStop)
+	case opPeek, opLine, opStop:
+		return f.children.look(req.PID, req.Op)
 	default:
 		return reply{}, errors.New("unknown request " + strconv.Quote(string(req.Op)))
 	}

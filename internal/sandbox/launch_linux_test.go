@@ -99,10 +99,9 @@ func TestBackgroundServer(t *testing.T) {
 	require.ErrorContains(t, err, "connection refused")
 	server, err := box.Start(probe("greet", "127.0.0.1:8080"))
 	require.NoError(t, err)
-	require.Eventually(t, func() bool {
-		output, err := server.Peek()
-		return err == nil && string(output.Stdout) == "listening\n"
-	}, patience, 10*time.Millisecond)
+	output, err := server.AwaitLine()
+	require.NoError(t, err)
+	require.Equal(t, Output{Stdout: []byte("listening\n")}, output)
 
 	conn, err := box.Dial(8080)
 	require.NoError(t, err)
@@ -111,7 +110,7 @@ func TestBackgroundServer(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "hello", string(said))
 
-	output, err := server.Stop()
+	output, err = server.Stop()
 	require.NoError(t, err)
 	assert.True(t, output.Exited)
 	assert.Equal(t, 137, output.Code)

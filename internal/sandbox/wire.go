@@ -18,6 +18,7 @@ const (
 	opRun    op = "run"
 	opStart  op = "start"
 	opPeek   op = "peek"
+	opLine   op = "line"
 	opStop   op = "stop"
 	opListen op = "listen"
 	opDial   op = "dial"
