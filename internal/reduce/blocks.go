@@ -119,6 +119,14 @@ func (r *Reduction) sound(next state) bool {
 	if len(next.steps.Subjects(symptom)) == 0 && len(r.now.steps.Subjects(symptom)) > 0 {
 		return false
 	}
+	// A block that comes to refer to itself is no configuration.
+	for _, file := range next.steps {
+		for _, top := range file.Body {
+			if top.Type() != "" && refersToItself(top) && !refersToItself(r.now.steps.Find(top.Address())) {
+				return false
+			}
+		}
+	}
 	filled, emptied := map[string]bool{}, map[string]bool{}
 	for _, file := range next.steps {
 		for _, p := range file.Places() {

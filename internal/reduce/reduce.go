@@ -90,6 +90,7 @@ var (
 	stepPass      = pass{"Removed", (*Reduction).earlierSteps}
 	inlinePass    = pass{"Wrote out", (*Reduction).values}
 	literalPass   = pass{"Put the recorded value in place of", (*Reduction).literals}
+	parentPass    = pass{"Used", (*Reduction).sharedParents}
 	instancePass  = pass{"Kept one instance of", (*Reduction).instances}
 	argumentPass  = pass{"Removed", (*Reduction).arguments}
 	elementPass   = pass{"Removed elements of", (*Reduction).elements}
@@ -104,7 +105,7 @@ func (r *Reduction) Blocks(ctx context.Context, holds Holds) error {
 
 // All goes on until no single cut of any kind keeps the symptom.
 func (r *Reduction) All(ctx context.Context, holds Holds) error {
-	return r.run(ctx, holds, instancePass, argumentPass, allBlocksPass, blockPass, literalPass, inlinePass, elementPass, filePass, stepPass)
+	return r.run(ctx, holds, instancePass, argumentPass, parentPass, allBlocksPass, blockPass, literalPass, inlinePass, elementPass, filePass, stepPass)
 }
 
 func (r *Reduction) run(ctx context.Context, holds Holds, passes ...pass) error {

@@ -169,3 +169,19 @@ func TestReductionKeepsTheSymptomAndNothingElse(t *testing.T) {
 		require.False(t, r.Exhausted())
 	})
 }
+
+func TestOneParentServesTwice(t *testing.T) {
+	r, _ := shrink(t, reduce.Input{Scenario: of(`
+resource "x_group" "a" {}
+resource "x_group" "b" {}
+resource "x_net" "n" {}
+resource "x_logs" "l" { group = x_group.b.name }
+resource "x_a" "r0" {
+  group              = x_group.a.name
+  target_resource_id = x_net.n.id
+  logs_id            = x_logs.l.id
+}`)}, containing(`"l" { group =`, `"r0" { group =`, "target_resource_id", "logs_id"))
+	steps, err := hcledit.ParseSteps(r.Scenario())
+	require.NoError(t, err)
+	assert.Equal(t, []string{"x_group.a", "x_logs.l", "x_a.r0"}, steps[0].Addresses())
+}
