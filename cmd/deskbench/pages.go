@@ -1,0 +1,74 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/reprodesk/reprodesk/internal/desk/triage"
+)
+
+// A page's path may depend on the desk's size, and on the request's number.
+var pages = []struct {
+	name string
+	path func(issues, n int) string
+}{
+	{"all issues", fixed("/")},
+	{"a queue", fixed("/?q=queue:needs_info")},
+	{"the middle page", func(issues, _ int) string { return fmt.Sprint("/?page=", issues/triage.PageSize/2) }},
+	{"the last page", func(issues, _ int) string { return fmt.Sprint("/?page=", issues/triage.PageSize) }},
+	{"search: a rare word", func(_, n int) string { return fmt.Sprintf("/?q=rare%dx", n+2) }},
+	{"search: a word that all have", fixed("/?q=bcrypt")},
+	{"search: qualifiers", func(_, n int) string { return fmt.Sprint("/?sort=newest&q=is:open+resource:random_type_", n) }},
+	{"an issue", func(issues, n int) string { return fmt.Sprint("/issues/", anIssue(issues, n)) }},
+	{"API: issues", fixed("/api/v1/issues")},
+	{"API: an issue", func(issues, n int) string { return fmt.Sprint("/api/v1/issues/", anIssue(issues, n)) }},
+}
+
+func fixed(path string) func(int, int) string { return func(int, int) string { return path } }
+
+// anIssue spreads the requests over the reproduced issues, whose pages are the fullest.
+func anIssue(issues, n int) int { return 5 * (1 + n*7919%(issues/5)) }
+
+// pages asks both desks in turn, one request at a time, so that they meet the same machine.
+func (b bench) pages(ctx context.Context, urls [2]string, sizes [2]int, requests int) error {
+	var servers [2]*server
+	for i, url := range urls {
+		var err error
+		if servers[i], err = b.serve(ctx, url, "--no-workers"); err != nil {
+			return err
+		}
+		defer servers[i].stop()
+	}
+	fmt.Printf("| ms | p95 at %d | p50 at %d | p95 | slowest | p50, large over small |\n| --- | --- | --- | --- | --- | --- |\n", sizes[0], sizes[1])
+	for _, page := range pages {
+		var took [2][]time.Duration
+		for n := range requests {
+			for i, s := range servers {
+				request, err := http.NewRequestWithContext(ctx, http.MethodGet, s.address+page.path(sizes[i], n), nil)
+				if err != nil {
+					return err
+				}
+				started := time.Now()
+				if err := send(request); err != nil {
+					return err
+				}
+				took[i] = append(took[i], time.Since(started))
+			}
+		}
+		small, large := took[0], took[1]
+		fmt.Printf("| %s | %.0f | %.0f | %.0f | %.0f | %.1f |\n", page.name,
+			percentile(small, 95), percentile(large, 50), percentile(large, 95), percentile(large, 100), percentile(large, 50)/percentile(small, 50))
+	}
+	peak, err := servers[1].peakMegabytes()
+	fmt.Printf("\nThe large desk's server peaked at %d MB.\n", peak)
+	return err
+}
+
+// percentile is in milliseconds, by the nearest rank.
+func percentile(took []time.Duration, p int) float64 {
+	slices.Sort(took)
+	return took[(len(took)*p+99)/100-1].Seconds() * 1000
+}
