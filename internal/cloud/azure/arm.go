@@ -84,6 +84,8 @@ func (c *call) succeed(created bool, answer any) cloud.Response {
 	write := c.Method == http.MethodPut || c.Method == http.MethodPatch
 	order := []int{http.StatusOK, http.StatusCreated, http.StatusAccepted, http.StatusNoContent}
 	switch {
+	case strings.Contains(c.Header.Get("User-Agent"), "go-autorest"):
+		// This SDK never waits after a 200, and may use an API version that the table lacks.
 	case write && accepts.LongRunning:
 		order = []int{http.StatusCreated, http.StatusAccepted, http.StatusOK, http.StatusNoContent}
 	case created:

@@ -70,3 +70,9 @@ rule "container-registry-credentials" {
   on     = "Microsoft.ContainerRegistry/registries/*/listCredentials"
   answer = { username = name, passwords = [for n in ["password", "password2"] : { name = n, value = key("${id}/${n}") }] }
 }
+
+rule "container-group" {
+  source   = "azurerm 3.62.1, containers/container_group_resource.go: it reads the ports unchecked"
+  on       = "Microsoft.ContainerInstance/containerGroups/*"
+  defaults = { "properties.containers[].properties.ports" = [] }
+}

@@ -116,3 +116,11 @@ rule "oracle-storage-vault" {
   on       = "Oracle.Database/exascaleDbStorageVaults/*"
   defaults = { "properties.highCapacityDatabaseStorage" = try(self.properties.highCapacityDatabaseStorageInput, null) }
 }
+
+rule "flexible-server-access" {
+  source = "azurerm 3.62.1, mysql/mysql_flexible_server_resource.go: it reads this unchecked"
+  on     = "Microsoft.DBfor*/flexibleServers/*"
+  defaults = {
+    "properties.network.publicNetworkAccess" = try(self.properties.network.delegatedSubnetResourceId, "") == "" ? "Enabled" : "Disabled"
+  }
+}

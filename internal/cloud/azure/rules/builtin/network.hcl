@@ -155,3 +155,20 @@ rule "network-firewall-collections" {
     "properties.networkRuleCollections"     = []
   }
 }
+
+rule "network-delegation-actions" {
+  source = "Recalled from Azure's docs: subnet delegation. Older versions of azurerm send no actions, and Azure fills them in"
+  on     = "Microsoft.Network/virtualNetworks/*/subnets/*"
+  defaults = {
+    "properties.delegations[].properties.actions" = [for action in try(
+      {
+        "microsoft.web/serverfarms"                   = ["virtualNetworks/subnets/action"]
+        "microsoft.containerinstance/containergroups" = ["virtualNetworks/subnets/action"]
+        "microsoft.netapp/volumes"                    = ["networkinterfaces/*", "virtualNetworks/subnets/join/action"]
+        "microsoft.sql/managedinstances"              = [for a in ["join", "prepareNetworkPolicies", "unprepareNetworkPolicies"] : "virtualNetworks/subnets/${a}/action"]
+        "microsoft.databricks/workspaces"             = [for a in ["join", "prepareNetworkPolicies", "unprepareNetworkPolicies"] : "virtualNetworks/subnets/${a}/action"]
+      }[lower(self.properties.delegations[0].properties.serviceName)],
+      ["virtualNetworks/subnets/join/action"],
+    ) : "Microsoft.Network/${action}"]
+  }
+}

@@ -45,3 +45,9 @@ rule "backup-instance" {
   on     = "Microsoft.DataProtection/backupVaults/*/backupInstances/*"
   set    = { "properties.currentProtectionState" = "ProtectionConfigured", "properties.protectionStatus.status" = "ProtectionConfigured" }
 }
+
+rule "recovery-storage-type" {
+  source = "azurerm 3.62.1, recoveryservices/recovery_services_vault_resource.go: it waits for the two to agree"
+  on     = "Microsoft.RecoveryServices/vaults/*/backupstorageconfig/vaultstorageconfig"
+  set    = { "properties.storageType" = try(self.properties.storageModelType, "GeoRedundant") }
+}
