@@ -3,7 +3,7 @@ LINT := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 SQLC := CGO_ENABLED=0 go run github.com/sqlc-dev/sqlc/cmd/sqlc@v1.31.1
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 
-.PHONY: test browser lint generate generated fuzz
+.PHONY: test browser lint generate generated fuzz release fixture
 
 # Every test, with none skipped. The tests fetch the builds that they need.
 test: browser
@@ -31,3 +31,13 @@ FUZZTIME := 20s
 fuzz:
 	@grep -rEo --include='*_test.go' '^func Fuzz\w+' . | while IFS=': ' read -r file _ name; do \
 		go test -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) "$$(dirname "$$file")" || exit; done
+
+# Archives in dist/. Needs GNU tar and coreutils.
+VERSION ?= $(shell git describe --tags --always --dirty)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+release:
+	.ci/release "$(VERSION)" $(PLATFORMS)
+
+# Keeps a backup and a scenario folder in this release's formats, which every later one must open.
+fixture:
+	go test -tags fixture ./cmd/reprodesk -run '^TestMakeFixture$$' -count 1 -timeout 30m -args -release "$(VERSION)"

@@ -27,13 +27,19 @@ type program struct {
 	output bytes.Buffer
 }
 
-func startProgram(t *testing.T, env []string, args ...string) *program {
+func programCommand(t *testing.T, env []string, args ...string) *exec.Cmd {
 	t.Helper()
 	self, err := os.Executable()
 	require.NoError(t, err)
-	p := &program{t: t, cmd: exec.Command(self, args...), ended: make(chan struct{})}
-	p.cmd.Args[0] = "reprodesk"
-	p.cmd.Env = append(append(os.Environ(), "REPRODESK_SOURCES=conda", "DATABASE_URL="), env...)
+	cmd := exec.Command(self, args...)
+	cmd.Args[0] = "reprodesk"
+	cmd.Env = append(append(os.Environ(), "REPRODESK_SOURCES=conda", "DATABASE_URL="), env...)
+	return cmd
+}
+
+func startProgram(t *testing.T, env []string, args ...string) *program {
+	t.Helper()
+	p := &program{t: t, cmd: programCommand(t, env, args...), ended: make(chan struct{})}
 	p.cmd.Stdout, p.cmd.Stderr = p, p
 	require.NoError(t, p.cmd.Start())
 	go func() {
@@ -51,7 +57,13 @@ func startProgram(t *testing.T, env []string, args ...string) *program {
 // runProgram returns what a command printed, and its exit status.
 func runProgram(t *testing.T, args ...string) (string, int) {
 	t.Helper()
-	p := startProgram(t, nil, args...)
+	return runWith(t, nil, args...)
+}
+
+// runWith is runProgram with further variables.
+func runWith(t *testing.T, env []string, args ...string) (string, int) {
+	t.Helper()
+	p := startProgram(t, env, args...)
 	<-p.ended
 	return p.printed(), p.cmd.ProcessState.ExitCode()
 }

@@ -24,7 +24,7 @@ func applySettings(cmd *cobra.Command) error {
 func flagsFromEnvironment(flags *pflag.FlagSet) error {
 	var errs []error
 	flags.VisitAll(func(f *pflag.Flag) {
-		name := "REPRODESK_" + strings.ToUpper(strings.ReplaceAll(f.Name, "-", "_"))
+		name := variableOf(f.Name)
 		if value := os.Getenv(name); value != "" && !f.Changed && f.Name != "help" {
 			if err := flags.Set(f.Name, value); err != nil {
 				errs = append(errs, fmt.Errorf("%s: %w", name, err))
@@ -32,6 +32,10 @@ func flagsFromEnvironment(flags *pflag.FlagSet) error {
 		}
 	})
 	return errors.Join(errs...)
+}
+
+func variableOf(flag string) string {
+	return "REPRODESK_" + strings.ToUpper(strings.ReplaceAll(flag, "-", "_"))
 }
 
 // openToolchain opens the build cache. Downloads show on standard error.

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/reprodesk/reprodesk/internal/fix"
 	"github.com/reprodesk/reprodesk/internal/record"
@@ -15,33 +14,6 @@ import (
 	"github.com/reprodesk/reprodesk/internal/store/storetest"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 )
-
-func TestCommandsThatStartTogetherMigrateOnce(t *testing.T) {
-	url := storetest.URL(t)
-	s, err := store.Open(t.Context(), url)
-	require.NoError(t, err)
-	defer s.Close()
-	_, err = s.Pool.Exec(t.Context(), "DROP SCHEMA public CASCADE; CREATE SCHEMA public")
-	require.NoError(t, err)
-	var group errgroup.Group
-	for range 3 {
-		group.Go(func() error {
-			s, err := store.Open(t.Context(), url)
-			if err != nil {
-				return err
-			}
-			defer s.Close()
-			_, err = s.CreateBug(t.Context())
-			return err
-		})
-	}
-	require.NoError(t, group.Wait())
-
-	_, err = s.Pool.Exec(t.Context(), "INSERT INTO goose_db_version (version_id, is_applied) VALUES (9999, true)")
-	require.NoError(t, err)
-	_, err = store.Open(t.Context(), url)
-	require.ErrorContains(t, err, "upgrade Reprodesk")
-}
 
 func TestBadConnectionStringKeepsItsPassword(t *testing.T) {
 	_, err := store.Open(t.Context(), "postgres://user:hunter2@host:port/db")

@@ -8,12 +8,13 @@ import (
 )
 
 // leftOut are the tables that a backup does not hold. Every other one is found
-// in Postgres's catalog, so a new table needs no change here.
+// in Postgres's catalog, so a new table needs no change here. No trigger fires in a
+// restore, so a table that triggers fill does not belong in this list.
 var leftOut = []string{
 	"goose_db_version", "river_migration", // the manifest's schema stands for these
 	"river_leader", "river_queue", "river_notification", // they describe running processes
 	"listings", "worker_builds", // triggers and workers fill them anew
-	"sessions", "sign_in_links", // a copy of the desk must not let in whoever the original did
+	"sessions", "sign_in_links", "roles", // a copy of the desk must not let in whoever the original did
 }
 
 // jobsTable fills by itself as soon as a worker runs, so its rows are no sign of a desk in use.

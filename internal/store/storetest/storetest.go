@@ -36,12 +36,28 @@ func New(t testing.TB) *store.Store {
 // URL returns the connection string of a new database with the schema and no rows.
 func URL(t testing.TB) string {
 	t.Helper()
+	return create(t, template())
+}
+
+// Blank returns a store whose database has no schema yet.
+func Blank(t testing.TB) *store.Store {
+	t.Helper()
+	s, err := store.Connect(t.Context(), create(t, "template0"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(s.Close)
+	return s
+}
+
+func create(t testing.TB, template string) string {
+	t.Helper()
 	server, err := start()
 	if err != nil {
 		t.Fatal(err)
 	}
 	name := "test_" + strings.ToLower(rand.Text())
-	if err := execute(server, "CREATE DATABASE "+name+" TEMPLATE "+template()); err != nil {
+	if err := execute(server, "CREATE DATABASE "+name+" TEMPLATE "+template); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() {
