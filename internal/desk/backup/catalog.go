@@ -12,8 +12,7 @@ import (
 // restore, so a table that triggers fill does not belong in this list.
 var leftOut = []string{
 	"goose_db_version", "river_migration", // the manifest's schema stands for these
-	"river_leader", "river_queue", "river_notification", // they describe running processes
-	"listings", "worker_builds", // triggers and workers fill them anew
+	"river_leader", "river_queue", "river_notification", "worker_builds", // they describe running processes
 	"sessions", "sign_in_links", "roles", // a copy of the desk must not let in whoever the original did
 }
 
