@@ -61,8 +61,10 @@ CREATE INDEX bugs_affected ON bugs USING gin (affected);
 
 -- The triggers run at commit, so a listing is the last row that a transaction locks.
 -- The lock comes first and the reading after it: of two writers, the later sees both.
+-- Its plans are made once, perhaps while the tables are empty, and must suit full ones.
 -- +goose StatementBegin
-CREATE FUNCTION relist() RETURNS trigger LANGUAGE plpgsql SET plan_cache_mode = force_generic_plan AS $$
+CREATE FUNCTION relist() RETURNS trigger LANGUAGE plpgsql
+SET plan_cache_mode = force_generic_plan SET enable_seqscan = off AS $$
 DECLARE
     ids bigint[];
     one bigint;
