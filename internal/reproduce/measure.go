@@ -23,7 +23,7 @@ func inParallel(ctx context.Context, n int, do func(ctx context.Context, i int) 
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(atOnce)
 	for i := range n {
-		group.Go(func() error { return do(ctx, i) })
+		group.Go(func() error { return recovering(func() error { return do(ctx, i) }) })
 	}
 	return group.Wait()
 }
