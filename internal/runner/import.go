@@ -51,29 +51,17 @@ func (s *stepRun) importAll() error {
 
 // instances returns the attributes of each instance in a state file, by address.
 func instances(state []byte) map[string]json.RawMessage {
-	var file struct {
-		Resources []struct {
-			Module, Mode, Type, Name string
-			Instances                []struct {
-				IndexKey   json.RawMessage `json:"index_key"`
-				Attributes json.RawMessage
-			}
-		}
-	}
-	_ = json.Unmarshal(state, &file) // No state, or a stranger's nonsense, holds no instances.
+	file, _ := record.Step{State: state}.ReadState() // A stranger's nonsense holds no instances.
 	known := map[string]json.RawMessage{}
 	for _, resource := range file.Resources {
-		address := resource.Type + "." + resource.Name
-		if resource.Mode == "data" {
-			address = "data." + address
-		}
-		if resource.Module != "" {
-			address = resource.Module + "." + address
-		}
+		address := strings.TrimPrefix(resource.Module+"."+resource.Address(), ".")
 		for _, instance := range resource.Instances {
-			if len(instance.IndexKey) > 0 {
-				known[address+"["+string(instance.IndexKey)+"]"] = instance.Attributes
-			} else {
+			switch key := instance.Key.(type) {
+			case string:
+				known[fmt.Sprintf("%s[%q]", address, key)] = instance.Attributes
+			case json.Number:
+				known[fmt.Sprintf("%s[%s]", address, key)] = instance.Attributes
+			default:
 				known[address] = instance.Attributes
 			}
 		}

@@ -1,13 +1,13 @@
 package aws
 
 import (
-	"encoding/json"
 	"encoding/xml"
 	"maps"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/tidwall/gjson"
 )
 
 // member is one scalar in a request or an answer, whatever its encoding.
@@ -24,7 +24,7 @@ const maxDepth = 32
 func membersOf(body string) []member {
 	switch body = strings.TrimSpace(body); {
 	case strings.HasPrefix(body, "{"):
-		return jsonMembers(nil, nil, decode([]byte(body)))
+		return jsonMembers(nil, nil, gjson.Parse(body))
 	case strings.HasPrefix(body, "<"):
 		return xmlMembers(body)
 	case strings.Contains(body, "Action="):
@@ -33,34 +33,17 @@ func membersOf(body string) []member {
 	return nil
 }
 
-// decode keeps numbers as they are written, and gives nil for what is not JSON.
-func decode(text []byte) (value any) {
-	decoder := json.NewDecoder(strings.NewReader(string(text)))
-	decoder.UseNumber()
-	if decoder.Decode(&value) != nil {
-		return nil
+func jsonMembers(found []member, path []string, value gjson.Result) []member {
+	if value.Type != gjson.JSON {
+		return append(found, member{path, value.String()})
 	}
-	return value
-}
-
-func jsonMembers(found []member, path []string, value any) []member {
-	switch value := value.(type) {
-	case map[string]any:
-		for _, name := range slices.Sorted(maps.Keys(value)) {
-			if len(path) < maxDepth {
-				found = jsonMembers(found, append(slices.Clip(path), name), value[name])
-			}
+	for key, inner := range value.ForEach {
+		switch {
+		case value.IsArray() && !inner.IsArray():
+			found = jsonMembers(found, path, inner)
+		case len(path) < maxDepth:
+			found = jsonMembers(found, append(slices.Clip(path), key.Str), inner)
 		}
-	case []any:
-		for _, element := range value {
-			found = jsonMembers(found, path, element)
-		}
-	case string:
-		found = append(found, member{path, value})
-	case json.Number:
-		found = append(found, member{path, value.String()})
-	case bool:
-		found = append(found, member{path, strconv.FormatBool(value)})
 	}
 	return found
 }
