@@ -16,6 +16,8 @@ type Pulumi struct {
 	Package     string `json:"package"`
 	Version     string `json:"version,omitempty"`
 	UpgradeFrom string `json:"upgrade_from,omitempty"`
+	// Tried are the versions on which the reporter saw it, oldest first. Version is the last of them.
+	Tried []string `json:"tried,omitempty"`
 	// Resources are written like "azure.storage.Account".
 	Resources []string `json:"resources,omitempty"`
 	// Properties are those that the pasted previews change. Where some are said to force a replacement, it has only them.
@@ -31,7 +33,7 @@ var (
 	pulumiSign = regexp.MustCompile(`(?i)@pulumi/|\bpulumi[ _-](up|preview|about|refresh|import|destroy|wants)\b|\bimport pulumi|pulumi:pulumi:Stack|github\.com/pulumi/`)
 	// pulumiPackage is a package in package.json, requirements.txt, go.mod, an import or `pulumi about`.
 	pulumiPackage = regexp.MustCompile(`(?:@pulumi/|\bpulumi[-_]|^resource +)([a-z][a-z0-9]+)(?:(?:/sdk)?(?:/v\d+)?["@=:^~> ]+` + number + `)?`)
-	typeToken     = regexp.MustCompile(`\b([a-z][a-z0-9]+)(?:\.([a-z][a-z0-9]+)\.|:([a-z][a-zA-Z0-9]*)(?:/\w+)?:)([A-Z][A-Za-z0-9]+)`)
+	typeToken     = regexp.MustCompile(`\b([a-z][a-z0-9]+)(?:\.(?:([a-z][a-z0-9]+)\.)?|:([a-z][a-zA-Z0-9]*)(?:/\w+)?:)([A-Z][A-Za-z0-9]+)`)
 	upstreamIssue = regexp.MustCompile(`([\w-]+/terraform-provider-[\w-]+)(?:#|/issues/)(\d+)`)
 	previewDiff   = regexp.MustCompile(`\[diff: ([-+~\w,]+)\]|^\s*[~+-] +([a-z]\w*) *: .* => `)
 	// replacing is a property in the detailed diff of a debug log.
@@ -62,9 +64,12 @@ func (r *reader) readPulumi() {
 			}
 		}
 		for _, m := range typeToken.FindAllStringSubmatch(text, 8) {
-			if m[1] != "pulumi" && l.place.Post == 0 && len(p.Resources) < maxResources {
-				packages.add(m[1], 1, l.place)
-				p.Resources = appendNew(p.Resources, strings.Replace(m[1]+"."+m[2]+m[3]+"."+m[4], ".index.", ".", 1))
+			if m[1] != "pulumi" && l.place.Post == 0 && len(p.Resources) < maxChanges {
+				// A bare "name.Word" is as likely a variable's field, so it only counts for a package that is known.
+				if m[2]+m[3] != "" {
+					packages.add(m[1], 1, l.place)
+				}
+				p.Resources = appendNew(p.Resources, strings.NewReplacer(".index.", ".", "..", ".").Replace(m[1]+"."+m[2]+m[3]+"."+m[4]))
 			}
 		}
 		if m := upstreamIssue.FindStringSubmatch(text); m != nil && len(p.Upstream) < maxResources {

@@ -65,6 +65,7 @@ func (r *reader) readSymptom() {
 // another bug, or the error that a fixed release gives in place of a panic.
 func (r *reader) trust(at line) float64 {
 	switch {
+	case r.Pulumi != nil && at.place.Post == r.reproducingPost():
 	case !r.byReporter(at.place.Post):
 		return 0.03
 	case at.section == inWorkaround || at.section == inExpected:

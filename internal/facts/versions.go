@@ -51,6 +51,9 @@ func (r *reader) readVersions() {
 		r.proseVersions(&signs)
 		r.Pulumi.Version = cmp.Or(signs.newest(), r.Pulumi.Version)
 		r.Pulumi.UpgradeFrom = signs.from(r.Pulumi.Version)
+		r.Pulumi.Tried = slices.DeleteFunc(version.Sorted(append(signs.reported.keys, r.Pulumi.Version)), func(v string) bool {
+			return v == "" || !version.Less(r.Pulumi.UpgradeFrom, v)
+		})
 		signs = versionSigns{}
 	} else {
 		r.fieldVersions(&signs)
