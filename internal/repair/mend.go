@@ -5,79 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zclconf/go-cty/cty"
-
 	"github.com/reprodesk/reprodesk/internal/hcledit"
-	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
-
-// Fault is a diagnostic with the block and the argument that it is about.
-type Fault struct {
-	record.Diagnostic
-	// Block is an address, and Path a dotted path in it. Either may be empty.
-	Block, Path string
-}
-
-var (
-	mention = regexp.MustCompile(`[a-z][a-z0-9_]*(?:\.\w+|\[\d+\])*`)
-	indexes = regexp.MustCompile(`\.\d+\b|\[\d+\]`)
-	// A one-word name counts only where it is set off, or opens the SDK's "expected name to".
-	quoted = regexp.MustCompile("(?:[\"`'\\[,]|^expected |^Attribute )([a-z]+)\\b")
-)
-
-// Locate finds what a diagnostic is about in the files that ran. renames lead back from a variant's names.
-func Locate(d record.Diagnostic, files map[string]string, renames []scenario.Rename) Fault {
-	f := Fault{Diagnostic: d, Block: scenario.BlockAddress(d.Address)}
-	file, err := hcledit.Parse(files[d.File])
-	if err != nil {
-		return f
-	}
-	p, found := file.At(d.Line)
-	if !found {
-		return f
-	}
-	f.Block, f.Path = p.Top.Address(), p.Path
-	if p.Top.Name == "locals" {
-		f.Block, f.Path = "local."+p.Path, ""
-	}
-	// A provider often points at the block, and names the argument in its words.
-	if p.Node.IsBlock() && !strings.HasPrefix(d.Summary, "Unsupported") {
-		inside := p.Top.Inside()
-		for _, name := range f.mentions() {
-			if i := slices.IndexFunc(inside, func(q hcledit.Place) bool { return q.Path == name || q.Path == join(p.Path, name) }); i >= 0 {
-				f.Path = inside[i].Path
-				break
-			}
-		}
-	}
-	for _, r := range renames {
-		if r.Resource == p.Top.Type() && r.From != "" && r.To == f.Path {
-			f.Path = r.From
-		}
-	}
-	return f
-}
-
-func (f Fault) text() string {
-	return strings.TrimRight(strings.Join(strings.Fields(f.Summary+": "+f.Detail), " "), ":.")
-}
-
-// mentions returns the words of the diagnostic that may be paths, in order.
-func (f Fault) mentions() []string {
-	var setOff, names []string
-	for _, text := range []string{f.Summary, f.Detail} {
-		for _, m := range quoted.FindAllStringSubmatch(text, -1) {
-			setOff = append(setOff, m[1])
-		}
-	}
-	for _, name := range mention.FindAllString(f.text(), 200) {
-		if strings.ContainsAny(name, "_.") || slices.Contains(setOff, name) {
-			names = append(names, indexes.ReplaceAllString(name, ""))
-		}
-	}
-	return names
-}
 
 // Invented reports whether a fault lies with something that repair made up. Such an error reproduces nothing.
 func (w *Work) Invented(f Fault) bool {
@@ -152,79 +82,6 @@ func (w *Work) reshape(f Fault) bool {
 		w.note("Wrote %s in the syntax that its schema has.", spot{f.Block, f.Path})
 	}
 	return changed
-}
-
-var (
-	oneOf   = regexp.MustCompile(`(?i)(?:be one of|possible values are|valid values are|allowed values are):? \[?\\?"?([\w./:*-]+)`)
-	atLeast = regexp.MustCompile(`(?i)(?:in the range \(|at least \(?|between )(-?\d+)`)
-	// otherGuesses are tried in turn for a text that the provider refuses without saying what it takes.
-	otherGuesses = []string{`"examplename1"`, `"example-name"`, `"Standard"`}
-	formats      = []struct {
-		asked *regexp.Regexp
-		expr  string
-	}{
-		{regexp.MustCompile(`(?i)uuid|guid`), byName("uuid")},
-		{regexp.MustCompile(`\bARN\b`), byName("arn")},
-		{regexp.MustCompile(`(?i)cidr`), byName("cidr")},
-		{regexp.MustCompile(`(?i)\bIP(v4)?\b`), byName("ip")},
-		{regexp.MustCompile(`(?i)\burl\b|to have a host`), byName("url")},
-		{regexp.MustCompile(`(?i)rfc ?3339`), byName("rfc3339")},
-		{regexp.MustCompile(`(?i)\bjson\b`), `"{}"`},
-		{regexp.MustCompile(`(?i)base64`), `"ZXhhbXBsZQ=="`},
-		{regexp.MustCompile(`(?i)ISO ?8601|duration`), `"PT5M"`},
-	}
-)
-
-// offered returns the value that a diagnostic's own words ask for, or "".
-func (f Fault) offered(want cty.Type) string {
-	if m := oneOf.FindStringSubmatch(f.text()); m != nil {
-		if want == cty.Number {
-			return shaped(m[1], want)
-		}
-		return shaped(hcledit.Quote(m[1]), want)
-	}
-	if m := atLeast.FindStringSubmatch(f.text()); m != nil && want == cty.Number {
-		return m[1]
-	}
-	for _, format := range formats {
-		if format.asked.MatchString(f.text()) {
-			return shaped(format.expr, want)
-		}
-	}
-	return ""
-}
-
-// reguess replaces a made-up value that was refused.
-func (w *Work) reguess(f Fault) bool {
-	at := spot{f.Block, f.Path}
-	places, tries := w.places(at), w.guessed[at]
-	if tries == 0 || tries > len(otherGuesses) || len(places) == 0 || places[0].Node.IsBlock() || asksForMore.MatchString(f.text()) {
-		return false
-	}
-	top := places[0].Top
-	field := hcledit.Lookup(w.in.Schemas.Of(top), f.Path)
-	if field.Attribute == nil || field.Attribute.AttributeType == cty.NilType {
-		return false
-	}
-	must := field.Required() || w.pinned(top, f.Path)
-	options := []string{f.offered(field.Attribute.AttributeType)}
-	if must && tries == 1 {
-		options = append(options, w.value(top, f.Path, true))
-	}
-	if must {
-		options = append(options, shaped(otherGuesses[tries-1], field.Attribute.AttributeType))
-	}
-	i := slices.IndexFunc(options, func(expr string) bool { return expr != "" && expr != places[0].Node.Expr })
-	if i < 0 {
-		return false
-	}
-	w.notes = slices.DeleteFunc(w.notes, func(n scenario.Assumption) bool { return strings.Contains(n.Text, " for "+at.String()+",") })
-	for _, p := range places {
-		p.Node.Expr = options[i]
-	}
-	w.guessed[at]++
-	w.guess(at, options[i])
-	return true
 }
 
 var asksForMore = regexp.MustCompile(`(?i)\b(is|are) required|must (also )?be (specified|set|configured|provided|defined)|missing (required|attribute)|insufficient \w+ blocks|requires? `)

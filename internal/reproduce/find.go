@@ -2,9 +2,10 @@ package reproduce
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/reprodesk/reprodesk/internal/draft"
 	"github.com/reprodesk/reprodesk/internal/facts"
@@ -23,8 +24,8 @@ const (
 	maxTrials = 40
 )
 
-// attempt is a candidate as repaired, with its last run.
-type attempt struct {
+// trial is a candidate as repaired, with its last run.
+type trial struct {
 	// sc is written for the version dialect, and ran as ported for version.
 	sc, ported       scenario.Scenario
 	dialect, version string
@@ -34,11 +35,13 @@ type attempt struct {
 	obstacle string
 	// lossy, weakened and guessed say how far a clean run can be trusted; see repair.Work and draft.Candidate.
 	lossy, weakened, guessed bool
+	// invented marks a run whose error matches only through a made-up value.
+	invented bool
 	// asItStands marks a scenario that somebody gave.
 	asItStands bool
 }
 
-func (a attempt) shown() bool { return a.judged.Verdict.Kind == verdict.Affected }
+func (a trial) shown() bool { return a.judged.Verdict.Kind == verdict.Affected }
 
 func (j *job) draft(ctx context.Context) ([]draft.Candidate, error) {
 	upgrades := j.facts.Upgrade != "" || j.facts.UpgradeFrom != ""
@@ -68,12 +71,12 @@ func (j *job) upgradeSource(ctx context.Context) (named []string, known bool) {
 
 // find tries the candidates until one shows its symptom. Failing that, it returns
 // the likeliest one that ran through, or else the likeliest.
-func (j *job) find(ctx context.Context, candidates []draft.Candidate) (attempt, error) {
+func (j *job) find(ctx context.Context, candidates []draft.Candidate) (trial, error) {
 	anchors, err := j.anchors(ctx)
 	if err != nil {
-		return attempt{}, err
+		return trial{}, err
 	}
-	attempts := make([][]attempt, len(candidates))
+	trials := make([][]trial, len(candidates))
 	for i, c := range candidates {
 		for _, v := range anchors {
 			if len(j.runs) >= maxTrials {
@@ -89,19 +92,19 @@ func (j *job) find(ctx context.Context, candidates []draft.Candidate) (attempt, 
 			} else if a.shown() {
 				return a, nil
 			}
-			attempts[i] = append(attempts[i], a)
+			trials[i] = append(trials[i], a)
 		}
 	}
-	all := slices.Concat(attempts...)
-	best := all[max(0, slices.IndexFunc(all, func(a attempt) bool { return ranThrough(a.judged.Run) }))]
+	all := slices.Concat(trials...)
+	best := all[max(0, slices.IndexFunc(all, func(a trial) bool { return ranThrough(a.judged.Run) }))]
 	// A later draft that runs says little while the likeliest cannot run at all.
-	best.guessed = best.guessed || !slices.ContainsFunc(attempts[0], func(a attempt) bool { return ranThrough(a.judged.Run) }) && ranThrough(best.judged.Run)
+	best.guessed = best.guessed || !slices.ContainsFunc(trials[0], func(a trial) bool { return ranThrough(a.judged.Run) }) && ranThrough(best.judged.Run)
 	return best, nil
 }
 
 // mostTelling prefers a draft on which the newest build passes the assertion. An
 // assertion can be false on every build only because a draft lacks the step that it is about.
-func (j *job) mostTelling(ctx context.Context, first attempt, others []draft.Candidate) (attempt, error) {
+func (j *job) mostTelling(ctx context.Context, first trial, others []draft.Candidate) (trial, error) {
 	if len(others) == 0 || j.newest() == first.version || j.newest() == "" {
 		return first, nil
 	}
@@ -123,8 +126,8 @@ func (j *job) mostTelling(ctx context.Context, first attempt, others []draft.Can
 }
 
 // try repairs a candidate for the version dialect, and runs it on release until it shows its symptom or nothing more can be mended.
-func (j *job) try(ctx context.Context, c draft.Candidate, dialect, release string) (attempt, error) {
-	a := attempt{dialect: dialect, version: release, guessed: c.Guessed, sc: c.Scenario, ported: c.Scenario, assumptions: c.Assumptions}
+func (j *job) try(ctx context.Context, c draft.Candidate, dialect, release string) (trial, error) {
+	a := trial{dialect: dialect, version: release, guessed: c.Guessed, sc: c.Scenario, ported: c.Scenario, assumptions: c.Assumptions}
 	work, notes, err := j.repair(ctx, c, dialect)
 	if unusable(err) {
 		a.judged.Verdict = verdict.Verdict{Kind: verdict.Untestable, Reason: sentence(err.Error())}
@@ -194,76 +197,11 @@ func (j *job) repairInput(ctx context.Context, sc scenario.Scenario, release str
 	return in, err
 }
 
-// faultsOf locates the errors that ended a run.
-func faultsOf(sc scenario.Scenario, run record.Run) []repair.Fault {
-	at, c, failed := failure(run)
-	if !failed {
-		return nil
-	}
-	renames := sc.Steps[at].VariantFor(run.Steps[at].ProviderVersion).Renames
-	var faults []repair.Fault
-	for _, d := range c.Errors() {
-		faults = append(faults, repair.Locate(d, run.Steps[at].Files, renames))
-	}
-	return faults
-}
-
-const invented = "The reported error comes from a value that was made up, which proves nothing."
-
-// recognize corrects a verdict on an error with what only repair and the report's prose can tell.
-func (j *job) recognize(a *attempt, work *repair.Work, faults []repair.Fault) {
-	symptom := a.ported.Symptom
-	if symptom.Kind != scenario.Error {
-		return
-	}
-	if a.shown() {
-		if !slices.ContainsFunc(faults, func(f repair.Fault) bool {
-			return verdict.SameError(symptom.Signature, f.Diagnostic) && !work.Invented(f)
-		}) {
-			a.judged.Verdict = verdict.Verdict{Kind: verdict.Untestable, Reason: invented}
-		}
-		return
-	}
-	_, c, _ := failure(a.judged.Run)
-	if symptom.Signature != "" || c.Panic != "" || (a.judged.Run.Evidence == record.Simulated && c.Phase != record.PhasePlan) {
-		return
-	}
-	for _, f := range faults {
-		if verdict.IsProviders(f.Diagnostic) && !work.Invented(f) && j.describes(f) {
-			retold := a.ported.Clone()
-			retold.Symptom.Signature = scenario.ErrorSignature(f.Summary, f.Detail)
-			if v := verdict.Judge(retold, a.judged.Run); v.Kind == verdict.Affected {
-				a.ported, a.judged.Verdict = retold, v
-				a.assumptions = append(a.assumptions, scenario.Assumption{Stage: scenario.Repaired, Text: "The report pastes no error; this one fits its words: " + sentence(f.Summary)})
-				return
-			}
-		}
-	}
-}
-
-var longWord = regexp.MustCompile(`[a-z][a-z_]{4,}`)
-
-// describes reports whether the report's prose tells of this error: it has half
-// of the error's longer words, or a third and the argument that it is about.
-func (j *job) describes(f repair.Fault) bool {
-	prose := strings.ToLower(j.text)
-	for _, snippet := range j.facts.Snippets {
-		prose = strings.ReplaceAll(prose, strings.ToLower(snippet.Text), "")
-	}
-	words := slices.Compact(slices.Sorted(slices.Values(longWord.FindAllString(strings.ToLower(scenario.Normalize(f.Summary+" "+f.Detail)), -1))))
-	found := 0
-	for _, w := range words {
-		if strings.Contains(prose, w[:max(5, len(w)-3)]) { // whatever its ending
-			found++
-		}
-	}
-	named := f.Path != "" && scenario.Symptom{Attributes: slices.Concat(j.facts.Named, j.facts.Symptom.Attributes)}.Names(f.Path)
-	return found >= 2 && (2*found >= len(words) || (named && 3*found >= len(words)))
-}
-
+// sentence gives an error's text a capital and a full stop.
 func sentence(text string) string {
-	if text == "" {
+	first, size := utf8.DecodeRuneInString(text)
+	if size == 0 {
 		return ""
 	}
-	return strings.ToUpper(text[:1]) + strings.TrimRight(text[1:], ". ") + "."
+	return string(unicode.ToUpper(first)) + strings.TrimRight(text[size:], ". ") + "."
 }

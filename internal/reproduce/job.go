@@ -108,7 +108,7 @@ func (j *job) remember(key string, judged Judged) {
 		for _, c := range step.Commands {
 			for _, d := range c.Diagnostics {
 				if f := repair.Locate(d, step.Files, nil); d.Warning && f.Path != "" {
-					j.advice[scenario.Symptom{Address: f.Block}.ResourceType()+"."+f.Path] = d.Detail
+					j.advice[scenario.ResourceType(f.Block)+"."+f.Path] = d.Detail
 				}
 			}
 		}

@@ -97,7 +97,7 @@ func (r *Reproducer) Scenario(ctx context.Context, sc scenario.Scenario, opts Op
 	if err := j.measure(ctx, sc, "", &res); err != nil {
 		return Result{}, err
 	}
-	j.conclude(&res, attempt{sc: sc, asItStands: true})
+	j.conclude(&res, trial{sc: sc, asItStands: true})
 	return res, nil
 }
 

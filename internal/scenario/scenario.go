@@ -49,10 +49,10 @@ const (
 type Step struct {
 	Action Action `json:"action"`
 	// ProviderVersion pins the provider for this step. Empty means the build under test.
-	ProviderVersion Pin `json:"provider_version"`
+	ProviderVersion Pin `json:"provider_version" required:"false"`
 	// Files maps relative slash paths to content. They hold no terraform block:
 	// the required providers follow from Provider, Pins and the build.
-	Files   map[string]string `json:"files"`
+	Files   map[string]string `json:"files" required:"false"`
 	Folders []string          `json:"folders,omitempty"`
 	// Links maps a symbolic link's path to its relative target.
 	Links     map[string]string `json:"links,omitempty"`

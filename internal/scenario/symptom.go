@@ -46,8 +46,11 @@ type Symptom struct {
 }
 
 // ResourceType returns the type in the symptom's address.
-func (s Symptom) ResourceType() string {
-	typ, _, _ := strings.Cut(strings.TrimPrefix(BlockAddress(s.Address), "data."), ".")
+func (s Symptom) ResourceType() string { return ResourceType(s.Address) }
+
+// ResourceType returns the type in a resource's or data source's address.
+func ResourceType(address string) string {
+	typ, _, _ := strings.Cut(strings.TrimPrefix(BlockAddress(address), "data."), ".")
 	return typ
 }
 

@@ -98,7 +98,7 @@ func (t trial) inconsistency(step int, c record.Command) Verdict {
 
 // locates reports whether a diagnostic can be about the symptom's resource.
 func (t trial) locates(d record.Diagnostic) bool {
-	return d.Address == "" || t.concerns(scenario.Symptom{Address: d.Address}.ResourceType())
+	return d.Address == "" || t.concerns(scenario.ResourceType(d.Address))
 }
 
 // misfit reports whether a diagnostic says that the configuration does not fit

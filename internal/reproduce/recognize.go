@@ -1,0 +1,79 @@
+package reproduce
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/reprodesk/reprodesk/internal/record"
+	"github.com/reprodesk/reprodesk/internal/repair"
+	"github.com/reprodesk/reprodesk/internal/scenario"
+	"github.com/reprodesk/reprodesk/internal/verdict"
+)
+
+// faultsOf locates the errors that ended a run.
+func faultsOf(sc scenario.Scenario, run record.Run) []repair.Fault {
+	at, c, failed := failure(run)
+	if !failed {
+		return nil
+	}
+	renames := sc.Steps[at].VariantFor(run.Steps[at].ProviderVersion).Renames
+	var faults []repair.Fault
+	for _, d := range c.Errors() {
+		faults = append(faults, repair.Locate(d, run.Steps[at].Files, renames))
+	}
+	return faults
+}
+
+// recognize corrects a verdict on an error with what only repair and the report's prose can tell.
+func (j *job) recognize(a *trial, work *repair.Work, faults []repair.Fault) {
+	symptom := a.ported.Symptom
+	a.invented = false
+	if symptom.Kind != scenario.Error {
+		return
+	}
+	if a.shown() {
+		if !slices.ContainsFunc(faults, func(f repair.Fault) bool {
+			return verdict.SameError(symptom.Signature, f.Diagnostic) && !work.Invented(f)
+		}) {
+			a.judged.Verdict = verdict.Verdict{Kind: verdict.Untestable, Reason: "The reported error comes from a value that was made up, which proves nothing."}
+			a.invented = true
+		}
+		return
+	}
+	_, c, _ := failure(a.judged.Run)
+	if symptom.Signature != "" || c.Panic != "" || (a.judged.Run.Evidence == record.Simulated && c.Phase != record.PhasePlan) {
+		return
+	}
+	for _, f := range faults {
+		if verdict.IsProviders(f.Diagnostic) && !work.Invented(f) && j.describes(f) {
+			retold := a.ported.Clone()
+			retold.Symptom.Signature = scenario.ErrorSignature(f.Summary, f.Detail)
+			if v := verdict.Judge(retold, a.judged.Run); v.Kind == verdict.Affected {
+				a.ported, a.judged.Verdict = retold, v
+				a.assumptions = append(a.assumptions, scenario.Assumption{Stage: scenario.Repaired, Text: "The report pastes no error; this one fits its words: " + sentence(f.Summary)})
+				return
+			}
+		}
+	}
+}
+
+var longWord = regexp.MustCompile(`[a-z][a-z_]{4,}`)
+
+// describes reports whether the report's prose tells of this error: it has half
+// of the error's longer words, or a third and the argument that it is about.
+func (j *job) describes(f repair.Fault) bool {
+	prose := strings.ToLower(j.text)
+	for _, snippet := range j.facts.Snippets {
+		prose = strings.ReplaceAll(prose, strings.ToLower(snippet.Text), "")
+	}
+	words := slices.Compact(slices.Sorted(slices.Values(longWord.FindAllString(strings.ToLower(scenario.Normalize(f.Summary+" "+f.Detail)), -1))))
+	found := 0
+	for _, w := range words {
+		if strings.Contains(prose, w[:max(5, len(w)-3)]) { // whatever its ending
+			found++
+		}
+	}
+	named := f.Path != "" && scenario.Symptom{Attributes: slices.Concat(j.facts.Named, j.facts.Symptom.Attributes)}.Names(f.Path)
+	return found >= 2 && (2*found >= len(words) || (named && 3*found >= len(words)))
+}
