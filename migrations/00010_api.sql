@@ -91,8 +91,10 @@ CREATE TRIGGER repositories_changed AFTER UPDATE ON repositories FOR EACH ROW
     WHEN ((OLD.name, OLD.private) IS DISTINCT FROM (NEW.name, NEW.private)) EXECUTE FUNCTION mark_change();
 CREATE TRIGGER bugs_changed AFTER UPDATE ON bugs FOR EACH ROW WHEN (
     (OLD.provider, OLD.symptom, OLD.resources, OLD.reported_version, OLD.work, OLD.outcome, OLD.reason, OLD.revision,
-        OLD.strip::text, OLD.fix_status, OLD.fixed_in, OLD.claimed_in, OLD.queue, OLD.ruling, OLD.ruling_note)
+        OLD.strip::text, OLD.fix_status, OLD.fixed_in, OLD.claimed_in, OLD.queue, OLD.ruling, OLD.ruling_note,
+        OLD.assignee, OLD.accepted, OLD.snoozed_until, OLD.duplicate_of)
     IS DISTINCT FROM
     (NEW.provider, NEW.symptom, NEW.resources, NEW.reported_version, NEW.work, NEW.outcome, NEW.reason, NEW.revision,
-        NEW.strip::text, NEW.fix_status, NEW.fixed_in, NEW.claimed_in, NEW.queue, NEW.ruling, NEW.ruling_note)
+        NEW.strip::text, NEW.fix_status, NEW.fixed_in, NEW.claimed_in, NEW.queue, NEW.ruling, NEW.ruling_note,
+        NEW.assignee, NEW.accepted, NEW.snoozed_until, NEW.duplicate_of)
 ) EXECUTE FUNCTION mark_change();

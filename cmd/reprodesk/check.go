@@ -20,6 +20,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/toolchain"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 	"github.com/reprodesk/reprodesk/internal/version"
+	"github.com/reprodesk/reprodesk/web/api"
 )
 
 func init() { register(newCheckCommand) }
@@ -28,26 +29,29 @@ type checkFlags struct {
 	binary, against, engine, junit string
 	fixes                          []string
 	asJSON                         bool
+	desk                           deskFlags
 }
 
 func newCheckCommand() *cobra.Command {
 	var f checkFlags
 	cmd := &cobra.Command{
-		Use:   "check DIR... --provider-binary FILE",
+		Use:   "check {DIR... | --server URL} --provider-binary FILE",
 		Short: "Compare a local build of a provider with its last release, on many scenarios",
 		Long: "Runs every scenario in or below the folders on the local build and on the last release. It exits 1 on a\n" +
 			"failure that the release does not have, or on a scenario named with --fixes that is still affected.\n" +
-			"Known bugs do not fail it.",
-		Example: "  reprodesk check scenarios --provider-binary ./terraform-provider-random --fixes 396 --junit report.xml",
+			"Known bugs do not fail it. With --server the scenarios come from a desk, for the issues and resources that\n" +
+			"a pull request names, and the results show on those issues.",
+		Example: "  reprodesk check scenarios --provider-binary ./terraform-provider-random --fixes 396 --junit report.xml\n" +
+			"  reprodesk check --server https://desk.example.com --pull-request \"$GITHUB_EVENT_PATH\" --provider-binary ./provider",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 0 || f.binary == "" {
-				return errors.New("check takes folders of scenarios and --provider-binary; see `reprodesk check --help`")
+			if (len(args) == 0) == (f.desk.server == "") || f.binary == "" {
+				return errors.New("check takes folders of scenarios and --provider-binary, or --server in place of the folders; see `reprodesk check --help`")
 			}
 			report, err := f.run(cmd, args)
 			if err != nil {
 				return err
 			}
-			return report.deliver(cmd.OutOrStdout(), f.asJSON, f.junit)
+			return errors.Join(report.deliver(cmd.OutOrStdout(), f.asJSON, f.junit), f.desk.publish(cmd, report))
 		},
 	}
 	flags := cmd.Flags()
@@ -57,13 +61,17 @@ func newCheckCommand() *cobra.Command {
 	flags.StringVar(&f.engine, "engine", string(record.Tofu), "tofu or terraform")
 	flags.StringVar(&f.junit, "junit", "", "a file to write a JUnit report to")
 	flags.BoolVar(&f.asJSON, "json", false, "print JSON")
+	f.desk.add(cmd)
 	return cmd
 }
 
-func (f checkFlags) run(cmd *cobra.Command, roots []string) (checkReport, error) {
+func (f *checkFlags) run(cmd *cobra.Command, roots []string) (checkReport, error) {
 	found, err := findScenarios(roots)
-	if err != nil {
-		return checkReport{}, err
+	if f.desk.server != "" {
+		found, err = f.fetchScenarios(cmd)
+	}
+	if err != nil || len(found) == 0 {
+		return checkReport{Provider: f.desk.provider, Results: []checkResult{}}, err
 	}
 	report := checkReport{Provider: found[0].Provider}
 	if report.Against, err = f.release(cmd, report.Provider); err != nil {
@@ -79,13 +87,13 @@ func (f checkFlags) run(cmd *cobra.Command, roots []string) (checkReport, error)
 		started := time.Now()
 		res, err := r.Scenario(cmd.Context(), s.Scenario, opts)
 		if errors.Is(err, reproduce.ErrBadInput) {
-			report.Results = append(report.Results, checkResult{Name: s.dir, Change: fix.NotCompared, Reason: err.Error()})
+			report.Results = append(report.Results, checkResult{Name: s.dir, Change: fix.NotCompared, Reason: err.Error(), issue: s.issue})
 			continue
 		} else if err != nil {
 			return report, fmt.Errorf("%s: %w", s.dir, err)
 		}
 		release, local := trialOn(res, report.Against), trialOn(res, toolchain.LocalVersion)
-		result := checkResult{Name: s.dir, Release: release.Cell.Kind, Local: local.Cell.Kind, run: local.Run, duration: time.Since(started)}
+		result := checkResult{Name: s.dir, Release: release.Cell.Kind, Local: local.Cell.Kind, run: local.Run, duration: time.Since(started), issue: s.issue}
 		result.Change, result.Reason = fix.Compare(release, local, slices.ContainsFunc(f.fixes, s.isNamed))
 		report.Results = append(report.Results, result)
 	}
@@ -98,7 +106,7 @@ func (f checkFlags) run(cmd *cobra.Command, roots []string) (checkReport, error)
 }
 
 // release returns the version to compare with, once both builds are known to exist.
-func (f checkFlags) release(cmd *cobra.Command, provider string) (string, error) {
+func (f *checkFlags) release(cmd *cobra.Command, provider string) (string, error) {
 	tc, err := openToolchain(cmd)
 	if err != nil {
 		return "", err
@@ -143,11 +151,17 @@ func trialOn(res reproduce.Result, release string) fix.Trial {
 type savedScenario struct {
 	scenario.Scenario
 	dir string
+	// issue is set for one from a desk, and number if that is an issue of the repository under check.
+	issue  *api.IssueScenario
+	number string
 }
 
 // isNamed takes "396" and "#396" for a folder such as issue-396.
 func (s savedScenario) isNamed(name string) bool {
 	name = strings.TrimPrefix(strings.TrimSpace(name), "#")
+	if s.issue != nil {
+		return name != "" && name == s.number
+	}
 	full, _ := filepath.Abs(s.dir) // Without a working folder, the name as given still matches.
 	base := filepath.Base(full)
 	number := base[len(strings.TrimRight(base, "0123456789")):]
@@ -171,7 +185,7 @@ func findScenarios(roots []string) ([]savedScenario, error) {
 			if err != nil {
 				return err
 			}
-			if found = append(found, savedScenario{sc, dir}); sc.Provider != found[0].Provider {
+			if found = append(found, savedScenario{Scenario: sc, dir: dir}); sc.Provider != found[0].Provider {
 				return fmt.Errorf("%s is about %s and %s about %s: one build can be checked against one provider's scenarios", found[0].dir, found[0].Provider, dir, sc.Provider)
 			}
 			return fs.SkipDir

@@ -13,6 +13,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/reproduce"
 	"github.com/reprodesk/reprodesk/internal/verdict"
+	"github.com/reprodesk/reprodesk/web/api"
 )
 
 // checkReport is what `check --json` prints.
@@ -32,6 +33,7 @@ type checkResult struct {
 
 	run      record.Run
 	duration time.Duration
+	issue    *api.IssueScenario
 }
 
 // failure returns why the check does not pass. A build that no scenario could
@@ -49,7 +51,7 @@ func (r checkReport) failure() error {
 	switch {
 	case failed > 0:
 		return fmt.Errorf("%d of %d checks failed", failed, len(r.Results))
-	case judged == 0:
+	case judged == 0 && len(r.Results) > 0:
 		return errors.New("no scenario gave a verdict on this build, so nothing was checked")
 	}
 	return nil
@@ -71,6 +73,9 @@ func (r checkReport) deliver(out io.Writer, asJSON bool, junit string) error {
 }
 
 func (r checkReport) text() string {
+	if len(r.Results) == 0 {
+		return "The desk has no reproduced bug of " + r.Provider + " for these issues and resources, so there is nothing to check.\n"
+	}
 	var text strings.Builder
 	fmt.Fprintf(&text, "This build of %s against %s:\n\n", r.Provider, r.Against)
 	for _, result := range r.Results {

@@ -75,6 +75,40 @@ func (q *Queries) GetProposal(ctx context.Context, id int64) (Proposal, error) {
 	return i, err
 }
 
+const heldProposals = `-- name: HeldProposals :many
+SELECT id, bug_id, author, note, content, state, reason, measured, created_at FROM proposals WHERE bug_id = $1 AND state = 'held' ORDER BY id DESC LIMIT 3
+`
+
+func (q *Queries) HeldProposals(ctx context.Context, bugID int64) ([]Proposal, error) {
+	rows, err := q.db.Query(ctx, heldProposals, bugID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Proposal
+	for rows.Next() {
+		var i Proposal
+		if err := rows.Scan(
+			&i.ID,
+			&i.BugID,
+			&i.Author,
+			&i.Note,
+			&i.Content,
+			&i.State,
+			&i.Reason,
+			&i.Measured,
+			&i.CreatedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const isProposedRevision = `-- name: IsProposedRevision :one
 SELECT EXISTS (
     SELECT FROM scenarios JOIN proposals USING (bug_id, author, content) WHERE scenarios.bug_id = $1 AND revision = $2

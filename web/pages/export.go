@@ -8,68 +8,34 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
-	"github.com/reprodesk/reprodesk/internal/export"
-	"github.com/reprodesk/reprodesk/internal/version"
 )
 
-// exported returns the issue in the path with the options of its export. ?version=
-// chooses the version that is pinned.
-func (p *Pages) exported(c echo.Context) (issueView, export.Options, error) {
-	v, err := p.view(c)
-	if err != nil {
-		return v, export.Options{}, err
-	}
-	if v.Bug.Revision == 0 {
-		return v, export.Options{}, echo.NewHTTPError(http.StatusNotFound, "This issue has no scenario to export yet.")
-	}
-	options := export.Options{Version: v.tellingVersion(), Title: v.Issue.Title, URL: v.Issue.URL, Issue: int(v.Issue.Number)}
-	if asked := c.QueryParam("version"); asked != "" {
-		if options.Version, err = version.Parse(asked); err != nil {
-			return v, options, echo.NewHTTPError(http.StatusBadRequest, asSentence(err))
-		}
-	}
-	return v, options, nil
-}
-
+// exportZip and exportTest take the version that is pinned from ?version=.
 func (p *Pages) exportZip(c echo.Context) error {
-	v, options, err := p.exported(c)
+	v, err := p.view(c)
 	if err != nil {
 		return err
 	}
-	content, err := export.Zip(v.Revision.Scenario, options)
-	if err != nil {
-		return exportError(err)
-	}
-	return download(c, export.Folder(options)+".zip", "application/zip", content)
+	file, err := v.Zip(c.QueryParam("version"))
+	return downloadExport(c, "application/zip", file, err)
 }
 
 func (p *Pages) exportTest(c echo.Context) error {
-	v, options, err := p.exported(c)
+	v, err := p.view(c)
 	if err != nil {
 		return err
 	}
-	if c.QueryParam("version") == "" {
-		options.Version = "" // the test goes into the provider's newest source
-	}
-	fixed, err := p.loadRun(c, v, v.Summary.Boundaries.FixedIn, "")
-	if err != nil {
-		return err
-	}
-	if fixed != nil {
-		options.Fixed = &fixed.Run
-	}
-	test, err := export.Test(v.Revision.Scenario, options)
-	if err != nil {
-		return exportError(err)
-	}
-	return download(c, test.Name, echo.MIMETextPlainCharsetUTF8, test.Source)
+	file, err := v.GoTest(c.Request().Context(), p.Store, c.QueryParam("version"))
+	return downloadExport(c, echo.MIMETextPlainCharsetUTF8, file, err)
 }
 
-func exportError(err error) error {
-	if errors.Is(err, export.ErrUnsupported) {
-		return echo.NewHTTPError(http.StatusNotFound, asSentence(err))
+func downloadExport(c echo.Context, contentType string, file triage.File, err error) error {
+	if none, ok := errors.AsType[triage.NoExportError](err); ok {
+		return echo.NewHTTPError(http.StatusNotFound, string(none))
+	} else if err != nil {
+		return err
 	}
-	return err
+	return download(c, file.Name, contentType, file.Content)
 }
 
 func (p *Pages) uploadLive(c echo.Context) error {

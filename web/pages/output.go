@@ -32,7 +32,7 @@ const pastedChoice = "pasted"
 func (p *Pages) chooseRuns(c echo.Context, v *issueView) (err error) {
 	release := c.QueryParam("version")
 	if len(v.attempts(release)) == 0 {
-		release = v.tellingVersion()
+		release = v.TellingVersion()
 	}
 	if v.Shown, err = p.loadRun(c, *v, release, c.QueryParam("run")); err != nil {
 		return err
@@ -43,19 +43,6 @@ func (p *Pages) chooseRuns(c echo.Context, v *issueView) (err error) {
 	}
 	v.Beside, err = p.loadRun(c, *v, beside, "")
 	return err
-}
-
-// tellingVersion is the one to look at first: the reported one if it shows the bug,
-// else the newest that does, else the reported one, else the newest that was run.
-func (v issueView) tellingVersion() string {
-	for _, versions := range [][]string{v.Bug.Strip.Measured(verdict.Affected), v.sortedRunVersions()} {
-		if slices.Contains(versions, v.Bug.ReportedVersion) {
-			return v.Bug.ReportedVersion
-		} else if len(versions) > 0 {
-			return versions[len(versions)-1]
-		}
-	}
-	return ""
 }
 
 // loadRun returns the run with that id, else the one that speaks for the version, else nil.

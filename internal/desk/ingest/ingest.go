@@ -21,6 +21,8 @@ type Options struct {
 	// Pinned versions are run instead of a bisection.
 	Pinned []string
 	Sample bool
+	// Poster keeps a report apart from the same text by anybody else.
+	Poster string
 	// Hold queues nothing for a bug that has never been queued, as in a backfill.
 	Hold     bool
 	Priority store.Priority
@@ -78,7 +80,7 @@ func findOrCreate(ctx context.Context, tx *store.Tx, t thread.Thread, o Options)
 		}
 		row.RepositoryID = &repository.ID
 	} else {
-		text := strings.Join(strings.Fields(t.Title+"\n"+t.Posts[0].Text), " ")
+		text := strings.Join(strings.Fields(o.Poster+"\n"+t.Title+"\n"+t.Posts[0].Text), " ")
 		row.FileKey = new(fmt.Sprintf("%x", sha256.Sum256([]byte(text))))
 		if err := tx.Serialize(ctx, *row.FileKey); err != nil {
 			return store.Issue{}, err

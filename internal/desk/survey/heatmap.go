@@ -2,7 +2,6 @@ package survey
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/reprodesk/reprodesk/internal/fix"
@@ -57,13 +56,9 @@ func (s Scope) HeatMap(ctx context.Context, last string, page int16) (HeatMap, e
 	if err != nil {
 		return HeatMap{}, err
 	}
-	counts, err := s.Store.SurveyAffected(ctx, store.SurveyAffectedParams{Provider: s.Provider, Private: s.Private})
+	bugsIn, err := s.bugsByVersion(ctx)
 	if err != nil {
-		return HeatMap{}, fmt.Errorf("counting the bugs of %s: %w", s.Provider, err)
-	}
-	bugsIn := map[string]int64{}
-	for _, c := range counts {
-		bugsIn[c.Version] = c.Bugs
+		return HeatMap{}, err
 	}
 	m := HeatMap{Issues: inv.issues, Newest: inv.newest(), More: len(inv.bugs) > mapRows}
 	end := len(inv.versions)

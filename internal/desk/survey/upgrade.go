@@ -59,7 +59,7 @@ type Passage struct {
 // Upgrade compares two versions, for the resource types that occur in the text
 // mine. With no to, the newest version is meant; with no from, nothing is compared.
 func (s Scope) Upgrade(ctx context.Context, from, to, mine string) (Upgrade, error) {
-	u := Upgrade{Provider: s.Provider, Resources: resourceTypes(s.Provider, mine), Shifts: map[Shift][]Passage{}}
+	u := Upgrade{Provider: s.Provider, Resources: ResourceTypes(s.Provider, mine), Shifts: map[Shift][]Passage{}}
 	inv, err := s.load(ctx, store.SurveyBugsParams{Resources: u.Resources})
 	if err != nil {
 		return u, err
@@ -91,8 +91,8 @@ func (s Scope) Upgrade(ctx context.Context, from, to, mine string) (Upgrade, err
 
 var typeName = regexp.MustCompile(`\b[a-z0-9]+_[a-z0-9_]+`)
 
-// resourceTypes finds a provider's types in a list, in `terraform state list` or in a configuration.
-func resourceTypes(provider, text string) []string {
+// ResourceTypes finds a provider's types in a list, in `terraform state list` or in a configuration.
+func ResourceTypes(provider, text string) []string {
 	// google-beta's resources start with google_.
 	prefix, _, _ := strings.Cut(scenario.ProviderName(provider), "-")
 	types := []string{}

@@ -22,3 +22,6 @@ UPDATE proposals SET state = @state, reason = @reason WHERE id = @id;
 SELECT EXISTS (
     SELECT FROM scenarios JOIN proposals USING (bug_id, author, content) WHERE scenarios.bug_id = @bug_id AND revision = @revision
 );
+
+-- name: HeldProposals :many
+SELECT * FROM proposals WHERE bug_id = @bug_id AND state = 'held' ORDER BY id DESC LIMIT 3;

@@ -1,0 +1,56 @@
+package api
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/reprodesk/reprodesk/internal/desk/access"
+	"github.com/reprodesk/reprodesk/internal/store"
+)
+
+func (s *Server) deskRoutes() {
+	const tag = "Desk"
+	route(s, tag, operation{method: http.MethodGet, path: "/counts", id: "get_counts", summary: "Count the issues by queue and by provider"}, s.getCounts)
+	route(s, tag, operation{method: http.MethodGet, path: "/token", id: "get_token", summary: "Describe the token that you sent"}, getToken)
+}
+
+type counts struct {
+	Issues    int64            `json:"issues"`
+	Queues    map[string]int64 `json:"queues" doc:"Without the accepted and the snoozed, as a search for queue: is."`
+	Providers map[string]int64 `json:"providers"`
+}
+
+func (s *Server) getCounts(ctx context.Context, _ *none) (*reply[counts], error) {
+	rows, err := s.Store.CountIssues(ctx, store.CountIssuesParams{Private: seesPrivate(ctx)})
+	c := counts{Queues: map[string]int64{}, Providers: map[string]int64{}}
+	for _, row := range rows {
+		c.Issues += row.Issues
+		c.Providers[row.Provider] += row.Issues
+		if !row.Accepted && !row.Snoozed {
+			c.Queues[string(row.Queue)] += row.Issues
+		}
+	}
+	delete(c.Providers, "")
+	return answer(c, err)
+}
+
+type token struct {
+	Name      string         `json:"name"`
+	Scopes    []access.Scope `json:"scopes" doc:"With those that they include."`
+	ExpiresAt time.Time      `json:"expires_at"`
+}
+
+func getToken(ctx context.Context, _ *none) (*reply[token], error) {
+	caller := callerOf(ctx)
+	if !caller.Known() {
+		return nil, unauthorized("No token was sent.")
+	}
+	t := token{Name: caller.Token.Name, ExpiresAt: caller.Token.ExpiresAt}
+	for _, scope := range access.Scopes() {
+		if caller.May(scope) {
+			t.Scopes = append(t.Scopes, scope)
+		}
+	}
+	return answer(t, nil)
+}

@@ -1,0 +1,90 @@
+package api
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"strings"
+	"sync"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/reprodesk/reprodesk/internal/claim"
+	"github.com/reprodesk/reprodesk/internal/desk/access"
+	"github.com/reprodesk/reprodesk/internal/desk/checks"
+	"github.com/reprodesk/reprodesk/internal/desk/survey"
+	"github.com/reprodesk/reprodesk/internal/fix"
+	"github.com/reprodesk/reprodesk/internal/record"
+	"github.com/reprodesk/reprodesk/internal/scenario"
+	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/verdict"
+)
+
+// An answer's empty list is [], and never null: see tidy.
+func init() { huma.DefaultArrayNullable = false }
+
+// schemaNames renames the types whose own name says too little outside their package.
+var schemaNames = map[reflect.Type]string{
+	reflect.TypeFor[huma.ErrorModel]():  "Problem",
+	reflect.TypeFor[huma.ErrorDetail](): "ProblemDetail",
+	reflect.TypeFor[fix.Summary]():      "FixSummary",
+	reflect.TypeFor[record.Rule]():      "SimulatorRule",
+	reflect.TypeFor[scenario.Refusal](): "CloudRefusal",
+	reflect.TypeFor[survey.Release]():   "ReleaseReport",
+}
+
+// schemaName calls a page[Issue] IssuePage, and a list[Claim] ClaimList.
+func schemaName(t reflect.Type, hint string) string {
+	for t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	name := huma.DefaultSchemaNamer(t, hint)
+	for _, generic := range []string{"Page", "List"} {
+		if item, ok := strings.CutPrefix(name, generic); ok {
+			return item + generic
+		}
+	}
+	return cmp.Or(schemaNames[t], name)
+}
+
+// describeValues lists the values of each named string. They are described and not
+// given as an enum, since a strict client would then refuse a new one.
+func describeValues(r huma.Registry) {
+	r.RegisterTypeAlias(reflect.TypeFor[scenario.Pin](), reflect.TypeFor[pin]())
+	describe(r, access.Scopes()...)
+	describe(r, checks.Changes()...)
+	describe(r, claim.Fixed, claim.Pending, claim.Affected, claim.Introduced, claim.Works, claim.Workaround)
+	describe(r, fix.Statuses()...)
+	describe(r, record.Local, record.Simulated, record.Live)
+	describe(r, record.PhasePlan, record.PhaseApply, record.PhaseReplan, record.PhaseImport)
+	describe(r, record.Tofu, record.Terraform)
+	describe(r, scenario.Apply, scenario.Plan, scenario.Import, scenario.Destroy, scenario.Cloud)
+	describe(r, scenario.Kinds()...)
+	describe(r, append(store.Rulings(), store.Duplicate)...)
+	describe(r, store.Idle, store.Queued, store.Running, store.Failed)
+	describe(r, store.ProposalStates()...)
+	describe(r, store.Queues()...)
+	describe(r, verdict.Affected, verdict.NotAffected, verdict.Untestable)
+	describe(r, verdict.Reproduced, verdict.NotReproduced, verdict.Inconclusive, verdict.NeedsInfo, verdict.NeedsAssertion, verdict.NotABugReport)
+}
+
+// descriptions holds a sentence by reflect.Type. huma asks a type for its schema, and not a value.
+var descriptions sync.Map
+
+func describe[T ~string](r huma.Registry, values ...T) {
+	descriptions.Store(reflect.TypeFor[T](), "One of `"+strings.ReplaceAll(strings.Trim(fmt.Sprint(values), "[]"), " ", "`, `")+"`.")
+	r.RegisterTypeAlias(reflect.TypeFor[T](), reflect.TypeFor[described[T]]())
+}
+
+type described[T any] string
+
+func (described[T]) Schema(huma.Registry) *huma.Schema {
+	text, _ := descriptions.Load(reflect.TypeFor[T]())
+	return &huma.Schema{Type: huma.TypeString, Description: fmt.Sprint(text)}
+}
+
+type pin string
+
+func (pin) Schema(huma.Registry) *huma.Schema {
+	return &huma.Schema{Type: huma.TypeString, Nullable: true, Description: "Pins the provider for this step, as for an upgrade. Null is the version under test."}
+}
