@@ -218,3 +218,14 @@ func FuzzJudge(f *testing.F) {
 		}
 	})
 }
+
+func TestDriftThatAnEditBringsIsTheSymptomItself(t *testing.T) {
+	sc := scenario.Scenario{
+		Symptom: symptom(scenario.UnexpectedUpdate, "", "size"),
+		Steps:   []scenario.Step{{Action: scenario.Apply}, {Action: scenario.Apply}, {Action: scenario.Plan}},
+	}
+	for firstReplan, want := range map[string]verdict.Kind{noChanges: verdict.Affected, updatesSize: verdict.Untestable} {
+		run := record.Run{Evidence: record.Simulated, Steps: steps(applied("other = 1", firstReplan), applied("other = 2", updatesSize), planned("other = 2", updatesSize))}
+		assert.Equal(t, want, verdict.Judge(sc, run).Kind)
+	}
+}
