@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/facts"
+	"github.com/reprodesk/reprodesk/internal/hcledit"
 )
 
 // maxConfigBytes bounds the work on one report. GitHub's limit for a post is a quarter of it.
@@ -51,7 +52,10 @@ func (d *drafter) assemble() {
 		}
 	}
 	d.placeArguments()
-	if !slices.ContainsFunc(d.config().addresses(), func(address string) bool { return typeOf(address) == typeOf(d.Symptom.Address) }) {
+	if len(d.Variables) > 0 {
+		d.setVariables(d.mend("locals {\n" + assignments(d.Variables) + "}\n"))
+	}
+	if !slices.ContainsFunc(d.config().addresses(), func(address string) bool { return facts.TypeOf(address) == facts.TypeOf(d.Symptom.Address) }) {
 		d.rebuild()
 	}
 }
@@ -189,7 +193,7 @@ func (d *drafter) setVariables(wrapped config) bool {
 		for _, s := range values {
 			if used(s) {
 				if c.block("var."+s.path) == nil {
-					c += config("\nvariable " + quote(s.path) + " {}\n")
+					c += config("\nvariable " + hcledit.Quote(s.path) + " {}\n")
 				}
 				c = c.set("var."+s.path, "default", wrapped.text(s.value.Range()))
 			}

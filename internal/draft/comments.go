@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	commentedOut = regexp.MustCompile(`^(\s*)(?:#|//)+ ?(\s*(?:(?:resource|data) "(\w+)" "[\w-]+" *\{|"?([\w-]+)"? *(?:=[^=]|\{)).*)$`)
+	commentedOut = regexp.MustCompile(`^(\s*)(?:#|//)+ ?(\s*(?:(?:resource|data) "(\w+)" "[\w-]+" *\{|"?([\w-]+)"? *(?:=[^=]|\{)|"[^"]*",?\s*$).*)$`)
 	commentMark  = regexp.MustCompile(`^(\s*)(?:#|//)+ ?`)
 	toggling     = regexp.MustCompile(`(?i)\bun-?comment|\bcomment(ed|ing)? (it |this )?(out|in)\b|\b(second|2nd|next) (run|apply)|\bstep 2`)
 )
@@ -21,6 +21,10 @@ var (
 func (d *drafter) commentEdits() []edit {
 	c := d.config()
 	lines := strings.SplitAfter(string(c), "\n")
+	// With an edit told of and nothing else to go on, a lone commented-out line is it.
+	onlyLead := len(d.Edits) == 0 && len(slices.DeleteFunc(slices.Clone(lines), func(line string) bool {
+		return !commentedOut.MatchString(strings.TrimRight(line, "\n"))
+	})) == 1
 	var edits []edit
 	for i, at := 0, 0; i < len(lines) && len(edits) < maxCandidates; i, at = i+1, at+len(lines[i]) {
 		m := commentedOut.FindStringSubmatch(strings.TrimRight(lines[i], "\n"))
@@ -30,10 +34,10 @@ func (d *drafter) commentEdits() []edit {
 		name := m[3] + m[4]
 		told := slices.IndexFunc(d.Edits, func(e facts.Edit) bool { return e.Name == name })
 		e := edit{before: c, weight: strayComment, note: fmt.Sprintf("The commented-out `%s` was taken for the edit.", excerpt(m[2]))}
-		if told >= 0 || toggling.MatchString(strings.Join(lines[max(0, i-2):i+1], "")) || d.Steps.Edited && slices.Contains(d.Named, name) {
+		if told >= 0 || toggling.MatchString(strings.Join(lines[max(0, i-2):i+1], "")) || d.Steps.Edited && (slices.Contains(d.Named, name) || onlyLead) {
 			e.weight = namedComment
 		}
-		if live, ok := c.sibling(name, at); ok {
+		if live, ok := c.sibling(name, at); ok && name != "" {
 			_, value, _ := strings.Cut(m[2], "=")
 			e.after = c.replace(live.value.Range(), withoutComment(value))
 			if told < 0 || d.Edits[told].To == "" || !strings.Contains(value, d.Edits[told].To) {

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/reprodesk/reprodesk/internal/facts"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
@@ -41,8 +42,6 @@ func parses(text string) bool {
 }
 
 func isExpression(text string) bool { return parses("a = " + text + "\n") }
-
-func quote(text string) string { return string(hclwrite.TokensForValue(cty.StringVal(text)).Bytes()) }
 
 func (c config) blocks() hclsyntax.Blocks {
 	body, _ := parse(string(c))
@@ -81,7 +80,7 @@ func (c config) block(address string) *hclsyntax.Block {
 // resolve maps an address in pasted output to the configuration's, which may have another name.
 func (c config) resolve(address string) string {
 	declared := c.addresses()
-	if i := slices.IndexFunc(declared, func(a string) bool { return typeOf(a) == typeOf(address) }); i >= 0 && !slices.Contains(declared, address) {
+	if i := slices.IndexFunc(declared, func(a string) bool { return facts.TypeOf(a) == facts.TypeOf(address) }); i >= 0 && !slices.Contains(declared, address) {
 		return declared[i]
 	}
 	return address

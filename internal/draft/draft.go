@@ -90,12 +90,8 @@ func (d *drafter) runnable() bool {
 }
 
 func (d *drafter) owns(address string) bool {
-	typ, prefix := typeOf(address), strings.TrimSuffix(scenario.ProviderName(d.Provider), "-beta")
+	typ, prefix := facts.TypeOf(address), strings.TrimSuffix(scenario.ProviderName(d.Provider), "-beta")
 	return typ == prefix || strings.HasPrefix(typ, prefix+"_")
-}
-
-func typeOf(address string) string {
-	return scenario.Symptom{Address: strings.TrimPrefix(address, "ephemeral.")}.ResourceType()
 }
 
 // aim points the symptom at a block that the configuration has. A type that a
@@ -105,12 +101,12 @@ func (d *drafter) aim() {
 	if slices.Contains(declared, d.Symptom.Address) {
 		return
 	}
-	types := []string{typeOf(d.Symptom.Address)}
+	types := []string{facts.TypeOf(d.Symptom.Address)}
 	if !strings.Contains(d.Symptom.Address, ".") {
 		types = append(types, d.Resources...)
 	}
 	for _, typ := range types {
-		if i := slices.IndexFunc(declared, func(address string) bool { return typeOf(address) == typ }); i >= 0 {
+		if i := slices.IndexFunc(declared, func(address string) bool { return facts.TypeOf(address) == typ }); i >= 0 {
 			d.Symptom.Address = declared[i]
 			return
 		}

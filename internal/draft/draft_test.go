@@ -119,29 +119,31 @@ func TestValuesComeFromPlansProseAndComments(t *testing.T) {
 	assert.Equal(t, map[string]map[string]string{"acme_box.b": {"name": `"n"`, "size": "3", "tier": `"gold"`}}, Candidates(f, nil)[0].Values)
 }
 
-// FuzzCandidates holds that whatever is drafted is a valid scenario whose files parse.
 func FuzzCandidates(f *testing.F) {
 	for _, parts := range examples(f) {
 		f.Add(parts["report"])
 	}
-	f.Fuzz(func(t *testing.T, report string) {
-		parsed, err := thread.Parse([]byte(report))
-		if err != nil {
-			return
+	f.Fuzz(checkDrafts)
+}
+
+// checkDrafts holds that whatever is drafted is a valid scenario whose files parse.
+func checkDrafts(t *testing.T, report string) {
+	parsed, err := thread.Parse([]byte(report))
+	if err != nil {
+		return
+	}
+	read := facts.Read(parsed, "")
+	candidates := Candidates(read, builds)
+	if len(candidates) == 0 && read.NotABug == "" {
+		require.NotEmpty(t, Missing(read), "nothing to run, and nothing to ask for: %s", report)
+	}
+	for _, c := range candidates {
+		require.NoError(t, c.Scenario.Validate())
+		for _, s := range c.Scenario.Steps {
+			require.True(t, parses(s.Files[scenario.MainFile]), s.Files[scenario.MainFile])
 		}
-		read := facts.Read(parsed, "")
-		candidates := Candidates(read, builds)
-		if len(candidates) == 0 && read.NotABug == "" {
-			require.NotEmpty(t, Missing(read), "nothing to run, and nothing to ask for")
+		for _, a := range c.Assumptions {
+			require.NotEmpty(t, a.Text)
 		}
-		for _, c := range candidates {
-			require.NoError(t, c.Scenario.Validate())
-			for _, s := range c.Scenario.Steps {
-				require.True(t, parses(s.Files[scenario.MainFile]), s.Files[scenario.MainFile])
-			}
-			for _, a := range c.Assumptions {
-				require.NotEmpty(t, a.Text)
-			}
-		}
-	})
+	}
 }

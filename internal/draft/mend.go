@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/reprodesk/reprodesk/internal/facts"
+	"github.com/reprodesk/reprodesk/internal/hcledit"
 )
 
 // maxMends bounds the parses of one snippet.
@@ -162,9 +163,9 @@ func standIn(value string) string {
 		}
 	}
 	if inside, ok := strings.CutPrefix(value, "["); ok && strings.HasSuffix(value, "]") {
-		return "[" + quote(strings.Trim(inside, `"] `)) + "]"
+		return "[" + hcledit.Quote(strings.Trim(inside, `"] `)) + "]"
 	}
-	return quote(strings.Trim(value, `"`))
+	return hcledit.Quote(strings.Trim(value, `"`))
 }
 
 var heredocStart = regexp.MustCompile(`<<-?(\w+)\s*$`)

@@ -7,6 +7,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/reprodesk/reprodesk/internal/hcledit"
 )
 
 // outdated lists what parses, and is refused since Terraform 0.12 or 0.15.
@@ -56,7 +58,7 @@ func (d *drafter) quoteBareWords(c config) config {
 		if lower := strings.ToLower(word); lower == "true" || lower == "false" {
 			c = c.replace(at, lower)
 		} else {
-			c = c.replace(at, quote(word))
+			c = c.replace(at, hcledit.Quote(word))
 		}
 		d.note("The bare word `%s` was read as a value.", excerpt(word))
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/reprodesk/reprodesk/internal/facts"
+	"github.com/reprodesk/reprodesk/internal/hcledit"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
@@ -46,7 +47,7 @@ func (d *drafter) carryOut(told facts.Edit, c config) edit {
 	e := edit{before: c, after: c, weight: toldInProse}
 	s, written := c.find(d.Symptom.Address, told.Name)
 	variable := regexp.MustCompile(`\bvar\.` + regexp.QuoteMeta(told.Name) + `\b`)
-	if !written && variable.MatchString(string(c)) && told.From != "" && told.To != "" {
+	if (!written || d.Variables[told.Name] != "") && variable.MatchString(string(c)) && told.From != "" && told.To != "" {
 		e.before, e.after = c.splice(0, len(c), variable.ReplaceAllLiteralString(string(c), told.From)), c.splice(0, len(c), variable.ReplaceAllLiteralString(string(c), told.To))
 		e.weight, e.note = spelledOut, fmt.Sprintf("`var.%s` goes from `%s` to `%s`, as the report says.", told.Name, excerpt(told.From), excerpt(told.To))
 		return e
@@ -178,9 +179,9 @@ func (c config) otherValue(expr hclsyntax.Expression) string {
 	case value.Type() == cty.String:
 		if m := lastNumber.FindStringSubmatch(value.AsString()); m != nil {
 			n, _ := strconv.Atoi(m[2])
-			return quote(fmt.Sprintf("%s%0*d%s", m[1], len(m[2]), n+1, m[3]))
+			return hcledit.Quote(fmt.Sprintf("%s%0*d%s", m[1], len(m[2]), n+1, m[3]))
 		}
-		return quote(value.AsString() + "2")
+		return hcledit.Quote(value.AsString() + "2")
 	}
 	return ""
 }

@@ -12,9 +12,9 @@ import (
 // rebuild writes the report's resource where no snippet declares it: from a
 // pasted plan, else from a state dump, else from the prose.
 func (d *drafter) rebuild() {
-	typ := typeOf(d.Symptom.Address)
+	typ := facts.TypeOf(d.Symptom.Address)
 	i := slices.IndexFunc(d.Changes, func(c facts.Change) bool {
-		return typeOf(c.Address) == typ && strings.Contains(c.Address, ".") && body(c.Diffs, planned) != ""
+		return facts.TypeOf(c.Address) == typ && strings.Contains(c.Address, ".") && body(c.Diffs, planned) != ""
 	})
 	var text config
 	if i >= 0 && d.owns(typ) {
@@ -22,17 +22,13 @@ func (d *drafter) rebuild() {
 		text = d.mend(header(c.Address) + " {\n" + body(c.Diffs, planned) + "}\n")
 		d.note("The report has no block for `%s`, so one was written from its pasted plan. Values that the plan hides are missing.", c.Address)
 	} else if i = slices.IndexFunc(d.Snippets, func(s facts.Snippet) bool {
-		return s.Role == facts.StateDump && slices.ContainsFunc(s.Blocks, func(address string) bool { return typeOf(address) == typ })
+		return s.Role == facts.StateDump && slices.ContainsFunc(s.Blocks, func(address string) bool { return facts.TypeOf(address) == typ })
 	}); i >= 0 {
 		text = d.mend(stored.ReplaceAllString(d.Snippets[i].Text, ""))
 		d.note("The report has no block for `%s`, so its state dump was used as one.", typ)
 	}
 	if text == "" && len(d.Settings) > 0 && d.owns(typ) && !d.runnable() {
-		var lines []string
-		for _, name := range slices.Sorted(maps.Keys(d.Settings)) {
-			lines = append(lines, name+" = "+d.Settings[name]+"\n")
-		}
-		text = d.mend(header(named(d.Symptom.Address)) + " {\n" + strings.Join(lines, "") + "}\n")
+		text = d.mend(header(named(d.Symptom.Address)) + " {\n" + assignments(d.Settings) + "}\n")
 		d.note("The report has no block for `%s`, so one was written from the values in its prose.", typ)
 	}
 	if text == "" || d.redeclares(text) {
@@ -42,6 +38,14 @@ func (d *drafter) rebuild() {
 	for i, c := range d.versions {
 		d.versions[i] = c + "\n" + text
 	}
+}
+
+func assignments(values map[string]string) string {
+	var text strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		text.WriteString(name + " = " + values[name] + "\n")
+	}
+	return text.String()
 }
 
 // named makes an address of a bare type.

@@ -14,7 +14,8 @@ var (
 		"(?: (?:should|must|would|will|to|always|still|now|just))* (?:is|be|was|are|equals?|=|==|returns?|stays?|remains?|becomes?|reads?|gives?|shows?|(?:comes?|came) (?:back|out))" +
 		"(?: (?:always|still|now|just|as|set to|equal to|to|an?))* " + stated + "( \\w+)?")
 	// fleeting values differ from run to run or from account to account.
-	fleeting = regexp.MustCompile(`\d{4}-\d\d-\d\d|[0-9a-f]{8}-[0-9a-f]{4}|\.\.\.|…|<\w|^"(arn:|/subscriptions)`)
+	fleeting = regexp.MustCompile(`[0-9a-f]{8}-[0-9a-f]{4}|\.\.\.|…|<\w|^"(arn:|/subscriptions)`)
+	date     = regexp.MustCompile(`\d{4}-\d\d-\d\d`)
 	units    = words(`characters?|chars?|bytes?|bits?|seconds?|minutes?|hours?|days?|months?|years?|items?|elements?|times?|long`)
 	computed = []string{"id", "result"}
 )
@@ -30,7 +31,7 @@ func (r *reader) statedValues(address string) (bad, wanted *claim) {
 	for _, s := range r.sentences {
 		for _, m := range statement.FindAllStringSubmatch(s.text, 4) {
 			c := claim{r.subject(address, m[1], m[0]), statedValue(m[2]), s}
-			if !s.own() || c.subject == "" || c.value == "" || units.MatchString(m[3]) || fleeting.MatchString(c.value) || r.isInput(m[1], c.value) {
+			if !s.own() || c.subject == "" || c.value == "" || units.MatchString(m[3]) || r.isFleeting(c.value) || r.isInput(m[1], c.value) {
 				continue
 			}
 			if expected := s.section == inExpected || strings.Contains(m[0], "should") || strings.Contains(m[0], " to be"); expected && wanted == nil {
@@ -76,6 +77,11 @@ func (r *reader) readAssertion() {
 	case bad != nil:
 		r.assert(*bad, "!=")
 	}
+}
+
+// isFleeting takes a date for fixed only where the configuration has one to reckon from.
+func (r *reader) isFleeting(value string) bool {
+	return fleeting.MatchString(value) || date.MatchString(value) && !date.MatchString(r.config())
 }
 
 // followsFromConfig reports whether any account would get this expected value.
@@ -125,6 +131,9 @@ func (r *reader) subject(address, word, context string) string {
 	isAttribute := strings.HasPrefix(context, "`"+word+"`") || strings.Contains(word, "_") || slices.Contains(computed, word)
 	switch config := r.config(); {
 	case strings.Contains(word, ".") || r.owns(word) || !strings.Contains(address, ".") || slices.Contains(keywords, word):
+		return ""
+	// A word that elsewhere begins a command line is a program.
+	case !strings.Contains(word, "_") && !slices.Contains(r.vocabulary, word) && strings.Contains(r.story(), "`"+word+" "):
 		return ""
 	case slices.Contains(declared, "output."+word) && !strings.Contains(config, address+"."+word):
 		return "output." + word

@@ -19,7 +19,7 @@ var (
 // describePlan gives a symptom that is no failure its address and attributes.
 func (r *reader) describePlan() {
 	c, pasted := r.symptomChange()
-	if kind := r.Symptom.Kind; pasted && kind != scenario.WrongValue && kind != scenario.IgnoredChange && (c.Action != Create || typeOf(c.Address) == typeOf(r.address(""))) {
+	if kind := r.Symptom.Kind; pasted && kind != scenario.WrongValue && kind != scenario.IgnoredChange && (c.Action != Create || TypeOf(c.Address) == TypeOf(r.address(""))) {
 		r.Symptom.Address, r.Symptom.Attributes = r.address(c.Address), c.Paths()
 	} else {
 		r.Symptom.Address, pasted = r.address(""), false

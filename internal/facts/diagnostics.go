@@ -16,7 +16,8 @@ var (
 	onLine       = regexp.MustCompile(`^on (.+?) line (\d+)(?:, in (?:(resource|data|ephemeral) "([^"]+)" "([^"]+)"|.*))?:$`)
 	sourceLine   = regexp.MustCompile(`^\d+:( |$)|^\(source code not available\)|^[├|│]`)
 	// afterOutput matches what follows a diagnostic that has no box to end it.
-	afterOutput = regexp.MustCompile(`^(Stack trace from|panic: |goroutine \d|Releasing state lock|Terraform does not automatically|(Plan|Error|Warning|ERRO\S*): |Apply complete|exit status|# \S+ (will|must) be|Terraform (will|used)|(resource|data) ".*\{$|\$ |##\[|` + "```" + `|\S+: (Creat|Modif|Destr|Refreshing|Still|Read))`)
+	afterOutput = regexp.MustCompile(`^(Stack trace from|panic: |goroutine \d|Releasing state lock|Terraform does not automatically|(Plan|Error|Warning|` +
+		`ERRO\S*): |Apply complete|exit status|# \S+ (will|must) be|Terraform (will|used)|(resource|data) ".*\{$|\$ |##\[|` + "```" + `|\S+: (Creat|Modif|Destr|Refreshing|Still|Read))`)
 )
 
 // Diagnostics reads the errors and warnings in the engine's output for people,

@@ -4,8 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclwrite"
-	"github.com/zclconf/go-cty/cty"
+	"github.com/reprodesk/reprodesk/internal/hcledit"
 )
 
 var (
@@ -122,7 +121,7 @@ func (p *diffParser) heredoc(delimiter string) (before, after, tail string) {
 			}
 		}
 	}
-	return quote(sides[0].String()), quote(sides[1].String()), tail
+	return hcledit.Quote(sides[0].String()), hcledit.Quote(sides[1].String()), tail
 }
 
 // known returns "" for the engine's words in place of a value.
@@ -131,9 +130,4 @@ func known(value string) string {
 		return ""
 	}
 	return value
-}
-
-// quote writes text as an HCL string.
-func quote(text string) string {
-	return string(hclwrite.TokensForValue(cty.StringVal(text)).Bytes())
 }

@@ -8,6 +8,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/reprodesk/reprodesk/internal/hcledit"
 )
 
 const maxEdits = 12
@@ -19,10 +21,12 @@ var verbs = []struct {
 	pattern *regexp.Regexp
 }{
 	{Add, "", words(`add(s|ed|ing)?|un-?comment(ed|ing)?|append(ed|ing)?|introduc(e|ed|ing)|insert(ed|ing)?`)},
-	{Remove, "", words(`remov(e|ed|ing|al of)|delet(e|ed|ing)|drop(ped|ping)?|(take|took|taking|comment|commented|commenting|leave|left|leaving) out|unset(ting)?|omit(ted|ting)?|clear(ed|ing)`)},
+	{Remove, "", words(`remov(e|ed|ing|al of)|delet(e|ed|ing)|drop(ped|ping)?|(take|took|taking|comment|commented|commenting|leave|left|leaving) out|` +
+		`unset(ting)?|omit(ted|ting)?|clear(ed|ing)`)},
 	{Set, "true", words(`enabl(e|ing)|(turn|switch)(ed|ing)? on`)},
 	{Set, "false", words(`disabl(e|ed|ing)|(turn|switch)(ed|ing)? off`)},
-	{Set, "", words(`chang(e|ed|ing)|changes to|updat(e|ed|ing)|modif(y|ied|ying)|edit(ed|ing)?|set(ting)?|(switch|turn)(ed|ing)?|swap(ped|ping)?|bump(ed|ing)?|toggl(e|ed|ing)|flip(ped|ping)?|` +
+	{Set, "", words(`chang(e|ed|ing)|changes to|updat(e|ed|ing)|modif(y|ied|ying)|edit(ed|ing)?|set(ting)?|(switch|turn)(ed|ing)?|swap(ped|ping)?|` +
+		`bump(ed|ing)?|toggl(e|ed|ing)|flip(ped|ping)?|` +
 		`(rais|increas|decreas|reduc|renam|resiz|rotat|scal|extend)(e|ed|ing)|lower(ed|ing)|(re)?order(ed|ing)`)},
 }
 
@@ -36,7 +40,8 @@ var (
 	assignment = regexp.MustCompile("^ *= *(\"[^\"]*\"|\\[[^\\]]*\\]|\\{[^}]*\\}|[\\w.-]*\\w)")
 	onOff      = regexp.MustCompile("(?i)^`?(?: \\w+)? (on|off)\\b( on|[.,]|$)")
 	// byEngine ends the words before a verb whose subject is not the reporter.
-	byEngine = regexp.MustCompile(`(?i)\b((terraform|tofu|provider|plan|it|azure|aws|which|that)( \w+ly)?( (had|has|will|would|then|also|still|always|keeps|(wants|tries|plans|attempts|is trying|is going) to))*|` +
+	byEngine = regexp.MustCompile(`(?i)\b((terraform|tofu|provider|plan|it|azure|aws|which|that)( \w+ly)?( (had|has|will|would|then|also|still|always|` +
+		`keeps|(wants|tries|plans|attempts|is trying|is going) to))*|` +
 		`(will|would|to|should|must) be|(shows?|reports?|detects?|gives|plans?|proposes?) (an?|the|no)|(an?|the|no|any|in-place)|(never|not|n't|without)( \w+)?) $`)
 	conditional = words(`work(s|ed)? (just )?(fine|as expected|correctly)|gets? around|workaround|(fixes|solves|resolves|avoids) (it|this|the)|go(es)? away`)
 	speculative = words(`may be|maybe|might|perhaps|probably|i (think|guess|suspect|believe)|would be|seem(s|ed) to be|related to|suggest\w*|the fix|pull request|docs|documentation`)
@@ -185,7 +190,7 @@ func expression(text string) string {
 	if !diagnostics.HasErrors() && len(expr.Variables()) == 0 && (strings.ContainsAny(text[:1], `"[{`) || plainNumber.MatchString(text)) {
 		return text
 	}
-	return quote(strings.Trim(text, `"'`))
+	return hcledit.Quote(strings.Trim(text, `"'`))
 }
 
 var plainNumber = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d+)?$`)

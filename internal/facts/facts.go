@@ -35,6 +35,8 @@ type Facts struct {
 	Named []string `json:"named,omitempty"`
 	// Settings are the arguments that the prose gives a value, as HCL.
 	Settings map[string]string `json:"settings,omitempty"`
+	// Variables are the values given with -var, as HCL.
+	Variables map[string]string `json:"variables,omitempty"`
 	// Snippets are the pieces of configuration, in the order in which they stand.
 	Snippets []Snippet `json:"snippets,omitempty"`
 	// Files are the other files, folders and links that the report shows.
@@ -121,7 +123,8 @@ const (
 
 // File is a file, a folder or a symbolic link.
 type File struct {
-	// Name is a path as the report gives it. For an entry of a listing it is the bare name.
+	// Name is a path as the report gives it. For an entry of a listing it is the bare
+	// name, and "." stands for the folder that the configuration reads.
 	Name    string `json:"name"`
 	Content string `json:"content,omitempty"`
 	Folder  bool   `json:"folder,omitempty"`

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/reprodesk/reprodesk/internal/thread"
 )
 
 const maxFiles = 50
@@ -16,6 +18,7 @@ var (
 	// branch is a line of `tree`.
 	branch      = regexp.MustCompile("^((?:[│| ] {2,3})*)[├└|`+][─-]{1,2} +([\\w.@/-]+)(?: -> (\\S+))?(?: |$)")
 	linkInProse = regexp.MustCompile("`([\\w./-]+)` is an? (?:sym(?:bolic )?|soft )link(?: (?:to|pointing (?:to|at)) `([\\w./-]+)`)?")
+	emptyFolder = words(`empty (source )?(dir|directory|folder)|(dir|directory|folder)\W? (\S+ )?(is empty|has no files)|exists and (is empty|has nothing in it)`)
 	// command is a shell command that makes a file, a folder or a link.
 	command = regexp.MustCompile("(?:^|[`$;&] *|\\d\\. +)(?:mkdir(?: -p)? +([\\w./ -]+)|touch +([\\w./ -]+)|ln -s\\w* +([\\w./-]+) +([\\w./-]+)|echo +[\"']?([^\"'>|`]*?)[\"']? *> *([\\w./-]+))")
 )
@@ -40,13 +43,19 @@ func (r *reader) readFiles() {
 			r.readContent(m[1], i)
 		} else {
 			r.readCommands(l)
+			if emptyFolder.MatchString(l.text) && l.section != inExpected {
+				told = append(told, File{Name: ".", Folder: true, Listed: true, Place: l.place})
+			}
 			if m := linkInProse.FindStringSubmatch(l.text); m != nil {
 				told = append(told, File{Name: m[1], Target: cmp.Or(m[2], "/"+path.Base(m[1])), Place: l.place})
 			}
 		}
 	}
-	// A listing or a command says more exactly what the prose says of a link.
-	if !slices.ContainsFunc(r.Files, func(f File) bool { return f.Target != "" }) {
+	if emptyFolder.MatchString(r.thread.Title[:min(len(r.thread.Title), maxSentenceBytes)]) {
+		told = append(told, File{Name: ".", Folder: true, Listed: true, Place: thread.Place{Post: thread.InTitle, Line: 1}})
+	}
+	// A listing or a command says more exactly what the prose says.
+	if !slices.ContainsFunc(r.Files, func(f File) bool { return f.Target != "" || f.Listed }) {
 		r.Files = append(r.Files, told[:min(len(told), maxFiles)]...)
 	}
 }

@@ -59,9 +59,11 @@ var standings = []struct {
 }{
 	{fixed, regexp.MustCompile(`(?i)\b(fixed|released|resolved|shipped) (in|with|by)` + link), nil},
 	{target, regexp.MustCompile(`(?i)\bstarting (with|in|from)` + link), regexp.MustCompile(`(?i)^\W*(onwards?|on[.,]|on$|(and|or) (later|up|newer|above))`)},
-	{origin, regexp.MustCompile(`(?i)\b((creat|generat|provision|deploy)(e|ed|ing)?|made|built|written|issued|dates? from|state)\b[^.;]{0,50}\b(with|on|by|under|using|in|from|since)` + link), regexp.MustCompile(`(?i)^\W*(where|which|when)\b[^.;]{0,30}\b(created|made|deployed)\b`)},
-	{source, regexp.MustCompile(`(?i)\b(from|(?:previously|earlier|formerly|before that|old)(?: on| using| used)?|(?:was|were) (?:on|using|running))` + link), regexp.MustCompile(`^[\x60"]? *(->|=>|to) *[\x60"]?v?\d`)},
-	{good, regexp.MustCompile(`(?i)\b((?:downgrad|revert|roll|pinn|hold|stay|stopp|go|went)\w*\b[^.;]{0,30}\b(?:to|at|on)|up to|until|last (?:working|good)[\w ]*)` + link), nil},
+	{origin, regexp.MustCompile(`(?i)\b((creat|generat|provision|deploy)(e|ed|ing)?|made|built|written|issued|dates? from|state)\b[^.;]{0,50}\b(with|on|` +
+		`by|under|using|in|from|since)` + link), regexp.MustCompile(`(?i)^\W*(where|which|when)\b[^.;]{0,30}\b(created|made|deployed)\b|^\x60? (created|made|wrote|generated)\b`)},
+	{source, regexp.MustCompile(`(?i)\b(from|(?:previously|earlier|formerly|before that|old)(?: on| using| used)?|(?:was|were) (?:on|using|` +
+		`running))` + link), regexp.MustCompile(`^[\x60"]? *(->|=>|to) *[\x60"]?v?\d`)},
+	{good, regexp.MustCompile(`(?i)\b((?:downgrad|revert|roll|pinn|hold|stay|stopp)\w*\b[^.;]{0,30}\b(?:to|at|on)|back to|up to|until|last (?:working|good)[\w ]*)` + link), nil},
 	{target, regexp.MustCompile(`(?i)(\b(to|since|as of|introduced in)|->|=>)` + link), nil},
 }
 
@@ -88,6 +90,9 @@ func (r *reader) mentions(text string) []mention {
 		}
 		if n := len(all); m.product == unnamed && n > 0 && (m.standing == target || strings.HasSuffix(before, " or ")) {
 			m.product = all[n-1].product
+		}
+		if n := len(all); n > 0 && m.standing == target && all[n-1].standing == neutral && all[n-1].product == m.product && version.Less(all[n-1].version, m.version) {
+			all[n-1].standing = source
 		}
 		all = append(all, m)
 	}

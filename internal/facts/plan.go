@@ -96,8 +96,10 @@ var (
 	noChanges  = regexp.MustCompile(`^\s*No changes\. |Resources: 0 added, 0 changed, 0 destroyed|^\s*Plan: 0 to add, 0 to change, 0 to destroy`)
 	// progress is the engine's chatter, which must not be read as the reporter's prose.
 	progress = regexp.MustCompile(`^\s*(\S+: (Refreshing|Reading|Read complete|Creating|Creation|Still|Modif|Destroying|Destruction|Import)|Apply complete|` +
-		`(Terraform|OpenTofu) (used|will perform|has compared|has been|has created|has made|detected)|Initializing |plan\. Resource actions|and found no diff|An execution plan|Resource actions are|` +
-		`(-/\+|\+/-|[-+~]) (destroy|create|update in-place)( and then \w+( replacement)?| replacement and then destroy)?$|If you ever set or change|rerun this command|any changes that are required|Planning failed|Stack trace from|on (linux|darwin|windows|freebsd)_\w+$)`)
+		`(Terraform|OpenTofu) (used|will perform|has compared|has been|has created|has made|detected)|Initializing |plan\. Resource actions|` +
+		`and found no diff|An execution plan|Resource actions are|` +
+		`(-/\+|\+/-|[-+~]) (destroy|create|update in-place)( and then \w+( replacement)?| replacement and then destroy)?$|If you ever set or change|` +
+		`rerun this command|any changes that are required|Planning failed|Stack trace from|on (linux|darwin|windows|freebsd)_\w+$)`)
 	// The layout before Terraform 0.12.
 	oldHeader = regexp.MustCompile(`^\s*(-/\+|[+~]) ((?:module\.[\w-]+\.)*[a-z0-9]+_\w+\.[\w-]+)\S*( \(.*\))?$`)
 	oldDiff   = regexp.MustCompile(`^\s*([a-z][\w.#%~-]*): +(?:(".*"|<\w+>) => )?(".*"|<\w+>)( \(forces new resource\))?`)

@@ -44,6 +44,7 @@ func Read(t thread.Thread, provider string) Facts {
 	r.readNamed()
 	r.readEdits()
 	r.readRemarks()
+	r.readVariables()
 	r.readSteps()
 	r.readSequence()
 	if r.NotABug = r.notABug(); r.NotABug == "" {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/thread"
 )
 
@@ -62,7 +63,7 @@ func (r *reader) assignRoles() {
 
 func (r *reader) reproducingPost() int {
 	for i, s := range r.Snippets {
-		if !slices.ContainsFunc(s.Blocks, func(address string) bool { return r.owns(typeOf(address)) }) {
+		if !slices.ContainsFunc(s.Blocks, func(address string) bool { return r.owns(TypeOf(address)) }) {
 			continue
 		}
 		// The template's own place for the configuration outweighs a stray word above it.
@@ -107,10 +108,9 @@ func comparePlaces(a, b thread.Place) int {
 	return a.Line - b.Line
 }
 
-// typeOf returns the resource type in an address.
-func typeOf(address string) string {
-	typ, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(address, "data."), "ephemeral."), ".")
-	return typ
+// TypeOf returns the resource type in an address.
+func TypeOf(address string) string {
+	return scenario.Symptom{Address: strings.TrimPrefix(address, "ephemeral.")}.ResourceType()
 }
 
 // owns reports whether a resource type is the provider's.

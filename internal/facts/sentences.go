@@ -32,7 +32,8 @@ var (
 	// boilerplate is the templates' and the bots' own text.
 	boilerplate = regexp.MustCompile(`(?i)^\W*(no response|n/?a|none)\W*$|\breaction\b|"\+1"|code of conduct|searched the existing|interested in working on this|going to lock this issue|` +
 		`similar to this, please open|to contribute a fix|^\W*(what should have happened|what actually happened)\?|please (list|provide a link|run .terraform -v)|if terraform produced a panic|` +
-		`if this issue appears to affect|anything atypical about|are there any other github issues|copy-paste your terraform|please upgrade because your issue|is out of date|you can update by|^This is (always indicative|a bug in the provider)`)
+		`if this issue appears to affect|anything atypical about|are there any other github issues|copy-paste your terraform|` +
+		`please upgrade because your issue|is out of date|you can update by|^This is (always indicative|a bug in the provider)`)
 	sentenceEnd = regexp.MustCompile(`[.!?]\s+[A-Z]`)
 	listMark    = regexp.MustCompile(`^(?:\d{1,2}[.)]|[-*•]|#+) +`)
 	typography  = strings.NewReplacer("’", "'", "‘", "'", "“", `"`, "”", `"`, "**", "", "→", "->")

@@ -13,7 +13,8 @@ const (
 )
 
 var (
-	blockStart = regexp.MustCompile(`^(?:[-+] ?)?\s*(?:(resource|data|ephemeral) +` + label + `(?: *` + label + `)?|(variable|output|module|provider|check) +` + label + `|(locals|terraform|import|moved|removed)) *(?:\{|$)`)
+	blockStart = regexp.MustCompile(`^(?:[-+] ?)?\s*(?:(resource|data|ephemeral) +` + label + `(?: *` + label + `)?|(variable|output|module|provider|` +
+		`check) +` + label + `|(locals|terraform|import|moved|removed)) *(?:\{|$)`)
 	// argumentLine is an argument, or the start of a nested block.
 	argumentLine = regexp.MustCompile(`^\s*(?:[-+] *)?(?:dynamic +)?"?([A-Za-z_][\w-]*)"? *(?:=(?:[^=>]|$)|\{\s*\}?$)`)
 	proseLine    = regexp.MustCompile(`^[\pL\d*•(][^={}\[\]]* [^={}]* [^={}]*[^,({\[]$`)
@@ -57,6 +58,8 @@ func (r *reader) readSnippets() {
 		}
 		if !found {
 			r.readArguments(from, to)
+		} else {
+			r.readVariableFile(from, to)
 		}
 	})
 }
@@ -217,26 +220,4 @@ func braces(text string, depth int) (after, closedAt int) {
 		}
 	}
 	return depth, 0
-}
-
-// readArguments takes a run that holds arguments with no block around them.
-func (r *reader) readArguments(from, to int) {
-	if r.lines[from].fence == 0 && r.lines[from].section != inConfig || len(r.Snippets) >= maxSnippets || to-from > 400 {
-		return
-	}
-	first, last := -1, -1
-	for i := from; i < to; i++ {
-		switch l := r.lines[i]; {
-		case l.use != unused, strings.HasPrefix(l.text, "Outputs:"), strings.Contains(l.text, " -> "), first < 0 && l.fence > 0 && strings.ContainsAny(l.text, "{(") && !argumentLine.MatchString(l.text):
-			return
-		case argumentLine.MatchString(l.text), first >= 0 && strings.ContainsAny(l.text, "}]"):
-			if last = i; first < 0 {
-				first = i
-			}
-		}
-	}
-	if first >= 0 && r.lines[first].section != inActual && r.lines[first].section != inExpected && r.lines[first].section != inOutput {
-		r.Snippets = append(r.Snippets, Snippet{Role: Arguments, Lead: r.lead(first), Place: r.lines[first].place})
-		r.Snippets[len(r.Snippets)-1].Text = r.take(first, last+1, code) + "\n"
-	}
 }

@@ -1,10 +1,12 @@
 package facts
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/reprodesk/reprodesk/internal/hcledit"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
@@ -12,19 +14,24 @@ var (
 	importCommand  = regexp.MustCompile(`\b(?:terraform|tofu|tf|terragrunt) import +(?:-\S+ +)*['"]?([\w.\[\]"\\-]*_[\w.\[\]"\\-]*\.[\w\[\]"\\-]*[\w\]])['"]?(?: +('[^']*'|"[^"]*"|[^\s\x60]+))?`)
 	importBlock    = regexp.MustCompile(`(?m)^\s*import *\{([^}]*)\}`)
 	importArgument = regexp.MustCompile(`\bto *= *(\S+)|\bid *= *"([^"]*)"`)
-	deleted        = words(`(delet|remov)\w+ [^.]{0,60}(outside (of )?terraform|out.of.band|manually|by hand|(in|via|through|from|with|using) the (\w+ )?(portal|console|cli))|(manually|externally) (delet|remov)\w+`)
-	importID       = regexp.MustCompile("(?i)\\bimport[^.`]{0,60}\\b(?:id|value|string|as|using)(?: is| of|:)? `([^` ]+)`")
-	importing      = words(`import(ed|ing|s)?`)
-	importNoun     = words(`import(ed|ing)? (\w+ )?(certificates?|keys?) (in)?to|import pulumi`)
-	secondApply    = words(`(second|2nd|subsequent|next|another|repeated|later) (\w+ )?(apply|applies|runs?|time)|(apply|run|applying|running)\W{0,2} (it )?(again|twice|two)|re-?(apply|run)\w*`)
-	applyCommand   = words(`apply`)
-	destroying     = regexp.MustCompile(`(?i)\b((terraform|tofu) destroy|apply -destroy|(on|during|when|while) (\w+ )?(destroy|delet)\w*|(cannot|can't|unable to|fails? to) (be )?(destroy|delet)\w*)`)
-	markedLine     = regexp.MustCompile(`(?m)^[ \t]*[-+][ \t]*[\w"]+ *[={]`)
+	deleted        = words(`(delet|remov)\w+ [^.]{0,60}(outside (of )?terraform|out.of.band|manually|by hand|(in|via|through|from|with|` +
+		`using) the (\w+ )?(portal|console|cli))|(manually|externally) (delet|remov)\w+`)
+	importID    = regexp.MustCompile("(?i)\\bimport[^.`]{0,60}\\b(?:id|value|string|as|using)(?: is| of|:)? `([^` ]+)`")
+	importing   = words(`import(ed|ing|s)?`)
+	importNoun  = words(`import(ed|ing)? (\w+ )?(certificates?|keys?) (in)?to|import pulumi`)
+	secondApply = words(`(second|2nd|subsequent|next|another|repeated|later) (\w+ )?(apply|applies|runs?|time)|(apply|run|applying|` +
+		`running)\W{0,2} (it )?(again|twice|two)|re-?(apply|run)\w*`)
+	applyCommand = words(`apply`)
+	destroying   = regexp.MustCompile(`(?i)\b((terraform|tofu) destroy|apply -destroy|(on|during|when|while) (\w+ )?(destroy|delet)\w*|(cannot|can't|` +
+		`unable to|fails? to) (be )?(destroy|delet)\w*)`)
+	markedLine = regexp.MustCompile(`(?m)^[ \t]*[-+][ \t]*[\w"]+ *[={]`)
 	// hypothetical marks what one could do instead, or did only to compare.
 	hypothetical = words(`must|can|could|either|ha(ve|d|ving) to|only way|work around`)
 	noRefresh    = regexp.MustCompile(`(?i)-refresh[= ]false|\b(without|no|skip\w*) (a )?refresh|refresh (is )?(off|disabled)`)
-	outside      = words(`outside (of )?terraform|out.of.band|(manually|by hand) (delet|remov|chang|edit|modif)\w+|(delet|remov|chang|edit|modif)\w+ [^.]{0,40}(manually|by hand|(in|via|through|from) the (\w+ )?(portal|console))|` +
-		`wait (for |until )?(\w+ ){1,3}(minutes?|hours?|days?|expir\w+|pass\w*|elaps\w+)|(another|different|other|second) (machine|computer|host)|rm -r?f?|intermittent\w*|sometimes|occasionally|(terraform|tofu) taint`)
+	outside      = words(`outside (of )?terraform|out.of.band|(manually|by hand) (delet|remov|chang|edit|modif)\w+|(delet|remov|chang|edit|` +
+		`modif)\w+ [^.]{0,40}(manually|by hand|(in|via|through|from) the (\w+ )?(portal|console))|` +
+		`wait (for |until )?(\w+ ){1,3}(minutes?|hours?|days?|expir\w+|pass\w*|elaps\w+)|(another|different|other|second) (machine|computer|host)|rm -r?f?|` +
+		`intermittent\w*|sometimes|occasionally|(terraform|tofu) taint`)
 )
 
 // did reports whether the reporter tells of doing something, and not only of being able to.
@@ -32,6 +39,36 @@ func (r *reader) did(pattern *regexp.Regexp) bool {
 	return slices.ContainsFunc(r.sentences, func(s sentence) bool {
 		return s.tells() && pattern.MatchString(s.text) && !hypothetical.MatchString(s.text) && !conditional.MatchString(s.text)
 	})
+}
+
+var varFlag = regexp.MustCompile(`-var[ =]['"]?(\w+)=("[^"]*"|[^\s'"\x60]+)`)
+
+// readVariables takes the values on the reporter's command lines. A second value for a variable is an edit.
+func (r *reader) readVariables() {
+	ranPlain := false
+	for _, l := range r.lines {
+		if l.place.Post > 0 || l.section == inWorkaround || len(r.Variables) > maxPasted {
+			continue
+		}
+		if !strings.Contains(l.text, "-var") {
+			ranPlain = ranPlain || l.section == inSteps && strings.Contains(l.text, "apply")
+			continue
+		}
+		for _, m := range varFlag.FindAllStringSubmatch(l.text, 8) {
+			text := strings.TrimRight(m[2], ",.")
+			value := cmp.Or(expression(text), hcledit.Quote(text))
+			if first, seen := r.Variables[m[1]]; seen && first != value {
+				r.addEdit(Edit{Verb: Set, Name: m[1], From: first, To: value, Place: l.place})
+			} else if !seen && ranPlain && l.section == inSteps {
+				r.addEdit(Edit{Verb: Set, Name: m[1], To: value, Place: l.place})
+			} else if !seen {
+				if r.Variables == nil {
+					r.Variables = map[string]string{}
+				}
+				r.Variables[m[1]] = value
+			}
+		}
+	}
 }
 
 func (r *reader) readSteps() {

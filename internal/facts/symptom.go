@@ -18,6 +18,7 @@ const (
 	unpastedWeight    = 1.5
 	quotedWeight      = 4
 	repeatedWeight    = 4
+	looseWording      = 0.5
 	statedWeight      = 3
 )
 
@@ -30,6 +31,14 @@ func (r *reader) readSymptom() {
 		kinds.add(string(primary.kind), failureWeights[primary.kind]*r.trust(primary.at), primary.at.place)
 	}
 	r.weigh(&kinds)
+	if c, pasted := r.symptomChange(); pasted && primary == nil && c.Action != Create {
+		// Who pastes a plan and no failure uses "error" or "crash" loosely.
+		for _, kind := range []scenario.Kind{scenario.Error, scenario.Crash} {
+			if weight := kinds.weight[string(kind)]; weight > 0 {
+				kinds.weight[string(kind)] = weight * looseWording
+			}
+		}
+	}
 	r.weighPlans(&kinds)
 	if bad, _ := r.statedValues(r.address("")); bad != nil {
 		kinds.add(string(scenario.WrongValue), statedWeight, bad.at.place)
@@ -85,7 +94,7 @@ func (r *reader) primaryFailure() *failure {
 			weight = failureWeights[scenario.Error] - 1
 		}
 		weight *= r.trust(f.at)
-		if f.Address != "" && !r.owns(typeOf(f.Address)) {
+		if f.Address != "" && !r.owns(TypeOf(f.Address)) {
 			weight *= 0.98
 		}
 		return weight
@@ -131,6 +140,8 @@ func (r *reader) weighPlans(kinds *tally) {
 	diff := max(kinds.weight[replace], kinds.weight[update])
 	if r.Steps.Repeated && diff > 0 {
 		kinds.add(perpetual, repeatedWeight, kinds.place[replace])
+	} else if r.Steps.Repeated {
+		kinds.add(perpetual, repeatedWeight/2, r.sentences[0].place)
 	}
 	switch recurring := kinds.weight[perpetual]; {
 	case len(r.Imports) > 0 && recurring > 0 && kinds.weight[replace] == 0:
@@ -152,7 +163,7 @@ func (r *reader) symptomChange() (Change, bool) {
 	var best Change
 	rank := func(c Change) int {
 		score := map[Action]int{Replace: 6, Update: 4, Create: 1, Delete: 1, Drift: 1}[c.Action]
-		if i := slices.Index(r.Resources, typeOf(c.Address)); score > 1 && i == 0 {
+		if i := slices.Index(r.Resources, TypeOf(c.Address)); score > 1 && i == 0 {
 			score += 4
 		} else if score > 1 && i < 0 && c.Address != "" {
 			score -= 2

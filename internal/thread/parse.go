@@ -1,6 +1,7 @@
 package thread
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -37,6 +38,7 @@ func Parse(data []byte) (Thread, error) {
 		return Thread{}, fmt.Errorf("%w; save the issue as Markdown, text or JSON", err)
 	}
 	text = strings.TrimSpace(Clean(text))
+	text = unwrapJSON(text)
 	head := text[:min(len(text), 256)]
 	switch {
 	case text == "":
@@ -58,6 +60,20 @@ var (
 	htmlStart   = regexp.MustCompile(`(?i)^<(!doctype html|html[\s>])`)
 	commentLine = regexp.MustCompile(`(?i)^\s*-{3,}\s*comment by\s+@?(\S.*?)\s*-{3,}\s*$`)
 )
+
+// wrapped matches the start of an issue's JSON under a comment or in a code fence, as copied from a chat or an editor.
+var wrapped = regexp.MustCompile("^(?:(?://|```)[^\n]*\n)+\\s*(\\{\\s*\")")
+
+func unwrapJSON(text string) string {
+	m := wrapped.FindStringSubmatchIndex(text[:min(len(text), 512)])
+	if m == nil {
+		return text
+	}
+	if bare := strings.TrimSuffix(text[m[2]:], "```"); json.Valid([]byte(bare)) && strings.Contains(bare, `"title"`) {
+		return bare
+	}
+	return text
+}
 
 // isMarkdown wants a sign that a page saved as text cannot have.
 func isMarkdown(lines []string) bool {

@@ -45,6 +45,7 @@ var forms = map[string]struct {
 			{Author: "maintainer", Association: "MEMBER", CreatedAt: time.Date(2024, 1, 2, 3, 4, 5, 0, time.UTC), Text: "c"},
 		}},
 	},
+	"JSON in a fence, under a comment": {"// saved today\n```json\n{\"title\": \"Box\", \"body\": \"a\"}\n```\n", Thread{Title: "Box", Posts: []Post{{Text: "a"}}}},
 	"gh issue view": {
 		`{"title":"Box","body":null,"author":null,"comments":[{"body":"c","author":{"login":"maintainer"},"authorAssociation":"OWNER"}]}`,
 		Thread{Title: "Box", Posts: []Post{{}, {Author: "maintainer", Association: "OWNER", Text: "c"}}},
