@@ -46,7 +46,7 @@ var (
 	clauseBreak  = regexp.MustCompile(`(?i)[,;()]| but | while | whereas | and (?:it|then|now|fails|breaks) `)
 	engineWords  = []string{"terraform", "tf", "tofu", "opentofu", "cli", "core"}
 	// otherWords are products, besides providers, whose versions stand in reports.
-	otherWords = []string{"terragrunt", "go", "golang", "python", "node", "pulumi", "ubuntu", "macos", "windows", "openssl", "module", "sdk", "framework", "api", "postgres", "postgresql", "mysql", "cloud-init"}
+	otherWords = []string{"terragrunt", "golang", "python", "node", "pulumi", "ubuntu", "macos", "windows", "openssl", "module", "sdk", "framework", "api", "postgres", "postgresql", "mysql", "cloud-init"}
 	fillers    = []string{"v", "version", "versions", "is", "at", "of", "the", "to", "from", "on", "with", "release", "hashicorp", "using", "and", "or", "in"}
 )
 
