@@ -90,7 +90,7 @@ func (t trial) underSimulation(v Verdict) Verdict {
 	}
 	for i, step := range t.run.Steps[:v.Seen.Step-1] {
 		// After an edit to what was steady, a plan of the same files is that step's own second plan.
-		if i > 0 && i == t.at-1 && t.sc.Steps[t.at].Action == scenario.Plan && maps.Equal(step.Files, t.run.Steps[t.at].Files) {
+		if i > 0 && i == t.at-1 && t.want.Kind == scenario.UnexpectedUpdate && maps.Equal(step.Files, t.run.Steps[t.at].Files) {
 			continue
 		}
 		replan, _ := step.Command(record.PhaseReplan)

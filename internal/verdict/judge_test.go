@@ -111,6 +111,8 @@ func TestJudge(t *testing.T) {
 		"replaced for something else": {symptom: replace, steps: steps(first, planned("size = 2", replacesRule)), want: no, instead: scenario.ForcedReplacement},
 		"an edit that updates":        {symptom: replace, steps: steps(first, planned("size = 2", updatesSize)), want: no},
 		"an upgrade that updates":     {symptom: replace, steps: steps(first, planned("size = 1", updatesSize)), want: no, instead: scenario.UnexpectedUpdate},
+		"drift that an edit caused":   {symptom: update, steps: steps(first, applied("size = 1\nother = 2", updatesSize), planned("size = 1\nother = 2", updatesSize)), simulated: true, want: yes},
+		"drift from the start":        {symptom: update, steps: steps(applied("size = 1", updatesSize), planned("size = 1", updatesSize)), simulated: true, want: unclear},
 		"after simulated drift":       {symptom: replace, steps: steps(applied("size = 1", updatesOther), planned("size = 2", replacesSize)), simulated: true, want: unclear, reason: "already drifts"},
 
 		"the diff":                {symptom: drift, steps: steps(applied("", updatesSize)), want: yes},
