@@ -10,7 +10,6 @@ import (
 	_ "embed" // the table
 	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -64,9 +63,6 @@ var table = sync.OnceValue(func() map[string]func() []*Operation {
 	}
 	return namespaces
 })
-
-// Namespaces returns every namespace of the table, in lower case and sorted.
-func Namespaces() []string { return slices.Sorted(maps.Keys(table())) }
 
 // Split divides a path into its last namespace and the segments after it, both
 // in lower case. Subscriptions and resource groups belong to microsoft.resources.
