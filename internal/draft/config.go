@@ -22,9 +22,10 @@ const maxNesting = 100
 func parse(text string) (*hclsyntax.Body, hcl.Diagnostics) {
 	depth := 0
 	for _, c := range []byte(text) {
-		if c == '{' || c == '[' || c == '(' {
+		switch c {
+		case '{', '[', '(':
 			depth++
-		} else if c == '}' || c == ']' || c == ')' {
+		case '}', ']', ')':
 			depth = max(0, depth-1)
 		}
 		if depth > maxNesting {

@@ -73,7 +73,7 @@ func body(diffs []facts.Diff, pick side) string {
 		case !present, d.Name == "id", d.Name == "tags_all":
 		case d.Block:
 			text.WriteString(d.Name + " {\n" + body(d.Inside, pick) + "}\n")
-		case value != "" && !(d.Unknown && d.Mark == "~") && isExpression(value):
+		case value != "" && (!d.Unknown || d.Mark != "~") && isExpression(value):
 			text.WriteString(d.Name + " = " + value + "\n")
 		}
 	}

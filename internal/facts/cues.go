@@ -65,7 +65,7 @@ var cues = []cue{
 	{scenario.WrongValue, 4, false, words(`wrong|incorrect(ly)?|inaccurate|malformed|corrupt\w*|garbled|truncated|mismatch\w*|off by`)},
 	{scenario.WrongValue, 3, false, words(`(is|are|be|comes? back|returns?|stays?|remains?) (always |an? |as |still )?(empty|null|blank|missing|zero|` +
 		`the same|identical|different)|instead of|comes? (back|out)|returns?|contains?|lacks?|differs?|drops|loses`)},
-	{scenario.WrongValue, 3, true, words(isNot + ` (contain|includ|match|respect|honou?r|populat|set|preserv|exclud|equal)\w*`)},
+	{scenario.WrongValue, 3, true, words(isNot + ` (contain|inclu|match|respect|honou?r|populat|set|preserv|exclud|equal)\w*`)},
 	{scenario.WrongValue, 3, true, words(`silently|apply (itself )?(succeeds|is (fine|clean|green)|works|goes through)|(no|without( an| any)?) (errors?|complaint)`)},
 	{scenario.WrongValue, 1, false, words(`outputs?|values?|results?|generated`)},
 }

@@ -54,7 +54,7 @@ func (p *diffParser) body(depth int) []Diff {
 // value returns both sides of a value that begins with text and may go on for lines.
 func (p *diffParser) value(d *Diff, mark, text string, depth int) (before, after string) {
 	text = strings.TrimSuffix(text, ",")
-	tail := ""
+	var tail string
 	switch m := arrow.FindStringSubmatch(text); {
 	case m != nil:
 		before = known(m[1])

@@ -94,7 +94,7 @@ func (r *reader) markSections() {
 			s := sectionOf(l.text)
 			switch {
 			// A command, or a comment in unfenced code, can read like a heading.
-			case s != noSection && !isCommand(l.text) && !(strings.HasPrefix(l.text, "# ") && r.thread.Plain):
+			case s != noSection && !isCommand(l.text) && (!strings.HasPrefix(l.text, "# ") || !r.thread.Plain):
 				current, l.use = s, heading
 			case strings.HasPrefix(l.text, "### ") && !r.thread.Plain && !strings.Contains(l.text, ".tf"):
 				current = inOther

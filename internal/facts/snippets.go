@@ -166,7 +166,7 @@ func (r *reader) blockEnd(start, to int) int {
 		if m := heredocAt.FindStringSubmatch(bare); m != nil && r.closed(m[1], i, to) {
 			heredoc = m[1]
 		}
-		closedAt := 0
+		var closedAt int
 		if depth, closedAt = braces(l.text, depth); closedAt > 0 && !r.goesOn(i, to) {
 			if !isComment(l.text[closedAt:]) && !blockStart.MatchString(l.text[closedAt:]) {
 				l.text = l.text[:closedAt]
