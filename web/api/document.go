@@ -15,7 +15,12 @@ import (
 // Document returns the OpenAPI document. Do not change the bytes.
 func Document() []byte { return document() }
 
-var document = sync.OnceValue(func() []byte {
+// document is set in init: it describes the routes, of which one serves it.
+var document func() []byte
+
+func init() { document = sync.OnceValue(describeRoutes) }
+
+func describeRoutes() []byte {
 	var tree map[string]any
 	plain, _ := json.Marshal(Mount(echo.New(), Config{}).huma.OpenAPI()) // it holds only what JSON can
 	_ = json.Unmarshal(plain, &tree)
@@ -29,7 +34,7 @@ var document = sync.OnceValue(func() []byte {
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(tree)
 	return out.Bytes()
-})
+}
 
 const introduction = "Reprodesk turns bug reports on Terraform providers into measured reproductions. " +
 	"Reading what is public needs no token, and every write needs one. No operation sets a verdict: the sandbox's runs give them. " +
