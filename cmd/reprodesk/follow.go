@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"os"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/desk/follow"
 	"github.com/reprodesk/reprodesk/internal/thread"
 	"github.com/reprodesk/reprodesk/web"
+	"github.com/reprodesk/reprodesk/web/auth"
 	"github.com/reprodesk/reprodesk/web/pages"
 	"github.com/reprodesk/reprodesk/web/webhook"
 )
@@ -36,7 +38,23 @@ func followGitHub(cmd *cobra.Command, w *workers, site *web.Config) error {
 	site.Mount = func(e *echo.Echo) { webhook.Mount(e, follower.Store, secret) }
 	site.Pages.GitHub = pages.GitHub{Follower: follower, Builds: builds, HasSecret: secret != ""}
 	site.Pages.Fetch = func(ctx context.Context, url string) (thread.Thread, error) {
-		return client.Thread(ctx, url, func(err error) { slog.Info("a linked file is not read", "reason", err) })
+		return client.Thread(ctx, url, func(err error) { slog.Info("a linked file is not read", "error", err) })
 	}
-	return nil
+	site.Pages.Sessions.GitHub, err = signInWithGitHub(cmd, follower)
+	return err
+}
+
+// signInWithGitHub returns nil unless the command has a --github-client-id.
+func signInWithGitHub(cmd *cobra.Command, follower *follow.Follower) (*auth.GitHub, error) {
+	id, _ := cmd.Flags().GetString("github-client-id")
+	secret := strings.TrimSpace(os.Getenv("REPRODESK_GITHUB_CLIENT_SECRET"))
+	switch {
+	case id == "":
+		return nil, nil //nolint:nilnil // none is a setting, and no failure
+	case secret == "":
+		return nil, errors.New("--github-client-id needs that app's secret in REPRODESK_GITHUB_CLIENT_SECRET")
+	case follower.GitHub.Anonymous():
+		return nil, errors.New("--github-client-id needs REPRODESK_GITHUB_TOKEN or a GitHub App too: GitHub tells roles to nobody else")
+	}
+	return &auth.GitHub{OAuth: follower.GitHub.OAuth(id, secret), Follower: follower}, nil
 }

@@ -36,6 +36,7 @@ func newServeCommand() *cobra.Command {
 	cmd.Flags().StringVar(&s.publicURL, "public-url", "", "the `URL` under which a proxy serves the desk; no other name is answered")
 	cmd.Flags().BoolVar(&s.noWorkers, "no-workers", false, "leave the jobs to 'reprodesk worker'")
 	cmd.Flags().BoolVar(&s.noLink, "no-sign-in-link", false, "print no link, where the output goes to a log; 'reprodesk sign-in' makes one")
+	cmd.Flags().String("github-client-id", "", "let people sign in through the OAuth app with this `id`; its secret is REPRODESK_GITHUB_CLIENT_SECRET")
 	addDataDirFlag(cmd)
 	s.addFlags(cmd)
 	return cmd

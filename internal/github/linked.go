@@ -174,7 +174,6 @@ func unzip(data []byte) ([]linkedFile, error) {
 var (
 	configName = regexp.MustCompile(`(?i)\.(?:tf|hcl|tfvars)(?:\.txt)?$`)
 	oddInName  = regexp.MustCompile(`[^\w./-]+`)
-	backticks  = regexp.MustCompile("`{3,}")
 )
 
 func render(files []linkedFile) string {
@@ -191,14 +190,11 @@ func render(files []linkedFile) string {
 			continue
 		}
 		room -= len(text)
-		fence, language := "```", ""
-		for _, inner := range backticks.FindAllString(text, -1) {
-			fence = max(fence, inner+"`")
-		}
+		language := ""
 		if configName.MatchString(file.name) {
 			language = "hcl"
 		}
-		parts = append(parts, fmt.Sprintf("### Linked file %.100s\n\n%s%s\n%s\n%s", oddInName.ReplaceAllString(file.name, "-"), fence, language, text, fence))
+		parts = append(parts, fmt.Sprintf("### Linked file %.100s\n\n%s", oddInName.ReplaceAllString(file.name, "-"), thread.Fenced(text, language)))
 	}
 	return strings.Join(parts, "\n\n")
 }

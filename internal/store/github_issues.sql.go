@@ -179,6 +179,48 @@ func (q *Queries) PromptNewIssue(ctx context.Context, arg PromptNewIssueParams) 
 	return err
 }
 
+const publicIssuesNamed = `-- name: PublicIssuesNamed :many
+SELECT named.name::text AS name, issues.id, bugs.id AS bug_id, bugs.queue
+FROM unnest($1::text[]) AS named(name)
+JOIN repositories r ON lower(r.name) = lower(split_part(named.name, '#', 1)) AND NOT r.private
+JOIN issues ON issues.repository_id = r.id AND issues.number = substring(named.name FROM '#(\d{1,9})$')::integer
+JOIN bugs ON bugs.id = issues.bug_id
+ORDER BY issues.id
+`
+
+type PublicIssuesNamedRow struct {
+	Name  string
+	ID    int64
+	BugID int64
+	Queue Queue
+}
+
+// Each name is like owner/repository#12.
+func (q *Queries) PublicIssuesNamed(ctx context.Context, names []string) ([]PublicIssuesNamedRow, error) {
+	rows, err := q.db.Query(ctx, publicIssuesNamed, names)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []PublicIssuesNamedRow
+	for rows.Next() {
+		var i PublicIssuesNamedRow
+		if err := rows.Scan(
+			&i.Name,
+			&i.ID,
+			&i.BugID,
+			&i.Queue,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const renameLabel = `-- name: RenameLabel :many
 UPDATE issues SET labels = array_remove(array_replace(labels, $1::text, $2::text), ''), unread = true
 WHERE repository_id = $3::bigint AND $1::text = ANY (labels) AND least(seen_at, updated_at) <= $4::timestamptz

@@ -9,17 +9,23 @@ import (
 )
 
 const addSession = `-- name: AddSession :exec
-INSERT INTO sessions (token, name, expires_at) VALUES ($1, $2, $3)
+INSERT INTO sessions (token, name, github_id, expires_at) VALUES ($1, $2, $3, $4)
 `
 
 type AddSessionParams struct {
 	Token     []byte
 	Name      string
+	GithubID  *int64
 	ExpiresAt time.Time
 }
 
 func (q *Queries) AddSession(ctx context.Context, arg AddSessionParams) error {
-	_, err := q.db.Exec(ctx, addSession, arg.Token, arg.Name, arg.ExpiresAt)
+	_, err := q.db.Exec(ctx, addSession,
+		arg.Token,
+		arg.Name,
+		arg.GithubID,
+		arg.ExpiresAt,
+	)
 	return err
 }
 
@@ -47,14 +53,19 @@ func (q *Queries) DeleteSession(ctx context.Context, token []byte) error {
 }
 
 const getSession = `-- name: GetSession :one
-SELECT name FROM sessions WHERE token = $1 AND expires_at > now()
+SELECT name, github_id FROM sessions WHERE token = $1 AND expires_at > now()
 `
 
-func (q *Queries) GetSession(ctx context.Context, token []byte) (string, error) {
+type GetSessionRow struct {
+	Name     string
+	GithubID *int64
+}
+
+func (q *Queries) GetSession(ctx context.Context, token []byte) (GetSessionRow, error) {
 	row := q.db.QueryRow(ctx, getSession, token)
-	var name string
-	err := row.Scan(&name)
-	return name, err
+	var i GetSessionRow
+	err := row.Scan(&i.Name, &i.GithubID)
+	return i, err
 }
 
 const useSignInLink = `-- name: UseSignInLink :execrows

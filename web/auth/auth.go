@@ -1,5 +1,5 @@
-// Package auth says who is asking: sign-in by a one-time link, sessions, and the
-// checks that keep other sites from acting through a maintainer's browser.
+// Package auth says who is asking: sign-in by a one-time link or through GitHub, roles,
+// and the checks that keep other sites from acting through a maintainer's browser.
 package auth
 
 import (
@@ -29,14 +29,6 @@ const (
 // ErrLinkSpent is returned for a sign-in link that is unknown, used or too old.
 var ErrLinkSpent = errors.New("the sign-in link is unknown, used or expired")
 
-// Viewer is whoever made a request.
-type Viewer struct {
-	// Name is what the timeline calls them. It is empty for a visitor.
-	Name string
-	// Admin may write, and read private repositories.
-	Admin bool
-}
-
 type viewerKey struct{}
 
 // From returns the viewer of the request that ctx belongs to.
@@ -52,6 +44,8 @@ type Sessions struct {
 	Open bool
 	// Secure keeps cookies to HTTPS.
 	Secure bool
+	// GitHub is nil where only links sign people in.
+	GitHub *GitHub
 }
 
 // NewLink returns the path of a link that signs one person in, within a day.
@@ -79,7 +73,7 @@ func (s Sessions) SignIn(c echo.Context, token, name string) error {
 	if err != nil {
 		return fmt.Errorf("signing in: %w", err)
 	}
-	s.setCookie(c, session, int(sessionLife.Seconds()))
+	s.setCookie(c, sessionCookie, session, int(sessionLife.Seconds()))
 	return nil
 }
 
@@ -90,11 +84,11 @@ func (s Sessions) SignOut(c echo.Context) error {
 			return fmt.Errorf("signing out: %w", err)
 		}
 	}
-	s.setCookie(c, "", -1)
+	s.setCookie(c, sessionCookie, "", -1)
 	return nil
 }
 
-// Identify finds the viewer, and refuses every write by a visitor: a new route
+// Identify finds the viewer, and refuses every write that their role does not allow: a new route
 // is guarded without anybody having to think of it.
 func (s Sessions) Identify(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
@@ -103,6 +97,7 @@ func (s Sessions) Identify(next echo.HandlerFunc) echo.HandlerFunc {
 		if err != nil {
 			return err
 		}
+		c.Set(storeKey, s.Store)
 		c.SetRequest(r.WithContext(context.WithValue(r.Context(), viewerKey{}, viewer)))
 		if r.Method == http.MethodGet || r.Method == http.MethodHead || c.Path() == SignInPath {
 			return next(c)
@@ -111,33 +106,28 @@ func (s Sessions) Identify(next echo.HandlerFunc) echo.HandlerFunc {
 	}
 }
 
-// Required keeps a page to admins.
-func Required(next echo.HandlerFunc) echo.HandlerFunc {
-	return func(c echo.Context) error {
-		if !From(c.Request().Context()).Admin {
-			return echo.NewHTTPError(http.StatusUnauthorized, "This needs sign-in. Open the link that `reprodesk serve` printed, or get a new one with `reprodesk sign-in`.")
-		}
-		return next(c)
-	}
-}
-
 func (s Sessions) viewer(r *http.Request) (Viewer, error) {
 	if s.Open {
-		return Viewer{Name: "maintainer", Admin: true}, nil
+		return Viewer{Name: "maintainer", Admin: true, Private: true}, nil
 	}
 	cookies := r.CookiesNamed(sessionCookie)
 	if len(cookies) == 0 {
 		return Viewer{}, nil
 	}
-	name, err := s.Store.GetSession(r.Context(), digest(cookies[0].Value))
-	if err != nil && !errors.Is(err, store.ErrNotFound) {
+	switch session, err := s.Store.GetSession(r.Context(), digest(cookies[0].Value)); {
+	case errors.Is(err, store.ErrNotFound):
+		return Viewer{}, nil
+	case err != nil:
 		return Viewer{}, fmt.Errorf("looking up the session: %w", err)
+	case session.GithubID != nil:
+		return s.viewerFromGitHub(r.Context(), *session.GithubID, session.Name)
+	default:
+		return Viewer{Name: session.Name, Admin: true, Private: true}, nil
 	}
-	return Viewer{Name: name, Admin: err == nil}, nil
 }
 
-func (s Sessions) setCookie(c echo.Context, value string, maxAge int) {
-	c.SetCookie(&http.Cookie{Name: sessionCookie, Value: value, Path: "/", MaxAge: maxAge, HttpOnly: true, Secure: s.Secure, SameSite: http.SameSiteLaxMode})
+func (s Sessions) setCookie(c echo.Context, name, value string, maxAge int) {
+	c.SetCookie(&http.Cookie{Name: name, Value: value, Path: "/", MaxAge: maxAge, HttpOnly: true, Secure: s.Secure, SameSite: http.SameSiteLaxMode})
 }
 
 func digest(token string) []byte {

@@ -26,7 +26,7 @@ func (p *Pages) decide(c echo.Context) error {
 	subjects := make([]triage.Subject, len(ids))
 	for i, id := range ids {
 		var err error
-		if subjects[i], err = p.open(c, idOf(id)); err != nil {
+		if subjects[i], err = p.openToAct(c, idOf(id)); err != nil {
 			return err
 		}
 	}
@@ -79,7 +79,7 @@ func (p *Pages) undo(c echo.Context) error {
 	ctx, id := c.Request().Context(), idOf(c.Param("decision"))
 	rows, err := p.Store.DecidedBy(ctx, id)
 	for i := 0; err == nil && i < len(rows); i++ {
-		_, err = p.open(c, rows[i].IssueID)
+		_, err = p.openToAct(c, rows[i].IssueID)
 	}
 	if err == nil {
 		err = triage.Undo(ctx, p.Store, auth.From(ctx).Name, id)
@@ -131,7 +131,7 @@ const activityPage = 50
 func (p *Pages) showActivity(c echo.Context) error {
 	ctx := c.Request().Context()
 	rows, err := p.Store.RecentDecisions(ctx, store.RecentDecisionsParams{
-		Before: cmp.Or(idOf(c.QueryParam("before")), math.MaxInt64), PageSize: activityPage, Private: auth.From(ctx).Admin,
+		Before: cmp.Or(idOf(c.QueryParam("before")), math.MaxInt64), PageSize: activityPage, Private: auth.From(ctx).Private,
 	})
 	if err != nil {
 		return fmt.Errorf("listing the decisions: %w", err)

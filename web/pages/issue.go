@@ -17,6 +17,7 @@ import (
 
 type issueView struct {
 	triage.Detail
+	// Admin may act on this issue, and read its notes.
 	Admin bool
 	// Shown is the run whose output is on the page, and Beside another to compare. Either may be nil.
 	Shown, Beside *shownRun
@@ -25,6 +26,8 @@ type issueView struct {
 	Original   *triage.Subject
 	Duplicates []store.DuplicatesOfIssueRow
 	Notes      []store.Note
+	Bridge     bridge
+	Bots       fromBots
 }
 
 func issueURL(id int64) string { return fmt.Sprintf("/issues/%d", id) }
@@ -46,7 +49,20 @@ func (p *Pages) subject(c echo.Context) (triage.Subject, error) {
 
 // open returns an issue, if the viewer may see it.
 func (p *Pages) open(c echo.Context, id int64) (triage.Subject, error) {
-	return triage.Open(c.Request().Context(), p.Store, id, auth.From(c.Request().Context()).Admin)
+	subject, err := triage.Open(c.Request().Context(), p.Store, id, true)
+	if err == nil && !auth.From(c.Request().Context()).Reads(subject.Repository) {
+		return triage.Subject{}, store.ErrNotFound
+	}
+	return subject, err
+}
+
+// openToAct returns an issue, if the viewer may act on it.
+func (p *Pages) openToAct(c echo.Context, id int64) (triage.Subject, error) {
+	subject, err := p.open(c, id)
+	if err == nil && !auth.From(c.Request().Context()).Maintains(subject.Repository) {
+		return triage.Subject{}, auth.ErrRole
+	}
+	return subject, err
 }
 
 // view reads all about the issue in the path but its runs' records.
@@ -56,7 +72,7 @@ func (p *Pages) view(c echo.Context) (issueView, error) {
 		return issueView{}, err
 	}
 	detail, err := triage.Read(c.Request().Context(), p.Store, subject)
-	return issueView{Detail: detail, Admin: auth.From(c.Request().Context()).Admin}, err
+	return issueView{Detail: detail, Admin: auth.From(c.Request().Context()).Maintains(subject.Repository)}, err
 }
 
 func (p *Pages) showIssue(c echo.Context) error {
@@ -66,6 +82,9 @@ func (p *Pages) showIssue(c echo.Context) error {
 	}
 	if err == nil {
 		err = p.readAround(c, &v)
+	}
+	if err == nil {
+		v.Bots, err = p.readBots(c.Request().Context(), v.Bug.ID)
 	}
 	if err != nil {
 		return err
@@ -78,7 +97,10 @@ func (p *Pages) showIssue(c echo.Context) error {
 // readAround loads the issues around this one, and its notes.
 func (p *Pages) readAround(c echo.Context, v *issueView) (err error) {
 	ctx := c.Request().Context()
-	if v.Twins, err = triage.Twins(ctx, p.Store, v.Detail, v.Admin); err != nil {
+	if v.Twins, err = triage.Twins(ctx, p.Store, v.Detail, auth.From(ctx).Private); err != nil {
+		return err
+	}
+	if v.Bridge, err = p.readBridge(ctx, *v); err != nil {
 		return err
 	}
 	if v.Bug.DuplicateOf != nil {
@@ -131,7 +153,7 @@ func (p *Pages) showByName(c echo.Context) error {
 	ctx := c.Request().Context()
 	id, err := p.Store.FindIssueByName(ctx, store.FindIssueByNameParams{Repository: thread.Clean(c.Param("owner") + "/" + c.Param("repo")), Number: int32(number)})
 	if err == nil {
-		_, err = triage.Open(ctx, p.Store, id, auth.From(ctx).Admin)
+		_, err = p.open(c, id)
 	}
 	if err != nil {
 		return fmt.Errorf("looking an issue up by name: %w", err)

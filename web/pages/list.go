@@ -38,7 +38,7 @@ func (p *Pages) showList(c echo.Context) error {
 	ctx := c.Request().Context()
 	page, _ := strconv.Atoi(c.QueryParam("page"))
 	v := listView{Title: "All issues", Search: triage.Search{
-		Query: strings.TrimSpace(c.QueryParam("q")), Sort: c.QueryParam("sort"), Page: max(page, 1), Private: auth.From(ctx).Admin,
+		Query: strings.TrimSpace(c.QueryParam("q")), Sort: c.QueryParam("sort"), Page: max(page, 1), Private: auth.From(ctx).Private,
 	}}
 	f := frame{Title: "Issues", Nav: "/"}
 	if v.Query != "" {

@@ -191,7 +191,7 @@ func listPage(v listView) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if auth.From(ctx).Admin {
+		if auth.From(ctx).Triages() {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 19, "<div class=\"bulk\"><span>The ticked issues</span> <button class=\"button quiet\" type=\"reset\" form=\"triage\">Clear</button>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -356,7 +356,7 @@ func listHead(v listView) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if auth.From(ctx).Admin && v.Query != "" && v.About == "" && v.Refusal == "" {
+		if auth.From(ctx).SharesViews() && v.Query != "" && v.About == "" && v.Refusal == "" {
 			templ_7745c5c3_Err = viewMenu(v).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -873,7 +873,7 @@ func listRow(row store.SearchIssuesRow, changed bool) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if auth.From(ctx).Admin {
+		if auth.From(ctx).Triages() {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 68, "<input class=\"tick\" type=\"checkbox\" form=\"triage\" name=\"issue\" value=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

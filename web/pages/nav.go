@@ -11,13 +11,14 @@ import (
 	"github.com/reprodesk/reprodesk/web/auth"
 )
 
-// adminLinks close the side bar, for those who are signed in.
+// adminLinks close the side bar, each for those whose role opens it.
 var adminLinks = []navLink{
 	{Text: "Add a report", URL: "/import", Icon: "plus"},
 	{Text: "Activity", URL: "/activity", Icon: "history"},
 	{Text: "Workers", URL: "/workers", Icon: "cpu"},
 	{Text: "Repositories", URL: repositoriesURL, Icon: "folder-git-2"},
 	{Text: "Deliveries", URL: deliveriesURL, Icon: "webhook"},
+	{Text: "API and tokens", URL: tokensURL, Icon: "terminal"},
 }
 
 func searchURL(query string) string { return "/?q=" + url.QueryEscape(query) }
@@ -48,8 +49,8 @@ type side struct {
 const maxProviders = 12
 
 func (p *Pages) side(ctx context.Context, current string) (side, error) {
-	admin := auth.From(ctx).Admin
-	rows, err := p.Store.CountIssues(ctx, store.CountIssuesParams{Private: admin, Viewer: auth.From(ctx).Name})
+	viewer := auth.From(ctx)
+	rows, err := p.Store.CountIssues(ctx, store.CountIssuesParams{Private: viewer.Private, Viewer: viewer.Name})
 	if err != nil {
 		return side{}, fmt.Errorf("counting the issues: %w", err)
 	}
@@ -85,7 +86,7 @@ func (p *Pages) side(ctx context.Context, current string) (side, error) {
 		providers.Links = append(providers.Links, navLink{Text: shortProvider(name), URL: providerURL(name), Icon: "box", Count: byProvider[name]})
 	}
 	views := navGroup{Title: "Views", Links: slices.DeleteFunc(marked, func(l navLink) bool { return l.Count == 0 })}
-	if admin {
+	if viewer.SharesViews() {
 		saved, err := p.Store.SavedViews(ctx)
 		if err != nil {
 			return side{}, fmt.Errorf("listing the views: %w", err)
@@ -96,11 +97,9 @@ func (p *Pages) side(ctx context.Context, current string) (side, error) {
 	}
 	top := navGroup{Links: []navLink{all, {Text: "Insights", URL: "/insights", Icon: "chart-column"}}}
 	s := side{Groups: []navGroup{top, queues, views, providers}, Current: current, Demo: p.Sessions.Open}
-	if admin {
-		s.Groups = append(s.Groups, navGroup{Title: "Desk", Links: adminLinks})
-		if p.Missing != nil {
-			s.Missing = p.Missing()
-		}
+	s.Groups = append(s.Groups, navGroup{Title: "Desk", Links: slices.DeleteFunc(slices.Clone(adminLinks), func(l navLink) bool { return !viewer.Opens(l.URL) })})
+	if viewer.Admin && p.Missing != nil {
+		s.Missing = p.Missing()
 	}
 	return s, nil
 }

@@ -30,7 +30,7 @@ func releaseURL(provider, release string) string {
 func upgradeURL(provider string) string { return providerURL(provider) + "/upgrade" }
 
 func (p *Pages) scope(c echo.Context) survey.Scope {
-	return survey.Scope{Store: p.Store, Provider: c.Param("namespace") + "/" + c.Param("name"), Private: auth.From(c.Request().Context()).Admin}
+	return survey.Scope{Store: p.Store, Provider: c.Param("namespace") + "/" + c.Param("name"), Private: auth.From(c.Request().Context()).Private}
 }
 
 // providerFrame is that of a page below the provider's.

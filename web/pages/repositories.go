@@ -12,6 +12,7 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/desk/backlog"
 	"github.com/reprodesk/reprodesk/internal/desk/follow"
+	"github.com/reprodesk/reprodesk/internal/github"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/web/auth"
 )
@@ -40,6 +41,8 @@ func (p *Pages) githubRoutes(site *echo.Group) {
 	site.POST("/repositories/:id/backlog", p.acceptBacklog, p.connected)
 	site.POST("/repositories/:id/backlog/pause", p.pauseBacklog(true))
 	site.POST("/repositories/:id/backlog/resume", p.pauseBacklog(false))
+	site.GET("/repositories/:id/write-back", p.showWriteBack, auth.Required)
+	site.POST("/repositories/:id/write-back", p.configureWriteBack, p.connected)
 	site.GET(deliveriesURL, p.showDeliveries, auth.Required)
 	site.POST("/deliveries/:id/replay", p.replayDelivery)
 }
@@ -58,6 +61,7 @@ type repositoriesView struct {
 	// Reading says which GitHub is read, and as whom.
 	Reading   string
 	Anonymous bool
+	MayAdd    bool
 	// These are the form's.
 	Name, Provider, Refusal string
 }
@@ -70,6 +74,9 @@ func (p *Pages) renderRepositories(c echo.Context, v repositoriesView, status in
 	if v.Rows, err = p.Store.ListRepositories(c.Request().Context(), 0); err != nil {
 		return fmt.Errorf("listing the repositories: %w", err)
 	}
+	viewer := auth.From(c.Request().Context())
+	v.Rows = slices.DeleteFunc(v.Rows, func(r store.ListRepositoriesRow) bool { return !viewer.Has(github.Admin, r.Repository.ID) })
+	v.MayAdd = viewer.Admin
 	if f := p.GitHub.Follower; f != nil {
 		v.Reading, v.Anonymous = f.GitHub.URL()+" is read "+f.GitHub.Identity()+".", f.GitHub.Anonymous()
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/desk/backlog"
 	"github.com/reprodesk/reprodesk/internal/desk/follow"
+	"github.com/reprodesk/reprodesk/internal/desk/publish"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/web/auth"
@@ -26,6 +27,8 @@ type repositoryView struct {
 	Estimate   backlog.Estimate
 	NoEstimate string
 	Settings   follow.Settings
+	WriteBack  publish.Mode
+	Wrapped    []store.WrappedVersionsRow
 	Refusal    string
 }
 
@@ -85,6 +88,14 @@ func (p *Pages) renderRepository(c echo.Context, v repositoryView, status int) e
 			v.NoEstimate = asSentence(err)
 		}
 	}
+	writeBack, err := publish.Load(ctx, p.Store, v.Repository.ID)
+	if err == nil {
+		v.Wrapped, err = p.wrappedVersions(ctx, v.Repository.ID)
+	}
+	if err != nil {
+		return err
+	}
+	v.WriteBack = writeBack.Mode
 	crumbs := []link{{"Repositories", repositoriesURL}, {Text: v.Repository.Name}}
 	return p.render(c, frame{Title: v.Repository.Name, Nav: repositoriesURL, Crumbs: crumbs, Status: status}, repositoryPage(v))
 }

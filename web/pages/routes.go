@@ -6,11 +6,13 @@ import (
 	"github.com/reprodesk/reprodesk/web/auth"
 )
 
-// Routes adds every page. The group's guards keep each POST to admins; a GET that
-// only admins may see says so with auth.Required.
+// Routes adds every page. The group's guards keep each POST to those who have the
+// role for it; a GET that takes a role says so with auth.Required.
 func (p *Pages) Routes(site *echo.Group) {
 	site.GET(auth.SignInPath, p.showSignIn)
 	site.POST(auth.SignInPath, p.signIn)
+	site.GET(auth.GitHubPath, p.beginGitHubSignIn)
+	site.GET(auth.CallbackPath, p.finishGitHubSignIn)
 	site.POST("/sign-out", p.signOut)
 
 	site.GET("/", p.showList)
@@ -27,6 +29,7 @@ func (p *Pages) Routes(site *echo.Group) {
 	site.POST("/jobs/:job/cancel", p.cancelJob)
 	p.githubRoutes(site)
 	p.providerRoutes(site)
+	p.botRoutes(site)
 
 	site.GET("/issues/:id", p.showIssue)
 	site.GET("/issues/:id/progress", p.showProgress)

@@ -3,10 +3,7 @@ package follow
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/reprodesk/reprodesk/internal/claim"
@@ -124,98 +121,6 @@ func (w *writer) saveComments(ctx context.Context, comments []github.Comment, ba
 	}
 	for _, c := range comments {
 		if err := w.noteCommand(ctx, c, backlogEnds); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (w *writer) bury(ctx context.Context, kind string, ids ...int64) error {
-	if len(ids) == 0 {
-		return nil
-	}
-	return w.tx.Bury(ctx, store.BuryParams{Kind: kind, GithubIds: ids})
-}
-
-func (w *writer) deleteIssue(ctx context.Context, githubID int64) error {
-	if _, err := w.tx.DeleteIssueByGithubID(ctx, githubID); err != nil {
-		return err
-	}
-	return w.bury(ctx, anIssue, githubID)
-}
-
-func (w *writer) deleteComments(ctx context.Context, githubIDs ...int64) error {
-	if _, err := w.tx.DeleteCommentsByGithubID(ctx, githubIDs); err != nil {
-		return err
-	}
-	return w.bury(ctx, aComment, githubIDs...)
-}
-
-// moveIssue follows a transfer into the writer's repository. The issue keeps its
-// bug, and so the scenario that a person may have edited.
-func (w *writer) moveIssue(ctx context.Context, oldID int64, to github.Issue) error {
-	old, err := w.tx.GetIssueByGithubID(ctx, oldID)
-	switch {
-	case errors.Is(err, store.ErrNotFound):
-	case err != nil:
-		return err
-	case *old.RepositoryID != w.repository.ID:
-		there, err := w.tx.FindIssue(ctx, store.FindIssueParams{RepositoryID: &w.repository.ID, Number: to.Number})
-		if err == nil {
-			err = w.tx.DeleteIssue(ctx, there.ID) // it arrived before the word of its transfer
-		}
-		if err != nil && !errors.Is(err, store.ErrNotFound) {
-			return err
-		}
-		move := store.MoveIssueParams{ID: old.ID, RepositoryID: &w.repository.ID, Number: to.Number, GithubID: &to.ID, URL: string(to.URL)}
-		if err := w.tx.MoveIssue(ctx, move); err != nil {
-			return err
-		}
-		w.unread = append(w.unread, old.ID)
-	}
-	if oldID == to.ID {
-		return nil
-	}
-	return w.bury(ctx, anIssue, oldID)
-}
-
-// refetchComments makes an issue's comments those that GitHub has.
-func (f *Follower) refetchComments(ctx context.Context, repository store.Repository, issueID int64, number int32, backlogEnds time.Time) error {
-	// One that a delivery brings during the fetch is not in this list, and stays.
-	gone, err := f.Store.CommentIDs(ctx, issueID)
-	if err != nil {
-		return err
-	}
-	comments, err := f.GitHub.CommentsOn(ctx, repository.Name, number)
-	if err != nil {
-		return err
-	}
-	for _, c := range comments {
-		gone = slices.DeleteFunc(gone, func(id int64) bool { return id == c.ID })
-		if c.IssueNumber() != number || !strings.Contains(strings.ToLower(c.IssueURL), strings.ToLower("/"+repository.Name+"/")) {
-			return github.ErrNotFound // a redirect led to where the issue went
-		}
-	}
-	return f.write(ctx, func(tx *store.Tx) error {
-		w := writer{tx: tx, repository: repository}
-		// No tombstone: GitHub also hides the comments of a flagged account, for a while.
-		if _, err := tx.DeleteCommentsByGithubID(ctx, gone); err != nil {
-			return err
-		}
-		if err := w.forget(ctx, aComment, gone...); err != nil {
-			return err
-		}
-		if err := w.saveComments(ctx, comments, backlogEnds); err != nil {
-			return err
-		}
-		return tx.SetCommentCount(ctx, store.SetCommentCountParams{ID: issueID, CommentCount: int32(len(comments))}) //nolint:gosec // at most 10,000
-	})
-}
-
-// forget drops the deliveries that quote what GitHub no longer shows.
-func (w *writer) forget(ctx context.Context, kind string, githubIDs ...int64) error {
-	for _, id := range githubIDs {
-		if err := w.tx.DeleteDeliveriesQuoting(ctx, quote(kind, id)); err != nil {
 			return err
 		}
 	}

@@ -142,7 +142,7 @@ func (f *Follower) fetchMissing(ctx context.Context, issue store.Issue) error {
 		}
 		text, err := f.GitHub.Linked(fetchCtx, link)
 		if errors.Is(err, github.ErrUnusable) {
-			slog.Info("a linked file is not read", "reason", err)
+			slog.Info("a linked file is not read", "error", err)
 		} else if err != nil {
 			failures = append(failures, err)
 			continue

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/thread"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 )
 
@@ -22,6 +22,8 @@ const (
 	maxProse  = 2000
 	maxRows   = 30
 )
+
+var languages = map[string]string{".tf": "hcl", ".json": "json"}
 
 var evidenceWords = []struct {
 	evidence record.Evidence
@@ -41,7 +43,10 @@ func result(d triage.Detail, call Call) string {
 	if d.Bug.Outcome == verdict.Reproduced {
 		head = "**Reproduced.** " + plain(d.Summary.Sentence)
 	}
-	parts := []string{cmp.Or(call.Text, head), versions(d.Bug.Strip)}
+	if head = cmp.Or(call.Text, head); d.Summary.Introduced != "" {
+		head += " It was introduced " + d.Summary.Introduced + "."
+	}
+	parts := []string{head, versions(d.Bug.Strip)}
 	if d.Revision != nil {
 		parts = append(parts, config(*d.Revision))
 	}
@@ -93,13 +98,13 @@ func config(r store.Revision) string {
 				if name != scenario.MainFile {
 					parts = append(parts, plain(name))
 				}
-				parts = append(parts, fenced(step.Files[name], path.Ext(name) == ".tf"))
+				parts = append(parts, thread.Fenced(step.Files[name], languages[path.Ext(name)]))
 			}
 		}
 		before = step.Files
 	}
 	if assertion := r.Scenario.Symptom.Assertion; assertion != "" {
-		parts = append(parts, "On a healthy version this holds:", fenced(assertion, true))
+		parts = append(parts, "On a healthy version this holds:", thread.Fenced(assertion, "hcl"))
 	}
 	text := strings.Join(parts, "\n\n")
 	if len(text) > maxConfig {
@@ -123,20 +128,6 @@ func describe(step scenario.Step) string {
 		text += ", with no refresh"
 	}
 	return text + "."
-}
-
-var backticks = regexp.MustCompile("`{3,}")
-
-// fenced sets a stranger's text in a fence that it cannot close.
-func fenced(text string, hcl bool) string {
-	fence, language := "```", "text"
-	for _, inner := range backticks.FindAllString(text, -1) {
-		fence = max(fence, inner+"`")
-	}
-	if hcl {
-		language = "hcl"
-	}
-	return fence + language + "\n" + strings.TrimRight(text, "\n") + "\n" + fence
 }
 
 // A backslash does not stop a mention, a reference or a bare link, which GitHub

@@ -146,7 +146,7 @@ func TestOneSummaryAndACommentOnlyWhenSomebodyMustAct(t *testing.T) {
 	d.found(issue, verdict.Reproduced, "", "+3.4.3", "3.5.0")
 	comments = d.publish(issue)
 	require.Len(t, comments, 1)
-	for _, want := range []string{"**Reproduced.**", "| 3.4.3 | not affected |\n| 3.5.0 | affected |", "needs no cloud", "```hcl\n" + config + "```", "(https://desk.example.com/issues/2)"} {
+	for _, want := range []string{"**Reproduced.**", "| 3.4.3 | not affected |\n| 3.5.0 | affected |", "needs no cloud", "```hcl\n" + config + "```", fmt.Sprintf("(https://desk.example.com/issues/%d)", d.subject(issue).Issue.ID)} {
 		assert.Contains(t, comments[0], want)
 	}
 	assert.Equal(t, []string{"confirmed"}, issue.LabelNames())

@@ -110,6 +110,11 @@ func (j *job) draft(ctx context.Context, selection reproduce.Selection) error {
 	if err != nil {
 		return err
 	}
+	if result.Scenario == nil {
+		if borrowed, err := j.borrowUpstream(ctx, result.Facts, selection); borrowed || err != nil {
+			return err
+		}
+	}
 	switch {
 	case result.Scenario == nil && j.shown():
 		return nil // a config that its reporter took back still reproduces the bug

@@ -85,3 +85,12 @@ WHERE repository_id = @repository_id::bigint AND github_id IS NOT NULL AND seen_
 
 -- name: DeleteIssue :exec
 DELETE FROM issues WHERE id = @id;
+
+-- name: PublicIssuesNamed :many
+-- Each name is like owner/repository#12.
+SELECT named.name::text AS name, issues.id, bugs.id AS bug_id, bugs.queue
+FROM unnest(@names::text[]) AS named(name)
+JOIN repositories r ON lower(r.name) = lower(split_part(named.name, '#', 1)) AND NOT r.private
+JOIN issues ON issues.repository_id = r.id AND issues.number = substring(named.name FROM '#(\d{1,9})$')::integer
+JOIN bugs ON bugs.id = issues.bug_id
+ORDER BY issues.id;

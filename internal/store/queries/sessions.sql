@@ -5,10 +5,10 @@ INSERT INTO sign_in_links (token, expires_at) VALUES (@token, @expires_at);
 DELETE FROM sign_in_links WHERE token = @token AND expires_at > now();
 
 -- name: AddSession :exec
-INSERT INTO sessions (token, name, expires_at) VALUES (@token, @name, @expires_at);
+INSERT INTO sessions (token, name, github_id, expires_at) VALUES (@token, @name, @github_id, @expires_at);
 
 -- name: GetSession :one
-SELECT name FROM sessions WHERE token = @token AND expires_at > now();
+SELECT name, github_id FROM sessions WHERE token = @token AND expires_at > now();
 
 -- name: DeleteSession :exec
 DELETE FROM sessions WHERE token = @token OR expires_at < now();

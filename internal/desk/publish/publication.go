@@ -1,0 +1,122 @@
+package publish
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/reprodesk/reprodesk/internal/desk/triage"
+	"github.com/reprodesk/reprodesk/internal/github"
+	"github.com/reprodesk/reprodesk/internal/store"
+)
+
+// A publication is the work on one issue.
+type publication struct {
+	*Publisher
+	triage.Subject
+	written store.Written
+	// checked is set once GitHub has said that the issue takes writes.
+	checked bool
+	// commented is set once there is a new comment.
+	commented bool
+}
+
+var errLocked = errors.New("the issue is locked, or has moved")
+
+func (p *publication) run(ctx context.Context, issueID int64) (err error) {
+	if p.Subject, err = triage.Open(ctx, p.Store, issueID, true); err != nil {
+		return err
+	}
+	settings, err := Load(ctx, p.Store, p.Repository.ID)
+	if err != nil || settings.Mode != On {
+		return err
+	}
+	if err = p.assign(ctx); err == nil {
+		err = p.answer(ctx, settings)
+	}
+	if errors.Is(err, errLocked) {
+		return nil
+	}
+	return err
+}
+
+func (p *publication) answer(ctx context.Context, settings Settings) error {
+	// A result in mid-run is about to change, and a ruling ends write-back.
+	duplicate := p.Bug.Ruling == store.Duplicate
+	if p.Bug.Work != store.Idle || p.Bug.Ruling != "" && !duplicate {
+		return nil
+	}
+	a, err := answerOn(ctx, p.Store, p.Subject, settings)
+	if err != nil {
+		return err
+	}
+	fresh := p.Issue.OpenedAt != nil && !p.Issue.OpenedAt.Before(settings.Since.Truncate(time.Second))
+	if err := p.findPosted(ctx); err != nil {
+		return err
+	}
+	if fresh || p.written.Comment != 0 {
+		if err := p.comment(ctx, a); err != nil {
+			return err
+		}
+	} else if !duplicate {
+		a.Labels = nil // an older issue gets only what a person has decided
+	}
+	return p.label(ctx, a.Labels)
+}
+
+// check asks before the first write, as a lock is not among what is stored.
+func (p *publication) check(ctx context.Context) error {
+	if p.checked {
+		return nil
+	}
+	issue, err := p.GitHub.Issue(ctx, p.Repository.Name, p.Issue.Number)
+	if err == nil && (issue.Locked || issue.ID != *p.Issue.GithubID) {
+		return errLocked
+	}
+	p.checked = err == nil
+	return err
+}
+
+// write makes a change on GitHub, and stores what it has done to p.written.
+func (p *publication) write(ctx context.Context, change func() error) error {
+	if err := p.check(ctx); err != nil {
+		return err
+	}
+	if err := change(); err != nil {
+		return err
+	}
+	return p.save(ctx)
+}
+
+func (p *publication) save(ctx context.Context) error {
+	return p.Store.SaveWritten(ctx, store.SaveWrittenParams{IssueID: p.Issue.ID, Written: p.written})
+}
+
+func (p *publication) assign(ctx context.Context) error {
+	from, to := p.written.Assignee, p.Bug.Assignee
+	if !github.IsLogin(to) {
+		to = ""
+	}
+	if from == to {
+		return nil
+	}
+	return p.write(ctx, func() error {
+		p.written.Assignee = to
+		return p.GitHub.Reassign(ctx, p.Repository.Name, p.Issue.Number, from, to)
+	})
+}
+
+// label puts back no label that somebody took off, except after a comment of ours:
+// repositories' own automation clears some on any comment.
+func (p *publication) label(ctx context.Context, want []string) error {
+	add := slices.DeleteFunc(slices.Clone(want), func(l string) bool { return !p.commented && slices.Contains(p.written.Labels, l) })
+	remove := slices.DeleteFunc(slices.Clone(p.written.Labels), func(l string) bool { return slices.Contains(want, l) })
+	if len(add)+len(remove) == 0 {
+		return nil
+	}
+	return p.write(ctx, func() error {
+		p.written.Labels = want
+		return p.GitHub.Relabel(ctx, p.Repository.Name, p.Issue.Number, add, remove)
+	})
+}
