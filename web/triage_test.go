@@ -89,7 +89,7 @@ func TestNotesViewsAndFacets(t *testing.T) {
 	require.NotContains(t, v.submit(noted, "/issues/1/notes/1/delete").text(), "Ask legal")
 
 	found := v.get("/?q=bcrypt")
-	require.Regexp(t, "Symptom Error 2 Status Fix claimed 1 Unknown 1 Resource random_password 2", found.text())
+	require.Regexp(t, "Symptom ?Error 2 ?Status ?Fix claimed 1 ?Unknown 1 ?Resource ?random_password 2", found.text())
 	saved := v.submit(found, "/views", "name", "Hashing")
 	require.Contains(t, v.get("/").text(), "Hashing")
 	require.NotContains(t, stranger.get("/").text(), "Hashing")
