@@ -24,6 +24,7 @@ sql:
           - { column: bugs.symptom, go_type: github.com/reprodesk/reprodesk/internal/scenario.Kind }
           - { column: bugs.measured, go_type: github.com/reprodesk/reprodesk/internal/verdict.Strip }
           - { column: bugs.strip, go_type: github.com/reprodesk/reprodesk/internal/verdict.Strip }
+          - { column: bugs.sketch, go_type: github.com/reprodesk/reprodesk/internal/verdict.Strip }
           - { column: bugs.arriving, go_type: github.com/reprodesk/reprodesk/internal/verdict.Strip }
           - { column: bugs.fix_status, go_type: github.com/reprodesk/reprodesk/internal/fix.Status }
           - { column: bugs.work, go_type: { type: Work } }

@@ -21,6 +21,9 @@ CREATE TABLE worker_builds (
     seen_at timestamptz NOT NULL
 );
 
+-- The strip as a list draws it: without reasons, and without most inferred cells.
+ALTER TABLE bugs ADD sketch json NOT NULL DEFAULT '[]';
+
 -- What lists filter, sort and count by, copied from an issue, its bug and its
 -- repository. Those rows are wide, and joining them all would take most of a second.
 CREATE TABLE listings (

@@ -9,7 +9,9 @@ SELECT n, issues.id, 'user' || n, repeat('We see this too, on the version in the
 FROM issues, generate_series(1, 5) n;
 
 INSERT INTO releases (provider, version, has_build) SELECT 'hashicorp/random', '3.' || n || '.0', false FROM generate_series(100, 399) n;
-UPDATE bugs SET strip = (strip::jsonb || (
-    SELECT jsonb_agg(jsonb_build_object('version', '3.' || n || '.0', 'verdict', 'not_affected', 'evidence', 'local', 'measured', false,
-        'reason', 'Not run: 3.9.0 and 3.400.0 on either side are both not affected.') ORDER BY n)
-    FROM generate_series(100, 399) n))::json;
+UPDATE bugs SET measured = (measured::jsonb || '[{"version": "3.399.0", "verdict": "not_affected", "evidence": "local", "measured": true}]')::json;
+
+-- Bisection may take fewer than the ten runs that each copy gets.
+INSERT INTO runs (bug_id, scenario, version, attempt, key, evidence, record, base_id)
+SELECT bug_id, scenario, version, attempt + 2, key || '+', evidence, record, base_id FROM runs ORDER BY id LIMIT greatest(10 - (SELECT count(*) FROM runs), 0);
+INSERT INTO verdicts (run_id, verdict) SELECT copy.id, verdict FROM runs copy JOIN runs ON copy.key = runs.key || '+' JOIN verdicts ON run_id = runs.id;

@@ -10,6 +10,9 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+
+	"github.com/reprodesk/reprodesk/internal/desk/derive"
+	"github.com/reprodesk/reprodesk/internal/store"
 )
 
 // The desks are copies of one report that was really reproduced, so every row
@@ -37,6 +40,7 @@ var copies = []struct {
 		"revision":   ifReproduced("revision", "0"),
 		"measured":   ifReproduced("measured", "'[]'"),
 		"strip":      ifReproduced("strip", "'[]'"),
+		"sketch":     ifReproduced("sketch", "'[]'"),
 		"affected":   ifReproduced("affected", "'{}'"),
 		"fix_status": ifReproduced("fix_status", "'unknown'"),
 	}},
@@ -110,7 +114,18 @@ func (b bench) reproduceModel(ctx context.Context, conn *pgx.Conn, url string) e
 			return fmt.Errorf("%s was not reproduced: see what `reprodesk reproduce` says of it", model)
 		}
 	}
-	return execute(ctx, conn, modelSQL)
+	if err := execute(ctx, conn, modelSQL); err != nil {
+		return err
+	}
+	db, err := store.Connect(ctx, url)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	return db.InTx(ctx, func(tx *store.Tx) error {
+		_, err := derive.Bug(ctx, tx, 1)
+		return err
+	})
 }
 
 func multiply(ctx context.Context, conn *pgx.Conn, issues int) error {

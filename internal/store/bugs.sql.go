@@ -50,7 +50,7 @@ func (q *Queries) CancelWork(ctx context.Context, id int64) error {
 }
 
 const createBug = `-- name: CreateBug :one
-INSERT INTO bugs DEFAULT VALUES RETURNING id, provider, symptom, resources, reported_version, assertion, pinned, wanted, ruling, ruling_note, ruled_by, corrections, assignee, accepted, snoozed_until, ticket, redraft, bisect, work, stage, progress, arriving, outcome, reason, revision, measured, strip, affected, fix_status, fixed_in, fixed_exactly, claimed_in, queue, rank, rank_reasons, changed_at, duplicate_of
+INSERT INTO bugs DEFAULT VALUES RETURNING id, provider, symptom, resources, reported_version, assertion, pinned, wanted, ruling, ruling_note, ruled_by, corrections, assignee, accepted, snoozed_until, ticket, redraft, bisect, work, stage, progress, arriving, outcome, reason, revision, measured, strip, affected, fix_status, fixed_in, fixed_exactly, claimed_in, queue, rank, rank_reasons, changed_at, duplicate_of, sketch
 `
 
 func (q *Queries) CreateBug(ctx context.Context) (Bug, error) {
@@ -94,6 +94,7 @@ func (q *Queries) CreateBug(ctx context.Context) (Bug, error) {
 		&i.RankReasons,
 		&i.ChangedAt,
 		&i.DuplicateOf,
+		&i.Sketch,
 	)
 	return i, err
 }
@@ -115,7 +116,7 @@ func (q *Queries) FinishWork(ctx context.Context, arg FinishWorkParams) error {
 }
 
 const getBug = `-- name: GetBug :one
-SELECT id, provider, symptom, resources, reported_version, assertion, pinned, wanted, ruling, ruling_note, ruled_by, corrections, assignee, accepted, snoozed_until, ticket, redraft, bisect, work, stage, progress, arriving, outcome, reason, revision, measured, strip, affected, fix_status, fixed_in, fixed_exactly, claimed_in, queue, rank, rank_reasons, changed_at, duplicate_of FROM bugs WHERE id = $1
+SELECT id, provider, symptom, resources, reported_version, assertion, pinned, wanted, ruling, ruling_note, ruled_by, corrections, assignee, accepted, snoozed_until, ticket, redraft, bisect, work, stage, progress, arriving, outcome, reason, revision, measured, strip, affected, fix_status, fixed_in, fixed_exactly, claimed_in, queue, rank, rank_reasons, changed_at, duplicate_of, sketch FROM bugs WHERE id = $1
 `
 
 func (q *Queries) GetBug(ctx context.Context, id int64) (Bug, error) {
@@ -159,12 +160,13 @@ func (q *Queries) GetBug(ctx context.Context, id int64) (Bug, error) {
 		&i.RankReasons,
 		&i.ChangedAt,
 		&i.DuplicateOf,
+		&i.Sketch,
 	)
 	return i, err
 }
 
 const lockBug = `-- name: LockBug :one
-SELECT id, provider, symptom, resources, reported_version, assertion, pinned, wanted, ruling, ruling_note, ruled_by, corrections, assignee, accepted, snoozed_until, ticket, redraft, bisect, work, stage, progress, arriving, outcome, reason, revision, measured, strip, affected, fix_status, fixed_in, fixed_exactly, claimed_in, queue, rank, rank_reasons, changed_at, duplicate_of FROM bugs WHERE id = $1 FOR NO KEY UPDATE
+SELECT id, provider, symptom, resources, reported_version, assertion, pinned, wanted, ruling, ruling_note, ruled_by, corrections, assignee, accepted, snoozed_until, ticket, redraft, bisect, work, stage, progress, arriving, outcome, reason, revision, measured, strip, affected, fix_status, fixed_in, fixed_exactly, claimed_in, queue, rank, rank_reasons, changed_at, duplicate_of, sketch FROM bugs WHERE id = $1 FOR NO KEY UPDATE
 `
 
 func (q *Queries) LockBug(ctx context.Context, id int64) (Bug, error) {
@@ -208,6 +210,7 @@ func (q *Queries) LockBug(ctx context.Context, id int64) (Bug, error) {
 		&i.RankReasons,
 		&i.ChangedAt,
 		&i.DuplicateOf,
+		&i.Sketch,
 	)
 	return i, err
 }
@@ -285,19 +288,20 @@ func (q *Queries) SetBugAssertion(ctx context.Context, arg SetBugAssertionParams
 }
 
 const setBugDerived = `-- name: SetBugDerived :one
-UPDATE bugs SET strip = $1, affected = coalesce($2::text[], '{}'), fix_status = $3, fixed_in = $4,
-    outcome = $5, reason = $6, fixed_exactly = $7,
-    claimed_in = $8, queue = $9, rank = $10, rank_reasons = coalesce($11::text[], '{}'),
+UPDATE bugs SET strip = $1, sketch = $2, affected = coalesce($3::text[], '{}'), fix_status = $4, fixed_in = $5,
+    outcome = $6, reason = $7, fixed_exactly = $8,
+    claimed_in = $9, queue = $10, rank = $11, rank_reasons = coalesce($12::text[], '{}'),
     -- A re-run passes through 'new', which is no news.
-    accepted = accepted AND ($9 IN (queue, 'new', 'ruled') OR queue IN ('new', 'ruled')),
-    snoozed_until = CASE WHEN $9 IN (queue, 'new', 'ruled') OR queue IN ('new', 'ruled') THEN snoozed_until END,
-    changed_at = CASE WHEN fix_status = $3 THEN changed_at ELSE now() END
-WHERE id = $12
-RETURNING id, provider, symptom, resources, reported_version, assertion, pinned, wanted, ruling, ruling_note, ruled_by, corrections, assignee, accepted, snoozed_until, ticket, redraft, bisect, work, stage, progress, arriving, outcome, reason, revision, measured, strip, affected, fix_status, fixed_in, fixed_exactly, claimed_in, queue, rank, rank_reasons, changed_at, duplicate_of
+    accepted = accepted AND ($10 IN (queue, 'new', 'ruled') OR queue IN ('new', 'ruled')),
+    snoozed_until = CASE WHEN $10 IN (queue, 'new', 'ruled') OR queue IN ('new', 'ruled') THEN snoozed_until END,
+    changed_at = CASE WHEN fix_status = $4 THEN changed_at ELSE now() END
+WHERE id = $13
+RETURNING id, provider, symptom, resources, reported_version, assertion, pinned, wanted, ruling, ruling_note, ruled_by, corrections, assignee, accepted, snoozed_until, ticket, redraft, bisect, work, stage, progress, arriving, outcome, reason, revision, measured, strip, affected, fix_status, fixed_in, fixed_exactly, claimed_in, queue, rank, rank_reasons, changed_at, duplicate_of, sketch
 `
 
 type SetBugDerivedParams struct {
 	Strip        verdict.Strip
+	Sketch       verdict.Strip
 	Affected     []string
 	FixStatus    fix.Status
 	FixedIn      string
@@ -314,6 +318,7 @@ type SetBugDerivedParams struct {
 func (q *Queries) SetBugDerived(ctx context.Context, arg SetBugDerivedParams) (Bug, error) {
 	row := q.db.QueryRow(ctx, setBugDerived,
 		arg.Strip,
+		arg.Sketch,
 		arg.Affected,
 		arg.FixStatus,
 		arg.FixedIn,
@@ -365,6 +370,7 @@ func (q *Queries) SetBugDerived(ctx context.Context, arg SetBugDerivedParams) (B
 		&i.RankReasons,
 		&i.ChangedAt,
 		&i.DuplicateOf,
+		&i.Sketch,
 	)
 	return i, err
 }

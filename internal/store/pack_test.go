@@ -2,6 +2,8 @@ package store_test
 
 import (
 	"crypto/rand"
+	"crypto/sha256"
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -23,6 +25,8 @@ func noise(words int) string {
 	}
 	return text.String()
 }
+
+func digestOf(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
 
 func runWith(hash, version, output string, evidence record.Evidence) record.Run {
 	return record.Run{Scenario: hash, Attempt: 1, Evidence: evidence, Provider: record.Build{Version: version}, Steps: []record.Step{{Commands: []record.Command{{Output: output}}}}}
@@ -71,7 +75,9 @@ func TestRetentionKeepsTheEvidenceForEveryCurrentVerdict(t *testing.T) {
 	current := runWith(now, "redone", shared+"second", record.Local)
 	saveAll(t, s, bug.ID,
 		runWith(now, "discarded", shared, record.Local), runWith(now, "redone", shared, record.Local), current,
-		runWith("earlier", "earlier", noise(100), record.Local), runWith("earlier", "live", "", record.Live))
+		runWith("earlier", "earlier", noise(100), record.Local), runWith("earlier", "live", "", record.Live), runWith(digestOf("{}"), "proposed", shared, record.Local))
+	_, err = s.Pool.Exec(ctx, "INSERT INTO proposals (bug_id, author, note, content) VALUES ($1, 'bot', '', '{}')", bug.ID)
+	require.NoError(t, err)
 	_, err = s.DiscardRuns(ctx, store.DiscardRunsParams{BugID: bug.ID, Version: "discarded", DiscardedBy: "maintainer"})
 	require.NoError(t, err)
 	left := func(work store.Work, before time.Time) (versions string) {
@@ -82,10 +88,10 @@ func TestRetentionKeepsTheEvidenceForEveryCurrentVerdict(t *testing.T) {
 		require.NoError(t, s.Pool.QueryRow(ctx, "SELECT string_agg(version, ' ' ORDER BY id) || ', ' || (SELECT count(*) FROM run_bases) FROM runs").Scan(&versions))
 		return versions
 	}
-	const all = "discarded redone redone earlier live, 2"
+	const all = "discarded redone redone earlier live proposed, 3"
 	require.Equal(t, all, left(store.Idle, time.Now().Add(-time.Hour)), "they are young")
 	require.Equal(t, all, left(store.Running, time.Now().Add(time.Hour)), "a job may count on them")
-	require.Equal(t, "redone live, 1", left(store.Idle, time.Now().Add(time.Hour)))
+	require.Equal(t, "redone live proposed, 2", left(store.Idle, time.Now().Add(time.Hour)))
 	_, loaded, err := s.RecallRun(ctx, bug.ID, current)
 	require.NoError(t, err)
 	require.Equal(t, current, loaded, "the run that its base was made of is gone")

@@ -65,6 +65,7 @@ type Bug struct {
 	RankReasons     []string
 	ChangedAt       time.Time
 	DuplicateOf     *int64
+	Sketch          verdict.Strip
 }
 
 type Change struct {

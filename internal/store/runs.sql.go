@@ -77,6 +77,7 @@ const dropOldRuns = `-- name: DropOldRuns :execrows
 DELETE FROM runs r
 WHERE r.bug_id = ANY ($1::bigint[]) AND r.created_at < $2 AND (r.discarded_by IS NOT NULL OR r.evidence <> 'live' AND (
     NOT EXISTS (SELECT FROM bugs JOIN scenarios s ON s.bug_id = bugs.id AND s.revision = bugs.revision WHERE bugs.id = r.bug_id AND s.hash = r.scenario)
+    AND NOT EXISTS (SELECT FROM proposals p WHERE p.bug_id = r.bug_id AND p.state IN ('pending', 'held') AND encode(sha256(p.content), 'hex') = r.scenario)
     OR EXISTS (SELECT FROM runs newer WHERE newer.bug_id = r.bug_id AND newer.key = r.key AND newer.id > r.id
         AND newer.evidence <> 'live' AND newer.discarded_by IS NULL)))
 `
@@ -86,7 +87,7 @@ type DropOldRunsParams struct {
 	Before time.Time
 }
 
-// What stays is each newest run of the current scenario, and every live record that was not discarded.
+// What stays is each newest run of the current scenario or of an open proposal, and every live record that was not discarded.
 func (q *Queries) DropOldRuns(ctx context.Context, arg DropOldRunsParams) (int64, error) {
 	result, err := q.db.Exec(ctx, dropOldRuns, arg.BugIds, arg.Before)
 	if err != nil {

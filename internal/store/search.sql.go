@@ -81,7 +81,7 @@ func (q *Queries) CountWork(ctx context.Context, private bool) (CountWorkRow, er
 
 const issuesLike = `-- name: IssuesLike :many
 SELECT issues.id, issues.number, issues.title, issues.closed, bugs.outcome, bugs.fix_status, bugs.fixed_in, bugs.fixed_exactly,
-    bugs.claimed_in, bugs.strip, bugs.symptom, (readings.facts -> 'symptom')::text AS reported
+    bugs.claimed_in, bugs.sketch AS strip, bugs.symptom, (readings.facts -> 'symptom')::text AS reported
 FROM bugs JOIN issues ON bug_id = bugs.id JOIN readings ON issue_id = issues.id
 WHERE bugs.provider = $1 AND bugs.resources[1] = $2::text AND bugs.ruling <> 'duplicate' AND bugs.id <> $3
     AND ($4::boolean OR NOT EXISTS (SELECT 1 FROM repositories r WHERE r.id = repository_id AND r.private))
@@ -157,30 +157,32 @@ WITH worded AS MATERIALIZED (
         CASE $4::text WHEN 'newest' THEN l.opened_at WHEN 'changed' THEN l.changed_at WHEN 'reactions' THEN l.reactions ELSE l.rank END AS weight
     FROM listings l
     WHERE ($2::boolean OR NOT l.private)
-        AND ($3::text = '' OR l.issue_id IN (SELECT worded.id FROM worded))
-        AND ($5::integer = 0 OR l.number = $5::integer)
-        AND ($6::text = '' OR l.queue = $6::text)
-        AND CASE $7::text
+        AND ($3::text = '' OR CASE WHEN $5::boolean
+            THEN (SELECT readings.words @@ nullif($3::text, '')::tsquery FROM readings WHERE readings.issue_id = l.issue_id)
+            ELSE l.issue_id IN (SELECT worded.id FROM worded) END)
+        AND ($6::integer = 0 OR l.number = $6::integer)
+        AND ($7::text = '' OR l.queue = $7::text)
+        AND CASE $8::text
             WHEN 'accepted' THEN l.accepted
             WHEN 'snoozed' THEN l.snoozed_until > now()
             WHEN 'duplicate' THEN l.duplicate
-            WHEN 'changed' THEN l.changed_at > extract(epoch FROM $8::timestamptz)::float8
-            ELSE $6::text = '' OR NOT l.accepted AND (l.snoozed_until IS NULL OR l.snoozed_until <= now()) END
-        AND ($9::text = '' OR l.assignee = $9::text)
-        AND ($10::text = '' OR l.closed = ($10::text = 'closed'))
-        AND ($11::text = '' OR l.work = $11::text)
-        AND ($12::text = '' OR l.outcome = $12::text)
-        AND ($13::text = '' OR l.fix_status = $13::text)
-        AND ($14::text = '' OR l.symptom = $14::text)
-        AND ($15::text = '' OR $15::text IN (l.provider, split_part(l.provider, '/', 2)))
-        AND ($16::text = '' OR $16::text = ANY (l.resources))
-        AND ($17::text = '' OR l.bug_id IN (SELECT bugs.id FROM bugs WHERE bugs.affected @> ARRAY[$17::text]))
-        AND ($18::text = '' OR $18::text = ANY (l.labels))
-        AND ($19::text = '' OR l.author = $19::text)
-        AND ($20::text = '' OR l.repository_id IN (SELECT r.id FROM repositories r WHERE lower(r.name) = $20::text))
+            WHEN 'changed' THEN l.changed_at > extract(epoch FROM $9::timestamptz)::float8
+            ELSE $7::text = '' OR NOT l.accepted AND (l.snoozed_until IS NULL OR l.snoozed_until <= now()) END
+        AND ($10::text = '' OR l.assignee = $10::text)
+        AND ($11::text = '' OR l.closed = ($11::text = 'closed'))
+        AND ($12::text = '' OR l.work = $12::text)
+        AND ($13::text = '' OR l.outcome = $13::text)
+        AND ($14::text = '' OR l.fix_status = $14::text)
+        AND ($15::text = '' OR l.symptom = $15::text)
+        AND ($16::text = '' OR $16::text IN (l.provider, split_part(l.provider, '/', 2)))
+        AND ($17::text = '' OR $17::text = ANY (l.resources))
+        AND ($18::text = '' OR l.bug_id IN (SELECT bugs.id FROM bugs WHERE bugs.affected @> ARRAY[$18::text]))
+        AND ($19::text = '' OR $19::text = ANY (l.labels))
+        AND ($20::text = '' OR l.author = $20::text)
+        AND ($21::text = '' OR l.repository_id IN (SELECT r.id FROM repositories r WHERE lower(r.name) = $21::text))
 ), page AS (
-    SELECT id, weight FROM matching WHERE $21::bigint = 0 OR (weight, id) < ($22::float8, $21::bigint)
-    ORDER BY weight DESC, id DESC LIMIT $24 OFFSET $23
+    SELECT id, weight FROM matching WHERE $22::bigint = 0 OR (weight, id) < ($23::float8, $22::bigint)
+    ORDER BY weight DESC, id DESC LIMIT $25 OFFSET $24
 ), kinds AS (
     SELECT symptom, fix_status, resource, count(*) AS issues FROM matching GROUP BY 1, 2, 3
 ), facets AS (
@@ -191,7 +193,7 @@ WITH worded AS MATERIALIZED (
 SELECT issues.id, issues.number, issues.title, issues.closed, issues.sample, issues.reactions,
     coalesce(repositories.name, '')::text AS repository,
     bugs.provider, bugs.symptom, bugs.resources, bugs.reported_version, bugs.outcome, bugs.work, bugs.stage, bugs.progress,
-    bugs.strip, bugs.arriving, bugs.fix_status, bugs.fixed_in, bugs.fixed_exactly, bugs.claimed_in, bugs.ruling, bugs.queue, bugs.rank_reasons, bugs.changed_at,
+    bugs.sketch AS strip, bugs.arriving, bugs.fix_status, bugs.fixed_in, bugs.fixed_exactly, bugs.claimed_in, bugs.ruling, bugs.queue, bugs.rank_reasons, bugs.changed_at,
     bugs.accepted, bugs.assignee, bugs.snoozed_until,
     (CASE WHEN $1::boolean THEN (SELECT sum(issues) FROM kinds) ELSE 0 END)::bigint AS total, page.weight::float8 AS weight,
     (CASE WHEN $1::boolean AND row_number() OVER (ORDER BY page.weight DESC, page.id DESC) = 1
@@ -209,6 +211,7 @@ type SearchIssuesParams struct {
 	Private     bool
 	Words       string
 	Sort        string
+	Probe       bool
 	Number      int32
 	Queue       string
 	Mark        string
@@ -274,6 +277,7 @@ func (q *Queries) SearchIssues(ctx context.Context, arg SearchIssuesParams) ([]S
 		arg.Private,
 		arg.Words,
 		arg.Sort,
+		arg.Probe,
 		arg.Number,
 		arg.Queue,
 		arg.Mark,

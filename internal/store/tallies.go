@@ -56,6 +56,9 @@ func (s *Store) SearchIssues(ctx context.Context, arg SearchIssuesParams) ([]Sea
 	question.Sort, question.Skip, question.PageSize, question.AfterID, question.AfterWeight = "", 0, 0, 0, 0
 	summary, known := s.searches.get(question)
 	arg.Summarize = !known
+	// Where many issues have the words, an early page is found sooner by trying
+	// each issue in turn than by gathering all that have them.
+	arg.Probe = known && arg.AfterID == 0 && (int64(arg.Skip)+int64(arg.PageSize))*100 <= summary.total
 	rows, err := s.Queries.SearchIssues(ctx, arg)
 	if err != nil || len(rows) == 0 {
 		return rows, err

@@ -26,6 +26,11 @@ func Parse(text string) (string, error) {
 // Compare orders a and b, with a pre-release before its release. Text that is
 // no version sorts first, so that the order is total.
 func Compare(a, b string) int {
+	if x, ok := plain(a); ok {
+		if y, ok := plain(b); ok {
+			return slices.Compare(x[:], y[:])
+		}
+	}
 	va, errA := goversion.NewVersion(a)
 	vb, errB := goversion.NewVersion(b)
 	switch {
@@ -39,6 +44,23 @@ func Compare(a, b string) int {
 	return va.Compare(vb)
 }
 
+// plain reads a version of three numbers. Nearly all are, a page compares
+// thousands, and the library parses each with a regular expression.
+func plain(v string) (numbers [3]int, ok bool) {
+	part, digits := 0, 0
+	for _, c := range []byte(v) {
+		switch {
+		case c >= '0' && c <= '9' && digits < 9:
+			numbers[part], digits = numbers[part]*10+int(c-'0'), digits+1
+		case c == '.' && digits > 0 && part < 2:
+			part, digits = part+1, 0
+		default:
+			return numbers, false
+		}
+	}
+	return numbers, part == 2 && digits > 0
+}
+
 // Less reports whether a is older than b.
 func Less(a, b string) bool { return Compare(a, b) < 0 }
 
@@ -49,6 +71,9 @@ func Sorted(versions []string) []string {
 
 // Major returns the first number of v, or -1 when v is no version.
 func Major(v string) int {
+	if numbers, ok := plain(v); ok {
+		return numbers[0]
+	}
 	parsed, err := goversion.NewVersion(v)
 	if err != nil {
 		return -1

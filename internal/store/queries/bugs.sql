@@ -39,7 +39,7 @@ UPDATE bugs SET work = 'idle', stage = '', progress = '', arriving = '[]', redra
 WHERE id = @id;
 
 -- name: SetBugDerived :one
-UPDATE bugs SET strip = @strip, affected = coalesce(@affected::text[], '{}'), fix_status = @fix_status, fixed_in = @fixed_in,
+UPDATE bugs SET strip = @strip, sketch = @sketch, affected = coalesce(@affected::text[], '{}'), fix_status = @fix_status, fixed_in = @fixed_in,
     outcome = @outcome, reason = @reason, fixed_exactly = @fixed_exactly,
     claimed_in = @claimed_in, queue = @queue, rank = @rank, rank_reasons = coalesce(@rank_reasons::text[], '{}'),
     -- A re-run passes through 'new', which is no news.

@@ -9,7 +9,9 @@ WITH worded AS MATERIALIZED (
         CASE @sort::text WHEN 'newest' THEN l.opened_at WHEN 'changed' THEN l.changed_at WHEN 'reactions' THEN l.reactions ELSE l.rank END AS weight
     FROM listings l
     WHERE (@private::boolean OR NOT l.private)
-        AND (@words::text = '' OR l.issue_id IN (SELECT worded.id FROM worded))
+        AND (@words::text = '' OR CASE WHEN @probe::boolean
+            THEN (SELECT readings.words @@ nullif(@words::text, '')::tsquery FROM readings WHERE readings.issue_id = l.issue_id)
+            ELSE l.issue_id IN (SELECT worded.id FROM worded) END)
         AND (@number::integer = 0 OR l.number = @number::integer)
         AND (@queue::text = '' OR l.queue = @queue::text)
         AND CASE @mark::text
@@ -43,7 +45,7 @@ WITH worded AS MATERIALIZED (
 SELECT issues.id, issues.number, issues.title, issues.closed, issues.sample, issues.reactions,
     coalesce(repositories.name, '')::text AS repository,
     bugs.provider, bugs.symptom, bugs.resources, bugs.reported_version, bugs.outcome, bugs.work, bugs.stage, bugs.progress,
-    bugs.strip, bugs.arriving, bugs.fix_status, bugs.fixed_in, bugs.fixed_exactly, bugs.claimed_in, bugs.ruling, bugs.queue, bugs.rank_reasons, bugs.changed_at,
+    bugs.sketch AS strip, bugs.arriving, bugs.fix_status, bugs.fixed_in, bugs.fixed_exactly, bugs.claimed_in, bugs.ruling, bugs.queue, bugs.rank_reasons, bugs.changed_at,
     bugs.accepted, bugs.assignee, bugs.snoozed_until,
     (CASE WHEN @summarize::boolean THEN (SELECT sum(issues) FROM kinds) ELSE 0 END)::bigint AS total, page.weight::float8 AS weight,
     (CASE WHEN @summarize::boolean AND row_number() OVER (ORDER BY page.weight DESC, page.id DESC) = 1
@@ -69,7 +71,7 @@ FROM listings WHERE work <> 'idle' AND (@private::boolean OR NOT listings.privat
 -- name: IssuesLike :many
 -- Those about the same resource.
 SELECT issues.id, issues.number, issues.title, issues.closed, bugs.outcome, bugs.fix_status, bugs.fixed_in, bugs.fixed_exactly,
-    bugs.claimed_in, bugs.strip, bugs.symptom, (readings.facts -> 'symptom')::text AS reported
+    bugs.claimed_in, bugs.sketch AS strip, bugs.symptom, (readings.facts -> 'symptom')::text AS reported
 FROM bugs JOIN issues ON bug_id = bugs.id JOIN readings ON issue_id = issues.id
 WHERE bugs.provider = @provider AND bugs.resources[1] = @resource::text AND bugs.ruling <> 'duplicate' AND bugs.id <> @bug_id
     AND (@private::boolean OR NOT EXISTS (SELECT 1 FROM repositories r WHERE r.id = repository_id AND r.private))
