@@ -59,6 +59,8 @@ func (r *Runner) Time(ctx context.Context, req Request, loop Loop) (total time.D
 		if err := w.openCloud(ctx); err != nil {
 			return err
 		}
+		// A process that ends with its sandbox is missing from the CPU time.
+		defer w.detach() //nolint:errcheck // The loop has its result by then.
 		for i, step := range req.Scenario.Steps {
 			if step.Action != scenario.Apply {
 				return fmt.Errorf("step %d is no apply", i+1)
