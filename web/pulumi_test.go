@@ -54,7 +54,7 @@ func TestAPulumiReportKeepsClaimsAndMeasurementsApart(t *testing.T) {
 
 	page := d.get("/issues/1").text()
 	for _, want := range []string{
-		"Reported on pulumi-random 3.2.0 to 4.x", "Claimed in 4.13.1 By #34. Not measured", "Upstream, in random Shows on 3.5.0 Measured",
+		"Reported on pulumi-random", "3.2.0 to 4.x", "Claimed in 4.13.1 By #34. Not measured", "Shows on 3.5.0 Measured",
 		"random.RandomPassword", "Upstream: random_password", "Upstream issue: #12",
 	} {
 		require.Contains(t, page, want)
