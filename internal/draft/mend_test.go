@@ -25,6 +25,7 @@ var damage = map[string][2]string{
 	"placeholder in a list": {"a = [<id>]", `a = ["<id>"]`},
 	"stars":                 {"a = *****", `a = "*****"`},
 	"bare word":             {"a = REDACTED\nb = True\nc = [for x in y.z : { k = x }]", `a = "REDACTED" b = true c = [for x in y.z : { k = x }]`},
+	"bare name":             {"a = subnet_id", "a = var.subnet_id"},
 	"lost quote":            {"a = \"x\nb = 1", `a = "x" b = 1`},
 	"cut short":             {"b = 1\na = \"${var.", "b = 1"},
 	"trailing commas":       {"a = 1,\nb = 2;", "a = 1 b = 2"},

@@ -32,7 +32,7 @@ func (d *drafter) modernise(c config) config {
 	return d.quoteBareWords(c)
 }
 
-// quoteBareWords makes strings of placeholders that parse, such as `name = REDACTED`
+// quoteBareWords makes strings or variables of placeholders that parse, such as `name = REDACTED`
 // and `name = my-name`: no reference is one word.
 func (d *drafter) quoteBareWords(c config) config {
 	var words []hcl.Range
@@ -57,6 +57,9 @@ func (d *drafter) quoteBareWords(c config) config {
 		word := c.text(at)
 		if lower := strings.ToLower(word); lower == "true" || lower == "false" {
 			c = c.replace(at, lower)
+		} else if word == lower && strings.Contains(word, "_") {
+			// It names a value rather than being one. Repair fills a variable that is not declared.
+			c = c.replace(at, "var."+word)
 		} else {
 			c = c.replace(at, hcledit.Quote(word))
 		}
