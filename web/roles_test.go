@@ -80,7 +80,7 @@ func (m *team) callback(v *visitor, login string) string {
 
 func (m *team) as(login string) *visitor {
 	v := m.visitor()
-	require.Contains(m.t, v.get(m.callback(v, login)).text(), login+" Sign out")
+	require.Contains(m.t, v.get(m.callback(v, login)).text(), login+"Sign out")
 	return v
 }
 

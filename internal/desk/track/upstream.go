@@ -22,7 +22,7 @@ func (j *job) upstreamBug(ctx context.Context, f facts.Facts) (bug store.Bug, na
 	issues, err := j.Store.PublicIssuesNamed(ctx, f.Pulumi.Upstream)
 	for i := 0; err == nil && i < len(issues); i++ {
 		bug, err = j.Store.GetBug(ctx, issues[i].BugID)
-		shared := slices.ContainsFunc(bug.Resources, func(r string) bool { return slices.Contains(f.Resources, r) })
+		shared := len(bug.Resources) > 0 && slices.Contains(f.Resources, bug.Resources[0]) // the others merely stand beside it
 		if err == nil && bug.Outcome == verdict.Reproduced && bug.Revision > 0 && bug.Provider == f.Provider && bug.Symptom == f.Symptom.Kind && shared {
 			return bug, issues[i].Name, nil
 		}
