@@ -54,6 +54,9 @@ type searchSummary struct {
 func (s *Store) SearchIssues(ctx context.Context, arg SearchIssuesParams) ([]SearchIssuesRow, error) {
 	question := arg
 	question.Sort, question.Skip, question.PageSize, question.AfterID, question.AfterWeight = "", 0, 0, 0, 0
+	if arg.Mark != "changed" {
+		question.Since = time.Time{}
+	}
 	summary, known := s.searches.get(question)
 	arg.Summarize = !known
 	// Where many issues have the words, an early page is found sooner by trying
