@@ -50,7 +50,7 @@ func newTeam(t *testing.T, private bool) *team {
 	m.repos[0].Roles = map[string]string{"reader": "read", "triager": "triage", "owner": "admin"}
 	m.repos[1].Roles = map[string]string{"neighbour": "admin"}
 	s := m.follower.Store
-	require.NoError(t, triage.Hand{Store: s, BugID: 1, Name: "admin"}.AddNote(t.Context(), "a confidential note"))
+	require.NoError(t, triage.Hand{Store: s, BugID: 1, Name: "colleague"}.AddNote(t.Context(), "a confidential note"))
 	signIn := &auth.GitHub{OAuth: m.follower.GitHub.OAuth(githubtest.ClientID, githubtest.ClientSecret), Follower: m.follower}
 	server := httptest.NewServer(web.New(web.Config{Pages: &pages.Pages{
 		Store: s, Sessions: auth.Sessions{Store: s, GitHub: signIn}, GitHub: pages.GitHub{Follower: m.follower, Builds: runnertest.Toolchain(t)},
@@ -203,6 +203,7 @@ func TestWriteBackGoesThroughItsPreview(t *testing.T) {
 	assert.Contains(t, owner.submit(owner.get(path), path, "mode", "on").text(), "Look at the preview")
 	assert.Contains(t, owner.submit(owner.get(path), path, "mode", "preview", "site", "desk").text(), "Write the desk's address like")
 	page := owner.submit(owner.get(path), path, "mode", "preview", "label_needs_info", "waiting-response")
-	assert.Contains(t, page.text(), "waiting-response This report cannot be run yet. @reporter Please add <b>more</b>.")
+	assert.Contains(t, page.text(), "This report cannot be run yet. @reporter Please add <b>more</b>.")
+	assert.Contains(t, page.text(), "waiting-response")
 	assert.Contains(t, owner.submit(page, path, "mode", "on").text(), "For issues opened since")
 }

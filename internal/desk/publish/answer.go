@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
 	"github.com/reprodesk/reprodesk/internal/fix"
@@ -98,9 +97,9 @@ func callOf(d triage.Detail) Call {
 }
 
 func footer(site string, issueID int64) string {
-	parts := []string{"Written by Reprodesk, and kept up to date."}
+	text := "*Written by Reprodesk, and kept up to date.*"
 	if site != "" {
-		parts = append(parts, fmt.Sprintf("[Runs and their output](%s/issues/%d)", site, issueID))
+		text += fmt.Sprintf(" [Runs and their output](%s/issues/%d)", site, issueID)
 	}
-	return "<sub>" + strings.Join(parts, " ") + "</sub>"
+	return text
 }
