@@ -120,6 +120,10 @@ func (w *Work) addMentioned(f Fault) bool {
 			}
 			if block != nil && block.IsBlock() {
 				w.add(top, block.Content(), path)
+				// A provider asks for such arguments one run at a time, and a recipe knows them all.
+				if w.inCloud(top.Type()) && follow(w.recipe(top), path) != nil {
+					w.followRecipe(top, w.in.Schemas.Of(top))
+				}
 				added, w.weakened = true, w.weakened || (w.isSubject(top) && w.sc.Symptom.Kind == scenario.Error)
 			}
 		}

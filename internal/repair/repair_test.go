@@ -200,3 +200,17 @@ func TestWhatARealCloudNeedsIsEssential(t *testing.T) {
 	}
 	assert.Equal(t, []string{"sku", "rule.pool_name"}, essential)
 }
+
+func TestOneDemandBringsTheWholeRecipe(t *testing.T) {
+	const address = "azurerm_mysql_flexible_server.a"
+	work, err := repair.New(repair.Input{Schemas: schemas(t, "azurerm", "4.74.0"), Cloud: true, Scenario: scenario.Scenario{
+		Format: scenario.Format, Provider: "hashicorp/azurerm", Symptom: scenario.Symptom{Kind: scenario.PerpetualDiff, Address: address},
+		Steps: []scenario.Step{{Action: scenario.Apply, Files: map[string]string{
+			scenario.MainFile: "resource \"azurerm_mysql_flexible_server\" \"a\" {\n  name = \"a\"\n  location = \"westeurope\"\n}\n",
+		}}},
+	}})
+	require.NoError(t, err)
+	require.NotContains(t, work.Scenario().Steps[0].Files[scenario.MainFile], "administrator_password")
+	require.True(t, work.Mend([]repair.Fault{{Block: address, Diagnostic: record.Diagnostic{Summary: "`administrator_login` is required when `create_mode` is `Default`"}}}))
+	assert.Contains(t, work.Scenario().Steps[0].Files[scenario.MainFile], "administrator_password")
+}

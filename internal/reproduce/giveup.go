@@ -69,7 +69,7 @@ func (j *job) unreproduced(res *Result, a trial) {
 		res.Reason = fmt.Sprintf("The symptom does not show on %s.", strings.Join(clean, ", "))
 	default:
 		res.Reason = fmt.Sprintf("The reported %s has no build here. The nearest ones were tried, and the symptom does not show on %s%s. "+
-			"It may have been fixed since; a build of %[1]s would tell.", reported, strings.Join(clean, ", "), simulated(a.judged.Run.Evidence))
+			"It may have been fixed, or the scenario may miss it; a build of %[1]s would tell.", reported, strings.Join(clean, ", "), simulated(a.judged.Run.Evidence))
 	}
 	if a.asItStands || res.Outcome == verdict.NotReproduced {
 		return

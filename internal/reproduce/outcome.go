@@ -20,6 +20,9 @@ func (j *job) conclude(res *Result, a trial) {
 	// A spare draft that shows nothing does not change what the report says.
 	if len(bad) > 0 || a.shown() || res.Facts.Symptom.Kind == "" {
 		res.Facts.Symptom = res.Scenario.Symptom
+		if t := res.Facts.Symptom.ResourceType(); t != "" && !slices.Contains(res.Facts.Resources, t) {
+			res.Facts.Resources = slices.Concat([]string{t}, res.Facts.Resources)
+		}
 	}
 	switch symptom := res.Scenario.Symptom; {
 	case len(bad) > 0 || shownElsewhere:

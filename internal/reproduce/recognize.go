@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reprodesk/reprodesk/internal/facts"
+	"github.com/reprodesk/reprodesk/internal/hcledit"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/repair"
 	"github.com/reprodesk/reprodesk/internal/scenario"
@@ -41,6 +43,9 @@ func (j *job) recognize(a *trial, work *repair.Work, faults []repair.Fault) {
 		}
 		return
 	}
+	if j.relocate(a, work, faults) {
+		return
+	}
 	_, c, _ := failure(a.judged.Run)
 	if symptom.Signature != "" || c.Panic != "" || (a.judged.Run.Evidence == record.Simulated && c.Phase != record.PhasePlan) {
 		return
@@ -56,6 +61,26 @@ func (j *job) recognize(a *trial, work *repair.Work, faults []repair.Fault) {
 			}
 		}
 	}
+}
+
+// relocate moves the symptom to the resource that raises its error, where the paste names none and reading had to guess.
+func (j *job) relocate(a *trial, work *repair.Work, faults []repair.Fault) bool {
+	signature := a.ported.Symptom.Signature
+	for _, pasted := range j.facts.Pasted {
+		if slices.ContainsFunc(facts.Diagnostics(pasted.Text), func(d record.Diagnostic) bool { return d.Address != "" && verdict.SameError(signature, d) }) {
+			return false
+		}
+	}
+	for _, f := range faults {
+		own := hcledit.ProviderName(scenario.ResourceType(f.Block)) == scenario.ProviderName(a.ported.Provider)
+		moved := a.ported.Clone()
+		moved.Symptom.Address = f.Block
+		if v := verdict.Judge(moved, a.judged.Run); own && !work.Invented(f) && verdict.SameError(signature, f.Diagnostic) && v.Kind == verdict.Affected {
+			a.ported, a.judged.Verdict = moved, v
+			return true
+		}
+	}
+	return false
 }
 
 var longWord = regexp.MustCompile(`[a-z][a-z_]{4,}`)

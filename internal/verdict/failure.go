@@ -50,7 +50,11 @@ func (t trial) crash(step int, c record.Command) Verdict {
 	if t.want.Signature == "" && slices.ContainsFunc(c.Errors(), func(d record.Diagnostic) bool { return !t.locates(d) }) {
 		return Verdict{}
 	}
-	v := t.affected(step, "", t.sc.Symptom.Attributes, "In step %d, %s", step+1, Explain(c))
+	address := ""
+	if errs := c.Errors(); len(errs) == 1 {
+		address = errs[0].Address // with more, the crash took other resources with it
+	}
+	v := t.affected(step, address, t.sc.Symptom.Attributes, "In step %d, %s", step+1, Explain(c))
 	v.Seen.Signature = seen
 	return v
 }
