@@ -13,7 +13,8 @@ import (
 
 func TestADeskMovesToAnotherDatabase(t *testing.T) {
 	from, files := []string{"DATABASE_URL=" + storetest.URL(t)}, t.TempDir()
-	file, data := filepath.Join(files, "desk.zip"), filepath.Join(storetest.DataDir(t), "new")
+	file, data := filepath.Join(files, "desk.zip"), storetest.DataDir(t)
+	require.NoError(t, os.Remove(data))
 	says := func(status int, want string, env []string, args ...string) {
 		t.Helper()
 		printed, got := runWith(t, env, args...)
