@@ -48,7 +48,7 @@ func openBrowser(t *testing.T) *rod.Page {
 			t.Errorf("a script threw: %s", e.ExceptionDetails.Exception.Description)
 		},
 	)()
-	return page.Timeout(patience)
+	return page.Timeout(3 * patience) // for all of its steps together
 }
 
 func (b tab) visit(path string) { b.MustNavigate(b.address() + path).MustWaitLoad() }
@@ -63,7 +63,14 @@ func (b tab) sees(selector, text string) {
 	})
 }
 
-func (b tab) click(selector, text string) { b.MustElementR(selector, text).MustClick() }
+// click uses the mouse alone: rod's own click takes a link's ::after for something that covers it.
+func (b tab) click(selector, text string) {
+	element := b.MustElementR(selector, text)
+	element.MustEval(`() => this.scrollIntoView({ block: "center" })`)
+	at := element.MustShape().OnePointInside()
+	require.NotNil(b.t, at, "%s is not on the screen", text)
+	b.Mouse.MustMoveTo(at.X, at.Y).MustClick(proto.InputMouseButtonLeft)
+}
 
 const axeReport = `async () => {
 	const { violations } = await axe.run({ resultTypes: ["violations"] });

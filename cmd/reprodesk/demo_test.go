@@ -50,7 +50,7 @@ func morningByMouse(b tab) {
 	b.sees("h1", "Ready to close")
 	b.click(".row-title", "Long random_password")
 	b.sees("#standing", "fixed in 3.5.1")
-	b.click("a", "^Edit$")
+	b.click("#reproduction a", "Edit")
 	b.sees("h1", "Edit the scenario")
 	b.MustElement("textarea").MustSelectAllText().MustInput("resource \"random_password\" \"a\" {\n  length = \n}")
 	b.click("#save", "Save")
