@@ -41,7 +41,7 @@ func outputSection(v issueView) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		if v.Shown != nil {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<section class=\"section\" id=\"output\" aria-labelledby=\"output-title\" hx-target=\"#output\" hx-select=\"#output\" hx-select-oob=\"#versions\" hx-swap=\"outerHTML\" hx-replace-url=\"true\"><div class=\"section-head\"><h2 id=\"output-title\">Output</h2>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<section class=\"section\" id=\"output\" aria-labelledby=\"output-title\" hx-target=\"#output\" hx-select=\"#output\" hx-select-oob=\"#versions,#cloud\" hx-swap=\"outerHTML\" hx-replace-url=\"true\"><div class=\"section-head\"><h2 id=\"output-title\">Output</h2>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
