@@ -69,6 +69,9 @@ type Summary struct {
 	Introduced string `json:"introduced,omitempty"`
 	Fixed      string `json:"fixed,omitempty"`
 	Regressed  string `json:"regressed,omitempty"`
+	// IntroducedExactly and FixedExactly say that no release lies inside that boundary.
+	IntroducedExactly bool `json:"-"`
+	FixedExactly      bool `json:"-"`
 	// RegressedIn is the first affected version after the fix.
 	RegressedIn string `json:"regressed_in,omitempty"`
 	// Sentence says it all, in plain text.
@@ -91,6 +94,8 @@ func (k Knowledge) Derive() Summary {
 	s.Boundaries = line.Boundaries()
 	s.Introduced = Range(s.Boundaries.IntroducedAfter, s.Boundaries.IntroducedIn, k.releases)
 	s.Fixed = Range(s.Boundaries.FixedAfter, s.Boundaries.FixedIn, k.releases)
+	s.IntroducedExactly = neighbours(s.Boundaries.IntroducedAfter, s.Boundaries.IntroducedIn, k.releases)
+	s.FixedExactly = neighbours(s.Boundaries.FixedAfter, s.Boundaries.FixedIn, k.releases)
 
 	turns := changes(line)
 	against, contradicted := k.contradiction(line)

@@ -12,24 +12,33 @@ import (
 )
 
 // Range words a change between two measured versions: "in 3.5.1" if they are
-// neighbours, else "after 3.42.0, by 3.51.0". A list of releases may have holes,
-// so the numbers must follow each other too. With no versions it returns "".
+// neighbours, else "after 3.42.0, by 3.51.0". With no versions it returns "".
 func Range(after, by string, releases []string) string {
-	if by == "" {
+	switch {
+	case by == "":
 		return ""
+	case neighbours(after, by, releases):
+		return "in " + by
 	}
-	// Between numbers that follow each other only later releases of after's line can
-	// lie. The prefix spares parsing hundreds of others, for each bug on a page.
-	line := after[:strings.Index(after, ".")+1]
-	if strings.HasPrefix(by, line) {
-		line += strings.SplitAfter(after[len(line):], ".")[0]
+	return "after " + after + ", by " + by
+}
+
+// neighbours reports whether no release lies between a and b. A list of releases
+// may have holes, so the numbers must follow each other too.
+func neighbours(a, b string, releases []string) bool {
+	if !follows(a, b) {
+		return false
 	}
-	if !follows(after, by) || slices.ContainsFunc(releases, func(v string) bool {
-		return strings.HasPrefix(v, line) && !version.IsPrerelease(v) && version.Less(after, v) && version.Less(v, by)
-	}) {
-		return "after " + after + ", by " + by
+	// Only later releases of a's own line can then lie between. The prefix spares
+	// parsing hundreds of others, for each bug on a page.
+	parts := strings.SplitAfter(a, ".")
+	line := parts[0]
+	if strings.HasPrefix(b, line) {
+		line += parts[1]
 	}
-	return "in " + by
+	return !slices.ContainsFunc(releases, func(v string) bool {
+		return strings.HasPrefix(v, line) && !version.IsPrerelease(v) && version.Less(a, v) && version.Less(v, b)
+	})
 }
 
 func follows(a, b string) bool {

@@ -101,7 +101,7 @@ func (v issueView) sinceWhen() answer {
 	a := answer{Question: "Since when?", Short: "Unknown", Tone: toneNone}
 	affected, b := v.Bug.Strip.Measured(verdict.Affected), v.Summary.Boundaries
 	switch {
-	case strings.HasPrefix(v.Summary.Introduced, "in "):
+	case v.Summary.IntroducedExactly:
 		a.Short, a.Detail = b.IntroducedIn, "A regression: "+b.IntroducedAfter+" is not affected."
 	case v.Summary.Introduced != "":
 		a.Short, a.Detail = b.IntroducedIn+" at the latest", "A regression, introduced "+v.Summary.Introduced+"."

@@ -79,7 +79,7 @@ func derive(ctx context.Context, tx *store.Tx, bug store.Bug) (store.Bug, error)
 	}
 	row := store.SetBugDerivedParams{
 		ID: bug.ID, Outcome: bug.Outcome, Reason: bug.Reason, Strip: append(verdict.Strip{}, in.Strip...), FixStatus: summary.Status,
-		FixedIn: summary.Boundaries.FixedIn, FixedExactly: strings.HasPrefix(summary.Fixed, "in "), ClaimedIn: summary.Claimed,
+		FixedIn: summary.Boundaries.FixedIn, FixedExactly: summary.FixedExactly, ClaimedIn: summary.Claimed,
 		Queue: queueOf(bug, summary, interest.Open),
 	}
 	row.Rank, row.RankReasons = rankOf(bug, summary, in, interest.Reactions)
