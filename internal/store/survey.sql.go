@@ -51,7 +51,7 @@ func (q *Queries) SurveyAffected(ctx context.Context, arg SurveyAffectedParams) 
 }
 
 const surveyBugs = `-- name: SurveyBugs :many
-SELECT bugs.id, bugs.symptom, bugs.resources, bugs.reported_version, bugs.strip, bugs.fix_status, bugs.queue, bugs.fixed_in,
+SELECT bugs.id, bugs.symptom, bugs.resources, bugs.reported_version, bugs.sketch AS strip, bugs.fix_status, bugs.queue, bugs.fixed_in,
     (bugs.work IN ('queued', 'running'))::boolean AS busy,
     issue.id AS issue_id, issue.number, issue.title, issue.closed,
     coalesce((SELECT json_agg(claim ORDER BY claims.id) FROM claims JOIN issues ON issues.id = issue_id WHERE bug_id = bugs.id), '[]')::json AS claims

@@ -1,6 +1,6 @@
 -- name: SurveyBugs :many
 -- The bugs of a provider of which some version is known, each under its first visible issue.
-SELECT bugs.id, bugs.symptom, bugs.resources, bugs.reported_version, bugs.strip, bugs.fix_status, bugs.queue, bugs.fixed_in,
+SELECT bugs.id, bugs.symptom, bugs.resources, bugs.reported_version, bugs.sketch AS strip, bugs.fix_status, bugs.queue, bugs.fixed_in,
     (bugs.work IN ('queued', 'running'))::boolean AS busy,
     issue.id AS issue_id, issue.number, issue.title, issue.closed,
     coalesce((SELECT json_agg(claim ORDER BY claims.id) FROM claims JOIN issues ON issues.id = issue_id WHERE bug_id = bugs.id), '[]')::json AS claims
