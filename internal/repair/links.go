@@ -138,10 +138,19 @@ func (w *Work) alignScopes() {
 				return c.IsBlock() || w.parentOf(child, c.Name).attribute != "name" || len(hcledit.Refs(c.Expr)) != 1
 			})
 			for _, toParent := range named {
-				parent := file.Find(hcledit.Refs(toParent.Expr)[0].Address)
+				refs := hcledit.Refs(toParent.Expr)
+				if len(refs) == 0 {
+					continue // aligned with a literal just now
+				}
+				parent := file.Find(refs[0].Address)
 				for _, scope := range named {
+					if len(hcledit.Refs(scope.Expr)) == 0 {
+						continue
+					}
 					switch theirs := parent.Child(scope.Name); {
 					case theirs == nil || theirs.IsBlock():
+					// A child that takes its scope from the parent is aligned already.
+					case file.Needs(hcledit.Refs(scope.Expr)[0].Address)[parent.Address()]:
 					case w.added[parent.Address()] && !w.added[child.Address()]:
 						theirs.Expr = scope.Expr
 					case w.guessed[spot{child.Address(), scope.Name}] > 0:
