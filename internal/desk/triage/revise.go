@@ -142,7 +142,11 @@ func measuredBy(runs []store.RunsOfScenarioRow) verdict.Strip {
 	}
 	strip := verdict.Strip{}
 	for _, release := range version.Sorted(slices.Collect(maps.Keys(attempts))) {
-		strip = append(strip, verdict.Merge(release, slices.Collect(maps.Values(attempts[release]))))
+		var verdicts []verdict.Verdict
+		for _, attempt := range slices.Sorted(maps.Keys(attempts[release])) {
+			verdicts = append(verdicts, attempts[release][attempt])
+		}
+		strip = append(strip, verdict.Merge(release, verdicts))
 	}
 	return strip
 }
