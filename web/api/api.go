@@ -47,12 +47,12 @@ func Mount(e *echo.Echo, cfg Config, guards ...echo.MiddlewareFunc) *Server {
 	group := e.Group(Prefix, guards...)
 	group.Use(s.Admit, tagged)
 	group.GET("/openapi.json", func(c echo.Context) error { return c.JSONBlob(http.StatusOK, Document()) })
-	s.huma = humaecho.NewV4WithGroup(e, group, humaConfig())
-	s.routes()
+	s.routes(humaecho.NewV4WithGroup(e, group, humaConfig()))
 	return s
 }
 
-func (s *Server) routes() {
+func (s *Server) routes(on huma.API) {
+	s.huma = on
 	s.issueRoutes()
 	s.readingRoutes()
 	s.scenarioRoutes()

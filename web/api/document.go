@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humaecho"
 	"github.com/labstack/echo/v4"
 )
 
@@ -22,7 +23,9 @@ func init() { document = sync.OnceValue(describeRoutes) }
 
 func describeRoutes() []byte {
 	var tree map[string]any
-	plain, _ := json.Marshal(Mount(echo.New(), Config{}).huma.OpenAPI()) // it holds only what JSON can
+	var s Server
+	s.routes(humaecho.NewV4(echo.New(), humaConfig()))
+	plain, _ := json.Marshal(s.huma.OpenAPI()) // it holds only what JSON can
 	_ = json.Unmarshal(plain, &tree)
 	// A generated client must not refuse a field that a later release adds.
 	for _, schema := range tree["components"].(map[string]any)["schemas"].(map[string]any) {
