@@ -46,7 +46,7 @@ type Work struct {
 	added   map[string]bool
 	recipes map[string]*hcledit.Node
 
-	lossy, weakened bool
+	lossy, weakened, blind bool
 }
 
 // spot is an argument of a block, in whichever steps it stands.
@@ -129,6 +129,9 @@ func (w *Work) Lossy() bool { return w.lossy || w.weakened }
 // Weakened reports whether a setting of the symptom's own resource was changed to
 // get past an error. That error may have been the bug, in other words.
 func (w *Work) Weakened() bool { return w.weakened }
+
+// Blind reports whether the very argument that the symptom is about had to be made up.
+func (w *Work) Blind() bool { return w.blind }
 
 func (w *Work) note(format string, args ...any) {
 	note := scenario.Assumption{Stage: scenario.Repaired, Text: fmt.Sprintf(format, args...)}

@@ -204,13 +204,15 @@ func TestWhatARealCloudNeedsIsEssential(t *testing.T) {
 func TestOneDemandBringsTheWholeRecipe(t *testing.T) {
 	const address = "azurerm_mysql_flexible_server.a"
 	work, err := repair.New(repair.Input{Schemas: schemas(t, "azurerm", "4.74.0"), Cloud: true, Scenario: scenario.Scenario{
-		Format: scenario.Format, Provider: "hashicorp/azurerm", Symptom: scenario.Symptom{Kind: scenario.PerpetualDiff, Address: address},
+		Format: scenario.Format, Provider: "hashicorp/azurerm", Symptom: scenario.Symptom{Kind: scenario.Error, Address: address, Signature: "invalid value for sku_name"},
 		Steps: []scenario.Step{{Action: scenario.Apply, Files: map[string]string{
 			scenario.MainFile: "resource \"azurerm_mysql_flexible_server\" \"a\" {\n  name = \"a\"\n  location = \"westeurope\"\n}\n",
 		}}},
 	}})
 	require.NoError(t, err)
 	require.NotContains(t, work.Scenario().Steps[0].Files[scenario.MainFile], "administrator_password")
+	require.False(t, work.Blind())
 	require.True(t, work.Mend([]repair.Fault{{Block: address, Diagnostic: record.Diagnostic{Summary: "`administrator_login` is required when `create_mode` is `Default`"}}}))
 	assert.Contains(t, work.Scenario().Steps[0].Files[scenario.MainFile], "administrator_password")
+	assert.True(t, work.Blind(), "the recipe also gave the argument that the error is about")
 }

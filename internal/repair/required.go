@@ -96,6 +96,8 @@ func (w *Work) add(top, block *hcledit.Node, path string) {
 			w.note("Took %s from the pasted plan: %s.", at, brief(pasted))
 			return
 		}
+		quoted := strings.Contains(name, "_") && slices.Contains(mention.FindAllString(w.sc.Symptom.Signature, -1), name)
+		w.blind = w.blind || (w.isSubject(top) && (slices.Contains(w.sc.Symptom.Attributes, path) || quoted))
 		w.guess(at, block.Set(name, w.value(top, path, true)).Expr)
 		return
 	}

@@ -137,7 +137,7 @@ func (j *job) try(ctx context.Context, c draft.Candidate, dialect, release strin
 	}
 	for range maxMends {
 		a.sc, a.assumptions = work.Scenario(), slices.Concat(c.Assumptions, notes, work.Assumptions())
-		a.lossy, a.weakened = work.Lossy(), work.Weakened()
+		a.lossy, a.weakened, a.guessed = work.Lossy(), work.Weakened(), c.Guessed || work.Blind()
 		if a.ported, err = j.port(ctx, a.sc, dialect, release, loosely); err != nil {
 			return a, err
 		}
