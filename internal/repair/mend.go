@@ -43,7 +43,7 @@ func (w *Work) mend(f Fault) bool {
 		return true
 	case hcledit.IsValue(f.Block):
 		return w.unset(f)
-	case w.reshape(f), w.reguess(f), w.addMentioned(f):
+	case w.reshape(f), w.reguess(f), w.addMentioned(f), w.relink(f):
 		return true
 	case !w.needed()[f.Block] && top.Name != "provider" && (f.Path == "" || !w.inCloud(top.Type())):
 		return w.dropBlock(f)
@@ -129,6 +129,22 @@ func (w *Work) addMentioned(f Fault) bool {
 		}
 	}
 	return added
+}
+
+// relink gives a real parent to an argument whose literal id the provider cannot read, as after a reporter's redaction.
+func (w *Work) relink(f Fault) bool {
+	at, linked := spot{f.Block, f.Path}, false
+	for _, p := range w.places(at) {
+		l := w.parentOf(p.Top, p.Path)
+		if l.attribute != "id" || len(p.Node.Refs()) > 0 || p.Node.IsBlock() || w.underTest(p.Top, p.Path) || !strings.Contains(f.text(), "parsing") {
+			continue
+		}
+		if expr := l.to(w.parent(p.Top, l.resourceType)); expr != "" {
+			p.Node.Expr, linked = expr, true
+			w.guess(at, expr)
+		}
+	}
+	return linked
 }
 
 // leaveOut removes an optional argument or nested block that fails, unless the report is about it.
