@@ -8,32 +8,14 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/reprodesk/reprodesk/internal/record"
-	"github.com/reprodesk/reprodesk/internal/runner/runnertest"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/store/storetest"
 )
 
 func TestTwoServersAndThreeWorkersShareOneDatabase(t *testing.T) {
 	const reports = 5
-	url, files, mirror, tc := storetest.URL(t), t.TempDir(), t.TempDir(), runnertest.Toolchain(t)
-	// Two builds keep each bisection short. The engine is the cache's.
-	runnertest.Runner(t)
-	engine, err := tc.Engine(t.Context(), record.Tofu)
-	require.NoError(t, err)
-	defer engine.Release()
-	links := map[string]string{"tofu/" + engine.Version + "/tofu": engine.Path}
-	for _, v := range []string{"3.5.0", "3.5.1"} {
-		lease, err := tc.Provider(t.Context(), record.Tofu, "hashicorp/random", v)
-		require.NoError(t, err)
-		defer lease.Release()
-		links["hashicorp/random/"+v+"/terraform-provider-random"] = lease.Path
-	}
-	for name, target := range links {
-		require.NoError(t, os.MkdirAll(filepath.Dir(filepath.Join(mirror, name)), 0o755))
-		require.NoError(t, os.Symlink(target, filepath.Join(mirror, name)))
-	}
-	env := []string{"DATABASE_URL=" + url, "REPRODESK_SOURCES=mirror", "REPRODESK_MIRROR=" + mirror, "REPRODESK_GITHUB_URL=http://127.0.0.1:1"}
+	url, files := storetest.URL(t), t.TempDir()
+	env := append(twoBuildMirror(t), "DATABASE_URL="+url, "REPRODESK_GITHUB_URL=http://127.0.0.1:1")
 
 	var servers []*program
 	for range 2 {
