@@ -9,6 +9,7 @@ import (
 	"github.com/labstack/echo/v4"
 	"github.com/labstack/echo/v4/middleware"
 
+	"github.com/reprodesk/reprodesk/web/api"
 	"github.com/reprodesk/reprodesk/web/auth"
 	"github.com/reprodesk/reprodesk/web/monitor"
 	"github.com/reprodesk/reprodesk/web/pages"
@@ -24,6 +25,8 @@ type Config struct {
 	AnyHost bool
 	// NoMetrics leaves /metrics to a listener of its own.
 	NoMetrics bool
+	// Rates limit the API. They are its defaults unless they are set.
+	Rates api.Rates
 	// Mount adds routes that authenticate their callers themselves, such as the
 	// webhook. No guard of the pages stands before them.
 	Mount func(*echo.Echo)
@@ -52,6 +55,7 @@ func New(cfg Config) http.Handler {
 	if !cfg.AnyHost {
 		guards = append(guards, auth.CheckHost(cfg.Hosts))
 	}
+	mountForBots(e, cfg.Pages, cfg.Rates, guards)
 	cfg.Pages.Routes(e.Group("", append(guards, limitForm, cfg.Pages.Sessions.Identify, cfg.Pages.Sessions.CheckForms)...))
 	return answerHead(e)
 }
