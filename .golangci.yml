@@ -205,7 +205,6 @@ linters:
             - { pkg: github.com/reprodesk/reprodesk/internal/hcledit, desc: "the same row" }
             - { pkg: github.com/reprodesk/reprodesk/internal/redact, desc: "the same row" }
             - { pkg: os, desc: "this row does no I/O" }
-            - { pkg: net/http, desc: "this row does no I/O" }
             - { pkg: database/sql, desc: "this row does no I/O" }
         version:
           list-mode: lax

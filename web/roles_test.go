@@ -164,7 +164,8 @@ func TestEveryRouteWithEveryRole(t *testing.T) {
 					if strings.HasPrefix(path, "/sign-") || method == http.MethodPost && strings.HasPrefix(path, "/?") {
 						continue
 					}
-					page, route := response{}, method+" "+path
+					var page response
+					route := method + " " + path
 					if method == http.MethodGet {
 						page = v.get(path)
 					} else {

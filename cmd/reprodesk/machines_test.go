@@ -41,7 +41,9 @@ func TestTwoServersAndThreeWorkersShareOneDatabase(t *testing.T) {
 			"```\nError: Hash Generation Error\n\nOriginal Error: bcrypt: password length exceeds 72 bytes\n```\n", 80+n), 0o600))
 	}
 	startProgram(t, env, args...)
-	servers[0].until("every job's end", func() bool { return count("SELECT count(*) FROM bugs WHERE work = 'idle' AND outcome <> ''") == reports })
+	servers[0].until("every job's end", func() bool {
+		return count("SELECT count(*) FROM bugs WHERE work = 'idle' AND outcome <> ''") == reports
+	})
 	for n := range reports {
 		servers[n%2].shows(fmt.Sprint("/issues/", n+1, "/fixed?format=json&version=3.5.1"), `"basis":`)
 	}

@@ -51,7 +51,7 @@ func run(only string, rounds int, threads []string) error {
 	config.Sources = []string{toolchain.Conda}
 	config.Progress = func(line string) { fmt.Fprintln(os.Stderr, line) }
 	b := &bench{rounds: rounds, table: tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)}
-	defer b.table.Flush() //nolint:errcheck // There is nowhere left to tell of it.
+	defer b.table.Flush()
 	if b.toolchain, err = toolchain.New(config); err != nil {
 		return err
 	}

@@ -36,7 +36,7 @@ var (
 	productAfter  = regexp.MustCompile(`^ of (?:the )?(?:(?:terraform )?(?:([\w-]+) )?provider|([\w./-]+))`)
 	repoProduct   = regexp.MustCompile(`^(?:terraform-provider-(.+)|(pulumi(?:-.+)?|terraform|opentofu))$`)
 	noName        = regexp.MustCompile(`ing$|ed$|^(?:azure|issue|problem|error|bug|same|old|older|previous|recent|next)$`)
-	pulumiSigns   = regexp.MustCompile("@pulumi/|\\bpulumi (?:about|up|preview)\\b|pulumi:pulumi:Stack")
+	pulumiSigns   = regexp.MustCompile(`@pulumi/|\bpulumi (?:about|up|preview)\b|pulumi:pulumi:Stack`)
 )
 
 // products are the names that mean a product even with no "provider" after them.

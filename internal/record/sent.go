@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -68,7 +69,7 @@ var uuid = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
 // subject is alike for one write in two runs, though providers draw random names,
 // and move between PUT and PATCH.
 func (e Exchange) subject() string {
-	return fmt.Sprint(e.Method == "DELETE", uuid.ReplaceAllString(strings.ToLower(e.Target()), "_"))
+	return fmt.Sprint(e.Method == http.MethodDelete, uuid.ReplaceAllString(strings.ToLower(e.Target()), "_"))
 }
 
 // BodyDiff returns the places in which two bodies differ, sorted by path. Bodies

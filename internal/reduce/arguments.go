@@ -93,7 +93,8 @@ func (r *Reduction) arguments() []cut {
 		p := s.places[0]
 		field := hcledit.Lookup(r.in.Schemas.Of(p.Top), p.Path)
 		repeats := p.Parent.Name == "dynamic" || p.Path == "count" || p.Path == "for_each" || p.Path == "alias"
-		if !repeats && !r.pinned(p) && (field.Attribute == nil || !field.Attribute.Required) && !(field.Required() && alone(p)) {
+		required := field.Required() && (field.Attribute != nil || alone(p))
+		if !repeats && !required && !r.pinned(p) {
 			cuts = append(cuts, at("argument "+s.key, p.Top.Address()+"."+p.Path, i, hcledit.Place.Cut))
 		}
 	}

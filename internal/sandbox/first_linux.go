@@ -99,7 +99,7 @@ func (f *first) answer(control *net.UnixConn, req request) error {
 	if req.Op == opListen || req.Op == opDial {
 		var fd int
 		if fd, err = loopbackSocket(req.Op, req.Port); err == nil {
-			defer unix.Close(fd) //nolint:errcheck // The parent has its own copy by then.
+			defer unix.Close(fd) // The parent has its own copy by then.
 			rights = unix.UnixRights(fd)
 		}
 	} else {

@@ -36,9 +36,9 @@ func watchDownload(say func(string, ...any), what, dir string, size int64) (stop
 			case <-tick.C:
 			}
 			got := archiveBytes(dir)
-			switch {
-			case got == last:
-			case got == size:
+			switch got {
+			case last:
+			case size:
 				say("unpacking %s", what)
 			default:
 				say("downloading %s: %s%s", what, humanize.Bytes(uint64(got)), total)

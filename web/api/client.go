@@ -63,7 +63,7 @@ func (c Client) ReportChecks(ctx context.Context, report CheckReport) error {
 // call waits out a rate limit, a few times.
 func (c Client) call(ctx context.Context, method, path string, body []byte, into any) error {
 	for attempt := 1; ; attempt++ {
-		response, answer, err := c.send(ctx, method, path, body)
+		response, answer, err := c.send(ctx, method, path, body) //nolint:bodyclose // send has read and closed it
 		if err != nil {
 			return err
 		}

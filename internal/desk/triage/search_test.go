@@ -72,7 +72,7 @@ func TestPaging(t *testing.T) {
 
 func TestAWrongQualifierIsExplained(t *testing.T) {
 	for query, want := range map[string]string{
-		"resourse:a": "There are is, assignee, resource,", "symptom:slow": "It takes error, crash", "affects:latest": "write it like 3.5.0",
+		"resorce:a": "There are is, assignee, resource,", "symptom:slow": "It takes error, crash", "affects:latest": "write it like 3.5.0",
 		"is:open is:closed": "given twice", "-is:open": "no qualifier -is:", strings.Repeat("a ", 600): "limit of 1000",
 	} {
 		_, err := parseQuery(query)

@@ -64,7 +64,7 @@ func TestBadRulesAreNamed(t *testing.T) {
 		"needs on":                strings.Replace(sample, `"Contoso.Widgets/widgets/*"`, "[]", 1),
 		"syntax error in pattern": strings.Replace(sample, "widgets/*", "[", 1),
 		`"default" has no`:        strings.Replace(sample, "defaults", "default", 1),
-		`no variable "nmae"`:      strings.Replace(sample, "${name}", "${nmae}", 1),
+		`no variable "namex"`:     strings.Replace(sample, "${name}", "${namex}", 1),
 		`no function "file"`:      strings.Replace(sample, "${name}", `${file("x")}`, 1),
 		`the method is "FETCH"`:   strings.Replace(sample, "{\n", "{\nmethod = \"fetch\"\n", 1),
 		"does nothing":            "rule \"a\" {\nsource = \"s\"\non = \"x\"\n}",

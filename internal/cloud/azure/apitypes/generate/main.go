@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"log"
 	"maps"
+	"net/http"
 	"os"
 	"os/exec"
 	"slices"
@@ -151,7 +152,7 @@ func (e *entry) finish(habits habits) apitypes.Operation {
 		op.Variants[i].Versions = append(op.Variants[i].Versions, version)
 	}
 	if e.answer != nil && op.Answer == "" {
-		op.Fields = habits.template(e.answer, op.Method == "POST", op.Method == "POST", 0)
+		op.Fields = habits.template(e.answer, op.Method == http.MethodPost, op.Method == http.MethodPost, 0)
 	}
 	return op
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,7 +16,7 @@ type habits map[string]*struct{ readOnly, writable int }
 func countHabits(entries map[string]*entry) habits {
 	h := habits{}
 	for _, e := range entries {
-		if e.operation.Method != "GET" || e.answer == nil || e.answer.fields["properties"] == nil {
+		if e.operation.Method != http.MethodGet || e.answer == nil || e.answer.fields["properties"] == nil {
 			continue
 		}
 		for name, f := range e.answer.fields["properties"].fields {
