@@ -100,7 +100,7 @@ func TestATokenFromThePage(t *testing.T) {
 	require.NotContains(t, d.get("//tokens").body, bot.token)
 	tokens, err := d.store.ListTokens(t.Context())
 	require.NoError(t, err)
-	require.NotContains(t, fmt.Sprintf("%s", tokens[0].Digest), bot.token[4:])
+	require.NotContains(t, string(tokens[0].Digest), bot.token[4:])
 	require.NotNil(t, tokens[0].UsedAt)
 
 	d.submit("//tokens/1/revoke", "")
