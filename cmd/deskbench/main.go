@@ -28,7 +28,7 @@ func main() {
 	dir := flag.String("data-dir", "", "a folder to keep the seeded databases in, for the next run (default: a temporary one)")
 	binary := flag.String("bin", "", "the reprodesk binary (default: build ./cmd/reprodesk)")
 	issues := flag.Int("issues", 100_000, "issues in the large desk; the small one has a tenth")
-	requests := flag.Int("requests", 100, "requests for each page on each desk")
+	requests := flag.Int("requests", 50, "requests for each page on each desk; over 60 meets the API's limit for visitors")
 	seconds := flag.Int("seconds", 15, "how long to deliver webhooks; 0 delivers none")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
