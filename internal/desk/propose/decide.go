@@ -94,8 +94,8 @@ func (t trial) doubt() string {
 	switch {
 	case !providersFault && len(t.measured.Measured(verdict.NotAffected)) == 0:
 		return "no version is free of it, so the configuration itself may be the cause"
-	case len(known) > 0 && d.Revision != nil && len(t.scenario.Canonical()) >= len(d.Revision.Scenario.Canonical()):
-		return "the issue's scenario does too, and is no longer"
+	case len(known) > 0 && d.Revision != nil && size(t.scenario) >= size(d.Revision.Scenario):
+		return "the issue's scenario does too, and is at least as short"
 	}
 	return ""
 }
@@ -103,4 +103,15 @@ func (t trial) doubt() string {
 func sameSymptom(a, b scenario.Symptom) bool {
 	return a.Kind == b.Kind && a.ResourceType() == b.ResourceType() && a.Signature == b.Signature &&
 		a.Assertion == b.Assertion && slices.Equal(a.Attributes, b.Attributes)
+}
+
+// size is what a maintainer has to read: the bytes of every step's files.
+func size(sc scenario.Scenario) int {
+	bytes := 0
+	for _, step := range sc.Steps {
+		for _, content := range step.Files {
+			bytes += len(content)
+		}
+	}
+	return bytes
 }

@@ -59,7 +59,7 @@ func TestDecide(t *testing.T) {
 		{held, "that 1.2.0 is not affected", func(t *trial) { t.measured = strip("gbb") }},
 		{held, "that 1.2.0 is affected", func(t *trial) { t.issue.Bug.Strip = strip("gbb") }},
 		{held, "configuration itself", unfixed},
-		{held, "is no longer", func(t *trial) { t.scenario = with("far longer than the issue's") }},
+		{held, "at least as short", func(t *trial) { t.scenario = with("far longer than the issue's") }},
 	} {
 		tr := trial{scenario: with("short"), measured: strip("gbg")}
 		tr.issue.Bug = store.Bug{Provider: "hashicorp/random", Strip: strip("gbg")}
