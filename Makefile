@@ -30,7 +30,7 @@ generated:
 FUZZTIME := 20s
 fuzz:
 	@grep -rEo --include='*_test.go' '^func Fuzz\w+' . | while IFS=': ' read -r file _ name; do \
-		go test -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) "$$(dirname "$$file")" || exit; done
+		go test -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 10x "$$(dirname "$$file")" || exit; done
 
 # Archives in dist/. Needs GNU tar and coreutils.
 VERSION ?= $(shell git describe --tags --always --dirty)
