@@ -120,7 +120,8 @@ func (q *Queries) MarkUndone(ctx context.Context, arg MarkUndoneParams) (int64, 
 
 const recentDecisions = `-- name: RecentDecisions :many
 SELECT decisions.id, decisions.actor, decisions.text, decisions.undone_by, decisions.created_at, issues.id AS issue_id, issues.number, issues.title
-FROM (SELECT id, actor, text, undone_by, created_at FROM decisions d WHERE d.id < $1 ORDER BY d.id DESC LIMIT $2) decisions
+FROM (SELECT id, actor, text, undone_by, created_at FROM decisions d WHERE d.id < $1 AND EXISTS (SELECT 1 FROM decided x JOIN issues i USING (bug_id) WHERE x.decision_id = d.id)
+    ORDER BY d.id DESC LIMIT $2) decisions
 JOIN decided ON decision_id = decisions.id
 JOIN issues ON issues.bug_id = decided.bug_id
 WHERE $3::boolean OR NOT EXISTS (SELECT 1 FROM repositories r WHERE r.id = repository_id AND r.private)
