@@ -60,11 +60,14 @@ func (s *Server) routes(on huma.API) {
 	s.proposalRoutes()
 	s.triageRoutes()
 	s.decisionRoutes()
+	s.viewRoutes()
 	s.checkRoutes()
 	s.providerRoutes()
 	s.repositoryRoutes()
 	s.backlogRoutes()
+	s.writeBackRoutes()
 	s.deskRoutes()
+	s.jobRoutes()
 }
 
 // operation is one line of the API's table.

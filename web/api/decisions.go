@@ -16,6 +16,7 @@ func (s *Server) decisionRoutes() {
 		method: http.MethodPost, path: "/decisions", id: "decide", scope: access.Triage,
 		summary: "Accept, snooze, assign, rule on or restore issues, or mark duplicates", about: "It applies to all the issues or to none.",
 	}, s.decide)
+	route(s, tag, operation{method: http.MethodGet, path: "/decisions", id: "list_decisions", scope: access.Triage, summary: "List the acts of triage, newest first"}, s.listDecisions)
 	route(s, tag, operation{method: http.MethodPost, path: "/decisions/{decision}/undo", id: "undo_decision", scope: access.Triage, summary: "Take a decision back"},
 		func(ctx context.Context, in *struct {
 			ID int64 `path:"decision"`

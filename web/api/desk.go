@@ -2,16 +2,22 @@ package api
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 	"time"
 
 	"github.com/reprodesk/reprodesk/internal/desk/access"
+	"github.com/reprodesk/reprodesk/internal/desk/triage"
 	"github.com/reprodesk/reprodesk/internal/store"
 )
 
 func (s *Server) deskRoutes() {
 	const tag = "Desk"
 	route(s, tag, operation{method: http.MethodGet, path: "/counts", id: "get_counts", summary: "Count the issues by queue and by provider"}, s.getCounts)
+	route(s, tag, operation{
+		method: http.MethodGet, path: "/insights", id: "get_insights", summary: "Sum up the bug reports",
+		about: fmt.Sprintf("It counts the newest %d that have no ruling.", triage.MaxInsight),
+	}, s.getInsights)
 	route(s, tag, operation{method: http.MethodGet, path: "/token", id: "get_token", summary: "Describe the token that you sent"}, getToken)
 }
 

@@ -17,6 +17,7 @@ import (
 func (s *Server) providerRoutes() {
 	const tag, path = "Providers", "/providers/{namespace}/{name}"
 	route(s, tag, operation{method: http.MethodGet, path: path + "/releases", id: "list_releases", summary: "List a provider's releases, newest first"}, s.listReleases)
+	route(s, tag, operation{method: http.MethodGet, path: path + "/heat-map", id: "get_heat_map", summary: "Get a provider's bugs by its versions"}, s.getHeatMap)
 	route(s, tag, operation{
 		method: http.MethodGet, path: path + "/releases/{version}", id: "get_release", summary: "Get what a release fixed and broke",
 		about: "`effects` has the keys `fixed`, `claimed`, `still_fails`, `introduced` and `broke_again`.",

@@ -12,6 +12,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/claim"
 	"github.com/reprodesk/reprodesk/internal/desk/access"
 	"github.com/reprodesk/reprodesk/internal/desk/checks"
+	"github.com/reprodesk/reprodesk/internal/desk/publish"
 	"github.com/reprodesk/reprodesk/internal/desk/survey"
 	"github.com/reprodesk/reprodesk/internal/fix"
 	"github.com/reprodesk/reprodesk/internal/record"
@@ -55,6 +56,7 @@ func describeValues(r huma.Registry) {
 	describe(r, checks.Changes()...)
 	describe(r, claim.Fixed, claim.Pending, claim.Affected, claim.Introduced, claim.Works, claim.Workaround)
 	describe(r, fix.Statuses()...)
+	describe(r, publish.Off, publish.Preview, publish.On)
 	describe(r, record.Local, record.Simulated, record.Live)
 	describe(r, record.PhasePlan, record.PhaseApply, record.PhaseReplan, record.PhaseImport)
 	describe(r, record.Tofu, record.Terraform)
