@@ -55,7 +55,7 @@ func splitLead(text string) (lead, rest string) {
 	return text, ""
 }
 
-// symptomInWords gives "Forced replacement in random_password, on min_upper."
+// symptomInWords gives "Forced replacement in random_password, on length."
 func (v issueView) symptomInWords() string {
 	s := v.symptom()
 	text := symptomName(s.Kind)
