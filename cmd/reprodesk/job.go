@@ -31,7 +31,11 @@ func (f *jobFlags) options(cmd *cobra.Command) (reproduce.Options, error) {
 	versions, err := reproduce.ParseSelection(f.versions)
 	opts := reproduce.Options{
 		Provider: f.provider, Engine: record.Engine(f.engine), Versions: versions, Assertion: f.assertion,
-		Progress: func(p reproduce.Progress) { cmd.PrintErrln(printable(p.Message)) },
+		Progress: func(p reproduce.Progress) {
+			if p.Message != "" {
+				cmd.PrintErrln(printable(p.Message))
+			}
+		},
 	}
 	err = errors.Join(err, opts.Check())
 	if f.out != "" {

@@ -62,6 +62,9 @@ func (j *job) run(ctx context.Context, sc scenario.Scenario, release string, att
 			return Judged{}, err
 		}
 		j.remember(key, judged)
+		if run := judged.Run; !judged.Recalled {
+			j.tell(Progress{Ended: &run})
+		}
 	}
 	if hash := sc.Hash(); judged.Run.Scenario != hash {
 		judged.Run.Scenario, judged.Recalled = hash, false

@@ -58,6 +58,8 @@ type Progress struct {
 	Stage Stage
 	// Message is a short line for a person.
 	Message string
+	// Ended is a run that has just ended. It comes alone, with no stage or message.
+	Ended *record.Run
 	// Cell is set when a version has got its verdict.
 	Cell *verdict.Cell
 }

@@ -81,6 +81,13 @@ func histogram(sorted []time.Duration, bounds ...time.Duration) []bar {
 	return append(bars, bar{Label: "Longer", Count: len(sorted), Tone: toneAccent})
 }
 
+func medianOf(count int, what string) string {
+	if count == 0 {
+		return "No " + what + " has its dates yet."
+	}
+	return "The median of " + counted(count, what) + "."
+}
+
 func median(sorted []time.Duration) string {
 	if len(sorted) == 0 {
 		return "Unknown"

@@ -52,8 +52,8 @@ func insightsPage(provider string, in triage.Insights, charts []chart) templ.Com
 		for _, a := range []answer{
 			{"Bug reports", fmt.Sprint(in.Bugs), fmt.Sprintf("The newest %d at most.", triage.MaxInsight), toneNone},
 			{"Reproduced", rate(in), fmt.Sprintf("%d of the %d with an outcome.", in.Reproduced, in.Judged), toneNone},
-			{"To a first outcome", median(in.ToVerdict), "The median of " + counted(len(in.ToVerdict), "report") + ".", toneNone},
-			{"To a fix", median(in.ToFix), "The median of " + counted(len(in.ToFix), "fixed bug") + ".", toneNone},
+			{"To a first outcome", median(in.ToVerdict), medianOf(len(in.ToVerdict), "report"), toneNone},
+			{"To a fix", median(in.ToFix), medianOf(len(in.ToFix), "fixed bug"), toneNone},
 		} {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<div><dt>")
 			if templ_7745c5c3_Err != nil {

@@ -57,21 +57,6 @@ func (t *Tracker) NoteSetback(ctx context.Context, args store.ReproduceArgs, wor
 	return nil
 }
 
-// reporter stores progress for the pages, and so learns when the job is no longer wanted.
-func (t *Tracker) reporter(ctx context.Context, args store.ReproduceArgs, cancel context.CancelCauseFunc) func(reproduce.Progress) {
-	row := store.SetWorkParams{ID: args.BugID, Ticket: args.Ticket, Work: store.Running, Arriving: verdict.Strip{}}
-	return func(p reproduce.Progress) {
-		if p.Cell != nil {
-			row.Arriving, p.Message = overlay(row.Arriving, verdict.Strip{*p.Cell}), p.Cell.Version+": "+p.Cell.Label()
-		}
-		row.Stage, row.Progress = string(p.Stage), clean(p.Message)
-		// Lost progress is no reason to fail: the result's transaction will tell.
-		if rows, err := t.Store.SetWork(ctx, row); err == nil && rows == 0 {
-			cancel(errSuperseded)
-		}
-	}
-}
-
 // overlay returns older with each cell of newer in place of its own, but a
 // measurement never gives way to a version's lack of a build.
 func overlay(older, newer verdict.Strip) verdict.Strip {

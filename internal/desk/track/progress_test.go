@@ -1,0 +1,43 @@
+package track
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/reprodesk/reprodesk/internal/desk/ingest"
+	"github.com/reprodesk/reprodesk/internal/record"
+	"github.com/reprodesk/reprodesk/internal/reproduce"
+	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/store/storetest"
+	"github.com/reprodesk/reprodesk/internal/thread"
+)
+
+func TestProgressKeepsTheLatestRunsOutput(t *testing.T) {
+	s, ctx := storetest.New(t), t.Context()
+	stored, err := ingest.Import(ctx, s, thread.Thread{Title: "It crashes", Posts: []thread.Post{{Text: "panic: no"}}}, ingest.Options{})
+	require.NoError(t, err)
+	report := (&Tracker{Store: s}).reporter(ctx, store.ReproduceArgs{BugID: stored.BugID, Ticket: 1}, func(cause error) { t.Error(cause) })
+	after := func(p reproduce.Progress) []string {
+		report(p)
+		bug, err := s.GetBug(ctx, stored.BugID)
+		require.NoError(t, err)
+		doing, latest := SplitProgress(bug.Progress)
+		return []string{bug.Stage, doing, latest}
+	}
+	printed := func(output string) reproduce.Progress {
+		return reproduce.Progress{Ended: &record.Run{Steps: []record.Step{{ProviderVersion: "1.2.0", Commands: []record.Command{{Line: "tofu plan", Output: output}}}}}}
+	}
+	const first = "Latest run, on 1.2.0\n$ tofu plan\nError: no"
+	require.Equal(t, []string{"trying", "Two lines", ""}, after(reproduce.Progress{Stage: reproduce.Trying, Message: "Two\nlines"}))
+	require.Equal(t, []string{"trying", "Two lines", first}, after(printed("\nError: no\n")))
+	require.Equal(t, []string{"reducing", "Less", first}, after(reproduce.Progress{Stage: reproduce.Reducing, Message: "Less"}))
+
+	long := after(printed(strings.Repeat("│", 1<<20) + "\x00\xffthe end"))[2]
+	require.Regexp(t, `^Latest run, on 1.2.0\n…\n│+.*the end$`, long)
+	require.Less(t, len(long), maxLatest+100)
+
+	stopped := record.Run{Provider: record.Build{Version: "1.3.0"}, Stopped: "It ran out of time."}
+	require.Equal(t, "Latest run, on 1.3.0\nIt ran out of time.", after(reproduce.Progress{Ended: &stopped})[2])
+}
