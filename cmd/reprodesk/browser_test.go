@@ -2,6 +2,7 @@ package main
 
 import (
 	"compress/gzip"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -11,6 +12,7 @@ import (
 	"github.com/go-rod/rod"
 	"github.com/go-rod/rod/lib/launcher"
 	"github.com/go-rod/rod/lib/proto"
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
 
@@ -79,7 +81,8 @@ const axeReport = `async () => {
 }`
 
 // audit runs axe-core on each page, wide and light, then as dark on a phone.
-func (b tab) audit(paths ...string) {
+// A page must answer with that status and not lead elsewhere, lest another be audited in its place.
+func (b tab) audit(status int, paths ...string) {
 	b.t.Helper()
 	packed, err := os.Open("testdata/axe-core/axe.min.js.gz") // 4.14.1, as published
 	require.NoError(b.t, err)
@@ -90,6 +93,8 @@ func (b tab) audit(paths ...string) {
 	require.NoError(b.t, err)
 	for _, path := range paths {
 		b.visit(path)
+		landed := b.MustEval(`() => performance.getEntriesByType("navigation")[0].responseStatus + " " + location.pathname + location.search`).Str()
+		assert.Equal(b.t, fmt.Sprint(status, " ", path), landed)
 		_, err := proto.RuntimeEvaluate{Expression: string(axe)}.Call(b.Page)
 		require.NoError(b.t, err)
 		for scheme, width := range map[string]int{"light": 1280, "dark": 390} {

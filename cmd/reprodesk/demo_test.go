@@ -7,12 +7,13 @@ import (
 	"github.com/go-rod/rod/lib/input"
 	"github.com/stretchr/testify/require"
 
+	"github.com/reprodesk/reprodesk/internal/github/githubtest"
 	"github.com/reprodesk/reprodesk/internal/store/storetest"
 )
 
 func TestTheDemoInABrowser(t *testing.T) {
-	b := tab{Page: openBrowser(t)}
-	b.program = startProgram(t, nil, "demo", "--addr", "127.0.0.1:0", "--data-dir", storetest.DataDir(t), "--samples", "1")
+	b, fake, data := tab{Page: openBrowser(t)}, githubtest.New(t), storetest.DataDir(t)
+	b.program = startProgram(t, fakeGitHubEnv, "demo", "--addr", "127.0.0.1:0", "--data-dir", data, "--samples", "1", "--github-url", fake.URL)
 	b.visit("/")
 	b.sees(".row", "Sample")
 	b.Keyboard.MustType('j', input.Enter)
@@ -37,10 +38,8 @@ func TestTheDemoInABrowser(t *testing.T) {
 	b.sees(".meta", "Needs info")
 	morningByMouse(b)
 	morningByKeyboard(b)
-
-	b.audit("/", "/?q=colour:red", "/issues/1?beside=3.5.1", "/issues/2", "/issues/1/edit", "/issues/1/facts", "/issues/1/revisions", "/issues/1/fixed?version=3.5.1",
-		"/import", "/activity", "/workers", "/insights", "/providers/hashicorp/random", "/providers/hashicorp/random/releases/3.5.1",
-		"/providers/hashicorp/random/upgrade?from=3.5.0&to=3.5.1", "/repositories", "/deliveries", "/nowhere")
+	auditEveryPage(b, fake, data)
+	require.NotContains(t, b.printed(), "level=INFO")
 }
 
 func morningByMouse(b tab) {
@@ -102,7 +101,7 @@ func morningByKeyboard(b tab) {
 func TestTheDemoRecoversFromAKillInMidRun(t *testing.T) {
 	args := []string{"demo", "--addr", "127.0.0.1:0", "--data-dir", storetest.DataDir(t), "--samples", "1"}
 	first := startProgram(t, nil, args...)
-	first.shows("/issues/1/progress", `class="stages"`)
+	first.shows("/issues/1/progress", `(?s)class="stages".*Latest run, on .*\$ tofu .*bcrypt: password length exceeds 72 bytes`)
 	first.stop(os.Kill)
 
 	second := startProgram(t, nil, args...)

@@ -1,0 +1,90 @@
+package main
+
+import (
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/reprodesk/reprodesk/internal/github"
+	"github.com/reprodesk/reprodesk/internal/github/githubtest"
+	"github.com/reprodesk/reprodesk/web/auth"
+	"github.com/reprodesk/reprodesk/web/pages"
+)
+
+var fakeGitHubEnv = []string{"REPRODESK_WEBHOOK_SECRET=secret", "REPRODESK_GITHUB_TOKEN=", "REPRODESK_GITHUB_URL="}
+
+// notPages are the GET routes that answer with a redirect, a file or a part of a page.
+var notPages = []string{
+	auth.GitHubPath, auth.CallbackPath, "/:owner/:repo/issues/:number", "/:owner/:repo/issues/:number/fixed",
+	"/issues/:id/progress", "/issues/:id/thread", "/issues/:id/file", "/issues/:id/runs/:run",
+	"/issues/:id/export/scenario.zip", "/issues/:id/export/test.go",
+}
+
+// auditEveryPage fails for a GET route that it has not audited, so that a new page cannot be forgotten.
+func auditEveryPage(b tab, fake *githubtest.Server, data string) {
+	b.t.Helper()
+	repository := fillThePages(b, fake)
+	paths := []string{
+		"/", "/issues/1?beside=3.5.1", "/issues/2", "/issues/1/edit", "/issues/1/cloud", "/issues/1/facts", "/issues/1/revisions",
+		"/issues/1/fixed?version=3.5.1", "/import", "/activity", "/workers", "/insights", "/tokens", "/api/docs",
+		"/providers/hashicorp/random", "/providers/hashicorp/random/releases/3.5.1", "/providers/hashicorp/random/upgrade?from=3.5.0&to=3.5.1",
+		"/repositories", repository, repository + "/write-back", "/deliveries",
+	}
+	b.audit(http.StatusOK, paths...)
+	b.audit(http.StatusBadRequest, "/?q=colour:red")
+	b.audit(http.StatusNotFound, "/nowhere")
+
+	// The demo has no sign-in.
+	b.program = startProgram(b.t, fakeGitHubEnv, "serve", "--addr", "127.0.0.1:0", "--data-dir", data, "--no-workers", "--github-url", fake.URL)
+	link := regexp.MustCompile(`(/sign-in\?\S+)\s`)
+	b.until("the admin's link", func() bool { return link.MatchString(b.printed()) })
+	b.audit(http.StatusOK, auth.SignInPath, link.FindStringSubmatch(b.printed())[1])
+
+	e, covered := echo.New(), slices.Clone(notPages)
+	new(pages.Pages).Routes(e.Group(""))
+	for _, address := range append(paths, auth.SignInPath) {
+		path, _, _ := strings.Cut(address, "?")
+		c := e.NewContext(nil, nil)
+		e.Router().Find(http.MethodGet, path, c)
+		covered = append(covered, c.Path())
+	}
+	for _, route := range e.Routes() {
+		if route.Method == http.MethodGet {
+			assert.Contains(b.t, covered, route.Path, "audit this page, or list it in notPages")
+		}
+	}
+}
+
+// fillThePages adds a repository, a delivery, a preview of the write-back and a token, and returns the repository's path.
+func fillThePages(b tab, fake *githubtest.Server) string {
+	b.t.Helper()
+	repo := fake.Repository("hashicorp/terraform-provider-random")
+	issue := repo.Open("reporter", "random_password fails at night", "It gives an error, and I have no config to show.")
+	payload := repo.Payload(b.t, github.Event{Action: "opened", Issue: issue})
+	b.visit("/repositories")
+	b.MustElement("main [name=name]").MustInput(repo.Name)
+	b.click("button", "Add and fetch")
+	b.sees("h1", repo.Name)
+	path := b.MustEval(`() => location.pathname`).Str()
+
+	response, err := http.DefaultClient.Do(githubtest.Delivery(b.t, b.address()+"/webhooks/github", "secret", "issues", payload))
+	require.NoError(b.t, err)
+	require.NoError(b.t, response.Body.Close())
+	require.Equal(b.t, http.StatusAccepted, response.StatusCode)
+	b.shows("/?q=outcome:needs_info", "fails at night")
+
+	b.visit(path + "/write-back")
+	b.click("button", "Show the preview")
+	b.sees("main", "Turn on")
+
+	b.visit("/tokens")
+	b.MustElement("main [name=name]").MustInput("pipeline")
+	b.MustElement("main [name=name]").MustEval(`() => this.form.requestSubmit()`)
+	b.sees("main", "Revoke")
+	return path
+}
