@@ -81,7 +81,7 @@ func showIssue(s triage.Subject) Issue {
 		ID: i.ID, Repository: s.Repository.Name, Number: i.Number, URL: i.URL, Private: s.Repository.Private,
 		Title: i.Title, Author: i.Author, Closed: i.Closed, Labels: i.Labels, Reactions: i.Reactions, OpenedAt: i.OpenedAt,
 		Provider: b.Provider, ReportedVersion: b.ReportedVersion, Resources: b.Resources, Symptom: b.Symptom,
-		Work: b.Work, Progress: b.Progress, Outcome: b.Outcome, Reason: b.Reason, Revision: b.Revision,
+		Work: b.Work, Progress: doing(b.Progress), Outcome: b.Outcome, Reason: b.Reason, Revision: b.Revision,
 		FixStatus: b.FixStatus, FixedIn: b.FixedIn, ClaimedFixedIn: b.ClaimedIn,
 		Queue: b.Queue, Accepted: b.Accepted, Assignee: b.Assignee, SnoozedUntil: b.SnoozedUntil,
 		Ruling: b.Ruling, RulingNote: b.RulingNote, DuplicateOf: b.DuplicateOf,

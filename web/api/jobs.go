@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/reprodesk/reprodesk/internal/desk/access"
+	"github.com/reprodesk/reprodesk/internal/desk/track"
 	"github.com/reprodesk/reprodesk/internal/store"
 )
 
@@ -47,10 +48,16 @@ func (s *Server) listJobs(ctx context.Context, in *struct {
 ) (*reply[openJobs], error) {
 	counts, jobs, err := s.Store.OpenJobs(ctx, in.Limit)
 	open := openJobs{Counts: map[string]int64{}, Items: each(jobs, func(j store.Job) job {
-		return job{j.ID, j.Kind, string(j.State), j.Attempt, j.MaxAttempts, j.Worker, j.Error, j.At, j.IssueID, j.Title, j.Progress}
+		return job{j.ID, j.Kind, string(j.State), j.Attempt, j.MaxAttempts, j.Worker, j.Error, j.At, j.IssueID, j.Title, doing(j.Progress)}
 	})}
 	for _, count := range counts {
 		open.Counts[string(count.State)] = count.Jobs
 	}
 	return answer(open, err)
+}
+
+// doing leaves out the run's output, which the pages show below a job's progress.
+func doing(progress string) string {
+	line, _ := track.SplitProgress(progress)
+	return line
 }
