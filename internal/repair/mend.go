@@ -1,6 +1,7 @@
 package repair
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,6 +19,10 @@ func (w *Work) Invented(f Fault) bool {
 func (w *Work) Mend(faults []Fault) bool {
 	before := w.text()
 	done := map[spot]bool{}
+	// The engine reports in no fixed order, and one report must give one scenario.
+	faults = slices.SortedStableFunc(slices.Values(faults), func(a, b Fault) int {
+		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.text(), b.text()))
+	})
 	for _, f := range faults {
 		if at := (spot{f.Block, f.Path}); !done[at] && w.steps.Find(f.Block) != nil {
 			done[at] = w.mend(f)
