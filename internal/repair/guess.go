@@ -127,17 +127,12 @@ func (w *Work) fromNeighbour(top *hcledit.Node, name string) string {
 func shaped(expr string, want cty.Type) string {
 	for _, form := range []string{expr, "[" + expr + "]"} {
 		if v, constant := hcledit.Value(form); constant && expr != "" {
-			if _, ok := converted(v, want); ok {
+			if _, err := convert.Convert(v, want); err == nil {
 				return form
 			}
 		}
 	}
 	return ""
-}
-
-func converted(v cty.Value, want cty.Type) (cty.Value, bool) {
-	out, err := convert.Convert(v, want)
-	return out, err == nil
 }
 
 func byType(t cty.Type) string {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/reprodesk/reprodesk/internal/hcledit"
 )
@@ -242,6 +243,6 @@ func suits(v cty.Value, field hcledit.Field) bool {
 	if field.Attribute == nil || field.Attribute.AttributeType == cty.NilType {
 		return true
 	}
-	_, ok := converted(v, field.Attribute.AttributeType)
-	return ok && (!v.IsNull() || !field.Required())
+	_, err := convert.Convert(v, field.Attribute.AttributeType)
+	return err == nil && (!v.IsNull() || !field.Required())
 }

@@ -84,9 +84,7 @@ func (t trial) underSimulation(v Verdict) Verdict {
 		unspecific = len(t.want.Attributes) == 0
 	}
 	if unspecific {
-		held := untestable("%s The report names nothing to match this with, and a simulator can cause the same.", v.Reason)
-		held.Seen = v.Seen
-		return held
+		return untestable("%s The report names nothing to match this with, and a simulator can cause the same.", v.Reason)
 	}
 	for i, step := range t.run.Steps[:v.Seen.Step-1] {
 		// After an edit to what was steady, a plan of the same files is that step's own second plan.

@@ -30,7 +30,7 @@ type Verdict struct {
 	Instead scenario.Kind `json:"instead,omitempty"`
 	// Assumed marks a verdict that assumes the reported response of the cloud.
 	Assumed bool `json:"assumed,omitempty"`
-	// Seen is the symptom as the run showed it, where it did.
+	// Seen is the symptom as an affected run showed it.
 	Seen scenario.Symptom `json:"-"`
 }
 
