@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -92,6 +93,14 @@ func TestAnExportedTestFailsOnTheBadBuildAndPassesOnTheGood(t *testing.T) {
 				require.Equal(t, version == b.good, status == 0, out)
 			})
 		}
+	}
+}
+
+func TestOnlyATestOfValuesWaitsBetweenApplies(t *testing.T) {
+	for name, waits := range map[string]int{"value": 1, "upgrade": 0} {
+		test, err := export.Test(bugs[name].scenario, export.Options{})
+		require.NoError(t, err)
+		require.Equal(t, waits, strings.Count(string(test.Source), "time.Sleep(time.Second)"), name)
 	}
 }
 

@@ -112,7 +112,7 @@ func (w *writer) hasOtherFiles() bool {
 	return slices.ContainsFunc(w.sc.Steps, func(s scenario.Step) bool { return len(otherFiles(s))+len(s.Folders) > 0 })
 }
 
-// layFiles returns the field that puts step i's other files beside its
+// layFiles returns the statements that put step i's other files beside its
 // configuration, in place of the earlier steps'. With none it returns "".
 func (w *writer) layFiles(i int) string {
 	step := w.sc.Steps[i]
@@ -143,8 +143,7 @@ func (w *writer) layFiles(i int) string {
 		return ""
 	}
 	w.imports["errors"], w.imports["os"], w.imports["path/filepath"] = true, true, true
-	return `PreConfig: func() {
-		// The library makes its working folder inside dir.
+	return `// The library makes its working folder inside dir.
 		made, err := os.ReadDir(dir)
 		if err != nil || len(made) == 0 {
 			t.Fatalf("finding the working folder: %v", err)
@@ -154,5 +153,5 @@ func (w *writer) layFiles(i int) string {
 		); err != nil {
 			t.Fatal(err)
 		}
-	}`
+`
 }

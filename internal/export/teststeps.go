@@ -30,8 +30,8 @@ func (w *writer) steps() (string, error) {
 		if w.sc.UpgradeFrom() != "" {
 			fields = w.providers(step.ProviderVersion)
 		}
-		if files := w.layFiles(i); files != "" {
-			fields = append(fields, files)
+		if before := w.awaitNextSecond(i) + w.layFiles(i); before != "" {
+			fields = append(fields, "PreConfig: func() {\n"+before+"}")
 		}
 		fields = append(fields, "Config: "+w.config(configs[i]))
 		if step.Action != scenario.Import {
@@ -51,6 +51,17 @@ func (w *writer) steps() (string, error) {
 		}
 	}
 	return block(steps), nil
+}
+
+// awaitNextSecond returns the statement that keeps two applies apart where values
+// are compared. Without it, a quick machine would fail a healthy build.
+func (w *writer) awaitNextSecond(i int) string {
+	applied := slices.ContainsFunc(w.sc.Steps[:i], func(s scenario.Step) bool { return s.Action == scenario.Apply })
+	if !applied || w.sc.Symptom.Kind != scenario.WrongValue {
+		return ""
+	}
+	w.imports["time"] = true
+	return "time.Sleep(time.Second) // Some providers seed from the clock's second.\n"
 }
 
 // expect returns the fields that say what a healthy build does at step i. The
