@@ -210,6 +210,7 @@ linters:
           list-mode: lax
           files:
             - "**/internal/version/**"
+            - "**/internal/prose/**"
             - "!$test"
             - "!**/*test/**"
           deny:

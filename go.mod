@@ -3,6 +3,7 @@ module github.com/reprodesk/reprodesk
 go 1.26.8
 
 require (
+	al.essio.dev/pkg/shellescape v1.6.1
 	github.com/ProtonMail/go-crypto v1.5.2
 	github.com/a-h/templ v0.3.1118
 	github.com/bradleyfalzon/ghinstallation/v2 v2.19.0

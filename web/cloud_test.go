@@ -71,5 +71,5 @@ func TestAMaintainerAssumesTheCloudsAnswer(t *testing.T) {
 	require.NoError(t, err)
 	steps := revision.Scenario.Steps
 	require.Equal(t, []scenario.Action{scenario.Apply, scenario.Cloud, scenario.Plan}, []scenario.Action{steps[0].Action, steps[1].Action, steps[2].Action})
-	require.Equal(t, map[string]any{"tags.owner": "portal"}, steps[1].Cloud.Set)
+	require.EqualValues(t, map[string]any{"tags.owner": "portal"}, steps[1].Cloud.Set)
 }

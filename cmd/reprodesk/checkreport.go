@@ -10,6 +10,7 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/export"
 	"github.com/reprodesk/reprodesk/internal/fix"
+	"github.com/reprodesk/reprodesk/internal/prose"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/reproduce"
 	"github.com/reprodesk/reprodesk/internal/verdict"
@@ -85,7 +86,7 @@ func (r checkReport) text() string {
 		} else if result.Change == fix.NotCompared {
 			mark = "skip"
 		}
-		fmt.Fprintf(&text, "%-4s  %-14s  %s\n", mark, strings.ReplaceAll(string(result.Change), "_", " "), result.Name)
+		fmt.Fprintf(&text, "%-4s  %-14s  %s\n", mark, prose.Words(result.Change), result.Name)
 		if result.Change != fix.StillAffected && result.Reason != "" {
 			fmt.Fprintf(&text, "      %s\n", result.Reason)
 		}

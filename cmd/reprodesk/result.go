@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reprodesk/reprodesk/internal/prose"
 	"github.com/reprodesk/reprodesk/internal/reproduce"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/verdict"
@@ -15,7 +16,7 @@ import (
 // printResult prints a result for a person: the answer first, then its evidence.
 func printResult(w io.Writer, res reproduce.Result) error {
 	var out strings.Builder
-	fmt.Fprintf(&out, "\n%s\n%s\n\n", strings.ToUpper(strings.ReplaceAll(string(res.Outcome), "_", " ")), res.Reason)
+	fmt.Fprintf(&out, "\n%s\n%s\n\n", strings.ToUpper(prose.Words(res.Outcome)), res.Reason)
 	rows := [][2]string{
 		{"Provider", strings.TrimSpace(res.Facts.Provider + " " + res.Facts.ReportedVersion)},
 		{"Symptom", describeSymptom(res.Facts.Symptom)},

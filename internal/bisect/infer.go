@@ -3,8 +3,8 @@ package bisect
 import (
 	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/reprodesk/reprodesk/internal/prose"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 	"github.com/reprodesk/reprodesk/internal/version"
 )
@@ -49,7 +49,7 @@ func agree(a, b verdict.Cell) bool {
 func inferredCell(v string, left, right verdict.Cell) verdict.Cell {
 	return verdict.Cell{Version: v, Verdict: verdict.Verdict{
 		Kind:     left.Kind,
-		Reason:   fmt.Sprintf("Not run: %s and %s on either side are both %s.", left.Version, right.Version, strings.ReplaceAll(string(left.Kind), "_", " ")),
+		Reason:   fmt.Sprintf("Not run: %s and %s on either side are both %s.", left.Version, right.Version, prose.Words(left.Kind)),
 		Evidence: left.Evidence,
 		Instead:  left.Instead,
 		Assumed:  left.Assumed || right.Assumed,

@@ -14,6 +14,8 @@ import (
 	"text/template"
 	"time"
 
+	"al.essio.dev/pkg/shellescape"
+
 	"github.com/reprodesk/reprodesk/internal/hcledit"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
@@ -22,7 +24,7 @@ import (
 var templateFiles embed.FS
 
 var templates = template.Must(template.New("").Funcs(template.FuncMap{
-	"sh":     shellWord,
+	"sh":     shellescape.Quote,
 	"number": func(index int) int { return index + 1 },
 	"line":   oneLine,
 	"idExpr": idExpr,
@@ -99,10 +101,6 @@ func (a *archive) add(name string, mode fs.FileMode, content string) {
 	if a.err = err; err == nil {
 		_, a.err = w.Write([]byte(content))
 	}
-}
-
-func shellWord(text string) string {
-	return "'" + strings.NewReplacer("'", `'\''`, "\x00", "").Replace(text) + "'"
 }
 
 // idExpr returns an expression for an id that refers to the state, else "".

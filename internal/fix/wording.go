@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/claim"
+	"github.com/reprodesk/reprodesk/internal/prose"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 	"github.com/reprodesk/reprodesk/internal/version"
@@ -68,7 +69,7 @@ func insteadSentence(c verdict.Cell) string {
 	if c.Instead == "" {
 		return ""
 	}
-	return c.Version + " shows another symptom in its place: " + strings.ReplaceAll(string(c.Instead), "_", " ") + "."
+	return c.Version + " shows another symptom in its place: " + prose.Words(c.Instead) + "."
 }
 
 func (k Knowledge) claimSentence() string {

@@ -1,7 +1,6 @@
 package live
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/rand"
 	"encoding/json"
@@ -121,10 +120,8 @@ func (s scrubber) document(raw json.RawMessage) (json.RawMessage, error) {
 	if len(raw) == 0 {
 		return nil, nil
 	}
-	decoder := json.NewDecoder(bytes.NewReader(raw))
-	decoder.UseNumber()
 	var doc map[string]any
-	if err := decoder.Decode(&doc); err != nil {
+	if err := record.DecodeJSON(raw, &doc); err != nil {
 		return nil, fmt.Errorf("reading a plan or state of the record: %w", err)
 	}
 	delete(doc, "variables")

@@ -1,8 +1,6 @@
 package record
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"reflect"
@@ -69,20 +67,10 @@ type plan struct {
 	} `json:"prior_state"`
 }
 
-// decode keeps numbers as they are written: they can exceed 2^53.
-func decode(data []byte, into any) error {
-	if len(data) == 0 {
-		return nil
-	}
-	dec := json.NewDecoder(bytes.NewReader(data))
-	dec.UseNumber()
-	return dec.Decode(into)
-}
-
 // Changes returns what the command's plan does, leaving out what it leaves alone.
 func (c Command) Changes() ([]Change, error) {
 	var p plan
-	if err := decode(c.Plan, &p); err != nil {
+	if err := decodeIfAny(c.Plan, &p); err != nil {
 		return nil, fmt.Errorf("reading the plan's JSON: %w", err)
 	}
 	var changes []Change
@@ -104,14 +92,14 @@ func (c Command) Changes() ([]Change, error) {
 // Rereads returns the data sources that the command's plan read with other values than the state holds.
 func (c Command) Rereads(state State) ([]Change, error) {
 	var p plan
-	if err := decode(c.Plan, &p); err != nil {
+	if err := decodeIfAny(c.Plan, &p); err != nil {
 		return nil, fmt.Errorf("reading the plan's JSON: %w", err)
 	}
 	var changes []Change
 	for _, r := range p.PriorState.Values.Root.Resources {
 		instances := state.Instances(r.Address)
 		var before any
-		if r.Mode != "data" || len(instances) != 1 || decode(instances[0].Attributes, &before) != nil {
+		if r.Mode != "data" || len(instances) != 1 || decodeIfAny(instances[0].Attributes, &before) != nil {
 			continue
 		}
 		change := Change{Address: r.Address, Type: r.Type, Data: true, Action: Read}

@@ -103,9 +103,8 @@ func leaves(body string) map[string]string {
 }
 
 func decodeBody(body string) (value any, ok bool) {
-	decoder := json.NewDecoder(strings.NewReader(body))
-	decoder.UseNumber()
-	return value, json.Valid([]byte(body)) && decoder.Decode(&value) == nil
+	err := DecodeJSON([]byte(body), &value)
+	return value, err == nil
 }
 
 func collect(found map[string]string, path string, value any) {

@@ -32,7 +32,7 @@ type Instance struct {
 // ReadState reads the state after the step. A step with none has an empty one.
 func (s Step) ReadState() (State, error) {
 	var state State
-	if err := decode(s.State, &state); err != nil {
+	if err := decodeIfAny(s.State, &state); err != nil {
 		return State{}, fmt.Errorf("reading the state's JSON: %w", err)
 	}
 	return state, nil

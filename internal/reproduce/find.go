@@ -3,12 +3,10 @@ package reproduce
 import (
 	"context"
 	"slices"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/reprodesk/reprodesk/internal/draft"
 	"github.com/reprodesk/reprodesk/internal/facts"
+	"github.com/reprodesk/reprodesk/internal/prose"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/repair"
 	"github.com/reprodesk/reprodesk/internal/runner"
@@ -130,7 +128,7 @@ func (j *job) try(ctx context.Context, c draft.Candidate, dialect, release strin
 	a := trial{dialect: dialect, version: release, guessed: c.Guessed, sc: c.Scenario, ported: c.Scenario, assumptions: c.Assumptions}
 	work, notes, err := j.repair(ctx, c, dialect)
 	if unusable(err) {
-		a.judged.Verdict = verdict.Verdict{Kind: verdict.Untestable, Reason: sentence(err.Error())}
+		a.judged.Verdict = verdict.Verdict{Kind: verdict.Untestable, Reason: prose.Sentence(err.Error())}
 		return a, nil
 	} else if err != nil {
 		return a, err
@@ -142,7 +140,7 @@ func (j *job) try(ctx context.Context, c draft.Candidate, dialect, release strin
 			return a, err
 		}
 		if a.judged, err = j.run(ctx, a.ported, release, 1); unusable(err) {
-			a.judged.Verdict = verdict.Verdict{Kind: verdict.Untestable, Reason: sentence(err.Error())}
+			a.judged.Verdict = verdict.Verdict{Kind: verdict.Untestable, Reason: prose.Sentence(err.Error())}
 			return a, nil
 		} else if err != nil {
 			return a, err
@@ -195,13 +193,4 @@ func (j *job) repairInput(ctx context.Context, sc scenario.Scenario, release str
 		in.Example = func(resourceType string) string { return j.opts.Examples(ctx, resourceType) }
 	}
 	return in, err
-}
-
-// sentence gives an error's text a capital and a full stop.
-func sentence(text string) string {
-	first, size := utf8.DecodeRuneInString(text)
-	if size == 0 {
-		return ""
-	}
-	return string(unicode.ToUpper(first)) + strings.TrimRight(text[size:], ". ") + "."
 }

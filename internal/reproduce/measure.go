@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/reprodesk/reprodesk/internal/bisect"
+	"github.com/reprodesk/reprodesk/internal/prose"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/toolchain"
 	"github.com/reprodesk/reprodesk/internal/verdict"
@@ -123,7 +124,7 @@ func (s *sweep) cell(ctx context.Context, release string) (verdict.Cell, error) 
 	var cell verdict.Cell
 	switch {
 	case errors.Is(err, toolchain.ErrNoBuild) && release != toolchain.LocalVersion:
-		cell = verdict.Cell{Version: release, Verdict: verdict.Verdict{Kind: verdict.Untestable, Reason: sentence(err.Error())}}
+		cell = verdict.Cell{Version: release, Verdict: verdict.Verdict{Kind: verdict.Untestable, Reason: prose.Sentence(err.Error())}}
 	case err != nil:
 		return cell, err
 	default:

@@ -8,6 +8,7 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/fix"
 	"github.com/reprodesk/reprodesk/internal/hcledit"
+	"github.com/reprodesk/reprodesk/internal/prose"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/verdict"
@@ -51,7 +52,7 @@ func (j *job) reproduced(strip verdict.Strip, a trial) string {
 	}
 	if theirs, _ := strip.Cell(reported); reported != "" && shown != reported && !a.asItStands {
 		if theirs.Measured {
-			parts = append(parts, fmt.Sprintf("The reported %s itself is %s.", reported, strings.ReplaceAll(string(theirs.Kind), "_", " ")))
+			parts = append(parts, fmt.Sprintf("The reported %s itself is %s.", reported, prose.Words(theirs.Kind)))
 		} else {
 			parts = append(parts, fmt.Sprintf("The reported %s has no build here, so the nearest ones were tried.", reported))
 		}

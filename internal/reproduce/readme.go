@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"strings"
 
+	"al.essio.dev/pkg/shellescape"
+
+	"github.com/reprodesk/reprodesk/internal/prose"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
@@ -14,14 +17,17 @@ var plain = strings.NewReplacer(`\`, `\\`, "`", "\\`", "<", `\<`, "[", `\[`, "*"
 // readme explains a saved result to somebody who has only the folder.
 func readme(res Result) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "# %s: %s\n\n%s\n", cmp.Or(res.Facts.Provider, "Report"), strings.ReplaceAll(string(res.Outcome), "_", " "), plain.Replace(res.Reason))
+	fmt.Fprintf(&out, "# %s: %s\n\n%s\n", cmp.Or(res.Facts.Provider, "Report"), prose.Words(res.Outcome), plain.Replace(res.Reason))
 	if res.Scenario == nil {
 		return out.String()
 	}
 	out.WriteString("\n## Run it again\n\nIn the sandbox, from this folder: `reprodesk run . --versions all`. It takes up edits to `scenario.json` or to the steps' files.\n\n")
 	out.WriteString("With plain `terraform`, after reading the files: they come from a stranger's report, and a cloud provider would use your account.\n\n```sh\nmkdir work && cd work\n")
 	for i, step := range res.Scenario.Steps {
-		fmt.Fprintf(&out, "cp -R ../%s/. . && terraform init -upgrade\n%s\n", stepFolder(i), strings.Join(commandLines(step), "\n"))
+		fmt.Fprintf(&out, "cp -R ../%s/. . && terraform init -upgrade\n", stepFolder(i))
+		for _, line := range commandLines(step) {
+			fmt.Fprintln(&out, shellescape.StripUnsafe(line)) // a line break could close the fence
+		}
 	}
 	out.WriteString("```\n")
 	if assertion := res.Scenario.Symptom.Assertion; assertion != "" {
@@ -53,16 +59,12 @@ func commandLines(step scenario.Step) []string {
 	case scenario.Import:
 		var lines []string
 		for _, target := range step.Imports {
-			lines = append(lines, fmt.Sprintf("terraform import %s %s", shellWord(target.Address), shellWord(target.ID)))
+			lines = append(lines, shellescape.QuoteCommand([]string{"terraform", "import", target.Address, target.ID}))
 		}
 		return lines
 	case scenario.Cloud:
-		return []string{": change " + shellWord(step.Cloud.Address) + " in the cloud, as scenario.json says"}
+		return []string{": change " + shellescape.Quote(step.Cloud.Address) + " in the cloud, as scenario.json says"}
 	default:
 		return []string{"terraform " + string(step.Action) + refresh}
 	}
-}
-
-func shellWord(text string) string {
-	return "'" + strings.NewReplacer("'", `'\''`, "\n", " ").Replace(text) + "'"
 }

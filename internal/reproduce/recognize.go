@@ -7,6 +7,7 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/facts"
 	"github.com/reprodesk/reprodesk/internal/hcledit"
+	"github.com/reprodesk/reprodesk/internal/prose"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/repair"
 	"github.com/reprodesk/reprodesk/internal/scenario"
@@ -56,7 +57,7 @@ func (j *job) recognize(a *trial, work *repair.Work, faults []repair.Fault) {
 			retold.Symptom.Signature = scenario.ErrorSignature(f.Summary, f.Detail)
 			if v := verdict.Judge(retold, a.judged.Run); v.Kind == verdict.Affected {
 				a.ported, a.judged.Verdict = retold, v
-				a.assumptions = append(a.assumptions, scenario.Assumption{Stage: scenario.Repaired, Text: "The report pastes no error; this one fits its words: " + sentence(f.Summary)})
+				a.assumptions = append(a.assumptions, scenario.Assumption{Stage: scenario.Repaired, Text: "The report pastes no error; this one fits its words: " + prose.Sentence(f.Summary)})
 				return
 			}
 		}
@@ -88,14 +89,14 @@ var longWord = regexp.MustCompile(`[a-z][a-z_]{4,}`)
 // describes reports whether the report's prose tells of this error: it has half
 // of the error's longer words, or a third and the argument that it is about.
 func (j *job) describes(f repair.Fault) bool {
-	prose := strings.ToLower(j.text)
+	said := strings.ToLower(j.text)
 	for _, snippet := range j.facts.Snippets {
-		prose = strings.ReplaceAll(prose, strings.ToLower(snippet.Text), "")
+		said = strings.ReplaceAll(said, strings.ToLower(snippet.Text), "")
 	}
 	words := slices.Compact(slices.Sorted(slices.Values(longWord.FindAllString(strings.ToLower(scenario.Normalize(f.Summary+" "+f.Detail)), -1))))
 	found := 0
 	for _, w := range words {
-		if strings.Contains(prose, w[:max(5, len(w)-3)]) { // whatever its ending
+		if strings.Contains(said, w[:max(5, len(w)-3)]) { // whatever its ending
 			found++
 		}
 	}

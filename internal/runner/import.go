@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"al.essio.dev/pkg/shellescape"
 	"github.com/tidwall/gjson"
 
 	"github.com/reprodesk/reprodesk/internal/record"
@@ -40,7 +41,7 @@ func (s *stepRun) importAll() error {
 		started := time.Now()
 		// Terraform's import has no -json, so its diagnostics are read from the text.
 		res, err := s.engine("import", "-no-color", "--", target.Address, id)
-		command := s.command(record.PhaseImport, res, "import", shellWord(target.Address), shellWord(id))
+		command := s.command(record.PhaseImport, res, "import", printable(shellescape.QuoteCommand([]string{target.Address, id})))
 		command.Duration = time.Since(started)
 		if err := s.keep(command, err); err != nil {
 			return err
@@ -113,14 +114,4 @@ func lookUp(ref string, known map[string]json.RawMessage) (string, error) {
 		}
 	}
 	return "", fmt.Errorf("the state has no string or number at %s", ref)
-}
-
-var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
-
-// shellWord quotes an argument as a person would, for display only.
-func shellWord(word string) string {
-	if plainWord.MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(printable(word), "'", `'\''`) + "'"
 }

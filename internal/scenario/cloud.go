@@ -5,8 +5,8 @@ type CloudChange struct {
 	// Address is the resource in the state whose object changes.
 	Address string `json:"address"`
 	// Set maps dotted paths in the object to new values; null removes a field.
-	Set    map[string]any `json:"set,omitempty"`
-	Delete bool           `json:"delete,omitempty"`
+	Set    Fields `json:"set,omitempty"`
+	Delete bool   `json:"delete,omitempty"`
 }
 
 // CloudRule makes the simulated cloud answer some requests as a report says
@@ -20,8 +20,8 @@ type CloudRule struct {
 	// Step limits the rule to one step, counted from 1.
 	Step int `json:"step,omitempty"`
 	// Refuse answers with an error; else Set changes dotted paths in the answer.
-	Refuse *Refusal       `json:"refuse,omitempty"`
-	Set    map[string]any `json:"set,omitempty"`
+	Refuse *Refusal `json:"refuse,omitempty"`
+	Set    Fields   `json:"set,omitempty"`
 }
 
 // Refusal is a cloud's error response.
@@ -29,4 +29,12 @@ type Refusal struct {
 	Status  int    `json:"status"`
 	Code    string `json:"code"`
 	Message string `json:"message"`
+}
+
+// Fields maps dotted paths in a cloud's object to JSON values.
+type Fields map[string]any
+
+// UnmarshalJSON keeps all of a number's digits, whoever decodes the scenario.
+func (f *Fields) UnmarshalJSON(data []byte) error {
+	return decoder(data).Decode((*map[string]any)(f))
 }

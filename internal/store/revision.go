@@ -1,7 +1,6 @@
 package store
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -59,8 +58,6 @@ func (tx *Tx) AddRevision(ctx context.Context, bugID int64, r Revision) (int32, 
 // decodeScenario does not validate: a scenario that a later release would refuse
 // must still show. The runner validates what it runs.
 func decodeScenario(content []byte) (sc scenario.Scenario, err error) {
-	dec := json.NewDecoder(bytes.NewReader(content))
-	dec.UseNumber()
-	err = dec.Decode(&sc)
+	err = json.Unmarshal(content, &sc)
 	return sc, err
 }

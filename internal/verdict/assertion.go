@@ -12,6 +12,7 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/reprodesk/reprodesk/internal/hcledit"
+	"github.com/reprodesk/reprodesk/internal/prose"
 )
 
 // maxAssertion bounds an assertion, which is evaluated outside the sandbox.
@@ -84,11 +85,11 @@ func (t trial) value() Verdict {
 		return untestable("The steps ran, and nobody has said yet which value is wrong.")
 	}
 	if err := CheckAssertion(t.want.Assertion); err != nil {
-		return untestable("%s", sentence(err.Error()))
+		return untestable("%s", prose.Sentence(err.Error()))
 	}
 	scope, err := Scope(t.run, t.at)
 	if err != nil {
-		return untestable("%s", sentence(err.Error()))
+		return untestable("%s", prose.Sentence(err.Error()))
 	}
 	expr, _ := hcledit.ParseExpr(t.want.Assertion)
 	// can() and try() would turn a name that this version lacks into false.
@@ -106,13 +107,13 @@ func (t trial) value() Verdict {
 	result, diags := expr.Value(scope)
 	switch {
 	case diags.HasErrors():
-		return untestable("The assertion cannot be evaluated: %s", sentence(clip(diags[0].Summary+": "+diags[0].Detail)))
+		return untestable("The assertion cannot be evaluated: %s", prose.FullStop(clip(diags[0].Summary+": "+diags[0].Detail)))
 	case result.IsNull() || !result.IsKnown() || result.Type() != cty.Bool:
 		return untestable("The assertion gives neither true nor false.")
 	case result.True():
 		return t.clean("The assertion holds.")
 	}
-	return t.affected(t.at, "", t.sc.Symptom.Attributes, "%s", sentence(strings.TrimSuffix("The assertion is false: "+strings.Join(shown, "; "), ": ")))
+	return t.affected(t.at, "", t.sc.Symptom.Attributes, "%s", prose.Sentence(strings.TrimSuffix("The assertion is false: "+strings.Join(shown, "; "), ": ")))
 }
 
 // attributeOf cuts a reference after the attribute of a resource that it names.

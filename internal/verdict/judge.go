@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reprodesk/reprodesk/internal/prose"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/version"
@@ -34,10 +35,10 @@ type trial struct {
 
 func (t trial) judge() Verdict {
 	if t.run.Stopped != "" {
-		return untestable("%s", sentence(t.run.Stopped))
+		return untestable("%s", prose.Sentence(t.run.Stopped))
 	}
 	if gaps := t.run.Gaps(); len(gaps) > 0 {
-		return untestable("The simulator could not answer %s %s: %s", gaps[0].Method, clip(gaps[0].URL), sentence(gaps[0].Gap))
+		return untestable("The simulator could not answer %s %s: %s", gaps[0].Method, clip(gaps[0].URL), prose.FullStop(gaps[0].Gap))
 	}
 	if len(t.run.Steps) == 0 || len(t.run.Steps) > len(t.sc.Steps) {
 		return untestable("The record has %d steps, and the scenario %d.", len(t.run.Steps), len(t.sc.Steps))
@@ -157,19 +158,19 @@ func untestable(format string, args ...any) Verdict {
 func Explain(c record.Command) string {
 	if c.Panic != "" {
 		message, _, _ := strings.Cut(strings.TrimSpace(c.Panic), "\n")
-		return sentence("the provider crashed with " + clip(message))
+		return prose.FullStop("the provider crashed with " + clip(message))
 	}
 	if errs := c.Errors(); len(errs) > 0 {
 		return quote(errs[0])
 	}
-	return sentence(clip(c.Output))
+	return prose.FullStop(clip(c.Output))
 }
 
 func quote(d record.Diagnostic) string {
 	if d.Detail == "" {
-		return sentence(clip(d.Summary))
+		return prose.FullStop(clip(d.Summary))
 	}
-	return sentence(clip(d.Summary + ": " + d.Detail))
+	return prose.FullStop(clip(d.Summary + ": " + d.Detail))
 }
 
 // clip puts text on one line, and keeps both ends of a long one: an error's cause comes last.
@@ -181,5 +182,3 @@ func clip(text string) string {
 	}
 	return string(runes[:head]) + " … " + string(runes[len(runes)-tail:])
 }
-
-func sentence(text string) string { return strings.TrimRight(text, ". \n") + "." }

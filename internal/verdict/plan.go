@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reprodesk/reprodesk/internal/prose"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
@@ -21,7 +22,7 @@ func (t trial) plan() Verdict {
 	}
 	changes, err := c.Changes()
 	if err != nil {
-		return untestable("%s", sentence(err.Error()))
+		return untestable("%s", prose.Sentence(err.Error()))
 	}
 	ofData := strings.HasPrefix(t.want.Address, "data.")
 	if ofData && t.want.Kind == scenario.PerpetualDiff {
@@ -39,7 +40,7 @@ func (t trial) plan() Verdict {
 	}
 	edit, err := t.edit()
 	if err != nil {
-		return untestable("%s", sentence(err.Error()))
+		return untestable("%s", prose.Sentence(err.Error()))
 	}
 	switch t.want.Kind {
 	case scenario.ForcedReplacement:

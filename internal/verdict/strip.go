@@ -3,8 +3,8 @@ package verdict
 import (
 	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/reprodesk/reprodesk/internal/prose"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/version"
 )
@@ -103,14 +103,14 @@ func (s Strip) Boundaries() Boundaries {
 
 // Label words a cell's verdict in a few words.
 func (c Cell) Label() string {
-	label := strings.ReplaceAll(string(c.Kind), "_", " ")
+	label := prose.Words(c.Kind)
 	switch {
 	case c.Flaky:
 		return "flaky"
 	case !c.Measured && c.Kind != Untestable:
 		return label + " (inferred)"
 	case c.Instead != "":
-		return label + " (" + strings.ReplaceAll(string(c.Instead), "_", " ") + " instead)"
+		return label + " (" + prose.Words(c.Instead) + " instead)"
 	case c.Evidence == record.Simulated && c.Kind != Untestable:
 		return label + " (simulated)"
 	}

@@ -10,16 +10,9 @@ import (
 
 var jsonFormat = huma.Format{Marshal: huma.DefaultJSONFormat.Marshal, Unmarshal: unmarshal}
 
-// unmarshal is called twice for a body: into an any, to validate it, and then into
-// its type, where a number in a scenario must keep all of its digits.
+// unmarshal takes the byte order mark that some tools on Windows put before a body.
 func unmarshal(data []byte, into any) error {
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
-	if _, validating := into.(*any); validating {
-		return json.Unmarshal(data, into)
-	}
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber()
-	return decoder.Decode(into)
+	return json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), into)
 }
 
 // tidy gives an answer empty lists and maps in place of nulls, and keeps a problem

@@ -8,7 +8,6 @@ import (
 	"log/slog"
 	"math"
 	"net/http"
-	"strings"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -20,6 +19,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/desk/ingest"
 	"github.com/reprodesk/reprodesk/internal/desk/propose"
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
+	"github.com/reprodesk/reprodesk/internal/prose"
 	"github.com/reprodesk/reprodesk/internal/store"
 )
 
@@ -49,7 +49,7 @@ func problem(route string, err error) error {
 	case errors.Is(err, ingest.ErrBadCorrection), errors.Is(err, follow.ErrNoPayload):
 		return refusal(err)
 	case errors.Is(err, backlog.ErrChanged):
-		return huma.Error409Conflict(sentence(err))
+		return huma.Error409Conflict(prose.Sentence(err.Error()))
 	case errors.Is(err, propose.ErrTooMany):
 		return tooMany(fmt.Sprintf("This token has %d proposals waiting, which is the limit. Wait for one to be settled.", propose.MaxPending), 30*time.Second)
 	case !errors.Is(err, context.Canceled):
@@ -59,9 +59,7 @@ func problem(route string, err error) error {
 }
 
 // refusal is for an error whose words tell the caller what to change.
-func refusal(err error) error { return huma.Error422UnprocessableEntity(sentence(err)) }
-
-func sentence(err error) string { return strings.TrimSuffix(err.Error(), ".") + "." }
+func refusal(err error) error { return huma.Error422UnprocessableEntity(prose.Sentence(err.Error())) }
 
 func unauthorized(why string) error {
 	return huma.ErrorWithHeaders(huma.Error401Unauthorized(why), http.Header{"Www-Authenticate": {`Bearer realm="reprodesk"`}})

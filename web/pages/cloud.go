@@ -2,7 +2,6 @@ package pages
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -13,6 +12,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
+	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/thread"
 )
@@ -157,10 +157,8 @@ func readFields(text string) (fields map[string]any, err error) {
 			continue
 		}
 		path, source, _ := strings.Cut(line, "=")
-		decoder := json.NewDecoder(strings.NewReader(source))
-		decoder.UseNumber()
 		var value any
-		if path = strings.TrimSpace(path); path == "" || !json.Valid([]byte(source)) || decoder.Decode(&value) != nil {
+		if path = strings.TrimSpace(path); path == "" || record.DecodeJSON([]byte(source), &value) != nil {
 			return nil, triage.RefusalError(fmt.Sprintf(`Line %d of the fields is not a path, an equals sign and a JSON value. Text needs quotes: properties.state = "Disabled".`, i+1))
 		}
 		if fields == nil {

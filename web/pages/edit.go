@@ -80,9 +80,7 @@ func readEdit(c echo.Context) (form editForm, err error) {
 		}
 		return form, nil
 	}
-	dec := json.NewDecoder(strings.NewReader(c.FormValue("scenario")))
-	dec.UseNumber()
-	if err := dec.Decode(&form.Scenario); err != nil {
+	if err := json.Unmarshal([]byte(c.FormValue("scenario")), &form.Scenario); err != nil {
 		return form, echo.NewHTTPError(http.StatusBadRequest, "The form holds no scenario. Open the editor again.")
 	}
 	field := func(name string) string { return strings.TrimSpace(thread.Clean(c.FormValue(name))) }

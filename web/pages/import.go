@@ -8,6 +8,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/reprodesk/reprodesk/internal/desk/ingest"
+	"github.com/reprodesk/reprodesk/internal/prose"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/thread"
@@ -59,11 +60,4 @@ func (p *Pages) readReport(c echo.Context, text string) (thread.Thread, error) {
 	return thread.Parse([]byte(text))
 }
 
-// asSentence gives an error's text a capital and a full stop.
-func asSentence(err error) string {
-	text := strings.TrimSuffix(err.Error(), ".") + "."
-	if text[0] >= 'a' && text[0] <= 'z' {
-		return strings.ToUpper(text[:1]) + text[1:]
-	}
-	return text
-}
+func asSentence(err error) string { return prose.Sentence(err.Error()) }

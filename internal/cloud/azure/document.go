@@ -1,18 +1,16 @@
 package azure
 
 import (
-	"bytes"
-	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/reprodesk/reprodesk/internal/record"
 )
 
 // decode returns the JSON value of a body with its numbers intact, or nil.
 func decode(body []byte) (value any) {
-	decoder := json.NewDecoder(bytes.NewReader(body))
-	decoder.UseNumber()
-	if decoder.Decode(&value) != nil {
+	if record.DecodeJSON(body, &value) != nil {
 		return nil
 	}
 	return value
