@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 
 	"github.com/dustin/go-humanize/english"
 	"github.com/mattn/go-isatty"
@@ -54,28 +53,12 @@ func backUp(cmd *cobra.Command, path string) error {
 	if path == "-" {
 		err = write(cmd.OutOrStdout())
 	} else {
-		err = writeNewFile(path, write)
+		err = writeNewFile(path, 0o600, write)
 	}
 	if err == nil {
 		cmd.PrintErrln("Backed up", contents(made)+".")
 	}
 	return err
-}
-
-// writeNewFile leaves a whole file that only this user can read, or none.
-func writeNewFile(path string, write func(io.Writer) error) error {
-	if _, err := os.Lstat(path); err == nil {
-		return fmt.Errorf("%s exists, and a backup replaces nothing: choose another name", path)
-	}
-	file, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".partial-")
-	if err != nil {
-		return fmt.Errorf("writing %s: %w", path, errors.Unwrap(err))
-	}
-	defer os.Remove(file.Name())
-	if err := errors.Join(write(file), file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
 }
 
 func contents(m backup.Manifest) string {

@@ -4,11 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -16,20 +12,19 @@ import (
 	"github.com/reprodesk/reprodesk/internal/fix"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/reproduce"
-	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/toolchain"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 	"github.com/reprodesk/reprodesk/internal/version"
-	"github.com/reprodesk/reprodesk/web/api"
 )
 
 func init() { register(newCheckCommand) }
 
 type checkFlags struct {
-	binary, against, engine, junit string
-	fixes                          []string
-	asJSON                         bool
-	desk                           deskFlags
+	binary, against, junit string
+	engine                 record.Engine
+	fixes                  []string
+	asJSON                 bool
+	desk                   deskFlags
 }
 
 func newCheckCommand() *cobra.Command {
@@ -37,7 +32,7 @@ func newCheckCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check {DIR... | --server URL} --provider-binary FILE",
 		Short: "Compare a local build of a provider with its last release, on many scenarios",
-		Long: "Runs every scenario in or below the folders on the local build and on the last release. It exits 1 on a\n" +
+		Long: "Check runs every scenario in or below the folders on the local build and on the last release. It exits 1 on a\n" +
 			"failure that the release does not have, or on a scenario named with --fixes that is still affected.\n" +
 			"Known bugs do not fail it. With --server the scenarios come from a desk, for the issues and resources that\n" +
 			"a pull request names, and the results show on those issues.",
@@ -55,21 +50,18 @@ func newCheckCommand() *cobra.Command {
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&f.binary, "provider-binary", "", "the local build of the provider")
-	flags.StringVar(&f.against, "against", "", "the release to compare with (default: the newest)")
-	flags.StringSliceVar(&f.fixes, "fixes", nil, "what the build is meant to fix: folder names, or the issue numbers in which they end")
-	flags.StringVar(&f.engine, "engine", string(record.Tofu), "tofu or terraform")
-	flags.StringVar(&f.junit, "junit", "", "a file to write a JUnit report to")
-	flags.BoolVar(&f.asJSON, "json", false, "print JSON")
+	flags.StringVar(&f.binary, "provider-binary", "", "the `file` of the provider's local build")
+	flags.StringVar(&f.against, "against", "", "the `version` to compare with (default: the newest)")
+	flags.StringSliceVar(&f.fixes, "fixes", nil, "what the build is meant to fix: folders' `names`, or the issue numbers in which they end")
+	addEngineFlag(cmd, &f.engine)
+	flags.StringVar(&f.junit, "junit", "", "a `file` to write a JUnit report to")
+	addJSONFlag(cmd, &f.asJSON)
 	f.desk.add(cmd)
 	return cmd
 }
 
 func (f *checkFlags) run(cmd *cobra.Command, roots []string) (checkReport, error) {
-	found, err := findScenarios(roots)
-	if f.desk.server != "" {
-		found, err = f.fetchScenarios(cmd)
-	}
+	found, err := f.scenarios(cmd, roots)
 	if err != nil || len(found) == 0 {
 		return checkReport{Provider: f.desk.provider, Results: []checkResult{}}, err
 	}
@@ -81,7 +73,7 @@ func (f *checkFlags) run(cmd *cobra.Command, roots []string) (checkReport, error
 	if err != nil {
 		return report, err
 	}
-	opts := reproduce.Options{Engine: record.Engine(f.engine), ProviderBinary: f.binary, Versions: reproduce.Selection{List: []string{report.Against}}}
+	opts := reproduce.Options{Engine: f.engine, ProviderBinary: f.binary, Versions: reproduce.Selection{List: []string{report.Against}}}
 	for i, s := range found {
 		cmd.PrintErrf("[%d/%d] %s\n", i+1, len(found), printable(s.dir))
 		started := time.Now()
@@ -105,6 +97,13 @@ func (f *checkFlags) run(cmd *cobra.Command, roots []string) (checkReport, error
 	return report, nil
 }
 
+func (f *checkFlags) scenarios(cmd *cobra.Command, roots []string) ([]savedScenario, error) {
+	if f.desk.server != "" {
+		return f.fetchScenarios(cmd)
+	}
+	return findScenarios(roots)
+}
+
 // release returns the version to compare with, once both builds are known to exist.
 func (f *checkFlags) release(cmd *cobra.Command, provider string) (string, error) {
 	tc, err := openToolchain(cmd)
@@ -118,7 +117,7 @@ func (f *checkFlags) release(cmd *cobra.Command, provider string) (string, error
 	local.Release()
 	against := f.against
 	if against == "" {
-		versions, err := tc.Versions(cmd.Context(), record.Engine(f.engine), provider)
+		versions, err := tc.Versions(cmd.Context(), f.engine, provider)
 		if err != nil {
 			return "", err
 		}
@@ -128,7 +127,7 @@ func (f *checkFlags) release(cmd *cobra.Command, provider string) (string, error
 			}
 		}
 	}
-	released, err := tc.Provider(cmd.Context(), record.Engine(f.engine), provider, against)
+	released, err := tc.Provider(cmd.Context(), f.engine, provider, against)
 	if err != nil {
 		return "", fmt.Errorf("%w; choose the release with --against", err)
 	}
@@ -136,6 +135,7 @@ func (f *checkFlags) release(cmd *cobra.Command, provider string) (string, error
 	return released.Version, nil
 }
 
+// trialOn returns the verdict on one version, with its last run.
 func trialOn(res reproduce.Result, release string) fix.Trial {
 	var t fix.Trial
 	t.Cell, _ = res.Versions.Cell(release)
@@ -146,57 +146,4 @@ func trialOn(res reproduce.Result, release string) fix.Trial {
 		}
 	}
 	return t
-}
-
-type savedScenario struct {
-	scenario.Scenario
-	dir string
-	// issue is set for one from a desk, and number if that is an issue of the repository under check.
-	issue  *api.IssueScenario
-	number string
-}
-
-// isNamed takes "396" and "#396" for a folder such as issue-396.
-func (s savedScenario) isNamed(name string) bool {
-	name = strings.TrimPrefix(strings.TrimSpace(name), "#")
-	if s.issue != nil {
-		return name != "" && name == s.number
-	}
-	full, _ := filepath.Abs(s.dir) // Without a working folder, the name as given still matches.
-	base := filepath.Base(full)
-	number := base[len(strings.TrimRight(base, "0123456789")):]
-	return name != "" && (name == base || name == number || filepath.Clean(name) == s.dir)
-}
-
-// findScenarios loads every folder with a scenario.json, in or below the roots.
-func findScenarios(roots []string) ([]savedScenario, error) {
-	var found []savedScenario
-	for _, root := range roots {
-		before := len(found)
-		err := fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
-			dir := filepath.Join(root, name)
-			if err != nil || !entry.IsDir() {
-				return err
-			}
-			if _, err := os.Stat(filepath.Join(dir, "scenario.json")); errors.Is(err, fs.ErrNotExist) {
-				return nil
-			}
-			sc, err := reproduce.Load(dir, "")
-			if err != nil {
-				return err
-			}
-			if found = append(found, savedScenario{Scenario: sc, dir: dir}); sc.Provider != found[0].Provider {
-				return fmt.Errorf("%s is about %s and %s about %s: one build can be checked against one provider's scenarios", found[0].dir, found[0].Provider, dir, sc.Provider)
-			}
-			return fs.SkipDir
-		})
-		if err != nil {
-			return nil, fmt.Errorf("reading the folder %s: %w", root, err)
-		}
-		if len(found) == before {
-			return nil, fmt.Errorf("%s holds no scenario.json: make one with `reprodesk reproduce --out`, or unzip an issue's download", root)
-		}
-	}
-	slices.SortFunc(found, func(a, b savedScenario) int { return cmp.Compare(a.dir, b.dir) })
-	return slices.CompactFunc(found, func(a, b savedScenario) bool { return a.dir == b.dir }), nil
 }

@@ -13,6 +13,7 @@ func oneOf(words ...string) cobra.CompletionFunc {
 
 // flagValues holds what the shell offers after a flag, in whichever command has it.
 var flagValues = map[string]cobra.CompletionFunc{
+	"as":         oneOf("zip", "test"),
 	"data-dir":   onlyFolders,
 	"engine":     oneOf("tofu", "terraform"),
 	"log-format": oneOf("text", "json"),

@@ -29,7 +29,7 @@ func newDemoCommand() *cobra.Command {
 		RunE:    func(cmd *cobra.Command, _ []string) error { return demo(cmd, addr, count) },
 	}
 	cmd.Flags().StringVar(&addr, "addr", defaultAddr, "loopback `host:port` to listen on")
-	cmd.Flags().IntVar(&count, "samples", len(samples), "how many samples to load, the quick ones first")
+	cmd.Flags().IntVar(&count, "samples", len(samples), "the `number` of samples to load, the quick ones first")
 	// This hides the root's flag for the sake of its default: the pages tell of each job.
 	cmd.Flags().String("log-level", "warn", "the lowest `level` to log: debug, info, warn or error")
 	addDataDirFlag(cmd)
@@ -72,9 +72,9 @@ func listenForDemo(cmd *cobra.Command, addr string) (net.Listener, error) {
 	if _, _, err := net.SplitHostPort(addr); err == nil && !onLoopback(addr) {
 		return nil, fmt.Errorf("the demo has no sign-in, so it listens on loopback only, and not on %q: use %s, or `reprodesk serve`", addr, defaultAddr)
 	}
-	listener, err := listen(cmd, addr)
+	listener, err := listen(cmd, "addr", addr)
 	if errors.Is(err, syscall.EADDRINUSE) && !cmd.Flags().Changed("addr") {
-		return listen(cmd, "127.0.0.1:0")
+		return listen(cmd, "addr", "127.0.0.1:0")
 	}
 	return listener, err
 }

@@ -11,21 +11,21 @@ import (
 
 func init() { register(newDoctorCommand) }
 
-// health is how one check went. Only a failure changes the exit status.
-type health string
+// checkStatus is how one check went. Only a failure changes the exit status.
+type checkStatus string
 
 const (
-	healthy health = "ok"
-	unused  health = "unused"
-	limited health = "warning"
-	broken  health = "failed"
+	statusOK      checkStatus = "ok"
+	statusUnused  checkStatus = "unused"
+	statusWarning checkStatus = "warning"
+	statusFailed  checkStatus = "failed"
 )
 
 // finding is one line of the doctor's report. The detail of a bad one names its cure.
 type finding struct {
-	Check  string `json:"check"`
-	Health health `json:"status"`
-	Detail string `json:"detail"`
+	Check  string      `json:"check"`
+	Status checkStatus `json:"status"`
+	Detail string      `json:"detail"`
 }
 
 func newDoctorCommand() *cobra.Command {
@@ -40,7 +40,7 @@ func newDoctorCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return (&doctor{cmd: cmd, asJSON: asJSON}).run() },
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	addJSONFlag(cmd, &asJSON)
 	addDataDirFlag(cmd)
 	addGitHubFlags(cmd)
 	return cmd
@@ -64,7 +64,7 @@ func (d *doctor) run() error {
 	}
 	var failed []string
 	for _, f := range d.findings {
-		if f.Health == broken {
+		if f.Status == statusFailed {
 			failed = append(failed, f.Check)
 		}
 	}
@@ -75,13 +75,13 @@ func (d *doctor) run() error {
 }
 
 // note prints each finding at once, as the next check may take a while.
-func (d *doctor) note(check string, h health, format string, args ...any) {
+func (d *doctor) note(check string, status checkStatus, format string, args ...any) {
 	if d.cmd.Context().Err() != nil {
 		return
 	}
 	// People paste this report into issues.
-	f := finding{check, h, strings.Join(strings.Fields(printable(maskSecrets(fmt.Sprintf(format, args...)))), " ")}
+	f := finding{check, status, strings.Join(strings.Fields(printable(maskSecrets(fmt.Sprintf(format, args...)))), " ")}
 	if d.findings = append(d.findings, f); !d.asJSON {
-		fmt.Fprintf(d.cmd.OutOrStdout(), "%-8s %-9s %s\n", f.Health, f.Check, f.Detail)
+		fmt.Fprintf(d.cmd.OutOrStdout(), "%-8s %-9s %s\n", f.Status, f.Check, f.Detail)
 	}
 }

@@ -81,7 +81,7 @@ func TestDoctorTriesTheDesksOwnRepositoriesAndSchema(t *testing.T) {
 }
 
 func TestHowMuchDiskIsEnough(t *testing.T) {
-	for free, want := range map[uint64]health{0: broken, 900 << 20: broken, 2 << 30: limited, 50 << 30: healthy} {
-		require.Equal(t, want, diskHealth(free), free)
+	for free, want := range map[uint64]checkStatus{0: statusFailed, 900 << 20: statusFailed, 2 << 30: statusWarning, 50 << 30: statusOK} {
+		require.Equal(t, want, diskStatus(free), free)
 	}
 }

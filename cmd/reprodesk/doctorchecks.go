@@ -35,7 +35,7 @@ var sourceCures = map[string]string{
 func (d *doctor) examine() {
 	repositories := d.database()
 	if tc, err := openToolchain(d.cmd); err != nil {
-		d.note("cache", broken, "%v", err)
+		d.note("cache", statusFailed, "%v", err)
 	} else {
 		d.sandbox(tc)
 		d.sources(tc)
@@ -56,7 +56,7 @@ func (d *doctor) database() (repositories []string) {
 		return store.Connect(ctx, url)
 	})
 	if err != nil {
-		d.note("database", broken, "%v", err)
+		d.note("database", statusFailed, "%v", err)
 		return nil
 	}
 	defer done()
@@ -64,19 +64,19 @@ func (d *doctor) database() (repositories []string) {
 	server, unfit := s.CheckServer(ctx)
 	schema, err := s.Schema(ctx)
 	if err = cmp.Or(unfit, err, schema.Check()); err != nil {
-		d.note("database", broken, "%s: %v", place, err)
+		d.note("database", statusFailed, "%s: %v", place, err)
 		return nil
 	}
 	if schema != store.NewestSchema() {
-		d.note("database", healthy, "%s at %s; the next start brings its schema from %s to %s", server, place, schema, store.NewestSchema())
+		d.note("database", statusOK, "%s at %s; the next start brings its schema from %s to %s", server, place, schema, store.NewestSchema())
 		return nil
 	}
 	rows, err := s.ListRepositories(ctx, 0)
 	if err != nil {
-		d.note("database", broken, "%s: %v. Connect as the role that owns the tables", place, err)
+		d.note("database", statusFailed, "%s: %v. Connect as the role that owns the tables", place, err)
 		return nil
 	}
-	d.note("database", healthy, "%s at %s, with schema %s", server, place, schema)
+	d.note("database", statusOK, "%s at %s, with schema %s", server, place, schema)
 	for _, row := range rows {
 		if row.Synced {
 			repositories = append(repositories, row.Repository.Name)
@@ -87,11 +87,11 @@ func (d *doctor) database() (repositories []string) {
 
 func (d *doctor) sandbox(tc *toolchain.Toolchain) {
 	if _, err := runner.New(d.cmd.Context(), tc); err != nil {
-		d.note("sandbox", broken, "%v", err)
+		d.note("sandbox", statusFailed, "%v", err)
 	} else if os.Geteuid() == 0 {
-		d.note("sandbox", limited, "it starts, but the kernel does not limit root's processes: run Reprodesk as an ordinary user")
+		d.note("sandbox", statusWarning, "it starts, but the kernel does not limit root's processes: run Reprodesk as an ordinary user")
 	} else {
-		d.note("sandbox", healthy, "it starts")
+		d.note("sandbox", statusOK, "it starts")
 	}
 }
 
@@ -102,85 +102,85 @@ func (d *doctor) sources(tc *toolchain.Toolchain) {
 	for _, a := range answers {
 		switch {
 		case !a.Asked:
-			d.note(a.Source, unused, "REPRODESK_MIRROR names no folder")
+			d.note(a.Source, statusUnused, "REPRODESK_MIRROR names no folder")
 		case a.Err != nil:
-			d.note(a.Source, limited, "%v. %s", a.Err, sourceCures[a.Source])
+			d.note(a.Source, statusWarning, "%v. %s", a.Err, sourceCures[a.Source])
 		default:
 			answered = true
-			d.note(a.Source, healthy, "it lists %s of %s", english.Plural(a.Versions, "version", ""), probeProvider)
+			d.note(a.Source, statusOK, "it lists %s of %s", english.Plural(a.Versions, "version", ""), probeProvider)
 		}
 	}
 	if err != nil || !answered {
-		d.note("sources", broken, "none answers, so only cached builds can run: cure one, or add one to REPRODESK_SOURCES")
+		d.note("sources", statusFailed, "none answers, so only cached builds can run: cure one, or add one to REPRODESK_SOURCES")
 	}
 }
 
 func (d *doctor) engine(tc *toolchain.Toolchain) {
 	engine, err := tc.Engine(d.cmd.Context(), record.Tofu)
 	if err != nil {
-		d.note("engine", broken, "%v", err)
+		d.note("engine", statusFailed, "%v", err)
 		return
 	}
 	defer engine.Release()
-	d.note("engine", healthy, "%s %s, from %s", engine.Name, engine.Version, engine.Source)
+	d.note("engine", statusOK, "%s %s, from %s", engine.Name, engine.Version, engine.Source)
 }
 
 func (d *doctor) disk(check, dir, cure string) {
 	var space unix.Statfs_t
 	if err := cmp.Or(unix.Access(dir, unix.W_OK), unix.Statfs(dir, &space)); err != nil {
-		d.note(check, broken, "%s cannot be written (%v): give it to this user, or choose another folder", dir, err)
+		d.note(check, statusFailed, "%s cannot be written (%v): give it to this user, or choose another folder", dir, err)
 		return
 	}
 	free := space.Bavail * uint64(space.Bsize)
-	if h := diskHealth(free); h != healthy {
-		d.note(check, h, "only %s of disk is free for %s: make room, or %s", humanize.IBytes(free), dir, cure)
+	if status := diskStatus(free); status != statusOK {
+		d.note(check, status, "only %s of disk is free for %s: make room, or %s", humanize.IBytes(free), dir, cure)
 	} else {
-		d.note(check, h, "%s of disk is free for %s", humanize.IBytes(free), dir)
+		d.note(check, status, "%s of disk is free for %s", humanize.IBytes(free), dir)
 	}
 }
 
-func diskHealth(free uint64) health {
+func diskStatus(free uint64) checkStatus {
 	switch {
 	case free < minFree:
-		return broken
+		return statusFailed
 	case free < ampleFree:
-		return limited
+		return statusWarning
 	}
-	return healthy
+	return statusOK
 }
 
 // gitHub sends no request for a desk that has no use for it.
 func (d *doctor) gitHub(repositories []string) {
 	client, err := openGitHub(d.cmd, 0)
 	if err != nil {
-		d.note("github", broken, "%v", err)
+		d.note("github", statusFailed, "%v", err)
 		return
 	}
 	if client.Anonymous() && len(repositories) == 0 && !d.cmd.Flags().Changed("github-url") {
-		d.note("github", unused, "no repository is synced, and REPRODESK_GITHUB_TOKEN is not set")
+		d.note("github", statusUnused, "no repository is synced, and REPRODESK_GITHUB_TOKEN is not set")
 		return
 	}
 	remaining, err := client.CheckAccess(d.cmd.Context())
 	switch {
 	case err != nil:
-		d.note("github", broken, "%v. The settings are --github-url, and REPRODESK_GITHUB_TOKEN or --github-app-id with --github-app-key", err)
+		d.note("github", statusFailed, "%v. The settings are --github-url, and REPRODESK_GITHUB_TOKEN or --github-app-id with --github-app-key", err)
 		return
 	case client.Anonymous():
-		d.note("github", limited, "%s allows 60 requests an hour anonymously: set REPRODESK_GITHUB_TOKEN", client.URL())
+		d.note("github", statusWarning, "%s allows 60 requests an hour anonymously: set REPRODESK_GITHUB_TOKEN", client.URL())
 	case remaining == "0":
-		d.note("github", limited, "%s has no requests left this hour: wait, or give the desk credentials of its own", client.URL())
+		d.note("github", statusWarning, "%s has no requests left this hour: wait, or give the desk credentials of its own", client.URL())
 		return
 	default:
-		d.note("github", healthy, "%s answers %s", client.URL(), client.Identity())
+		d.note("github", statusOK, "%s answers %s", client.URL(), client.Identity())
 	}
 	for _, name := range repositories {
 		if _, err := client.Repository(d.cmd.Context(), name); err != nil {
-			d.note("github", broken, "%v. Let the token or App read that repository, or remove it on the Repositories page", err)
+			d.note("github", statusFailed, "%v. Let the token or App read that repository, or remove it on the Repositories page", err)
 		} else {
-			d.note("github", healthy, "%s can be read", name)
+			d.note("github", statusOK, "%s can be read", name)
 		}
 	}
 	if len(repositories) > 0 && os.Getenv("REPRODESK_WEBHOOK_SECRET") == "" {
-		d.note("webhook", limited, "it is off, so new issues wait for the next sync: give 'serve' a REPRODESK_WEBHOOK_SECRET")
+		d.note("webhook", statusWarning, "REPRODESK_WEBHOOK_SECRET is not set here. Unless 'serve' has it, the webhook is off and new issues wait for the next sync")
 	}
 }

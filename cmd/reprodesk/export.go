@@ -2,10 +2,8 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
+	"io"
 
 	"github.com/spf13/cobra"
 
@@ -13,6 +11,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/reproduce"
 	"github.com/reprodesk/reprodesk/internal/scenario"
+	"github.com/reprodesk/reprodesk/internal/toolchain"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 	"github.com/reprodesk/reprodesk/internal/version"
 )
@@ -21,7 +20,8 @@ func init() { register(newExportCommand) }
 
 type exportFlags struct {
 	export.Options
-	as, out, fixedIn, binary, engine string
+	as, out, fixedIn, binary string
+	engine                   record.Engine
 }
 
 func newExportCommand() *cobra.Command {
@@ -35,16 +35,19 @@ func newExportCommand() *cobra.Command {
 		Example: "  reprodesk export repro --issue 396\n  reprodesk export repro --as test --fixed-in 3.5.1 --out -",
 		Args:    oneArgument("a folder"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			name, content, err := f.make(cmd, args[0])
+			name, content, err := f.render(cmd, args[0])
 			if err != nil {
 				return err
 			}
-			if f.out == "-" {
-				_, err := cmd.OutOrStdout().Write(content)
+			write := func(w io.Writer) error {
+				_, err := w.Write(content)
 				return err
 			}
+			if f.out == "-" {
+				return write(cmd.OutOrStdout())
+			}
 			name = cmp.Or(f.out, name)
-			if err := writeNew(name, content); err != nil {
+			if err := writeNewFile(name, 0o644, write); err != nil {
 				return err
 			}
 			cmd.PrintErrln("Wrote", name)
@@ -52,19 +55,19 @@ func newExportCommand() *cobra.Command {
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&f.as, "as", "zip", "zip or test")
-	flags.StringVar(&f.out, "out", "", "the new file to write, or - for standard output (default: a name from the scenario)")
-	flags.StringVar(&f.Version, "provider-version", "", "the version that the zip pins (default: the reported one)")
-	flags.IntVar(&f.Issue, "issue", 0, "the issue's number, for the names of the zip and the test")
-	flags.StringVar(&f.Package, "package", "", "the test's Go package")
-	flags.StringVar(&f.Factories, "factories", "", "the Go expression for the provider's factories in the test")
-	flags.StringVar(&f.fixedIn, "fixed-in", "", "a release with the fix, for the test to expect what it does")
-	flags.StringVar(&f.binary, "provider-binary", "", "a local build with the fix, in place of --fixed-in")
-	flags.StringVar(&f.engine, "engine", string(record.Tofu), "tofu or terraform, for the run on that build")
+	flags.StringVar(&f.as, "as", "zip", "the `form` of the export: zip or test")
+	flags.StringVar(&f.out, "out", "", "the new `file` to write, or - for standard output (default: a name from the scenario)")
+	flags.StringVar(&f.Version, "provider-version", "", "the `version` that the zip pins (default: the reported one)")
+	flags.IntVar(&f.Issue, "issue", 0, "the issue's `number`, for the names of the zip and the test")
+	flags.StringVar(&f.Package, "package", "", "the test's Go `package`")
+	flags.StringVar(&f.Factories, "factories", "", "the Go `expression` for the provider's factories in the test")
+	flags.StringVar(&f.fixedIn, "fixed-in", "", "a `version` with the fix, for the test to expect what it does")
+	flags.StringVar(&f.binary, "provider-binary", "", "the `file` of a local build with the fix, in place of --fixed-in")
+	addEngineFlag(cmd, &f.engine)
 	return cmd
 }
 
-func (f exportFlags) make(cmd *cobra.Command, dir string) (name string, content []byte, err error) {
+func (f exportFlags) render(cmd *cobra.Command, dir string) (name string, content []byte, err error) {
 	sc, err := reproduce.Load(dir, "")
 	if err != nil {
 		return "", nil, err
@@ -88,13 +91,14 @@ func (f exportFlags) make(cmd *cobra.Command, dir string) (name string, content 
 }
 
 func (f exportFlags) runFixed(cmd *cobra.Command, sc scenario.Scenario) (*record.Run, error) {
-	opts := reproduce.Options{Engine: record.Engine(f.engine), ProviderBinary: f.binary, Versions: reproduce.Selection{None: f.binary != ""}}
+	opts := reproduce.Options{Engine: f.engine, ProviderBinary: f.binary, Versions: reproduce.Selection{None: f.binary != ""}}
+	build := toolchain.LocalVersion
 	if f.binary == "" {
-		v, err := version.Parse(f.fixedIn)
-		if err != nil {
+		var err error
+		if build, err = version.Parse(f.fixedIn); err != nil {
 			return nil, fmt.Errorf("--fixed-in: %w", err)
 		}
-		opts.Versions.List = []string{v}
+		opts.Versions.List = []string{build}
 	}
 	r, err := openReproducer(cmd)
 	if err != nil {
@@ -104,20 +108,9 @@ func (f exportFlags) runFixed(cmd *cobra.Command, sc scenario.Scenario) (*record
 	if err != nil {
 		return nil, err
 	}
-	if cell := res.Versions[0]; cell.Kind != verdict.NotAffected {
-		return nil, fmt.Errorf("%s does not show the fix: it is %s. %s", cmp.Or(f.binary, f.fixedIn), cell.Kind, cell.Reason)
+	fixed := trialOn(res, build)
+	if fixed.Cell.Kind != verdict.NotAffected {
+		return nil, fmt.Errorf("%s does not show the fix: it is %s. %s", cmp.Or(f.binary, f.fixedIn), fixed.Cell.Kind, fixed.Cell.Reason)
 	}
-	return &res.Runs[0].Run, nil
-}
-
-// writeNew refuses to replace a file: a test may have been edited since.
-func writeNew(name string, content []byte) error {
-	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-	if errors.Is(err, fs.ErrExist) {
-		return fmt.Errorf("%s exists: delete it, or choose another file with --out", name)
-	} else if err != nil {
-		return err
-	}
-	_, err = file.Write(content)
-	return errors.Join(err, file.Close())
+	return &fixed.Run, nil
 }

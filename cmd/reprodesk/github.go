@@ -3,14 +3,12 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/reprodesk/reprodesk/internal/github"
-	"github.com/reprodesk/reprodesk/internal/thread"
 )
 
 // shortWait is the longest rate limit that is sat out where something else waits.
@@ -40,30 +38,4 @@ func openGitHub(cmd *cobra.Command, patience time.Duration) (*github.Client, err
 		return github.Sleep(ctx, d, why)
 	}
 	return github.New(cfg)
-}
-
-// fetchThread reads the issue at a URL.
-func fetchThread(cmd *cobra.Command, url string) (thread.Thread, error) {
-	client, err := openGitHub(cmd, shortWait)
-	if err != nil {
-		return thread.Thread{}, err
-	}
-	t, err := client.Thread(cmd.Context(), url, func(err error) { cmd.PrintErrln(printable(err.Error())) })
-	if err != nil {
-		return thread.Thread{}, fmt.Errorf("reading the issue: %w", err)
-	}
-	return t, nil
-}
-
-// examplesFor returns the documentation's examples for a thread that was given by
-// its URL. A saved file causes no fetch.
-func examplesFor(cmd *cobra.Command, arg string, t thread.Thread) func(context.Context, string) string {
-	if !github.IsURL(arg) {
-		return nil
-	}
-	client, err := openGitHub(cmd, 0)
-	if err != nil {
-		return nil // reading the thread has said why
-	}
-	return client.Examples(t.Repository)
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -21,9 +20,10 @@ func newImportCommand() *cobra.Command {
 		Long: "Import stores each thread and queues it for 'reprodesk serve' or 'reprodesk worker'.\n" +
 			"The same issue again is updated in place. A bad file is reported and stops no other; the exit status is then 1.",
 		Example: "  reprodesk import issue.md saved/*.json",
+		Args:    someArguments("thread files"),
 		RunE:    func(cmd *cobra.Command, args []string) error { return importThreads(cmd, args, options) },
 	}
-	cmd.Flags().StringVar(&options.Provider, "provider", "", "the provider, as `namespace/name`, where the threads do not tell")
+	addProviderFlag(cmd, &options.Provider)
 	cmd.Flags().StringVar(&options.Assertion, "assert", "", "an HCL `condition` that holds on a healthy build, for a wrong value")
 	addDataDirFlag(cmd)
 	addGitHubFlags(cmd)
@@ -31,9 +31,6 @@ func newImportCommand() *cobra.Command {
 }
 
 func importThreads(cmd *cobra.Command, args []string, options ingest.Options) (err error) {
-	if len(args) == 0 {
-		return errors.New("import takes one or more thread files; see `reprodesk import --help`")
-	}
 	if options.Provider != "" {
 		options.Provider, err = scenario.ParseProvider(options.Provider)
 	}

@@ -2,11 +2,9 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -42,8 +40,8 @@ func newInspectCommand() *cobra.Command {
 			return printFacts(cmd.OutOrStdout(), t.Title, f, claims)
 		},
 	}
-	cmd.Flags().StringVar(&provider, "provider", "", "the provider, such as hashicorp/random, where the thread does not tell")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	addProviderFlag(cmd, &provider)
+	addJSONFlag(cmd, &asJSON)
 	addGitHubFlags(cmd)
 	return cmd
 }
@@ -106,22 +104,4 @@ func describeSymptom(s scenario.Symptom) string {
 		text += " (" + strings.Join(s.Attributes, ", ") + ")"
 	}
 	return text
-}
-
-// printRows prints labels and values in two columns, leaving out empty values.
-func printRows(w io.Writer, rows [][2]string) error {
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	for _, row := range rows {
-		if row[1] != "" {
-			_, _ = fmt.Fprintf(table, "%s\t%s\n", row[0], printable(row[1])) // Flush reports it
-		}
-	}
-	return table.Flush()
-}
-
-func writeJSON(w io.Writer, value any) error {
-	enc := json.NewEncoder(w)
-	enc.SetIndent("", "  ")
-	enc.SetEscapeHTML(false)
-	return enc.Encode(value)
 }

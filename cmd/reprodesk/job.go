@@ -7,30 +7,30 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/reproduce"
-	"github.com/reprodesk/reprodesk/internal/runner"
 )
 
 // jobFlags are what `reproduce` and `run` share.
 type jobFlags struct {
-	provider, versions, engine, assertion, out string
-	asJSON                                     bool
+	provider, versions, assertion, out string
+	engine                             record.Engine
+	asJSON                             bool
 }
 
 func (f *jobFlags) add(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.provider, "provider", "", "the provider, such as hashicorp/random, where the input does not tell")
-	flags.StringVar(&f.versions, "versions", "bisect", "bisect, all, or a list such as 3.5.0,3.5.1")
-	flags.StringVar(&f.engine, "engine", string(record.Tofu), "tofu or terraform")
-	flags.StringVar(&f.assertion, "assert", "", "an HCL condition that holds on a healthy build; makes the symptom a wrong value")
-	flags.StringVar(&f.out, "out", "", "a folder to write the scenario, its plain files and the recorded output to")
-	flags.BoolVar(&f.asJSON, "json", false, "print JSON")
+	addProviderFlag(cmd, &f.provider)
+	flags.StringVar(&f.versions, "versions", "bisect", "the `versions` to run: bisect, all, or a list such as 3.5.0,3.5.1")
+	addEngineFlag(cmd, &f.engine)
+	flags.StringVar(&f.assertion, "assert", "", "an HCL `condition` that holds on a healthy build; makes the symptom a wrong value")
+	flags.StringVar(&f.out, "out", "", "a `folder` to write the scenario, its plain files and the recorded output to")
+	addJSONFlag(cmd, &f.asJSON)
 }
 
 // options refuses bad flags before any work is done.
 func (f *jobFlags) options(cmd *cobra.Command) (reproduce.Options, error) {
 	versions, err := reproduce.ParseSelection(f.versions)
 	opts := reproduce.Options{
-		Provider: f.provider, Engine: record.Engine(f.engine), Versions: versions, Assertion: f.assertion,
+		Provider: f.provider, Engine: f.engine, Versions: versions, Assertion: f.assertion,
 		Progress: func(p reproduce.Progress) {
 			if p.Message != "" {
 				cmd.PrintErrln(printable(p.Message))
@@ -56,17 +56,4 @@ func (f *jobFlags) deliver(cmd *cobra.Command, res reproduce.Result) error {
 		return errors.Join(err, writeJSON(cmd.OutOrStdout(), res.Summary()))
 	}
 	return errors.Join(err, printResult(cmd.OutOrStdout(), res))
-}
-
-// openReproducer opens the build cache and the sandbox. Without a sandbox its error names the cure.
-func openReproducer(cmd *cobra.Command) (*reproduce.Reproducer, error) {
-	tc, err := openToolchain(cmd)
-	if err != nil {
-		return nil, err
-	}
-	r, err := runner.New(cmd.Context(), tc)
-	if err != nil {
-		return nil, err
-	}
-	return reproduce.New(tc, r), nil
 }

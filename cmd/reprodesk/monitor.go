@@ -2,8 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
-	"net"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
@@ -29,9 +27,9 @@ func serveMetrics(cmd *cobra.Command, s *store.Store) (stop func(), err error) {
 	if addr == "" {
 		return func() {}, nil
 	}
-	listener, err := new(net.ListenConfig).Listen(cmd.Context(), "tcp", addr)
+	listener, err := listen(cmd, "metrics-addr", addr)
 	if err != nil {
-		return nil, fmt.Errorf("%w: give --metrics-addr a free address, like 127.0.0.1:9090", err)
+		return nil, err
 	}
 	cmd.PrintErrf("Metrics are on %s/metrics\n", localURL(listener))
 	ctx, cancel := context.WithCancel(cmd.Context())

@@ -39,7 +39,12 @@ func programCommand(t *testing.T, env []string, args ...string) *exec.Cmd {
 
 func startProgram(t *testing.T, env []string, args ...string) *program {
 	t.Helper()
-	p := &program{t: t, cmd: programCommand(t, env, args...), ended: make(chan struct{})}
+	return startCommand(t, programCommand(t, env, args...))
+}
+
+func startCommand(t *testing.T, cmd *exec.Cmd) *program {
+	t.Helper()
+	p := &program{t: t, cmd: cmd, ended: make(chan struct{})}
 	p.cmd.Stdout, p.cmd.Stderr = p, p
 	require.NoError(t, p.cmd.Start())
 	go func() {
@@ -48,7 +53,7 @@ func startProgram(t *testing.T, env []string, args ...string) *program {
 	}()
 	t.Cleanup(func() {
 		if p.stop(os.Interrupt); t.Failed() {
-			t.Logf("reprodesk %v printed:\n%s", args, p.printed())
+			t.Logf("%v printed:\n%s", cmd.Args, p.printed())
 		}
 	})
 	return p

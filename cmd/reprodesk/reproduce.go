@@ -11,9 +11,9 @@ func init() { register(newReproduceCommand) }
 func newReproduceCommand() *cobra.Command {
 	var flags jobFlags
 	cmd := &cobra.Command{
-		Use:   "reproduce FILE",
+		Use:   "reproduce FILE|URL",
 		Short: "Turn one thread into a minimal reproduction, and measure it across versions",
-		Long: "Reads a thread, drafts and repairs a configuration, runs it in the sandbox, reduces it, and finds the\n" +
+		Long: "Reproduce reads a thread, drafts and repairs a configuration, runs it in the sandbox, reduces it, and finds the\n" +
 			"versions that show the bug. It needs no database, and exits 0 whenever it reached an outcome.\n\n" +
 			"FILE is Markdown with the title on its first line, a page saved as text, GitHub's JSON, an issue's URL, or - for standard input.",
 		Example: "  reprodesk reproduce issue.md --out repro\n" +

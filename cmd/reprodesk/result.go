@@ -101,17 +101,6 @@ func printSteps(out *strings.Builder, sc scenario.Scenario) {
 	}
 }
 
-func indent(text string) string {
-	var out strings.Builder
-	for line := range strings.Lines(strings.TrimRight(text, "\n") + "\n") {
-		if line != "\n" {
-			out.WriteString("  ")
-		}
-		out.WriteString(line)
-	}
-	return out.String()
-}
-
 // lastLines keeps the last command, and the start of what it printed: a trace can run to pages.
 func lastLines(transcript string) string {
 	const most = 40

@@ -14,7 +14,7 @@ func newRunCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run DIR",
 		Short: "Run a saved scenario as it stands",
-		Long: "Runs the scenario that `reproduce --out` wrote, with any edits to it. Given a folder of .tf files with no\n" +
+		Long: "Run takes the scenario that 'reproduce --out' wrote, with any edits to it. Given a folder of .tf files with no\n" +
 			"scenario.json, it applies them and looks for a perpetual diff. It needs no database, and exits 0 whenever\n" +
 			"it reached an outcome.",
 		Example: "  reprodesk run repro --versions all\n  reprodesk run repro --provider-binary ./terraform-provider-random",
@@ -42,6 +42,6 @@ func newRunCommand() *cobra.Command {
 		},
 	}
 	flags.add(cmd)
-	cmd.Flags().StringVar(&binary, "provider-binary", "", "a local build of the provider, to run alone or beside --versions")
+	cmd.Flags().StringVar(&binary, "provider-binary", "", "the `file` of a local build of the provider, to run alone or beside --versions")
 	return cmd
 }

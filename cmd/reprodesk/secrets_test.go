@@ -36,7 +36,7 @@ func TestASecretsFileAsPeopleSaveIt(t *testing.T) {
 		{"REPRODESK_TEST_TOKEN", "hunter2", "no such file"},
 		{"REPRODESK_TEST_TOKEN", t.TempDir(), "is a directory"},
 		{"REPRODESK_TEST_TOKEN", fileWith(t, "hunter2\nmore"), "one line"},
-		{"REPRODESK_TEST_TOKEN", fileWith(t, strings.Repeat("x", maxSecretFile+1)), "one line"},
+		{"REPRODESK_TEST_TOKEN", fileWith(t, strings.Repeat("x", maxSettingFile+1)), "one line"},
 		{"REPRODESK_SET_TOKEN", fileWith(t, "abc"), "keep one"},
 		{"DATABASE_URL", fileWith(t, "\n"), "empty"},
 	} {

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"net/url"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -16,14 +15,14 @@ import (
 
 func init() { register(newServeCommand) }
 
-type server struct {
+type serveFlags struct {
 	workers
 	addr, publicURL   string
 	noWorkers, noLink bool
 }
 
 func newServeCommand() *cobra.Command {
-	var s server
+	var s serveFlags
 	cmd := &cobra.Command{
 		Use:     "serve",
 		Short:   "Serve the dashboard and the webhook, and run jobs",
@@ -42,16 +41,18 @@ func newServeCommand() *cobra.Command {
 	return cmd
 }
 
-func (s *server) serve(cmd *cobra.Command) error {
+func (s *serveFlags) serve(cmd *cobra.Command) error {
 	site := web.Config{Pages: &pages.Pages{Missing: s.lacks}, AnyHost: !onLoopback(s.addr)}
-	if s.publicURL = strings.TrimSuffix(s.publicURL, "/"); s.publicURL != "" {
-		public, err := url.Parse(s.publicURL)
-		if err != nil || public.Hostname() == "" || public.Path != "" || (public.Scheme != "http" && public.Scheme != "https") {
-			return fmt.Errorf("--public-url %q is no URL of a whole site: write it like https://desk.example.com", s.publicURL)
+	if s.publicURL != "" {
+		public, err := parsePublicURL(s.publicURL)
+		if err != nil {
+			return err
 		}
-		site.Hosts, site.AnyHost, site.Pages.Sessions.Secure = []string{strings.ToLower(public.Hostname())}, false, public.Scheme == "https"
+		s.publicURL = public.String()
+		site.Hosts, site.AnyHost = []string{strings.ToLower(public.Hostname())}, false
+		site.Pages.Sessions.Secure = public.Scheme == "https"
 	}
-	listener, err := listen(cmd, s.addr)
+	listener, err := listen(cmd, "addr", s.addr)
 	if err != nil {
 		return err
 	}

@@ -49,6 +49,8 @@ func TestAddressesThatAreRefused(t *testing.T) {
 		"loopback only":             {"demo", "--addr", ":8080"},
 		"is no address":             {"serve", "--addr", "8080"},
 		"choose another address":    {"serve", "--addr", taken.Addr().String()},
+		`"desk.test" is no URL`:     {"sign-in", "--public-url", "desk.test"},
+		`?a=b" is no URL`:           {"serve", "--public-url", "https://desk.test?a=b"},
 		"is no URL of a whole site": {"serve", "--public-url", "desk.test"},
 	} {
 		printed, status := runProgram(t, args...)

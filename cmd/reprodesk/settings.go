@@ -3,17 +3,21 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
+	"io/fs"
 	"os"
+	"regexp"
 	"strings"
-	"unicode"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/reprodesk/reprodesk/internal/github"
 	"github.com/reprodesk/reprodesk/internal/thread"
-	"github.com/reprodesk/reprodesk/internal/toolchain"
 )
+
+const maxSettingFile = 64 << 10
+
+var settingName = regexp.MustCompile(`^(REPRODESK_\w+|DATABASE_URL|PGPASSWORD)$`)
 
 // applySettings runs before every command. The log starts even after a bad setting, since it must tell of that.
 func applySettings(cmd *cobra.Command) error {
@@ -38,53 +42,49 @@ func variableOf(flag string) string {
 	return "REPRODESK_" + strings.ToUpper(strings.ReplaceAll(flag, "-", "_"))
 }
 
-// openToolchain opens the build cache. Downloads show on standard error.
-func openToolchain(cmd *cobra.Command) (*toolchain.Toolchain, error) {
-	cfg, err := toolchain.ConfigFromEnv()
-	if err != nil {
-		return nil, err
-	}
-	cfg.Progress = func(line string) { cmd.PrintErrln(printable(line)) }
-	return toolchain.New(cfg)
-}
-
-// readThread reads the thread that an argument names: a file, an issue's URL, or "-" for standard input.
-func readThread(cmd *cobra.Command, arg string) (thread.Thread, error) {
-	if github.IsURL(arg) {
-		return fetchThread(cmd, arg)
-	}
-	in := cmd.InOrStdin()
-	if arg != "-" {
-		file, err := os.Open(arg)
+// settingsFromFiles sets each variable X for which X_FILE names a file.
+func settingsFromFiles() error {
+	var errs []error
+	for _, entry := range os.Environ() {
+		variable, path, _ := strings.Cut(entry, "=")
+		name, isFile := strings.CutSuffix(variable, "_FILE")
+		if !isFile || path == "" || !settingName.MatchString(name) {
+			continue
+		}
+		value, err := readSetting(name, path)
+		if err == nil {
+			err = errors.Join(os.Setenv(name, value), os.Unsetenv(variable))
+		}
 		if err != nil {
-			return thread.Thread{}, err
+			errs = append(errs, fmt.Errorf("%s: %w", variable, err))
 		}
-		defer func() { _ = file.Close() }()
-		in = file
 	}
-	t, err := thread.Read(in)
-	if err != nil {
-		return thread.Thread{}, fmt.Errorf("%s: %w", arg, err)
-	}
-	return t, nil
+	return errors.Join(errs...)
 }
 
-// printable keeps a stranger's text from steering the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return '\ufffd'
-		}
-		return r
-	}, text)
-}
-
-// oneArgument accepts exactly one argument, and says what it should be.
-func oneArgument(what string) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		if len(args) != 1 {
-			return fmt.Errorf("%s takes %s, and got %d arguments; see `%s --help`", cmd.Name(), what, len(args), cmd.CommandPath())
-		}
-		return nil
+// readSetting never quotes path: people put the secret itself there.
+func readSetting(name, path string) (string, error) {
+	if os.Getenv(name) != "" {
+		return "", fmt.Errorf("%s is set too: keep one", name)
 	}
+	if strings.HasSuffix(name, "_KEY") { // such a setting is a file's path already
+		return path, nil
+	}
+	var data []byte
+	file, err := os.Open(path)
+	if err == nil {
+		defer file.Close()
+		data, err = io.ReadAll(io.LimitReader(file, maxSettingFile+1))
+	}
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		return "", fmt.Errorf("it names no file that this user can read (%w): give the path of a file that holds the value", cause.Err)
+	}
+	text, err := thread.Decode(data)
+	switch text = strings.TrimSpace(text); {
+	case err != nil || len(data) > maxSettingFile || strings.Contains(text, "\n"):
+		return "", errors.New("the file should hold the value alone, as one line of text")
+	case text == "" && name == "DATABASE_URL": // the default folder would be taken with no word
+		return "", errors.New("the file is empty: write the connection string into it")
+	}
+	return text, nil
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -20,6 +19,10 @@ func newSignInCommand() *cobra.Command {
 		Example: "  reprodesk sign-in --public-url https://desk.example.com",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			public, err := parsePublicURL(address)
+			if err != nil {
+				return err
+			}
 			s, done, err := openStore(cmd)
 			if err != nil {
 				return err
@@ -27,7 +30,7 @@ func newSignInCommand() *cobra.Command {
 			defer done()
 			link, err := auth.NewLink(cmd.Context(), s)
 			if err == nil {
-				fmt.Fprintln(cmd.OutOrStdout(), strings.TrimSuffix(address, "/")+link)
+				fmt.Fprintln(cmd.OutOrStdout(), public.String()+link)
 			}
 			return err
 		},

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"net/url"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -15,16 +17,25 @@ import (
 
 const defaultAddr = "127.0.0.1:8080"
 
-// listen takes --addr.
-func listen(cmd *cobra.Command, addr string) (net.Listener, error) {
+// listen opens the address that a flag gave.
+func listen(cmd *cobra.Command, flag, addr string) (net.Listener, error) {
 	if _, _, err := net.SplitHostPort(addr); err != nil {
-		return nil, fmt.Errorf("--addr %q is no address: write it like %s", addr, defaultAddr)
+		return nil, fmt.Errorf("--%s %q is no address: write it like %s", flag, addr, defaultAddr)
 	}
 	listener, err := new(net.ListenConfig).Listen(cmd.Context(), "tcp", addr)
 	if err != nil {
-		return nil, fmt.Errorf("%w: choose another address with --addr", err)
+		return nil, fmt.Errorf("%w: choose another address with --%s", err, flag)
 	}
 	return listener, nil
+}
+
+// parsePublicURL reads --public-url, and drops a final slash.
+func parsePublicURL(text string) (*url.URL, error) {
+	public, err := url.Parse(strings.TrimSuffix(text, "/"))
+	if err != nil || public.Hostname() == "" || (public.Scheme != "http" && public.Scheme != "https") || public.String() != public.Scheme+"://"+public.Host {
+		return nil, fmt.Errorf("--public-url %q is no URL of a whole site: write it like https://desk.example.com", text)
+	}
+	return public, nil
 }
 
 func onLoopback(addr string) bool {

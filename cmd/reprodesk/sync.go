@@ -13,14 +13,14 @@ import (
 
 func init() { register(newSyncCommand) }
 
-type syncCommand struct {
+type syncFlags struct {
 	settings follow.Settings
 	options  follow.SyncOptions
 	wait     time.Duration
 }
 
 func newSyncCommand() *cobra.Command {
-	var s syncCommand
+	var s syncFlags
 	cmd := &cobra.Command{
 		Use:   "sync OWNER/REPO...",
 		Short: "Fetch a repository's issues from GitHub",
@@ -28,10 +28,11 @@ func newSyncCommand() *cobra.Command {
 			"It goes on from where it ended or was stopped. From then on 'reprodesk serve' keeps the repository up to date.\n" +
 			"No old report runs until an admin accepts the estimate on the repository's page.",
 		Example: "  REPRODESK_GITHUB_TOKEN=… reprodesk sync hashicorp/terraform-provider-random",
+		Args:    someArguments("repositories, such as hashicorp/terraform-provider-random"),
 		RunE:    s.run,
 	}
 	cmd.Flags().StringVar(&s.settings.Provider, "provider", "", "the provider, as `namespace/name` (default: from the repository's name)")
-	cmd.Flags().StringVar((*string)(&s.settings.Engine), "engine", "", "`tofu` or terraform (default: tofu)")
+	cmd.Flags().StringVar((*string)(&s.settings.Engine), "engine", "", "the `engine`: tofu or terraform (default: as it was, at first tofu)")
 	cmd.Flags().StringVar(&s.settings.Floor, "version-floor", "", "the oldest `version` to run unasked (default: the previous major)")
 	cmd.Flags().BoolVar(&s.options.Full, "full", false, "fetch everything again, to find deleted issues and new reactions")
 	cmd.Flags().DurationVar(&s.wait, "max-wait", 61*time.Minute, "the longest rate limit to wait out")
@@ -40,10 +41,7 @@ func newSyncCommand() *cobra.Command {
 	return cmd
 }
 
-func (s *syncCommand) run(cmd *cobra.Command, names []string) error {
-	if len(names) == 0 {
-		return errors.New("sync takes one or more repositories, such as hashicorp/terraform-provider-random; see `reprodesk sync --help`")
-	}
+func (s *syncFlags) run(cmd *cobra.Command, names []string) error {
 	client, err := openGitHub(cmd, s.wait)
 	if err != nil {
 		return err
@@ -77,7 +75,7 @@ func (s *syncCommand) run(cmd *cobra.Command, names []string) error {
 	return errors.Join(failures...)
 }
 
-func (s *syncCommand) sync(cmd *cobra.Command, f *follow.Follower, name string) error {
+func (s *syncFlags) sync(cmd *cobra.Command, f *follow.Follower, name string) error {
 	ctx := cmd.Context()
 	repository, err := f.Add(ctx, name, s.settings)
 	if err != nil {

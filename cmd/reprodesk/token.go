@@ -58,8 +58,8 @@ func newTokenCreateCommand() *cobra.Command {
 	for _, scope := range access.Scopes() {
 		cmd.Long += fmt.Sprintf("\n  %-8s %s", scope, scope.About())
 	}
-	cmd.Flags().StringSliceVar(&grant.Scopes, "scope", nil, "what it may do; with none, it only reads what is public")
-	cmd.Flags().IntVar(&grant.Days, "days", access.DefaultDays, "days until it expires")
+	cmd.Flags().StringSliceVar(&grant.Scopes, "scope", nil, "its `scopes`; with none, it only reads what is public")
+	cmd.Flags().IntVar(&grant.Days, "days", access.DefaultDays, "the `number` of days until it expires")
 	return onStore(cmd, func(cmd *cobra.Command, s *store.Store, args []string) error {
 		grant.Name = args[0]
 		token, secret, err := access.Create(cmd.Context(), s, grant)

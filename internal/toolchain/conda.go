@@ -78,8 +78,12 @@ func (c *conda) list(ctx context.Context, p product) ([]release, error) {
 	ctx, cancel := context.WithTimeout(ctx, condaListTime)
 	defer cancel()
 	c.say("asking conda-forge for the versions of %s", p.name())
+	args := []string{"search", "--override-channels", "--channel", c.channel, condaPackage(p)}
+	if processor.condaPlatform != "" {
+		args = append(args, "--platform", processor.condaPlatform)
+	}
 	// No retries: each costs seconds, and the last list serves meanwhile.
-	out, err := micromamba(ctx, filepath.Join(c.cache.dir, condaHome), 0, "search", "--override-channels", "--channel", c.channel, condaPackage(p))
+	out, err := micromamba(ctx, filepath.Join(c.cache.dir, condaHome), 0, args...)
 	if err != nil {
 		return nil, err
 	}
@@ -118,7 +122,7 @@ func (c *conda) fetch(ctx context.Context, p product, r release, dir string) (st
 	_, err := micromamba(ctx, dir, 2, "create", "--yes", "--skip-run-link-scripts", "--prefix", filepath.Join(dir, "env"), "--file", spec)
 	stop()
 	var failure *micromambaError
-	if errors.As(err, &failure) && !failure.passing() {
+	if errors.As(err, &failure) && !failure.transient() {
 		return "", noBuild(fmt.Errorf("it does not install: %w", err))
 	} else if err != nil {
 		return "", err

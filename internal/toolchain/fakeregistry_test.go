@@ -58,11 +58,11 @@ func newFakeRegistry(t *testing.T) *fakeRegistry {
 	answer("GET /api/providers/acme/widget/versions", func(*http.Request) any {
 		versions := []any{map[string]any{"version": "0.0.1", "platforms": []any{map[string]string{"os": "windows", "arch": "386"}}}}
 		for v := range f.releases {
-			versions = append(versions, map[string]any{"version": v, "protocols": []string{"5.0"}, "platforms": []any{map[string]string{"os": runtime.GOOS, "arch": runtime.GOARCH}}})
+			versions = append(versions, map[string]any{"version": v, "protocols": []string{"5.0"}, "platforms": []any{map[string]string{"os": buildOS, "arch": runtime.GOARCH}}})
 		}
 		return map[string]any{"versions": versions}
 	})
-	answer("GET /api/providers/acme/widget/{version}/download/"+runtime.GOOS+"/"+runtime.GOARCH, func(r *http.Request) any {
+	answer("GET /api/providers/acme/widget/{version}/download/"+buildOS+"/"+runtime.GOARCH, func(r *http.Request) any {
 		v := r.PathValue("version")
 		p, keys := f.releases[v], []any{}
 		for _, key := range p.keys {

@@ -3,13 +3,13 @@ package toolchain
 import (
 	"archive/zip"
 	"context"
-	"debug/elf"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"golang.org/x/sys/unix"
@@ -35,14 +35,10 @@ func (t *Toolchain) File(provider, file string) (*Lease, error) {
 	key := LocalFile + " " + p.name() + " " + fingerprint(file)
 	lease, err := t.cache.fill(context.Background(), key, build, func(dir string) (string, error) {
 		binary, err := unpack(p, file, dir)
-		if err != nil {
-			return "", err
+		if err == nil && !runsHere(binary) {
+			err = fmt.Errorf("%s is not a Linux program for this processor: build it with `GOOS=linux GOARCH=%s go build`", file, runtime.GOARCH)
 		}
-		f, err := elf.Open(binary)
-		if err != nil {
-			return "", fmt.Errorf("%s is not a Linux program: build it with `GOOS=linux go build`", file)
-		}
-		return binary, f.Close()
+		return binary, err
 	})
 	if err != nil {
 		return nil, fmt.Errorf("reading the provider binary: %w", err)

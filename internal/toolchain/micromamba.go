@@ -35,8 +35,8 @@ var (
 	machineFailure   = regexp.MustCompile(`(?i)no space left|quota exceeded|permission denied|read-only file|cannot allocate|bad_alloc|signal: `)
 )
 
-// passing reports whether the network or this machine is to blame, not the package.
-func (e *micromambaError) passing() bool {
+// transient reports whether the network or this machine is to blame, not the package.
+func (e *micromambaError) transient() bool {
 	return transportFailure.MatchString(e.message) || machineFailure.MatchString(e.message)
 }
 

@@ -6,13 +6,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/version"
 )
-
-const platform = runtime.GOOS + "_" + runtime.GOARCH
 
 // mirror is a local folder, laid out as `tofu providers mirror` writes it or more
 // simply. It is read anew each time, so that a file counts as soon as it is there.

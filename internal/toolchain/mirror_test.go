@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"debug/elf"
 	"os"
 	"path/filepath"
 	"testing"
@@ -85,10 +86,13 @@ func TestFile(t *testing.T) {
 	defer second.Release()
 	require.NotEqual(t, first.Path, second.Path)
 
+	const machineAt = 18 // in the ELF header
+	self[machineAt] = byte(elf.EM_S390)
 	for path, want := range map[string]string{
-		filepath.Join(dir, "absent"): "no such file",
-		dir:                          "is not a file",
-		put(t, dir, "p.exe", "MZ"):   "is not a Linux program",
+		put(t, dir, "foreign", string(self)): "for this processor",
+		filepath.Join(dir, "absent"):         "no such file",
+		dir:                                  "is not a file",
+		put(t, dir, "p.exe", "MZ"):           "is not a Linux program",
 		put(t, dir, "p.zip", string(zipOf(t, "README", ""))): "holds no program of acme/widget",
 	} {
 		_, err := tc.File(widget, path)

@@ -11,6 +11,27 @@ import (
 	"github.com/reprodesk/reprodesk/internal/version"
 )
 
+// A source is one place that has builds.
+type source interface {
+	name() string
+	// origin tells apart sources of one name. It is empty if p cannot be there.
+	origin(p product) string
+	// list returns every release of p, and none for an unknown product.
+	list(ctx context.Context, p product) ([]release, error)
+	// fetch puts the release's binary somewhere inside dir, and returns its path.
+	fetch(ctx context.Context, p product, r release, dir string) (string, error)
+}
+
+// release is one entry of a source's list. A version that was packaged more
+// than once has several, the best first.
+type release struct {
+	Version string `json:"version"`
+	// Location is a URL or a path, where the list gives one.
+	Location string `json:"location,omitempty"`
+	SHA256   string `json:"sha256,omitempty"`
+	Size     int64  `json:"size,omitempty"`
+}
+
 // search gathers what the sources said, for the message if none has the build.
 type search struct {
 	fresh bool
@@ -24,14 +45,13 @@ type search struct {
 // obtain takes a build from the first source that has it. What is on this
 // machine comes before any remote list, so a warm lookup only reads small files.
 func (t *Toolchain) obtain(ctx context.Context, p product, v string) (*Lease, error) {
-	sources := t.sources
-	if i := slices.IndexFunc(sources, func(src source) bool { return t.onDisk(src, p, v) }); i >= 0 {
-		if lease, ok := t.cache.lease(buildKey(sources[i], p, release{Version: v})); ok {
+	if i := slices.IndexFunc(t.sources, func(src source) bool { return t.onDisk(src, p, v) }); i >= 0 {
+		if lease, ok := t.cache.lease(buildKey(t.sources[i], p, release{Version: v})); ok {
 			return lease, nil
 		}
 	}
 	var found search
-	for _, src := range sources {
+	for _, src := range t.sources {
 		releases, err := t.ask(ctx, src, p, &found)
 		if err != nil {
 			return nil, err
@@ -48,17 +68,6 @@ func (t *Toolchain) obtain(ctx context.Context, p product, v string) (*Lease, er
 		}
 	}
 	return nil, t.notFound(p, v, found)
-}
-
-func (t *Toolchain) onDisk(src source, p product, v string) bool {
-	if src.origin(p) == "" {
-		return false
-	}
-	if src.name() == Mirror {
-		releases, _ := src.list(context.Background(), p) // A folder that cannot be read has nothing.
-		return slices.ContainsFunc(releases, func(r release) bool { return r.Version == v })
-	}
-	return t.cache.has(buildKey(src, p, release{Version: v}))
 }
 
 // buildKey names a build in the cache. A published release never changes, while

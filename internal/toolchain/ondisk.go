@@ -1,9 +1,11 @@
 package toolchain
 
 import (
+	"context"
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/reprodesk/reprodesk/internal/record"
 )
@@ -28,4 +30,29 @@ func (t *Toolchain) Cached() []record.Build {
 		}
 	}
 	return builds
+}
+
+// Has reports whether the build is on this machine, for either engine.
+func (t *Toolchain) Has(provider, v string) bool {
+	for engine := range engines {
+		p, err := providerProduct(engine, provider)
+		if err != nil {
+			return false
+		}
+		if slices.ContainsFunc(t.sources, func(src source) bool { return t.onDisk(src, p, v) }) {
+			return true
+		}
+	}
+	return false
+}
+
+func (t *Toolchain) onDisk(src source, p product, v string) bool {
+	if src.origin(p) == "" {
+		return false
+	}
+	if src.name() == Mirror {
+		releases, _ := src.list(context.Background(), p) // A folder that cannot be read has nothing.
+		return slices.ContainsFunc(releases, func(r release) bool { return r.Version == v })
+	}
+	return t.cache.has(buildKey(src, p, release{Version: v}))
 }

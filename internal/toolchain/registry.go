@@ -84,9 +84,9 @@ func (r *registry) list(ctx context.Context, p product) ([]release, error) {
 	for _, listed := range answer.Versions {
 		v, err := version.Parse(listed.Version)
 		// The list of platforms is optional.
-		ours := len(listed.Platforms) == 0 || slices.Contains(listed.Platforms, registryPlatform{runtime.GOOS, runtime.GOARCH})
+		ours := len(listed.Platforms) == 0 || slices.Contains(listed.Platforms, registryPlatform{buildOS, runtime.GOARCH})
 		if err == nil && ours {
-			releases = append(releases, release{Version: v, Location: at.JoinPath(listed.Version, "download", runtime.GOOS, runtime.GOARCH).String()})
+			releases = append(releases, release{Version: v, Location: at.JoinPath(listed.Version, "download", buildOS, runtime.GOARCH).String()})
 		}
 	}
 	return releases, nil

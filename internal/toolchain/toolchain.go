@@ -8,9 +8,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
-	"slices"
-	"strings"
 	"sync"
 
 	"github.com/reprodesk/reprodesk/internal/record"
@@ -35,52 +32,6 @@ type Toolchain struct {
 
 	mu     sync.Mutex
 	warned map[string]bool
-}
-
-// product is a provider as one engine sees it or, with no provider, the engine itself.
-type product struct {
-	engine   record.Engine
-	provider string
-}
-
-func (p product) name() string { return cmp.Or(p.provider, string(p.engine)) }
-
-// providerType returns "random" for "hashicorp/random".
-func (p product) providerType() string {
-	_, typ, _ := strings.Cut(p.provider, "/")
-	return typ
-}
-
-// isBinary reports whether a file of that name is the product's program.
-func (p product) isBinary(name string) bool {
-	if p.provider == "" {
-		return name == string(p.engine)
-	}
-	rest, ok := strings.CutPrefix(name, "terraform-provider-"+p.providerType())
-	return ok && (rest == "" || rest[0] == '_') && !notBinary.MatchString(rest)
-}
-
-var notBinary = regexp.MustCompile(`(\.(zip|json|sig|txt|md|pem)|SHA256SUMS)$`)
-
-// A source is one place that has builds.
-type source interface {
-	name() string
-	// origin tells apart sources of one name. It is empty if p cannot be there.
-	origin(p product) string
-	// list returns every release of p, and none for an unknown product.
-	list(ctx context.Context, p product) ([]release, error)
-	// fetch puts the release's binary somewhere inside dir, and returns its path.
-	fetch(ctx context.Context, p product, r release, dir string) (string, error)
-}
-
-// release is one entry of a source's list. A version that was packaged more
-// than once has several, the best first.
-type release struct {
-	Version string `json:"version"`
-	// Location is a URL or a path, where the list gives one.
-	Location string `json:"location,omitempty"`
-	SHA256   string `json:"sha256,omitempty"`
-	Size     int64  `json:"size,omitempty"`
 }
 
 // New opens the cache. It asks no source for anything yet.
@@ -140,15 +91,15 @@ func (t *Toolchain) versions(ctx context.Context, engine record.Engine, provider
 }
 
 // Provider returns a provider's build, fetching it if need be.
-func (t *Toolchain) Provider(ctx context.Context, engine record.Engine, provider, release string) (*Lease, error) {
+func (t *Toolchain) Provider(ctx context.Context, engine record.Engine, provider, v string) (*Lease, error) {
 	p, err := providerProduct(engine, provider)
 	if err != nil {
 		return nil, noBuild(err)
 	}
-	if release, err = version.Parse(release); err != nil {
+	if v, err = version.Parse(v); err != nil {
 		return nil, fmt.Errorf("%w of %s: %w", ErrNoBuild, p.name(), err)
 	}
-	return t.obtain(ctx, p, release)
+	return t.obtain(ctx, p, v)
 }
 
 // Engine returns the engine's pinned build, fetching it if need be. The empty
@@ -165,41 +116,6 @@ func (t *Toolchain) Engine(ctx context.Context, engine record.Engine) (*Lease, e
 		return nil, fmt.Errorf("%s. Put micromamba on PATH with conda among REPRODESK_SOURCES, or put the program at %s/%s/%[2]s in the REPRODESK_MIRROR folder", err.Error(), p.engine, pinned)
 	}
 	return lease, err
-}
-
-// Has reports whether the build is on this machine, for either engine.
-func (t *Toolchain) Has(provider, release string) bool {
-	for engine := range engines {
-		p, err := providerProduct(engine, provider)
-		if err != nil {
-			return false
-		}
-		if slices.ContainsFunc(t.sources, func(src source) bool { return t.onDisk(src, p, release) }) {
-			return true
-		}
-	}
-	return false
-}
-
-var providerName = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,63}/[a-z0-9][a-z0-9_-]{0,63}$`)
-
-func engineProduct(engine record.Engine) (product, error) {
-	engine = cmp.Or(engine, record.Tofu)
-	if _, ok := engines[engine]; !ok {
-		return product{}, fmt.Errorf("unknown engine %q: choose tofu or terraform", engine)
-	}
-	return product{engine: engine}, nil
-}
-
-func providerProduct(engine record.Engine, provider string) (product, error) {
-	p, err := engineProduct(engine)
-	if err != nil {
-		return p, err
-	}
-	if p.provider = strings.ToLower(provider); !providerName.MatchString(p.provider) {
-		return p, fmt.Errorf("%w %q: write it like hashicorp/random", ErrUnknownProvider, provider)
-	}
-	return p, nil
 }
 
 func (t *Toolchain) say(format string, args ...any) {
