@@ -3,7 +3,7 @@ LINT := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 SQLC := CGO_ENABLED=0 go run github.com/sqlc-dev/sqlc/cmd/sqlc@v1.31.1
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 
-.PHONY: test browser lint generate generated fuzz release fixture
+.PHONY: test browser lint generate generated fuzz release test-release fixture
 
 # Every test, with none skipped. The tests fetch the builds that they need.
 test: browser
@@ -38,6 +38,11 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 release:
 	.ci/release "$(VERSION)" $(PLATFORMS)
 
-# Keeps a backup and a scenario folder in this release's formats, which every later one must open.
+# Installs the last commit in each documented way, and runs it with empty caches. As root, also as nobody.
+test-release:
+	go test -tags release ./cmd/reprodesk -run '^TestRelease' -count 1 -timeout 90m -v
+
+# Keeps this release's backup, scenario folder and API, which every later one must honour.
 fixture:
 	go test -tags fixture ./cmd/reprodesk -run '^TestMakeFixture$$' -count 1 -timeout 30m -args -release "$(VERSION)"
+	cp docs/openapi.json web/api/testdata/promised.json

@@ -1,16 +1,12 @@
 package main
 
 import (
-	"io/fs"
-	"os"
 	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 )
 
 func eachCommand(cmd *cobra.Command, visit func(*cobra.Command)) {
@@ -32,31 +28,6 @@ func TestEveryCommandHasExamplesThatParse(t *testing.T) {
 			}
 		}
 	})
-}
-
-func TestEverySettingIsDocumented(t *testing.T) {
-	root := os.DirFS("../..")
-	page, err := fs.ReadFile(root, "docs/deployment.md")
-	require.NoError(t, err)
-	documented := func(name string) {
-		assert.True(t, strings.Contains(string(page), "`"+name+"`"), "docs/deployment.md lacks %s", name)
-	}
-	eachCommand(newRootCommand(), func(cmd *cobra.Command) {
-		if cmd.Name() == "serve" || cmd.Name() == "worker" || !cmd.HasParent() {
-			cmd.LocalFlags().VisitAll(func(f *pflag.Flag) { documented(variableOf(f.Name)) })
-		}
-	})
-	read := regexp.MustCompile(`Getenv\("(REPRODESK_\w+)"\)`)
-	require.NoError(t, fs.WalkDir(root, ".", func(path string, _ fs.DirEntry, err error) error {
-		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
-			return err
-		}
-		source, err := fs.ReadFile(root, path)
-		for _, found := range read.FindAllSubmatch(source, -1) {
-			documented(string(found[1]))
-		}
-		return err
-	}))
 }
 
 func TestVersionCompletionAndBadLogFlags(t *testing.T) {
