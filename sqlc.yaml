@@ -22,6 +22,7 @@ sql:
           - { column: "*.evidence", go_type: github.com/reprodesk/reprodesk/internal/record.Evidence }
           - { column: bugs.outcome, go_type: github.com/reprodesk/reprodesk/internal/verdict.Outcome }
           - { column: bugs.symptom, go_type: github.com/reprodesk/reprodesk/internal/scenario.Kind }
+          - { column: bugs.reported_symptom, go_type: github.com/reprodesk/reprodesk/internal/scenario.Symptom }
           - { column: bugs.measured, go_type: github.com/reprodesk/reprodesk/internal/verdict.Strip }
           - { column: bugs.strip, go_type: github.com/reprodesk/reprodesk/internal/verdict.Strip }
           - { column: bugs.sketch, go_type: github.com/reprodesk/reprodesk/internal/verdict.Strip }
@@ -30,6 +31,7 @@ sql:
           - { column: bugs.work, go_type: { type: Work } }
           - { column: bugs.queue, go_type: { type: Queue } }
           - { column: listings.queue, go_type: { type: Queue } }
+          - { column: tallies.queue, go_type: { type: Queue } }
           - { column: bugs.ruling, go_type: { type: Ruling } }
           - { column: bugs.corrections, go_type: github.com/reprodesk/reprodesk/internal/facts.Corrections }
           - { column: decided.before, go_type: { type: Marks } }

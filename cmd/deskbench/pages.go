@@ -4,30 +4,45 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
 	"time"
 
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
 )
 
-// A page's path may depend on the desk's size, and on the request's number.
+// A page's path depends on the desk's size, and on the request's number.
 var pages = []struct {
 	name string
 	path func(issues, n int) string
 }{
-	{"all issues", fixed("/")},
-	{"a queue", fixed("/?q=queue:needs_info")},
-	{"the middle page", func(issues, _ int) string { return fmt.Sprint("/?page=", issues/triage.PageSize/2) }},
-	{"the last page", func(issues, _ int) string { return fmt.Sprint("/?page=", issues/triage.PageSize) }},
-	{"search: a rare word", func(_, n int) string { return fmt.Sprintf("/?q=rare%dx", n+2) }},
-	{"search: a word that all have", fixed("/?q=bcrypt")},
-	{"search: qualifiers", func(_, n int) string { return fmt.Sprint("/?sort=newest&q=is:open+resource:random_type_", n) }},
+	{"all issues", func(_, n int) string { return list("", n, 1+n/4) }},
+	{"a queue", func(_, n int) string { return list(pick(n, "queue:needs_info", "queue:closed", "is:open"), n, 1+n/12) }},
+	{"the middle page", func(issues, n int) string { return list("", n, issues/triage.PageSize/2+n/4) }},
+	{"the last page", func(issues, n int) string { return list("", n, issues/triage.PageSize) }},
+	{"search: a rare word", func(_, n int) string { return list(fmt.Sprintf("rare%dx", n+2), n, 1) }},
+	{"search: a word that all have", func(_, n int) string { return list(commonWord(n), n, 1) }},
+	{"the last page of that", func(issues, n int) string { return list(commonWord(n), n, issues/triage.PageSize) }},
+	{"search: a resource", func(_, n int) string { return list(fmt.Sprint("is:open resource:random_type_", n), n, 1) }},
+	{"search: broad qualifiers", func(_, n int) string {
+		return list(pick(n, "symptom:error", "label:bug is:open", "outcome:needs_info", "status:fix_verified", "affects:3.5.0"), n, 1)
+	}},
+	{"a facet of all issues", func(_, n int) string { return list("", n, 1) + "&facet=" + pick(n, "symptom", "status", "resource") }},
 	{"an issue", func(issues, n int) string { return fmt.Sprint("/issues/", anIssue(issues, n)) }},
-	{"API: issues", fixed("/api/v1/issues")},
+	{"API: issues", func(_, n int) string { return "/api/v1/issues?sort=" + pick(n, triage.Sorts()...) }},
 	{"API: an issue", func(issues, n int) string { return fmt.Sprint("/api/v1/issues/", anIssue(issues, n)) }},
 }
 
-func fixed(path string) func(int, int) string { return func(int, int) string { return path } }
+func list(query string, n, page int) string {
+	return fmt.Sprintf("/?q=%s&sort=%s&page=%d", url.QueryEscape(query), pick(n, triage.Sorts()...), page)
+}
+
+func pick(n int, choices ...string) string { return choices[n%len(choices)] }
+
+// commonWord returns a word of the model report, which every issue copies.
+func commonWord(n int) string {
+	return pick(n, "bcrypt", "password", "length", "exceeds", "bytes", "error", "hash", "resource", "version", "workaround", "report")
+}
 
 // anIssue spreads the requests over the reproduced issues, whose pages are the fullest.
 func anIssue(issues, n int) int { return 5 * (1 + n*7919%(issues/5)) }
@@ -35,9 +50,9 @@ func anIssue(issues, n int) int { return 5 * (1 + n*7919%(issues/5)) }
 // pages asks both desks in turn, one request at a time, so that they meet the same machine.
 func (b bench) pages(ctx context.Context, urls [2]string, sizes [2]int, requests int) error {
 	var servers [2]*server
-	for i, url := range urls {
+	for i, database := range urls {
 		var err error
-		if servers[i], err = b.serve(ctx, url, "--no-workers"); err != nil {
+		if servers[i], err = b.serve(ctx, database, "--no-workers"); err != nil {
 			return err
 		}
 		defer servers[i].stop()

@@ -151,7 +151,7 @@ func multiply(ctx context.Context, conn *pgx.Conn, issues int) error {
 			statements = append(statements, fmt.Sprintf("SELECT setval(pg_get_serial_sequence('%s', 'id'), max(id)) FROM %[1]s", c.table))
 		}
 	}
-	return execute(ctx, conn, append(statements, index, "VACUUM ANALYZE", "CHECKPOINT")...)
+	return execute(ctx, conn, append(statements, index, "VACUUM FULL tallies", "VACUUM ANALYZE", "CHECKPOINT")...)
 }
 
 func execute(ctx context.Context, conn *pgx.Conn, statements ...string) error {

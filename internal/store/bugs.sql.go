@@ -50,7 +50,7 @@ func (q *Queries) CancelWork(ctx context.Context, id int64) error {
 }
 
 const createBug = `-- name: CreateBug :one
-INSERT INTO bugs DEFAULT VALUES RETURNING id, provider, symptom, resources, reported_version, assertion, pinned, wanted, ruling, ruling_note, ruled_by, corrections, assignee, accepted, snoozed_until, ticket, redraft, bisect, work, stage, progress, arriving, outcome, reason, revision, measured, strip, affected, fix_status, fixed_in, fixed_exactly, claimed_in, queue, rank, rank_reasons, changed_at, duplicate_of, sketch
+INSERT INTO bugs DEFAULT VALUES RETURNING id, provider, symptom, resources, reported_version, reported_symptom, assertion, pinned, wanted, ruling, ruling_note, ruled_by, duplicate_of, corrections, assignee, accepted, snoozed_until, ticket, redraft, bisect, work, stage, progress, arriving, outcome, reason, revision, measured, strip, sketch, affected, fix_status, fixed_in, fixed_exactly, claimed_in, queue, rank, rank_reasons, changed_at
 `
 
 func (q *Queries) CreateBug(ctx context.Context) (Bug, error) {
@@ -62,12 +62,14 @@ func (q *Queries) CreateBug(ctx context.Context) (Bug, error) {
 		&i.Symptom,
 		&i.Resources,
 		&i.ReportedVersion,
+		&i.ReportedSymptom,
 		&i.Assertion,
 		&i.Pinned,
 		&i.Wanted,
 		&i.Ruling,
 		&i.RulingNote,
 		&i.RuledBy,
+		&i.DuplicateOf,
 		&i.Corrections,
 		&i.Assignee,
 		&i.Accepted,
@@ -84,6 +86,7 @@ func (q *Queries) CreateBug(ctx context.Context) (Bug, error) {
 		&i.Revision,
 		&i.Measured,
 		&i.Strip,
+		&i.Sketch,
 		&i.Affected,
 		&i.FixStatus,
 		&i.FixedIn,
@@ -93,8 +96,6 @@ func (q *Queries) CreateBug(ctx context.Context) (Bug, error) {
 		&i.Rank,
 		&i.RankReasons,
 		&i.ChangedAt,
-		&i.DuplicateOf,
-		&i.Sketch,
 	)
 	return i, err
 }
@@ -116,7 +117,7 @@ func (q *Queries) FinishWork(ctx context.Context, arg FinishWorkParams) error {
 }
 
 const getBug = `-- name: GetBug :one
-SELECT id, provider, symptom, resources, reported_version, assertion, pinned, wanted, ruling, ruling_note, ruled_by, corrections, assignee, accepted, snoozed_until, ticket, redraft, bisect, work, stage, progress, arriving, outcome, reason, revision, measured, strip, affected, fix_status, fixed_in, fixed_exactly, claimed_in, queue, rank, rank_reasons, changed_at, duplicate_of, sketch FROM bugs WHERE id = $1
+SELECT id, provider, symptom, resources, reported_version, reported_symptom, assertion, pinned, wanted, ruling, ruling_note, ruled_by, duplicate_of, corrections, assignee, accepted, snoozed_until, ticket, redraft, bisect, work, stage, progress, arriving, outcome, reason, revision, measured, strip, sketch, affected, fix_status, fixed_in, fixed_exactly, claimed_in, queue, rank, rank_reasons, changed_at FROM bugs WHERE id = $1
 `
 
 func (q *Queries) GetBug(ctx context.Context, id int64) (Bug, error) {
@@ -128,12 +129,14 @@ func (q *Queries) GetBug(ctx context.Context, id int64) (Bug, error) {
 		&i.Symptom,
 		&i.Resources,
 		&i.ReportedVersion,
+		&i.ReportedSymptom,
 		&i.Assertion,
 		&i.Pinned,
 		&i.Wanted,
 		&i.Ruling,
 		&i.RulingNote,
 		&i.RuledBy,
+		&i.DuplicateOf,
 		&i.Corrections,
 		&i.Assignee,
 		&i.Accepted,
@@ -150,6 +153,7 @@ func (q *Queries) GetBug(ctx context.Context, id int64) (Bug, error) {
 		&i.Revision,
 		&i.Measured,
 		&i.Strip,
+		&i.Sketch,
 		&i.Affected,
 		&i.FixStatus,
 		&i.FixedIn,
@@ -159,14 +163,12 @@ func (q *Queries) GetBug(ctx context.Context, id int64) (Bug, error) {
 		&i.Rank,
 		&i.RankReasons,
 		&i.ChangedAt,
-		&i.DuplicateOf,
-		&i.Sketch,
 	)
 	return i, err
 }
 
 const lockBug = `-- name: LockBug :one
-SELECT id, provider, symptom, resources, reported_version, assertion, pinned, wanted, ruling, ruling_note, ruled_by, corrections, assignee, accepted, snoozed_until, ticket, redraft, bisect, work, stage, progress, arriving, outcome, reason, revision, measured, strip, affected, fix_status, fixed_in, fixed_exactly, claimed_in, queue, rank, rank_reasons, changed_at, duplicate_of, sketch FROM bugs WHERE id = $1 FOR NO KEY UPDATE
+SELECT id, provider, symptom, resources, reported_version, reported_symptom, assertion, pinned, wanted, ruling, ruling_note, ruled_by, duplicate_of, corrections, assignee, accepted, snoozed_until, ticket, redraft, bisect, work, stage, progress, arriving, outcome, reason, revision, measured, strip, sketch, affected, fix_status, fixed_in, fixed_exactly, claimed_in, queue, rank, rank_reasons, changed_at FROM bugs WHERE id = $1 FOR NO KEY UPDATE
 `
 
 func (q *Queries) LockBug(ctx context.Context, id int64) (Bug, error) {
@@ -178,12 +180,14 @@ func (q *Queries) LockBug(ctx context.Context, id int64) (Bug, error) {
 		&i.Symptom,
 		&i.Resources,
 		&i.ReportedVersion,
+		&i.ReportedSymptom,
 		&i.Assertion,
 		&i.Pinned,
 		&i.Wanted,
 		&i.Ruling,
 		&i.RulingNote,
 		&i.RuledBy,
+		&i.DuplicateOf,
 		&i.Corrections,
 		&i.Assignee,
 		&i.Accepted,
@@ -200,6 +204,7 @@ func (q *Queries) LockBug(ctx context.Context, id int64) (Bug, error) {
 		&i.Revision,
 		&i.Measured,
 		&i.Strip,
+		&i.Sketch,
 		&i.Affected,
 		&i.FixStatus,
 		&i.FixedIn,
@@ -209,8 +214,6 @@ func (q *Queries) LockBug(ctx context.Context, id int64) (Bug, error) {
 		&i.Rank,
 		&i.RankReasons,
 		&i.ChangedAt,
-		&i.DuplicateOf,
-		&i.Sketch,
 	)
 	return i, err
 }
@@ -296,7 +299,7 @@ UPDATE bugs SET strip = $1, sketch = $2, affected = coalesce($3::text[], '{}'), 
     snoozed_until = CASE WHEN $10 IN (queue, 'new', 'ruled') OR queue IN ('new', 'ruled') THEN snoozed_until END,
     changed_at = CASE WHEN fix_status = $4 THEN changed_at ELSE now() END
 WHERE id = $13
-RETURNING id, provider, symptom, resources, reported_version, assertion, pinned, wanted, ruling, ruling_note, ruled_by, corrections, assignee, accepted, snoozed_until, ticket, redraft, bisect, work, stage, progress, arriving, outcome, reason, revision, measured, strip, affected, fix_status, fixed_in, fixed_exactly, claimed_in, queue, rank, rank_reasons, changed_at, duplicate_of, sketch
+RETURNING id, provider, symptom, resources, reported_version, reported_symptom, assertion, pinned, wanted, ruling, ruling_note, ruled_by, duplicate_of, corrections, assignee, accepted, snoozed_until, ticket, redraft, bisect, work, stage, progress, arriving, outcome, reason, revision, measured, strip, sketch, affected, fix_status, fixed_in, fixed_exactly, claimed_in, queue, rank, rank_reasons, changed_at
 `
 
 type SetBugDerivedParams struct {
@@ -338,12 +341,14 @@ func (q *Queries) SetBugDerived(ctx context.Context, arg SetBugDerivedParams) (B
 		&i.Symptom,
 		&i.Resources,
 		&i.ReportedVersion,
+		&i.ReportedSymptom,
 		&i.Assertion,
 		&i.Pinned,
 		&i.Wanted,
 		&i.Ruling,
 		&i.RulingNote,
 		&i.RuledBy,
+		&i.DuplicateOf,
 		&i.Corrections,
 		&i.Assignee,
 		&i.Accepted,
@@ -360,6 +365,7 @@ func (q *Queries) SetBugDerived(ctx context.Context, arg SetBugDerivedParams) (B
 		&i.Revision,
 		&i.Measured,
 		&i.Strip,
+		&i.Sketch,
 		&i.Affected,
 		&i.FixStatus,
 		&i.FixedIn,
@@ -369,16 +375,14 @@ func (q *Queries) SetBugDerived(ctx context.Context, arg SetBugDerivedParams) (B
 		&i.Rank,
 		&i.RankReasons,
 		&i.ChangedAt,
-		&i.DuplicateOf,
-		&i.Sketch,
 	)
 	return i, err
 }
 
 const setBugFacts = `-- name: SetBugFacts :exec
 UPDATE bugs SET provider = $1, symptom = $2, resources = coalesce($3::text[], '{}'),
-    reported_version = $4, assertion = $5, pinned = coalesce($6::text[], '{}'), redraft = true
-WHERE id = $7
+    reported_version = $4, reported_symptom = $5, assertion = $6, pinned = coalesce($7::text[], '{}'), redraft = true
+WHERE id = $8
 `
 
 type SetBugFactsParams struct {
@@ -386,6 +390,7 @@ type SetBugFactsParams struct {
 	Symptom         scenario.Kind
 	Resources       []string
 	ReportedVersion string
+	ReportedSymptom scenario.Symptom
 	Assertion       string
 	Pinned          []string
 	ID              int64
@@ -397,6 +402,7 @@ func (q *Queries) SetBugFacts(ctx context.Context, arg SetBugFactsParams) error 
 		arg.Symptom,
 		arg.Resources,
 		arg.ReportedVersion,
+		arg.ReportedSymptom,
 		arg.Assertion,
 		arg.Pinned,
 		arg.ID,

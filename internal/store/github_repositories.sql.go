@@ -20,7 +20,7 @@ func (q *Queries) DeleteRepository(ctx context.Context, id int64) error {
 }
 
 const findRepositories = `-- name: FindRepositories :many
-SELECT id, name, github_id, provider, engine, version_floor, private, created_at, updated_at FROM repositories WHERE github_id = $1::bigint OR lower(name) = lower($2)
+SELECT id, name, github_id, provider, engine, version_floor, private, updated_at, created_at FROM repositories WHERE github_id = $1::bigint OR lower(name) = lower($2)
 ORDER BY github_id IS NOT DISTINCT FROM $1::bigint DESC
 `
 
@@ -47,8 +47,8 @@ func (q *Queries) FindRepositories(ctx context.Context, arg FindRepositoriesPara
 			&i.Engine,
 			&i.VersionFloor,
 			&i.Private,
-			&i.CreatedAt,
 			&i.UpdatedAt,
+			&i.CreatedAt,
 		); err != nil {
 			return nil, err
 		}
@@ -61,7 +61,7 @@ func (q *Queries) FindRepositories(ctx context.Context, arg FindRepositoriesPara
 }
 
 const listRepositories = `-- name: ListRepositories :many
-SELECT repositories.id, repositories.name, repositories.github_id, repositories.provider, repositories.engine, repositories.version_floor, repositories.private, repositories.created_at, repositories.updated_at,
+SELECT repositories.id, repositories.name, repositories.github_id, repositories.provider, repositories.engine, repositories.version_floor, repositories.private, repositories.updated_at, repositories.created_at,
     (syncs.repository_id IS NOT NULL)::boolean AS synced, syncs.synced_at, syncs.due_at,
     coalesce(syncs.progress, '')::text AS progress, coalesce(syncs.problem, '')::text AS problem,
     counts.issues::bigint AS issues, counts.open::bigint AS open
@@ -102,8 +102,8 @@ func (q *Queries) ListRepositories(ctx context.Context, onlyID int64) ([]ListRep
 			&i.Repository.Engine,
 			&i.Repository.VersionFloor,
 			&i.Repository.Private,
-			&i.Repository.CreatedAt,
 			&i.Repository.UpdatedAt,
+			&i.Repository.CreatedAt,
 			&i.Synced,
 			&i.SyncedAt,
 			&i.DueAt,
@@ -144,7 +144,7 @@ func (q *Queries) SetRepositoryAside(ctx context.Context, id int64) error {
 const setRepositoryIdentity = `-- name: SetRepositoryIdentity :one
 UPDATE repositories SET name = $1, github_id = $2, private = $3, updated_at = $4, provider = $5
 WHERE id = $6
-RETURNING id, name, github_id, provider, engine, version_floor, private, created_at, updated_at
+RETURNING id, name, github_id, provider, engine, version_floor, private, updated_at, created_at
 `
 
 type SetRepositoryIdentityParams struct {
@@ -174,8 +174,8 @@ func (q *Queries) SetRepositoryIdentity(ctx context.Context, arg SetRepositoryId
 		&i.Engine,
 		&i.VersionFloor,
 		&i.Private,
-		&i.CreatedAt,
 		&i.UpdatedAt,
+		&i.CreatedAt,
 	)
 	return i, err
 }

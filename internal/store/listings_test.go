@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/store/storetest"
@@ -56,23 +57,65 @@ func TestListsFollowEveryWriter(t *testing.T) {
 	require.Len(t, found(store.SearchIssuesParams{Private: true}), 2)
 }
 
-func TestALargeDeskHasCurrentRowsBesideItsKeptCounts(t *testing.T) {
-	s, exec := listedDesk(t, 5000)
-	page := func(filter store.SearchIssuesParams) store.SearchIssuesRow {
-		filter.PageSize = 1
+func TestEveryWayFindsTheSamePages(t *testing.T) {
+	const issues, size = 1234, 100
+	s, exec := listedDesk(t, issues)
+	exec("INSERT INTO readings (issue_id, facts, digest, words) SELECT id, '{}', '', 'common' FROM issues")
+	exec("UPDATE bugs SET rank = id % 7, symptom = 'crash'")
+	page := func(filter store.SearchIssuesParams, skip int32) (ids []int64, facets string) {
+		filter.PageSize, filter.Skip = size, skip
 		rows, err := s.SearchIssues(t.Context(), filter)
 		require.NoError(t, err)
-		return rows[0]
+		for _, row := range rows {
+			require.EqualValues(t, issues, row.Total)
+			ids, facets = append(ids, row.ID), facets+row.Facets
+		}
+		return ids, facets
 	}
-	exec("INSERT INTO readings (issue_id, facts, digest, words) SELECT id, '{}', '', 'common' FROM issues")
-	common := store.SearchIssuesParams{Words: store.WordsQuery("common")}
-	first := page(common)
-	require.EqualValues(t, 5000, first.Total)
-	exec("UPDATE bugs SET rank = 1, queue = 'reproduced' WHERE id = 7")
-	exec("UPDATE bugs SET rank = 2 WHERE id = 8; UPDATE readings SET words = 'other' WHERE issue_id = 8")
-	again := page(common)
-	require.EqualValues(t, 7, again.ID)
-	require.InDelta(t, first.Total, again.Total, 1)
-	require.NotEmpty(t, again.Facets)
-	require.EqualValues(t, 1, page(store.SearchIssuesParams{Queue: "reproduced"}).Total)
+	var all []int64
+	for skip := int32(0); skip < issues+2*size; skip += size {
+		walked, facets := page(store.SearchIssuesParams{}, skip)
+		gathered, _ := page(store.SearchIssuesParams{Words: store.WordsQuery("common")}, skip)
+		require.Equal(t, gathered, walked, "after %d", skip)
+		require.Empty(t, facets)
+		all = append(all, walked...)
+	}
+	require.Len(t, all, issues)
+	_, facets := page(store.SearchIssuesParams{FacetsUpTo: issues}, 0)
+	require.Contains(t, facets, `{"name":"symptom","value":"crash","count":1234}`)
+}
+
+func TestTalliesStayExactBesideManyWriters(t *testing.T) {
+	s, exec := listedDesk(t, 400)
+	var writers errgroup.Group
+	for n, change := range []string{
+		"queue = 'reproduced'", "assignee = 'Maintainer', accepted = id % 3 = 0", "provider = 'acme/widget'",
+		"snoozed_until = now() + (id % 3 - 1) * interval '1 day'",
+	} {
+		writers.Go(func() (err error) {
+			for id := 1 + n; id <= 400 && err == nil; id += 2 {
+				_, err = s.Pool.Exec(t.Context(), "UPDATE bugs SET "+change+" WHERE id = $1", id)
+			}
+			return err
+		})
+	}
+	require.NoError(t, writers.Wait())
+	exec("UPDATE issues SET closed = true WHERE id % 5 = 0; DELETE FROM issues WHERE id % 7 = 0")
+	for condition, filter := range map[string]store.TallyIssuesParams{
+		"true":                     {},
+		"NOT closed":               {State: "open"},
+		"provider = 'acme/widget'": {Provider: "widget"},
+		"assignee = 'Maintainer'":  {Assignee: "maintainer"},
+		"queue = 'new' AND NOT accepted AND coalesce(snoozed_until <= now(), true)": {Queue: "new"},
+	} {
+		var want int64
+		require.NoError(t, s.Pool.QueryRow(t.Context(), "SELECT count(*) FROM issues JOIN bugs ON bugs.id = bug_id WHERE "+condition).Scan(&want))
+		got, err := s.TallyIssues(t.Context(), filter)
+		require.NoError(t, err)
+		require.NotZero(t, want, condition)
+		require.Equal(t, want, got, condition)
+	}
+	var rows, added int
+	require.NoError(t, s.Pool.QueryRow(t.Context(), "SELECT count(*), max(id) FROM tallies").Scan(&rows, &added))
+	require.Less(t, rows, added/2, "the rows were never summed up")
 }

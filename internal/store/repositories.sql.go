@@ -10,7 +10,7 @@ import (
 const ensureRepository = `-- name: EnsureRepository :one
 INSERT INTO repositories (name) VALUES ($1)
 ON CONFLICT (lower(name)) DO UPDATE SET name = repositories.name
-RETURNING id, name, github_id, provider, engine, version_floor, private, created_at, updated_at
+RETURNING id, name, github_id, provider, engine, version_floor, private, updated_at, created_at
 `
 
 func (q *Queries) EnsureRepository(ctx context.Context, name string) (Repository, error) {
@@ -24,14 +24,14 @@ func (q *Queries) EnsureRepository(ctx context.Context, name string) (Repository
 		&i.Engine,
 		&i.VersionFloor,
 		&i.Private,
-		&i.CreatedAt,
 		&i.UpdatedAt,
+		&i.CreatedAt,
 	)
 	return i, err
 }
 
 const getRepository = `-- name: GetRepository :one
-SELECT id, name, github_id, provider, engine, version_floor, private, created_at, updated_at FROM repositories WHERE id = $1
+SELECT id, name, github_id, provider, engine, version_floor, private, updated_at, created_at FROM repositories WHERE id = $1
 `
 
 func (q *Queries) GetRepository(ctx context.Context, id int64) (Repository, error) {
@@ -45,8 +45,8 @@ func (q *Queries) GetRepository(ctx context.Context, id int64) (Repository, erro
 		&i.Engine,
 		&i.VersionFloor,
 		&i.Private,
-		&i.CreatedAt,
 		&i.UpdatedAt,
+		&i.CreatedAt,
 	)
 	return i, err
 }

@@ -33,12 +33,14 @@ type Bug struct {
 	Symptom         scenario.Kind
 	Resources       []string
 	ReportedVersion string
+	ReportedSymptom scenario.Symptom
 	Assertion       string
 	Pinned          []string
 	Wanted          []string
 	Ruling          Ruling
 	RulingNote      string
 	RuledBy         string
+	DuplicateOf     *int64
 	Corrections     facts.Corrections
 	Assignee        string
 	Accepted        bool
@@ -55,6 +57,7 @@ type Bug struct {
 	Revision        int32
 	Measured        verdict.Strip
 	Strip           verdict.Strip
+	Sketch          verdict.Strip
 	Affected        []string
 	FixStatus       fix.Status
 	FixedIn         string
@@ -64,8 +67,6 @@ type Bug struct {
 	Rank            int32
 	RankReasons     []string
 	ChangedAt       time.Time
-	DuplicateOf     *int64
-	Sketch          verdict.Strip
 }
 
 type Change struct {
@@ -318,8 +319,8 @@ type Repository struct {
 	Engine       record.Engine
 	VersionFloor string
 	Private      bool
-	CreatedAt    time.Time
 	UpdatedAt    *time.Time
+	CreatedAt    time.Time
 }
 
 type Role struct {
@@ -338,10 +339,10 @@ type Run struct {
 	Key         string
 	Evidence    record.Evidence
 	Record      []byte
+	BaseID      *int64
 	RecordedBy  string
 	DiscardedBy *string
 	CreatedAt   time.Time
-	BaseID      *int64
 }
 
 type RunBasis struct {
@@ -372,8 +373,8 @@ type Scenario struct {
 type Session struct {
 	Token     []byte
 	Name      string
-	ExpiresAt time.Time
 	GithubID  *int64
+	ExpiresAt time.Time
 }
 
 type SignInLink struct {
@@ -391,6 +392,18 @@ type Sync struct {
 	SyncedAt     *time.Time
 	FullBeganAt  *time.Time
 	FullSyncedAt *time.Time
+}
+
+type Tally struct {
+	ID           *int64
+	Private      bool
+	Closed       bool
+	Accepted     bool
+	SnoozedUntil *time.Time
+	Queue        Queue
+	Provider     string
+	Assignee     string
+	Issues       int32
 }
 
 type Token struct {

@@ -14,9 +14,9 @@ import (
 
 const countIssues = `-- name: CountIssues :many
 SELECT queue, provider, accepted, coalesce(snoozed_until > now(), false)::boolean AS snoozed,
-    (assignee <> '' AND assignee = lower($1::text))::boolean AS mine, count(*) AS issues
-FROM listings WHERE $2::boolean OR NOT listings.private
-GROUP BY 1, 2, 3, 4, 5
+    (assignee <> '' AND assignee = lower($1::text))::boolean AS mine, sum(issues) AS issues
+FROM tallies WHERE $2::boolean OR NOT tallies.private
+GROUP BY 1, 2, 3, 4, 5 HAVING sum(issues) > 0
 `
 
 type CountIssuesParams struct {
@@ -81,8 +81,8 @@ func (q *Queries) CountWork(ctx context.Context, private bool) (CountWorkRow, er
 
 const issuesLike = `-- name: IssuesLike :many
 SELECT issues.id, issues.number, issues.title, issues.closed, bugs.outcome, bugs.fix_status, bugs.fixed_in, bugs.fixed_exactly,
-    bugs.claimed_in, bugs.sketch AS strip, bugs.symptom, (readings.facts -> 'symptom')::text AS reported
-FROM bugs JOIN issues ON bug_id = bugs.id JOIN readings ON issue_id = issues.id
+    bugs.claimed_in, bugs.sketch AS strip, bugs.symptom, bugs.reported_symptom::text AS reported
+FROM bugs JOIN issues ON bug_id = bugs.id
 WHERE bugs.provider = $1 AND bugs.resources[1] = $2::text AND bugs.ruling <> 'duplicate' AND bugs.id <> $3
     AND ($4::boolean OR NOT EXISTS (SELECT 1 FROM repositories r WHERE r.id = repository_id AND r.private))
 ORDER BY issues.id DESC LIMIT 300
@@ -150,16 +150,12 @@ func (q *Queries) IssuesLike(ctx context.Context, arg IssuesLikeParams) ([]Issue
 }
 
 const searchIssues = `-- name: SearchIssues :many
-WITH worded AS MATERIALIZED (
-    SELECT issues_with($3::text) AS id
-), matching AS NOT MATERIALIZED (
+WITH matching AS NOT MATERIALIZED (
     SELECT l.issue_id AS id, l.symptom, l.fix_status, l.resource,
         CASE $4::text WHEN 'newest' THEN l.opened_at WHEN 'changed' THEN l.changed_at WHEN 'reactions' THEN l.reactions ELSE l.rank END AS weight
     FROM listings l
-    WHERE ($2::boolean OR NOT l.private)
-        AND ($3::text = '' OR CASE WHEN $5::boolean
-            THEN (SELECT readings.words @@ nullif($3::text, '')::tsquery FROM readings WHERE readings.issue_id = l.issue_id)
-            ELSE l.issue_id IN (SELECT worded.id FROM worded) END)
+    WHERE ($3::boolean OR NOT l.private)
+        AND ($5::text = '' OR l.issue_id IN (SELECT issues_with($5::text)))
         AND ($6::integer = 0 OR l.number = $6::integer)
         AND ($7::text = '' OR l.queue = $7::text)
         AND CASE $8::text
@@ -175,16 +171,25 @@ WITH worded AS MATERIALIZED (
         AND ($14::text = '' OR l.fix_status = $14::text)
         AND ($15::text = '' OR l.symptom = $15::text)
         AND ($16::text = '' OR $16::text IN (l.provider, split_part(l.provider, '/', 2)))
-        AND ($17::text = '' OR $17::text = ANY (l.resources))
+        AND ($17::text = '' OR l.resources @> ARRAY[$17::text])
         AND ($18::text = '' OR l.bug_id IN (SELECT bugs.id FROM bugs WHERE bugs.affected @> ARRAY[$18::text]))
         AND ($19::text = '' OR $19::text = ANY (l.labels))
         AND ($20::text = '' OR l.author = $20::text)
         AND ($21::text = '' OR l.repository_id IN (SELECT r.id FROM repositories r WHERE lower(r.name) = $21::text))
+), gathered AS MATERIALIZED (
+    SELECT id, symptom, fix_status, resource, weight FROM matching
+), total AS (
+    SELECT count(*) AS issues FROM gathered WHERE $1::text = 'gather'
 ), page AS (
-    SELECT id, weight FROM matching WHERE $22::bigint = 0 OR (weight, id) < ($23::float8, $22::bigint)
-    ORDER BY weight DESC, id DESC LIMIT $25 OFFSET $24
+    (SELECT id, weight FROM gathered WHERE $1::text = 'gather' AND ($22::bigint = 0 OR (weight, id) < ($23::float8, $22::bigint))
+        ORDER BY weight DESC, id DESC LIMIT $25::integer OFFSET $24::integer)
+    UNION ALL
+    (SELECT id, weight FROM matching WHERE $1::text = 'from_top' AND ($22::bigint = 0 OR (weight, id) < ($23::float8, $22::bigint))
+        ORDER BY weight DESC, id DESC LIMIT $25::integer OFFSET $24::integer)
+    UNION ALL
+    (SELECT id, weight FROM matching WHERE $1::text = 'from_bottom' ORDER BY weight, id LIMIT $25::integer OFFSET $24::integer)
 ), kinds AS (
-    SELECT symptom, fix_status, resource, count(*) AS issues FROM matching GROUP BY 1, 2, 3
+    SELECT symptom, fix_status, resource, count(*) AS issues FROM gathered GROUP BY 1, 2, 3
 ), facets AS (
     SELECT CASE 0 WHEN grouping(symptom) THEN 'symptom' WHEN grouping(fix_status) THEN 'status' ELSE 'resource' END AS name,
         coalesce(symptom, fix_status, resource, '') AS value, sum(issues) AS count
@@ -195,23 +200,23 @@ SELECT issues.id, issues.number, issues.title, issues.closed, issues.sample, iss
     bugs.provider, bugs.symptom, bugs.resources, bugs.reported_version, bugs.outcome, bugs.work, bugs.stage, bugs.progress,
     bugs.sketch AS strip, bugs.arriving, bugs.fix_status, bugs.fixed_in, bugs.fixed_exactly, bugs.claimed_in, bugs.ruling, bugs.queue, bugs.rank_reasons, bugs.changed_at,
     bugs.accepted, bugs.assignee, bugs.snoozed_until,
-    (CASE WHEN $1::boolean THEN (SELECT sum(issues) FROM kinds) ELSE 0 END)::bigint AS total, page.weight::float8 AS weight,
-    (CASE WHEN $1::boolean AND row_number() OVER (ORDER BY page.weight DESC, page.id DESC) = 1
+    (SELECT issues FROM total)::bigint AS total, page.weight::float8 AS weight,
+    (CASE WHEN $1::text = 'gather' AND (SELECT issues FROM total) <= $2::bigint AND row_number() OVER (ORDER BY page.weight DESC, page.id DESC) = 1
         THEN (SELECT json_agg(facets ORDER BY facets.count DESC, facets.value) FROM facets)::text ELSE '' END)::text AS facets
 FROM page
 JOIN issues ON issues.id = page.id
 JOIN bugs ON bugs.id = issues.bug_id
 LEFT JOIN repositories ON repositories.id = issues.repository_id
-WHERE $2::boolean OR repositories.private IS NOT TRUE -- privacy does not rest on a copy
+WHERE $3::boolean OR repositories.private IS NOT TRUE -- privacy does not rest on a copy
 ORDER BY page.weight DESC, page.id DESC
 `
 
 type SearchIssuesParams struct {
-	Summarize   bool
+	Way         string
+	FacetsUpTo  int64
 	Private     bool
-	Words       string
 	Sort        string
-	Probe       bool
+	Words       string
 	Number      int32
 	Queue       string
 	Mark        string
@@ -268,16 +273,16 @@ type SearchIssuesRow struct {
 	Facets          string
 }
 
-// An empty filter matches all. The total, and in the first row the facets, are
-// counted only to summarize. Each search gets its own plan, in which the
-// empty filters are gone and the weight is one indexed column.
+// An empty filter matches all. Each search gets its own plan, in which the empty
+// filters and the other ways to the page are gone, and the weight is one indexed column.
+// It either gathers all matches, to count and sort them, or walks an index from one end.
 func (q *Queries) SearchIssues(ctx context.Context, arg SearchIssuesParams) ([]SearchIssuesRow, error) {
 	rows, err := q.db.Query(ctx, searchIssues,
-		arg.Summarize,
+		arg.Way,
+		arg.FacetsUpTo,
 		arg.Private,
-		arg.Words,
 		arg.Sort,
-		arg.Probe,
+		arg.Words,
 		arg.Number,
 		arg.Queue,
 		arg.Mark,
@@ -347,4 +352,35 @@ func (q *Queries) SearchIssues(ctx context.Context, arg SearchIssuesParams) ([]S
 		return nil, err
 	}
 	return items, nil
+}
+
+const tallyIssues = `-- name: TallyIssues :one
+SELECT coalesce(sum(issues), 0)::bigint FROM tallies t
+WHERE ($1::boolean OR NOT t.private)
+    AND ($2::text = '' OR t.queue = $2::text AND NOT t.accepted AND (t.snoozed_until IS NULL OR t.snoozed_until <= now()))
+    AND ($3::text = '' OR t.assignee = $3::text)
+    AND ($4::text = '' OR t.closed = ($4::text = 'closed'))
+    AND ($5::text = '' OR $5::text IN (t.provider, split_part(t.provider, '/', 2)))
+`
+
+type TallyIssuesParams struct {
+	Private  bool
+	Queue    string
+	Assignee string
+	State    string
+	Provider string
+}
+
+// The total of a search that has only these filters.
+func (q *Queries) TallyIssues(ctx context.Context, arg TallyIssuesParams) (int64, error) {
+	row := q.db.QueryRow(ctx, tallyIssues,
+		arg.Private,
+		arg.Queue,
+		arg.Assignee,
+		arg.State,
+		arg.Provider,
+	)
+	var column_1 int64
+	err := row.Scan(&column_1)
+	return column_1, err
 }

@@ -28,9 +28,6 @@ type Store struct {
 	*Queries
 	Pool *pgxpool.Pool
 	jobs *river.Client[pgx.Tx]
-
-	searches tallies[SearchIssuesParams, searchSummary]
-	counts   tallies[CountIssuesParams, []CountIssuesRow]
 }
 
 // Tx is a transaction.
@@ -63,6 +60,8 @@ func Connect(ctx context.Context, url string) (*Store, error) {
 	cfg.MaxConns = max(cfg.MaxConns, minPool)
 	// Searches have optional filters, which a plan made once for all values cannot use.
 	cfg.ConnConfig.RuntimeParams["plan_cache_mode"] = "force_custom_plan"
+	// Compiling a plan takes longer than any of our queries does.
+	cfg.ConnConfig.RuntimeParams["jit"] = "off"
 	pool, err := pgxpool.NewWithConfig(ctx, cfg)
 	if err != nil {
 		return nil, fmt.Errorf("connecting to Postgres: %w", err)

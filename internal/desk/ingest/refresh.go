@@ -74,7 +74,7 @@ func bugOf(ctx context.Context, tx *store.Tx, issue store.Issue) (store.Bug, err
 func followFacts(ctx context.Context, tx *store.Tx, bug store.Bug, f facts.Facts, o Options) (queued bool, err error) {
 	row := store.SetBugFactsParams{
 		ID: bug.ID, Provider: f.Provider, Symptom: f.Symptom.Kind, Resources: f.Resources, ReportedVersion: f.ReportedVersion,
-		Assertion: cmp.Or(o.Assertion, bug.Assertion), Pinned: bug.Pinned,
+		ReportedSymptom: f.Symptom, Assertion: cmp.Or(o.Assertion, bug.Assertion), Pinned: bug.Pinned,
 	}
 	if o.Pinned != nil {
 		row.Pinned = o.Pinned

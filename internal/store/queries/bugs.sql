@@ -9,7 +9,7 @@ SELECT * FROM bugs WHERE id = @id FOR NO KEY UPDATE;
 
 -- name: SetBugFacts :exec
 UPDATE bugs SET provider = @provider, symptom = @symptom, resources = coalesce(@resources::text[], '{}'),
-    reported_version = @reported_version, assertion = @assertion, pinned = coalesce(@pinned::text[], '{}'), redraft = true
+    reported_version = @reported_version, reported_symptom = @reported_symptom, assertion = @assertion, pinned = coalesce(@pinned::text[], '{}'), redraft = true
 WHERE id = @id;
 
 -- name: SetBugAssertion :exec

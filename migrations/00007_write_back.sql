@@ -1,16 +1,6 @@
+-- What is written to GitHub, and the commands that come from there.
+
 -- +goose Up
-
--- A session from GitHub's sign-in has that account's id. One from a link has none, and is an admin's.
-ALTER TABLE sessions ADD github_id bigint;
-
--- GitHub's last word on somebody's role.
-CREATE TABLE roles (
-    github_id     bigint NOT NULL,
-    repository_id bigint NOT NULL REFERENCES repositories ON DELETE CASCADE,
-    role          text NOT NULL CHECK (role IN ('none', 'reader', 'maintainer', 'admin')),
-    expires_at    timestamptz NOT NULL,
-    PRIMARY KEY (github_id, repository_id)
-);
 
 -- A repository with no row here gets nothing written. One with no on_since is in preview.
 CREATE TABLE write_backs (

@@ -1,28 +1,6 @@
+-- What makes lists and counts quick. Triggers derive all of it from the other tables.
+
 -- +goose Up
-
--- The runs of one scenario differ in little but ids and times. Each is compressed
--- against a base, which is the first of them, so that what they share is kept once.
-CREATE TABLE run_bases (
-    id       bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
-    bug_id   bigint NOT NULL REFERENCES bugs ON DELETE CASCADE,
-    scenario text NOT NULL, -- its hash
-    content  bytea NOT NULL -- JSON in zstd
-);
-CREATE INDEX run_bases_bug ON run_bases (bug_id, scenario);
-
--- runs.record is JSON in zstd, with its base, if it has one, as the dictionary.
-ALTER TABLE runs ADD base_id bigint REFERENCES run_bases;
-CREATE INDEX runs_base ON runs (base_id);
-
--- What each worker with a sandbox last said that it has on disk.
-CREATE TABLE worker_builds (
-    worker  text PRIMARY KEY,
-    builds  text[] NOT NULL, -- such as "hashicorp/random 3.5.0"
-    seen_at timestamptz NOT NULL
-);
-
--- The strip as a list draws it: without reasons, and without most inferred cells.
-ALTER TABLE bugs ADD sketch json NOT NULL DEFAULT '[]';
 
 -- What lists filter, sort and count by, copied from an issue, its bug and its
 -- repository. Those rows are wide, and joining them all would take most of a second.
@@ -60,7 +38,8 @@ CREATE INDEX listings_changed ON listings (changed_at DESC, issue_id DESC) INCLU
 CREATE INDEX listings_reactions ON listings (reactions DESC, issue_id DESC) INCLUDE (private, closed);
 CREATE INDEX listings_queue ON listings (queue, rank DESC, issue_id DESC) INCLUDE (private, accepted, snoozed_until);
 CREATE INDEX listings_work ON listings (work) INCLUDE (private) WHERE work <> 'idle';
-CREATE INDEX bugs_affected ON bugs USING gin (affected);
+CREATE INDEX listings_resources ON listings USING gin (resources) WITH (fastupdate = off);
+CREATE INDEX listings_number ON listings (number);
 
 -- The triggers run at commit, so a listing is the last row that a transaction locks.
 -- The lock comes first and the reading after it: of two writers, the later sees both.
@@ -103,9 +82,53 @@ CREATE CONSTRAINT TRIGGER bugs_relisted AFTER UPDATE ON bugs INITIALLY DEFERRED 
 CREATE CONSTRAINT TRIGGER repositories_relisted AFTER UPDATE ON repositories INITIALLY DEFERRED FOR EACH ROW
     WHEN (OLD.private <> NEW.private) EXECUTE FUNCTION relist();
 
+-- How many listings there are of each kind, so that no page has to count them. A kind
+-- may have several rows, whose sum counts: writers only add rows, and so never wait.
+CREATE TABLE tallies (
+    id            bigint GENERATED ALWAYS AS IDENTITY,
+    private       boolean NOT NULL,
+    closed        boolean NOT NULL,
+    accepted      boolean NOT NULL,
+    snoozed_until timestamptz,
+    queue         text NOT NULL,
+    provider      text NOT NULL,
+    assignee      text NOT NULL,
+    issues        integer NOT NULL
+);
+
+-- Now and then one writer sums the rows up, and drops the snoozes that have ended.
+-- +goose StatementBegin
+CREATE FUNCTION tally(l listings, step integer) RETURNS void LANGUAGE plpgsql SET jit = off AS $$
+DECLARE
+    added bigint;
+BEGIN
+    INSERT INTO tallies VALUES (DEFAULT, l.private, l.closed, l.accepted, l.snoozed_until, l.queue, l.provider, l.assignee, step) RETURNING id INTO added;
+    IF added % 500 = 0 AND pg_try_advisory_xact_lock(hashtextextended('tallies', 0)) THEN
+        WITH parts AS (DELETE FROM tallies RETURNING *)
+        INSERT INTO tallies OVERRIDING SYSTEM VALUE
+        SELECT added, private, closed, accepted, CASE WHEN snoozed_until > now() THEN snoozed_until END, queue, provider, assignee, sum(issues)
+        FROM parts GROUP BY 2, 3, 4, 5, 6, 7, 8 HAVING sum(issues) <> 0;
+    END IF;
+END $$;
+-- +goose StatementEnd
+
+-- +goose StatementBegin
+CREATE FUNCTION retally() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF TG_OP <> 'INSERT' THEN PERFORM tally(OLD, -1); END IF;
+    IF TG_OP <> 'DELETE' THEN PERFORM tally(NEW, 1); END IF;
+    RETURN NULL;
+END $$;
+-- +goose StatementEnd
+CREATE TRIGGER listings_tallied AFTER INSERT OR DELETE ON listings FOR EACH ROW EXECUTE FUNCTION retally();
+CREATE TRIGGER listings_retallied AFTER UPDATE ON listings FOR EACH ROW WHEN (
+    (OLD.private, OLD.closed, OLD.accepted, OLD.snoozed_until, OLD.queue, OLD.provider, OLD.assignee)
+    IS DISTINCT FROM
+    (NEW.private, NEW.closed, NEW.accepted, NEW.snoozed_until, NEW.queue, NEW.provider, NEW.assignee)
+) EXECUTE FUNCTION retally();
+
 -- For a common word the planner would read every issue's words instead of the index,
 -- not knowing that they lie compressed outside their rows.
-ALTER TABLE readings SET (toast_tuple_target = 128);
 -- +goose StatementBegin
 CREATE FUNCTION issues_with(query text) RETURNS SETOF bigint LANGUAGE sql STABLE
 SET enable_seqscan = off SET work_mem = '32MB' AS $$

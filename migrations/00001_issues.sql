@@ -1,6 +1,9 @@
--- +goose Up
+-- Issues, what was read from them, and their bugs.
+--
+-- In every table, a document is json and not jsonb, which refuses the \u0000 that a provider can print.
+-- An updated_at is GitHub's: deliveries come late and out of order, so the newer one wins.
 
--- Documents are json and not jsonb, which refuses the \u0000 that a provider can print.
+-- +goose Up
 
 CREATE TABLE repositories (
     id            bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
@@ -10,6 +13,7 @@ CREATE TABLE repositories (
     engine        text NOT NULL DEFAULT 'tofu' CHECK (engine IN ('tofu', 'terraform')),
     version_floor text NOT NULL DEFAULT '',
     private       boolean NOT NULL DEFAULT false,
+    updated_at    timestamptz,
     created_at    timestamptz NOT NULL DEFAULT now()
 );
 CREATE UNIQUE INDEX repositories_name ON repositories (lower(name));
@@ -21,6 +25,7 @@ CREATE TABLE bugs (
         'forced_replacement', 'perpetual_diff', 'ignored_change', 'unexpected_update', 'wrong_value')),
     resources        text[] NOT NULL DEFAULT '{}',
     reported_version text NOT NULL DEFAULT '',
+    reported_symptom json NOT NULL DEFAULT '{}', -- as the facts have it, for the search for duplicates
 
     -- What people asked for.
     assertion        text NOT NULL DEFAULT '',
@@ -29,6 +34,7 @@ CREATE TABLE bugs (
     ruling           text NOT NULL DEFAULT '' CHECK (ruling IN ('', 'by_design', 'user_error', 'upstream', 'wont_fix', 'duplicate')),
     ruling_note      text NOT NULL DEFAULT '',
     ruled_by         text NOT NULL DEFAULT '',
+    duplicate_of     bigint, -- an issue
     corrections      json NOT NULL DEFAULT '{}',
     assignee         text NOT NULL DEFAULT '',
     -- Either of these takes a bug out of its queue, until it moves to another.
@@ -53,6 +59,7 @@ CREATE TABLE bugs (
 
     -- Derived from all of the above, and never typed in.
     strip            json NOT NULL DEFAULT '[]', -- measured, live and inferred cells
+    sketch           json NOT NULL DEFAULT '[]', -- the strip as a list draws it: no reasons, and few inferred cells
     affected         text[] NOT NULL DEFAULT '{}',
     fix_status       text NOT NULL DEFAULT 'unknown' CHECK (fix_status IN ('regressed', 'fix_contradicted',
         'fix_verified', 'fix_claimed', 'fix_pending', 'affected', 'unknown')),
@@ -67,7 +74,8 @@ CREATE TABLE bugs (
 );
 CREATE INDEX bugs_provider ON bugs (provider, (resources[1]));
 CREATE INDEX bugs_busy ON bugs (id) WHERE work <> 'idle';
-CREATE INDEX bugs_queue ON bugs (queue, rank DESC);
+CREATE INDEX bugs_affected ON bugs USING gin (affected);
+CREATE INDEX bugs_duplicates ON bugs (duplicate_of) WHERE duplicate_of IS NOT NULL;
 
 CREATE TABLE issues (
     id            bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
@@ -88,9 +96,22 @@ CREATE TABLE issues (
     reactions     integer NOT NULL DEFAULT 0,
     opened_at     timestamptz,
     created_at    timestamptz NOT NULL DEFAULT now(),
+
+    -- Only for an issue on GitHub.
+    updated_at    timestamptz,
+    seen_at       timestamptz, -- when GitHub last showed it
+    milestone_id  bigint,
+    not_planned   boolean NOT NULL DEFAULT false,
+    comment_count integer NOT NULL DEFAULT 0, -- GitHub's; a difference shows a missed or a deleted comment
+    unread        boolean NOT NULL DEFAULT false, -- changed since its facts and claims were read
+    prompted_by   text NOT NULL DEFAULT '', -- whose writing may set off a run; empty leaves it to the backlog
     UNIQUE (repository_id, number)
 );
 CREATE INDEX issues_bug ON issues (bug_id);
+CREATE INDEX issues_unread ON issues (repository_id) WHERE unread;
+
+-- The two tables name each other.
+ALTER TABLE bugs ADD FOREIGN KEY (duplicate_of) REFERENCES issues ON DELETE SET NULL;
 
 -- A bug, with its scenarios and runs, quotes its issues: it goes with the last of them.
 -- +goose StatementBegin
@@ -110,7 +131,8 @@ CREATE TABLE comments (
     author      text NOT NULL DEFAULT '',
     association text NOT NULL DEFAULT '',
     body        text NOT NULL,
-    posted_at   timestamptz
+    posted_at   timestamptz,
+    updated_at  timestamptz
 );
 CREATE INDEX comments_issue ON comments (issue_id);
 
@@ -120,7 +142,7 @@ CREATE TABLE readings (
     facts    json NOT NULL,
     digest   text NOT NULL, -- of the facts, without their places
     words    tsvector NOT NULL
-);
+) WITH (toast_tuple_target = 128); -- small rows, since a search may visit them all
 CREATE INDEX readings_words ON readings USING gin (words);
 
 CREATE TABLE claims (
@@ -130,114 +152,3 @@ CREATE TABLE claims (
     claim    json NOT NULL
 );
 CREATE INDEX claims_issue ON claims (issue_id);
-
-CREATE TABLE scenarios (
-    bug_id      bigint NOT NULL REFERENCES bugs ON DELETE CASCADE,
-    revision    integer NOT NULL,
-    hash        text NOT NULL,
-    content     bytea NOT NULL, -- canonical JSON
-    unreduced   bytea,
-    minimal     boolean NOT NULL,
-    assumptions json NOT NULL,
-    author      text NOT NULL, -- empty: drafted from the thread
-    note        text NOT NULL,
-    created_at  timestamptz NOT NULL DEFAULT now(),
-    PRIMARY KEY (bug_id, revision)
-);
-
--- Append-only: a discarded run stays, and counts no more.
-CREATE TABLE runs (
-    id           bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
-    bug_id       bigint NOT NULL REFERENCES bugs ON DELETE CASCADE,
-    scenario     text NOT NULL, -- its hash
-    version      text NOT NULL,
-    attempt      integer NOT NULL,
-    key          text NOT NULL, -- digest of scenario, builds and attempt
-    evidence     text NOT NULL CHECK (evidence IN ('', 'local', 'simulated', 'live')),
-    record       bytea NOT NULL, -- gzipped JSON
-    recorded_by  text NOT NULL DEFAULT '', -- who made a live record
-    discarded_by text,
-    created_at   timestamptz NOT NULL DEFAULT now()
-);
-CREATE INDEX runs_bug ON runs (bug_id, scenario, version);
-CREATE INDEX runs_key ON runs (key);
-
-CREATE TABLE verdicts (
-    run_id  bigint PRIMARY KEY REFERENCES runs ON DELETE CASCADE,
-    verdict json NOT NULL
-);
-
-CREATE TABLE events (
-    id         bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
-    bug_id     bigint NOT NULL REFERENCES bugs ON DELETE CASCADE,
-    kind       text NOT NULL CHECK (kind IN ('outcome', 'verdict', 'status', 'scenario', 'ruling', 'discard', 'release', 'triage')),
-    actor      text NOT NULL, -- empty: Reprodesk
-    version    text NOT NULL,
-    value      text NOT NULL, -- the new outcome, verdict, fix status or ruling
-    text       text NOT NULL,
-    created_at timestamptz NOT NULL DEFAULT clock_timestamp()
-);
-CREATE INDEX events_bug ON events (bug_id, id);
-
-CREATE TABLE releases (
-    provider     text NOT NULL,
-    version      text NOT NULL,
-    has_build    boolean NOT NULL,
-    seen_at      timestamptz NOT NULL DEFAULT now(),
-    published_at timestamptz, -- where the repository tells
-    PRIMARY KEY (provider, version)
-);
-
--- Tokens are kept as their SHA-256.
-CREATE TABLE sign_in_links (
-    token      bytea PRIMARY KEY,
-    expires_at timestamptz NOT NULL
-);
-
-CREATE TABLE sessions (
-    token      bytea PRIMARY KEY,
-    name       text NOT NULL,
-    expires_at timestamptz NOT NULL
-);
-
-ALTER TABLE bugs ADD COLUMN duplicate_of bigint REFERENCES issues ON DELETE SET NULL;
-CREATE INDEX bugs_duplicates ON bugs (duplicate_of) WHERE duplicate_of IS NOT NULL;
-
--- One act of triage, on one bug or on many, with what undoes it.
-CREATE TABLE decisions (
-    id         bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
-    actor      text NOT NULL,
-    text       text NOT NULL,
-    undone_by  text NOT NULL DEFAULT '',
-    created_at timestamptz NOT NULL DEFAULT now()
-);
-
-CREATE TABLE decided (
-    decision_id bigint NOT NULL REFERENCES decisions ON DELETE CASCADE,
-    bug_id      bigint NOT NULL REFERENCES bugs ON DELETE CASCADE,
-    before      json NOT NULL,
-    after       json NOT NULL,
-    PRIMARY KEY (decision_id, bug_id)
-);
-CREATE INDEX decided_bug ON decided (bug_id);
-
--- For maintainers' eyes only.
-CREATE TABLE notes (
-    id         bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
-    bug_id     bigint NOT NULL REFERENCES bugs ON DELETE CASCADE,
-    author     text NOT NULL,
-    text       text NOT NULL,
-    created_at timestamptz NOT NULL DEFAULT now()
-);
-CREATE INDEX notes_bug ON notes (bug_id);
-
-CREATE TABLE saved_views (
-    name  text PRIMARY KEY,
-    query text NOT NULL
-);
-
-CREATE TABLE visits (
-    name        text PRIMARY KEY,
-    last_at     timestamptz NOT NULL DEFAULT now(),
-    previous_at timestamptz NOT NULL DEFAULT now() -- when the visit before this one ended
-);

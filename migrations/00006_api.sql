@@ -1,16 +1,6 @@
--- +goose Up
+-- What bots send, and the feed that they follow.
 
-CREATE TABLE tokens (
-    id         bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
-    digest     bytea NOT NULL UNIQUE, -- SHA-256 of the secret
-    name       text NOT NULL,
-    scopes     text[] NOT NULL CHECK (scopes <@ ARRAY['private', 'propose', 'check', 'triage', 'admin']),
-    created_by text NOT NULL,
-    created_at timestamptz NOT NULL DEFAULT now(),
-    expires_at timestamptz NOT NULL,
-    used_at    timestamptz, -- to the minute
-    revoked_at timestamptz
-);
+-- +goose Up
 
 -- The answers that a repeated POST gets again.
 CREATE TABLE idempotency_keys (

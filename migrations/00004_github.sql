@@ -1,17 +1,6 @@
--- +goose Up
+-- The copy of GitHub beside its issues, and how it is kept true.
 
--- An updated_at is GitHub's. Deliveries come late and out of order, so the newer one wins.
-ALTER TABLE repositories ADD updated_at timestamptz;
-ALTER TABLE comments ADD updated_at timestamptz;
-ALTER TABLE issues
-    ADD updated_at    timestamptz,
-    ADD seen_at       timestamptz, -- when GitHub last showed it
-    ADD milestone_id  bigint,
-    ADD not_planned   boolean NOT NULL DEFAULT false,
-    ADD comment_count integer NOT NULL DEFAULT 0, -- GitHub's; a difference shows a missed or a deleted comment
-    ADD unread        boolean NOT NULL DEFAULT false, -- changed since its facts and claims were read
-    ADD prompted_by   text NOT NULL DEFAULT ''; -- whose writing may set off a run; empty leaves it to the backlog
-CREATE INDEX issues_unread ON issues (repository_id) WHERE unread;
+-- +goose Up
 
 -- A repository with no row here is followed by its deliveries alone.
 CREATE TABLE syncs (
