@@ -212,6 +212,7 @@ linters:
           files:
             - "**/internal/version/**"
             - "**/internal/prose/**"
+            - "**/internal/panics/**"
             - "!$test"
             - "!**/*test/**"
           deny:

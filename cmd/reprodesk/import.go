@@ -74,6 +74,8 @@ func importWords(stored ingest.Stored) string {
 	switch {
 	case stored.Synced:
 		return "left aside, as GitHub keeps this issue up to date"
+	case stored.Unreadable:
+		return "stored, but a fault in Reprodesk itself kept it from being read"
 	case stored.New && stored.Queued:
 		return "stored and queued"
 	case stored.New:

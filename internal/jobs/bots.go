@@ -3,7 +3,6 @@ package jobs
 import (
 	"context"
 	"errors"
-	"log/slog"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -14,18 +13,20 @@ import (
 	"github.com/reprodesk/reprodesk/internal/store"
 )
 
+// tidyAPIArgs is the periodic job that keeps the API's tables small where nobody calls it.
+type tidyAPIArgs struct{}
+
+func (tidyAPIArgs) Kind() string { return "tidy_api" }
+
 // addBots adds the jobs behind the API.
 func addBots(config *river.Config, t *track.Tracker) {
 	river.AddWorker(config.Workers, river.WorkFunc(func(ctx context.Context, job *river.Job[store.ProposalArgs]) error {
 		return tryProposal(ctx, t, job)
 	}))
-	add(config, func(ctx context.Context, _ store.TidyAPIArgs) error {
+	add(config, func(ctx context.Context, _ tidyAPIArgs) error {
 		return errors.Join(feed.Place(ctx, t.Store), t.Store.DeleteOldIdempotencyKeys(ctx), t.Store.FailOrphanedProposals(ctx))
 	})
-	tidy := func() (river.JobArgs, *river.InsertOpts) {
-		return store.TidyAPIArgs{}, &river.InsertOpts{MaxAttempts: 1}
-	}
-	config.PeriodicJobs = append(config.PeriodicJobs, river.NewPeriodicJob(river.PeriodicInterval(10*time.Minute), tidy, nil))
+	repeat(config, 10*time.Minute, tidyAPIArgs{})
 }
 
 // tryProposal keeps its last attempt for giving up, so that not even a panic leaves a bot waiting.
@@ -36,9 +37,6 @@ func tryProposal(ctx context.Context, t *track.Tracker, job *river.Job[store.Pro
 	err := propose.Try(ctx, t.Store, t.Reproducer, job.Args.ProposalID)
 	if err != nil && errors.Is(ctx.Err(), context.Canceled) {
 		return river.JobSnooze(0) // the worker is stopping, which uses up no attempt
-	}
-	if err != nil {
-		slog.Warn("a proposal could not be tried", "proposal", job.Args.ProposalID, "error", err)
 	}
 	return err
 }

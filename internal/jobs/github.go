@@ -20,6 +20,11 @@ const (
 	tendEvery  = 10 * time.Second
 )
 
+// publishArgs is the periodic job that writes to GitHub what has changed.
+type publishArgs struct{}
+
+func (publishArgs) Kind() string { return "publish" }
+
 // addGitHub adds the jobs that follow GitHub. A host with no follower leaves them to others.
 func addGitHub(config *river.Config, f *follow.Follower) {
 	if f == nil {
@@ -41,13 +46,7 @@ func addGitHub(config *river.Config, f *follow.Follower) {
 	})
 	publisher := &publish.Publisher{Store: f.Store, GitHub: f.GitHub}
 	add(config, publisher.Obey)
-	add(config, func(ctx context.Context, _ store.PublishArgs) error { return publisher.Publish(ctx) })
-	for _, args := range []river.JobArgs{store.TendArgs{}, store.PublishArgs{}} {
-		job := func() (river.JobArgs, *river.InsertOpts) { return args, &river.InsertOpts{MaxAttempts: 1} } // the next is its retry
-		config.PeriodicJobs = append(config.PeriodicJobs, river.NewPeriodicJob(river.PeriodicInterval(tendEvery), job, &river.PeriodicJobOpts{RunOnStart: true}))
-	}
-}
-
-func add[Args river.JobArgs](config *river.Config, work func(context.Context, Args) error) {
-	river.AddWorker(config.Workers, river.WorkFunc(func(ctx context.Context, job *river.Job[Args]) error { return work(ctx, job.Args) }))
+	add(config, func(ctx context.Context, _ publishArgs) error { return publisher.Publish(ctx) })
+	repeat(config, tendEvery, store.TendArgs{})
+	repeat(config, tendEvery, publishArgs{})
 }

@@ -53,11 +53,11 @@ func Run(ctx context.Context, cfg Config) error {
 	if err != nil {
 		return fmt.Errorf("setting up the workers: %w", err)
 	}
-	presence := &presence{pool: cfg.Tracker.Store.Pool, id: id}
-	if err := presence.announce(ctx); err != nil {
+	rescue := &rescuer{store: cfg.Tracker.Store, worker: id}
+	if err := rescue.announce(ctx); err != nil {
 		return err
 	}
-	defer presence.leave()
+	defer rescue.leave()
 	if err := client.Start(context.WithoutCancel(ctx)); err != nil {
 		return fmt.Errorf("starting the workers: %w", err)
 	}
@@ -66,7 +66,7 @@ func Run(ctx context.Context, cfg Config) error {
 	if cfg.Tracker.Reproducer != nil {
 		advertising.Go(func() { builds.advertise(ctx) })
 	}
-	presence.watch(ctx)
+	rescue.watch(ctx)
 	stopCtx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopTimeout)
 	defer cancel()
 	if err := client.StopAndCancel(stopCtx); err != nil {
@@ -80,12 +80,13 @@ func riverConfig(id string, cfg Config, builds *affinity) *river.Config {
 		ID: id, Workers: river.NewWorkers(),
 		Queues:     map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: plainJobs}},
 		JobTimeout: jobTimeout, MaxAttempts: store.MaxAttempts, FetchOnlyKnownKinds: true,
-		Logger: slog.New(warningsOnly{slog.Default().Handler()}), Middleware: []rivertype.Middleware{river.WorkerMiddlewareFunc(observe)},
+		Logger:     slog.New(warningsOnly{slog.Default().Handler()}),
+		Middleware: []rivertype.Middleware{river.WorkerMiddlewareFunc(observe), river.WorkerMiddlewareFunc(outlastOutage)},
 	}
 	river.AddWorker(config.Workers, &reproduceWorker{tracker: cfg.Tracker, affinity: builds})
-	river.AddWorker(config.Workers, river.WorkFunc(func(ctx context.Context, job *river.Job[store.PollReleasesArgs]) error {
-		return cfg.Tracker.Poll(ctx, job.Args.Provider)
-	}))
+	add(config, func(ctx context.Context, args store.PollReleasesArgs) error {
+		return cfg.Tracker.Poll(ctx, args.Provider)
+	})
 	if cfg.Tracker.Reproducer != nil {
 		if cfg.Parallel <= 0 {
 			cfg.Parallel = runtime.GOMAXPROCS(0)
@@ -93,16 +94,25 @@ func riverConfig(id string, cfg Config, builds *affinity) *river.Config {
 		config.Queues[store.SandboxQueue] = river.QueueConfig{MaxWorkers: cfg.Parallel}
 	}
 	if cfg.PollEvery > 0 {
-		poll := func() (river.JobArgs, *river.InsertOpts) {
-			return store.PollReleasesArgs{}, &river.InsertOpts{MaxAttempts: 1} // the next poll is its retry
-		}
-		config.PeriodicJobs = append(config.PeriodicJobs, river.NewPeriodicJob(river.PeriodicInterval(cfg.PollEvery), poll, &river.PeriodicJobOpts{RunOnStart: true}))
+		repeat(config, cfg.PollEvery, store.PollReleasesArgs{})
 	}
 	addRetention(config, cfg.Tracker.Store, cfg.KeepRuns)
+	addStaleSweep(config, cfg.Tracker)
 	addGitHub(config, cfg.Follower)
 	addBots(config, cfg.Tracker)
 	if cfg.Register != nil {
 		cfg.Register(config.Workers)
 	}
 	return config
+}
+
+func add[Args river.JobArgs](config *river.Config, work func(context.Context, Args) error) {
+	river.AddWorker(config.Workers, river.WorkFunc(func(ctx context.Context, job *river.Job[Args]) error { return work(ctx, job.Args) }))
+}
+
+// repeat queues a job at the start and then regularly, with one attempt: the next is
+// its retry. Only River's leader does so, so it is that host's settings which count.
+func repeat(config *river.Config, every time.Duration, args river.JobArgs) {
+	job := func() (river.JobArgs, *river.InsertOpts) { return args, &river.InsertOpts{MaxAttempts: 1} }
+	config.PeriodicJobs = append(config.PeriodicJobs, river.NewPeriodicJob(river.PeriodicInterval(every), job, &river.PeriodicJobOpts{RunOnStart: true}))
 }

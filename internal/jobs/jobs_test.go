@@ -17,14 +17,16 @@ import (
 
 func TestOnlyAnAbandonedJobIsRescued(t *testing.T) {
 	s, ctx := storetest.New(t), t.Context()
-	alive := &presence{pool: s.Pool, id: "alive"}
-	require.NoError(t, alive.announce(ctx))
-	defer alive.leave()
-	_, err := s.Pool.Exec(ctx, `INSERT INTO river_job (kind, args, max_attempts, state, attempted_by)
+	alive, err := s.Announce(ctx, "alive")
+	require.NoError(t, err)
+	defer alive.Leave()
+	me, err := s.Announce(ctx, "me")
+	require.NoError(t, err)
+	defer me.Leave()
+	_, err = s.Pool.Exec(ctx, `INSERT INTO river_job (kind, args, max_attempts, state, attempted_by)
 		VALUES ('kept', '{}', 3, 'running', '{killed,alive}'), ('rescued', '{}', 3, 'running', '{alive,killed}'), ('own', '{}', 3, 'running', '{me}')`)
 	require.NoError(t, err)
-	_, err = s.Pool.Exec(ctx, rescueSQL, "me")
-	require.NoError(t, err)
+	require.NoError(t, me.RescueJobs(ctx))
 	var available []string
 	require.NoError(t, s.Pool.QueryRow(ctx, "SELECT array_agg(kind) FROM river_job WHERE state = 'available'").Scan(&available))
 	require.Equal(t, []string{"rescued"}, available)
@@ -49,5 +51,6 @@ func TestAHostWithNoSandboxLeavesScenariosToOthers(t *testing.T) {
 	require.NoError(t, Run(ctx, Config{Tracker: &track.Tracker{Store: s}, Register: func(w *river.Workers) { river.AddWorker(w, probe) }}))
 	var tried []string
 	require.NoError(t, s.Pool.QueryRow(t.Context(), "SELECT array_agg(kind) FROM river_job WHERE attempt > 0").Scan(&tried))
-	require.Equal(t, []string{"probe"}, tried)
+	require.Contains(t, tried, "probe")
+	require.NotContains(t, tried, "reproduce")
 }

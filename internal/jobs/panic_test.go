@@ -16,8 +16,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/toolchain"
 )
 
-// No report is known to panic the readers. A Reproducer with no toolchain panics
-// at the same stage, on each report that gets as far as drafting.
+// A Reproducer with no toolchain panics on each report that gets as far as drafting.
 func TestAReportThatPanicsItsJobHoldsUpNoOther(t *testing.T) {
 	s := storetest.New(t)
 	ctx, stop := context.WithCancel(t.Context())

@@ -5,12 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"runtime/debug"
 	"time"
 
 	"github.com/riverqueue/river"
 
 	"github.com/reprodesk/reprodesk/internal/desk/track"
+	"github.com/reprodesk/reprodesk/internal/panics"
 	"github.com/reprodesk/reprodesk/internal/store"
 )
 
@@ -33,6 +33,8 @@ func (w *reproduceWorker) Work(ctx context.Context, job *river.Job[store.Reprodu
 	switch {
 	case errors.Is(ctx.Err(), context.Canceled): // the worker is stopping, which uses up no attempt
 		why, err = "", river.JobSnooze(0)
+	case store.IsOutage(err): // nor does this
+		why = fmt.Sprintf("It waits for the database: %v", err)
 	case job.Attempt >= job.MaxAttempts:
 		work, why = store.Failed, err.Error()
 	}
@@ -44,15 +46,9 @@ func (w *reproduceWorker) Work(ctx context.Context, job *river.Job[store.Reprodu
 	return err
 }
 
-func (w *reproduceWorker) attempt(ctx context.Context, job *river.Job[store.ReproduceArgs]) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			slog.Error("a job panicked", "bug", job.Args.BugID, "panic", cause, "stack", string(debug.Stack()))
-			err = fmt.Errorf("a fault in Reprodesk itself (see the worker's log): %v", cause)
-		}
-	}()
+func (w *reproduceWorker) attempt(ctx context.Context, job *river.Job[store.ReproduceArgs]) error {
 	if job.Attempt > job.MaxAttempts {
 		return errors.New("the worker was killed in each attempt: see whether it runs out of memory")
 	}
-	return w.tracker.Reproduce(ctx, job.Args)
+	return panics.Catch(func() error { return w.tracker.Reproduce(ctx, job.Args) })
 }

@@ -15,6 +15,86 @@ var (
 	ErrBatchAlreadyClosed = errors.New("batch already closed")
 )
 
+const addDeliveries = `-- name: AddDeliveries :batchmany
+INSERT INTO deliveries (guid, event, action, subject, payload, quotes, state, result)
+VALUES ($1, $2, $3, $4, $5, coalesce($6::text[], '{}'), $7, $8)
+ON CONFLICT (guid) DO UPDATE SET state = excluded.state, result = excluded.result, payload = excluded.payload WHERE deliveries.state = 'failed'
+RETURNING id
+`
+
+type AddDeliveriesBatchResults struct {
+	br     pgx.BatchResults
+	tot    int
+	closed bool
+}
+
+type AddDeliveriesParams struct {
+	Guid    string
+	Event   string
+	Action  string
+	Subject string
+	Payload []byte
+	Quotes  []string
+	State   DeliveryState
+	Result  string
+}
+
+// A redelivery returns no row, unless the first try failed.
+func (q *Queries) AddDeliveries(ctx context.Context, arg []AddDeliveriesParams) *AddDeliveriesBatchResults {
+	batch := &pgx.Batch{}
+	for _, a := range arg {
+		vals := []interface{}{
+			a.Guid,
+			a.Event,
+			a.Action,
+			a.Subject,
+			a.Payload,
+			a.Quotes,
+			a.State,
+			a.Result,
+		}
+		batch.Queue(addDeliveries, vals...)
+	}
+	br := q.db.SendBatch(ctx, batch)
+	return &AddDeliveriesBatchResults{br, len(arg), false}
+}
+
+func (b *AddDeliveriesBatchResults) Query(f func(int, []int64, error)) {
+	defer b.br.Close()
+	for t := 0; t < b.tot; t++ {
+		var items []int64
+		if b.closed {
+			if f != nil {
+				f(t, items, ErrBatchAlreadyClosed)
+			}
+			continue
+		}
+		err := func() error {
+			rows, err := b.br.Query()
+			if err != nil {
+				return err
+			}
+			defer rows.Close()
+			for rows.Next() {
+				var id int64
+				if err := rows.Scan(&id); err != nil {
+					return err
+				}
+				items = append(items, id)
+			}
+			return rows.Err()
+		}()
+		if f != nil {
+			f(t, items, err)
+		}
+	}
+}
+
+func (b *AddDeliveriesBatchResults) Close() error {
+	b.closed = true
+	return b.br.Close()
+}
+
 const saveComments = `-- name: SaveComments :batchexec
 WITH changed AS (
     INSERT INTO comments (issue_id, github_id, url, author, association, body, posted_at, updated_at)

@@ -524,3 +524,37 @@ func (q *Queries) SetWork(ctx context.Context, arg SetWorkParams) (int64, error)
 	}
 	return result.RowsAffected(), nil
 }
+
+const simulatedBugs = `-- name: SimulatedBugs :many
+SELECT bugs.id, bugs.measured, s.hash FROM bugs JOIN scenarios s ON s.bug_id = bugs.id AND s.revision = bugs.revision
+WHERE bugs.work = 'idle' AND bugs.ruling = '' AND EXISTS (
+    SELECT FROM runs WHERE runs.bug_id = bugs.id AND runs.scenario = s.hash AND evidence = 'simulated' AND discarded_by IS NULL)
+ORDER BY bugs.rank DESC, bugs.id
+`
+
+type SimulatedBugsRow struct {
+	ID       int64
+	Measured verdict.Strip
+	Hash     string
+}
+
+// The idle ones whose scenario has run under simulation.
+func (q *Queries) SimulatedBugs(ctx context.Context) ([]SimulatedBugsRow, error) {
+	rows, err := q.db.Query(ctx, simulatedBugs)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []SimulatedBugsRow
+	for rows.Next() {
+		var i SimulatedBugsRow
+		if err := rows.Scan(&i.ID, &i.Measured, &i.Hash); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}

@@ -8,41 +8,6 @@ import (
 	"time"
 )
 
-const addDelivery = `-- name: AddDelivery :one
-INSERT INTO deliveries (guid, event, action, subject, payload, quotes, state, result)
-VALUES ($1, $2, $3, $4, $5, coalesce($6::text[], '{}'), $7, $8)
-ON CONFLICT (guid) DO UPDATE SET state = excluded.state, result = excluded.result, payload = excluded.payload WHERE deliveries.state = 'failed'
-RETURNING id
-`
-
-type AddDeliveryParams struct {
-	Guid    string
-	Event   string
-	Action  string
-	Subject string
-	Payload []byte
-	Quotes  []string
-	State   DeliveryState
-	Result  string
-}
-
-// A redelivery returns no row, unless the first try failed.
-func (q *Queries) AddDelivery(ctx context.Context, arg AddDeliveryParams) (int64, error) {
-	row := q.db.QueryRow(ctx, addDelivery,
-		arg.Guid,
-		arg.Event,
-		arg.Action,
-		arg.Subject,
-		arg.Payload,
-		arg.Quotes,
-		arg.State,
-		arg.Result,
-	)
-	var id int64
-	err := row.Scan(&id)
-	return id, err
-}
-
 const deleteDeliveriesQuoting = `-- name: DeleteDeliveriesQuoting :exec
 DELETE FROM deliveries WHERE quotes @> ARRAY[$1::text]
 `

@@ -74,3 +74,33 @@ const (
 	EventRelease  EventKind = "release"
 	EventTriage   EventKind = "triage"
 )
+
+// DeliveryState says what became of a webhook delivery.
+type DeliveryState string
+
+// The states of a delivery.
+const (
+	DeliveryQueued  DeliveryState = "queued"
+	DeliveryApplied DeliveryState = "applied"
+	DeliveryIgnored DeliveryState = "ignored"
+	DeliveryFailed  DeliveryState = "failed"
+)
+
+// ProposalState says what became of a proposal.
+type ProposalState string
+
+// The states of a proposal.
+const (
+	ProposalPending ProposalState = "pending"
+	ProposalAdopted ProposalState = "adopted"
+	// ProposalHeld shows its symptom, and needs a maintainer to say that it is this bug.
+	ProposalHeld     ProposalState = "held"
+	ProposalRejected ProposalState = "rejected"
+	// ProposalFailed is a failure of our own machinery, after its retries.
+	ProposalFailed ProposalState = "failed"
+)
+
+// ProposalStates lists every state.
+func ProposalStates() []ProposalState {
+	return []ProposalState{ProposalPending, ProposalAdopted, ProposalHeld, ProposalRejected, ProposalFailed}
+}

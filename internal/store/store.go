@@ -84,7 +84,9 @@ func (s *Store) Close() { s.Pool.Close() }
 
 // InTx runs do in a transaction, which it commits unless do fails.
 func (s *Store) InTx(ctx context.Context, do func(*Tx) error) error {
-	return pgx.BeginFunc(ctx, s.Pool, func(conn pgx.Tx) error {
+	// Writers find their rows by key, and would spend most of their time planning.
+	reusePlans := pgx.TxOptions{BeginQuery: "BEGIN; SET LOCAL plan_cache_mode = auto"}
+	return pgx.BeginTxFunc(ctx, s.Pool, reusePlans, func(conn pgx.Tx) error {
 		return do(&Tx{Queries: s.WithTx(conn), Conn: conn, jobs: s.jobs})
 	})
 }
@@ -97,11 +99,17 @@ func (tx *Tx) Enqueue(ctx context.Context, args river.JobArgs, opts *river.Inser
 	return nil
 }
 
-// Serialize makes transactions that name the same thing take turns, for where
-// there is no row to lock yet.
-func (tx *Tx) Serialize(ctx context.Context, name string) error {
-	if _, err := tx.Conn.Exec(ctx, "SELECT pg_advisory_xact_lock(hashtextextended($1, 0))", name); err != nil {
-		return fmt.Errorf("waiting for a turn on %s: %w", name, err)
+// EnqueueAll is Enqueue for many jobs, in one statement.
+func (tx *Tx) EnqueueAll(ctx context.Context, jobs []river.JobArgs) error {
+	if len(jobs) == 0 {
+		return nil
+	}
+	params := make([]river.InsertManyParams, len(jobs))
+	for i, args := range jobs {
+		params[i].Args = args
+	}
+	if _, err := tx.jobs.InsertManyTx(ctx, tx.Conn, params); err != nil {
+		return fmt.Errorf("queueing %d jobs: %w", len(jobs), err)
 	}
 	return nil
 }

@@ -7,22 +7,8 @@ import (
 	"time"
 
 	"github.com/reprodesk/reprodesk/internal/claim"
-	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/thread"
 )
-
-// RepositoryOf returns an issue's repository. A saved thread that names none
-// gets one with the default settings.
-func (q *Queries) RepositoryOf(ctx context.Context, issue Issue) (Repository, error) {
-	if issue.RepositoryID == nil {
-		return Repository{Engine: record.Tofu}, nil
-	}
-	repository, err := q.GetRepository(ctx, *issue.RepositoryID)
-	if err != nil {
-		return Repository{}, fmt.Errorf("loading the repository of issue %d: %w", issue.ID, err)
-	}
-	return repository, nil
-}
 
 // Thread puts an issue and its comments together.
 func (q *Queries) Thread(ctx context.Context, issue Issue, repository Repository) (thread.Thread, error) {
@@ -89,4 +75,19 @@ func orNull(t time.Time) *time.Time {
 		return nil
 	}
 	return &t
+}
+
+// attachLinked adds the Gists and attachments that were fetched for a thread.
+func (q *Queries) attachLinked(ctx context.Context, issue Issue, t *thread.Thread) error {
+	if issue.GithubID == nil {
+		return nil
+	}
+	files, err := q.LinkedFiles(ctx, issue.ID)
+	if err != nil {
+		return fmt.Errorf("loading the linked files of issue %d: %w", issue.ID, err)
+	}
+	for _, file := range files {
+		t.Attach(file.URL, file.Text)
+	}
+	return nil
 }

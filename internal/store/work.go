@@ -7,14 +7,6 @@ import (
 	"github.com/riverqueue/river"
 )
 
-// MaxAttempts is how often a job is tried. River's back-off spreads six
-// attempts over about a quarter of an hour.
-const MaxAttempts = 6
-
-// SandboxQueue holds the jobs that run a scenario. A host with no sandbox leaves
-// them to others. All other jobs are in River's default queue.
-const SandboxQueue = "sandbox"
-
 // Priority orders the sandbox's jobs. The zero value is ForPerson.
 type Priority int
 
@@ -25,26 +17,6 @@ const (
 	ForRelease
 	ForBacklog
 )
-
-// ReproduceArgs is the job that brings one bug's verdicts up to date.
-type ReproduceArgs struct {
-	BugID int64 `json:"bug_id"`
-	// Ticket stands in for River's uniqueness, which would drop a request that
-	// arrives in mid-run: the newest ticket wins, and older jobs end.
-	Ticket int32 `json:"ticket"`
-}
-
-// Kind implements river.JobArgs.
-func (ReproduceArgs) Kind() string { return "reproduce" }
-
-// PollReleasesArgs is the job that asks the sources for new builds.
-type PollReleasesArgs struct {
-	// Provider is empty for every provider that has bugs.
-	Provider string `json:"provider,omitempty"`
-}
-
-// Kind implements river.JobArgs.
-func (PollReleasesArgs) Kind() string { return "poll_releases" }
 
 // Request says what work a bug needs. The zero value runs its scenario again,
 // as far as the runs are not known.

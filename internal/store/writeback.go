@@ -26,22 +26,3 @@ type Posting struct {
 	// Digest is set for the summary.
 	Digest string `json:"digest,omitempty"`
 }
-
-// CommandArgs is the job that obeys a command in a comment, if its author may give it.
-type CommandArgs struct {
-	IssueID   int64  `json:"issue_id"`
-	CommentID int64  `json:"comment_id"`
-	AuthorID  int64  `json:"author_id"`
-	Author    string `json:"author"`
-	// Line is what follows "/reprodesk".
-	Line string `json:"line"`
-}
-
-// Kind implements river.JobArgs.
-func (CommandArgs) Kind() string { return "command" }
-
-// PublishArgs is the periodic job that writes to GitHub what has changed.
-type PublishArgs struct{}
-
-// Kind implements river.JobArgs.
-func (PublishArgs) Kind() string { return "publish" }

@@ -1,8 +1,9 @@
 package derive
 
 import (
-	"fmt"
 	"math"
+
+	"github.com/dustin/go-humanize/english"
 
 	"github.com/reprodesk/reprodesk/internal/claim"
 	"github.com/reprodesk/reprodesk/internal/fix"
@@ -77,7 +78,7 @@ func rankOf(bug store.Bug, summary fix.Summary, in fix.Input, reactions int32) (
 	}{{len(confirmers), "confirmation"}, {int(reactions), "reaction"}} {
 		if voices.count > 0 {
 			rank += int32(5 * math.Log2(float64(1+voices.count)))
-			reasons = append(reasons, fmt.Sprintf("%d %s%s", voices.count, voices.noun, "s"[:min(voices.count-1, 1)]))
+			reasons = append(reasons, english.Plural(voices.count, voices.noun, ""))
 		}
 	}
 	return rank, reasons

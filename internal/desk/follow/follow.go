@@ -7,20 +7,10 @@
 package follow
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"slices"
-	"strings"
-
-	"github.com/riverqueue/river"
 
 	"github.com/reprodesk/reprodesk/internal/github"
-	"github.com/reprodesk/reprodesk/internal/record"
-	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/store"
-	"github.com/reprodesk/reprodesk/internal/version"
 )
 
 // Follower follows repositories on one GitHub.
@@ -42,178 +32,9 @@ const (
 // rules out every race between a deletion and what it deletes.
 func (f *Follower) write(ctx context.Context, do func(*store.Tx) error) error {
 	return f.Store.InTx(ctx, func(tx *store.Tx) error {
-		if err := tx.ReusePlans(ctx); err != nil {
-			return err
-		}
 		if err := tx.Serialize(ctx, "the copy of GitHub"); err != nil {
 			return err
 		}
 		return do(tx)
-	})
-}
-
-// Settings are what an admin chooses for a repository.
-type Settings struct {
-	// Provider is empty where each thread should say.
-	Provider string
-	Engine   record.Engine
-	// Floor is empty for the major version before the newest.
-	Floor string
-}
-
-// Checked returns the settings in their canonical spelling.
-func (s Settings) Checked() (Settings, error) {
-	var err error
-	if s.Provider = strings.TrimSpace(s.Provider); s.Provider != "" {
-		if s.Provider, err = scenario.ParseProvider(s.Provider); err != nil {
-			return s, err
-		}
-	}
-	if s.Floor = strings.TrimSpace(s.Floor); s.Floor != "" {
-		if s.Floor, err = version.Parse(s.Floor); err != nil {
-			return s, err
-		}
-	}
-	if s.Engine != "" && s.Engine != record.Tofu && s.Engine != record.Terraform {
-		return s, fmt.Errorf("%.40q is no engine: choose tofu or terraform", s.Engine)
-	}
-	return s, nil
-}
-
-// Add looks a repository up on GitHub, and has it synced from now on. Settings
-// that are left empty stay as they are.
-func (f *Follower) Add(ctx context.Context, name string, s Settings) (repository store.Repository, err error) {
-	if s, err = s.Checked(); err != nil {
-		return repository, err
-	}
-	if name, err = f.GitHub.ParseRepository(name); err != nil {
-		return repository, err
-	}
-	found, err := f.GitHub.Repository(ctx, name)
-	if err != nil {
-		return repository, err
-	}
-	err = f.write(ctx, func(tx *store.Tx) error {
-		if repository, err = identify(ctx, tx, found, asked); err != nil {
-			return err
-		}
-		s = Settings{cmp.Or(s.Provider, repository.Provider), cmp.Or(s.Engine, repository.Engine), cmp.Or(s.Floor, repository.VersionFloor)}
-		if repository, err = configure(ctx, tx, repository, s); err != nil {
-			return err
-		}
-		_, err = tx.EnsureSync(ctx, repository.ID)
-		return err
-	})
-	if err != nil {
-		return repository, fmt.Errorf("adding %s: %w", name, err)
-	}
-	return repository, nil
-}
-
-// Configure replaces a repository's settings.
-func (f *Follower) Configure(ctx context.Context, repositoryID int64, s Settings) error {
-	s, err := s.Checked()
-	if err != nil {
-		return err
-	}
-	return f.write(ctx, func(tx *store.Tx) error {
-		repository, err := tx.GetRepository(ctx, repositoryID)
-		if err == nil {
-			_, err = configure(ctx, tx, repository, s)
-		}
-		return err
-	})
-}
-
-func configure(ctx context.Context, tx *store.Tx, before store.Repository, s Settings) (store.Repository, error) {
-	after := before
-	after.Provider, after.Engine, after.VersionFloor = s.Provider, cmp.Or(s.Engine, before.Engine), s.Floor
-	err := tx.SetRepositorySettings(ctx, store.SetRepositorySettingsParams{ID: after.ID, Provider: after.Provider, Engine: after.Engine, VersionFloor: after.VersionFloor})
-	if err != nil || after.Provider == before.Provider {
-		return after, err
-	}
-	ids, err := tx.MarkRepositoryUnread(ctx, after.ID) // which provider it is changes the facts
-	if err != nil {
-		return after, err
-	}
-	return after, readLater(ctx, tx, ids)
-}
-
-// readLater queues the reading of issues. Many at once go behind the deliveries.
-func readLater(ctx context.Context, tx *store.Tx, issueIDs []int64) error {
-	const perJob = 100
-	opts := &river.InsertOpts{Priority: 1}
-	if len(issueIDs) > perJob {
-		opts.Priority = 2
-	}
-	for ids := range slices.Chunk(slices.Compact(slices.Sorted(slices.Values(issueIDs))), perJob) {
-		if err := tx.Enqueue(ctx, store.ReadArgs{IssueIDs: ids}, opts); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// Remove deletes the desk's copy of a repository, with its bugs, runs and deliveries.
-func (f *Follower) Remove(ctx context.Context, repositoryID int64) error {
-	return f.write(ctx, func(tx *store.Tx) error {
-		repository, err := tx.GetRepository(ctx, repositoryID)
-		if err == nil && repository.GithubID != nil {
-			err = tx.DeleteDeliveriesQuoting(ctx, quote(aRepository, *repository.GithubID))
-		}
-		if err != nil {
-			return err
-		}
-		return tx.DeleteRepository(ctx, repositoryID)
-	})
-}
-
-// A standing says how far a description of a repository is believed.
-type standing int
-
-const (
-	// mentioned is a delivery's word. It makes no new repository.
-	mentioned standing = iota
-	// reported is the word of a delivery that brings an issue.
-	reported
-	// asked is GitHub's answer of a moment ago.
-	asked
-)
-
-var errUnfollowed = errors.New("the repository is not followed")
-
-// identify returns the row of a repository, whose name and privacy it brings up to date.
-func identify(ctx context.Context, tx *store.Tx, r github.Repository, word standing) (store.Repository, error) {
-	rows, err := tx.FindRepositories(ctx, store.FindRepositoriesParams{GithubID: r.ID, Name: r.Name})
-	if err != nil {
-		return store.Repository{}, err
-	}
-	var own store.Repository
-	if len(rows) > 0 && (rows[0].GithubID == nil || *rows[0].GithubID == r.ID) {
-		own, rows = rows[0], rows[1:]
-	}
-	switch {
-	case own.ID == 0 && word == mentioned:
-		return own, errUnfollowed
-	case word != asked && own.UpdatedAt != nil && r.UpdatedAt.Before(*own.UpdatedAt):
-		return own, nil
-	case word != asked && own.UpdatedAt != nil && r.UpdatedAt.Time.Equal(*own.UpdatedAt):
-		r.Private = r.Private || own.Private // in doubt, show less
-	}
-	for _, namesake := range rows {
-		if err := tx.SetRepositoryAside(ctx, namesake.ID); err != nil {
-			return own, err
-		}
-	}
-	if own.ID == 0 {
-		if own, err = tx.EnsureRepository(ctx, r.Name); err != nil {
-			return own, err
-		}
-	}
-	if own.GithubID == nil {
-		own.Provider = cmp.Or(own.Provider, github.ProviderOf(r.Name))
-	}
-	return tx.SetRepositoryIdentity(ctx, store.SetRepositoryIdentityParams{
-		ID: own.ID, Name: r.Name, GithubID: &r.ID, Private: r.Private, UpdatedAt: &r.UpdatedAt.Time, Provider: own.Provider,
 	})
 }

@@ -8,15 +8,33 @@ import (
 	"slices"
 	"time"
 
+	"github.com/riverqueue/river"
+
 	"github.com/reprodesk/reprodesk/internal/claim"
 	"github.com/reprodesk/reprodesk/internal/desk/ingest"
 	"github.com/reprodesk/reprodesk/internal/github"
+	"github.com/reprodesk/reprodesk/internal/panics"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/thread"
 )
 
 // fetchTimeout bounds how long a slow GitHub keeps a report off the pages.
 const fetchTimeout = 20 * time.Second
+
+// readLater queues the reading of issues. Many at once go behind the deliveries.
+func readLater(ctx context.Context, tx *store.Tx, issueIDs []int64) error {
+	const perJob = 100
+	opts := &river.InsertOpts{Priority: 1}
+	if len(issueIDs) > perJob {
+		opts.Priority = 2
+	}
+	for ids := range slices.Chunk(slices.Compact(slices.Sorted(slices.Values(issueIDs))), perJob) {
+		if err := tx.Enqueue(ctx, store.ReadArgs{IssueIDs: ids}, opts); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 // Read derives the facts and claims of those of the issues that are unread, and
 // queues the work that they call for. One that fails keeps no other waiting.
@@ -49,18 +67,15 @@ func (f *Follower) readIssue(ctx context.Context, id int64, whole bool) error {
 	// Links cost a request each, so those of the backlog wait until it runs.
 	var fetchErr error
 	if issue.GithubID != nil && (whole || issue.PromptedBy != "" && !issue.Closed) {
-		fetchErr = f.fetchMissing(ctx, issue)
+		fetchErr = panics.Catch(func() error { return f.fetchMissing(ctx, issue) })
 	}
 	err = f.Store.InTx(ctx, func(tx *store.Tx) error {
-		if err := tx.ReusePlans(ctx); err != nil {
-			return err
-		}
 		issue, err := tx.LockIssue(ctx, id)
 		if err != nil {
 			return err
 		}
-		if err := f.read(ctx, tx, issue); err != nil || fetchErr != nil {
-			return err // it stays unread, for another try at its links
+		if stored, err := f.read(ctx, tx, issue); err != nil || fetchErr != nil || stored.Unreadable {
+			return err // it stays unread, for another try at its links, or by a later release
 		}
 		return tx.SetIssueUnread(ctx, store.SetIssueUnreadParams{ID: id})
 	})
@@ -70,7 +85,23 @@ func (f *Follower) readIssue(ctx context.Context, id int64, whole bool) error {
 	return fetchErr
 }
 
-func (f *Follower) read(ctx context.Context, tx *store.Tx, issue store.Issue) error {
+func (f *Follower) read(ctx context.Context, tx *store.Tx, issue store.Issue) (ingest.Stored, error) {
+	// Refresh meets the same panic in the thread, and shows it on the bug.
+	if err := panics.Catch(func() error { return f.readAround(ctx, tx, issue) }); err != nil && !errors.Is(err, panics.ErrCaught) {
+		return ingest.Stored{}, err
+	}
+	if issue.PromptedBy == "" || issue.Closed {
+		return ingest.Refresh(ctx, tx, issue.ID, ingest.Options{Hold: true, Priority: store.ForRelease})
+	}
+	stored, err := ingest.Refresh(ctx, tx, issue.ID, ingest.Options{Priority: store.ForNewReport})
+	if err != nil || !stored.Queued {
+		return stored, err
+	}
+	return stored, takeTurn(ctx, tx, stored, issue.PromptedBy)
+}
+
+// readAround brings up to date what the thread leads to: its linked files, and the claims in GitHub's records.
+func (f *Follower) readAround(ctx context.Context, tx *store.Tx, issue store.Issue) error {
 	repository, t, err := threadOf(ctx, tx.Queries, issue)
 	if err != nil {
 		return err
@@ -81,23 +112,10 @@ func (f *Follower) read(ctx context.Context, tx *store.Tx, issue store.Issue) er
 		}
 	}
 	claims, err := trackerClaims(ctx, tx, repository, issue, claim.Read(t))
-	if err != nil {
+	if err != nil || issue.BugID == nil && len(claims) == 0 {
 		return err
 	}
-	if issue.BugID != nil || len(claims) > 0 {
-		if err := tx.SetClaims(ctx, issue.ID, fromTracker, claims); err != nil {
-			return err
-		}
-	}
-	if issue.PromptedBy == "" || issue.Closed {
-		_, err := ingest.Refresh(ctx, tx, issue.ID, ingest.Options{Hold: true, Priority: store.ForRelease})
-		return err
-	}
-	stored, err := ingest.Refresh(ctx, tx, issue.ID, ingest.Options{Priority: store.ForNewReport})
-	if err != nil || !stored.Queued {
-		return err
-	}
-	return takeTurn(ctx, tx, stored, issue.PromptedBy)
+	return tx.SetClaims(ctx, issue.ID, fromTracker, claims)
 }
 
 // threadOf returns what people wrote, without the files that it links: a link in

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/store"
@@ -37,6 +38,8 @@ type Stored struct {
 	Queued bool
 	// Synced marks a saved copy that was left aside, as GitHub keeps its issue up to date.
 	Synced bool
+	// Unreadable marks a thread that is stored, but panics a reader. Its bug says so.
+	Unreadable bool
 }
 
 // Import stores a saved thread. The same issue again is updated in place.
@@ -59,14 +62,11 @@ func Import(ctx context.Context, s *store.Store, t thread.Thread, o Options) (st
 	return stored, err
 }
 
-// maxNumber is the largest issue number that the schema holds.
-const maxNumber = 1<<31 - 1
-
 // findOrCreate knows an issue by its repository and number, or else by its title
 // and body, so that a later copy with more comments is the same issue.
 func findOrCreate(ctx context.Context, tx *store.Tx, t thread.Thread, o Options) (store.Issue, error) {
 	var row store.CreateIssueParams
-	if t.Number > 0 && t.Number <= maxNumber {
+	if t.Number > 0 && t.Number <= math.MaxInt32 {
 		row.Number = int32(t.Number)
 	}
 	if t.Repository != "" && row.Number > 0 {

@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -8,10 +9,28 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/reprodesk/reprodesk/internal/claim"
 	"github.com/reprodesk/reprodesk/internal/facts"
+	"github.com/reprodesk/reprodesk/internal/panics"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/thread"
 )
+
+// readFacts is a variable for the tests, since no report is known that panics it.
+var readFacts = facts.Read
+
+// read fails only where a reader panics.
+func read(t thread.Thread, bug store.Bug, provider string) (f facts.Facts, claims []claim.Claim, err error) {
+	err = panics.Catch(func() error {
+		f = readFacts(t, cmp.Or(bug.Corrections.Provider, provider))
+		if f.Provider == "" && bug.Provider != "" { // an earlier import was told
+			f = readFacts(t, bug.Provider)
+		}
+		f, claims = bug.Corrections.Apply(f), claim.Read(t)
+		return nil
+	})
+	return f, claims, err
+}
 
 // saveReading stores the facts and the search words, and reports whether a fact changed.
 func saveReading(ctx context.Context, tx *store.Tx, issueID int64, t thread.Thread, f facts.Facts) (changed bool, err error) {

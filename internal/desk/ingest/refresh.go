@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/reprodesk/reprodesk/internal/claim"
 	"github.com/reprodesk/reprodesk/internal/desk/derive"
 	"github.com/reprodesk/reprodesk/internal/facts"
 	"github.com/reprodesk/reprodesk/internal/store"
@@ -36,19 +35,21 @@ func Refresh(ctx context.Context, tx *store.Tx, issueID int64, o Options) (Store
 	if err != nil {
 		return Stored{}, fmt.Errorf("loading the bug of issue %d: %w", issueID, err)
 	}
-	f := facts.Read(t, cmp.Or(bug.Corrections.Provider, o.Provider, repository.Provider))
-	if f.Provider == "" && bug.Provider != "" { // an earlier import was told
-		f = facts.Read(t, bug.Provider)
+	stored := Stored{IssueID: issueID, BugID: bug.ID, New: issue.BugID == nil}
+	f, claims, err := read(t, bug, cmp.Or(o.Provider, repository.Provider))
+	if stored.Unreadable = err != nil; stored.Unreadable {
+		return stored, noteUnreadable(ctx, tx, issueID, t, bug, err)
 	}
-	f = bug.Corrections.Apply(f)
+	if err := clearUnreadable(ctx, tx, bug); err != nil {
+		return Stored{}, err
+	}
 	changed, err := saveReading(ctx, tx, issueID, t, f)
 	if err != nil {
 		return Stored{}, err
 	}
-	if err := tx.SetClaims(ctx, issueID, fromThread, claim.Read(t)); err != nil {
+	if err := tx.SetClaims(ctx, issueID, fromThread, claims); err != nil {
 		return Stored{}, err
 	}
-	stored := Stored{IssueID: issueID, BugID: bug.ID, New: issue.BugID == nil}
 	changed = changed || cmp.Or(o.Assertion, bug.Assertion) != bug.Assertion || (o.Pinned != nil && !slices.Equal(o.Pinned, bug.Pinned))
 	if changed {
 		if stored.Queued, err = followFacts(ctx, tx, bug, f, o); err != nil {

@@ -71,3 +71,10 @@ WHERE id = @id;
 
 -- name: SetCorrections :exec
 UPDATE bugs SET corrections = @corrections WHERE id = @id;
+
+-- name: SimulatedBugs :many
+-- The idle ones whose scenario has run under simulation.
+SELECT bugs.id, bugs.measured, s.hash FROM bugs JOIN scenarios s ON s.bug_id = bugs.id AND s.revision = bugs.revision
+WHERE bugs.work = 'idle' AND bugs.ruling = '' AND EXISTS (
+    SELECT FROM runs WHERE runs.bug_id = bugs.id AND runs.scenario = s.hash AND evidence = 'simulated' AND discarded_by IS NULL)
+ORDER BY bugs.rank DESC, bugs.id;

@@ -1,4 +1,4 @@
--- name: AddDelivery :one
+-- name: AddDeliveries :batchmany
 -- A redelivery returns no row, unless the first try failed.
 INSERT INTO deliveries (guid, event, action, subject, payload, quotes, state, result)
 VALUES (@guid, @event, @action, @subject, @payload, coalesce(@quotes::text[], '{}'), @state, @result)

@@ -1,0 +1,114 @@
+package follow
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/reprodesk/reprodesk/internal/record"
+	"github.com/reprodesk/reprodesk/internal/scenario"
+	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/version"
+)
+
+// Settings are what an admin chooses for a repository.
+type Settings struct {
+	// Provider is empty where each thread should say.
+	Provider string
+	Engine   record.Engine
+	// Floor is empty for the major version before the newest.
+	Floor string
+}
+
+// Checked returns the settings in their canonical spelling.
+func (s Settings) Checked() (Settings, error) {
+	var err error
+	if s.Provider = strings.TrimSpace(s.Provider); s.Provider != "" {
+		if s.Provider, err = scenario.ParseProvider(s.Provider); err != nil {
+			return s, err
+		}
+	}
+	if s.Floor = strings.TrimSpace(s.Floor); s.Floor != "" {
+		if s.Floor, err = version.Parse(s.Floor); err != nil {
+			return s, err
+		}
+	}
+	if s.Engine != "" && s.Engine != record.Tofu && s.Engine != record.Terraform {
+		return s, fmt.Errorf("%.40q is no engine: choose tofu or terraform", s.Engine)
+	}
+	return s, nil
+}
+
+// Add looks a repository up on GitHub, and has it synced from now on. Settings
+// that are left empty stay as they are.
+func (f *Follower) Add(ctx context.Context, name string, s Settings) (repository store.Repository, err error) {
+	if s, err = s.Checked(); err != nil {
+		return repository, err
+	}
+	if name, err = f.GitHub.ParseRepository(name); err != nil {
+		return repository, err
+	}
+	found, err := f.GitHub.Repository(ctx, name)
+	if err != nil {
+		return repository, err
+	}
+	err = f.write(ctx, func(tx *store.Tx) error {
+		if repository, err = identify(ctx, tx, found, asked); err != nil {
+			return err
+		}
+		s = Settings{cmp.Or(s.Provider, repository.Provider), cmp.Or(s.Engine, repository.Engine), cmp.Or(s.Floor, repository.VersionFloor)}
+		if repository, err = configure(ctx, tx, repository, s); err != nil {
+			return err
+		}
+		_, err = tx.EnsureSync(ctx, repository.ID)
+		return err
+	})
+	if err != nil {
+		return repository, fmt.Errorf("adding %s: %w", name, err)
+	}
+	return repository, nil
+}
+
+// Configure replaces a repository's settings.
+func (f *Follower) Configure(ctx context.Context, repositoryID int64, s Settings) error {
+	s, err := s.Checked()
+	if err != nil {
+		return err
+	}
+	return f.write(ctx, func(tx *store.Tx) error {
+		repository, err := tx.GetRepository(ctx, repositoryID)
+		if err == nil {
+			_, err = configure(ctx, tx, repository, s)
+		}
+		return err
+	})
+}
+
+func configure(ctx context.Context, tx *store.Tx, before store.Repository, s Settings) (store.Repository, error) {
+	after := before
+	after.Provider, after.Engine, after.VersionFloor = s.Provider, cmp.Or(s.Engine, before.Engine), s.Floor
+	err := tx.SetRepositorySettings(ctx, store.SetRepositorySettingsParams{ID: after.ID, Provider: after.Provider, Engine: after.Engine, VersionFloor: after.VersionFloor})
+	if err != nil || after.Provider == before.Provider {
+		return after, err
+	}
+	ids, err := tx.MarkRepositoryUnread(ctx, after.ID) // which provider it is changes the facts
+	if err != nil {
+		return after, err
+	}
+	return after, readLater(ctx, tx, ids)
+}
+
+// Remove deletes the desk's copy of a repository, with its bugs, runs and deliveries.
+func (f *Follower) Remove(ctx context.Context, repositoryID int64) error {
+	return f.write(ctx, func(tx *store.Tx) error {
+		repository, err := tx.GetRepository(ctx, repositoryID)
+		if err == nil && repository.GithubID != nil {
+			err = tx.DeleteDeliveriesQuoting(ctx, quote(aRepository, *repository.GithubID))
+		}
+		if err != nil {
+			return err
+		}
+		return tx.DeleteRepository(ctx, repositoryID)
+	})
+}

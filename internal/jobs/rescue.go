@@ -1,0 +1,72 @@
+package jobs
+
+import (
+	"context"
+	"log/slog"
+	"time"
+
+	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/rivertype"
+
+	"github.com/reprodesk/reprodesk/internal/store"
+)
+
+const (
+	rescueEvery = 5 * time.Second
+	// After Postgres has restarted, the other workers need time to announce themselves again.
+	graceRounds = 3
+	outagePause = 15 * time.Second
+)
+
+// rescuer gets a killed worker's jobs going again within seconds, where River
+// would wait out their time-out of hours.
+type rescuer struct {
+	store    *store.Store
+	worker   string
+	presence *store.Presence
+}
+
+// watch rescues jobs until ctx ends.
+func (r *rescuer) watch(ctx context.Context) {
+	for grace := 0; ; grace-- {
+		var err error
+		// The end of ctx must not close the connection: our jobs are still stopping.
+		queryCtx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopTimeout)
+		switch {
+		case r.presence.Lost():
+			err, grace = r.announce(queryCtx), graceRounds
+		case grace <= 0:
+			err = r.presence.RescueJobs(queryCtx)
+		}
+		cancel()
+		if err != nil {
+			slog.Warn("could not look for abandoned jobs", "error", err)
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(rescueEvery):
+		}
+	}
+}
+
+func (r *rescuer) announce(ctx context.Context) error {
+	presence, err := r.store.Announce(ctx, r.worker)
+	if err == nil {
+		r.presence = presence
+	}
+	return err
+}
+
+func (r *rescuer) leave() { r.presence.Leave() }
+
+// outlastOutage keeps a job's attempts for failures of its own: a disk may stay
+// full for longer than they last. A job with one attempt has a successor instead.
+func outlastOutage(ctx context.Context, job *rivertype.JobRow, work func(context.Context) error) error {
+	err := work(ctx)
+	if !store.IsOutage(err) || job.MaxAttempts == 1 {
+		return err
+	}
+	slog.Warn("a job waits for the database", "kind", job.Kind, "job", job.ID, "error", err)
+	return river.JobSnooze(outagePause)
+}

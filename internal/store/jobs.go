@@ -1,0 +1,109 @@
+package store
+
+import "github.com/riverqueue/river"
+
+// The jobs that use cases queue. Package jobs has their workers, and the periodic jobs that nobody else queues.
+
+// MaxAttempts is how often a job is tried. River's back-off spreads six
+// attempts over about a quarter of an hour.
+const MaxAttempts = 6
+
+// SandboxQueue holds the jobs that run a scenario. A host with no sandbox leaves
+// them to others. All other jobs are in River's default queue.
+const SandboxQueue = "sandbox"
+
+// GitHubQueue holds the jobs that talk to GitHub for long, so that they keep no delivery waiting.
+const GitHubQueue = "github"
+
+// ReproduceArgs is the job that brings one bug's verdicts up to date.
+type ReproduceArgs struct {
+	BugID int64 `json:"bug_id"`
+	// Ticket stands in for River's uniqueness, which would drop a request that
+	// arrives in mid-run: the newest ticket wins, and older jobs end.
+	Ticket int32 `json:"ticket"`
+}
+
+// Kind implements river.JobArgs.
+func (ReproduceArgs) Kind() string { return "reproduce" }
+
+// PollReleasesArgs is the job that asks the sources for new builds.
+type PollReleasesArgs struct {
+	// Provider is empty for every provider that has bugs.
+	Provider string `json:"provider,omitempty"`
+}
+
+// Kind implements river.JobArgs.
+func (PollReleasesArgs) Kind() string { return "poll_releases" }
+
+// ProposalArgs is the job that tries one proposal.
+type ProposalArgs struct {
+	ProposalID int64 `json:"proposal_id"`
+}
+
+// Kind implements river.JobArgs.
+func (ProposalArgs) Kind() string { return "proposal" }
+
+// InsertOpts puts a bot behind the people who wait.
+func (ProposalArgs) InsertOpts() river.InsertOpts {
+	return river.InsertOpts{Queue: SandboxQueue, Priority: int(ForNewReport)}
+}
+
+// SyncArgs is the job that brings one repository up to date.
+type SyncArgs struct {
+	RepositoryID int64 `json:"repository_id"`
+}
+
+// Kind implements river.JobArgs.
+func (SyncArgs) Kind() string { return "sync" }
+
+// InsertOpts leaves retries to the sync, which knows when a rate limit ends.
+func (SyncArgs) InsertOpts() river.InsertOpts {
+	return river.InsertOpts{Queue: GitHubQueue, MaxAttempts: 1}
+}
+
+// DeliveryArgs is the job that applies one webhook delivery.
+type DeliveryArgs struct {
+	DeliveryID int64 `json:"delivery_id"`
+}
+
+// Kind implements river.JobArgs.
+func (DeliveryArgs) Kind() string { return "delivery" }
+
+// ReadArgs is the job that reads the facts and claims of issues that have changed.
+type ReadArgs struct {
+	IssueIDs []int64 `json:"issue_ids"`
+}
+
+// Kind implements river.JobArgs.
+func (ReadArgs) Kind() string { return "read" }
+
+// BacklogArgs is the job that queues a repository's accepted backlog.
+type BacklogArgs struct {
+	RepositoryID int64 `json:"repository_id"`
+}
+
+// Kind implements river.JobArgs.
+func (BacklogArgs) Kind() string { return "backlog" }
+
+// InsertOpts implements river.JobArgsWithInsertOpts.
+func (BacklogArgs) InsertOpts() river.InsertOpts { return river.InsertOpts{Queue: GitHubQueue} }
+
+// TendArgs is the periodic job that starts what has become due: syncs, and
+// reports that waited for their author's turn.
+type TendArgs struct{}
+
+// Kind implements river.JobArgs.
+func (TendArgs) Kind() string { return "tend" }
+
+// CommandArgs is the job that obeys a command in a comment, if its author may give it.
+type CommandArgs struct {
+	IssueID   int64  `json:"issue_id"`
+	CommentID int64  `json:"comment_id"`
+	AuthorID  int64  `json:"author_id"`
+	Author    string `json:"author"`
+	// Line is what follows "/reprodesk".
+	Line string `json:"line"`
+}
+
+// Kind implements river.JobArgs.
+func (CommandArgs) Kind() string { return "command" }

@@ -1,0 +1,43 @@
+package store
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// Presence is a worker's lock on its own name, which Postgres drops with its
+// connection. A running job whose worker's lock is free has been abandoned.
+type Presence struct {
+	worker string
+	conn   *pgx.Conn
+}
+
+// Announce tells the other workers that this one lives, until Leave.
+func (s *Store) Announce(ctx context.Context, worker string) (*Presence, error) {
+	conn, err := s.connectAside(ctx)
+	if err != nil {
+		return nil, err
+	}
+	p := &Presence{worker: worker, conn: conn}
+	if _, err := conn.Exec(ctx, "SELECT pg_advisory_lock(hashtextextended($1, 0))", worker); err != nil {
+		p.Leave()
+		return nil, fmt.Errorf("announcing the workers: %w", err)
+	}
+	return p, nil
+}
+
+// Leave ends the presence.
+func (p *Presence) Leave() { _ = p.conn.Close(context.Background()) }
+
+// Lost reports whether the connection has been found broken, and the lock is gone with it.
+func (p *Presence) Lost() bool { return p.conn.IsClosed() }
+
+// RescueJobs puts the jobs that other workers have abandoned back in the queue.
+func (p *Presence) RescueJobs(ctx context.Context) error {
+	_, err := p.conn.Exec(ctx, `UPDATE river_job SET state = 'available', scheduled_at = now()
+		WHERE state = 'running' AND attempted_by[cardinality(attempted_by)] <> $1
+			AND pg_try_advisory_xact_lock_shared(hashtextextended(attempted_by[cardinality(attempted_by)], 0))`, p.worker)
+	return err
+}
