@@ -7,7 +7,9 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/desk/ingest"
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
+	"github.com/reprodesk/reprodesk/internal/panics"
 	"github.com/reprodesk/reprodesk/internal/scenario"
+	"github.com/reprodesk/reprodesk/internal/thread"
 )
 
 func init() { register(newImportCommand) }
@@ -48,8 +50,11 @@ func importThreads(cmd *cobra.Command, args []string, options ingest.Options) (e
 	failed := 0
 	for _, arg := range args {
 		var stored ingest.Stored
-		t, err := readThread(cmd, arg)
-		if err == nil {
+		var t thread.Thread
+		err := panics.Catch(func() (err error) { t, err = readThread(cmd, arg); return err })
+		if errors.Is(err, panics.ErrCaught) {
+			err = fmt.Errorf("%s: %w", arg, err)
+		} else if err == nil {
 			if stored, err = ingest.Import(cmd.Context(), s, t, options); err != nil {
 				err = fmt.Errorf("%s: %w", arg, err)
 			}

@@ -32,8 +32,6 @@ type Config struct {
 	KeepRuns time.Duration
 	// Follower does the jobs on GitHub. With none, they are left to other hosts.
 	Follower *follow.Follower
-	// Register adds further workers, for jobs in the default queue.
-	Register func(*river.Workers)
 }
 
 const (
@@ -97,12 +95,9 @@ func riverConfig(id string, cfg Config, builds *affinity) *river.Config {
 		repeat(config, cfg.PollEvery, store.PollReleasesArgs{})
 	}
 	addRetention(config, cfg.Tracker.Store, cfg.KeepRuns)
-	addStaleSweep(config, cfg.Tracker)
+	addSweep(config, cfg.Tracker)
 	addGitHub(config, cfg.Follower)
 	addBots(config, cfg.Tracker)
-	if cfg.Register != nil {
-		cfg.Register(config.Workers)
-	}
 	return config
 }
 

@@ -5,9 +5,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/riverqueue/river"
 	"github.com/stretchr/testify/require"
 
+	"github.com/reprodesk/reprodesk/internal/desk/follow"
 	"github.com/reprodesk/reprodesk/internal/desk/ingest"
 	"github.com/reprodesk/reprodesk/internal/desk/track"
 	"github.com/reprodesk/reprodesk/internal/store"
@@ -32,25 +32,43 @@ func TestOnlyAnAbandonedJobIsRescued(t *testing.T) {
 	require.Equal(t, []string{"rescued"}, available)
 }
 
-type probeArgs struct{}
+// work runs the workers until the test ends.
+func work(t *testing.T, cfg Config) {
+	ctx, stop := context.WithCancel(context.Background())
+	ended := make(chan error)
+	go func() { ended <- Run(ctx, cfg) }()
+	t.Cleanup(func() {
+		stop()
+		require.NoError(t, <-ended)
+	})
+}
 
-func (probeArgs) Kind() string { return "probe" }
+// until waits for a query to find a row.
+func until(t *testing.T, s *store.Store, sql string) {
+	t.Helper()
+	require.Eventually(t, func() bool { return s.Pool.QueryRow(t.Context(), sql).Scan() == nil }, 5*time.Minute, 50*time.Millisecond, sql)
+}
 
 func TestAHostWithNoSandboxLeavesScenariosToOthers(t *testing.T) {
 	s := storetest.New(t)
-	ctx, stop := context.WithTimeout(t.Context(), 2*time.Minute)
-	defer stop()
-	stored, err := ingest.Import(ctx, s, thread.Thread{Title: "It crashes", Posts: []thread.Post{{Text: "panic: no"}}}, ingest.Options{})
+	stored, err := ingest.Import(t.Context(), s, thread.Thread{Title: "It crashes", Posts: []thread.Post{{Text: "panic: no"}}}, ingest.Options{})
 	require.NoError(t, err)
 	require.True(t, stored.Queued)
-	require.NoError(t, s.InTx(ctx, func(tx *store.Tx) error { return tx.Enqueue(ctx, probeArgs{}, nil) }))
-	probe := river.WorkFunc(func(context.Context, *river.Job[probeArgs]) error {
-		stop()
-		return nil
-	})
-	require.NoError(t, Run(ctx, Config{Tracker: &track.Tracker{Store: s}, Register: func(w *river.Workers) { river.AddWorker(w, probe) }}))
-	var tried []string
-	require.NoError(t, s.Pool.QueryRow(t.Context(), "SELECT array_agg(kind) FROM river_job WHERE attempt > 0").Scan(&tried))
-	require.Contains(t, tried, "probe")
-	require.NotContains(t, tried, "reproduce")
+	work(t, Config{Tracker: &track.Tracker{Store: s}})
+	until(t, s, "SELECT FROM river_job WHERE state = 'completed'")
+	require.NoError(t, s.Pool.QueryRow(t.Context(), "SELECT FROM river_job WHERE kind = 'reproduce' AND attempt = 0").Scan())
+}
+
+func TestAnOutageUsesUpNoAttempt(t *testing.T) {
+	s := storetest.New(t)
+	// A trigger answers as Postgres does on a full disk, but leaves River its own table.
+	_, err := s.Pool.Exec(t.Context(), `INSERT INTO repositories (name) VALUES ('acme/widget');
+		INSERT INTO issues (repository_id, title, body, unread) VALUES (1, 'It crashes', '', true);
+		CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE disk_full; END $$;
+		CREATE TRIGGER full_disk BEFORE INSERT ON bugs EXECUTE FUNCTION refuse()`)
+	require.NoError(t, err)
+	require.NoError(t, s.InTx(t.Context(), func(tx *store.Tx) error { return tx.Enqueue(t.Context(), store.ReadArgs{IssueIDs: []int64{1}}, nil) }))
+	work(t, Config{Tracker: &track.Tracker{Store: s}, Follower: &follow.Follower{Store: s}})
+	until(t, s, "SELECT FROM river_job WHERE kind = 'read' AND attempted_at IS NOT NULL AND state <> 'running'")
+	require.NoError(t, s.Pool.QueryRow(t.Context(), "SELECT FROM river_job WHERE kind = 'read' AND state = 'scheduled' AND attempt = 0").Scan())
 }

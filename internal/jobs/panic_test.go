@@ -1,10 +1,8 @@
 package jobs
 
 import (
-	"context"
-	"strings"
+	"fmt"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -18,9 +16,7 @@ import (
 
 // A Reproducer with no toolchain panics on each report that gets as far as drafting.
 func TestAReportThatPanicsItsJobHoldsUpNoOther(t *testing.T) {
-	s := storetest.New(t)
-	ctx, stop := context.WithCancel(t.Context())
-	defer stop()
+	s, ctx := storetest.New(t), t.Context()
 	var bugs []int64
 	for _, title := range []string{"One apply fails", "Another apply fails"} {
 		text := title + " on 3.5.0.\n\n```hcl\nresource \"random_pet\" \"a\" {}\n```\n\n```\nError: No\n```\n"
@@ -32,18 +28,11 @@ func TestAReportThatPanicsItsJobHoldsUpNoOther(t *testing.T) {
 	tc, err := toolchain.New(toolchain.Config{Sources: []string{toolchain.Mirror}, CacheDir: t.TempDir()})
 	require.NoError(t, err)
 	tracker := &track.Tracker{Store: s, Reproducer: reproduce.New(nil, nil), Toolchain: tc}
-	ended := make(chan error)
-	go func() { ended <- Run(ctx, Config{Tracker: tracker, Parallel: 1}) }()
+	work(t, Config{Tracker: tracker, Parallel: 1})
 	for _, id := range bugs {
-		require.Eventually(t, func() bool {
-			var row string
-			err := s.Pool.QueryRow(ctx, "SELECT bugs::text FROM bugs WHERE id = $1", id).Scan(&row)
-			return err == nil && strings.Contains(row, "a fault in Reprodesk itself")
-		}, 2*time.Minute, 50*time.Millisecond)
+		until(t, s, fmt.Sprintf("SELECT FROM bugs WHERE id = %d AND progress LIKE '%%a fault in Reprodesk itself%%'", id))
 		bug, err := s.GetBug(ctx, id)
 		require.NoError(t, err)
 		require.Empty(t, bug.Outcome, "our own fault became an outcome")
 	}
-	stop()
-	require.NoError(t, <-ended)
 }

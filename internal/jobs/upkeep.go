@@ -3,15 +3,20 @@ package jobs
 import (
 	"context"
 	"log/slog"
+	"sync"
 	"time"
 
 	"github.com/riverqueue/river"
 
 	"github.com/reprodesk/reprodesk/internal/desk/track"
+	"github.com/reprodesk/reprodesk/internal/runner"
 	"github.com/reprodesk/reprodesk/internal/store"
 )
 
-const day = 24 * time.Hour
+const (
+	day        = 24 * time.Hour
+	sweepEvery = 5 * time.Minute
+)
 
 // dropRunsArgs is the periodic job that drops the old runs on which no verdict rests.
 type dropRunsArgs struct {
@@ -33,19 +38,42 @@ func addRetention(config *river.Config, s *store.Store, keep time.Duration) {
 	}
 }
 
-// queueStaleArgs is the periodic job that finds the verdicts which a changed simulator
-// rule touches. Rules change with an upgrade, so mostly the one at the start finds any.
+// queueStaleArgs is the periodic job that finds the verdicts which a changed simulator rule touches.
 type queueStaleArgs struct{}
 
 func (queueStaleArgs) Kind() string { return "queue_stale" }
 
-func addStaleSweep(config *river.Config, t *track.Tracker) {
-	add(config, func(ctx context.Context, _ queueStaleArgs) error {
-		queued, err := t.QueueStale(ctx)
-		if queued > 0 {
-			slog.Info("queued the bugs whose runs a changed simulator rule touches", "bugs", queued)
-		}
+// sweep reads every simulated run, so it does that only after a start, which may have
+// been an upgrade; after an edit to the rules; and daily, for the bugs that were busy.
+type sweep struct {
+	tracker *track.Tracker
+
+	mu    sync.Mutex
+	rules string
+	at    time.Time
+}
+
+func (s *sweep) run(ctx context.Context, _ queueStaleArgs) error {
+	if !s.mu.TryLock() {
+		return nil
+	}
+	defer s.mu.Unlock()
+	rules, err := runner.RulesState()
+	if err != nil || rules == s.rules && time.Since(s.at) < day {
 		return err
-	})
-	repeat(config, day, queueStaleArgs{})
+	}
+	s.rules, s.at = rules, time.Now()
+	queued, err := s.tracker.QueueStale(ctx)
+	if queued > 0 {
+		slog.Info("queued the bugs whose runs a changed simulator rule touches", "bugs", queued)
+	}
+	if store.IsOutage(err) {
+		s.rules = ""
+	}
+	return err
+}
+
+func addSweep(config *river.Config, t *track.Tracker) {
+	add(config, (&sweep{tracker: t}).run)
+	repeat(config, sweepEvery, queueStaleArgs{})
 }

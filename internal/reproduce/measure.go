@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/reprodesk/reprodesk/internal/bisect"
+	"github.com/reprodesk/reprodesk/internal/panics"
 	"github.com/reprodesk/reprodesk/internal/prose"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/toolchain"
@@ -24,7 +25,7 @@ func inParallel(ctx context.Context, n int, do func(ctx context.Context, i int) 
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(atOnce)
 	for i := range n {
-		group.Go(func() error { return recovering(func() error { return do(ctx, i) }) })
+		group.Go(func() error { return panics.Catch(func() error { return do(ctx, i) }) })
 	}
 	return group.Wait()
 }

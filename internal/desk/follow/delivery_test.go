@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -147,7 +148,7 @@ func TestLinkedFilesAreFetchedForARunOnly(t *testing.T) {
 	assert.Empty(t, d.text(read))
 
 	issue := d.repo.Open("reporter", title, body)
-	_, err := follow.Receive(t.Context(), d.Store, d.issueEvent("opened", issue))
+	_, err := follow.NewInbox(d.Store).Receive(t.Context(), d.issueEvent("opened", issue))
 	require.NoError(t, err)
 	require.NoError(t, d.Apply(t.Context(), 1))
 	d.server.Before = func(_ int, w http.ResponseWriter, _ *http.Request) bool {
@@ -218,4 +219,33 @@ func TestLabelsMilestonesAndTheRepositoryItself(t *testing.T) {
 	d.deliver(d.event("repository", github.Event{Action: "deleted"}), d.issueEvent("edited", issue))
 	assert.Empty(t, d.text("SELECT name FROM repositories UNION ALL SELECT provider FROM bugs UNION ALL SELECT event FROM deliveries WHERE payload IS NOT NULL"))
 	assert.ErrorIs(t, follow.Replay(t.Context(), d.Store, 1), follow.ErrNoPayload)
+}
+
+func TestABurstOfDeliveriesIsStoredOnceEach(t *testing.T) {
+	const distinct = 40
+	d := newDesk(t)
+	inbox, opened := follow.NewInbox(d.Store), d.issueEvent("opened", d.repo.Open("reporter", title, report))
+	answers := make([]string, 2*distinct)
+	var senders sync.WaitGroup
+	for n := range answers {
+		senders.Go(func() {
+			delivery := follow.Delivery{GUID: fmt.Sprint(n / 2), Event: opened.Event, Payload: opened.Payload}
+			if n/2%4 == 0 {
+				delivery.Event = "ping"
+			}
+			var err error
+			answers[n], err = inbox.Receive(t.Context(), delivery)
+			assert.NoError(t, err)
+		})
+	}
+	senders.Wait()
+	for n := range distinct {
+		first := "Queued."
+		if n%4 == 0 {
+			first = "The webhook works."
+		}
+		require.ElementsMatch(t, []string{first, "Received before."}, answers[2*n:2*n+2])
+	}
+	require.Equal(t, d.text("SELECT id::text FROM deliveries WHERE state = 'queued' ORDER BY 1"), d.text("SELECT args ->> 'delivery_id' FROM river_job ORDER BY 1"))
+	require.Equal(t, "30", d.text("SELECT count(*)::text FROM river_job"))
 }

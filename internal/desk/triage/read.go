@@ -9,6 +9,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/facts"
 	"github.com/reprodesk/reprodesk/internal/fix"
 	"github.com/reprodesk/reprodesk/internal/hcledit"
+	"github.com/reprodesk/reprodesk/internal/panics"
 	"github.com/reprodesk/reprodesk/internal/reproduce"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/store"
@@ -111,8 +112,9 @@ func InVersion(ctx context.Context, s *store.Store, subject Subject, release str
 
 // drafted gives an issue that waits for a worker something to show.
 func drafted(t thread.Thread, provider string) *store.Revision {
-	result := reproduce.Draft(t, provider)
-	if result.Scenario == nil {
+	var result reproduce.Result
+	// The page of a thread that panics a reader must still show it.
+	if panics.Catch(func() error { result = reproduce.Draft(t, provider); return nil }) != nil || result.Scenario == nil {
 		return nil
 	}
 	// A run declares its own providers, so a person's edit must not start with the reporter's.
