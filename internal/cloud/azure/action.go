@@ -32,6 +32,8 @@ func (c *call) action() cloud.Response {
 	case op == nil:
 	case op.Answer == "array":
 		return c.succeed(false, []any{})
+	case op.Answer == "text":
+		return c.succeed(false, "https://simulated.invalid/"+apitypes.GUID(c.path))
 	case op.Answer == "list":
 		answer["value"] = []any{}
 	default:

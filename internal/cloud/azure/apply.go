@@ -180,9 +180,22 @@ func (c *call) byRule() (cloud.Response, bool) {
 	return cloud.Response{}, false
 }
 
-// writeOthers carries out Children, which makes the objects that are absent, or
-// Update, which replaces them. Paths are relative, or whole ids. Null deletes.
-func (c *call) writeOthers(rule *rules.Rule, effect rules.Effect, scope rules.Scope) {
+// stock makes and returns the objects that Azure itself keeps in a collection.
+func (c *call) stock(collection string) (objects []*object) {
+	for _, rule := range c.book.On("", subject(collection)) {
+		if !rule.Has(rules.Stock) {
+			continue
+		}
+		if scope := c.scope(collection, nil); rule.Holds(scope) {
+			objects = append(objects, c.writeOthers(rule, rules.Stock, scope)...)
+		}
+	}
+	return objects
+}
+
+// writeOthers carries out Children or Stock, which make the objects that are absent,
+// or Update, which replaces them. Paths are relative, or whole ids. Null deletes.
+func (c *call) writeOthers(rule *rules.Rule, effect rules.Effect, scope rules.Scope) (named []*object) {
 	children := asObject(c.value(rule, effect, scope))
 	for _, path := range sortedKeys(children) {
 		id := path
@@ -196,5 +209,9 @@ func (c *call) writeOthers(rule *rules.Rule, effect rules.Effect, scope rules.Sc
 			c.write(id, cloneObject(children[path]))
 		}
 		c.lean(rule)
+		if o := c.store.find(id); o != nil {
+			named = append(named, o)
+		}
 	}
+	return named
 }

@@ -1,5 +1,6 @@
 // Package azure simulates Azure for the azurerm provider: the login, a generic
-// Resource Manager, and the data planes of storage and Key Vault.
+// Resource Manager, the data planes of storage and Key Vault, and a small part
+// of Microsoft Graph.
 //
 // The core knows no service. What the published API says is in package apitypes,
 // and what a service does beyond that is in package rules.
@@ -30,6 +31,11 @@ type Simulator struct {
 // New returns an empty tenant whose services follow the rules.
 func New(book rules.Book) *Simulator {
 	return &Simulator{book: book, store: store{objects: map[string]*object{}}}
+}
+
+// Clone returns a copy of the whole tenant. Neither sees what later happens to the other.
+func (s *Simulator) Clone() *Simulator {
+	return &Simulator{book: s.book, store: s.store.clone(), results: slices.Clone(s.results)}
 }
 
 // call is one request on its way through the simulator.
@@ -72,6 +78,8 @@ func (c *call) route() cloud.Response {
 		return c.resourceManager()
 	case host == "login.microsoftonline.com":
 		return c.login()
+	case host == graphHost:
+		return c.graph()
 	case strings.HasSuffix(host, storageSuffix):
 		return c.storage(host)
 	case strings.HasSuffix(host, vaultSuffix):

@@ -2,6 +2,7 @@ package azure_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -62,12 +63,29 @@ func TestChangeBehindTheEnginesBack(t *testing.T) {
 	require.ErrorContains(t, n.Change(account+"|other", scenario.CloudChange{Address: "p_link.a", Delete: true}), "p_link.a is no object")
 }
 
+func TestACloneGoesItsOwnWay(t *testing.T) {
+	const network = "~Network/virtualNetworks/v"
+	first := newTenant(builtin(t))
+	created := first.send("PUT", network, `{"tags":{"a":"1"},"properties":{"subnets":[{"name":"s"}]}}`)
+	before := first.send("GET", network, "").Body
+	second := &tenant{Simulator: first.Clone()}
+
+	first.send("PATCH", network, `{"tags":{"a":"2"}}`)
+	first.send("DELETE", network+"/subnets/s", "")
+	require.JSONEq(t, string(before), string(second.send("GET", network, "").Body))
+	require.Equal(t, 200, second.send("GET", strings.TrimPrefix(created.Header.Get("Location"), "https://"), "").Status)
+
+	second.send("DELETE", group, "")
+	require.Equal(t, 200, first.send("GET", network, "").Status)
+}
+
 func FuzzAnswer(f *testing.F) {
 	f.Add("PUT", "~Network/virtualNetworks/v", `{"properties":{"subnets":[{"name":"s"}]}}`)
 	f.Add("POST", "~Storage/storageAccounts/a/listKeys", `{"n":1e999999999}`)
 	f.Add("PUT", "a.file.core.windows.net/s?comp=acl", "<a/>")
 	f.Add("POST", "k.vault.azure.net/keys/k/create", `{"kty":"EC"}`)
 	f.Add("GET", "/providers", "")
+	f.Add("POST", "graph.microsoft.com/v1.0/groups", `{"owners@odata.bind":["x",1]}`)
 	f.Fuzz(func(t *testing.T, method, target, body string) {
 		n := newTenant(builtin(t))
 		n.header.Set("Authorization", "Bearer x")

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/cloud"
@@ -12,6 +13,9 @@ import (
 )
 
 func (c *call) read() cloud.Response {
+	if !isCollection(c.path) {
+		c.stock(path.Dir(c.path))
+	}
 	op := apitypes.Find(http.MethodGet, c.path)
 	switch {
 	case op != nil && op.Answer != "" && c.store.get(c.path) == nil, op == nil && isCollection(c.path) && c.store.get(c.path) == nil:
@@ -77,11 +81,12 @@ func (c *call) views(objects []*object) []any {
 
 func (c *call) list(op *apitypes.Operation) cloud.Response {
 	scope, _, own := cut(c.path)
+	stocked := c.stock(c.path)
 	var found []*object
 	switch {
 	case scope == "" && strings.EqualFold(own[len(own)-1], "resources"):
 		found = c.store.under(parentOf(c.path), func(o *object) bool { return isGroup(parentOf(o.id)) })
-	case op != nil && isCatalogue(c.path+"/name"):
+	case op != nil && isCatalogue(c.path+"/name") && stocked == nil && c.flag(c.path, rules.Exists) != true:
 		return gap("the simulator does not have Azure's own list of %s", typeOf(c.path))
 	case len(own) == 1:
 		// A type is listed across the subscription as well as in one group.
@@ -89,16 +94,21 @@ func (c *call) list(op *apitypes.Operation) cloud.Response {
 	default:
 		found = c.store.members(c.path)
 	}
-	items := []any{}
-	for _, item := range c.views(found) {
-		if passes(item, c.URL.Query().Get("$filter")) {
-			items = append(items, item)
+	for _, o := range stocked {
+		if !slices.Contains(found, o) {
+			found = append(found, o)
 		}
 	}
+	items := c.filtered(found)
 	if op != nil && op.Answer == "array" {
 		return cloud.JSON(http.StatusOK, items)
 	}
 	return cloud.JSON(http.StatusOK, map[string]any{"value": items})
+}
+
+// filtered returns the objects that the request's filter lets through.
+func (c *call) filtered(objects []*object) []any {
+	return slices.DeleteFunc(c.views(objects), func(item any) bool { return !passes(item, c.URL.Query().Get("$filter")) })
 }
 
 var equality = regexp.MustCompile(`(\w+) eq '([^']*)'`)

@@ -20,15 +20,25 @@ type store struct {
 	serial  int
 }
 
+func (s *store) clone() store {
+	objects := make(map[string]*object, len(s.objects))
+	for key, o := range s.objects {
+		objects[key] = &object{id: o.id, body: o.body, serial: o.serial}
+	}
+	return store{objects: objects, serial: s.serial}
+}
+
+func (s *store) find(id string) *object { return s.objects[strings.ToLower(id)] }
+
 func (s *store) get(id string) map[string]any {
-	if o := s.objects[strings.ToLower(id)]; o != nil {
+	if o := s.find(id); o != nil {
 		return o.body
 	}
 	return nil
 }
 
 func (s *store) put(id string, body map[string]any) {
-	if o := s.objects[strings.ToLower(id)]; o != nil {
+	if o := s.find(id); o != nil {
 		o.body = body
 		return
 	}

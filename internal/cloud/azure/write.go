@@ -1,6 +1,7 @@
 package azure
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"path"
@@ -50,10 +51,9 @@ func (c *call) write(id string, body map[string]any) {
 		return
 	}
 	if managed(id) {
-		body["id"], body["name"] = id, path.Base(id)
-		if textAt(body, "type") == "" {
-			body["type"] = typeOf(id)
-		}
+		identify(body, id)
+	} else if kind, ok := strings.CutPrefix(path.Dir(id), graphHost+"/"); ok {
+		body["id"], body["@odata.type"] = path.Base(id), "#microsoft.graph."+strings.TrimSuffix(kind, "s")
 	}
 	scope := c.scope(id, body)
 	var holding rules.Book
@@ -74,6 +74,17 @@ func (c *call) write(id string, body map[string]any) {
 		}
 		c.writeOthers(rule, rules.Children, scope)
 		c.writeOthers(rule, rules.Update, scope)
+	}
+}
+
+// identify gives an object the id, name and type that every resource has. A few
+// APIs have fields of their own that are spelt Id, Name or Type; as clients read
+// JSON in any letter case, those stand alone.
+func identify(body map[string]any, id string) {
+	for field, value := range map[string]string{"id": id, "name": path.Base(id), "type": cmp.Or(textAt(body, "type"), typeOf(id))} {
+		if body[strings.ToUpper(field[:1])+field[1:]] == nil {
+			body[field] = value
+		}
 	}
 }
 

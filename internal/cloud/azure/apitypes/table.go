@@ -26,7 +26,7 @@ type Operation struct {
 	// Path is in lower case, starts after the namespace, and has * for a name.
 	Path     string     `json:"path"`
 	Variants []*Variant `json:"variants"`
-	// Answer is "list" for {"value": […]}, "array" for a bare list, else empty.
+	// Answer is "list" for {"value": […]}, "array" for a bare list, "text" for a string, else empty.
 	Answer string `json:"answer,omitempty"`
 	// Fields is the template of what the service fills in; see Fill.
 	Fields map[string]any `json:"fields,omitempty"`

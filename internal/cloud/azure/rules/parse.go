@@ -36,6 +36,7 @@ const (
 	Remove    Effect = "remove"
 	Keep      Effect = "keep"
 	Children  Effect = "children"
+	Stock     Effect = "stock"
 	Update    Effect = "update"
 	Inline    Effect = "inline"
 	View      Effect = "view"
@@ -49,7 +50,7 @@ const (
 )
 
 var (
-	objectEffects  = []Effect{Defaults, Set, Remove, Keep, Children, Update, Inline, View, Exists, Documents, Alias, Refuse}
+	objectEffects  = []Effect{Defaults, Set, Remove, Keep, Children, Stock, Update, Inline, View, Exists, Documents, Alias, Refuse}
 	requestEffects = []Effect{Answer, Status, Headers, Set, Update, Refuse}
 	methods        = []string{"", "GET", "HEAD", "PUT", "PATCH", "POST", "DELETE"}
 )

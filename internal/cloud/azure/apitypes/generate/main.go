@@ -129,6 +129,8 @@ func answerForm(c call) string {
 		return "list"
 	case c.answer == nil:
 		return ""
+	case c.answer.kind == text && c.method == http.MethodPost:
+		return "text"
 	case c.answer.kind == list:
 		return "array"
 	case c.answer.fields["value"] != nil && c.answer.fields["value"].kind == list && c.answer.fields["properties"] == nil:

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"net/http"
 	"regexp"
 	"slices"
@@ -35,6 +36,9 @@ func countHabits(entries map[string]*entry) habits {
 
 func (h habits) readOnly(name string, f *shape, depth int) bool {
 	if name == "provisioningState" {
+		return true
+	}
+	if depth == 1 && stateName.MatchString(name) && firstOf(lifecycle, f.values) != "" {
 		return true
 	}
 	if f.marked {
@@ -87,8 +91,25 @@ func (h habits) template(s *shape, all, action bool, depth int) map[string]any {
 // unwanted fields are absent from a healthy, new resource.
 var unwanted = regexp.MustCompile(`(?i)error|failure|delet|expir|^systemData$|^nextLink$|instanceView|secondaryEndpoints|migration|^message$|^reason$|restore`)
 
-// healthy are the states of a resource that is ready, the likeliest first.
-var healthy = []string{"Succeeded", "Ready", "Running", "Active", "Online", "Provisioned", "Available", "Connected", "Enabled", "Approved", "Healthy", "Completed", "Created", "OK"}
+var (
+	// healthy are the states of a resource that is ready, the likeliest first.
+	healthy = []string{"Succeeded", "Ready", "Running", "Active", "Online", "Provisioned", "Available", "Connected", "Enabled", "Approved", "Healthy", "Completed", "Created", "OK"}
+	// lifecycle are states that only a service enters. A field that can hold one
+	// is the service's to fill, though the SDKs often do not say so.
+	lifecycle = []string{"Succeeded", "Ready", "Provisioned", "Provisioning", "Creating", "Deleting", "Dropping", "Healthy"}
+	// untouched are the values of an enumeration that say that nothing has happened yet.
+	untouched = []string{"None", "NotStarted", "NotConfigured", "NotSpecified", "NotApplicable", "Unattached", "Default"}
+)
+
+// firstOf returns the first of the wanted words that is among the values, as they spell it, or "".
+func firstOf(wanted, values []string) string {
+	for _, word := range wanted {
+		if i := slices.IndexFunc(values, func(v string) bool { return strings.EqualFold(v, word) }); i >= 0 {
+			return values[i]
+		}
+	}
+	return ""
+}
 
 var (
 	stateName = regexp.MustCompile(`(?i)(state|status)$`)
@@ -128,13 +149,14 @@ func leaf(name string, f *shape, action bool) string {
 
 func textLeaf(name string, values []string, action bool) string {
 	if values != nil {
-		for _, state := range healthy {
-			i := slices.IndexFunc(values, func(v string) bool { return strings.EqualFold(v, state) })
-			if i >= 0 && stateName.MatchString(name) {
-				return "=" + values[i]
-			}
+		value := firstOf(untouched, values)
+		if stateName.MatchString(name) {
+			value = cmp.Or(firstOf(healthy, values), value)
 		}
-		return ""
+		if value == "" || (action && firstOf(healthy, values) != value) {
+			return ""
+		}
+		return "=" + value
 	}
 	for _, row := range textKinds {
 		if row.name.MatchString(name) {

@@ -32,6 +32,7 @@ rule "api-management-own-objects" {
     "Microsoft.ApiManagement/service/*/groups/administrators", "Microsoft.ApiManagement/service/*/groups/developers",
     "Microsoft.ApiManagement/service/*/groups/guests", "Microsoft.ApiManagement/service/*/users/1",
     "Microsoft.ApiManagement/service/*/notifications/*", "Microsoft.ApiManagement/service/*/templates/*",
+    "Microsoft.ApiManagement/service/*/workspaces/*/notifications/*", "Microsoft.ApiManagement/service/*/tenant/access", "Microsoft.ApiManagement/service/*/tenant/gitAccess",
   ]
   exists = true
 }

@@ -54,3 +54,47 @@ rule "policy-assignment" {
   on       = "Microsoft.Authorization/policyAssignments/*"
   defaults = { "properties.scope" = split("/providers/Microsoft.Authorization/", id)[0], "properties.enforcementMode" = "Default" }
 }
+
+rule "built-in-policies" {
+  source = "The Azure/azure-policy repository, built-in-policies/policyDefinitions/General. Of thousands, these are kept, with their rules shortened"
+  on     = "Microsoft.Authorization/policyDefinitions"
+  stock = { for policy, p in {
+    "e56962a6-4747-49cd-b67b-bf8b01975c4c" = { title = "Allowed locations", mode = "Indexed", field = "location", test = "notIn", list = "listOfAllowedLocations" }
+    "e765b5de-1225-4ba3-bd56-1ac6695af988" = { title = "Allowed locations for resource groups", mode = "All", field = "location", test = "notIn", list = "listOfAllowedLocations" }
+    "a08ec900-254a-4555-9bf5-e42af04b5c5c" = { title = "Allowed resource types", mode = "Indexed", field = "type", test = "notIn", list = "listOfResourceTypesAllowed" }
+    "6c112d4e-5bc7-47ae-a041-ea2d9dccd749" = { title = "Not allowed resource types", mode = "All", field = "type", test = "in", list = "listOfResourceTypesNotAllowed" }
+    } : "/providers/Microsoft.Authorization/policyDefinitions/${policy}" => { properties = {
+      displayName = p.title, policyType = "BuiltIn", mode = p.mode, metadata = { category = "General" }
+      parameters  = { (p.list) = { type = "Array" } }
+      policyRule  = { "if" = { field = p.field, (p.test) = "[parameters('${p.list}')]" }, "then" = { effect = "deny" } }
+  } } }
+}
+
+rule "built-in-policy-set" {
+  source = "azurerm, policy/policy_set_definition_data_source_test.go: its name and id. The policies in it are left out"
+  on     = "Microsoft.Authorization/policySetDefinitions"
+  stock = {
+    "/providers/Microsoft.Authorization/policySetDefinitions/095e4ed9-c835-4ab6-9439-b5644362a06c" = {
+      properties = { displayName = "Audit machines with insecure password security settings", policyType = "BuiltIn", policyDefinitions = [] }
+    }
+  }
+}
+
+rule "role-schedules" {
+  source = "Recalled from Azure's docs: Privileged Identity Management. Only requests make schedules, so a new tenant has none"
+  on     = ["Microsoft.Authorization/role*Schedules", "Microsoft.Authorization/role*ScheduleInstances"]
+  exists = true
+}
+
+rule "role-schedule-request" {
+  source   = "azurerm, authorization/pim_active_role_assignment_resource.go: after a request it waits for a schedule that points back at it"
+  on       = "Microsoft.Authorization/role*ScheduleRequests/*"
+  defaults = { "properties.principalType" = "ServicePrincipal" }
+  update = {
+    "${replace(dirname(id), "ScheduleRequests", "Schedules")}/${guid("${self.properties.principalId}/${basename(self.properties.roleDefinitionId)}")}" = (
+      self.properties.requestType == "AdminRemove" ? null : { properties = merge(self.properties, {
+        memberType = "Direct", status = "Provisioned", (replace(basename(dirname(id)), "Requests", "RequestId")) = id
+      }) }
+    )
+  }
+}

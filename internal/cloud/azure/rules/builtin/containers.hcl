@@ -76,3 +76,10 @@ rule "container-group" {
   on       = "Microsoft.ContainerInstance/containerGroups/*"
   defaults = { "properties.containers[].properties.ports" = [] }
 }
+
+rule "kubernetes-extension" {
+  source   = "Recalled from Azure's REST reference: Extensions - Get. On AKS an extension gets an identity"
+  on       = "Microsoft.KubernetesConfiguration/extensions/*"
+  when     = can(regex("(?i)/managedClusters/", id))
+  defaults = { "properties.aksAssignedIdentity" = { principalId = guid("${id}/identity"), tenantId = tenant, type = "SystemAssigned" } }
+}

@@ -124,3 +124,9 @@ rule "flexible-server-access" {
     "properties.network.publicNetworkAccess" = try(self.properties.network.delegatedSubnetResourceId, "") == "" ? "Enabled" : "Disabled"
   }
 }
+
+rule "sql-job-schedule" {
+  source   = "azurerm, mssql/mssql_job_schedule_resource.go: a job has a schedule that is off until it sets one"
+  on       = "Microsoft.Sql/servers/*/jobAgents/*/jobs/*"
+  defaults = { "properties.schedule" = { enabled = false, type = "Once", startTime = "0001-01-01T00:00:00Z", endTime = "9999-12-31T11:59:59Z" } }
+}

@@ -45,3 +45,50 @@ rule "sentinel-indicators" {
   on     = "Microsoft.SecurityInsights/threatIntelligence/main/queryIndicators"
   answer = { value = list("${id}/indicators") }
 }
+
+rule "application-insights-item-by-id" {
+  source = "azurerm, applicationinsights/application_insights_analytics_item_resource.go: all items share one URL, and an id in the query tells them apart"
+  on     = "Microsoft.Insights/components/*/*analyticsItems/item"
+  alias  = "${dirname(id)}/${try(query.id, body.Id, guid(body.Name))}"
+}
+
+rule "application-insights-item" {
+  source   = "azurerm, applicationinsights/application_insights_analytics_item_resource.go: the service chooses the id"
+  on       = "Microsoft.Insights/components/*/*analyticsItems/*"
+  defaults = { Id = name, Version = "1.0", TimeCreated = now, TimeModified = now }
+}
+
+rule "application-insights-detection" {
+  source = "Azure's published API: a smart detection rule can be changed, and neither made nor deleted"
+  on     = "Microsoft.Insights/components/*/proactiveDetectionConfigs/*"
+  exists = true
+}
+
+rule "sentinel-anomaly-rules" {
+  source = "azurerm's documentation names these two of a workspace's built-in rules, and the threshold. The values are made up"
+  on     = "Microsoft.SecurityInsights/securityMLAnalyticsSettings"
+  stock = { for title in ["Potential data staging", "UEBA Anomalous Sign In"] : guid(title) => {
+    kind = "Anomaly"
+    properties = {
+      displayName = title, enabled = true, settingsStatus = "Production", isDefaultSettings = true, settingsDefinitionId = guid(title)
+      anomalyVersion = "1.0.0", anomalySettingsVersion = 0, frequency = "P1D"
+      customizableObservations = { thresholdObservations = [{ name = "Anomaly score threshold", value = "0.5", minimum = "0", maximum = "1" }] }
+    }
+  } }
+}
+
+rule "datadog-sign-on" {
+  source = "azurerm, datadog/datadog_monitor_sso_configuration_resource.go: it expects none in a new monitor"
+  on     = "Microsoft.Datadog/monitors/*/singleSignOnConfigurations/*"
+  exists = false
+}
+
+rule "datadog-tag-rules" {
+  source = "azurerm, datadog/datadog_monitor_tag_rule_resource.go: what isDefaultSettings takes for a new monitor's rules"
+  on     = "Microsoft.Datadog/monitors/*/tagRules/*"
+  when   = !can(self.properties)
+  defaults = {
+    "properties.logRules"    = { sendAadLogs = false, sendSubscriptionLogs = false, sendResourceLogs = false, filteringTags = [] }
+    "properties.metricRules" = { filteringTags = [] }
+  }
+}

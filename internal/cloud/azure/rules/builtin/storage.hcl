@@ -65,3 +65,9 @@ rule "storage-share" {
   on       = "Microsoft.Storage/storageAccounts/*/fileServices/default/shares/*"
   defaults = { "properties.accessTier" = "TransactionOptimized", "properties.shareQuota" = 5120 }
 }
+
+rule "cache-access-policies" {
+  source   = "azurerm, storagecache/hpc_cache_access_policy_resource.go: it needs the list, empty or not"
+  on       = "Microsoft.StorageCache/caches/*"
+  defaults = { "properties.securitySettings.accessPolicies" = [] }
+}

@@ -146,3 +146,37 @@ rule "web-source-control-type" {
     config => { properties = merge(get(config).properties, { scmType = try(self.properties.isManualIntegration, false) ? "ExternalGit" : "GitHub" }) }
   }
 }
+
+rule "web-network-integration" {
+  source = "azurerm, web/app_service_slot_virtual_network_swift_connection_resource.go: it reads this before there is a connection, and takes no 404"
+  on     = ["Microsoft.Web/sites/*/networkConfig/virtualNetwork", "Microsoft.Web/sites/*/slots/*/networkConfig/virtualNetwork"]
+  exists = true
+}
+
+rule "web-source-control-tokens" {
+  source = "azurerm, appservice/source_control_token_resource.go: each kind is there from the start, with no token"
+  on     = "Microsoft.Web/sourceControls/*"
+  exists = true
+}
+
+rule "managed-connectors" {
+  source = "Recalled from Azure's docs: managed connectors for Logic Apps. Any name is taken for one"
+  on     = "Microsoft.Web/locations/*/managedApis/*"
+  exists = true
+}
+
+rule "bot-sign-in-services" {
+  source = "Recalled from Azure's docs: identity providers of the Bot Service. These are a few of them, with made-up ids"
+  method = "POST"
+  on     = "Microsoft.BotService/listAuthServiceProviders"
+  answer = { value = [for service in ["Aad", "Aadv2", "box", "dropbox", "facebook", "github", "google", "oauth2", "salesforce", "slack"] : {
+    properties = { id = guid(service), serviceProviderName = service }
+  }] }
+}
+
+rule "web-slot-swapped" {
+  source = "azurerm, appservice/function_app_active_slot_resource.go: it waits for this status. The slots' settings are not exchanged"
+  method = "POST"
+  on     = "Microsoft.Web/sites/*/slotsswap"
+  set    = { "properties.slotSwapStatus" = { sourceSlotName = body.targetSlot, destinationSlotName = "Production", timestampUtc = now } }
+}
