@@ -70,6 +70,15 @@ func TestAFolderOfConfigurationFiles(t *testing.T) {
 	assert.ErrorContains(t, reproduce.CheckFolder(dir), "not empty")
 }
 
+func TestAFolderPinsTheCompanionOfItsProvider(t *testing.T) {
+	dir := t.TempDir()
+	edit(t, dir, "main.tf", "", "data \"azuread_client_config\" \"a\" {}\ndata \"azurerm_client_config\" \"a\" {}\n")
+	sc, err := reproduce.Load(dir, "")
+	require.NoError(t, err)
+	assert.Equal(t, "hashicorp/azurerm", sc.Provider)
+	assert.Equal(t, map[string]string{"hashicorp/azuread": "3.8.0"}, sc.Pins)
+}
+
 func FuzzLoad(f *testing.F) {
 	f.Add(pet)
 	f.Add("terraform {\n  required_providers {\n    x = \"1\"\n  }\n}\ndata \"x_y\" \"z\" {}")

@@ -177,13 +177,20 @@ func loadPlain(folder fs.FS, provider string) (scenario.Scenario, error) {
 	if _, reserved := step.Files[scenario.VersionsFile]; config.Delete("terraform") || configured || reserved {
 		step.Files = hcledit.WithConfig(step.Files, config)
 	}
-	return scenario.Scenario{Format: scenario.Format, Provider: provider, Steps: []scenario.Step{step}, Symptom: scenario.Symptom{Kind: scenario.PerpetualDiff}}, nil
+	return scenario.Scenario{
+		Format: scenario.Format, Provider: provider, Pins: companionPins(provider, config),
+		Steps: []scenario.Step{step}, Symptom: scenario.Symptom{Kind: scenario.PerpetualDiff},
+	}, nil
 }
 
-// providerOf returns the one provider that a configuration is about. Small helpers count only where there is no other.
+// providerOf returns the one provider that a configuration is about. Small helpers
+// count only where there is no other, and a companion only without the one it accompanies.
 func providerOf(config *hcledit.Node) (string, error) {
 	all := slices.DeleteFunc(hcledit.Steps{config}.Providers(), func(name string) bool { return name == "terraform" })
-	names := slices.DeleteFunc(slices.Clone(all), func(name string) bool { return helperVersions["hashicorp/"+name] != "" })
+	names := slices.DeleteFunc(slices.Clone(all), func(name string) bool {
+		accompanies := func(other string) bool { return companions["hashicorp/"+other]["hashicorp/"+name] != "" }
+		return helperVersions["hashicorp/"+name] != "" || slices.ContainsFunc(all, accompanies)
+	})
 	if len(names) == 0 {
 		names = all
 	}
