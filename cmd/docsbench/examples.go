@@ -21,6 +21,14 @@ var (
 	providerBlock = regexp.MustCompile(`(?m)^provider "azurerm"`)
 )
 
+var failedOpen = regexp.MustCompile(`open (\S+): no such file or directory`)
+
+// opensOwnFile reports whether a run failed at a file that the example itself names.
+func (e example) opensOwnFile(reason string) bool {
+	m := failedOpen.FindStringSubmatch(reason)
+	return m != nil && strings.Contains(e.config, m[1]+`"`)
+}
+
 // draw returns the folder's examples in the order that the seed gives, less those
 // that read a local file or are named in skip.
 func draw(folder string, seed uint64, skip []string) ([]example, error) {

@@ -32,3 +32,10 @@ func TestDrawRepeatsAndLeavesOut(t *testing.T) {
 	_, err = draw(t.TempDir(), 1, nil)
 	require.ErrorContains(t, err, "website/docs/r")
 }
+
+func TestOnlyAFileThatTheExampleNamesExcusesIt(t *testing.T) {
+	e := example{config: `resource "azurerm_thing" "a" { source = "data.csv" }`}
+	require.True(t, e.opensOwnFile("Step 1 failed: opening: open data.csv: no such file or directory."))
+	require.False(t, e.opensOwnFile("Step 1 failed: open /etc/resolv.conf: no such file or directory."))
+	require.False(t, e.opensOwnFile("Step 1 failed: data.csv was not found."))
+}

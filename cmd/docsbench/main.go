@@ -5,28 +5,19 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"flag"
 	"fmt"
 	"log"
 	"os"
-	"os/exec"
-	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/runner"
 	"github.com/reprodesk/reprodesk/internal/sandbox"
-	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/toolchain"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 )
-
-const provider = "hashicorp/azurerm"
 
 var (
 	docs     = flag.String("docs", "", "the provider's website/docs/r folder")
@@ -38,8 +29,11 @@ var (
 	parallel = flag.Int("parallel", 8, "runs at once; each takes 600 MB, and mostly sleeps")
 )
 
-// invalid marks an example that does not pass validate, and so is not counted.
-const invalid verdict.Kind = "invalid"
+// An example is not counted if it does not pass validate, or needs a local file.
+const (
+	invalid   verdict.Kind = "invalid"
+	needsFile verdict.Kind = "needs_file"
+)
 
 func main() {
 	sandbox.Init()
@@ -81,14 +75,14 @@ func measure(ctx context.Context) error {
 		}
 		for _, kind := range kinds {
 			counts[kind]++
-			if kind != invalid {
+			if kind != invalid && kind != needsFile {
 				valid++
 			}
 		}
 	}
 	good := counts[verdict.NotAffected]
-	fmt.Printf("%d of %d not_affected (%d%%); %d affected, %d untestable; %d more did not pass validate\n",
-		good, valid, 100*good/max(valid, 1), counts[verdict.Affected], counts[verdict.Untestable], counts[invalid])
+	fmt.Printf("%d of %d not_affected (%d%%); %d affected, %d untestable; not counted: %d did not pass validate, %d opened a local file\n",
+		good, valid, 100*good/max(valid, 1), counts[verdict.Affected], counts[verdict.Untestable], counts[invalid], counts[needsFile])
 	return nil
 }
 
@@ -108,55 +102,4 @@ func tryAll(ctx context.Context, validator *runner.Runner, examples []example) (
 		})
 	}
 	return kinds, group.Wait()
-}
-
-var declared = regexp.MustCompile(`(?m)^(?:resource|data) "([a-z0-9]+)_`)
-
-func try(ctx context.Context, validator *runner.Runner, e example) (verdict.Kind, string, error) {
-	kind, reason := run(ctx, e)
-	// An example with a second provider cannot be validated alone, and counts.
-	others := slices.ContainsFunc(declared.FindAllStringSubmatch(e.config, -1), func(m []string) bool { return m[1] != "azurerm" })
-	if kind != verdict.Untestable || others {
-		return kind, reason, nil
-	}
-	steps, err := validator.Validate(ctx, runner.Request{Version: *release, Scenario: scenario.Scenario{
-		Format: scenario.Format, Provider: provider, Symptom: scenario.Symptom{Kind: scenario.PerpetualDiff},
-		Steps: []scenario.Step{{Action: scenario.Apply, Files: map[string]string{scenario.MainFile: e.config}}},
-	}})
-	if err != nil {
-		return "", "", err
-	}
-	if errs := (record.Command{Diagnostics: steps[0]}).Errors(); len(errs) > 0 {
-		return invalid, strings.Join(strings.Fields(errs[0].Summary), " "), nil
-	}
-	return kind, reason, nil
-}
-
-// run gives an example to `reprodesk run`. Whatever keeps it from a verdict makes it untestable.
-func run(ctx context.Context, e example) (verdict.Kind, string) {
-	folder, err := os.MkdirTemp("", "docsbench")
-	if err != nil {
-		return verdict.Untestable, err.Error()
-	}
-	defer func() { _ = os.RemoveAll(folder) }()
-	if err := os.WriteFile(filepath.Join(folder, scenario.MainFile), []byte(e.config), 0o600); err != nil {
-		return verdict.Untestable, err.Error()
-	}
-	var progress strings.Builder
-	cmd := exec.CommandContext(ctx, *binary, "run", folder, "--json", "--provider", provider, "--versions", *release) //nolint:gosec // the user's own flags
-	cmd.Stderr = &progress
-	output, err := cmd.Output()
-	var result struct {
-		Versions []struct {
-			Verdict verdict.Kind
-			Reason  string
-		}
-	}
-	if err != nil || json.Unmarshal(output, &result) != nil || len(result.Versions) != 1 {
-		return verdict.Untestable, fmt.Sprint(err, " ", strings.Join(strings.Fields(progress.String()), " "))
-	}
-	if result.Versions[0].Verdict == verdict.NotAffected {
-		return verdict.NotAffected, ""
-	}
-	return result.Versions[0].Verdict, result.Versions[0].Reason
 }
