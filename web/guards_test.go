@@ -159,5 +159,8 @@ func TestBadRequestsNameTheirCause(t *testing.T) {
 		require.Contains(t, page.text(), want)
 		require.True(t, page.StatusCode >= 400 && page.StatusCode < 500, want)
 	}
+	asJSON := admin.get("/issues/1/fixed?version=latest&format=json")
+	require.Equal(t, "application/problem+json", asJSON.Header.Get("Content-Type"))
+	require.Regexp(t, `"detail":".*is not a version`, asJSON.body)
 	require.Equal(t, "/issues/2", admin.submit(form, "/import", "text", report).Request.URL.Path)
 }

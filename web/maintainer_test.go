@@ -25,6 +25,8 @@ func TestAMaintainerCorrectsAndRedoes(t *testing.T) {
 		require.Contains(t, page.text(), want)
 	}
 
+	require.Regexp(t, `(?s)data-copy="\*\*Reproduced.\*\* Fixed in 3.5.1.*\| 3.5.0 \| affected \|.*random_password`, page.body, "the reply")
+
 	t.Log("downloads")
 	config := d.get("/issues/1/file?step=1&name=main.tf").body
 	require.Contains(t, config, `resource "random_password" "long"`)

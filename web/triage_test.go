@@ -12,8 +12,8 @@ import (
 	"github.com/reprodesk/reprodesk/internal/thread"
 )
 
-// withTwins returns a signed-in visitor of a desk with no workers, where issue 2 repeats issue 1.
-func withTwins(t *testing.T) *visitor {
+// withTwoAlike returns a signed-in visitor of a desk with no workers, where issue 2 repeats issue 1.
+func withTwoAlike(t *testing.T) *visitor {
 	t.Helper()
 	v := visit(t, storetest.New(t)).signIn("maintainer")
 	put(t, v.store, report, thread.Post{Author: "maintainer", Association: "MEMBER", Text: "This has been released in v3.5.1 of the provider."})
@@ -36,7 +36,7 @@ func (v *visitor) finds(query string) int {
 }
 
 func TestTriageInBulkWithUndo(t *testing.T) {
-	v := withTwins(t)
+	v := withTwoAlike(t)
 	accepted := v.decide("1 2", "do", "accept")
 	require.Equal(t, []int{0, 2, 2}, []int{v.finds("queue:new"), v.finds("is:accepted is:open"), v.finds("")})
 
@@ -65,7 +65,7 @@ func TestTriageInBulkWithUndo(t *testing.T) {
 }
 
 func TestDuplicates(t *testing.T) {
-	v := withTwins(t)
+	v := withTwoAlike(t)
 	require.Regexp(t, "May be the same bug.*Long passwords.*Claimed in 3.5.1.*the same error", v.get("/issues/2").text())
 	for of, want := range map[string]string{"report 2": "of itself", "#99": "has no issue", "that one": "names no issue"} {
 		require.Contains(t, v.decide("2", "do", "duplicate", "of", of).text(), want)
@@ -81,7 +81,7 @@ func TestDuplicates(t *testing.T) {
 }
 
 func TestNotesViewsAndFacets(t *testing.T) {
-	v := withTwins(t)
+	v := withTwoAlike(t)
 	stranger := visit(t, v.store)
 	noted := v.submit(v.get("/issues/1"), "/issues/1/notes", "text", "Ask legal <first>")
 	require.Contains(t, noted.text(), "Ask legal <first>")
@@ -97,7 +97,7 @@ func TestNotesViewsAndFacets(t *testing.T) {
 }
 
 func TestWhatChangedSinceTheLastVisit(t *testing.T) {
-	v := withTwins(t)
+	v := withTwoAlike(t)
 	_, err := v.store.Pool.Exec(t.Context(), `UPDATE visits SET last_at = now() - interval '1 day';
 		UPDATE bugs SET changed_at = now() - interval '2 days' WHERE id = 1`)
 	require.NoError(t, err)
@@ -108,7 +108,7 @@ func TestWhatChangedSinceTheLastVisit(t *testing.T) {
 }
 
 func TestACorrectionOutlastsTheNextReading(t *testing.T) {
-	v := withTwins(t)
+	v := withTwoAlike(t)
 	form := v.get("/issues/1/facts")
 	refused := v.submit(form, "/issues/1/facts", "reported_version", "latest")
 	require.Contains(t, refused.text(), "is not a version")
@@ -121,13 +121,14 @@ func TestACorrectionOutlastsTheNextReading(t *testing.T) {
 }
 
 func TestWorkersAndInsights(t *testing.T) {
-	v := withTwins(t)
+	v := withTwoAlike(t)
 	_, err := v.store.Pool.Exec(t.Context(), `
 		UPDATE river_job SET state = 'discarded', finalized_at = now(), attempt = 6, errors = ARRAY['{"error": "the disk is full"}'::jsonb] WHERE id = 1;
-		UPDATE bugs SET work = 'failed' WHERE id = 1`)
+		UPDATE bugs SET work = 'failed', progress = 'out of room' WHERE id = 1`)
 	require.NoError(t, err)
 	page := v.get("/workers")
 	require.Regexp(t, "Failed ?1.*Long passwords.*the disk is full.*Waiting ?1.*Hash error", page.text())
+	require.Contains(t, v.get("/issues/1").text(), "out of room")
 	v.submit(page, "/jobs/1/retry")
 	require.Equal(t, 2, v.finds("job:queued"))
 	require.Regexp(t, "No job has failed.*Waiting ?1", v.submit(page, "/jobs/2/cancel").text())

@@ -19,6 +19,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/thread"
 	"github.com/reprodesk/reprodesk/web/api"
+	"github.com/reprodesk/reprodesk/web/api/client"
 )
 
 // deskFlags say which of a desk's scenarios `check --server` runs, and under what it reports.
@@ -28,7 +29,7 @@ type deskFlags struct {
 	resources                                         []string
 
 	number int32
-	client api.Client
+	client client.Client
 }
 
 func (d *deskFlags) add(cmd *cobra.Command) {
@@ -81,11 +82,11 @@ func (d *deskFlags) readPullRequest() (string, error) {
 }
 
 // selection settles what to ask the desk for. It adds the issues that the pull request closes to the fixes.
-func (f *checkFlags) selection() (api.Selection, error) {
+func (f *checkFlags) selection() (client.Selection, error) {
 	d := &f.desk
 	text, err := d.readPullRequest()
 	if err != nil {
-		return api.Selection{}, err
+		return client.Selection{}, err
 	}
 	for _, name := range []string{d.repository, filepath.Base(f.binary)} {
 		if d.provider == "" && strings.Contains(name, "terraform-provider-") {
@@ -93,9 +94,9 @@ func (f *checkFlags) selection() (api.Selection, error) {
 		}
 	}
 	if d.provider, err = scenario.ParseProvider(d.provider); err != nil {
-		return api.Selection{}, fmt.Errorf("name the provider with --provider: %w", err)
+		return client.Selection{}, fmt.Errorf("name the provider with --provider: %w", err)
 	}
-	s := api.Selection{Provider: d.provider, Repository: d.repository, Numbers: d.issues, Resources: append(survey.ResourceTypes(d.provider, text), d.resources...)}
+	s := client.Selection{Provider: d.provider, Repository: d.repository, Numbers: d.issues, Resources: append(survey.ResourceTypes(d.provider, text), d.resources...)}
 	for _, number := range github.Closes(text, d.repository) {
 		f.fixes = append(f.fixes, fmt.Sprint(number))
 	}
@@ -126,7 +127,7 @@ func (f *checkFlags) fetchScenarios(cmd *cobra.Command) ([]savedScenario, error)
 	if err != nil || (f.desk.pullRequest != "" && len(selection.Numbers)+len(selection.Resources) == 0) {
 		return nil, err
 	}
-	f.desk.client = api.Client{URL: f.desk.server, Token: strings.TrimSpace(os.Getenv("REPRODESK_API_TOKEN"))}
+	f.desk.client = client.Client{URL: f.desk.server, Token: strings.TrimSpace(os.Getenv("REPRODESK_API_TOKEN"))}
 	fetched, err := f.desk.client.Scenarios(cmd.Context(), selection)
 	var found []savedScenario
 	for _, s := range fetched {

@@ -70,6 +70,13 @@ func TestAPullRequestIsCheckedAgainstADesk(t *testing.T) {
 	require.NotContains(t, page, fork)
 	require.Contains(t, page, "Fixed in 3.5.1", "a check changes no fix status")
 
+	// A check that cannot see the bugs must not pass for want of any.
+	_, err = s.Pool.Exec(t.Context(), "UPDATE repositories SET private = true")
+	require.NoError(t, err)
+	for _, token := range []string{"", token} {
+		want(1, "has no repository "+repository+", or it is private and needs a token with the scope private", token, check("3.5.0", bad, "Fixes #7")...)
+	}
+
 	want(0, `1 +provider-ci +check +[\d-]{10} +[\d-]{10}`, "", "token", "list")
 	want(0, "Token 1 is revoked", "", "token", "revoke", "1")
 	want(1, "no token has the id", "", "token", "revoke", "2")

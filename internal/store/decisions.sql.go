@@ -5,7 +5,6 @@ package store
 
 import (
 	"context"
-	"time"
 )
 
 const addDecided = `-- name: AddDecided :exec
@@ -119,34 +118,35 @@ func (q *Queries) MarkUndone(ctx context.Context, arg MarkUndoneParams) (int64, 
 }
 
 const recentDecisions = `-- name: RecentDecisions :many
-SELECT decisions.id, decisions.actor, decisions.text, decisions.undone_by, decisions.created_at, issues.id AS issue_id, issues.number, issues.title
-FROM (SELECT id, actor, text, undone_by, created_at FROM decisions d WHERE d.id < $1 AND EXISTS (SELECT 1 FROM decided x JOIN issues i USING (bug_id) WHERE x.decision_id = d.id)
-    ORDER BY d.id DESC LIMIT $2) decisions
-JOIN decided ON decision_id = decisions.id
-JOIN issues ON issues.bug_id = decided.bug_id
-WHERE $3::boolean OR NOT EXISTS (SELECT 1 FROM repositories r WHERE r.id = repository_id AND r.private)
-ORDER BY decisions.id DESC, issues.id
+WITH visible AS NOT MATERIALIZED (
+    SELECT decided.decision_id, issues.id AS issue_id, issues.number, issues.title
+    FROM decided JOIN issues USING (bug_id) LEFT JOIN repositories r ON r.id = repository_id
+    WHERE $3::boolean OR r.private IS NOT TRUE
+)
+SELECT decisions.id, decisions.actor, decisions.text, decisions.undone_by, decisions.created_at, visible.issue_id, visible.number, visible.title
+FROM decisions JOIN visible ON visible.decision_id = decisions.id
+WHERE decisions.id IN (
+    SELECT d.id FROM decisions d WHERE d.id < $1 AND EXISTS (SELECT FROM visible v WHERE v.decision_id = d.id)
+    ORDER BY d.id DESC LIMIT $2)
+ORDER BY decisions.id DESC, visible.issue_id
 `
 
 type RecentDecisionsParams struct {
-	Before   int64
-	PageSize int32
-	Private  bool
+	Before  int64
+	Most    int32
+	Private bool
 }
 
 type RecentDecisionsRow struct {
-	ID        int64
-	Actor     string
-	Text      string
-	UndoneBy  string
-	CreatedAt time.Time
-	IssueID   int64
-	Number    int32
-	Title     string
+	Decision Decision
+	IssueID  int64
+	Number   int32
+	Title    string
 }
 
+// The limit counts only decisions with an issue that the reader may see, so a short page is the last.
 func (q *Queries) RecentDecisions(ctx context.Context, arg RecentDecisionsParams) ([]RecentDecisionsRow, error) {
-	rows, err := q.db.Query(ctx, recentDecisions, arg.Before, arg.PageSize, arg.Private)
+	rows, err := q.db.Query(ctx, recentDecisions, arg.Before, arg.Most, arg.Private)
 	if err != nil {
 		return nil, err
 	}
@@ -155,11 +155,11 @@ func (q *Queries) RecentDecisions(ctx context.Context, arg RecentDecisionsParams
 	for rows.Next() {
 		var i RecentDecisionsRow
 		if err := rows.Scan(
-			&i.ID,
-			&i.Actor,
-			&i.Text,
-			&i.UndoneBy,
-			&i.CreatedAt,
+			&i.Decision.ID,
+			&i.Decision.Actor,
+			&i.Decision.Text,
+			&i.Decision.UndoneBy,
+			&i.Decision.CreatedAt,
 			&i.IssueID,
 			&i.Number,
 			&i.Title,

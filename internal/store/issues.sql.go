@@ -60,8 +60,14 @@ func (q *Queries) CreateIssue(ctx context.Context, arg CreateIssueParams) (Issue
 }
 
 const duplicatesOfIssue = `-- name: DuplicatesOfIssue :many
-SELECT issues.id, number, title FROM issues JOIN bugs ON bugs.id = bug_id WHERE duplicate_of = $1::bigint ORDER BY issues.id
+SELECT issues.id, number, title FROM issues JOIN bugs ON bugs.id = bug_id LEFT JOIN repositories r ON r.id = repository_id
+WHERE duplicate_of = $1::bigint AND (r.private IS NOT TRUE OR r.id = $2::bigint) ORDER BY issues.id
 `
+
+type DuplicatesOfIssueParams struct {
+	IssueID      int64
+	RepositoryID int64
+}
 
 type DuplicatesOfIssueRow struct {
 	ID     int64
@@ -69,8 +75,9 @@ type DuplicatesOfIssueRow struct {
 	Title  string
 }
 
-func (q *Queries) DuplicatesOfIssue(ctx context.Context, issueID int64) ([]DuplicatesOfIssueRow, error) {
-	rows, err := q.db.Query(ctx, duplicatesOfIssue, issueID)
+// Those that all readers of the issue, which is in that repository, may read too.
+func (q *Queries) DuplicatesOfIssue(ctx context.Context, arg DuplicatesOfIssueParams) ([]DuplicatesOfIssueRow, error) {
+	rows, err := q.db.Query(ctx, duplicatesOfIssue, arg.IssueID, arg.RepositoryID)
 	if err != nil {
 		return nil, err
 	}

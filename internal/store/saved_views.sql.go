@@ -7,13 +7,16 @@ import (
 	"context"
 )
 
-const deleteView = `-- name: DeleteView :exec
+const deleteView = `-- name: DeleteView :execrows
 DELETE FROM saved_views WHERE name = $1
 `
 
-func (q *Queries) DeleteView(ctx context.Context, name string) error {
-	_, err := q.db.Exec(ctx, deleteView, name)
-	return err
+func (q *Queries) DeleteView(ctx context.Context, name string) (int64, error) {
+	result, err := q.db.Exec(ctx, deleteView, name)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
 }
 
 const saveView = `-- name: SaveView :exec

@@ -1,16 +1,13 @@
 package api
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"math"
 	"net/http"
 	"time"
 
 	"github.com/reprodesk/reprodesk/internal/desk/access"
 	"github.com/reprodesk/reprodesk/internal/desk/backlog"
-	"github.com/reprodesk/reprodesk/internal/desk/follow"
 	"github.com/reprodesk/reprodesk/internal/store"
 )
 
@@ -22,14 +19,6 @@ func (s *Server) backlogRoutes() {
 	route(s, tag, operation{method: post, path: path + "/accept", id: "accept_backlog", scope: access.Admin, summary: "Start running the old issues"}, s.acceptBacklog)
 	route(s, tag, operation{method: post, path: path + "/pause", id: "pause_backlog", scope: access.Admin, summary: "Pause the backlog"}, s.pauseBacklog(true))
 	route(s, tag, operation{method: post, path: path + "/resume", id: "resume_backlog", scope: access.Admin, summary: "Resume the backlog"}, s.pauseBacklog(false))
-	route(s, tag, operation{method: http.MethodGet, path: "/deliveries", id: "list_deliveries", scope: access.Admin, summary: "List the webhook's deliveries, newest first"}, s.listDeliveries)
-	route(s, tag, operation{method: post, path: "/deliveries/{delivery}/replay", id: "replay_delivery", scope: access.Admin, summary: "Apply a delivery again"},
-		func(ctx context.Context, in *struct {
-			ID int64 `path:"delivery"`
-		},
-		) (*none, error) {
-			return nil, follow.Replay(ctx, s.Store, in.ID)
-		})
 }
 
 type backlogStatus struct {
@@ -90,27 +79,4 @@ func (s *Server) pauseBacklog(paused bool) func(context.Context, *OnRepository) 
 	return func(ctx context.Context, in *OnRepository) (*none, error) {
 		return nil, s.manage(ctx, *in, func(r store.Repository) error { return backlog.SetPaused(ctx, s.Store, r.ID, paused) })
 	}
-}
-
-type delivery struct {
-	ID         int64     `json:"id"`
-	GUID       string    `json:"guid" doc:"GitHub's."`
-	Event      string    `json:"event"`
-	Action     string    `json:"action,omitempty"`
-	Subject    string    `json:"subject,omitempty"`
-	State      string    `json:"state" doc:"One of queued, applied, ignored, failed."`
-	Result     string    `json:"result,omitempty"`
-	ReceivedAt time.Time `json:"received_at"`
-}
-
-func (s *Server) listDeliveries(ctx context.Context, in *struct {
-	State string `query:"state" enum:"queued,applied,ignored,failed"`
-	Paging
-},
-) (*reply[Page[delivery]], error) {
-	return paged(in.Paging, "deliveries", func(before, most int64) ([]store.RecentDeliveriesRow, error) {
-		return s.Store.RecentDeliveries(ctx, store.RecentDeliveriesParams{Before: cmp.Or(before, math.MaxInt64), State: in.State, Most: int32(most)})
-	}, func(d store.RecentDeliveriesRow) (int64, delivery) {
-		return d.ID, delivery{d.ID, d.Guid, d.Event, d.Action, d.Subject, string(d.State), d.Result, d.ReceivedAt}
-	})
 }

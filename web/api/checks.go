@@ -2,8 +2,12 @@ package api
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"net/http"
 	"time"
+
+	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/reprodesk/reprodesk/internal/desk/access"
 	"github.com/reprodesk/reprodesk/internal/desk/checks"
@@ -17,7 +21,8 @@ func (s *Server) checkRoutes() {
 	const tag = "Checks"
 	route(s, tag, operation{
 		method: http.MethodGet, path: "/providers/{namespace}/{name}/scenarios", id: "list_scenarios", summary: "List the scenarios to check a build with",
-		about: "Those of the reproduced bugs that have no ruling, for any of the issues and resources that are named. With none named, all of them.",
+		about: "Those of the reproduced bugs that have no ruling, for any of the issues and resources that are named. With none named, all of them. " +
+			"The answer is 404, and no empty list, where you can see no such repository or, with none named, no issue of the provider.",
 	}, s.listScenarios)
 	route(s, tag, operation{
 		method: http.MethodPost, path: "/checks", id: "report_checks", scope: access.Check, summary: "Report what a commit does to some bugs",
@@ -45,6 +50,9 @@ type scenariosRequest struct {
 }
 
 func (s *Server) listScenarios(ctx context.Context, in *scenariosRequest) (*reply[Page[IssueScenario]], error) {
+	if err := s.seesSource(ctx, in); err != nil {
+		return nil, err
+	}
 	return paged(in.Paging, "scenarios", func(after, most int64) (found []IssueScenario, err error) {
 		rows, err := s.Store.ScenariosToCheck(ctx, store.ScenariosToCheckParams{
 			Provider: in.address(), Repository: thread.Clean(in.Repository), Numbers: in.Numbers, Resources: each(in.Resources, thread.Clean),
@@ -59,6 +67,22 @@ func (s *Server) listScenarios(ctx context.Context, in *scenariosRequest) (*repl
 		}
 		return found, err
 	}, func(found IssueScenario) (int64, IssueScenario) { return found.IssueID, found })
+}
+
+// seesSource keeps a check that cannot see the bugs from passing for want of any.
+// What is private gets the same answer as what is not there.
+func (s *Server) seesSource(ctx context.Context, in *scenariosRequest) (err error) {
+	missing := fmt.Sprintf("repository %.150s", thread.Clean(in.Repository))
+	if in.Repository != "" {
+		_, err = s.openRepository(ctx, thread.Clean(in.Repository))
+	} else {
+		missing = fmt.Sprintf("issue of %.150s", in.address())
+		_, err = s.scope(ctx, in.OnProvider).Issues(ctx)
+	}
+	if errors.Is(err, store.ErrNotFound) {
+		return huma.Error404NotFound("This desk has no " + missing + ", or it is private and needs a token with the scope private.")
+	}
+	return err
 }
 
 // CheckReport is one commit's results.

@@ -35,7 +35,7 @@ func TestETags(t *testing.T) {
 	d.put("acme/open", 1, "A bug")
 	tag := d.get("/issues/1").header.Get("ETag")
 	require.Empty(t, d.want(304, "GET", "/issues/1", nil, "If-None-Match", `"other", W/`+tag).body)
-	d.want(200, "POST", "/decisions", object{"issues": []int{1}, "do": "accept"})
+	d.want(200, "POST", "/decisions", object{"issue_ids": []int{1}, "do": "accept"})
 	require.NotEqual(t, tag, d.want(200, "GET", "/issues/1", nil, "If-None-Match", tag).header.Get("ETag"))
 }
 

@@ -24,44 +24,33 @@ func (s *Server) decisionRoutes() {
 		) (*none, error) {
 			return nil, triage.Undo(ctx, s.Store, callerOf(ctx).Name(), in.ID) // the scope includes private
 		})
-	route(s, tag, operation{method: http.MethodGet, path: "/issues/{id}/notes", id: "list_notes", scope: access.Triage, summary: "List the maintainers' notes"}, s.listNotes)
-	action(s, operation{method: http.MethodPost, path: "/notes", id: "add_note", summary: "Leave a note for maintainers"},
-		func(ctx context.Context, h triage.Hand, in newNote) error { return h.AddNote(ctx, in.Text) })
-	route(s, tag, operation{method: http.MethodDelete, path: "/issues/{id}/notes/{note}", id: "delete_note", scope: access.Triage, summary: "Delete a note of your own"},
-		func(ctx context.Context, in *struct {
-			OnIssue
-			Note int64 `path:"note"`
-		},
-		) (*reply[Issue], error) {
-			return s.act(ctx, in.ID, func(h triage.Hand) error { return h.DeleteNote(ctx, in.Note) })
-		})
 }
 
 type newDecision struct {
-	Issues   []int64      `json:"issues" minItems:"1" maxItems:"200" doc:"Their ids."`
-	Do       triage.Verb  `json:"do" enum:"accept,snooze,assign,rule,duplicate,restore"`
-	Days     int          `json:"days,omitempty" doc:"For snooze."`
-	Assignee string       `json:"assignee,omitempty" doc:"For assign. With none, it unassigns."`
-	Ruling   store.Ruling `json:"ruling,omitempty" doc:"For rule: by_design, user_error, upstream or wont_fix."`
-	Of       int64        `json:"of,omitempty" doc:"For duplicate: the id of the issue that they repeat."`
-	Note     string       `json:"note,omitempty" doc:"For rule and duplicate."`
+	IssueIDs    []int64      `json:"issue_ids" minItems:"1" maxItems:"200"`
+	Do          triage.Verb  `json:"do" enum:"accept,snooze,assign,rule,duplicate,restore"`
+	Days        int          `json:"days,omitempty" doc:"For snooze."`
+	Assignee    string       `json:"assignee,omitempty" doc:"For assign. With none, it unassigns."`
+	Ruling      store.Ruling `json:"ruling,omitempty" doc:"For rule: by_design, user_error, upstream or wont_fix."`
+	DuplicateOf int64        `json:"duplicate_of,omitempty" doc:"For duplicate: the id of the issue that they repeat."`
+	Note        string       `json:"note,omitempty" doc:"For rule and duplicate."`
 }
 
-type decision struct {
+type decisionResult struct {
 	ID int64 `json:"id,omitempty" doc:"For undo_decision. Left out where nothing had to change."`
 }
 
-func (s *Server) decide(ctx context.Context, in *struct{ Body newDecision }) (*reply[decision], error) {
+func (s *Server) decide(ctx context.Context, in *struct{ Body newDecision }) (*reply[decisionResult], error) {
 	d := triage.Decision{Do: in.Body.Do, Days: in.Body.Days, Assignee: in.Body.Assignee, Ruling: in.Body.Ruling, Note: in.Body.Note}
-	if in.Body.Of != 0 {
-		original, err := s.open(ctx, in.Body.Of)
+	if in.Body.DuplicateOf != 0 {
+		original, err := s.open(ctx, in.Body.DuplicateOf)
 		if err != nil {
 			return nil, err
 		}
 		d.Of = &original
 	}
 	var subjects []triage.Subject
-	for _, id := range in.Body.Issues {
+	for _, id := range in.Body.IssueIDs {
 		subject, err := s.open(ctx, id)
 		if err != nil {
 			return nil, err
@@ -69,25 +58,29 @@ func (s *Server) decide(ctx context.Context, in *struct{ Body newDecision }) (*r
 		subjects = append(subjects, subject)
 	}
 	id, err := triage.Decide(ctx, s.Store, callerOf(ctx).Name(), subjects, d)
-	return answer(decision{id}, err)
+	return answer(decisionResult{id}, err)
 }
 
-type newNote struct {
-	Text string `json:"text"`
+type decision struct {
+	ID        int64          `json:"id" doc:"For undo_decision."`
+	Actor     string         `json:"actor"`
+	Text      string         `json:"text"`
+	UndoneBy  string         `json:"undone_by,omitempty"`
+	CreatedAt time.Time      `json:"created_at"`
+	Issues    []decidedIssue `json:"issues"`
 }
 
-type note struct {
-	ID        int64     `json:"id"`
-	Author    string    `json:"author"`
-	Text      string    `json:"text"`
-	CreatedAt time.Time `json:"created_at"`
+type decidedIssue struct {
+	ID     int64  `json:"issue_id"`
+	Number int32  `json:"number,omitempty"`
+	Title  string `json:"title"`
 }
 
-func (s *Server) listNotes(ctx context.Context, in *OnIssue) (*reply[list[note]], error) {
-	subject, err := s.open(ctx, in.ID)
-	if err != nil {
-		return nil, err
-	}
-	notes, err := s.Store.NotesOfBug(ctx, subject.Bug.ID)
-	return listed(notes, err, func(n store.Note) note { return note{n.ID, n.Author, n.Text, n.CreatedAt} })
+func (s *Server) listDecisions(ctx context.Context, in *struct{ Paging }) (*reply[Page[decision]], error) {
+	return paged(in.Paging, "decisions", func(before, most int64) ([]triage.Act, error) {
+		return triage.Activity(ctx, s.Store, before, int32(most), seesPrivate(ctx))
+	}, func(a triage.Act) (int64, decision) {
+		issues := each(a.Issues, func(i triage.NamedIssue) decidedIssue { return decidedIssue(i) })
+		return a.ID, decision{a.ID, a.Actor, a.Text, a.UndoneBy, a.CreatedAt, issues}
+	})
 }

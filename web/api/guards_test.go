@@ -16,6 +16,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 	"github.com/reprodesk/reprodesk/web/api"
+	"github.com/reprodesk/reprodesk/web/pages"
 )
 
 // address fills an operation's path in, so that routes added later are tested too.
@@ -67,7 +68,7 @@ func TestAPrivateRepositoryShowsOnNoRoute(t *testing.T) {
 		}
 		seen := admin.get(address(o))
 		for _, caller := range []desk{d, outsider} {
-			if strings.Contains(o.Path, "{") && o.ID != "list_scenarios" {
+			if strings.Contains(o.Path, "{") {
 				caller.want(404, o.Method, address(o), nil)
 			} else {
 				body := caller.get(address(o)).body
@@ -151,7 +152,7 @@ func TestBadRequests(t *testing.T) {
 		{404, "DELETE /issues/1", nil, "no such method"},
 		{404, "GET /issues/99", nil, "no such thing"},
 		{404, "GET /issues/1/scenario", nil, "no scenario"},
-		{404, "GET /issues/1/export/zip", nil, "no scenario"},
+		{404, "GET /issues/1/export/scenario.zip", nil, "no scenario"},
 		{404, "GET /repositories/a%00/b%ff/issues/1", nil, "no such thing"},
 		{422, "GET /issues/one", nil, "path.id"},
 		{422, "GET /issues?query=x", nil, "query.query"},
@@ -172,6 +173,7 @@ func TestBadRequests(t *testing.T) {
 		{422, "POST /issues/1/proposals", proposal(applying("resource \"a_b\" \"c\" {\n provisioner \"local-exec\" {}\n}\n")), "provisioner"},
 		{422, "POST /issues/1/proposals", proposal(object{"steps": []object{{"action": "apply", "files": object{"../x": ""}}}}), "plain relative path"},
 		{409, "PUT /issues/1/scenario", object{"scenario": applying(""), "base_revision": 7}, "now revision 0"},
+		{422, "PUT /issues/1/scenario", object{"scenario": applying(""), "base_revision": 0, "versions": []string{"newest"}}, "newest"},
 		{422, "PUT /issues/1/corrections", object{"reported_version": "old"}, "old"},
 		{422, "POST /checks", object{"commit": "main", "against": "1.0.0", "results": []object{}}, "body.commit"},
 	} {
@@ -207,7 +209,8 @@ func TestProposalsThatWait(t *testing.T) {
 
 func TestAReportSpeaksForNobodyElse(t *testing.T) {
 	d := openDesk(t, unlimited)
-	imported := d.as("maintainer", "triage").want(202, "POST", "/imports", object{"text": "# Title\n\n" + report})
+	d.as("maintainer", "triage").want(403, "POST", "/imports", object{"text": "# Title\n\n" + report})
+	imported := d.as("admin", "admin").want(202, "POST", "/imports", object{"text": "# Title\n\n" + report})
 	text := d.get("/issues/1/thread").at("posts.0.text")
 	bot := d.as("bot", "propose")
 	posted := bot.want(202, "POST", "/reports", object{"title": imported.at("title"), "body": text})
@@ -217,4 +220,28 @@ func TestAReportSpeaksForNobodyElse(t *testing.T) {
 	bot.want(202, "POST", "/reports", object{"title": "Mine\x00", "body": report + "\nThis has been fixed in v3.6.0."})
 	require.False(t, slices.Contains([]string{"maintainer", "bot"}, d.get("/issues/3/claims").at("items.0.role")))
 	require.Equal(t, `["Mine","queued"]`, d.get("/issues/3").at("[title,work,outcome,fixed_in]"))
+}
+
+func TestACheckThatCannotSeeARepositoryIsTold(t *testing.T) {
+	d := openDesk(t, unlimited)
+	const path = "/providers/hashicorp/random/scenarios?numbers=1&repository="
+	d.put("acme/open", 1, "A bug")
+	absent := d.want(404, "GET", path+"acme/secret", nil)
+	d.put("acme/secret", 1, "A secret bug")
+	require.Equal(t, absent.body, d.want(404, "GET", path+"acme/secret", nil).body)
+	require.Equal(t, absent.body, d.as("ci", "check").want(404, "GET", path+"acme/secret", nil).body)
+	d.as("ci", "check", "private").get(path + "acme/secret")
+	require.Equal(t, "[]", d.get(path+"ACME/open").at("items"), "a repository with nothing reproduced is no fault")
+}
+
+func TestWhyAJobFailedIsForMaintainers(t *testing.T) {
+	d := openDesk(t, unlimited, func(p *pages.Pages) { p.Sessions.Open = false })
+	d.put("acme/open", 1, "A bug")
+	for _, work := range []string{"failed", "queued"} {
+		d.sql("UPDATE bugs SET work = '" + work + "', progress = 'open /srv/desk/cache: no space'")
+		for _, path := range []string{"/issues/1", "/issues", "/changes", "//", "//issues/1", "//issues/1/progress"} {
+			require.NotContains(t, d.as("bot", "propose").get(path).body, "/srv/desk", path)
+		}
+		require.Contains(t, d.as("maintainer", "triage").get("/issues/1").at("progress"), "/srv/desk")
+	}
 }

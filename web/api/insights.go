@@ -34,6 +34,6 @@ func (s *Server) getInsights(ctx context.Context, in *struct {
 	seconds := func(d time.Duration) int64 { return int64(d.Seconds()) }
 	return answer(insights{
 		sum.Bugs, sum.Judged, sum.Reproduced, each(sum.Outcomes, count), each(sum.Resources, count), each(sum.Obstacles, count),
-		each(sum.ToVerdict, seconds), each(sum.ToFix, seconds),
+		each(sum.ToOutcome, seconds), each(sum.ToFix, seconds),
 	}, err)
 }

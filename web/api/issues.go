@@ -6,9 +6,8 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/danielgtaylor/huma/v2"
-
-	"github.com/reprodesk/reprodesk/internal/desk/feed"
+	"github.com/reprodesk/reprodesk/internal/desk/access"
+	"github.com/reprodesk/reprodesk/internal/desk/track"
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
 	"github.com/reprodesk/reprodesk/internal/fix"
 	"github.com/reprodesk/reprodesk/internal/scenario"
@@ -57,7 +56,7 @@ type Issue struct {
 	Symptom         scenario.Kind `json:"symptom,omitempty"`
 
 	Work     store.Work      `json:"work"`
-	Progress string          `json:"progress,omitempty" doc:"What the job is doing, or why it failed."`
+	Progress string          `json:"progress,omitempty" doc:"What the job is doing. With the scope triage, also why it failed."`
 	Outcome  verdict.Outcome `json:"outcome,omitempty"`
 	Reason   string          `json:"reason,omitempty" doc:"Why that is the outcome, and what would change it."`
 	Revision int32           `json:"revision,omitempty" doc:"Of its scenario, once it has one."`
@@ -75,13 +74,14 @@ type Issue struct {
 	DuplicateOf  *int64       `json:"duplicate_of,omitempty" doc:"The id of the issue that it repeats."`
 }
 
-func showIssue(s triage.Subject) Issue {
+func showIssue(ctx context.Context, s triage.Subject) Issue {
 	i, b := s.Issue, s.Bug
+	doing, _ := track.Progress(b, callerOf(ctx).May(access.Triage))
 	return Issue{
 		ID: i.ID, Repository: s.Repository.Name, Number: i.Number, URL: i.URL, Private: s.Repository.Private,
 		Title: i.Title, Author: i.Author, Closed: i.Closed, Labels: i.Labels, Reactions: i.Reactions, OpenedAt: i.OpenedAt,
 		Provider: b.Provider, ReportedVersion: b.ReportedVersion, Resources: b.Resources, Symptom: b.Symptom,
-		Work: b.Work, Progress: doing(b.Progress), Outcome: b.Outcome, Reason: b.Reason, Revision: b.Revision,
+		Work: b.Work, Progress: doing, Outcome: b.Outcome, Reason: b.Reason, Revision: b.Revision,
 		FixStatus: b.FixStatus, FixedIn: b.FixedIn, ClaimedFixedIn: b.ClaimedIn,
 		Queue: b.Queue, Accepted: b.Accepted, Assignee: b.Assignee, SnoozedUntil: b.SnoozedUntil,
 		Ruling: b.Ruling, RulingNote: b.RulingNote, DuplicateOf: b.DuplicateOf,
@@ -108,7 +108,7 @@ func (s *Server) read(ctx context.Context, id int64) (triage.Detail, error) {
 
 func (s *Server) issue(ctx context.Context, id int64) (*reply[Issue], error) {
 	subject, err := s.open(ctx, id)
-	return answer(showIssue(subject), err)
+	return answer(showIssue(ctx, subject), err)
 }
 
 func (s *Server) getIssue(ctx context.Context, in *struct {
@@ -121,7 +121,7 @@ func (s *Server) getIssue(ctx context.Context, in *struct {
 		subject, err = s.open(ctx, in.ID)
 		return !subject.Bug.Work.Busy(), err
 	})
-	return answer(showIssue(subject), err)
+	return answer(showIssue(ctx, subject), err)
 }
 
 func (s *Server) findIssue(ctx context.Context, in *struct {
@@ -166,50 +166,8 @@ func (s *Server) searchIssues(ctx context.Context, in *searchRequest) (*reply[se
 	subjects, err := triage.OpenAll(ctx, s.Store, each(rows, func(row store.SearchIssuesRow) int64 { return row.ID }), seesPrivate(ctx))
 	for _, row := range rows {
 		if found.Total = row.Total; subjects[row.ID] != nil {
-			found.Items = append(found.Items, showIssue(*subjects[row.ID]))
+			found.Items = append(found.Items, showIssue(ctx, *subjects[row.ID]))
 		}
 	}
 	return answer(found, err)
-}
-
-type change struct {
-	IssueID   int64     `json:"issue_id"`
-	ChangedAt time.Time `json:"changed_at"`
-	Issue     *Issue    `json:"issue,omitempty" doc:"As it now stands. It is left out where the issue was deleted, or is no longer yours to see."`
-}
-
-type changes struct {
-	Items []change `json:"items"`
-	Next  string   `json:"next" doc:"Where to go on from. It is there even when nothing has changed."`
-}
-
-func (s *Server) listChanges(ctx context.Context, in *struct {
-	Paging
-	Waiting
-},
-) (*reply[changes], error) {
-	end, err := feed.End(ctx, s.Store)
-	at := cursor{Of: "changes", ID: end}
-	if err == nil && in.Cursor != "now" {
-		at, err = in.after(at.Of)
-	}
-	if err != nil {
-		return nil, err
-	}
-	if at.ID > end {
-		return nil, huma.Error410Gone("The cursor lies past the feed's end, as after a restore from a backup. Start again with none.")
-	}
-	var entries []feed.Entry
-	err = in.until(ctx, func() (_ bool, err error) {
-		entries, err = feed.After(ctx, s.Store, at.ID, in.Limit, seesPrivate(ctx))
-		return len(entries) > 0, err
-	})
-	items := each(entries, func(e feed.Entry) change {
-		at.ID = e.Position
-		if e.Subject == nil {
-			return change{e.IssueID, e.ChangedAt, nil}
-		}
-		return change{e.IssueID, e.ChangedAt, new(showIssue(*e.Subject))}
-	})
-	return answer(changes{items, at.String()}, err)
 }

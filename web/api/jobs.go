@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/riverqueue/river/rivertype"
+
 	"github.com/reprodesk/reprodesk/internal/desk/access"
 	"github.com/reprodesk/reprodesk/internal/desk/track"
 	"github.com/reprodesk/reprodesk/internal/store"
@@ -12,11 +14,15 @@ import (
 
 func (s *Server) jobRoutes() {
 	const tag, post = "Desk", http.MethodPost
-	route(s, tag, operation{method: http.MethodGet, path: "/jobs", id: "list_jobs", scope: access.Admin, summary: "List the jobs that run, wait or have failed"}, s.listJobs)
-	route(s, tag, operation{method: post, path: "/jobs/{job}/retry", id: "retry_job", scope: access.Admin, summary: "Make a job that failed or waits due at once"},
-		func(ctx context.Context, in *onJob) (*none, error) { return nil, s.Store.RetryJob(ctx, in.ID) })
-	route(s, tag, operation{method: post, path: "/jobs/{job}/cancel", id: "cancel_job", scope: access.Admin, summary: "End a job, or keep it from starting"},
-		func(ctx context.Context, in *onJob) (*none, error) { return nil, s.Store.CancelJob(ctx, in.ID) })
+	route(s, tag, operation{method: http.MethodGet, path: "/jobs", id: "list_jobs", scope: access.Admin, summary: "List the jobs that run, wait or have failed, oldest first"}, s.listJobs)
+	route(s, tag, operation{
+		method: post, path: "/jobs/{job}/retry", id: "retry_job", scope: access.Admin, summary: "Make a job that failed or waits due at once",
+		about: "For one that runs, is done or was cancelled, the answer is 409.",
+	}, func(ctx context.Context, in *onJob) (*none, error) { return nil, s.Store.RetryJob(ctx, in.ID) })
+	route(s, tag, operation{
+		method: post, path: "/jobs/{job}/cancel", id: "cancel_job", scope: access.Admin, summary: "End a job, or keep it from starting",
+		about: "For one that has ended, the answer is 409.",
+	}, func(ctx context.Context, in *onJob) (*none, error) { return nil, s.Store.CancelJob(ctx, in.ID) })
 }
 
 type onJob struct {
@@ -37,27 +43,25 @@ type job struct {
 	Progress    string    `json:"progress,omitempty"`
 }
 
-type openJobs struct {
-	Counts map[string]int64 `json:"counts" doc:"Of all jobs, listed or not, by state."`
-	Items  []job            `json:"items"`
+type jobPage struct {
+	Page[job]
+	Counts map[rivertype.JobState]int64 `json:"counts" doc:"By state, of all jobs, whatever the page and the state that was asked for."`
 }
 
 func (s *Server) listJobs(ctx context.Context, in *struct {
-	Limit int `query:"limit" default:"50" minimum:"1" maximum:"200" doc:"For each state."`
+	State string `query:"state" enum:"running,available,scheduled,retryable,discarded"`
+	Paging
 },
-) (*reply[openJobs], error) {
-	counts, jobs, err := s.Store.OpenJobs(ctx, in.Limit)
-	open := openJobs{Counts: map[string]int64{}, Items: each(jobs, func(j store.Job) job {
-		return job{j.ID, j.Kind, string(j.State), j.Attempt, j.MaxAttempts, j.Worker, j.Error, j.At, j.IssueID, j.Title, doing(j.Progress)}
-	})}
-	for _, count := range counts {
-		open.Counts[string(count.State)] = count.Jobs
+) (*reply[jobPage], error) {
+	page, err := paged(in.Paging, "jobs", func(after, most int64) ([]store.Job, error) {
+		return s.Store.JobsAfter(ctx, after, rivertype.JobState(in.State), most)
+	}, func(j store.Job) (int64, job) {
+		doing, _ := track.SplitProgress(j.Progress)
+		return j.ID, job{j.ID, j.Kind, string(j.State), j.Attempt, j.MaxAttempts, j.Worker, j.Error, j.At, j.IssueID, j.Title, doing}
+	})
+	if err != nil {
+		return nil, err
 	}
-	return answer(open, err)
-}
-
-// doing leaves out the run's output, which the pages show below a job's progress.
-func doing(progress string) string {
-	line, _ := track.SplitProgress(progress)
-	return line
+	counts, err := s.Store.CountJobs(ctx)
+	return answer(jobPage{page.Body, counts}, err)
 }

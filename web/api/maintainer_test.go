@@ -11,9 +11,9 @@ func TestTriage(t *testing.T) {
 	d.put("acme/open", 1, "One")
 	d.put("acme/open", 2, "Two")
 	decide := func(decision object) string { return d.want(200, "POST", "/decisions", decision).at("id") }
-	decide(object{"issues": []int{1, 2}, "do": "assign", "assignee": "maintainer"})
-	decide(object{"issues": []int{2}, "do": "duplicate", "of": 1})
-	ruled := decide(object{"issues": []int{1}, "do": "rule", "ruling": "upstream", "note": "Theirs"})
+	decide(object{"issue_ids": []int{1, 2}, "do": "assign", "assignee": "maintainer"})
+	decide(object{"issue_ids": []int{2}, "do": "duplicate", "duplicate_of": 1})
+	ruled := decide(object{"issue_ids": []int{1}, "do": "rule", "ruling": "upstream", "note": "Theirs"})
 	require.Equal(t, `[["maintainer","duplicate",1],["maintainer","upstream","Theirs"]]`,
 		d.get("/issues?sort=newest").at("items.#.[assignee,ruling,ruling_note,duplicate_of]"))
 	d.want(204, "POST", "/decisions/"+ruled+"/undo", nil)

@@ -28,9 +28,9 @@ func TestActivity(t *testing.T) {
 	d.put("acme/open", 1, "One")
 	d.put("acme/secret", 2, "Two")
 	d.put("acme/open", 3, "Three")
-	d.want(200, "POST", "/decisions", object{"issues": []int{1, 2}, "do": "assign", "assignee": "maintainer"})
-	d.want(200, "POST", "/decisions", object{"issues": []int{3}, "do": "accept"})
-	d.want(200, "POST", "/decisions", object{"issues": []int{1}, "do": "accept"})
+	d.want(200, "POST", "/decisions", object{"issue_ids": []int{1, 2}, "do": "assign", "assignee": "maintainer"})
+	d.want(200, "POST", "/decisions", object{"issue_ids": []int{3}, "do": "accept"})
+	d.want(200, "POST", "/decisions", object{"issue_ids": []int{1}, "do": "accept"})
 	d.want(204, "POST", "/decisions/3/undo", nil)
 	// A decision whose issues are gone does not end the list.
 	d.sql("DELETE FROM issues WHERE id = 3")
@@ -85,9 +85,38 @@ func TestJobs(t *testing.T) {
 	require.Equal(t, "1", failed.at("counts.discarded"))
 	d.as("maintainer", "triage").want(403, "GET", "/jobs", nil)
 
+	d.want(409, "POST", path+"/cancel", nil)
 	d.want(204, "POST", path+"/retry", nil)
 	require.Equal(t, []string{"available", "queued"}, []string{d.get("/jobs").at(job + ".state"), d.get("/issues/1").at("work")})
 	d.want(204, "POST", path+"/cancel", nil)
 	require.Equal(t, []string{"", "idle"}, []string{d.get("/jobs").at(job), d.get("/issues/1").at("work")})
 	d.want(404, "POST", "/jobs/999/retry", nil)
+}
+
+func TestOnlyAJobThatWaitsOrHasFailedIsRetried(t *testing.T) {
+	d := openDesk(t, unlimited).as("bot", "admin")
+	d.put("acme/open", 1, "A bug")
+	d.want(200, "POST", "/issues/1/run", "{}")
+	for state, finalized := range map[string]string{"running": "NULL", "completed": "now()", "cancelled": "now()"} {
+		d.sql(fmt.Sprintf("UPDATE river_job SET state = '%s', finalized_at = %s; UPDATE bugs SET work = 'running'", state, finalized))
+		require.Contains(t, d.want(409, "POST", "/jobs/1/retry", nil).body, "is "+state)
+		require.Equal(t, 409, d.submit("//jobs/1/retry", "").status)
+		require.Equal(t, []string{"", "running"}, []string{d.get("/jobs").at("counts.available"), d.get("/issues/1").at("work")})
+	}
+	d.sql("UPDATE river_job SET state = 'discarded', finalized_at = now()")
+	d.want(200, "POST", "/issues/1/run", "{}")
+	require.Contains(t, d.want(409, "POST", "/jobs/1/retry", nil).body, "A later request")
+}
+
+func TestJobsComeInPages(t *testing.T) {
+	d := openDesk(t, unlimited).as("bot", "admin")
+	for number := range 4 {
+		d.want(200, "POST", fmt.Sprint("/issues/", d.put("acme/open", number+1, "A bug"), "/run"), "{}")
+	}
+	d.sql("UPDATE river_job SET state = 'retryable' WHERE args ->> 'bug_id' = '3'")
+	first := d.get("/jobs?limit=2")
+	require.Equal(t, `[[1,2],{"available":3,"retryable":1}]`, first.at("[items.#.issue_id,counts]"))
+	d.want(200, "POST", "/issues/1/cancel", nil) // a job that leaves moves no later page
+	require.Equal(t, "[[3,4]]", d.get("/jobs?limit=2&cursor="+first.at("next")).at("[items.#.issue_id,next]"))
+	require.Equal(t, "[3]", d.get("/jobs?state=retryable").at("items.#.issue_id"))
 }

@@ -1,10 +1,8 @@
 package api
 
 import (
-	"context"
 	"encoding/base64"
 	"encoding/json"
-	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 )
@@ -81,24 +79,4 @@ func each[Row, T any](rows []Row, show func(Row) T) []T {
 		items[i] = show(row)
 	}
 	return items
-}
-
-// Waiting asks to hold the answer until there is news.
-type Waiting struct {
-	Wait int `query:"wait" minimum:"0" maximum:"55" doc:"Seconds to wait at most. When they are over, the answer is what stands then."`
-}
-
-// until calls look until it is done or the time is over.
-func (w Waiting) until(ctx context.Context, look func() (done bool, err error)) error {
-	end := time.Now().Add(time.Duration(w.Wait) * time.Second)
-	for pause := 100 * time.Millisecond; ; pause = min(2*pause, time.Second) {
-		if done, err := look(); done || err != nil || !time.Now().Before(end) {
-			return err
-		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(min(pause, time.Until(end))):
-		}
-	}
 }

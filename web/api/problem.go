@@ -35,6 +35,9 @@ func problem(route string, err error) error {
 	if e, ok := errors.AsType[triage.ConflictError](err); ok {
 		return huma.Error409Conflict(fmt.Sprintf("The scenario is now revision %d. Read it, and send that number as base_revision.", e.Newest))
 	}
+	if e, ok := errors.AsType[store.JobStateError](err); ok {
+		return huma.Error409Conflict(e.Error())
+	}
 	if e, ok := errors.AsType[triage.NoExportError](err); ok {
 		return huma.Error404NotFound(e.Error())
 	}
@@ -67,6 +70,11 @@ func unauthorized(why string) error {
 
 func tooMany(why string, wait time.Duration) error {
 	return huma.ErrorWithHeaders(huma.Error429TooManyRequests(why), http.Header{"Retry-After": {fmt.Sprint(math.Ceil(wait.Seconds()))}})
+}
+
+// WriteProblem lets a page that was asked for JSON fail as the API does.
+func WriteProblem(c echo.Context, status int, detail string) {
+	writeProblem(c, huma.NewError(status, detail))
 }
 
 // writeProblem is for an error that arises before an operation's handler.

@@ -4,14 +4,12 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/reprodesk/reprodesk/internal/desk/survey"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/thread"
-	"github.com/reprodesk/reprodesk/internal/version"
 )
 
 func (s *Server) providerRoutes() {
@@ -51,7 +49,6 @@ type release struct {
 
 func (s *Server) listReleases(ctx context.Context, in *OnProvider) (*reply[list[release]], error) {
 	releases, bugs, err := s.scope(ctx, *in).Releases(ctx)
-	slices.SortFunc(releases, func(a, b store.Release) int { return version.Compare(b.Version, a.Version) })
 	return listed(releases, err, func(r store.Release) release { return release{r.Version, r.HasBuild, r.PublishedAt, bugs[r.Version]} })
 }
 

@@ -84,12 +84,12 @@ type fixStatus struct {
 }
 
 type event struct {
-	Kind    string    `json:"kind" doc:"Such as outcome, verdict, status, scenario, ruling or triage."`
-	Actor   string    `json:"actor,omitempty" doc:"Left out for Reprodesk itself."`
-	Version string    `json:"version,omitempty"`
-	Value   string    `json:"value,omitempty"`
-	Text    string    `json:"text,omitempty"`
-	At      time.Time `json:"at"`
+	Kind      string    `json:"kind" doc:"Such as outcome, verdict, status, scenario, ruling or triage."`
+	Actor     string    `json:"actor,omitempty" doc:"Left out for Reprodesk itself."`
+	Version   string    `json:"version,omitempty"`
+	Value     string    `json:"value,omitempty"`
+	Text      string    `json:"text,omitempty"`
+	CreatedAt time.Time `json:"created_at"`
 }
 
 func showEvent(e store.Event) event {
@@ -122,6 +122,8 @@ func (s *Server) listSimilar(ctx context.Context, in *OnIssue) (*reply[list[simi
 	if err != nil {
 		return nil, err
 	}
-	twins, err := triage.Twins(ctx, s.Store, d, seesPrivate(ctx))
-	return listed(twins, err, func(t triage.Twin) similar { return similar{t.IssueID, t.Number, t.Title, t.Bug.FixStatus, t.Why} })
+	found, err := triage.Similar(ctx, s.Store, d, seesPrivate(ctx))
+	return listed(found, err, func(t triage.SimilarIssue) similar {
+		return similar{t.IssueID, t.Number, t.Title, t.Bug.FixStatus, t.Why}
+	})
 }

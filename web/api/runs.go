@@ -68,15 +68,15 @@ func (s *Server) loadRun(ctx context.Context, in OnRun) (record.Run, error) {
 }
 
 type run struct {
-	Scenario  string          `json:"scenario" doc:"Its hash."`
-	Engine    record.Build    `json:"engine"`
-	Provider  record.Build    `json:"provider"`
-	Others    []record.Build  `json:"others" doc:"The pinned builds."`
-	Evidence  record.Evidence `json:"evidence"`
-	Stopped   string          `json:"stopped,omitempty" doc:"Why it was cut short or refused. Nothing in such a run counts."`
-	StartedAt time.Time       `json:"started_at"`
-	Seconds   float64         `json:"seconds"`
-	Steps     []runStep       `json:"steps" doc:"They end with the first that failed."`
+	ScenarioHash string          `json:"scenario_hash" doc:"The hash of the revision that was run."`
+	Engine       record.Build    `json:"engine"`
+	Provider     record.Build    `json:"provider"`
+	Others       []record.Build  `json:"others" doc:"The pinned builds."`
+	Evidence     record.Evidence `json:"evidence"`
+	Stopped      string          `json:"stopped,omitempty" doc:"Why it was cut short or refused. Nothing in such a run counts."`
+	StartedAt    time.Time       `json:"started_at"`
+	Seconds      float64         `json:"seconds"`
+	Steps        []runStep       `json:"steps" doc:"They end with the first that failed."`
 }
 
 type runStep struct {

@@ -22,10 +22,10 @@ func (s *Server) scenarioRoutes() {
 	}, s.getScenario)
 	route(s, tag, operation{method: http.MethodGet, path: "/issues/{id}/revisions", id: "list_revisions", summary: "List the scenario's revisions, newest first"}, s.listRevisions)
 	route(s, tag, operation{
-		method: http.MethodGet, path: "/issues/{id}/export/zip", id: "export_zip", file: zipType, summary: "Download the scenario as plain files, with a script",
+		method: http.MethodGet, path: "/issues/{id}/export/scenario.zip", id: "export_zip", file: zipType, summary: "Download the scenario as plain files, with a script",
 	}, s.exported(zipType, func(_ context.Context, d triage.Detail, release string) (triage.File, error) { return d.Zip(release) }))
 	route(s, tag, operation{
-		method: http.MethodGet, path: "/issues/{id}/export/test", id: "export_test", file: textType, summary: "Download a regression test in Go",
+		method: http.MethodGet, path: "/issues/{id}/export/test.go", id: "export_test", file: textType, summary: "Download a regression test in Go",
 	}, s.exported(textType+"; charset=utf-8", func(ctx context.Context, d triage.Detail, release string) (triage.File, error) {
 		return d.GoTest(ctx, s.Store, release)
 	}))

@@ -3,7 +3,6 @@ package api
 import (
 	"bytes"
 	"context"
-	"errors"
 	"net/http"
 
 	"github.com/reprodesk/reprodesk/internal/desk/access"
@@ -12,8 +11,6 @@ import (
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
 	"github.com/reprodesk/reprodesk/internal/facts"
 	"github.com/reprodesk/reprodesk/internal/scenario"
-	"github.com/reprodesk/reprodesk/internal/store"
-	"github.com/reprodesk/reprodesk/internal/thread"
 )
 
 func (s *Server) triageRoutes() {
@@ -42,10 +39,7 @@ func (s *Server) triageRoutes() {
 	}, func(ctx context.Context, in *withBody[facts.Corrections]) (*reply[Issue], error) {
 		return s.act(ctx, in.ID, func(h triage.Hand) error { return ingest.Correct(ctx, s.Store, in.ID, h.Name, in.Body) })
 	})
-	route(s, tag, operation{
-		method: post, path: "/imports", id: "import_thread", scope: access.Triage, status: http.StatusAccepted, maxBody: LargeBody,
-		summary: "Import a saved thread, or an issue by its URL", about: "The same issue again is updated in place.",
-	}, s.importThread)
+
 	route(s, tag, operation{
 		method: post, path: "/issues/{id}/live", id: "add_live_record", scope: access.Admin, maxBody: LargeBody, summary: "Upload the record of a run on a real account",
 		about: "The body is the record.tar.gz that the zip's script left. Reprodesk judges it, but must take your word that it was made so.",
@@ -98,6 +92,7 @@ type newRevision struct {
 	Base
 	Scenario draftScenario `json:"scenario"`
 	Note     string        `json:"note,omitempty"`
+	Versions []string      `json:"versions,omitempty" maxItems:"50" doc:"To run, besides those that bisection picks."`
 }
 
 func (s *Server) setScenario(ctx context.Context, in *withBody[newRevision]) (*reply[Issue], error) {
@@ -106,7 +101,9 @@ func (s *Server) setScenario(ctx context.Context, in *withBody[newRevision]) (*r
 		return nil, err
 	}
 	sc := propose.Complete(d, scenario.Scenario(in.Body.Scenario))
-	return s.act(ctx, in.ID, func(h triage.Hand) error { return h.Revise(ctx, in.Body.BaseRevision, sc, in.Body.Note) })
+	return s.act(ctx, in.ID, func(h triage.Hand) error {
+		return h.Revise(ctx, in.Body.BaseRevision, sc, in.Body.Note, in.Body.Versions...)
+	})
 }
 
 func (s *Server) addLive(ctx context.Context, in *struct {
@@ -118,38 +115,4 @@ func (s *Server) addLive(ctx context.Context, in *struct {
 		_, err := h.AddLive(ctx, bytes.NewReader(in.RawBody))
 		return err
 	})
-}
-
-type newImport struct {
-	Text     string `json:"text,omitempty" doc:"Markdown with the title on its first line, a page saved as text, or GitHub's JSON for an issue."`
-	URL      string `json:"url,omitempty" doc:"An issue on the GitHub that the desk follows, in place of text."`
-	Provider string `json:"provider,omitempty"`
-}
-
-func (s *Server) importThread(ctx context.Context, in *struct{ Body newImport }) (*reply[Issue], error) {
-	options := ingest.Options{Priority: store.ForNewReport}
-	t, err := s.threadOf(ctx, in.Body)
-	if err == nil && in.Body.Provider != "" {
-		options.Provider, err = scenario.ParseProvider(in.Body.Provider)
-	}
-	if err != nil {
-		return nil, refusal(err)
-	}
-	stored, err := ingest.Import(ctx, s.Store, t, options)
-	if err != nil {
-		return nil, err
-	}
-	return s.issue(ctx, stored.IssueID)
-}
-
-func (s *Server) threadOf(ctx context.Context, in newImport) (thread.Thread, error) {
-	switch {
-	case (in.Text == "") == (in.URL == ""):
-		return thread.Thread{}, errors.New("give either text or url")
-	case in.Text != "":
-		return thread.Parse([]byte(in.Text))
-	case s.Fetch == nil:
-		return thread.Thread{}, errNoGitHub
-	}
-	return s.Fetch(ctx, in.URL)
 }

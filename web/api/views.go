@@ -3,7 +3,6 @@ package api
 import (
 	"context"
 	"net/http"
-	"slices"
 
 	"github.com/reprodesk/reprodesk/internal/desk/access"
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
@@ -36,12 +35,5 @@ func (s *Server) deleteView(ctx context.Context, in *struct {
 	Name string `query:"name" required:"true"`
 },
 ) (*none, error) {
-	views, err := s.Store.SavedViews(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if !slices.ContainsFunc(views, func(v store.SavedView) bool { return v.Name == in.Name }) {
-		return nil, store.ErrNotFound
-	}
-	return nil, s.Store.DeleteView(ctx, in.Name)
+	return nil, triage.DeleteView(ctx, s.Store, in.Name)
 }

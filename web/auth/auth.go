@@ -1,39 +1,28 @@
-// Package auth says who is asking: sign-in by a one-time link or through GitHub, roles,
-// and the checks that keep other sites from acting through a maintainer's browser.
+// Package auth says who is asking: the cookies of a session, the role that each route
+// takes, and the checks that keep other sites from acting through a maintainer's browser.
 package auth
 
 import (
 	"context"
-	"crypto/rand"
-	"crypto/sha256"
-	"errors"
-	"fmt"
 	"net/http"
-	"strings"
 	"time"
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/reprodesk/reprodesk/internal/desk/access"
 	"github.com/reprodesk/reprodesk/internal/store"
 )
 
 // SignInPath is the one path that takes a form from somebody who is not signed in.
 const SignInPath = "/sign-in"
 
-const (
-	sessionCookie = "reprodesk_session"
-	linkLife      = 24 * time.Hour
-	sessionLife   = 30 * 24 * time.Hour
-)
-
-// ErrLinkSpent is returned for a sign-in link that is unknown, used or too old.
-var ErrLinkSpent = errors.New("the sign-in link is unknown, used or expired")
+const sessionCookie = "reprodesk_session"
 
 type viewerKey struct{}
 
 // From returns the viewer of the request that ctx belongs to.
-func From(ctx context.Context) Viewer {
-	v, _ := ctx.Value(viewerKey{}).(Viewer)
+func From(ctx context.Context) access.Viewer {
+	v, _ := ctx.Value(viewerKey{}).(access.Viewer)
 	return v
 }
 
@@ -48,43 +37,29 @@ type Sessions struct {
 	GitHub *GitHub
 }
 
-// NewLink returns the path of a link that signs one person in, within a day.
+// NewLink returns the path of a link that signs one admin in, within a day.
 func NewLink(ctx context.Context, s *store.Store) (string, error) {
-	token := rand.Text()
-	if err := s.AddSignInLink(ctx, store.AddSignInLinkParams{Token: digest(token), ExpiresAt: time.Now().Add(linkLife)}); err != nil {
-		return "", fmt.Errorf("making a sign-in link: %w", err)
-	}
-	return SignInPath + "?token=" + token, nil
+	link, err := access.NewLink(ctx, s)
+	return SignInPath + "?token=" + link, err
 }
 
 // SignIn spends a link's token on a session under that name.
 func (s Sessions) SignIn(c echo.Context, token, name string) error {
-	ctx, session := c.Request().Context(), rand.Text()
-	err := s.Store.InTx(ctx, func(tx *store.Tx) error {
-		used, err := tx.UseSignInLink(ctx, digest(strings.TrimSpace(token)))
-		if err != nil {
-			return err
-		}
-		if used == 0 {
-			return ErrLinkSpent
-		}
-		return tx.AddSession(ctx, store.AddSessionParams{Token: digest(session), Name: name, ExpiresAt: time.Now().Add(sessionLife)})
-	})
-	if err != nil {
-		return fmt.Errorf("signing in: %w", err)
+	session, err := access.SignInByLink(c.Request().Context(), s.Store, token, name)
+	if err == nil {
+		s.setCookie(c, sessionCookie, session, access.SessionLife)
 	}
-	s.setCookie(c, sessionCookie, session, int(sessionLife.Seconds()))
-	return nil
+	return err
 }
 
 // SignOut ends the request's session.
 func (s Sessions) SignOut(c echo.Context) error {
 	if cookie, err := c.Cookie(sessionCookie); err == nil {
-		if err := s.Store.DeleteSession(c.Request().Context(), digest(cookie.Value)); err != nil {
-			return fmt.Errorf("signing out: %w", err)
+		if err := access.SignOut(c.Request().Context(), s.Store, cookie.Value); err != nil {
+			return err
 		}
 	}
-	s.setCookie(c, sessionCookie, "", -1)
+	s.setCookie(c, sessionCookie, "", expired)
 	return nil
 }
 
@@ -97,40 +72,31 @@ func (s Sessions) Identify(next echo.HandlerFunc) echo.HandlerFunc {
 		if err != nil {
 			return err
 		}
-		c.Set(storeKey, s.Store)
 		c.SetRequest(r.WithContext(context.WithValue(r.Context(), viewerKey{}, viewer)))
 		if r.Method == http.MethodGet || r.Method == http.MethodHead || c.Path() == SignInPath {
 			return next(c)
 		}
-		return Required(next)(c)
+		return s.Required(next)(c)
 	}
 }
 
-func (s Sessions) viewer(r *http.Request) (Viewer, error) {
-	if s.Open {
-		return Viewer{Name: "maintainer", Admin: true, Private: true}, nil
-	}
+func (s Sessions) viewer(r *http.Request) (access.Viewer, error) {
 	cookies := r.CookiesNamed(sessionCookie)
-	if len(cookies) == 0 {
-		return Viewer{}, nil
+	switch {
+	case s.Open:
+		return access.AdminNamed("maintainer"), nil
+	case len(cookies) == 0:
+		return access.Viewer{}, nil
+	case s.GitHub == nil:
+		return access.ViewerOf(r.Context(), s.Store, nil, cookies[0].Value)
 	}
-	switch session, err := s.Store.GetSession(r.Context(), digest(cookies[0].Value)); {
-	case errors.Is(err, store.ErrNotFound):
-		return Viewer{}, nil
-	case err != nil:
-		return Viewer{}, fmt.Errorf("looking up the session: %w", err)
-	case session.GithubID != nil:
-		return s.viewerFromGitHub(r.Context(), *session.GithubID, session.Name)
-	default:
-		return Viewer{Name: session.Name, Admin: true, Private: true}, nil
-	}
+	return access.ViewerOf(r.Context(), s.Store, s.GitHub.Follower, cookies[0].Value)
 }
 
-func (s Sessions) setCookie(c echo.Context, name, value string, maxAge int) {
-	c.SetCookie(&http.Cookie{Name: name, Value: value, Path: "/", MaxAge: maxAge, HttpOnly: true, Secure: s.Secure, SameSite: http.SameSiteLaxMode})
-}
+// expired is the life of a cookie that the browser is to drop.
+const expired = -time.Second
 
-func digest(token string) []byte {
-	sum := sha256.Sum256([]byte(token))
-	return sum[:]
+// setCookie with no life sets one that lasts until the browser is closed.
+func (s Sessions) setCookie(c echo.Context, name, value string, life time.Duration) {
+	c.SetCookie(&http.Cookie{Name: name, Value: value, Path: "/", MaxAge: int(life.Seconds()), HttpOnly: true, Secure: s.Secure, SameSite: http.SameSiteLaxMode})
 }

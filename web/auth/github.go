@@ -5,16 +5,15 @@ import (
 	"crypto/rand"
 	"crypto/subtle"
 	"errors"
-	"fmt"
 	"strings"
 	"time"
 
 	"github.com/labstack/echo/v4"
 	"golang.org/x/oauth2"
 
+	"github.com/reprodesk/reprodesk/internal/desk/access"
 	"github.com/reprodesk/reprodesk/internal/desk/follow"
 	"github.com/reprodesk/reprodesk/internal/github"
-	"github.com/reprodesk/reprodesk/internal/store"
 )
 
 // The paths of the sign-in through GitHub. The second is the app's callback.
@@ -41,7 +40,7 @@ type GitHub struct {
 // Begin returns where to send the browser.
 func (s Sessions) Begin(c echo.Context) string {
 	state, verifier := rand.Text(), oauth2.GenerateVerifier()
-	s.setCookie(c, attemptCookie, state+"."+verifier, int(attemptLife.Seconds()))
+	s.setCookie(c, attemptCookie, state+"."+verifier, attemptLife)
 	return s.GitHub.OAuth.URL(state, verifier)
 }
 
@@ -51,7 +50,7 @@ func (s Sessions) Finish(c echo.Context) error {
 	if cookie, err := c.Cookie(attemptCookie); err == nil {
 		state, verifier, _ = strings.Cut(cookie.Value, ".")
 	}
-	s.setCookie(c, attemptCookie, "", -1)
+	s.setCookie(c, attemptCookie, "", expired)
 	if state == "" || subtle.ConstantTimeCompare([]byte(state), []byte(c.QueryParam("state"))) != 1 {
 		return ErrAttempt
 	}
@@ -61,20 +60,9 @@ func (s Sessions) Finish(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	session := rand.Text()
-	row := store.AddSessionParams{Token: digest(session), Name: string(user.Login), GithubID: &user.ID, ExpiresAt: time.Now().Add(sessionLife)}
-	if err := s.Store.AddSession(ctx, row); err != nil {
-		return fmt.Errorf("signing in: %w", err)
+	session, err := access.SignInAs(ctx, s.Store, user)
+	if err == nil {
+		s.setCookie(c, sessionCookie, session, access.SessionLife)
 	}
-	s.setCookie(c, sessionCookie, session, int(sessionLife.Seconds()))
-	return nil
-}
-
-// viewerFromGitHub is a visitor once the sign-in through GitHub has been turned off.
-func (s Sessions) viewerFromGitHub(ctx context.Context, id int64, login string) (Viewer, error) {
-	if s.GitHub == nil {
-		return Viewer{}, nil
-	}
-	access, err := s.GitHub.Follower.AccessOf(ctx, github.User{ID: id, Login: github.Text(login)})
-	return Viewer{Name: login, Private: access.AllPrivate, roles: access.Roles}, err
+	return err
 }

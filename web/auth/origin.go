@@ -38,8 +38,8 @@ func (s Sessions) CheckForms(next echo.HandlerFunc) echo.HandlerFunc {
 		r := c.Request()
 		cookie, err := r.Cookie(csrfCookie)
 		if err != nil || cookie.Value == "" {
-			cookie = &http.Cookie{Name: csrfCookie, Value: rand.Text(), Path: "/", HttpOnly: true, Secure: s.Secure, SameSite: http.SameSiteLaxMode}
-			c.SetCookie(cookie)
+			cookie = &http.Cookie{Value: rand.Text()}
+			s.setCookie(c, csrfCookie, cookie.Value, 0)
 		}
 		r = r.WithContext(context.WithValue(r.Context(), csrfKey{}, cookie.Value))
 		c.SetRequest(r)

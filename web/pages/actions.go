@@ -1,12 +1,13 @@
 package pages
 
 import (
-	"strconv"
+	"net/http"
 	"strings"
 
 	"github.com/labstack/echo/v4"
 
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
+	"github.com/reprodesk/reprodesk/web/auth"
 )
 
 func (p *Pages) run(c echo.Context) error {
@@ -31,8 +32,18 @@ func (p *Pages) revert(c echo.Context) error {
 	return p.act(c, func(h triage.Hand) error { return h.Revert(c.Request().Context(), number(c.FormValue("revision"))) })
 }
 
-// number reads a revision or a step from a form. What is no number gives 0, which none has.
-func number(text string) int32 {
-	n, _ := strconv.ParseInt(text, 10, 32)
-	return int32(n)
+// act runs a maintainer's action on the issue in the path, and leads back to its page.
+func (p *Pages) act(c echo.Context, do func(triage.Hand) error) error {
+	subject, err := p.subject(c)
+	if err == nil {
+		err = do(p.hand(c, subject))
+	}
+	if err != nil {
+		return err
+	}
+	return c.Redirect(http.StatusSeeOther, issueURL(subject.Issue.ID))
+}
+
+func (p *Pages) hand(c echo.Context, subject triage.Subject) triage.Hand {
+	return triage.Hand{Store: p.Store, BugID: subject.Bug.ID, Name: auth.From(c.Request().Context()).Name}
 }

@@ -106,12 +106,12 @@ func assumeInScenario(sc scenario.Scenario, sent formValues) (_ scenario.Scenari
 		sc.CloudRules = slices.Delete(sc.CloudRules, rule-1, rule)
 		return sc, fmt.Sprintf("Removed cloud rule %d.", rule), nil
 	case step < 0 || step > len(sc.Steps) || (do == "step" && step == 0):
-		return sc, "", triage.RefusalError(fmt.Sprintf("Choose a step from 1 to %d.", len(sc.Steps)))
+		return sc, "", triage.Refuse("Choose a step from 1 to %d.", len(sc.Steps))
 	case len(set) == 0 && (do == "answer" || (do == "step" && !sent.Has("delete"))):
 		return sc, "", triage.RefusalError(`Name a field to change, such as properties.state = "Disabled".`)
 	case do == "step":
 		change := scenario.CloudChange{Address: field("address"), Set: set, Delete: sent.Has("delete")}
-		return withCloudStep(sc, step, change), fmt.Sprintf("Added a cloud step after step %d.", step), nil
+		return triage.WithCloudStep(sc, step, change), fmt.Sprintf("Added a cloud step after step %d.", step), nil
 	case do != "refuse" && do != "answer":
 		return sc, "", triage.RefusalError("There is no such rule. Open the issue again.")
 	case field("url") == "":
@@ -125,31 +125,6 @@ func assumeInScenario(sc scenario.Scenario, sent formValues) (_ scenario.Scenari
 	return sc, fmt.Sprintf("Added cloud rule %d.", len(sc.CloudRules)), nil
 }
 
-// withCloudStep inserts the change after a step, and keeps what counts steps pointing at the same ones.
-func withCloudStep(sc scenario.Scenario, after int, change scenario.CloudChange) scenario.Scenario {
-	like := sc.Steps[after-1].Clone()
-	like.Action, like.Imports, like.Cloud = scenario.Cloud, nil, &change
-	added := []scenario.Step{like}
-	if after == len(sc.Steps) {
-		look := like.Clone()
-		look.Action, look.Cloud, look.NoRefresh = scenario.Plan, nil, false
-		if sc.Symptom.Kind == scenario.PerpetualDiff || sc.Symptom.Kind == scenario.WrongValue || sc.Symptom.Kind == scenario.InconsistentResult {
-			look.Action = scenario.Apply // these show only after one
-		}
-		added, sc.Symptom.Step = append(added, look), 0
-	}
-	sc.Steps = slices.Insert(sc.Steps, after, added...)
-	if sc.Symptom.Step > after {
-		sc.Symptom.Step++
-	}
-	for i := range sc.CloudRules {
-		if sc.CloudRules[i].Step > after {
-			sc.CloudRules[i].Step++
-		}
-	}
-	return sc
-}
-
 // readFields reads lines of "dotted.path = JSON".
 func readFields(text string) (fields map[string]any, err error) {
 	for i, line := range strings.Split(text, "\n") {
@@ -159,7 +134,7 @@ func readFields(text string) (fields map[string]any, err error) {
 		path, source, _ := strings.Cut(line, "=")
 		var value any
 		if path = strings.TrimSpace(path); path == "" || record.DecodeJSON([]byte(source), &value) != nil {
-			return nil, triage.RefusalError(fmt.Sprintf(`Line %d of the fields is not a path, an equals sign and a JSON value. Text needs quotes: properties.state = "Disabled".`, i+1))
+			return nil, triage.Refuse(`Line %d of the fields is not a path, an equals sign and a JSON value. Text needs quotes: properties.state = "Disabled".`, i+1)
 		}
 		if fields == nil {
 			fields = map[string]any{}

@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"net/http"
 	"net/url"
 	"regexp"
-	"strconv"
 
 	"github.com/labstack/echo/v4"
 
@@ -21,7 +19,7 @@ import (
 func (p *Pages) decide(c echo.Context) error {
 	ctx, ids := c.Request().Context(), c.Request().PostForm["issue"]
 	if len(ids) == 0 || len(ids) > triage.MaxBulk {
-		return triage.RefusalError(fmt.Sprintf("Choose from 1 to %d issues.", triage.MaxBulk))
+		return triage.Refuse("Choose from 1 to %d issues.", triage.MaxBulk)
 	}
 	subjects := make([]triage.Subject, len(ids))
 	for i, id := range ids {
@@ -69,7 +67,7 @@ func (p *Pages) readDecision(c echo.Context, first triage.Subject) (triage.Decis
 	}
 	original, err := p.open(c, id)
 	if errors.Is(err, store.ErrNotFound) {
-		return d, triage.RefusalError(fmt.Sprintf("This desk has no issue %.60q.", c.FormValue("of")))
+		return d, triage.Refuse("This desk has no issue %.60q.", c.FormValue("of"))
 	}
 	d.Of = &original
 	return d, err
@@ -88,12 +86,6 @@ func (p *Pages) undo(c echo.Context) error {
 		return err
 	}
 	return goBack(c, id)
-}
-
-// idOf reads an id. What is no number gives 0, which no row has.
-func idOf(text string) int64 {
-	id, _ := strconv.ParseInt(text, 10, 64)
-	return id
 }
 
 var triagePages = regexp.MustCompile(`^/(activity|issues/\d+)?$`)
@@ -123,25 +115,4 @@ func (p *Pages) lastDecision(c echo.Context) *store.Decision {
 		return nil // the page is whole without it
 	}
 	return &d
-}
-
-const activityPage = 50
-
-// showActivity is the audit trail of triage.
-func (p *Pages) showActivity(c echo.Context) error {
-	ctx := c.Request().Context()
-	rows, err := p.Store.RecentDecisions(ctx, store.RecentDecisionsParams{
-		Before: cmp.Or(idOf(c.QueryParam("before")), math.MaxInt64), PageSize: activityPage, Private: auth.From(ctx).Private,
-	})
-	if err != nil {
-		return fmt.Errorf("listing the decisions: %w", err)
-	}
-	var decisions [][]store.RecentDecisionsRow
-	for i, row := range rows {
-		if i == 0 || rows[i-1].ID != row.ID {
-			decisions = append(decisions, nil)
-		}
-		decisions[len(decisions)-1] = append(decisions[len(decisions)-1], row)
-	}
-	return p.render(c, frame{Title: "Activity", Nav: "/activity"}, activity(decisions))
 }

@@ -1,12 +1,12 @@
 package pages
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
 	"net/http"
 	"slices"
-	"strconv"
 
 	"github.com/labstack/echo/v4"
 
@@ -42,10 +42,7 @@ func (v deliveriesView) busy() bool {
 
 func (p *Pages) showDeliveries(c echo.Context) (err error) {
 	v := deliveriesView{HasSecret: p.GitHub.HasSecret, Site: c.Scheme() + "://" + c.Request().Host, Self: c.Request().URL.RequestURI()}
-	query := store.RecentDeliveriesParams{Before: math.MaxInt64, Most: deliveriesPerPage + 1}
-	if before, err := strconv.ParseInt(c.QueryParam("before"), 10, 64); err == nil {
-		query.Before = before
-	}
+	query := store.RecentDeliveriesParams{Before: cmp.Or(idOf(c.QueryParam("before")), math.MaxInt64), Most: deliveriesPerPage + 1}
 	if v.OnlyFailed = c.QueryParam("state") == string(store.DeliveryFailed); v.OnlyFailed {
 		query.State = string(store.DeliveryFailed)
 	}
@@ -60,10 +57,7 @@ func (p *Pages) showDeliveries(c echo.Context) (err error) {
 }
 
 func (p *Pages) replayDelivery(c echo.Context) error {
-	id, err := rowID(c)
-	if err == nil {
-		err = follow.Replay(c.Request().Context(), p.Store, id)
-	}
+	err := follow.Replay(c.Request().Context(), p.Store, idOf(c.Param("id")))
 	if errors.Is(err, follow.ErrNoPayload) {
 		return echo.NewHTTPError(http.StatusUnprocessableEntity, asSentence(err))
 	}

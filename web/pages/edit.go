@@ -20,7 +20,8 @@ import (
 type editForm struct {
 	Base     int32
 	Scenario scenario.Scenario
-	// JSON is the scenario as text, where it is edited that way.
+	// JSON is the scenario as text, where AsJSON says that it is edited that way.
+	AsJSON                  bool
 	JSON                    string
 	Note, Versions, Refusal string
 }
@@ -73,9 +74,8 @@ func (p *Pages) saveEdit(c echo.Context) error {
 // readEdit lays the form's fields over the scenario that the form was made from.
 func readEdit(c echo.Context) (form editForm, err error) {
 	form = editForm{Base: number(c.FormValue("base")), Note: c.FormValue("note"), Versions: c.FormValue("versions"), JSON: c.FormValue("json")}
-	if c.Request().PostForm.Has("json") {
+	if form.AsJSON = c.Request().PostForm.Has("json"); form.AsJSON {
 		if form.Scenario, err = scenario.Parse([]byte(form.JSON)); err != nil {
-			form.JSON += strings.Repeat(" ", max(0, 1-len(form.JSON))) // stay in this mode
 			return form, triage.RefusalError(asSentence(err))
 		}
 		return form, nil
@@ -102,23 +102,20 @@ func readEdit(c echo.Context) (form editForm, err error) {
 	return form, nil
 }
 
-func split(list string) []string { return strings.Fields(strings.ReplaceAll(list, ",", " ")) }
-
 // rearrange does what one of the editor's other buttons asks for.
 func (f *editForm) rearrange(do string) {
 	steps := f.Scenario.Steps
 	at := int(number(strings.TrimPrefix(do, "remove-")))
 	switch {
 	case do == "json":
-		f.JSON = scenarioJSON(f.Scenario, "  ")
+		f.AsJSON, f.JSON = true, scenarioJSON(f.Scenario, "  ")
 	case do == "fields":
-		f.JSON = ""
+		f.AsJSON = false
 	case do == "add" && len(steps) > 0:
 		last := steps[len(steps)-1].Clone()
 		f.Scenario.Steps = append(steps, scenario.Step{Action: scenario.Apply, Files: last.Files, Folders: last.Folders, Links: last.Links, Variants: last.Variants})
 	case at >= 1 && at <= len(steps) && len(steps) > 1:
-		f.Scenario.Steps = slices.Delete(steps, at-1, at)
-		f.Scenario.Symptom.Step = 0
+		f.Scenario = triage.WithoutStep(f.Scenario, at)
 	}
 }
 

@@ -75,7 +75,7 @@ func editPage(v issueView, form editForm) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if form.JSON != "" {
+		if form.AsJSON {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "<label class=\"field\">The scenario as JSON <textarea name=\"json\" rows=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -190,7 +190,7 @@ func editPage(v issueView, form editForm) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if form.JSON != "" {
+		if form.AsJSON {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 16, "<button class=\"button quiet push\" name=\"do\" value=\"fields\">Edit as a form</button>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -3,7 +3,6 @@ package pages
 import (
 	"errors"
 	"net/http"
-	"net/url"
 
 	"github.com/labstack/echo/v4"
 
@@ -36,25 +35,4 @@ func downloadExport(c echo.Context, contentType string, file triage.File, err er
 		return err
 	}
 	return download(c, file.Name, contentType, file.Content)
-}
-
-func (p *Pages) uploadLive(c echo.Context) error {
-	subject, err := p.subject(c)
-	if err != nil {
-		return err
-	}
-	file, _, err := c.Request().FormFile("record")
-	if err != nil {
-		return triage.RefusalError("Choose the record.tar.gz that the zip's run.sh left.")
-	}
-	defer file.Close()
-	release, err := p.hand(c, subject).AddLive(c.Request().Context(), file)
-	if err != nil {
-		return err
-	}
-	return c.Redirect(http.StatusSeeOther, issueURL(subject.Issue.ID)+"?version="+url.QueryEscape(release))
-}
-
-func (p *Pages) discardLive(c echo.Context) error {
-	return p.act(c, func(h triage.Hand) error { return h.DiscardLive(c.Request().Context(), c.FormValue("version")) })
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/reprodesk/reprodesk/internal/desk/ingest"
-	"github.com/reprodesk/reprodesk/internal/prose"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/thread"
@@ -59,5 +58,3 @@ func (p *Pages) readReport(c echo.Context, text string) (thread.Thread, error) {
 	}
 	return thread.Parse([]byte(text))
 }
-
-func asSentence(err error) string { return prose.Sentence(err.Error()) }

@@ -76,12 +76,4 @@ func importPage(form importForm) templ.Component {
 	})
 }
 
-// textareaValue keeps a leading line break, of which a browser drops the first.
-func textareaValue(text string) string {
-	if text == "" {
-		return ""
-	}
-	return "\n" + text
-}
-
 var _ = templruntime.GeneratedTemplate

@@ -48,7 +48,7 @@ func (p *Pages) showInsights(c echo.Context) error {
 		{Title: "Outcomes", About: "Of the reports that have one.", None: "No report has an outcome yet."},
 		{Title: "Hot resources", About: "Reports, by the resource that each is most about.", None: "No report names a resource."},
 		{"Time to a first outcome", "From a report's arrival here, waiting included.", "No report has an outcome yet.",
-			histogram(in.ToVerdict, time.Minute, 5*time.Minute, 30*time.Minute, 4*time.Hour, day)},
+			histogram(in.ToOutcome, time.Minute, 5*time.Minute, 30*time.Minute, 4*time.Hour, day)},
 		{"Time to a fix", "From an issue's opening to the release that fixes it, verified or claimed.", "This needs the dates of issues and releases, which come from GitHub.",
 			histogram(in.ToFix, 7*day, 30*day, 90*day, 365*day)},
 		{Title: "Why runs are inconclusive", About: "The commonest reasons.", None: "No report is inconclusive."},

@@ -17,11 +17,11 @@ import (
 
 type issueView struct {
 	triage.Detail
-	// Admin may act on this issue, and read its notes.
-	Admin bool
+	// Maintainer is set for a viewer who may act on this issue, and read its notes.
+	Maintainer bool
 	// Shown is the run whose output is on the page, and Beside another to compare. Either may be nil.
 	Shown, Beside *shownRun
-	Twins         []triage.Twin
+	Similar       []triage.SimilarIssue
 	// Original is the issue that this one repeats, or nil. Duplicates repeat this one.
 	Original   *triage.Subject
 	Duplicates []store.DuplicatesOfIssueRow
@@ -49,11 +49,8 @@ func (p *Pages) subject(c echo.Context) (triage.Subject, error) {
 
 // open returns an issue, if the viewer may see it.
 func (p *Pages) open(c echo.Context, id int64) (triage.Subject, error) {
-	subject, err := triage.Open(c.Request().Context(), p.Store, id, true)
-	if err == nil && !auth.From(c.Request().Context()).Reads(subject.Repository) {
-		return triage.Subject{}, store.ErrNotFound
-	}
-	return subject, err
+	ctx := c.Request().Context()
+	return auth.From(ctx).Open(ctx, p.Store, id)
 }
 
 // openToAct returns an issue, if the viewer may act on it.
@@ -72,7 +69,7 @@ func (p *Pages) view(c echo.Context) (issueView, error) {
 		return issueView{}, err
 	}
 	detail, err := triage.Read(c.Request().Context(), p.Store, subject)
-	return issueView{Detail: detail, Admin: auth.From(c.Request().Context()).Maintains(subject.Repository)}, err
+	return issueView{Detail: detail, Maintainer: auth.From(c.Request().Context()).Maintains(subject.Repository)}, err
 }
 
 func (p *Pages) showIssue(c echo.Context) error {
@@ -97,7 +94,7 @@ func (p *Pages) showIssue(c echo.Context) error {
 // readAround loads the issues around this one, and its notes.
 func (p *Pages) readAround(c echo.Context, v *issueView) (err error) {
 	ctx := c.Request().Context()
-	if v.Twins, err = triage.Twins(ctx, p.Store, v.Detail, auth.From(ctx).Private); err != nil {
+	if v.Similar, err = triage.Similar(ctx, p.Store, v.Detail, auth.From(ctx).Private); err != nil {
 		return err
 	}
 	if v.Bridge, err = p.readBridge(ctx, *v); err != nil {
@@ -108,7 +105,7 @@ func (p *Pages) readAround(c echo.Context, v *issueView) (err error) {
 			v.Original = &original
 		}
 	}
-	if v.Duplicates, err = p.Store.DuplicatesOfIssue(ctx, v.Issue.ID); err == nil && v.Admin {
+	if v.Duplicates, err = p.Store.DuplicatesOfIssue(ctx, store.DuplicatesOfIssueParams{IssueID: v.Issue.ID, RepositoryID: v.Repository.ID}); err == nil && v.Maintainer {
 		v.Notes, err = p.Store.NotesOfBug(ctx, v.Bug.ID)
 	}
 	if err != nil {
@@ -163,20 +160,4 @@ func (p *Pages) showByName(c echo.Context) error {
 		to += "/fixed"
 	}
 	return c.Redirect(http.StatusFound, strings.TrimSuffix(to+"?"+c.QueryString(), "?"))
-}
-
-// act runs a maintainer's action on the issue in the path, and leads back to its page.
-func (p *Pages) act(c echo.Context, do func(triage.Hand) error) error {
-	subject, err := p.subject(c)
-	if err == nil {
-		err = do(p.hand(c, subject))
-	}
-	if err != nil {
-		return err
-	}
-	return c.Redirect(http.StatusSeeOther, issueURL(subject.Issue.ID))
-}
-
-func (p *Pages) hand(c echo.Context, subject triage.Subject) triage.Hand {
-	return triage.Hand{Store: p.Store, BugID: subject.Bug.ID, Name: auth.From(c.Request().Context()).Name}
 }

@@ -67,16 +67,19 @@ func (p *Pages) showList(c echo.Context) error {
 }
 
 // personalise tells the list who is looking, and when they last did.
-func (p *Pages) personalise(ctx context.Context, v *listView) error {
+func (p *Pages) personalise(ctx context.Context, v *listView) (err error) {
 	if v.Viewer, v.Since = auth.From(ctx).Name, time.Now(); v.Viewer == "" {
 		return nil
 	}
-	views, err := p.Store.SavedViews(ctx)
-	if err == nil {
-		v.Since, err = p.Store.NoteVisit(ctx, v.Viewer)
+	if v.Since, err = p.Store.NoteVisit(ctx, v.Viewer); err != nil {
+		return fmt.Errorf("noting the visit: %w", err)
 	}
+	if !auth.From(ctx).SharesViews() {
+		return nil
+	}
+	views, err := p.Store.SavedViews(ctx)
 	if err != nil {
-		return fmt.Errorf("loading the views and the last visit: %w", err)
+		return fmt.Errorf("listing the views: %w", err)
 	}
 	for _, view := range views {
 		if view.Query == v.Query {

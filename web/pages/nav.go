@@ -97,7 +97,7 @@ func (p *Pages) side(ctx context.Context, current string) (side, error) {
 	}
 	top := navGroup{Links: []navLink{all, {Text: "Insights", URL: "/insights", Icon: "chart-column"}}}
 	s := side{Groups: []navGroup{top, queues, views, providers}, Current: current, Demo: p.Sessions.Open}
-	s.Groups = append(s.Groups, navGroup{Title: "Desk", Links: slices.DeleteFunc(slices.Clone(adminLinks), func(l navLink) bool { return !viewer.Opens(l.URL) })})
+	s.Groups = append(s.Groups, navGroup{Title: "Desk", Links: slices.DeleteFunc(slices.Clone(adminLinks), func(l navLink) bool { return !auth.Opens(viewer, l.URL) })})
 	if viewer.Admin && p.Missing != nil {
 		s.Missing = p.Missing()
 	}

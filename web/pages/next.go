@@ -1,11 +1,7 @@
 package pages
 
 import (
-	"fmt"
-	"strings"
-
 	"github.com/reprodesk/reprodesk/internal/fix"
-	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 )
@@ -46,36 +42,4 @@ func (v issueView) whatNext() string {
 		return "Nothing could be run. Put right what is named above, and choose Run."
 	}
 	return nextSteps[v.Bug.Queue]
-}
-
-// reply is Markdown to paste into the issue.
-func (v issueView) reply() string {
-	if v.Bug.Outcome != verdict.Reproduced {
-		return v.Bug.Reason + "\n"
-	}
-	var text strings.Builder
-	text.WriteString(v.Summary.Sentence + "\n\n| Version | Verdict |\n| --- | --- |\n")
-	for _, cell := range v.Bug.Strip {
-		if cell.Measured {
-			fmt.Fprintf(&text, "| %s | %s |\n", cell.Version, cellLook(cell).Text)
-		}
-	}
-	for i, step := range v.Revision.Scenario.Steps {
-		fmt.Fprintf(&text, "\nStep %d: %s on %s.\n", i+1, step.Action, step.Version("the version under test"))
-		for _, file := range stepFiles(v.Revision.Scenario, i) {
-			if file.Name == scenario.MainFile && !file.Removed {
-				text.WriteString("\n" + fenced(file.Text))
-			}
-		}
-	}
-	return text.String()
-}
-
-// fenced makes the fence longer than any that the config holds.
-func fenced(config string) string {
-	fence := "```"
-	for strings.Contains(config, fence) {
-		fence += fence
-	}
-	return fence + "hcl\n" + strings.TrimRight(config, "\n") + "\n" + fence + "\n"
 }

@@ -3,11 +3,9 @@ package pages
 import (
 	"cmp"
 	"fmt"
-	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/labstack/echo/v4"
@@ -154,28 +152,4 @@ func provenance(r *shownRun) string {
 	}
 	b := r.Run.Provider
 	return fmt.Sprintf("%s %s from %s, SHA-256 %.12s · %s · %.1f s", b.Name, b.Version, b.Source, b.SHA256, engineName(r.Run.Engine), r.Run.Duration.Seconds())
-}
-
-// downloadRun sends a run's whole record, or its output uncut as text.
-func (p *Pages) downloadRun(c echo.Context) error {
-	subject, err := p.subject(c)
-	if err != nil {
-		return err
-	}
-	id, _ := strconv.ParseInt(c.Param("run"), 10, 64)
-	run, err := p.Store.LoadRun(c.Request().Context(), subject.Bug.ID, id)
-	if err != nil {
-		return err
-	}
-	if wantsJSON(c) {
-		return c.JSON(http.StatusOK, run)
-	}
-	var text strings.Builder
-	for i, step := range run.Steps {
-		fmt.Fprintf(&text, "# Step %d, on %s\n\n", i+1, step.ProviderVersion)
-		for _, command := range step.Commands {
-			fmt.Fprintf(&text, "$ %s\n%s\n", command.Line, command.Output)
-		}
-	}
-	return c.String(http.StatusOK, text.String()+run.Stopped)
 }

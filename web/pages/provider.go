@@ -14,12 +14,6 @@ import (
 	"github.com/reprodesk/reprodesk/web/auth"
 )
 
-func (p *Pages) providerRoutes(site *echo.Group) {
-	site.GET("/providers/:namespace/:name", p.showProvider)
-	site.GET("/providers/:namespace/:name/releases/:version", p.showRelease)
-	site.GET("/providers/:namespace/:name/upgrade", p.showUpgrade)
-}
-
 // providerURL is where a provider's name leads.
 func providerURL(provider string) string { return "/providers/" + provider }
 

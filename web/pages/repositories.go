@@ -31,22 +31,6 @@ const repositoriesURL = "/repositories"
 // lookupTimeout bounds how long a form waits for GitHub.
 const lookupTimeout = 20 * time.Second
 
-func (p *Pages) githubRoutes(site *echo.Group) {
-	site.GET(repositoriesURL, p.showRepositories, auth.Required)
-	site.POST(repositoriesURL, p.addRepository, p.connected)
-	site.GET("/repositories/:id", p.showRepository, auth.Required)
-	site.POST("/repositories/:id", p.configureRepository, p.connected)
-	site.POST("/repositories/:id/sync", p.syncRepository, p.connected)
-	site.POST("/repositories/:id/remove", p.removeRepository, p.connected)
-	site.POST("/repositories/:id/backlog", p.acceptBacklog, p.connected)
-	site.POST("/repositories/:id/backlog/pause", p.pauseBacklog(true))
-	site.POST("/repositories/:id/backlog/resume", p.pauseBacklog(false))
-	site.GET("/repositories/:id/write-back", p.showWriteBack, auth.Required)
-	site.POST("/repositories/:id/write-back", p.configureWriteBack, p.connected)
-	site.GET(deliveriesURL, p.showDeliveries, auth.Required)
-	site.POST("/deliveries/:id/replay", p.replayDelivery)
-}
-
 func (p *Pages) connected(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		if p.GitHub.Follower == nil {

@@ -286,15 +286,4 @@ func addRepositoryForm(v repositoriesView) templ.Component {
 	})
 }
 
-// polls has an element fetch itself anew while work is under way.
-func polls(busy bool, url, selector string) templ.OrderedAttributes {
-	if !busy {
-		return nil
-	}
-	return templ.OrderedAttributes{
-		{Key: "hx-get", Value: url}, {Key: "hx-select", Value: selector}, {Key: "hx-select-oob", Value: "#nav"},
-		{Key: "hx-trigger", Value: "every 2s"}, {Key: "hx-swap", Value: "outerHTML"},
-	}
-}
-
 var _ = templruntime.GeneratedTemplate

@@ -43,18 +43,10 @@ func (v repositoryView) busy() bool {
 	return syncBusy(v.ListRepositoriesRow) || v.unfinished() && !v.Pass.Paused
 }
 
-func rowID(c echo.Context) (int64, error) {
-	id, err := strconv.ParseInt(c.Param("id"), 10, 64)
-	if err != nil || id <= 0 {
-		return 0, store.ErrNotFound
-	}
-	return id, nil
-}
-
 func (p *Pages) loadRepository(c echo.Context) (repositoryView, error) {
-	id, err := rowID(c)
-	if err != nil {
-		return repositoryView{}, err
+	id := idOf(c.Param("id"))
+	if id <= 0 { // to the query, zero means all
+		return repositoryView{}, store.ErrNotFound
 	}
 	rows, err := p.Store.ListRepositories(c.Request().Context(), id)
 	if err != nil {

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/labstack/echo/v4"
-
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 	"github.com/reprodesk/reprodesk/web/markup"
@@ -137,22 +135,6 @@ func fileLines(files map[string]string) (n int) {
 
 func (v issueView) fileURL(step int, name string) string {
 	return v.url("/file?" + url.Values{"step": {fmt.Sprint(step + 1)}, "name": {name}}.Encode())
-}
-
-func (p *Pages) downloadFile(c echo.Context) error {
-	v, err := p.view(c)
-	if err != nil {
-		return err
-	}
-	step, name := int(number(c.QueryParam("step"))), c.QueryParam("name")
-	if v.Revision == nil || step < 1 || step > len(v.Revision.Scenario.Steps) {
-		return echo.ErrNotFound
-	}
-	text, ok := v.Revision.Scenario.Steps[step-1].Files[name]
-	if !ok {
-		return echo.ErrNotFound
-	}
-	return download(c, name[strings.LastIndexByte(name, '/')+1:], echo.MIMEOctetStream, []byte(text))
 }
 
 var stageNames = map[scenario.Stage]string{

@@ -3,10 +3,6 @@ package pages
 import (
 	"cmp"
 	"fmt"
-	"net/http"
-	"strings"
-
-	"github.com/labstack/echo/v4"
 
 	"github.com/reprodesk/reprodesk/internal/claim"
 	"github.com/reprodesk/reprodesk/internal/thread"
@@ -59,21 +55,4 @@ func (v issueView) roleName(post thread.Post) string {
 		return sentence(string(role))
 	}
 	return ""
-}
-
-// downloadThread sends the whole thread in a form that `reprodesk reproduce` reads.
-func (p *Pages) downloadThread(c echo.Context) error {
-	v, err := p.view(c)
-	if err != nil {
-		return err
-	}
-	var text strings.Builder
-	fmt.Fprintf(&text, "# %s\n", v.Thread.Title)
-	for i, post := range v.Thread.Posts {
-		if i > 0 {
-			fmt.Fprintf(&text, "\n--- comment by %s ---\n", author(post, i))
-		}
-		fmt.Fprintf(&text, "\n%s\n", post.Text)
-	}
-	return c.String(http.StatusOK, text.String())
 }

@@ -15,14 +15,6 @@ import (
 
 const tokensURL = "/tokens"
 
-func (p *Pages) botRoutes(site *echo.Group) {
-	site.GET(referenceURL, p.showReference)
-	site.GET(tokensURL, p.showTokens, auth.Required)
-	site.POST(tokensURL, p.createToken, auth.Required)
-	site.POST("/tokens/:token/revoke", p.revokeToken, auth.Required)
-	site.POST("/issues/:id/proposals/:proposal/adopt", p.adoptProposal)
-}
-
 type tokensView struct {
 	Tokens []store.Token
 	Form   access.Grant

@@ -1,14 +1,12 @@
 package pages
 
 import (
-	"fmt"
 	"net/http"
 	"strings"
 
 	"github.com/labstack/echo/v4"
 
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
-	"github.com/reprodesk/reprodesk/internal/thread"
 )
 
 func (p *Pages) saveView(c echo.Context) error {
@@ -19,8 +17,8 @@ func (p *Pages) saveView(c echo.Context) error {
 }
 
 func (p *Pages) deleteView(c echo.Context) error {
-	if err := p.Store.DeleteView(c.Request().Context(), thread.Clean(c.FormValue("name"))); err != nil {
-		return fmt.Errorf("deleting the view: %w", err)
+	if err := triage.DeleteView(c.Request().Context(), p.Store, c.FormValue("name")); err != nil {
+		return err
 	}
 	return c.Redirect(http.StatusSeeOther, searchURL(c.FormValue("q")))
 }

@@ -3,7 +3,6 @@ package pages
 import (
 	"fmt"
 	"net/http"
-	"slices"
 
 	"github.com/labstack/echo/v4"
 	"github.com/riverqueue/river/rivertype"
@@ -23,7 +22,8 @@ type jobGroup struct {
 const jobsShown = 25
 
 func (p *Pages) showWorkers(c echo.Context) error {
-	counts, jobs, err := p.Store.OpenJobs(c.Request().Context(), jobsShown)
+	ctx := c.Request().Context()
+	counts, err := p.Store.CountJobs(ctx)
 	if err != nil {
 		return err
 	}
@@ -33,26 +33,26 @@ func (p *Pages) showWorkers(c echo.Context) error {
 		{Title: "Waiting", None: "The queue is empty.", states: []rivertype.JobState{rivertype.JobStateAvailable, rivertype.JobStateScheduled}},
 	}
 	for i, group := range groups {
-		for _, count := range counts {
-			if slices.Contains(group.states, count.State) {
-				groups[i].Count += count.Jobs
-			}
+		for _, state := range group.states {
+			groups[i].Count += counts[state]
 		}
-		groups[i].Jobs = slices.DeleteFunc(slices.Clone(jobs), func(j store.Job) bool { return !slices.Contains(group.states, j.State) })
+		if groups[i].Jobs, err = p.Store.FirstJobs(ctx, group.states, jobsShown); err != nil {
+			return err
+		}
 	}
 	return p.render(c, frame{Title: "Workers", Nav: "/workers"}, workersPage(groups))
 }
 
 func (p *Pages) retryJob(c echo.Context) error {
 	if err := p.Store.RetryJob(c.Request().Context(), idOf(c.Param("job"))); err != nil {
-		return fmt.Errorf("retrying the job: %w", err)
+		return err
 	}
 	return c.Redirect(http.StatusSeeOther, "/workers")
 }
 
 func (p *Pages) cancelJob(c echo.Context) error {
 	if err := p.Store.CancelJob(c.Request().Context(), idOf(c.Param("job"))); err != nil {
-		return fmt.Errorf("cancelling the job: %w", err)
+		return err
 	}
 	return c.Redirect(http.StatusSeeOther, "/workers")
 }

@@ -43,7 +43,7 @@ func Changes() []fix.Change {
 func Save(ctx context.Context, s *store.Store, r Report, private bool) error {
 	against, err := version.Parse(r.Against)
 	if err != nil {
-		return triage.RefusalError(err.Error() + ".")
+		return triage.Refuse("%v.", err)
 	}
 	var rows []store.SetCheckParams
 	for _, result := range r.Results {
@@ -68,14 +68,14 @@ func Save(ctx context.Context, s *store.Store, r Report, private bool) error {
 
 func (r Result) bug(ctx context.Context, s *store.Store, private bool) (int64, error) {
 	if !slices.Contains(Changes(), r.Change) {
-		return 0, triage.RefusalError(fmt.Sprintf("%.40q is no change. Choose one of %v.", r.Change, Changes()))
+		return 0, triage.Refuse("%.40q is no change. Choose one of %v.", r.Change, Changes())
 	}
 	subject, err := triage.Open(ctx, s, r.IssueID, private)
 	if err == nil {
 		_, err = s.GetScenario(ctx, store.GetScenarioParams{BugID: subject.Bug.ID, Revision: r.Revision})
 	}
 	if errors.Is(err, store.ErrNotFound) {
-		return 0, triage.RefusalError(fmt.Sprintf("There is no issue %d with a scenario of revision %d.", r.IssueID, r.Revision))
+		return 0, triage.Refuse("There is no issue %d with a scenario of revision %d.", r.IssueID, r.Revision)
 	}
 	return subject.Bug.ID, err
 }

@@ -34,7 +34,7 @@ func Report(ctx context.Context, s *store.Store, author, title, body, provider s
 	if provider != "" {
 		var err error
 		if options.Provider, err = scenario.ParseProvider(provider); err != nil {
-			return ingest.Stored{}, triage.RefusalError(err.Error() + ".")
+			return ingest.Stored{}, triage.Refuse("%v.", err)
 		}
 	}
 	return ingest.Import(ctx, s, t, options)
@@ -68,7 +68,7 @@ func Scenario(ctx context.Context, s *store.Store, d triage.Detail, author strin
 		return p, err
 	}
 	if d.Bug.Revision > 0 && d.Revision.Scenario.Hash() == sc.Hash() {
-		return p, triage.RefusalError(fmt.Sprintf("That is the issue's scenario already, as revision %d.", d.Bug.Revision))
+		return p, triage.Refuse("That is the issue's scenario already, as revision %d.", d.Bug.Revision)
 	}
 	err = s.InTx(ctx, func(tx *store.Tx) error {
 		if err := tx.Serialize(ctx, "proposals by "+author); err != nil {
@@ -111,7 +111,7 @@ func Adopt(ctx context.Context, h triage.Hand, id int64, base int32) error {
 		return err
 	}
 	if p.State != store.ProposalHeld {
-		return triage.RefusalError(fmt.Sprintf("Only a held proposal can be adopted, and this one is %s.", p.State))
+		return triage.Refuse("Only a held proposal can be adopted, and this one is %s.", p.State)
 	}
 	sc, err := p.Scenario()
 	if err == nil {

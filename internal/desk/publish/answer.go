@@ -50,7 +50,7 @@ func answerOn(ctx context.Context, s *store.Store, subject triage.Subject, setti
 		}
 		text, states = duplicateOf(subject, original), []string{string(store.Duplicate)}
 		a.Opens, a.Call = text != "", Call{}
-	case d.Bug.Outcome == verdict.Reproduced, d.Bug.Outcome == verdict.NotReproduced, d.Bug.Outcome == verdict.NeedsInfo:
+	case hasResult(d.Bug.Outcome):
 		text, a.Opens = result(d, a.Call), true
 	default:
 		states = nil
@@ -68,7 +68,7 @@ func answerOn(ctx context.Context, s *store.Store, subject triage.Subject, setti
 // duplicateOf uses the words by which GitHub itself links duplicates.
 func duplicateOf(subject, original triage.Subject) string {
 	switch {
-	case original.Issue.GithubID == nil, original.Repository.Private && original.Repository.ID != subject.Repository.ID:
+	case original.Issue.GithubID == nil, !subject.MayShow(original):
 		return ""
 	case original.Repository.ID == subject.Repository.ID:
 		return fmt.Sprint("Duplicate of #", original.Issue.Number)

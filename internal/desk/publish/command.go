@@ -65,7 +65,7 @@ func (p *Publisher) carryOut(ctx context.Context, subject triage.Subject, c stor
 	case verb == "run":
 		return hand.Run(ctx, rest)
 	case verb == "bisect" && rest == "":
-		return p.Store.InTx(ctx, func(tx *store.Tx) error { return tx.RequestWork(ctx, subject.Bug.ID, store.Request{}) })
+		return hand.Bisect(ctx)
 	case verb == "assert" && rest != "":
 		return hand.Assert(ctx, rest)
 	case verb == "duplicate":
@@ -74,7 +74,7 @@ func (p *Publisher) carryOut(ctx context.Context, subject triage.Subject, c stor
 			return err
 		}
 		original, err := triage.Open(ctx, p.Store, id, true)
-		if errors.Is(err, store.ErrNotFound) || err == nil && original.Repository.Private && original.Repository.ID != subject.Repository.ID {
+		if errors.Is(err, store.ErrNotFound) || err == nil && !subject.MayShow(original) {
 			return triage.RefusalError("The desk has no such issue.")
 		}
 		if err == nil {

@@ -198,7 +198,8 @@ func TestWhereNothingIsWritten(t *testing.T) {
 		d.found(issue, verdict.Reproduced, "", "3.5.0")
 	}
 	d.found(unclear, verdict.Inconclusive, "No build.")
-	require.NoError(t, triage.Hand{Store: d.Store, BugID: d.subject(ruled).Bug.ID}.Rule(t.Context(), store.ByDesign, ""))
+	_, ruleErr := triage.Decide(t.Context(), d.Store, "maintainer", []triage.Subject{d.subject(ruled)}, triage.Decision{Do: triage.Rule, Ruling: store.ByDesign})
+	require.NoError(t, ruleErr)
 	d.publish(locked)
 
 	d.found(previewed, verdict.Reproduced, "", "3.5.0")

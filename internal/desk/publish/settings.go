@@ -79,7 +79,7 @@ func (p *Publisher) Configure(ctx context.Context, repository store.Repository, 
 	for state, label := range s.Labels {
 		label = strings.Join(strings.Fields(thread.Clean(label)), " ")
 		if !slices.Contains(States(), state) || utf8.RuneCountInString(label) > maxLabel || label == "." || label == ".." {
-			return triage.RefusalError(fmt.Sprintf("A label has at most %d characters, and stands for one of %s.", maxLabel, strings.Join(States(), ", ")))
+			return triage.Refuse("A label has at most %d characters, and stands for one of %s.", maxLabel, strings.Join(States(), ", "))
 		}
 		if label != "" {
 			row.Labels[state] = label

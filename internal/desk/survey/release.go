@@ -2,6 +2,7 @@ package survey
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"time"
 
@@ -81,4 +82,15 @@ func (s Scope) Release(ctx context.Context, text string) (Release, error) {
 	}
 	r.Waiting = !built
 	return r, nil
+}
+
+// Releases returns the provider's releases newest first, and how many bugs each version has.
+func (s Scope) Releases(ctx context.Context) ([]store.Release, map[string]int64, error) {
+	inv, err := s.load(ctx, store.SurveyBugsParams{Most: 1})
+	if err != nil {
+		return nil, nil, err
+	}
+	bugs, err := s.bugsByVersion(ctx)
+	newestFirst := func(a, b store.Release) int { return version.Compare(b.Version, a.Version) }
+	return slices.SortedFunc(maps.Values(inv.releases), newestFirst), bugs, err
 }

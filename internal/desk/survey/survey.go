@@ -26,6 +26,18 @@ type Scope struct {
 	Private bool
 }
 
+// Issues counts the provider's issues. With none, it returns store.ErrNotFound.
+func (s Scope) Issues(ctx context.Context) (int64, error) {
+	if canonical, _ := scenario.ParseProvider(s.Provider); canonical != s.Provider || canonical == "" {
+		return 0, store.ErrNotFound
+	}
+	count, err := s.Store.SurveyIssues(ctx, store.SurveyIssuesParams{Provider: s.Provider, Private: s.Private})
+	if err == nil && count == 0 {
+		err = store.ErrNotFound
+	}
+	return count, err
+}
+
 // Bug is a bug under one of its issues: the first open one, if any is.
 type Bug struct {
 	IssueID   int64         `json:"issue_id"`
@@ -60,14 +72,9 @@ func (s Scope) load(ctx context.Context, which store.SurveyBugsParams) (inventor
 
 func (s Scope) read(ctx context.Context, which store.SurveyBugsParams) (inventory, error) {
 	inv := inventory{releases: map[string]store.Release{}}
-	if canonical, _ := scenario.ParseProvider(s.Provider); canonical != s.Provider || canonical == "" {
-		return inv, store.ErrNotFound
-	}
 	var err error
-	if inv.issues, err = s.Store.SurveyIssues(ctx, store.SurveyIssuesParams{Provider: s.Provider, Private: s.Private}); err != nil {
+	if inv.issues, err = s.Issues(ctx); err != nil {
 		return inv, err
-	} else if inv.issues == 0 {
-		return inv, store.ErrNotFound
 	}
 	releases, err := s.Store.ReleasesOfProvider(ctx, s.Provider)
 	if err != nil {
@@ -123,4 +130,16 @@ func (inv inventory) newest() string {
 		}
 	}
 	return ""
+}
+
+func (s Scope) bugsByVersion(ctx context.Context) (map[string]int64, error) {
+	counts, err := s.Store.SurveyAffected(ctx, store.SurveyAffectedParams{Provider: s.Provider, Private: s.Private})
+	if err != nil {
+		return nil, fmt.Errorf("counting the bugs of %s: %w", s.Provider, err)
+	}
+	bugs := map[string]int64{}
+	for _, c := range counts {
+		bugs[c.Version] = c.Bugs
+	}
+	return bugs, nil
 }

@@ -22,6 +22,18 @@ func SplitProgress(progress string) (doing, latest string) {
 	return doing, latest
 }
 
+// Progress is SplitProgress for a reader of the bug. Unless its job runs, the text
+// is the cause of a setback, which may name this desk's files and hosts, and is for maintainers.
+func Progress(bug store.Bug, maintainer bool) (doing, latest string) {
+	switch {
+	case bug.Work == store.Running:
+		return SplitProgress(bug.Progress)
+	case maintainer:
+		return bug.Progress, ""
+	}
+	return "", ""
+}
+
 // reporter stores progress for the pages, and so learns when the job is no longer wanted.
 func (t *Tracker) reporter(ctx context.Context, args store.ReproduceArgs, cancel context.CancelCauseFunc) func(reproduce.Progress) {
 	row := store.SetWorkParams{ID: args.BugID, Ticket: args.Ticket, Work: store.Running, Arriving: verdict.Strip{}}

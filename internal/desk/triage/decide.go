@@ -17,7 +17,7 @@ const MaxBulk = 200
 // Undo takes, or zero where nothing had to change.
 func Decide(ctx context.Context, s *store.Store, name string, subjects []Subject, d Decision) (id int64, err error) {
 	if len(subjects) == 0 || len(subjects) > MaxBulk {
-		return 0, refuse("Choose from 1 to %d issues.", MaxBulk)
+		return 0, Refuse("Choose from 1 to %d issues.", MaxBulk)
 	}
 	apply, text, err := d.change()
 	if err != nil {
@@ -66,14 +66,14 @@ func checkOriginal(ctx context.Context, tx *store.Tx, subjects []Subject, origin
 		return fmt.Errorf("loading issue %d: %w", original.Issue.ID, err)
 	}
 	if bug.Ruling == store.Duplicate {
-		return refuse("That one, %s, is a duplicate itself. Name the issue that it repeats.", original.Name())
+		return Refuse("That one, %s, is a duplicate itself. Name the issue that it repeats.", original.Name())
 	}
 	for _, subject := range subjects {
 		if subject.Issue.ID == original.Issue.ID {
-			return refuse("An issue cannot be a duplicate of itself.")
+			return Refuse("An issue cannot be a duplicate of itself.")
 		}
-		if subject.Repository.ID != original.Repository.ID && (subject.Repository.Private || original.Repository.Private) {
-			return refuse("Duplicates cannot reach into or out of a private repository.")
+		if !subject.MayShow(original) || !original.MayShow(subject) {
+			return Refuse("Duplicates cannot reach into or out of a private repository.")
 		}
 	}
 	return nil
@@ -104,22 +104,23 @@ func (h Hand) mark(ctx context.Context, tx *store.Tx, before, after store.Marks,
 // something else has been decided on one since, which would be lost.
 func Undo(ctx context.Context, s *store.Store, name string, id int64) error {
 	return s.InTx(ctx, func(tx *store.Tx) error {
-		decision, err := tx.GetDecision(ctx, id)
+		decision, errDecision := tx.GetDecision(ctx, id)
+		rows, errRows := tx.DecidedBy(ctx, id)
+		err := cmp.Or(errDecision, errRows)
+		if err == nil && len(rows) == 0 {
+			err = store.ErrNotFound // its issues are gone, and with them all that said who may see it
+		}
 		if err != nil {
 			return fmt.Errorf("loading decision %d: %w", id, err)
 		}
 		undone, err := tx.MarkUndone(ctx, store.MarkUndoneParams{ID: id, UndoneBy: name})
 		if err != nil || undone == 0 {
-			return cmp.Or(err, refuse("That has been undone already."))
-		}
-		rows, err := tx.DecidedBy(ctx, id)
-		if err != nil {
-			return fmt.Errorf("loading decision %d: %w", id, err)
+			return cmp.Or(err, Refuse("That has been undone already."))
 		}
 		for _, row := range rows {
 			bug, err := tx.LockBug(ctx, row.BugID)
 			if err == nil && bug.Marks() != row.After && bug.Marks() != row.Before {
-				return refuse("One of these issues has been decided on since. Undo that first.")
+				return Refuse("One of these issues has been decided on since. Undo that first.")
 			}
 			if err == nil {
 				err = Hand{BugID: bug.ID, Name: name}.mark(ctx, tx, bug.Marks(), row.Before, "Undid “"+decision.Text+"”")
@@ -130,35 +131,4 @@ func Undo(ctx context.Context, s *store.Store, name string, id int64) error {
 		}
 		return nil
 	})
-}
-
-// Rule gives a ruling on one bug. The empty ruling puts it back in its queue.
-func (h Hand) Rule(ctx context.Context, ruling store.Ruling, note string) error {
-	d := Decision{Do: Rule, Ruling: ruling, Note: note}
-	if ruling == "" {
-		d.Do = Restore
-	}
-	_, err := Decide(ctx, h.Store, h.Name, []Subject{{Bug: store.Bug{ID: h.BugID}}}, d)
-	return err
-}
-
-// AddNote leaves a note that only those who are signed in can read.
-func (h Hand) AddNote(ctx context.Context, text string) error {
-	text, err := cleanNote(text)
-	if err != nil || text == "" {
-		return cmp.Or(err, refuse("The note is empty."))
-	}
-	if err := h.Store.AddNote(ctx, store.AddNoteParams{BugID: h.BugID, Author: h.Name, Text: text}); err != nil {
-		return fmt.Errorf("storing the note: %w", err)
-	}
-	return nil
-}
-
-// DeleteNote deletes one of the person's own notes.
-func (h Hand) DeleteNote(ctx context.Context, id int64) error {
-	deleted, err := h.Store.DeleteNote(ctx, store.DeleteNoteParams{ID: id, BugID: h.BugID, Author: h.Name})
-	if err != nil || deleted == 0 {
-		return cmp.Or(err, refuse("That note is gone, or is somebody else's."))
-	}
-	return nil
 }

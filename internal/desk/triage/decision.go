@@ -1,12 +1,7 @@
 package triage
 
 import (
-	"context"
-	"errors"
-	"fmt"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -61,9 +56,9 @@ func (d Decision) change() (apply func(*store.Marks), text string, err error) {
 		until := time.Now().AddDate(0, 0, d.Days)
 		return func(m *store.Marks) { m.Accepted, m.SnoozedUntil = false, until.Unix() }, "Snoozed until " + until.UTC().Format("2 Jan 2006"), nil
 	case d.Do == Snooze:
-		return nil, "", refuse("Snooze for 1 to %d days.", maxSnooze)
+		return nil, "", Refuse("Snooze for 1 to %d days.", maxSnooze)
 	case d.Do == Assign && len([]rune(name)) > maxName:
-		return nil, "", refuse("The name is longer than the limit of %d characters.", maxName)
+		return nil, "", Refuse("The name is longer than the limit of %d characters.", maxName)
 	case d.Do == Assign && name == "":
 		return func(m *store.Marks) { m.Assignee = "" }, "Unassigned", nil
 	case d.Do == Assign:
@@ -71,51 +66,18 @@ func (d Decision) change() (apply func(*store.Marks), text string, err error) {
 	case d.Do == Rule && slices.Contains(store.Rulings(), d.Ruling):
 		return func(m *store.Marks) { m.Ruling, m.RulingNote, m.DuplicateOf = d.Ruling, note, 0 }, "Ruled: " + RulingName(d.Ruling), nil
 	case d.Do == Rule:
-		return nil, "", refuse("%.40q is no ruling. Choose one of %v.", d.Ruling, store.Rulings())
+		return nil, "", Refuse("%.40q is no ruling. Choose one of %v.", d.Ruling, store.Rulings())
 	case d.Do == Duplicate && d.Of != nil:
 		return func(m *store.Marks) { m.Ruling, m.RulingNote, m.DuplicateOf = store.Duplicate, note, d.Of.Issue.ID }, "Marked as a duplicate of " + d.Of.Name(), nil
 	case d.Do == Duplicate:
-		return nil, "", refuse("Name the issue that this one repeats.")
+		return nil, "", Refuse("Name the issue that this one repeats.")
 	case d.Do == Restore:
 		return func(m *store.Marks) { *m = store.Marks{Assignee: m.Assignee} }, "Put back in the queue", nil
 	}
-	return nil, "", refuse("%.40q is no decision.", d.Do)
+	return nil, "", Refuse("%.40q is no decision.", d.Do)
 }
 
 // RulingName returns a ruling in words.
 func RulingName(r store.Ruling) string {
 	return strings.NewReplacer("wont", "won't", "_", " ").Replace(string(r))
-}
-
-// Name is "#12", or "report 3" for a saved thread with no number.
-func (s Subject) Name() string {
-	if s.Issue.Number > 0 {
-		return fmt.Sprint("#", s.Issue.Number)
-	}
-	return fmt.Sprint("report ", s.Issue.ID)
-}
-
-var reference = regexp.MustCompile(`(?i)^(?:(?:https?://[^/]+/)?([\w.-]+/[\w.-]+)(?:/issues/|#)|(report ?|(?:https?://[^/]+)?/issues/)|#?)(\d{1,9})(?:[/?#].*)?$`)
-
-// Resolve returns the id of the issue that somebody names while looking at another:
-// "#12" or "12" in the same repository, "owner/name#12", "report 3", or a URL of
-// GitHub's or of this desk's.
-func Resolve(ctx context.Context, s *store.Store, from Subject, text string) (int64, error) {
-	m := reference.FindStringSubmatch(strings.TrimSpace(text))
-	if m == nil {
-		return 0, refuse("%.60q names no issue. Write #12, report 3, or its URL.", text)
-	}
-	number, _ := strconv.ParseInt(m[3], 10, 32)
-	repository := m[1]
-	if repository == "" && m[2] == "" {
-		repository = from.Repository.Name
-	}
-	if repository == "" {
-		return number, nil
-	}
-	id, err := s.FindIssueByName(ctx, store.FindIssueByNameParams{Repository: repository, Number: int32(number)})
-	if errors.Is(err, store.ErrNotFound) {
-		return 0, nil // as for any id that is not there, so that a private issue cannot be told from none
-	}
-	return id, err
 }

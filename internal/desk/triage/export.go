@@ -79,11 +79,9 @@ func (d Detail) exportOptions(release string) (options export.Options, err error
 	}
 	options = export.Options{Title: d.Issue.Title, URL: d.Issue.URL, Issue: int(d.Issue.Number)}
 	if release != "" {
-		if options.Version, err = version.Parse(release); err != nil {
-			return options, refuse("%v.", err)
-		}
+		options.Version, err = parseVersion(release)
 	}
-	return options, nil
+	return options, err
 }
 
 func exportError(err error) error {

@@ -30,9 +30,9 @@ type Insights struct {
 	Bugs, Judged, Reproduced int
 	// These are the commonest first.
 	Outcomes, Resources, Obstacles []Tally
-	// ToVerdict runs from an issue's arrival here to its first outcome. ToFix runs from its
+	// ToOutcome runs from an issue's arrival here to its first outcome. ToFix runs from its
 	// opening to the release with the fix, where GitHub gave both dates. Both are sorted.
-	ToVerdict, ToFix []time.Duration
+	ToOutcome, ToFix []time.Duration
 }
 
 // Sum returns the insights into one provider, or with none into all.
@@ -48,7 +48,7 @@ func Sum(ctx context.Context, s *store.Store, provider string, private bool) (In
 		resources[row.Resource]++
 		reasons[row.Reason]++
 		if row.SecondsToVerdict >= 0 {
-			in.ToVerdict = append(in.ToVerdict, time.Duration(row.SecondsToVerdict*float64(time.Second)))
+			in.ToOutcome = append(in.ToOutcome, time.Duration(row.SecondsToVerdict*float64(time.Second)))
 		}
 		if row.SecondsToFix >= 0 {
 			in.ToFix = append(in.ToFix, time.Duration(row.SecondsToFix*float64(time.Second)))
@@ -60,7 +60,7 @@ func Sum(ctx context.Context, s *store.Store, provider string, private bool) (In
 	}
 	in.Judged, in.Reproduced = len(rows)-outcomes[""], outcomes[string(verdict.Reproduced)]
 	in.Outcomes, in.Resources, in.Obstacles = commonest(outcomes), commonest(resources), commonest(obstacles)
-	slices.Sort(in.ToVerdict)
+	slices.Sort(in.ToOutcome)
 	slices.Sort(in.ToFix)
 	return in, nil
 }

@@ -18,14 +18,14 @@ func (h Hand) AddLive(ctx context.Context, upload io.Reader) (release string, er
 	err = h.act(ctx, func(tx *store.Tx, bug store.Bug) error {
 		revision, err := tx.LoadRevision(ctx, bug.ID, bug.Revision)
 		if errors.Is(err, store.ErrNotFound) {
-			return refuse("There is no scenario yet that a record could be of.")
+			return Refuse("There is no scenario yet that a record could be of.")
 		}
 		if err != nil {
 			return err
 		}
 		run, err := live.Read(upload, revision.Scenario)
 		if err != nil {
-			return refuse("The record was not taken: %v.", err)
+			return Refuse("The record was not taken: %v.", err)
 		}
 		judged := verdict.Judge(revision.Scenario, run)
 		if err := tx.SaveRun(ctx, bug.ID, run, judged, h.Name); err != nil {
@@ -41,14 +41,14 @@ func (h Hand) AddLive(ctx context.Context, upload io.Reader) (release string, er
 func (h Hand) DiscardLive(ctx context.Context, release string) error {
 	return h.act(ctx, func(tx *store.Tx, bug store.Bug) error {
 		if release, _ = version.Parse(release); release == "" {
-			return refuse("Name the version whose live records are to go.")
+			return Refuse("Name the version whose live records are to go.")
 		}
 		discarded, err := tx.DiscardRuns(ctx, store.DiscardRunsParams{BugID: bug.ID, Version: release, Live: true, DiscardedBy: h.Name})
 		if err != nil {
 			return fmt.Errorf("discarding live records of bug %d: %w", bug.ID, err)
 		}
 		if discarded == 0 {
-			return refuse("There is no live record of %s.", release)
+			return Refuse("There is no live record of %s.", release)
 		}
 		// The outcome may have rested on them. The sandbox's known runs give it anew.
 		bug.Outcome, bug.Reason = verdict.Reproduced, "Reproduced in the sandbox."

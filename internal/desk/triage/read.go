@@ -14,33 +14,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/thread"
-	"github.com/reprodesk/reprodesk/internal/version"
 )
-
-// Subject is an issue with its repository and its bug.
-type Subject struct {
-	Issue      store.Issue
-	Repository store.Repository
-	Bug        store.Bug
-}
-
-// Open returns an issue, or store.ErrNotFound. So it does for one of a private
-// repository, unless private is set.
-func Open(ctx context.Context, s *store.Store, issueID int64, private bool) (subject Subject, err error) {
-	if subject.Issue, err = s.GetIssue(ctx, issueID); err == nil {
-		subject.Repository, err = s.RepositoryOf(ctx, subject.Issue)
-	}
-	if err == nil && (subject.Issue.BugID == nil || (subject.Repository.Private && !private)) {
-		err = store.ErrNotFound
-	}
-	if err == nil {
-		subject.Bug, err = s.GetBug(ctx, *subject.Issue.BugID)
-	}
-	if err != nil {
-		return Subject{}, fmt.Errorf("loading issue %d: %w", issueID, err)
-	}
-	return subject, nil
-}
 
 // Detail is all about an issue but its runs' records.
 type Detail struct {
@@ -87,27 +61,6 @@ func (d *Detail) readScenario(ctx context.Context, s *store.Store) error {
 	d.Revision = &revision
 	d.Runs, err = s.RunsOfScenario(ctx, store.RunsOfScenarioParams{BugID: d.Bug.ID, Scenario: revision.Scenario.Hash()})
 	return err
-}
-
-// maxHops bounds a chain of duplicates.
-const maxHops = 5
-
-// InVersion answers "is it fixed in my version?".
-func InVersion(ctx context.Context, s *store.Store, subject Subject, release string) (fix.Answer, error) {
-	release, err := version.Parse(release)
-	if err != nil {
-		return fix.Answer{}, refuse("%v.", err)
-	}
-	// The issue that a duplicate repeats is the one that is kept up to date.
-	for seen := 0; subject.Bug.DuplicateOf != nil && seen < maxHops; seen++ {
-		original, err := Open(ctx, s, *subject.Bug.DuplicateOf, subject.Repository.Private)
-		if err != nil || original.Bug.Provider != subject.Bug.Provider {
-			break // its versions are another product's, or not for these eyes
-		}
-		subject = original
-	}
-	known, err := derive.Known(ctx, s.Queries, subject.Bug)
-	return fix.In(known, release), err
 }
 
 // drafted gives an issue that waits for a worker something to show.

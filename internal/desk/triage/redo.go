@@ -7,7 +7,6 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/verdict"
-	"github.com/reprodesk/reprodesk/internal/version"
 )
 
 // Run queues the bug ahead of all else. With a version it measures that one;
@@ -15,18 +14,23 @@ import (
 func (h Hand) Run(ctx context.Context, release string) error {
 	request := store.Request{Redraft: true}
 	if release != "" {
-		v, err := version.Parse(release)
+		v, err := parseVersion(release)
 		if err != nil {
-			return refuse("%v.", err)
+			return err
 		}
 		request = store.Request{Versions: []string{v}, Ends: true}
 	}
 	return h.act(ctx, func(tx *store.Tx, bug store.Bug) error {
 		if release != "" && bug.Revision == 0 {
-			return refuse("There is no scenario to run on %s yet.", request.Versions[0])
+			return Refuse("There is no scenario to run on %s yet.", request.Versions[0])
 		}
 		return tx.RequestWork(ctx, bug.ID, request)
 	})
+}
+
+// Bisect queues a bisection of the scenario as it stands.
+func (h Hand) Bisect(ctx context.Context) error {
+	return h.act(ctx, func(tx *store.Tx, bug store.Bug) error { return tx.RequestWork(ctx, bug.ID, store.Request{}) })
 }
 
 // Cancel ends the bug's job, and keeps what was known before it.
@@ -36,13 +40,18 @@ func (h Hand) Cancel(ctx context.Context) error {
 
 // Redo discards the sandbox's verdict on one version, or with none on all, and
 // runs it again. The old runs are kept, and count no more.
-func (h Hand) Redo(ctx context.Context, release string) error {
+func (h Hand) Redo(ctx context.Context, release string) (err error) {
+	if release != "" {
+		if release, err = parseVersion(release); err != nil {
+			return err
+		}
+	}
 	return h.act(ctx, func(tx *store.Tx, bug store.Bug) error {
 		kept := slices.DeleteFunc(slices.Clone(bug.Measured), func(c verdict.Cell) bool { return release == "" || c.Version == release })
 		request := store.Request{Redraft: true}
 		if release != "" {
 			if len(kept) == len(bug.Measured) {
-				return refuse("There is no verdict on %.40q to discard.", release)
+				return Refuse("There is no verdict on %s to discard.", release)
 			}
 			request = store.Request{Versions: []string{release}, Ends: true}
 		}

@@ -8,9 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reprodesk/reprodesk/internal/hcledit"
 	"github.com/reprodesk/reprodesk/internal/record"
-	"github.com/reprodesk/reprodesk/internal/redact"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/verdict"
@@ -33,8 +31,8 @@ func (h Hand) Revise(ctx context.Context, base int32, sc scenario.Scenario, note
 	}
 	wanted := make([]string, len(versions))
 	for i, typed := range versions {
-		if wanted[i], err = version.Parse(typed); err != nil {
-			return refuse("%v.", err)
+		if wanted[i], err = parseVersion(typed); err != nil {
+			return err
 		}
 	}
 	if sc, err = Runnable(sc); err != nil {
@@ -51,7 +49,7 @@ func (h Hand) Revise(ctx context.Context, base int32, sc scenario.Scenario, note
 				return err
 			}
 			if before.Scenario.Hash() == sc.Hash() {
-				return refuse("Nothing has changed from revision %d.", base)
+				return Refuse("Nothing has changed from revision %d.", base)
 			}
 			revision.Assumptions = before.Assumptions // an edit starts from them
 		}
@@ -65,7 +63,7 @@ func (h Hand) Revert(ctx context.Context, number int32) error {
 	return h.act(ctx, func(tx *store.Tx, bug store.Bug) error {
 		revision, err := tx.LoadRevision(ctx, bug.ID, number)
 		if errors.Is(err, store.ErrNotFound) {
-			return refuse("There is no revision %d.", number)
+			return Refuse("There is no revision %d.", number)
 		}
 		if err != nil || number == bug.Revision {
 			return err
@@ -149,70 +147,4 @@ func measuredBy(runs []store.RunsOfScenarioRow) verdict.Strip {
 		strip = append(strip, verdict.Merge(release, verdicts))
 	}
 	return strip
-}
-
-// CheckAssertion refuses a condition that could never be evaluated.
-func CheckAssertion(assertion string) error {
-	if assertion == "" || len(assertion) > maxNote || strings.ContainsRune(assertion, 0) {
-		return refuse("Write a condition of up to %d characters that holds on a healthy build, such as type.name.attribute == \"value\".", maxNote)
-	}
-	if err := verdict.CheckAssertion(assertion); err != nil {
-		return refuse("That cannot be checked: %s.", strings.TrimSuffix(err.Error(), "."))
-	}
-	return nil
-}
-
-// Runnable returns a scenario with its secrets replaced, or says why it cannot run.
-func Runnable(sc scenario.Scenario) (scenario.Scenario, error) {
-	if err := check(sc); err != nil {
-		return sc, err
-	}
-	return redacted(sc), nil
-}
-
-func check(sc scenario.Scenario) error {
-	if err := sc.Validate(); err != nil {
-		return refuse("The scenario cannot run: %v.", err)
-	}
-	var faults []string
-	for i, step := range sc.Steps {
-		for _, name := range slices.Sorted(maps.Keys(step.Files)) {
-			if !strings.HasSuffix(name, ".tf") {
-				continue
-			}
-			found := hcledit.Forbidden(name, step.Files[name])
-			if _, err := hcledit.Parse(step.Files[name]); err != nil {
-				found = []string{err.Error()}
-			}
-			for _, fault := range found {
-				faults = append(faults, fmt.Sprintf("Step %d, %s: %s", i+1, name, fault))
-			}
-		}
-	}
-	if len(faults) > 0 {
-		return RefusalError(strings.Join(faults, "\n"))
-	}
-	if sc.Symptom.Assertion != "" {
-		return CheckAssertion(sc.Symptom.Assertion)
-	}
-	return nil
-}
-
-func redacted(sc scenario.Scenario) scenario.Scenario {
-	sc = sc.Clone()
-	for _, step := range sc.Steps {
-		sets := []map[string]string{step.Files}
-		for _, variant := range step.Variants {
-			sets = append(sets, variant.Files)
-		}
-		for _, files := range sets {
-			for name, text := range files {
-				files[name], _ = redact.Config(text)
-			}
-		}
-		for i, target := range step.Imports {
-			step.Imports[i].ID, _ = redact.Config(target.ID)
-		}
-	}
-	return sc
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/store/storetest"
 	"github.com/reprodesk/reprodesk/internal/thread"
+	"github.com/reprodesk/reprodesk/internal/verdict"
 )
 
 func newHand(t *testing.T) (Hand, func() Detail) {
@@ -39,6 +40,9 @@ func TestRevise(t *testing.T) {
 	require.ErrorContains(t, h.Revise(ctx, 1, one, ""), "Nothing has changed")
 	require.ErrorContains(t, h.Revise(ctx, 1, withConfig("\n\nresource {{"), ""), "line 3")
 	require.ErrorContains(t, h.Revise(ctx, 1, withConfig(`data "external" "a" {}`), ""), "external")
+	ported := two.Clone()
+	ported.Steps[0].Variants = []scenario.Variant{{From: "4.0.0", Files: map[string]string{scenario.MainFile: "resource {{"}}}
+	require.ErrorContains(t, h.Revise(ctx, 1, ported, ""), "Step 1, variant 1, main.tf")
 	require.NoError(t, h.Revise(ctx, 1, two, ""))
 	require.NoError(t, h.Revert(ctx, 1))
 	require.ErrorContains(t, h.Revert(ctx, 9), "no revision 9")
@@ -61,11 +65,24 @@ func TestAPersonsSecretIsReplacedToo(t *testing.T) {
 
 func TestRule(t *testing.T) {
 	h, read := newHand(t)
-	require.ErrorContains(t, h.Rule(t.Context(), "maybe", ""), "no ruling")
-	require.NoError(t, h.Rule(t.Context(), store.ByDesign, "As documented."))
+	decide := func(d Decision) error {
+		_, err := Decide(t.Context(), h.Store, h.Name, []Subject{read().Subject}, d)
+		return err
+	}
+	require.ErrorContains(t, decide(Decision{Do: Rule, Ruling: "maybe"}), "no ruling")
+	require.NoError(t, decide(Decision{Do: Rule, Ruling: store.ByDesign, Note: "As documented."}))
 	bug := read().Bug
 	require.Equal(t, []any{store.QueueRuled, store.Idle, "maintainer"}, []any{bug.Queue, bug.Work, bug.RuledBy})
-	require.NoError(t, h.Rule(t.Context(), "", ""))
+	require.NoError(t, decide(Decision{Do: Restore}))
 	bug = read().Bug
 	require.Equal(t, []any{store.QueueNew, store.Queued}, []any{bug.Queue, bug.Work})
+}
+
+func TestRedoTakesAVersionAsPeopleWriteIt(t *testing.T) {
+	h, read := newHand(t)
+	measured := verdict.Strip{{Version: "3.5.0", Measured: true, Verdict: verdict.Verdict{Kind: verdict.Affected}}}
+	require.NoError(t, h.Store.SetBugResult(t.Context(), store.SetBugResultParams{ID: h.BugID, Measured: measured}))
+	require.ErrorContains(t, h.Redo(t.Context(), "3.6"), "no verdict on 3.6.0")
+	require.NoError(t, h.Redo(t.Context(), "v3.5"))
+	require.Empty(t, read().Bug.Measured)
 }

@@ -92,12 +92,12 @@ func Find(ctx context.Context, s *store.Store, search Search) ([]store.SearchIss
 		return nil, err
 	}
 	if f.Sort = cmp.Or(search.Sort, Sorts()[0]); !slices.Contains(Sorts(), f.Sort) {
-		return nil, refuse("There is no order %.40q. Sort by %s.", search.Sort, strings.Join(Sorts(), ", "))
+		return nil, Refuse("There is no order %.40q. Sort by %s.", search.Sort, strings.Join(Sorts(), ", "))
 	}
 	if f.Assignee == "me" || f.Assignee == "@me" {
 		f.Assignee = strings.ToLower(search.Viewer)
 		if f.Assignee == "" {
-			return nil, refuse("assignee:me needs sign-in.")
+			return nil, Refuse("assignee:me needs sign-in.")
 		}
 	}
 	f.Since = search.Since
@@ -120,7 +120,7 @@ var (
 func parseQuery(query string) (filter, error) {
 	var f filter
 	if len(query) > maxQuery {
-		return f, refuse("The search is longer than the limit of %d characters.", maxQuery)
+		return f, Refuse("The search is longer than the limit of %d characters.", maxQuery)
 	}
 	var words []string
 	for _, text := range term.FindAllString(strings.ToLower(thread.Clean(query)), -1) {
@@ -145,12 +145,12 @@ func qualify(f *filter, name, value string) (err error) {
 		}
 		if name == "affects" {
 			if value, err = version.Parse(value); err != nil {
-				return refuse("affects: takes a version, and %v.", err)
+				return Refuse("affects: takes a version, and %v.", err)
 			}
 		}
 		if q.Values != nil {
 			if value = strings.NewReplacer("-", "_", " ", "_").Replace(value); !slices.Contains(q.Values, value) {
-				return refuse("%s: does not take %q. It takes %s.", name, value, strings.Join(q.Values, ", "))
+				return Refuse("%s: does not take %q. It takes %s.", name, value, strings.Join(q.Values, ", "))
 			}
 		}
 		field := q.field(f)
@@ -158,10 +158,10 @@ func qualify(f *filter, name, value string) (err error) {
 			field = &f.State
 		}
 		if *field != "" && *field != value {
-			return refuse("%s: is given twice, as %q and %q. Keep one.", name, *field, value)
+			return Refuse("%s: is given twice, as %q and %q. Keep one.", name, *field, value)
 		}
 		*field = value
 		return nil
 	}
-	return refuse("There is no qualifier %s:. There are %s. To search for the text itself, put it in quotes.", name, strings.Join(known, ", "))
+	return Refuse("There is no qualifier %s:. There are %s. To search for the text itself, put it in quotes.", name, strings.Join(known, ", "))
 }

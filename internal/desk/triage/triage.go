@@ -11,6 +11,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/desk/derive"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/thread"
+	"github.com/reprodesk/reprodesk/internal/version"
 )
 
 // RefusalError is a request that cannot be met as it stands. Its text tells the
@@ -19,7 +20,8 @@ type RefusalError string
 
 func (e RefusalError) Error() string { return string(e) }
 
-func refuse(format string, args ...any) error { return RefusalError(fmt.Sprintf(format, args...)) }
+// Refuse returns a RefusalError.
+func Refuse(format string, args ...any) error { return RefusalError(fmt.Sprintf(format, args...)) }
 
 // Hand is one person acting on one bug.
 type Hand struct {
@@ -56,7 +58,16 @@ const maxNote = 2000
 
 func cleanNote(note string) (string, error) {
 	if note = strings.TrimSpace(thread.Clean(note)); utf8.RuneCountInString(note) > maxNote {
-		return "", refuse("The note is longer than the limit of %d characters.", maxNote)
+		return "", Refuse("The note is longer than the limit of %d characters.", maxNote)
 	}
 	return note, nil
+}
+
+// parseVersion reads a version that somebody typed.
+func parseVersion(typed string) (string, error) {
+	v, err := version.Parse(typed)
+	if err != nil {
+		return "", Refuse("%v.", err)
+	}
+	return v, nil
 }

@@ -15,10 +15,15 @@ WHERE decision_id = @decision_id ORDER BY decided.bug_id;
 UPDATE decisions SET undone_by = @undone_by WHERE id = @id AND undone_by = '';
 
 -- name: RecentDecisions :many
-SELECT decisions.*, issues.id AS issue_id, issues.number, issues.title
-FROM (SELECT * FROM decisions d WHERE d.id < @before AND EXISTS (SELECT 1 FROM decided x JOIN issues i USING (bug_id) WHERE x.decision_id = d.id)
-    ORDER BY d.id DESC LIMIT @page_size) decisions
-JOIN decided ON decision_id = decisions.id
-JOIN issues ON issues.bug_id = decided.bug_id
-WHERE @private::boolean OR NOT EXISTS (SELECT 1 FROM repositories r WHERE r.id = repository_id AND r.private)
-ORDER BY decisions.id DESC, issues.id;
+-- The limit counts only decisions with an issue that the reader may see, so a short page is the last.
+WITH visible AS NOT MATERIALIZED (
+    SELECT decided.decision_id, issues.id AS issue_id, issues.number, issues.title
+    FROM decided JOIN issues USING (bug_id) LEFT JOIN repositories r ON r.id = repository_id
+    WHERE @private::boolean OR r.private IS NOT TRUE
+)
+SELECT sqlc.embed(decisions), visible.issue_id, visible.number, visible.title
+FROM decisions JOIN visible ON visible.decision_id = decisions.id
+WHERE decisions.id IN (
+    SELECT d.id FROM decisions d WHERE d.id < @before AND EXISTS (SELECT FROM visible v WHERE v.decision_id = d.id)
+    ORDER BY d.id DESC LIMIT @most)
+ORDER BY decisions.id DESC, visible.issue_id;

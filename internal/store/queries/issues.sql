@@ -33,4 +33,6 @@ SELECT coalesce(bool_or(NOT closed), false)::boolean AS open, coalesce(sum(react
 FROM issues WHERE bug_id = @bug_id::bigint;
 
 -- name: DuplicatesOfIssue :many
-SELECT issues.id, number, title FROM issues JOIN bugs ON bugs.id = bug_id WHERE duplicate_of = @issue_id::bigint ORDER BY issues.id;
+-- Those that all readers of the issue, which is in that repository, may read too.
+SELECT issues.id, number, title FROM issues JOIN bugs ON bugs.id = bug_id LEFT JOIN repositories r ON r.id = repository_id
+WHERE duplicate_of = @issue_id::bigint AND (r.private IS NOT TRUE OR r.id = @repository_id::bigint) ORDER BY issues.id;

@@ -4,5 +4,5 @@ INSERT INTO saved_views (name, query) VALUES (@name, @query) ON CONFLICT (name) 
 -- name: SavedViews :many
 SELECT * FROM saved_views ORDER BY lower(name);
 
--- name: DeleteView :exec
+-- name: DeleteView :execrows
 DELETE FROM saved_views WHERE name = @name;

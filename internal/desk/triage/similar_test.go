@@ -9,7 +9,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/thread"
 )
 
-func TestTwins(t *testing.T) {
+func TestSimilar(t *testing.T) {
 	h, read := newHand(t)
 	for title, posts := range map[string][]thread.Post{
 		"same":           failing("random_string", "Error: No good"),
@@ -19,10 +19,10 @@ func TestTwins(t *testing.T) {
 		add(t, h.Store, thread.Thread{Title: title, Posts: posts})
 	}
 	add(t, h.Store, thread.Thread{Title: "private", Repository: "a/b", Number: 1, Private: true, Posts: failing("random_string", "Error: No good")})
-	twins, err := Twins(t.Context(), h.Store, read(), false)
+	found, err := Similar(t.Context(), h.Store, read(), false)
 	require.NoError(t, err)
-	require.Len(t, twins, 1)
-	require.Equal(t, []string{"same", "the same error"}, []string{twins[0].Title, twins[0].Why})
+	require.Len(t, found, 1)
+	require.Equal(t, []string{"same", "the same error"}, []string{found[0].Title, found[0].Why})
 
 	require.True(t, alike("random_pet: Prefix changes force replacement", "Prefix change should not force replacement", "random_pet"))
 	require.False(t, alike("random_password fails", "random_password fails twice over", "random_password"))

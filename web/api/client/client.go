@@ -1,4 +1,5 @@
-package api
+// Package client calls as much of a desk's API as `reprodesk check` needs.
+package client
 
 import (
 	"bytes"
@@ -14,9 +15,11 @@ import (
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/reprodesk/reprodesk/web/api"
 )
 
-// Client calls as much of a desk's API as `reprodesk check` needs.
+// Client calls one desk.
 type Client struct {
 	// URL is the desk's. Token may be empty.
 	URL, Token string
@@ -30,14 +33,15 @@ type Selection struct {
 }
 
 // Scenarios returns the selected scenarios, from all pages.
-func (c Client) Scenarios(ctx context.Context, s Selection) ([]IssueScenario, error) {
-	query := url.Values{
-		"repository": {s.Repository}, "resources": {strings.Join(s.Resources, ",")},
-		"numbers": {strings.Join(each(s.Numbers, func(n int32) string { return fmt.Sprint(n) }), ",")},
+func (c Client) Scenarios(ctx context.Context, s Selection) ([]api.IssueScenario, error) {
+	var numbers []string
+	for _, number := range s.Numbers {
+		numbers = append(numbers, fmt.Sprint(number))
 	}
-	var all []IssueScenario
+	query := url.Values{"repository": {s.Repository}, "resources": {strings.Join(s.Resources, ",")}, "numbers": {strings.Join(numbers, ",")}}
+	var all []api.IssueScenario
 	for {
-		var page Page[IssueScenario]
+		var page api.Page[api.IssueScenario]
 		if err := c.call(ctx, http.MethodGet, "/providers/"+s.Provider+"/scenarios?"+query.Encode(), nil, &page); err != nil {
 			return nil, fmt.Errorf("fetching scenarios from the desk: %w", err)
 		}
@@ -49,7 +53,7 @@ func (c Client) Scenarios(ctx context.Context, s Selection) ([]IssueScenario, er
 }
 
 // ReportChecks sends a commit's results, however many.
-func (c Client) ReportChecks(ctx context.Context, report CheckReport) error {
+func (c Client) ReportChecks(ctx context.Context, report api.CheckReport) error {
 	for results := range slices.Chunk(report.Results, 100) {
 		report.Results = results
 		body, _ := json.Marshal(report) // it holds only strings and numbers
@@ -76,10 +80,14 @@ func (c Client) call(ctx context.Context, method, path string, body []byte, into
 				return ctx.Err()
 			case <-time.After(time.Duration(min(max(seconds, 1), 60)) * time.Second):
 			}
-		case status == http.StatusNoContent && into == nil, status == http.StatusOK && into != nil && unmarshal(answer, into) == nil:
+		case status == http.StatusNoContent && into == nil, status == http.StatusOK && into != nil && json.Unmarshal(answer, into) == nil:
 			return nil
 		case json.Unmarshal(answer, &problem) == nil && problem.Detail != "":
-			return fmt.Errorf("%s: %s", response.Status, strings.Join(append([]string{problem.Detail}, each(problem.Errors, (*huma.ErrorDetail).Error)...), "; "))
+			causes := []string{problem.Detail}
+			for _, detail := range problem.Errors {
+				causes = append(causes, detail.Error())
+			}
+			return fmt.Errorf("%s: %s", response.Status, strings.Join(causes, "; "))
 		default:
 			return fmt.Errorf("the answer, %s, is not that of Reprodesk's API: check the desk's URL", response.Status)
 		}
@@ -87,8 +95,8 @@ func (c Client) call(ctx context.Context, method, path string, body []byte, into
 }
 
 func (c Client) send(ctx context.Context, method, path string, body []byte) (*http.Response, []byte, error) {
-	base := strings.TrimSuffix(strings.TrimRight(c.URL, "/"), Prefix)
-	r, err := http.NewRequestWithContext(ctx, method, base+Prefix+path, bytes.NewReader(body))
+	base := strings.TrimSuffix(strings.TrimRight(c.URL, "/"), api.Prefix)
+	r, err := http.NewRequestWithContext(ctx, method, base+api.Prefix+path, bytes.NewReader(body))
 	if err != nil || r.URL.Host == "" {
 		return nil, nil, fmt.Errorf("%q is no desk's URL: write it like https://desk.example.com", c.URL)
 	}
@@ -100,6 +108,6 @@ func (c Client) send(ctx context.Context, method, path string, body []byte) (*ht
 		return nil, nil, err
 	}
 	defer response.Body.Close()
-	answer, err := io.ReadAll(io.LimitReader(response.Body, 16*LargeBody))
+	answer, err := io.ReadAll(io.LimitReader(response.Body, 16*api.LargeBody))
 	return response, answer, err
 }

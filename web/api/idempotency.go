@@ -17,59 +17,10 @@ import (
 	"github.com/reprodesk/reprodesk/internal/store"
 )
 
-// What makes a request cheap and safe to repeat: ETags, and idempotency keys.
-
 const (
 	idempotencyKey = "Idempotency-Key"
 	maxKey         = 255
 )
-
-// held is an answer that has not been sent yet.
-type held struct {
-	http.ResponseWriter
-	status int
-	body   bytes.Buffer
-}
-
-func (h *held) WriteHeader(status int)         { h.status = status }
-func (h *held) Write(text []byte) (int, error) { return h.body.Write(text) }
-func (h *held) Unwrap() http.ResponseWriter    { return h.ResponseWriter }
-
-// hold returns what handle answered. Its status is zero where it answered nothing.
-func hold(c echo.Context, handle func()) *held {
-	h := &held{ResponseWriter: c.Response().Writer}
-	c.Response().Writer = h
-	defer func() { c.Response().Writer = h.ResponseWriter }()
-	handle()
-	return h
-}
-
-func (h *held) send() {
-	if h.status != 0 {
-		h.ResponseWriter.WriteHeader(h.status)
-		_, _ = h.body.WriteTo(h.ResponseWriter) // the caller may have gone
-	}
-}
-
-// tagged gives each answer to a GET an ETag, and spares the body where the caller has it.
-func tagged(next echo.HandlerFunc) echo.HandlerFunc {
-	return func(c echo.Context) (err error) {
-		if c.Request().Method != http.MethodGet {
-			return next(c)
-		}
-		h := hold(c, func() { err = next(c) })
-		if h.status == http.StatusOK {
-			tag := fmt.Sprintf(`"%.16x"`, sha256.Sum256(h.body.Bytes()))
-			h.Header().Set("ETag", tag)
-			if has := c.Request().Header.Get("If-None-Match"); has == "*" || strings.Contains(has, tag) {
-				h.status, c.Response().Status = http.StatusNotModified, http.StatusNotModified
-				h.body.Reset()
-			}
-		}
-		h.send()
-		return err
-	}
-}
 
 // once handles a request unless its key has an answer already. Only success is
 // kept, so a refused request may be mended and sent under the same key.

@@ -11,8 +11,8 @@ import (
 	"github.com/reprodesk/reprodesk/internal/store"
 )
 
-// Twin is another issue that may be of the same bug.
-type Twin struct {
+// SimilarIssue is another issue that may be of the same bug.
+type SimilarIssue struct {
 	IssueID int64
 	Number  int32
 	Title   string
@@ -22,12 +22,12 @@ type Twin struct {
 	Why string
 }
 
-const maxTwins = 5
+const maxSimilar = 5
 
-// Twins suggests duplicates of an issue, those with a fix first. The same symptom
+// Similar suggests duplicates of an issue, those with a fix first. The same symptom
 // in the same resource is common, so the error or the attribute must agree too.
 // Issues that only have much the same title come last.
-func Twins(ctx context.Context, s *store.Store, d Detail, private bool) ([]Twin, error) {
+func Similar(ctx context.Context, s *store.Store, d Detail, private bool) ([]SimilarIssue, error) {
 	if len(d.Bug.Resources) == 0 || d.Bug.Ruling == store.Duplicate {
 		return nil, nil
 	}
@@ -35,28 +35,28 @@ func Twins(ctx context.Context, s *store.Store, d Detail, private bool) ([]Twin,
 	if err != nil {
 		return nil, fmt.Errorf("looking for issues like %d: %w", d.Issue.ID, err)
 	}
-	var fixed, others, worded []Twin
+	var fixed, others, worded []SimilarIssue
 	for _, row := range rows {
 		var theirs scenario.Symptom
 		if err := json.Unmarshal([]byte(row.Reported), &theirs); err != nil {
 			return nil, fmt.Errorf("reading the facts of issue %d: %w", row.ID, err)
 		}
-		twin := Twin{IssueID: row.ID, Number: row.Number, Title: row.Title, Why: likeness(d.Facts.Symptom, theirs), Bug: store.Bug{
+		other := SimilarIssue{IssueID: row.ID, Number: row.Number, Title: row.Title, Why: likeness(d.Facts.Symptom, theirs), Bug: store.Bug{
 			Outcome: row.Outcome, Strip: row.Strip, FixStatus: row.FixStatus, FixedIn: row.FixedIn, FixedExactly: row.FixedExactly, ClaimedIn: row.ClaimedIn,
 		}}
 		switch {
-		case twin.Why == "" || row.Symptom != d.Bug.Symptom:
-			if twin.Why = "a like title"; alike(d.Issue.Title, row.Title, d.Bug.Resources[0]) {
-				worded = append(worded, twin)
+		case other.Why == "" || row.Symptom != d.Bug.Symptom:
+			if other.Why = "a like title"; alike(d.Issue.Title, row.Title, d.Bug.Resources[0]) {
+				worded = append(worded, other)
 			}
 		case row.FixStatus == fix.Verified || row.FixStatus == fix.Claimed:
-			fixed = append(fixed, twin)
+			fixed = append(fixed, other)
 		default:
-			others = append(others, twin)
+			others = append(others, other)
 		}
 	}
 	all := slices.Concat(fixed, others, worded)
-	return all[:min(len(all), maxTwins)], nil
+	return all[:min(len(all), maxSimilar)], nil
 }
 
 // alike reports whether two titles share half of their longer words, the resource's name aside.

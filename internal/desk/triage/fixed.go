@@ -1,0 +1,33 @@
+package triage
+
+import (
+	"context"
+
+	"github.com/reprodesk/reprodesk/internal/desk/derive"
+	"github.com/reprodesk/reprodesk/internal/fix"
+	"github.com/reprodesk/reprodesk/internal/store"
+)
+
+// maxHops bounds a chain of duplicates.
+const maxHops = 5
+
+// InVersion answers "is it fixed in my version?".
+func InVersion(ctx context.Context, s *store.Store, subject Subject, release string) (fix.Answer, error) {
+	release, err := parseVersion(release)
+	if err != nil {
+		return fix.Answer{}, err
+	}
+	// The issue that a duplicate repeats is the one that is kept up to date.
+	for seen := 0; subject.Bug.DuplicateOf != nil && seen < maxHops; seen++ {
+		original, err := Open(ctx, s, *subject.Bug.DuplicateOf, true)
+		if err != nil {
+			return fix.Answer{}, err
+		}
+		if original.Bug.Provider != subject.Bug.Provider || !subject.MayShow(original) {
+			break // its versions are another product's, or not for these eyes
+		}
+		subject = original
+	}
+	known, err := derive.Known(ctx, s.Queries, subject.Bug)
+	return fix.In(known, release), err
+}

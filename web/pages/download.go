@@ -1,0 +1,72 @@
+package pages
+
+import (
+	"fmt"
+	"mime"
+	"net/http"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+)
+
+// downloadRun sends a run's whole record, or its output uncut as text.
+func (p *Pages) downloadRun(c echo.Context) error {
+	subject, err := p.subject(c)
+	if err != nil {
+		return err
+	}
+	run, err := p.Store.LoadRun(c.Request().Context(), subject.Bug.ID, idOf(c.Param("run")))
+	if err != nil {
+		return err
+	}
+	if wantsJSON(c) {
+		return c.JSON(http.StatusOK, run)
+	}
+	var text strings.Builder
+	for i, step := range run.Steps {
+		fmt.Fprintf(&text, "# Step %d, on %s\n\n", i+1, step.ProviderVersion)
+		for _, command := range step.Commands {
+			fmt.Fprintf(&text, "$ %s\n%s\n", command.Line, command.Output)
+		}
+	}
+	return c.String(http.StatusOK, text.String()+run.Stopped)
+}
+
+// downloadThread sends the whole thread in a form that `reprodesk reproduce` reads.
+func (p *Pages) downloadThread(c echo.Context) error {
+	v, err := p.view(c)
+	if err != nil {
+		return err
+	}
+	var text strings.Builder
+	fmt.Fprintf(&text, "# %s\n", v.Thread.Title)
+	for i, post := range v.Thread.Posts {
+		if i > 0 {
+			fmt.Fprintf(&text, "\n--- comment by %s ---\n", author(post, i))
+		}
+		fmt.Fprintf(&text, "\n%s\n", post.Text)
+	}
+	return c.String(http.StatusOK, text.String())
+}
+
+func (p *Pages) downloadFile(c echo.Context) error {
+	v, err := p.view(c)
+	if err != nil {
+		return err
+	}
+	step, name := int(number(c.QueryParam("step"))), c.QueryParam("name")
+	if v.Revision == nil || step < 1 || step > len(v.Revision.Scenario.Steps) {
+		return echo.ErrNotFound
+	}
+	text, ok := v.Revision.Scenario.Steps[step-1].Files[name]
+	if !ok {
+		return echo.ErrNotFound
+	}
+	return download(c, name[strings.LastIndexByte(name, '/')+1:], echo.MIMEOctetStream, []byte(text))
+}
+
+// download sends a file. A browser shows none of it as a page.
+func download(c echo.Context, name, contentType string, content []byte) error {
+	c.Response().Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
+	return c.Blob(http.StatusOK, contentType, content)
+}

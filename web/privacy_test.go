@@ -1,0 +1,65 @@
+package web_test
+
+import (
+	"fmt"
+	"net/http"
+	"net/url"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/reprodesk/reprodesk/internal/desk/triage"
+)
+
+func (m *team) sql(statement string) {
+	_, err := m.follower.Store.Pool.Exec(m.t.Context(), statement)
+	require.NoError(m.t, err)
+}
+
+func (m *team) turnPrivate(id int) {
+	m.repos[id-1].Private = true
+	m.sql(fmt.Sprint("UPDATE repositories SET private = true WHERE id = ", id))
+}
+
+func TestADuplicateThatTurnsPrivateLeavesThePublicPage(t *testing.T) {
+	m := newTeam(t, false)
+	m.visitor().signIn("admin").decide("2", "of", "report 1")
+	require.Contains(t, m.visitor().get("/issues/1").text(), "1 duplicate")
+	m.turnPrivate(2)
+	require.NotRegexp(t, "1 duplicate|of someone", m.visitor().get("/issues/1").text())
+}
+
+func TestAnOriginalThatTurnsPrivateAnswersForNoOtherRepository(t *testing.T) {
+	m := newTeam(t, false)
+	m.visitor().signIn("admin").decide("1", "of", "report 2")
+	m.sql(`UPDATE bugs SET strip = s, measured = s FROM (SELECT '[{"version": "3.4.0", "verdict": "affected", "measured": true}]'::json AS s) x WHERE id = 2`)
+	const path = "/issues/1/fixed?version=3.4.0"
+	require.Contains(t, m.visitor().get(path).text(), "3.4.0 is affected")
+	m.turnPrivate(1)
+	m.turnPrivate(2)
+	require.Contains(t, m.as("reader").get(path).text(), "Unknown for 3.4.0")
+}
+
+func TestAViewsNameIsForThoseWhoShareIt(t *testing.T) {
+	m := newTeam(t, false)
+	require.NoError(t, triage.SaveView(t.Context(), m.follower.Store, "Embargoed", "is:open"))
+	require.Contains(t, m.as("triager").get("/?q=is:open").text(), "Embargoed")
+	require.NotContains(t, m.as("stranger").get("/?q=is:open").text(), "Embargoed")
+}
+
+func TestHiddenDecisionsDoNotFillAPageOfActivity(t *testing.T) {
+	m := newTeam(t, false)
+	m.turnPrivate(2)
+	admin := m.visitor().signIn("admin")
+	admin.decide("1", "do", "accept")
+	m.sql(`WITH d AS (INSERT INTO decisions (actor, text) SELECT 'admin', 'Assigned to somebody' FROM generate_series(1, 50) RETURNING id)
+		INSERT INTO decided (decision_id, bug_id, before, after) SELECT id, 2, '{}', '{}' FROM d`)
+	triager := m.as("triager")
+	page := triager.get("/activity")
+	require.Contains(t, page.text(), "Accepted by admin")
+	require.NotContains(t, page.text(), "somebody")
+
+	m.sql("DELETE FROM issues WHERE id = 2")
+	form := url.Values{"csrf": page.form(t, "/sign-out")["csrf"]}
+	require.Equal(t, http.StatusNotFound, triager.post("/decisions/2/undo", form).StatusCode, "a decision on issues that are gone")
+}
