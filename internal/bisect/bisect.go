@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/verdict"
 	"github.com/reprodesk/reprodesk/internal/version"
@@ -28,10 +29,13 @@ type Input struct {
 	Hints []string
 }
 
-// Search returns the known cells with those that it measured, oldest first. A
-// version with no build is one for which measure gives an unmeasured cell. If
+// Measure gives a cell for each version, in their order. None depends on another's
+// result, so it may run them side by side. One with no build gets an unmeasured cell.
+type Measure func(ctx context.Context, versions []string) ([]verdict.Cell, error)
+
+// Search returns the known cells with those that it measured, oldest first. If
 // measure fails, Search returns its error with the cells so far.
-func Search(ctx context.Context, in Input, measure func(ctx context.Context, version string) (verdict.Cell, error)) (verdict.Strip, error) {
+func Search(ctx context.Context, in Input, measure Measure) (verdict.Strip, error) {
 	strip := slices.DeleteFunc(slices.Clone(in.Known), inferred)
 	if len(strip.Measured(verdict.Affected)) == 0 {
 		return strip.Sorted(), errors.New("bisecting: no version is known to be affected")
@@ -40,19 +44,24 @@ func Search(ctx context.Context, in Input, measure func(ctx context.Context, ver
 	s := search{hints: in.Hints[:min(len(in.Hints), maxHints)]}
 	for {
 		h := newHistory(versions, strip)
-		i, ok := s.next(h)
-		if !ok {
+		var round []string
+		for _, i := range s.next(h) {
+			round = append(round, h.versions[i])
+		}
+		if len(round) == 0 {
 			return strip.Sorted(), nil
 		}
 		if err := ctx.Err(); err != nil {
 			return strip.Sorted(), err
 		}
-		cell, err := measure(ctx, h.versions[i])
+		cells, err := measure(ctx, round)
 		if err != nil {
-			return strip.Sorted(), fmt.Errorf("measuring %s: %w", h.versions[i], err)
+			return strip.Sorted(), fmt.Errorf("measuring %s: %w", strings.Join(round, ", "), err)
 		}
-		cell.Version = h.versions[i]
-		strip = append(strip, cell)
+		for i, cell := range cells {
+			cell.Version = round[i]
+			strip = append(strip, cell)
+		}
 	}
 }
 

@@ -25,6 +25,7 @@ type world struct {
 	versions []string
 	truth    string
 	runs     []string
+	rounds   int
 }
 
 func newWorld(truth string) *world {
@@ -43,9 +44,12 @@ func (w *world) cell(i int) verdict.Cell {
 	return verdict.Cell{Version: w.versions[i], Verdict: verdict.Verdict{Kind: kind}, Measured: w.truth[i] != '-'}
 }
 
-func (w *world) measure(_ context.Context, v string) (verdict.Cell, error) {
-	w.runs = append(w.runs, v)
-	return w.cell(slices.Index(w.versions, v)), nil
+func (w *world) measure(_ context.Context, versions []string) (cells []verdict.Cell, _ error) {
+	w.runs, w.rounds = append(w.runs, versions...), w.rounds+1
+	for _, v := range versions {
+		cells = append(cells, w.cell(slices.Index(w.versions, v)))
+	}
+	return cells, nil
 }
 
 func (w *world) all() verdict.Strip {
@@ -70,6 +74,12 @@ func (w *world) requireInferencesTrue(t require.TestingT, strip verdict.Strip) {
 			require.Equal(t, w.cell(i).Kind, c.Kind, c.Version)
 		}
 	}
+}
+
+func TestBothBoundariesAreNarrowedSideBySide(t *testing.T) {
+	w := newWorld("ooooooooooxxxxxxxxxxxxxoooooooooo")
+	require.Equal(t, w.all().Boundaries(), w.search(t, 16).Boundaries())
+	require.Equal(t, 5, len(w.runs)-w.rounds, "the two ends, and four halvings of each boundary, go in pairs")
 }
 
 func TestSearchFindsWhatRunningEverythingFinds(t *testing.T) {
@@ -181,14 +191,14 @@ func TestAnyHistoryGivesTrueCellsAndTightPairs(t *testing.T) {
 
 func TestSearchKeepsItsCellsWhenMeasuringFails(t *testing.T) {
 	w, broken := newWorld("ooxxoo"), errors.New("disk full")
-	strip, err := bisect.Search(t.Context(), bisect.Input{Versions: w.versions, Known: verdict.Strip{w.cell(2)}}, func(ctx context.Context, v string) (verdict.Cell, error) {
-		if len(w.runs) == 1 {
-			return verdict.Cell{}, broken
+	strip, err := bisect.Search(t.Context(), bisect.Input{Versions: w.versions, Known: verdict.Strip{w.cell(2)}}, func(ctx context.Context, v []string) ([]verdict.Cell, error) {
+		if w.rounds == 1 {
+			return nil, broken
 		}
 		return w.measure(ctx, v)
 	})
 	require.ErrorIs(t, err, broken)
-	require.Equal(t, verdict.Strip{w.cell(2), w.cell(5)}, strip)
+	require.Equal(t, verdict.Strip{w.cell(0), w.cell(2), w.cell(5)}, strip)
 
 	_, err = bisect.Search(t.Context(), bisect.Input{Versions: w.versions, Known: verdict.Strip{w.cell(0)}}, w.measure)
 	require.ErrorContains(t, err, "no version is known to be affected")

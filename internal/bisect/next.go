@@ -17,19 +17,19 @@ type search struct {
 	probes int
 }
 
-// next returns the position to run, from the first rule that wants one.
-func (s *search) next(h history) (int, bool) {
-	for _, rule := range []func(history) (int, bool){s.landmark, s.narrow, majorSeam, s.probe} {
-		if i, ok := rule(h); ok {
-			return i, true
+// next returns the positions to run, from the first rule that wants one.
+func (s *search) next(h history) []int {
+	for _, rule := range []func(history) []int{s.landmark, s.narrow, majorSeam, s.probe} {
+		if wanted := rule(h); len(wanted) > 0 {
+			return wanted
 		}
 	}
-	return 0, false
+	return nil
 }
 
 // landmark wants the claimed versions and the ends. A pre-release may have been
 // cut before the newest release, so it does not stand in for it.
-func (s *search) landmark(h history) (int, bool) {
+func (s *search) landmark(h history) []int {
 	var wanted []int
 	for _, hint := range s.hints {
 		wanted = append(wanted, h.position(hint))
@@ -39,36 +39,42 @@ func (s *search) landmark(h history) (int, bool) {
 	for stable > 0 && version.IsPrerelease(h.versions[stable]) {
 		stable--
 	}
-	for _, i := range append(wanted, stable, newest, 0) {
-		if h.open(i) {
-			return i, true
-		}
-	}
-	return 0, false
+	wanted = slices.Compact(slices.Sorted(slices.Values(append(wanted, stable, newest, 0))))
+	return slices.DeleteFunc(wanted, func(i int) bool { return !h.open(i) })
 }
 
-// narrow halves a gap whose two sides differ. Untestable versions mostly come in
-// blocks, as when an argument is missing, so their edges are found the same way.
-func (s *search) narrow(h history) (int, bool) {
+// narrow halves the gaps whose two sides differ. Untestable versions mostly come in
+// blocks, as when an argument is missing, so their edges are found the same way,
+// but one at a time: what one edge shows may make the other needless.
+func (s *search) narrow(h history) []int {
+	var wanted []int
 	for _, g := range slices.Backward(h.gaps()) {
 		if h.kinds[g.lo] == h.kinds[g.hi] || !g.holdsChange() && !g.atOpenEnd() {
 			continue
 		}
-		// A true claim is settled by the version before it.
-		for _, hint := range s.hints {
-			if i := h.position(hint) - 1; g.holds(i) {
-				return i, true
-			}
+		edge := h.kinds[g.lo] == verdict.Untestable || h.kinds[g.hi] == verdict.Untestable
+		if !edge || len(wanted) == 0 {
+			wanted = append(wanted, s.split(h, g))
 		}
-		return g.middle(), true
 	}
-	return 0, false
+	return wanted
+}
+
+// split returns the middle of a gap, unless a claim points into it: a true claim
+// is settled by the version before it.
+func (s *search) split(h history, g gap) int {
+	for _, hint := range s.hints {
+		if i := h.position(hint) - 1; g.holds(i) {
+			return i
+		}
+	}
+	return g.middle()
 }
 
 // majorSeam wants both sides of a new major version, from the first affected one
 // on. A fix backported to the end of the old line is absent from the start of the
 // new one, and the two results around such a gap do not show it.
-func majorSeam(h history) (int, bool) {
+func majorSeam(h history) []int {
 	first := slices.Index(h.kinds, verdict.Affected)
 	for _, g := range h.gaps() {
 		if g.lo < first || h.kinds[g.lo] == verdict.Untestable && h.kinds[g.hi] == verdict.Untestable {
@@ -79,21 +85,21 @@ func majorSeam(h history) (int, bool) {
 				continue
 			}
 			if h.open(i + 1) {
-				return i + 1, true
+				return []int{i + 1}
 			}
-			return i, true
+			return []int{i}
 		}
 	}
-	return 0, false
+	return nil
 }
 
 // probe looks in the widest gap that could hide a surprise: a fix between two
 // affected versions, or a testable version between two that are not. It stops at
 // half of the builds, unless a boundary is still a range.
-func (s *search) probe(h history) (int, bool) {
+func (s *search) probe(h history) []int {
 	n := len(h.versions)
 	if s.probes >= bits.Len(uint(n)) {
-		return 0, false
+		return nil
 	}
 	spare := len(h.run) < max(n/2, fewBuilds)
 	var widest gap
@@ -104,8 +110,8 @@ func (s *search) probe(h history) (int, bool) {
 		}
 	}
 	if widest.hi == 0 {
-		return 0, false
+		return nil
 	}
 	s.probes++
-	return widest.middle(), true
+	return []int{widest.middle()}
 }

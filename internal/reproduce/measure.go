@@ -101,7 +101,7 @@ func (s *sweep) bisect(ctx context.Context, first string) error {
 			return err
 		}
 		if cell.Kind == verdict.Affected {
-			_, err := bisect.Search(ctx, bisect.Input{Versions: s.selected, Known: s.strip(), Hints: hints}, s.cell)
+			_, err := bisect.Search(ctx, bisect.Input{Versions: s.selected, Known: s.strip(), Hints: hints}, s.round)
 			return err
 		}
 	}
@@ -109,10 +109,18 @@ func (s *sweep) bisect(ctx context.Context, first string) error {
 }
 
 func (s *sweep) each(ctx context.Context, versions []string) error {
-	return inParallel(ctx, len(versions), func(ctx context.Context, i int) error {
-		_, err := s.cell(ctx, versions[i])
+	_, err := s.round(ctx, versions)
+	return err
+}
+
+// round makes one more attempt on each of the versions, side by side.
+func (s *sweep) round(ctx context.Context, versions []string) ([]verdict.Cell, error) {
+	cells := make([]verdict.Cell, len(versions))
+	err := inParallel(ctx, len(versions), func(ctx context.Context, i int) (err error) {
+		cells[i], err = s.cell(ctx, versions[i])
 		return err
 	})
+	return cells, err
 }
 
 // cell makes one more attempt on a version.
