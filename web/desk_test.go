@@ -20,8 +20,6 @@ import (
 	"github.com/reprodesk/reprodesk/internal/toolchain"
 )
 
-func TestMain(m *testing.M) { runnertest.Main(m) }
-
 // Two real builds of hashicorp/random: the first has the bug of the report.
 const (
 	badBuild  = "3.5.0"

@@ -14,7 +14,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/reprodesk/reprodesk/internal/runner"
-	"github.com/reprodesk/reprodesk/internal/sandbox"
 	"github.com/reprodesk/reprodesk/internal/toolchain"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 )
@@ -36,7 +35,6 @@ const (
 )
 
 func main() {
-	sandbox.Init()
 	flag.Parse()
 	if err := measure(context.Background()); err != nil {
 		log.Fatal(err)

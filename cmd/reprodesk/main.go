@@ -10,8 +10,6 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
-
-	"github.com/reprodesk/reprodesk/internal/sandbox"
 )
 
 // commands makes each subcommand. A command's own file registers it.
@@ -20,7 +18,6 @@ var commands []func() *cobra.Command
 func register(command func() *cobra.Command) { commands = append(commands, command) }
 
 func main() {
-	sandbox.Init()
 	os.Exit(execute())
 }
 

@@ -17,12 +17,10 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/reproduce"
 	"github.com/reprodesk/reprodesk/internal/runner"
-	"github.com/reprodesk/reprodesk/internal/sandbox"
 	"github.com/reprodesk/reprodesk/internal/toolchain"
 )
 
 func main() {
-	sandbox.Init()
 	only := flag.String("only", "", "measure only random, azurerm or reduce")
 	rounds := flag.Int("rounds", 1, "measure each piece this many times, and report the median")
 	flag.Parse()

@@ -1,13 +1,8 @@
 package export_test
 
 import (
-	"testing"
-
-	"github.com/reprodesk/reprodesk/internal/runner/runnertest"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
-
-func TestMain(m *testing.M) { runnertest.Main(m) }
 
 // bug is a real one, with a release that has it and one that has not.
 type bug struct {

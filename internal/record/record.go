@@ -66,6 +66,8 @@ type Step struct {
 	State json.RawMessage `json:"state,omitempty"`
 	// Traffic is what the provider asked of the simulated cloud.
 	Traffic []Exchange `json:"traffic,omitempty"`
+	// Reused marks a step that an earlier run of the same report carried out, on the same builds and files.
+	Reused bool `json:"reused,omitempty"`
 }
 
 // Phase is a command's part in its step.

@@ -24,8 +24,6 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the wanted results in testdata")
 
-func TestMain(m *testing.M) { runnertest.Main(m) }
-
 func schemas(t testing.TB, provider, release string) hcledit.Schemas {
 	t.Helper()
 	schema, err := runnertest.Runner(t).Schema(t.Context(), "", "hashicorp/"+provider, release)

@@ -45,6 +45,7 @@ func (j *job) draft(ctx context.Context) ([]draft.Candidate, error) {
 	upgrades := j.facts.Upgrade != "" || j.facts.UpgradeFrom != ""
 	// A provider that the thread never uses may be mistyped.
 	doubtful := j.opts.Provider != "" && len(j.facts.Resources) == 0
+	// With nothing to run, no source is asked for its versions.
 	if !upgrades && !doubtful && len(draft.Candidates(j.facts, nil)) == 0 {
 		return nil, nil
 	}

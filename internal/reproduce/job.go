@@ -24,6 +24,7 @@ type job struct {
 	opts Options
 	// builds are the versions known to exist, and selected those that may get a verdict. Both are sorted.
 	builds, selected []string
+	checkpoints      runner.Checkpoints
 
 	mu sync.Mutex
 	// runs holds this job's runs by what ran, so that a new symptom or variant for another version repeats nothing.
@@ -86,7 +87,7 @@ func effective(sc scenario.Scenario, release string) scenario.Scenario {
 }
 
 func (j *job) recallOrRun(ctx context.Context, sc scenario.Scenario, release string, attempt int) (Judged, error) {
-	req := runner.Request{Scenario: sc, Engine: j.opts.Engine, Version: release, Attempt: attempt}
+	req := runner.Request{Scenario: sc, Engine: j.opts.Engine, Version: release, Attempt: attempt, Checkpoints: &j.checkpoints}
 	if release == toolchain.LocalVersion {
 		req.Binary = j.opts.ProviderBinary
 	}

@@ -23,8 +23,6 @@ import (
 	"github.com/reprodesk/reprodesk/internal/verdict"
 )
 
-func TestMain(m *testing.M) { runnertest.Main(m) }
-
 func reproducer(t *testing.T) *reproduce.Reproducer {
 	return reproduce.New(runnertest.Toolchain(t), runnertest.Runner(t))
 }

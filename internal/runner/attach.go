@@ -1,12 +1,15 @@
 package runner
 
 import (
-	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/reprodesk/reprodesk/internal/runner/relay"
 	"github.com/reprodesk/reprodesk/internal/sandbox"
+	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
 // pluginEnv is what an engine tells a provider that it starts. The cookie is a
@@ -21,13 +24,30 @@ type attached struct {
 	process *sandbox.Process
 	// reattach is the value of TF_REATTACH_PROVIDERS.
 	reattach string
+	// relay stands between the two where the schema is trimmed.
+	relay *relay.Relay
 }
 
 func (a *attached) env() []string {
 	if a == nil {
 		return nil
 	}
-	return []string{"TF_REATTACH_PROVIDERS=" + a.reattach}
+	// The engine then does little but start, which takes less CPU on one thread.
+	return []string{"TF_REATTACH_PROVIDERS=" + a.reattach, "GOMAXPROCS=1"}
+}
+
+func (a *attached) stop() (sandbox.Output, error) {
+	if a == nil {
+		return sandbox.Output{}, nil
+	}
+	defer a.disconnect()
+	return a.process.Stop()
+}
+
+func (a *attached) disconnect() {
+	if a != nil && a.relay != nil {
+		a.relay.Close()
+	}
 }
 
 // chooseAttached picks the provider that we start for the engine, which would
@@ -68,40 +88,55 @@ func (w *workspace) attach() error {
 		return err
 	}
 	line, _, _ := strings.Cut(string(output.Stdout), "\n")
-	if reattach := reattachTo(w.builds.address(p), process.PID, line); reattach != "" && !output.Exited {
-		w.attached = &attached{process: process, reattach: reattach}
-		return nil
+	at, ok := readHandshake(line)
+	if !ok || output.Exited {
+		w.attachable = nil
+		_, err = process.Stop()
+		return err
 	}
-	w.attachable = nil
-	_, err = process.Stop()
-	return err
+	w.attached = &attached{process: process}
+	if w.types != nil && at.network == "unix" {
+		if w.attached.relay, err = w.openRelay(at.address); err != nil {
+			return fmt.Errorf("connecting to the provider: %w", err)
+		}
+		at.network, at.address = "tcp", w.attached.relay.Address()
+	}
+	w.attached.reattach = at.setting(w.builds.address(p), process.PID)
+	return nil
+}
+
+func (w *workspace) openRelay(socket string) (*relay.Relay, error) {
+	provider, err := w.box.DialUnix(socket)
+	if err != nil {
+		return nil, err
+	}
+	listener, err := w.box.Listen(0)
+	if err != nil {
+		return nil, errors.Join(err, provider.Close())
+	}
+	return relay.Start(listener, provider, w.types), nil
+}
+
+var typeName = regexp.MustCompile(`[a-zA-Z0-9]+_[\w-]+`)
+
+// namesIn returns each word of a scenario that could be a resource type. A state
+// can hold no other, since every object in it was declared in some step.
+func namesIn(sc scenario.Scenario) map[string]bool {
+	names := map[string]bool{}
+	for _, step := range sc.Steps {
+		for _, variant := range append([]scenario.Variant{{Files: step.Files}}, step.Variants...) {
+			for _, content := range variant.Files {
+				for _, name := range typeName.FindAllString(content, -1) {
+					names[name] = true
+				}
+			}
+		}
+	}
+	return names
 }
 
 func (w *workspace) detach() error {
-	if w.attached == nil {
-		return nil
-	}
-	_, err := w.attached.process.Stop()
+	_, err := w.attached.stop()
 	w.attached = nil
 	return err
-}
-
-// reattachTo turns a handshake, "1|5|unix|/path|grpc|", into the engine's
-// setting. It returns "" for any other line.
-func reattachTo(address string, pid int, handshake string) string {
-	fields := strings.Split(handshake, "|")
-	if len(fields) < 5 || fields[4] != "grpc" {
-		return ""
-	}
-	protocol, err := strconv.Atoi(fields[1])
-	if err != nil || protocol < 5 {
-		return ""
-	}
-	setting, _ := json.Marshal(map[string]any{address: map[string]any{ // Strings and numbers always encode.
-		"Protocol": "grpc", "ProtocolVersion": protocol, "Pid": pid,
-		// Test keeps the engine from ending the process after a command.
-		"Test": true,
-		"Addr": map[string]string{"Network": fields[2], "String": fields[3]},
-	}})
-	return string(setting)
 }

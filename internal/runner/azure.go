@@ -49,7 +49,10 @@ func openAzure(sc scenario.Scenario) (simulator, error) {
 	if err != nil {
 		return nil, err
 	}
-	tenant := azure.New(book)
+	return openTenant(azure.New(book), sc)
+}
+
+func openTenant(tenant *azure.Simulator, sc scenario.Scenario) (simulator, error) {
 	proxy, err := cloud.NewProxy(tenant, sc.CloudRules)
 	if err != nil {
 		return nil, err
@@ -58,6 +61,12 @@ func openAzure(sc scenario.Scenario) (simulator, error) {
 }
 
 func (azureCloud) Env(proxyURL, caFile string) []string { return azure.Env(proxyURL, caFile) }
+
+func (a azureCloud) snapshot() opener {
+	var kept *azure.Simulator
+	_ = a.Exclusively(func() error { kept = a.azure.Clone(); return nil })
+	return func(sc scenario.Scenario) (simulator, error) { return openTenant(kept.Clone(), sc) }
+}
 
 func (a azureCloud) Change(state json.RawMessage, change scenario.CloudChange) error {
 	id, err := lookUp(change.Address+".id", instances(state))

@@ -134,6 +134,18 @@ func (b *builds) forStep(step scenario.Step) []plugin {
 	return append([]plugin{first}, b.others...)
 }
 
+// filesFor returns what a step has in its folder on these builds.
+func (b *builds) filesFor(sc scenario.Scenario, step scenario.Step) map[string]string {
+	files := map[string]string{}
+	maps.Copy(files, step.VariantFor(step.Version(b.variant)).Files)
+	constraint := b.forStep(step)[0].number
+	if constraint == unreleased {
+		constraint = ""
+	}
+	files[scenario.VersionsFile] = sc.VersionsTF(constraint)
+	return files
+}
+
 // address returns a provider's full address, as the engine spells it.
 func (b *builds) address(p plugin) string {
 	return registries[record.Engine(b.engine.Name)] + "/" + p.Name

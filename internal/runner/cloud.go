@@ -35,6 +35,15 @@ type hosted interface {
 	start(context.Context, *workspace) error
 }
 
+// copyable is a simulator whose cloud can be kept as it is now.
+type copyable interface {
+	// snapshot returns an opener of clouds that each start from here.
+	snapshot() opener
+}
+
+// opener makes one run's cloud.
+type opener = func(scenario.Scenario) (simulator, error)
+
 // reviewer is a simulator with gaps that show only in a finished step.
 type reviewer interface {
 	review(*record.Step)
@@ -42,7 +51,7 @@ type reviewer interface {
 
 // simulators opens a cloud for each provider that has one, by "namespace/name".
 // A simulator's own file adds its entry.
-var simulators = map[string]func(scenario.Scenario) (simulator, error){}
+var simulators = map[string]opener{}
 
 // Simulated reports whether the provider runs against a simulated cloud.
 func Simulated(provider string) bool { return simulators[provider] != nil }

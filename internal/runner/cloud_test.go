@@ -128,3 +128,21 @@ func TestPanicOfACloudProvider(t *testing.T) {
 		assert.Regexp(t, `^panic: crypto/rand: argument to Int is <= 0\n+goroutine`, lastFailure(t, run).Panic)
 	}
 }
+
+// A cloud's provider is reached through the relay, which must hide neither a type nor a crash.
+func TestATrimmedSchemaChangesNoResult(t *testing.T) {
+	t.Parallel()
+	const crashing = "resource \"random_string\" \"a\" {\n  length = 8\n  special = false\n  upper = false\n  lower = false\n  numeric = false\n}"
+	for _, engine := range []record.Engine{record.Tofu, record.Terraform} {
+		// The second step must still know the type that only its state has.
+		req := request(random, "3.6.0", step(scenario.Apply, pet), step(scenario.Apply, ""), step(scenario.Apply, crashing))
+		req.Engine = engine
+		run, err := runnertest.Runner(t).WithCloud(random, &stateServer{}).Run(t.Context(), req)
+		require.NoError(t, err)
+		require.Empty(t, run.Stopped)
+		require.True(t, firstChange(t, run.Steps[1].Commands[0]).Actions.Delete())
+		failure := lastFailure(t, run)
+		require.Contains(t, failure.Panic, "panic: crypto/rand")
+		require.Equal(t, "Plugin did not respond", failure.Errors()[0].Summary)
+	}
+}

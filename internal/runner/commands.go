@@ -2,85 +2,15 @@ package runner
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
-	"errors"
-	"io/fs"
+	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/reprodesk/reprodesk/internal/record"
-	"github.com/reprodesk/reprodesk/internal/sandbox"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
-
-// result is how an engine command ended.
-type result struct {
-	sandbox.Output
-	// panic is a provider's, if one made the command fail.
-	panic string
-}
-
-// planHasChanges is plan's status under -detailed-exitcode, and also Go's for a panic.
-const planHasChanges = 2
-
-func (r result) text() string { return clean(string(r.Stdout) + string(r.Stderr)) }
-
-// engine runs one command of the engine.
-func (w *workspace) engine(args ...string) (result, error) {
-	if err := w.attachFor(args[0]); err != nil {
-		return result{}, err
-	}
-	// What an earlier command logged must not be blamed on this one.
-	if err := w.box.Remove(logFile); err != nil {
-		return result{}, err
-	}
-	output, err := w.box.Run(sandbox.Command{
-		Path: w.builds.enginePath(), Args: args, Dir: workDir, Env: w.environment(),
-	})
-	res := result{Output: output}
-	changes := args[0] == "plan" && output.Code == planHasChanges && findPanic(string(output.Stderr)) == ""
-	if err != nil || output.Code == 0 || changes {
-		return res, err
-	}
-	res.Code = 1
-	log, err := w.providerLog()
-	if err != nil {
-		return res, err
-	}
-	if err := w.limits.Refusal(log); err != nil {
-		return res, err
-	}
-	if engineCrashed(output) {
-		return res, stopf("%s %s itself crashed or was killed, with status %d", w.builds.engine.Name, w.builds.engine.Version, output.Code)
-	}
-	if res.panic = findPanic(string(log), string(output.Stderr)); res.panic != "" {
-		return res, nil
-	}
-	return res, w.explain(res.text(), string(log))
-}
-
-// providerLog returns what providers wrote to standard error, and lets go of
-// an attached one, which may be dead.
-func (w *workspace) providerLog() ([]byte, error) {
-	log, err := w.box.Read(logFile)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	if w.attached == nil {
-		return log, nil
-	}
-	before, err := w.attached.process.Peek()
-	if err != nil {
-		return nil, err
-	}
-	if before.Code == 128+int(syscall.SIGKILL) {
-		log = append(log, killed+"\n"...)
-	}
-	output, err := w.attached.process.Stop()
-	w.attached = nil
-	return append(log, output.Stderr...), err
-}
 
 // command starts the record of a command that printed for people.
 func (w *workspace) command(phase record.Phase, res result, typed ...string) record.Command {
@@ -89,9 +19,17 @@ func (w *workspace) command(phase record.Phase, res result, typed ...string) rec
 	return c
 }
 
-// plan plans for people, as that text cannot be had from JSON. It then needs a
-// second command only for a plan that has changes or has failed.
-func (w *workspace) plan(phase record.Phase, step scenario.Step) (c record.Command, err error) {
+// planAndShow needs a second command only for a plan that has changes or has failed.
+func (w *workspace) planAndShow(phase record.Phase, step scenario.Step) (record.Command, error) {
+	c, changes, err := w.plan(phase, step)
+	if changes {
+		c.Plan, err = w.showPlan()
+	}
+	return c, err
+}
+
+// plan plans for people, as that text cannot be had from JSON.
+func (w *workspace) plan(phase record.Phase, step scenario.Step) (c record.Command, changes bool, err error) {
 	started := time.Now()
 	defer func() { c.Duration = time.Since(started) }()
 	args := []string{"plan"}
@@ -107,10 +45,10 @@ func (w *workspace) plan(phase record.Phase, step scenario.Step) (c record.Comma
 	case err != nil || c.Panic != "":
 	case c.Failed:
 		err = w.replaceDiagnostics(&c, args)
-	case res.Code == planHasChanges:
-		c.Plan, err = w.showPlan()
+	default:
+		changes = res.Code == planHasChanges
 	}
-	return c, err
+	return c, changes, err
 }
 
 // replaceDiagnostics repeats a failed plan for its JSON diagnostics, which have
@@ -123,11 +61,21 @@ func (w *workspace) replaceDiagnostics(c *record.Command, args []string) error {
 	return err
 }
 
+var (
+	showArgs = []string{"show", "-json", "-no-color", planFile}
+	// apply cannot be repeated, so it runs with -json. Each message in that stream carries its line for people.
+	applyArgs = []string{"apply", "-json", planFile}
+)
+
 func (w *workspace) showPlan() (json.RawMessage, error) {
-	res, err := w.engine("show", "-json", "-no-color", planFile)
+	res, err := w.engine(showArgs...)
 	if err != nil {
 		return nil, err
 	}
+	return w.shownPlan(res)
+}
+
+func (w *workspace) shownPlan(res result) (json.RawMessage, error) {
 	plan := bytes.TrimSpace(res.Stdout)
 	if res.Code != 0 || !isJSONObject(plan) {
 		return nil, stopf("%s could not show its own plan as JSON: %s", w.builds.engine.Name, firstError(res.text()))
@@ -135,17 +83,45 @@ func (w *workspace) showPlan() (json.RawMessage, error) {
 	return plan, nil
 }
 
-// apply cannot be repeated, so it runs with -json. Each message in that stream
-// carries its line for people.
 func (w *workspace) apply() (record.Command, error) {
 	started := time.Now()
-	res, err := w.engine("apply", "-json", planFile)
+	res, err := w.engine(applyArgs...)
+	return w.applied(res, started), err
+}
+
+// applyAndShow shows the plan while it is applied. The two share no provider:
+// show keeps the process that planned, and apply gets a new one.
+func (w *workspace) applyAndShow() (record.Command, json.RawMessage, error) {
+	started := time.Now()
+	show, planner := w.engineCommand(showArgs), w.attached
+	show.Env = slices.Insert(show.Env, 0, "TF_LOG_PATH="+showLogFile)
+	w.attached = nil
+	if err := w.prepare("apply"); err != nil {
+		return w.applied(result{}, started), nil, err
+	}
+	outputs, err := w.box.RunAll(w.engineCommand(applyArgs), show)
+	res := result{Output: outputs[0]}
+	if err == nil {
+		_, err = planner.stop()
+	}
+	if err == nil {
+		res, err = w.interpret("apply", outputs[0])
+	}
+	plan, unshown := w.shownPlan(result{Output: outputs[1]})
+	if err == nil && unshown != nil {
+		// On its own, a failure gets its cause looked for: it may be the machine's.
+		plan, unshown = w.showPlan()
+	}
+	return w.applied(res, started), plan, cmp.Or(err, unshown)
+}
+
+func (w *workspace) applied(res result, started time.Time) record.Command {
 	stream := readStream(res.Stdout)
 	return record.Command{
 		Phase: record.PhaseApply, Line: w.builds.engine.Name + " apply", Failed: res.Code != 0,
 		Output:      withPanic(clean(stream.text+string(res.Stderr)), res.panic),
 		Diagnostics: stream.diagnostics, Panic: res.panic, Duration: time.Since(started),
-	}, err
+	}
 }
 
 // install does the part of init that is needed: that for local modules. If it

@@ -1,6 +1,8 @@
 package runner
 
 import (
+	"time"
+
 	"github.com/reprodesk/reprodesk/internal/sandbox"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
@@ -36,4 +38,22 @@ func (r Runner) KeepingSchemasIn(folder string) *Runner {
 func (r Runner) WithoutSandbox() *Runner {
 	r.launcher = nil
 	return &r
+}
+
+// Prolong keeps the checkpoints for as long as a test on a loaded machine may take.
+func (c *Checkpoints) Prolong() {
+	for _, saved := range c.byKey {
+		saved.expires = time.Now().Add(time.Hour)
+	}
+}
+
+// Expired returns a copy whose time is over.
+func (c *Checkpoints) Expired() *Checkpoints {
+	expired := &Checkpoints{}
+	for key, saved := range c.byKey {
+		old := *saved
+		old.expires = time.Now()
+		expired.put(key, &old)
+	}
+	return expired
 }

@@ -13,8 +13,6 @@ import (
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
-func TestMain(m *testing.M) { runnertest.Main(m) }
-
 const (
 	random      = "hashicorp/random"
 	goodRandom  = "3.6.1"

@@ -21,8 +21,9 @@ func (r *Runner) Plain() *Runner {
 	return &plain
 }
 
+// environment is an engine's. Of two values for one name, Go programs take the first.
 func (w *workspace) environment() []string {
-	env := slices.Concat(w.env, w.attached.env())
+	env := slices.Concat(w.attached.env(), w.env)
 	if !w.runner.plain {
 		return env
 	}
@@ -56,7 +57,8 @@ func (r *Runner) Time(ctx context.Context, req Request, loop Loop) (total time.D
 	}
 	defer b.release()
 	err = r.inSandbox(ctx, req.Scenario, b, false, func(w *workspace) error {
-		if err := w.openCloud(ctx); err != nil {
+		w.types = nil
+		if err := w.openCloud(ctx, nil); err != nil {
 			return err
 		}
 		// A process that ends with its sandbox is missing from the CPU time.

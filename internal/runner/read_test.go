@@ -107,8 +107,8 @@ func FuzzEngineOutput(f *testing.F) {
 			require.True(t, utf8.ValidString(text))
 			require.False(t, strings.ContainsAny(text, "\x00\x1b"))
 		}
-		if setting := reattachTo("a", 2, output); setting != "" {
-			require.True(t, json.Valid([]byte(setting)))
+		if at, ok := readHandshake(output); ok {
+			require.True(t, json.Valid([]byte(at.setting("a", 2))))
 		}
 	})
 }

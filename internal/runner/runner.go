@@ -28,7 +28,7 @@ type Runner struct {
 	plain     bool
 
 	// Tests of the guard lower the caps, let forbidden configs through, and bring a cloud.
-	clouds    map[string]func(scenario.Scenario) (simulator, error)
+	clouds    map[string]opener
 	limits    func(simulated bool) sandbox.Limits
 	forbidden func(name, src string) []string
 }
@@ -43,8 +43,10 @@ type Request struct {
 	// Binary is a provider's file to test in place of a release. It takes the
 	// variants of Version where that is a release's number, and else the newest.
 	Binary string
-	// Attempt is only recorded. It is 1 unless set.
+	// Attempt is 1 unless set. A later one repeats every step.
 	Attempt int
+	// Checkpoints, if set, spares the run the first steps that an earlier run has made.
+	Checkpoints *Checkpoints
 }
 
 // New returns a Runner once the sandbox has been seen to work. If it does not,
@@ -87,17 +89,11 @@ func (r *Runner) Run(ctx context.Context, req Request) (record.Run, error) {
 	err = r.inSandbox(ctx, req.Scenario, b, b.cloud != "", func(w *workspace) error {
 		started := time.Now()
 		defer func() { run.StartedAt, run.Duration = started.UTC(), time.Since(started) }()
-		if err := w.openCloud(ctx); err != nil {
-			return err
+		if r.plain || run.Attempt > 1 {
+			req.Checkpoints = nil
 		}
-		for i, step := range req.Scenario.Steps {
-			recorded, err := w.step(ctx, i+1, step)
-			run.Steps = append(run.Steps, recorded)
-			if _, failed := recorded.Failure(); failed || err != nil {
-				return err
-			}
-		}
-		return nil
+		run.Steps, err = w.steps(ctx, req.Checkpoints)
+		return err
 	})
 	if run.Stopped = stopReason(err); run.Stopped == "" && err != nil {
 		return record.Run{}, fmt.Errorf("running on %s %s: %w", run.Provider.Name, run.Provider.Version, err)

@@ -73,6 +73,7 @@ func (r *Runner) askSchema(ctx context.Context, sc scenario.Scenario, b *builds)
 		return l
 	}
 	err = roomy.inSandbox(ctx, sc, b, false, func(w *workspace) error {
+		w.types = nil
 		if _, err := w.lay(sc.Steps[0]); err != nil {
 			return err
 		}

@@ -9,6 +9,29 @@ import (
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
+// steps carries out the scenario up to the first step that fails, from the
+// furthest checkpoint that fits. With an error, it returns what was recorded so far.
+func (w *workspace) steps(ctx context.Context, checkpoints *Checkpoints) ([]record.Step, error) {
+	keys := w.checkpointKeys()
+	from := checkpoints.furthest(keys)
+	if err := w.openCloud(ctx, from); err != nil {
+		return nil, err
+	}
+	done, err := w.resume(from)
+	for i := len(done); err == nil && i < len(w.scenario.Steps); i++ {
+		var recorded record.Step
+		recorded, err = w.step(ctx, i+1, w.scenario.Steps[i])
+		done = append(done, recorded)
+		if _, failed := recorded.Failure(); failed {
+			break
+		}
+		if err == nil && checkpoints != nil && i < len(keys) {
+			err = w.saveCheckpoint(checkpoints, keys[i], done)
+		}
+	}
+	return done, err
+}
+
 // step carries out one step. With an error, it returns what was recorded so far.
 func (w *workspace) step(ctx context.Context, number int, step scenario.Step) (record.Step, error) {
 	if w.cloud != nil {
@@ -55,7 +78,7 @@ func (s *stepRun) act(ctx context.Context) error {
 	case scenario.Import:
 		err = s.importAll()
 	case scenario.Plan:
-		err = s.keep(s.plan(record.PhasePlan, s.step))
+		err = s.keep(s.planAndShow(record.PhasePlan, s.step))
 	case scenario.Apply, scenario.Destroy, scenario.Cloud:
 		err = s.planAndApply(ctx)
 	}
@@ -66,19 +89,31 @@ func (s *stepRun) act(ctx context.Context) error {
 }
 
 func (s *stepRun) planAndApply(ctx context.Context) error {
-	if err := s.keep(s.plan(record.PhasePlan, s.step)); err != nil {
+	plan, changes, err := s.plan(record.PhasePlan, s.step)
+	// A cloud's provider is too big to start twice.
+	showBeside := changes && s.builds.cloud == "" && !s.runner.plain
+	if changes && !showBeside {
+		plan.Plan, err = s.showPlan()
+	}
+	if err := s.keep(plan, err); err != nil {
 		return err
 	}
 	// Some providers seed from the clock's second, and no person applies twice in one.
 	if err := sleep(ctx, time.Until(s.lastApply.Truncate(time.Second).Add(time.Second))); err != nil {
 		return err
 	}
-	err := s.keep(s.apply())
+	var applied record.Command
+	if showBeside {
+		applied, s.record.Commands[0].Plan, err = s.applyAndShow()
+	} else {
+		applied, err = s.apply()
+	}
+	err = s.keep(applied, err)
 	s.lastApply = time.Now()
 	if err != nil || s.step.Action == scenario.Destroy {
 		return err
 	}
-	return s.keep(s.plan(record.PhaseReplan, s.step))
+	return s.keep(s.planAndShow(record.PhaseReplan, s.step))
 }
 
 // keep records a command with the traffic that it caused.

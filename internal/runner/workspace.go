@@ -27,6 +27,7 @@ const (
 	homeDir      = sandbox.Scratch + "/home"
 	tempDir      = sandbox.Scratch + "/tmp"
 	planFile     = sandbox.Scratch + "/tfplan"
+	showLogFile  = sandbox.Scratch + "/show.log"
 	logFile      = sandbox.Scratch + "/engine.log"
 	caFile       = sandbox.Scratch + "/ca.pem"
 	stateFile    = workDir + "/terraform.tfstate"
@@ -45,7 +46,7 @@ var baseEnv = []string{
 	"TF_LOG_PROVIDER=ERROR", "TF_LOG_SDK=ERROR", "TF_LOG_PATH=" + logFile,
 	// These processes live for seconds, so they collect late. Their threads
 	// count towards a cap, so they do not grow with the machine.
-	"GOGC=400", "GOMEMLIMIT=768MiB", "GOMAXPROCS=4",
+	"GOGC=400", "GOMEMLIMIT=768MiB", "GOMAXPROCS=2",
 }
 
 // workspace is one run's sandbox, with the working folder that its steps share.
@@ -62,6 +63,8 @@ type workspace struct {
 	// attachable is the step's provider that we start, if any, and attached its process.
 	attachable *plugin
 	attached   *attached
+	// types is set where the engine is told only of these resource types.
+	types map[string]bool
 
 	// written holds the entries of the step before, providers those of this one.
 	written   []sandbox.Entry
@@ -71,6 +74,9 @@ type workspace struct {
 
 func (r *Runner) openWorkspace(ctx context.Context, sc scenario.Scenario, b *builds) (*workspace, error) {
 	w := &workspace{runner: r, scenario: sc, builds: b, limits: r.limits(b.cloud != ""), env: slices.Clone(baseEnv)}
+	if b.cloud != "" && !r.plain {
+		w.types = namesIn(sc)
+	}
 	var err error
 	if w.box, err = r.launcher.Open(ctx, sandbox.Spec{Programs: b.programs(), Limits: w.limits}); err != nil {
 		return nil, err
@@ -88,12 +94,17 @@ func (r *Runner) openWorkspace(ctx context.Context, sc scenario.Scenario, b *bui
 	return w, nil
 }
 
-// openCloud gives the run its own empty cloud, if its providers need one.
-func (w *workspace) openCloud(ctx context.Context) error {
+// openCloud gives the run a cloud of its own, if its providers need one: an
+// empty one, or a copy of that at the checkpoint.
+func (w *workspace) openCloud(ctx context.Context, from *checkpoint) error {
 	if w.builds.cloud == "" {
 		return nil
 	}
-	cloud, err := w.runner.clouds[w.builds.cloud](w.scenario)
+	open := w.runner.clouds[w.builds.cloud]
+	if from != nil {
+		open = from.cloud
+	}
+	cloud, err := open(w.scenario)
 	if err != nil {
 		return fmt.Errorf("starting the simulated cloud: %w", err)
 	}
@@ -114,6 +125,7 @@ func (w *workspace) openCloud(ctx context.Context) error {
 
 func (w *workspace) close() {
 	w.box.Close()
+	w.attached.disconnect()
 	if w.listener != nil {
 		_ = w.listener.Close() // Its network is gone with the sandbox.
 	}
@@ -126,14 +138,8 @@ func (w *workspace) close() {
 // State, and what providers wrote, stay.
 func (w *workspace) lay(step scenario.Step) (map[string]string, error) {
 	w.providers = w.builds.forStep(step)
-	files := map[string]string{}
-	maps.Copy(files, step.VariantFor(step.Version(w.builds.variant)).Files)
+	files := w.builds.filesFor(w.scenario, step)
 	w.chooseAttached(files)
-	constraint := w.providers[0].number
-	if constraint == unreleased {
-		constraint = ""
-	}
-	files[scenario.VersionsFile] = w.scenario.VersionsTF(constraint)
 
 	var entries []sandbox.Entry
 	for _, name := range step.Folders {
@@ -159,21 +165,23 @@ func (w *workspace) lay(step scenario.Step) (map[string]string, error) {
 
 // leftovers lists what the step before made and this one lacks, children first.
 func (w *workspace) leftovers(next []sandbox.Entry) []string {
-	withParents := func(entries []sandbox.Entry) map[string]bool {
-		isFolder := map[string]bool{}
-		for _, e := range entries {
-			isFolder[e.Path] = e.Folder
-			for dir := path.Dir(e.Path); dir != workDir; dir = path.Dir(dir) {
-				isFolder[dir] = true
-			}
-		}
-		return isFolder
-	}
 	gone, kept := withParents(w.written), withParents(next)
 	maps.DeleteFunc(gone, func(name string, wasFolder bool) bool { return wasFolder && kept[name] })
 	paths := slices.Sorted(maps.Keys(gone))
 	slices.Reverse(paths)
 	return paths
+}
+
+// withParents says of each entry, and of each folder that it needs, whether it is a folder.
+func withParents(entries []sandbox.Entry) map[string]bool {
+	isFolder := map[string]bool{}
+	for _, e := range entries {
+		isFolder[e.Path] = e.Folder
+		for dir := path.Dir(e.Path); dir != workDir; dir = path.Dir(dir) {
+			isFolder[dir] = true
+		}
+	}
+	return isFolder
 }
 
 func (w *workspace) lock() []byte {

@@ -30,16 +30,22 @@ type Box struct {
 	control *net.UnixConn
 }
 
+// niceness lets pages, webhooks and Postgres go before a stranger's program.
+const niceness = 10
+
 var errClosed = errors.New("the sandbox is closed")
 
 // supervise starts bubblewrap, and ends it with ctx or at a cap.
 func (b *Box) supervise(ctx context.Context, cmd *exec.Cmd) error {
 	started := make(chan error)
 	go func() {
-		// --die-with-parent follows the thread that forks, so it must stay.
+		// --die-with-parent follows the thread that forks, so it must stay. The
+		// sandbox inherits its priority, so it is not given back: it ends with this goroutine.
 		runtime.LockOSThread()
-		defer runtime.UnlockOSThread()
 		defer close(b.gone)
+		if syscall.Gettid() != os.Getpid() {
+			_ = syscall.Setpriority(syscall.PRIO_PROCESS, 0, niceness) // Refused only where we are nicer already.
+		}
 		err := cmd.Start()
 		started <- err
 		if err == nil {
@@ -97,10 +103,10 @@ func (b *Box) call(req request) (reply, *os.File, error) {
 		err = fs.ErrNotExist
 	case rep.Error == "":
 		return rep, file, nil
-	case req.Op == opRead || req.Op == opWrite || req.Op == opRemove:
+	case req.Op == opRead || req.Op == opWrite || req.Op == opRemove || req.Op == opList:
 		err = fmt.Errorf("%w: %s", ErrFile, rep.Error)
 	case req.Op == opRun || req.Op == opStart:
-		err = &ProgramError{Path: req.Command.Path, Err: errors.New(rep.Error)}
+		err = &ProgramError{Path: req.Commands[0].Path, Err: errors.New(rep.Error)}
 	default:
 		err = errors.New("in the sandbox: " + rep.Error)
 	}
@@ -128,42 +134,7 @@ func (b *Box) exchange(req request) (rep reply, file *os.File, err error) {
 		}
 		file, r = receivedFile(rights[:size]), io.MultiReader(bytes.NewReader(head[:n]), r)
 	}
-	// Two streams, a third longer in base64.
-	err = readFrame(r, 3*max(b.limits.Output, tailSize), &rep)
+	// Two streams for each command, a third longer in base64.
+	err = readFrame(r, 3*max(b.limits.Output, tailSize)*max(len(req.Commands), 1), &rep)
 	return rep, file, err
-}
-
-func receivedFile(rights []byte) *os.File {
-	messages, err := syscall.ParseSocketControlMessage(rights)
-	if err != nil || len(messages) == 0 {
-		return nil
-	}
-	fds, err := syscall.ParseUnixRights(&messages[0])
-	if err != nil || len(fds) == 0 {
-		return nil
-	}
-	for _, extra := range fds[1:] {
-		_ = syscall.Close(extra)
-	}
-	return os.NewFile(uintptr(fds[0]), "socket") //nolint:gosec // A descriptor is never negative.
-}
-
-// Listen opens a port on the sandbox's loopback, to be answered from outside.
-func (b *Box) Listen(port int) (net.Listener, error) {
-	_, file, err := b.call(request{Op: opListen, Port: port})
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return net.FileListener(file)
-}
-
-// Dial connects to a port on the sandbox's loopback.
-func (b *Box) Dial(port int) (net.Conn, error) {
-	_, file, err := b.call(request{Op: opDial, Port: port})
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return net.FileConn(file)
 }

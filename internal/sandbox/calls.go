@@ -20,14 +20,30 @@ func (b *Box) Read(path string) ([]byte, error) {
 	return rep.Content, err
 }
 
+// List returns the paths of all that the scratch folder holds, but for sockets.
+func (b *Box) List() ([]string, error) {
+	rep, _, err := b.call(request{Op: opList})
+	return rep.Paths, err
+}
+
 // Run runs a command to its end, and ends what the command left running.
 // A non-zero status is no error.
 func (b *Box) Run(cmd Command) (Output, error) {
-	rep, _, err := b.call(request{Op: opRun, Command: cmd})
-	if err == nil && rep.Output.Code != 0 {
-		err = b.limits.Refusal(slices.Concat(rep.Output.Stdout, rep.Output.Stderr))
+	outputs, err := b.RunAll(cmd)
+	return outputs[0], err
+}
+
+// RunAll is Run for commands side by side. It returns an output for each, with an error too.
+func (b *Box) RunAll(commands ...Command) ([]Output, error) {
+	rep, _, err := b.call(request{Op: opRun, Commands: commands})
+	outputs := make([]Output, len(commands))
+	copy(outputs, rep.Outputs)
+	for _, output := range outputs {
+		if err == nil && output.Code != 0 {
+			err = b.limits.Refusal(slices.Concat(output.Stdout, output.Stderr))
+		}
 	}
-	return rep.Output, err
+	return outputs, err
 }
 
 // Process is a command in the background. Only the end of its output is kept.
@@ -39,7 +55,7 @@ type Process struct {
 
 // Start starts a command in the background.
 func (b *Box) Start(cmd Command) (*Process, error) {
-	rep, _, err := b.call(request{Op: opStart, Command: cmd})
+	rep, _, err := b.call(request{Op: opStart, Commands: []Command{cmd}})
 	if err != nil {
 		return nil, err
 	}
@@ -47,20 +63,19 @@ func (b *Box) Start(cmd Command) (*Process, error) {
 }
 
 // Peek returns the output so far.
-func (p *Process) Peek() (Output, error) {
-	rep, _, err := p.box.call(request{Op: opPeek, PID: p.PID})
-	return rep.Output, err
-}
+func (p *Process) Peek() (Output, error) { return p.ask(opPeek) }
 
 // AwaitLine returns the output once the process has printed a line, or has
 // ended, or has been silent for minutes.
-func (p *Process) AwaitLine() (Output, error) {
-	rep, _, err := p.box.call(request{Op: opLine, PID: p.PID})
-	return rep.Output, err
-}
+func (p *Process) AwaitLine() (Output, error) { return p.ask(opLine) }
 
 // Stop kills the process, and returns its output.
-func (p *Process) Stop() (Output, error) {
-	rep, _, err := p.box.call(request{Op: opStop, PID: p.PID})
-	return rep.Output, err
+func (p *Process) Stop() (Output, error) { return p.ask(opStop) }
+
+func (p *Process) ask(kind op) (Output, error) {
+	rep, _, err := p.box.call(request{Op: kind, PID: p.PID})
+	if len(rep.Outputs) == 0 {
+		return Output{}, err
+	}
+	return rep.Outputs[0], err
 }

@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"errors"
-	"io"
 	"os"
 	"os/signal"
 	"slices"
@@ -97,25 +96,35 @@ func (c *children) spawn(cmd Command, keep int) (*child, error) {
 	return ch, nil
 }
 
-// run waits for a command, and watches the caps that only show inside.
-func (c *children) run(cmd Command, limits Limits) (reply, error) {
-	ch, err := c.spawn(cmd, limits.Output)
-	if err != nil {
-		return reply{}, err
+// run starts commands side by side and waits for all, and watches the caps that only show inside.
+func (c *children) run(commands []Command, limits Limits) (rep reply, err error) {
+	var running []*child
+	defer func() {
+		for _, ch := range running {
+			rep.Outputs = append(rep.Outputs, c.end(ch))
+		}
+		if reached := capReached(running, limits); reached != "" {
+			rep = reply{Cap: reached}
+		}
+	}()
+	for _, cmd := range commands {
+		ch, err := c.spawn(cmd, limits.Output)
+		if err != nil {
+			return rep, err
+		}
+		running = append(running, ch)
 	}
 	tick := time.NewTicker(watchEvery)
 	defer tick.Stop()
-	for !ch.done() && ch.capReached(limits) == "" {
-		select {
-		case <-ch.exited:
-		case <-tick.C:
+	for _, ch := range running {
+		for !ch.done() && capReached(running, limits) == "" {
+			select {
+			case <-ch.exited:
+			case <-tick.C:
+			}
 		}
 	}
-	output := c.end(ch)
-	if reached := ch.capReached(limits); reached != "" {
-		return reply{Cap: reached}, nil
-	}
-	return reply{Output: output}, nil
+	return rep, nil
 }
 
 func (c *children) start(cmd Command) (reply, error) {
@@ -134,7 +143,7 @@ func (c *children) look(pid int, kind op) (reply, error) {
 	case ch == nil:
 		return reply{}, errors.New("no such process")
 	case kind == opStop:
-		return reply{Output: c.end(ch)}, nil
+		return reply{Outputs: []Output{c.end(ch)}}, nil
 	case kind == opLine:
 		select {
 		case <-ch.stdout.line:
@@ -142,7 +151,7 @@ func (c *children) look(pid int, kind op) (reply, error) {
 		case <-time.After(lineWithin):
 		}
 	}
-	return reply{Output: ch.output()}, nil
+	return reply{Outputs: []Output{ch.output()}}, nil
 }
 
 // end kills a child with all that it left behind, and forgets it.
@@ -179,8 +188,8 @@ func (ch *child) output() Output {
 	return Output{Stdout: ch.stdout.tail(), Stderr: ch.stderr.tail(), Exited: true, Code: ch.code}
 }
 
-func (ch *child) capReached(limits Limits) Cap {
-	if ch.stdout.overflowed() || ch.stderr.overflowed() {
+func capReached(running []*child, limits Limits) Cap {
+	if slices.ContainsFunc(running, func(ch *child) bool { return ch.stdout.overflowed() || ch.stderr.overflowed() }) {
 		return CapOutput
 	}
 	var disk unix.Statfs_t
@@ -191,60 +200,4 @@ func (ch *child) capReached(limits Limits) Cap {
 		return CapFiles
 	}
 	return ""
-}
-
-// stream keeps the end of what comes through a pipe.
-type stream struct {
-	keep   int
-	closed chan struct{}
-	// line gets a token once a whole line has come.
-	line chan struct{}
-
-	mu    sync.Mutex
-	data  []byte
-	total int64
-}
-
-// open returns the pipe's writing end.
-func (s *stream) open() (*os.File, error) {
-	r, w, err := os.Pipe()
-	if err != nil {
-		return nil, err
-	}
-	s.closed, s.line = make(chan struct{}), make(chan struct{}, 1)
-	go func() {
-		defer close(s.closed)
-		defer r.Close()
-		_, _ = io.Copy(s, r) // A broken pipe is an end like any other.
-	}()
-	return w, nil
-}
-
-func (s *stream) Write(p []byte) (int, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.total += int64(len(p))
-	s.data = append(s.data, p...)
-	if len(s.data) > 2*s.keep {
-		s.data = append(s.data[:0], s.data[len(s.data)-s.keep:]...)
-	}
-	if slices.Contains(p, '\n') {
-		select {
-		case s.line <- struct{}{}:
-		default:
-		}
-	}
-	return len(p), nil
-}
-
-func (s *stream) tail() []byte {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return slices.Clone(s.data[max(0, len(s.data)-s.keep):])
-}
-
-func (s *stream) overflowed() bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.total > int64(s.keep)
 }

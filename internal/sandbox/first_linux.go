@@ -3,13 +3,11 @@ package sandbox
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"math"
 	"net"
 	"os"
 	"os/signal"
-	"path"
 	"strconv"
 	"syscall"
 
@@ -22,13 +20,9 @@ const (
 	controlFD = 3
 )
 
-// initCalled guards against a program that would start its own main inside.
-var initCalled bool
-
-// Init must be the first call in main and in TestMain. In a process that was
-// started as a sandbox's first, it serves the sandbox and never returns.
-func Init() {
-	initCalled = true
+// A process that was started as a sandbox's first serves it from here and never
+// reaches main. That spares each run the start-up of the rest of the program.
+func init() {
 	if os.Args[0] != firstPath || os.Getpid() != 1 {
 		return
 	}
@@ -98,7 +92,7 @@ func (f *first) answer(control *net.UnixConn, req request) error {
 	)
 	if req.Op == opListen || req.Op == opDial {
 		var fd int
-		if fd, err = loopbackSocket(req.Op, req.Port); err == nil {
+		if fd, err = openSocket(req); err == nil {
 			defer unix.Close(fd) // The parent has its own copy by then.
 			rights = unix.UnixRights(fd)
 		}
@@ -133,10 +127,12 @@ func (f *first) do(req request) (reply, error) {
 		return reply{}, removePaths(req.Paths)
 	case opRead:
 		return readFile(req.Paths[0], f.limits.Output)
+	case opList:
+		return listScratch(f.limits.Files)
 	case opRun:
-		return f.children.run(req.Command, f.limits)
+		return f.children.run(req.Commands, f.limits)
 	case opStart:
-		return f.children.start(req.Command)
+		return f.children.start(req.Commands[0])
 	case opPeek, opLine, opStop:
 		return f.children.look(req.PID, req.Op)
 	default:
@@ -163,73 +159,4 @@ func setRlimits(l Limits) error {
 		}
 	}
 	return nil
-}
-
-// loopbackSocket makes a socket in the sandbox's network, to be handed out.
-func loopbackSocket(kind op, port int) (int, error) {
-	fd, err := unix.Socket(unix.AF_INET, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
-	if err != nil {
-		return 0, err
-	}
-	address := &unix.SockaddrInet4{Addr: [4]byte{127, 0, 0, 1}, Port: port}
-	if kind == opDial {
-		err = unix.Connect(fd, address)
-	} else if err = unix.Bind(fd, address); err == nil {
-		err = unix.Listen(fd, unix.SOMAXCONN)
-	}
-	if err != nil {
-		return 0, errors.Join(err, unix.Close(fd))
-	}
-	return fd, nil
-}
-
-func writeEntries(entries []Entry) error {
-	for _, e := range entries {
-		if err := e.write(); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (e Entry) write() error {
-	if e.Folder {
-		return os.MkdirAll(e.Path, 0o755) //nolint:gosec // Providers see these modes, so they are a checkout's.
-	}
-	if err := os.MkdirAll(path.Dir(e.Path), 0o755); err != nil { //nolint:gosec // As above.
-		return err
-	}
-	// Whatever is there may be a link or a pipe.
-	if err := os.RemoveAll(e.Path); err != nil {
-		return err
-	}
-	if e.Link != "" {
-		return os.Symlink(e.Link, e.Path)
-	}
-	return os.WriteFile(e.Path, e.Content, 0o644) //nolint:gosec // As above.
-}
-
-func removePaths(paths []string) error {
-	for _, name := range paths {
-		if err := os.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTEMPTY) {
-			return err
-		}
-	}
-	return nil
-}
-
-func readFile(name string, limit int) (reply, error) {
-	file, err := os.OpenFile(name, os.O_RDONLY|unix.O_NOFOLLOW|unix.O_NONBLOCK, 0) //nolint:gosec // This runs inside.
-	if err != nil {
-		return reply{}, err
-	}
-	defer file.Close()
-	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() {
-		return reply{}, errors.Join(fmt.Errorf("%s is no regular file", name), err)
-	}
-	content, err := io.ReadAll(io.LimitReader(file, int64(limit)+1))
-	if len(content) > limit {
-		return reply{Cap: CapOutput}, nil
-	}
-	return reply{Content: content}, err
 }

@@ -25,9 +25,6 @@ type Launcher struct {
 // New finds bubblewrap on PATH, or else through fetch, and proves that it works
 // by opening a sandbox. Its error wraps ErrUnavailable and names the cure.
 func New(ctx context.Context, fetch func(context.Context) (string, error)) (*Launcher, error) {
-	if !initCalled {
-		return nil, fmt.Errorf("%w: call sandbox.Init first in main or TestMain", ErrUnavailable)
-	}
 	l := &Launcher{selfLibraries: map[string]string{}}
 	var err error
 	if l.self, err = os.Executable(); err == nil {

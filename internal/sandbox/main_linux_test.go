@@ -24,7 +24,6 @@ import (
 const probePath = "/probe"
 
 func TestMain(m *testing.M) {
-	Init()
 	if os.Args[0] != probePath {
 		os.Exit(m.Run())
 	}

@@ -1,7 +1,7 @@
 // Package sandbox runs a stranger's programs under bubblewrap, with no network,
 // no host environment and no host files but those named.
 //
-// A sandbox's first process is this program itself (see Init). It starts
+// A sandbox's first process is this program itself. It starts
 // commands and handles files on request. The one writable folder is a tmpfs that
 // exists only inside, so the host never follows a path that a stranger made.
 package sandbox

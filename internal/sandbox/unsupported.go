@@ -13,9 +13,6 @@ import (
 var errUnsupported = fmt.Errorf("%w: it needs Linux, and this is %s. Run Reprodesk, or only its worker, in a Linux container or virtual machine (see docs/sandbox.md)",
 	ErrUnavailable, runtime.GOOS)
 
-// Init does nothing: only Linux has the sandbox.
-func Init() {}
-
 // Launcher opens sandboxes on Linux.
 type Launcher struct{}
 
@@ -38,5 +35,8 @@ func (*Box) Listen(int) (net.Listener, error) { return nil, errUnsupported }
 
 // Dial refuses.
 func (*Box) Dial(int) (net.Conn, error) { return nil, errUnsupported }
+
+// DialUnix refuses.
+func (*Box) DialUnix(string) (net.Conn, error) { return nil, errUnsupported }
 
 func (*Box) call(request) (reply, *os.File, error) { return reply{}, nil, errUnsupported }

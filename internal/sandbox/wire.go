@@ -15,6 +15,7 @@ const (
 	opWrite  op = "write"
 	opRemove op = "remove"
 	opRead   op = "read"
+	opList   op = "list"
 	opRun    op = "run"
 	opStart  op = "start"
 	opPeek   op = "peek"
@@ -25,22 +26,24 @@ const (
 )
 
 type request struct {
-	Op      op
-	Limits  Limits   `json:",omitzero"`
-	Command Command  `json:",omitzero"`
-	Entries []Entry  `json:",omitempty"`
-	Paths   []string `json:",omitempty"`
-	PID     int      `json:",omitempty"`
-	Port    int      `json:",omitempty"`
+	Op       op
+	Limits   Limits    `json:",omitzero"`
+	Commands []Command `json:",omitempty"`
+	Entries  []Entry   `json:",omitempty"`
+	Paths    []string  `json:",omitempty"`
+	PID      int       `json:",omitempty"`
+	Port     int       `json:",omitempty"`
 }
 
 type reply struct {
 	Error   string `json:",omitempty"`
 	Missing bool   `json:",omitempty"`
 	Cap     Cap    `json:",omitempty"`
-	Output  Output `json:",omitzero"`
-	Content []byte `json:",omitempty"`
-	PID     int    `json:",omitempty"`
+	// Outputs has one for each command that was run, or for the process asked about.
+	Outputs []Output `json:",omitempty"`
+	Paths   []string `json:",omitempty"`
+	Content []byte   `json:",omitempty"`
+	PID     int      `json:",omitempty"`
 }
 
 const headerSize = 4

@@ -32,8 +32,6 @@ import (
 	"github.com/reprodesk/reprodesk/web/pages"
 )
 
-func TestMain(m *testing.M) { runnertest.Main(m) }
-
 // report has the error of hashicorp/random 3.5.0, and a password that is too short to show it.
 const report = "provider: 3.5.0\n\n```hcl\nresource \"random_password\" \"db\" {\n  length = 16\n}\n```\n\n" +
 	"```\nError: Hash Generation Error\n\nWhile attempting to generate a hash from the password an error occurred.\n\n" +

@@ -4,20 +4,12 @@ package runnertest
 
 import (
 	"context"
-	"os"
 	"sync"
 	"testing"
 
 	"github.com/reprodesk/reprodesk/internal/runner"
-	"github.com/reprodesk/reprodesk/internal/sandbox"
 	"github.com/reprodesk/reprodesk/internal/toolchain"
 )
-
-// Main is the whole TestMain of a package that runs scenarios. It does not return.
-func Main(m *testing.M) {
-	sandbox.Init()
-	os.Exit(m.Run())
-}
 
 var (
 	sharedToolchain = sync.OnceValues(func() (*toolchain.Toolchain, error) {
