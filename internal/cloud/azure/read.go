@@ -3,8 +3,6 @@ package azure
 import (
 	"net/http"
 	"path"
-	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/cloud"
@@ -69,57 +67,4 @@ func (c *call) view(id string) map[string]any {
 		c.assign(rule, rules.View, scope)
 	}
 	return body
-}
-
-func (c *call) views(objects []*object) []any {
-	list := make([]any, len(objects))
-	for i, o := range objects {
-		list[i] = c.view(o.id)
-	}
-	return list
-}
-
-func (c *call) list(op *apitypes.Operation) cloud.Response {
-	scope, _, own := cut(c.path)
-	stocked := c.stock(c.path)
-	var found []*object
-	switch {
-	case scope == "" && strings.EqualFold(own[len(own)-1], "resources"):
-		found = c.store.under(parentOf(c.path), func(o *object) bool { return isGroup(parentOf(o.id)) })
-	case op != nil && isCatalogue(c.path+"/name") && stocked == nil && c.flag(c.path, rules.Exists) != true:
-		return gap("the simulator does not have Azure's own list of %s", typeOf(c.path))
-	case len(own) == 1:
-		// A type is listed across the subscription as well as in one group.
-		found = c.store.under(scope, func(o *object) bool { return strings.EqualFold(typeOf(o.id), typeOf(c.path)) })
-	default:
-		found = c.store.members(c.path)
-	}
-	for _, o := range stocked {
-		if !slices.Contains(found, o) {
-			found = append(found, o)
-		}
-	}
-	items := c.filtered(found)
-	if op != nil && op.Answer == "array" {
-		return cloud.JSON(http.StatusOK, items)
-	}
-	return cloud.JSON(http.StatusOK, map[string]any{"value": items})
-}
-
-// filtered returns the objects that the request's filter lets through.
-func (c *call) filtered(objects []*object) []any {
-	return slices.DeleteFunc(c.views(objects), func(item any) bool { return !passes(item, c.URL.Query().Get("$filter")) })
-}
-
-var equality = regexp.MustCompile(`(\w+) eq '([^']*)'`)
-
-// passes applies the "field eq 'text'" terms of an OData filter.
-func passes(item any, filter string) bool {
-	for _, term := range equality.FindAllStringSubmatch(filter, -1) {
-		field := strings.Replace(term[1], "resourceType", "type", 1)
-		if have := textAt(item, field) + textAt(item, "properties."+field); have != "" && !strings.EqualFold(have, term[2]) {
-			return false
-		}
-	}
-	return true
 }

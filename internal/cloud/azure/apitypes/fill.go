@@ -27,6 +27,8 @@ const (
 	KindTrue    = "true"
 	KindList    = "list"
 	KindChildID = "child"
+	// KindEcho has no made-up value. It is in an action's answer only if it was sent.
+	KindEcho = "echo"
 )
 
 // Time is the moment at which everything in the simulator happens, so that two
@@ -66,7 +68,7 @@ func fill(template, object map[string]any, id, list string) {
 		have, present := object[key]
 		switch want := want.(type) {
 		case string:
-			if present {
+			if present || want == KindEcho {
 				continue
 			}
 			if want != KindChildID {

@@ -82,6 +82,8 @@ func (h habits) template(s *shape, all, action bool, depth int) map[string]any {
 		case own:
 			if value := leaf(name, f, action); value != "" {
 				out[name] = value
+			} else if action && depth <= 1 {
+				out[name] = apitypes.KindEcho
 			}
 		}
 	}

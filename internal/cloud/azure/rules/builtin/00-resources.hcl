@@ -49,7 +49,7 @@ rule "assigned-identities" {
 }
 
 rule "user-assigned-identity" {
-  source = "Recalled from Azure's REST reference: User Assigned Identities - Get"
+  source = "Azure/azure-rest-api-specs, the example IdentityGet (2023-01-31)"
   on     = "Microsoft.ManagedIdentity/userAssignedIdentities/*"
   set    = { "properties.tenantId" = tenant }
 }
@@ -97,10 +97,18 @@ rule "preview-feature" {
 }
 
 rule "preview-feature-registered" {
-  source = "Recalled from Azure's REST reference: Features - Register, Unregister"
+  source = "Recalled from Azure's REST reference: Features - Register"
   method = "POST"
-  on     = ["*/features/*/register", "*/features/*/unregister"]
-  update = { (id) = { properties = { state = self == null ? "Registered" : "Unregistered" } } }
+  on     = "*/features/*/register"
+  update = { (id) = { properties = { state = "Registered" } } }
+  answer = get(id)
+}
+
+rule "preview-feature-unregistered" {
+  source = "Recalled from Azure's REST reference: Features - Unregister"
+  method = "POST"
+  on     = "*/features/*/unregister"
+  update = { (id) = { properties = { state = "Unregistered" } } }
   answer = get(id)
 }
 

@@ -36,7 +36,7 @@ rule "custom-role" {
 }
 
 rule "role-assignment" {
-  source = "Recalled from Azure's REST reference: Role Assignments - Get"
+  source = "Azure/azure-rest-api-specs, the example RoleAssignments_CreateForSubscription (2022-04-01), for the scope. Any role id is taken for a built-in role"
   on     = "Microsoft.Authorization/roleAssignments/*"
   set    = { "properties.scope" = split("/providers/Microsoft.Authorization/", id)[0] }
   defaults = {

@@ -20,7 +20,7 @@ rule "machine-empty-capabilities" {
 }
 
 rule "machine-secrets" {
-  source = "Recalled from Azure's REST reference: Virtual Machines - Get. Secrets are not returned"
+  source = "Azure/azure-rest-api-specs, the example VirtualMachine_Create_WithPasswordAuthentication (2023-03-01): the password is not returned. Custom data is recalled"
   on     = "Microsoft.Compute/virtualMachines/*"
   remove = ["properties.osProfile.adminPassword", "properties.osProfile.customData"]
 }

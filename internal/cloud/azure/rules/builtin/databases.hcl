@@ -55,13 +55,13 @@ rule "server-configurations" {
 }
 
 rule "database-passwords" {
-  source = "Recalled from Azure's REST reference: Servers - Get. The password is not returned"
+  source = "Azure/azure-rest-api-specs, SQL's example ServerCreate (2021-11-01): the password is not returned. The other services are recalled"
   on     = ["Microsoft.DBfor*/*/*", "Microsoft.Sql/servers/*"]
   remove = ["properties.administratorLoginPassword"]
 }
 
 rule "sql-server" {
-  source   = "Recalled from Azure's REST reference: Servers - Get"
+  source   = "Azure/azure-rest-api-specs, the example ServerCreate (2021-11-01). The connection policy is recalled"
   on       = "Microsoft.Sql/servers/*"
   set      = { "properties.fullyQualifiedDomainName" = "${name}.database.windows.net" }
   children = { "connectionPolicies/default" = { properties = { connectionType = "Default" } } }
@@ -129,4 +129,19 @@ rule "sql-job-schedule" {
   source   = "azurerm, mssql/mssql_job_schedule_resource.go: a job has a schedule that is off until it sets one"
   on       = "Microsoft.Sql/servers/*/jobAgents/*/jobs/*"
   defaults = { "properties.schedule" = { enabled = false, type = "Once", startTime = "0001-01-01T00:00:00Z", endTime = "9999-12-31T11:59:59Z" } }
+}
+
+rule "single-server-alerts-off" {
+  source = "azurerm, postgres/postgresql_server_resource.go: what flattenSecurityAlertPolicy takes for a policy that nobody set"
+  on     = "Microsoft.DBfor*/servers/*/securityAlertPolicies/*"
+  when   = !can(self.properties)
+  set = { properties = {
+    state = "Disabled", disabledAlerts = [""], emailAddresses = [""], emailAccountAdmins = false, retentionDays = 0, storageAccountAccessKey = "", storageEndpoint = ""
+  } }
+}
+
+rule "postgres-virtual-endpoint" {
+  source = "azurerm, postgres/postgresql_flexible_server_virtual_endpoint_resource.go: it sends the replica, and reads the source before it"
+  on     = "Microsoft.DBforPostgreSQL/flexibleServers/*/virtualEndpoints/*"
+  set    = { "properties.members" = concat([names[0]], [for member in try(self.properties.members, []) : member if member != names[0]]) }
 }

@@ -1,5 +1,5 @@
 rule "key-vault" {
-  source = "Recalled from Azure's REST reference: Vaults - Get"
+  source = "Azure/azure-rest-api-specs, the example getVault (2023-02-01), for the address. Its last slash, and the defaults, are recalled"
   on     = "Microsoft.KeyVault/vaults/*"
   set    = { "properties.vaultUri" = "https://${lower(name)}.vault.azure.net/" }
   defaults = {

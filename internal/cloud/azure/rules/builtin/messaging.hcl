@@ -11,13 +11,13 @@ rule "messaging-network-rules" {
 }
 
 rule "messaging-root-key" {
-  source   = "Recalled from Azure's docs: every namespace has the policy RootManageSharedAccessKey"
+  source   = "Azure/azure-rest-api-specs, Service Bus's example SBNameSpaceAuthorizationRuleListAll (2021-11-01). The other services are recalled"
   on       = ["Microsoft.EventHub/namespaces/*", "Microsoft.ServiceBus/namespaces/*", "Microsoft.Relay/namespaces/*"]
   children = { "authorizationRules/RootManageSharedAccessKey" = { properties = { rights = ["Listen", "Manage", "Send"] } } }
 }
 
 rule "messaging-keys" {
-  source = "Recalled from Azure's REST reference: Namespaces - List Keys"
+  source = "Azure/azure-rest-api-specs, Service Bus's example SBNameSpaceAuthorizationRuleListKey (2021-11-01). The other services, and EntityPath, are recalled"
   method = "POST"
   on = [
     "Microsoft.EventHub/namespaces/*/authorizationRules/*/listKeys", "Microsoft.EventHub/namespaces/*/*/*/authorizationRules/*/listKeys",

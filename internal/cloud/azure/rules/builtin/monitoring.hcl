@@ -8,7 +8,7 @@ rule "application-insights" {
 }
 
 rule "application-insights-billing" {
-  source = "Recalled from Azure's REST reference: Component Current Billing Features - Get"
+  source = "Azure/azure-rest-api-specs, the example CurrentBillingFeaturesGet (2015-05-01). The size of the cap is recalled"
   on     = "Microsoft.Insights/components/*/currentBillingFeatures"
   defaults = {
     "CurrentBillingFeatures"                       = ["Basic"]
@@ -56,6 +56,7 @@ rule "application-insights-item" {
   source   = "azurerm, applicationinsights/application_insights_analytics_item_resource.go: the service chooses the id"
   on       = "Microsoft.Insights/components/*/*analyticsItems/*"
   defaults = { Id = name, Version = "1.0", TimeCreated = now, TimeModified = now }
+  remove   = ["id"]
 }
 
 rule "application-insights-detection" {

@@ -35,7 +35,7 @@ rule "network-inline-traffic-manager" {
 }
 
 rule "network-interface" {
-  source = "Recalled from Azure's REST reference: Network Interfaces - Get"
+  source = "Azure/azure-rest-api-specs, the example NetworkInterfaceCreate (2023-09-01)"
   on     = "Microsoft.Network/networkInterfaces/*"
   defaults = {
     "properties.dnsSettings.dnsServers"                         = []
@@ -140,7 +140,7 @@ rule "private-dns-zone" {
 }
 
 rule "dns-record" {
-  source = "Recalled from Azure's REST reference: Record Sets - Get"
+  source = "Azure/azure-rest-api-specs, the example GetARecordset (2018-05-01). The last dot is recalled"
   on     = ["Microsoft.Network/dnsZones/*/*/*", "Microsoft.Network/privateDnsZones/*/*/*"]
   when   = !can(regex("(?i)/virtualNetworkLinks/", id))
   set    = { "properties.fqdn" = name == "@" ? "${names[0]}." : "${name}.${names[0]}." }

@@ -1,5 +1,5 @@
 rule "storage-account" {
-  source = "Recalled from Azure's REST reference: Storage Accounts - Get Properties"
+  source = "Azure/azure-rest-api-specs, the example StorageAccountGetProperties (2023-01-01). The zone in the web endpoint, and what an update keeps, are recalled"
   on     = "Microsoft.Storage/storageAccounts/*"
   set = {
     "sku.tier"                   = try(split("_", replace(self.sku.name, "V2", ""))[0], null)
@@ -24,7 +24,7 @@ rule "storage-no-custom-domain" {
 }
 
 rule "storage-keys" {
-  source = "Recalled from Azure's REST reference: Storage Accounts - List Keys"
+  source = "Azure/azure-rest-api-specs, the example StorageAccountListKeys (2023-01-01). The capitals of FULL are recalled"
   method = "POST"
   on     = "Microsoft.Storage/storageAccounts/*/listKeys"
   answer = { keys = [for n in ["key1", "key2"] : { keyName = n, value = key("${id}/${n}"), permissions = "FULL" }] }

@@ -148,9 +148,10 @@ rule "web-source-control-type" {
 }
 
 rule "web-network-integration" {
-  source = "azurerm, web/app_service_slot_virtual_network_swift_connection_resource.go: it reads this before there is a connection, and takes no 404"
+  source = "azurerm, web/app_service_slot_virtual_network_swift_connection_resource.go: it takes no 404 before there is a connection, and parses this id"
   on     = ["Microsoft.Web/sites/*/networkConfig/virtualNetwork", "Microsoft.Web/sites/*/slots/*/networkConfig/virtualNetwork"]
   exists = true
+  set    = { id = "${dirname(dirname(id))}/config/virtualNetwork" }
 }
 
 rule "web-source-control-tokens" {
