@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"os"
 
@@ -34,10 +33,8 @@ func backUp(cmd *cobra.Command, path string) error {
 	if out, ok := cmd.OutOrStdout().(*os.File); ok && path == "-" && isatty.IsTerminal(out.Fd()) {
 		return errors.New("a backup is not for a terminal: name a file, or redirect the output (with docker compose exec, pass -T)")
 	}
-	if dir := dataDir(cmd); dir != "" {
-		if _, err := os.Stat(dir); err != nil {
-			return fmt.Errorf("there is no desk to back up (%w): check --data-dir or DATABASE_URL", err)
-		}
+	if err := requireDesk(cmd); err != nil {
+		return err
 	}
 	var made backup.Manifest
 	write := func(w io.Writer) error {

@@ -24,7 +24,7 @@ func TestADeskMovesToAnotherDatabase(t *testing.T) {
 	says(0, "stored", from, "import", "samples/random-bcrypt-long-password.md")
 	says(0, "Backed up 1 issue,", from, "backup", file)
 	says(1, "is not replaced", from, "backup", file)
-	says(1, "no desk to back up", nil, "backup", file+"2", "--data-dir", data)
+	says(1, "there is no desk", nil, "backup", file+"2", "--data-dir", data)
 	says(1, "DATABASE_URL", []string{"DATABASE_URL=no such thing"}, "backup", file+"2")
 	says(1, "not a file that `reprodesk backup` wrote", nil, "restore", "main.go", "--data-dir", data)
 	require.NoDirExists(t, data)

@@ -37,10 +37,11 @@ func (d *deskFlags) add(cmd *cobra.Command) {
 	flags.StringVar(&d.server, "server", "", "take the scenarios from the desk at this `URL`, and report to it with REPRODESK_API_TOKEN")
 	flags.StringVar(&d.pullRequest, "pull-request", "", "a `file` with GitHub's pull_request event, or a pull request's text: it names the issues and resources")
 	flags.StringVar(&d.repository, "repository", "", "the `owner/name` whose issues are meant (default: the event's)")
-	flags.StringVar(&d.provider, "provider", "", "such as hashicorp/random (default: from the repository's name, or the binary's)")
+	flags.StringVar(&d.provider, "provider", "", "the provider, as `namespace/name` (default: from the repository's name, or the binary's)")
 	flags.StringVar(&d.commit, "commit", "", "the `hash` under which the results show on the desk (default: the event's)")
-	flags.Int32SliceVar(&d.issues, "issues", nil, "numbers of issues to check, besides those in --fixes")
-	flags.StringSliceVar(&d.resources, "resources", nil, "resource types whose bugs to check")
+	flags.Int32SliceVar(&d.issues, "issues", nil, "the `numbers` of issues to check, besides those in --fixes")
+	flags.Lookup("issues").DefValue = "" // or the help shows []
+	flags.StringSliceVar(&d.resources, "resources", nil, "resource `types` whose bugs to check")
 }
 
 var (

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -33,6 +34,33 @@ func dataDir(cmd *cobra.Command) string {
 		return dir
 	}
 	return defaultDataDir(cmd)
+}
+
+// requireDesk is for commands that are of no use on a new desk, so that a slip in the folder's name makes none.
+func requireDesk(cmd *cobra.Command) error {
+	if dir := dataDir(cmd); dir != "" {
+		if _, err := os.Stat(dir); err != nil {
+			return fmt.Errorf("there is no desk (%w): check --data-dir or DATABASE_URL, or start `reprodesk serve` first", err)
+		}
+	}
+	return nil
+}
+
+// onDesk makes cmd call run on the database of a desk that exists.
+func onDesk(cmd *cobra.Command, run func(*cobra.Command, *store.Store, []string) error) *cobra.Command {
+	addDataDirFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := requireDesk(cmd); err != nil {
+			return err
+		}
+		s, done, err := openStore(cmd)
+		if err != nil {
+			return err
+		}
+		defer done()
+		return run(cmd, s, args)
+	}
+	return cmd
 }
 
 // openStore opens the command's database, with its schema up to date. Call done after the last query.

@@ -1,7 +1,11 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"strconv"
+	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -20,6 +24,37 @@ func addProviderFlag(cmd *cobra.Command, provider *string) {
 
 func addEngineFlag(cmd *cobra.Command, engine *record.Engine) {
 	cmd.Flags().StringVar((*string)(engine), "engine", string(record.Tofu), "the `engine`: tofu or terraform")
+}
+
+// period is a flag's length of time. Unlike Go's own it takes days, and is never negative.
+type period time.Duration
+
+func (p *period) Type() string { return "period" }
+
+func (p *period) String() string {
+	if *p == 0 {
+		return "0"
+	}
+	return time.Duration(*p).String()
+}
+
+func (p *period) Set(text string) error {
+	length, err := time.ParseDuration(text)
+	if days, ok := strings.CutSuffix(text, "d"); ok {
+		var n uint64
+		n, err = strconv.ParseUint(days, 10, 16) // more would overflow
+		length = time.Duration(n) * 24 * time.Hour
+	}
+	if err != nil || length < 0 {
+		return errors.New("write a length of time like 90m, 12h or 30d")
+	}
+	*p = period(length)
+	return nil
+}
+
+func addPeriodFlag(cmd *cobra.Command, length *time.Duration, name string, byDefault time.Duration, usage string) {
+	*length = byDefault
+	cmd.Flags().Var((*period)(length), name, usage)
 }
 
 // oneArgument accepts exactly one argument, and says what it should be.

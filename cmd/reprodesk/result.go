@@ -10,13 +10,14 @@ import (
 	"github.com/reprodesk/reprodesk/internal/prose"
 	"github.com/reprodesk/reprodesk/internal/reproduce"
 	"github.com/reprodesk/reprodesk/internal/scenario"
+	"github.com/reprodesk/reprodesk/internal/toolchain"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 )
 
 // printResult prints a result for a person: the answer first, then its evidence.
 func printResult(w io.Writer, res reproduce.Result) error {
 	var out strings.Builder
-	fmt.Fprintf(&out, "\n%s\n%s\n\n", strings.ToUpper(prose.Words(res.Outcome)), res.Reason)
+	fmt.Fprintf(&out, "\n%s\n%s\n\n", strings.ToUpper(headline(res)), res.Reason)
 	rows := [][2]string{
 		{"Provider", strings.TrimSpace(res.Facts.Provider + " " + res.Facts.ReportedVersion)},
 		{"Symptom", describeSymptom(res.Facts.Symptom)},
@@ -49,6 +50,14 @@ func printResult(w io.Writer, res reproduce.Result) error {
 	}
 	_, err := io.WriteString(w, printable(out.String()))
 	return err
+}
+
+// headline is the outcome. A local build that ran alone says nothing of the report, so its verdict stands there.
+func headline(res reproduce.Result) string {
+	if len(res.Versions) == 1 && res.Versions[0].Version == toolchain.LocalVersion {
+		return "local build: " + res.Versions[0].Label()
+	}
+	return prose.Words(res.Outcome)
 }
 
 // versionRows gives one row to each stretch of versions with the same verdict.

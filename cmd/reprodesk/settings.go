@@ -29,7 +29,8 @@ func flagsFromEnvironment(flags *pflag.FlagSet) error {
 	var errs []error
 	flags.VisitAll(func(f *pflag.Flag) {
 		name := variableOf(f.Name)
-		if value := os.Getenv(name); value != "" && !f.Changed && f.Name != "help" {
+		// A file of variables that was saved on Windows leaves a carriage return.
+		if value := strings.TrimSpace(os.Getenv(name)); value != "" && !f.Changed && f.Name != "help" {
 			if err := flags.Set(f.Name, value); err != nil {
 				errs = append(errs, fmt.Errorf("%s: %w", name, err))
 			}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/web/auth"
 )
 
@@ -18,24 +19,20 @@ func newSignInCommand() *cobra.Command {
 		Long:    "Sign-in prints a link that works once, within a day. Run it where 'reprodesk serve' runs, or with the same DATABASE_URL.",
 		Example: "  reprodesk sign-in --public-url https://desk.example.com",
 		Args:    cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
+		PreRunE: func(*cobra.Command, []string) error {
 			public, err := parsePublicURL(address)
-			if err != nil {
-				return err
-			}
-			s, done, err := openStore(cmd)
-			if err != nil {
-				return err
-			}
-			defer done()
-			link, err := auth.NewLink(cmd.Context(), s)
 			if err == nil {
-				fmt.Fprintln(cmd.OutOrStdout(), public.String()+link)
+				address = public.String()
 			}
 			return err
 		},
 	}
 	cmd.Flags().StringVar(&address, "public-url", "http://"+defaultAddr, "the `URL` of the desk")
-	addDataDirFlag(cmd)
-	return cmd
+	return onDesk(cmd, func(cmd *cobra.Command, s *store.Store, _ []string) error {
+		link, err := auth.NewLink(cmd.Context(), s)
+		if err == nil {
+			fmt.Fprintln(cmd.OutOrStdout(), address+link)
+		}
+		return err
+	})
 }

@@ -35,7 +35,7 @@ func newSyncCommand() *cobra.Command {
 	cmd.Flags().StringVar((*string)(&s.settings.Engine), "engine", "", "the `engine`: tofu or terraform (default: as it was, at first tofu)")
 	cmd.Flags().StringVar(&s.settings.Floor, "version-floor", "", "the oldest `version` to run unasked (default: the previous major)")
 	cmd.Flags().BoolVar(&s.options.Full, "full", false, "fetch everything again, to find deleted issues and new reactions")
-	cmd.Flags().DurationVar(&s.wait, "max-wait", 61*time.Minute, "the longest rate limit to wait out")
+	addPeriodFlag(cmd, &s.wait, "max-wait", 61*time.Minute, "the longest rate limit to wait out")
 	addGitHubFlags(cmd)
 	addDataDirFlag(cmd)
 	return cmd

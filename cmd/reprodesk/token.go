@@ -27,22 +27,9 @@ func newTokenCommand() *cobra.Command {
 	}
 	cmd.AddCommand(
 		newTokenCreateCommand(),
-		onStore(&cobra.Command{Use: "list", Short: "List the tokens", Example: "  reprodesk token list", Args: cobra.NoArgs}, listTokens),
-		onStore(&cobra.Command{Use: "revoke ID", Short: "End a token at once", Example: "  reprodesk token revoke 3", Args: oneArgument("a token's id")}, revokeToken),
+		onDesk(&cobra.Command{Use: "list", Short: "List the tokens", Example: "  reprodesk token list", Args: cobra.NoArgs}, listTokens),
+		onDesk(&cobra.Command{Use: "revoke ID", Short: "End a token at once", Example: "  reprodesk token revoke 3", Args: oneArgument("a token's id")}, revokeToken),
 	)
-	return cmd
-}
-
-func onStore(cmd *cobra.Command, run func(*cobra.Command, *store.Store, []string) error) *cobra.Command {
-	addDataDirFlag(cmd)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		s, done, err := openStore(cmd)
-		if err != nil {
-			return err
-		}
-		defer done()
-		return run(cmd, s, args)
-	}
 	return cmd
 }
 
@@ -60,7 +47,7 @@ func newTokenCreateCommand() *cobra.Command {
 	}
 	cmd.Flags().StringSliceVar(&grant.Scopes, "scope", nil, "its `scopes`; with none, it only reads what is public")
 	cmd.Flags().IntVar(&grant.Days, "days", access.DefaultDays, "the `number` of days until it expires")
-	return onStore(cmd, func(cmd *cobra.Command, s *store.Store, args []string) error {
+	return onDesk(cmd, func(cmd *cobra.Command, s *store.Store, args []string) error {
 		grant.Name = args[0]
 		token, secret, err := access.Create(cmd.Context(), s, grant)
 		if err != nil {
