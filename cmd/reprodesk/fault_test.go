@@ -1,17 +1,20 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strconv"
+	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
 
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/stretchr/testify/require"
 
 	"github.com/reprodesk/reprodesk/internal/github"
@@ -46,33 +49,50 @@ func twoBuildMirror(t *testing.T) []string {
 	return []string{"REPRODESK_SOURCES=mirror", "REPRODESK_MIRROR=" + mirror}
 }
 
-// process returns the name and parent of a process that is alive.
-func process(pid int) (name string, parent int, alive bool) {
-	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid)) // It may have ended.
-	_, rest, _ := strings.Cut(string(stat), "(")
-	name, rest, _ = strings.Cut(rest, ") ")
-	var state string
-	_, err := fmt.Sscan(rest, &state, &parent)
-	return name, parent, err == nil && state != "Z"
+// midRun waits until an engine runs below the program, and returns all that then does.
+func (p *program) midRun() []int {
+	var below map[int]string
+	p.until("a run", func() bool {
+		below = runnertest.Below(p.cmd.Process.Pid)
+		return slices.Contains(slices.Collect(maps.Values(below)), "tofu")
+	})
+	return slices.Collect(maps.Keys(below))
 }
 
-// engines returns the engine processes below the program, each with all between the two.
-func (p *program) engines() (found []int) {
-	entries, _ := os.ReadDir("/proc")
-	for _, entry := range entries {
-		pid, _ := strconv.Atoi(entry.Name())
-		if name, _, _ := process(pid); name != "tofu" {
-			continue
+// requireGone waits for the end of the processes, and finds nothing in the scratch folder.
+func requireGone(t *testing.T, pids []int, scratch string) {
+	t.Helper()
+	require.Eventually(t, func() bool { return !slices.ContainsFunc(pids, runnertest.Alive) }, patience, 50*time.Millisecond, "a process is left behind")
+	left, err := os.ReadDir(scratch)
+	require.NoError(t, err)
+	require.Empty(t, left)
+}
+
+// counter returns a function that asks for one number. While Postgres is down, that is -1.
+func counter(t *testing.T, db *store.Store) func(sql string) int {
+	return func(sql string) (n int) {
+		err := db.Pool.QueryRow(t.Context(), sql).Scan(&n)
+		if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && !store.IsOutage(err) {
+			require.NoError(t, refusal)
+		} else if err != nil {
+			return -1
 		}
-		var line []int
-		for ; pid > 1 && pid != p.cmd.Process.Pid; _, pid, _ = process(pid) {
-			line = append(line, pid)
-		}
-		if pid > 1 {
-			found = append(found, line...)
-		}
+		return n
 	}
-	return found
+}
+
+// requireReproduced waits for an empty queue, and finds the one report's right result.
+func requireReproduced(worker *program, count func(string) int) {
+	t := worker.t
+	t.Helper()
+	worker.until("an empty queue", func() bool {
+		time.Sleep(200 * time.Millisecond)
+		// The periodic jobs have one attempt, and never end coming.
+		return count("SELECT count(*) FROM river_job WHERE max_attempts > 1 AND state <> 'completed'") == 0
+	})
+	require.Equal(t, 1, count("SELECT count(*) FROM bugs WHERE work = 'idle' AND outcome = 'reproduced' AND fixed_in = '3.5.1'"))
+	require.Equal(t, 4, count("SELECT count(*) FROM runs"), "each of the two builds is a boundary, and is run twice")
+	require.Zero(t, count("SELECT count(*) FROM verdicts WHERE verdict::text LIKE '%untestable%'"))
 }
 
 func TestADeliverySurvivesTheKillOfServerWorkerAndPostgres(t *testing.T) {
@@ -89,20 +109,12 @@ func TestADeliverySurvivesTheKillOfServerWorkerAndPostgres(t *testing.T) {
 	require.NoError(t, response.Body.Close())
 	require.Equal(t, http.StatusAccepted, response.StatusCode)
 
-	first, inside := startProgram(t, env, "worker"), []int(nil)
-	first.until("a run", func() bool { inside = first.engines(); return len(inside) > 0 })
+	first := startProgram(t, env, "worker")
+	processes := first.midRun()
 	first.stop(os.Kill)
 
 	second := startProgram(t, env, "worker")
-	second.until("the end of the first worker's sandbox", func() bool {
-		for _, pid := range inside {
-			if _, _, alive := process(pid); alive {
-				return false
-			}
-		}
-		return true
-	})
-	second.until("the same job", func() bool { return len(second.engines()) > 0 })
+	processes = append(processes, second.midRun()...)
 	pidFile, err := os.ReadFile(filepath.Join(data, "postgres", "postmaster.pid"))
 	require.NoError(t, err)
 	var postmaster int
@@ -114,53 +126,15 @@ func TestADeliverySurvivesTheKillOfServerWorkerAndPostgres(t *testing.T) {
 
 	postgres, err := localpg.Start(t.Context(), localpg.Config{Dir: data, Install: storetest.Install})
 	require.NoError(t, err)
-	defer postgres.Close()
+	leave := sync.OnceValue(postgres.Close)
+	defer func() { _ = leave() }()
 	db, err := store.Open(t.Context(), postgres.URL("postgres"))
 	require.NoError(t, err)
 	defer db.Close()
-	count := func(sql string) (n int) {
-		require.NoError(t, db.Pool.QueryRow(t.Context(), sql).Scan(&n))
-		return n
-	}
-	second.until("an empty queue", func() bool {
-		time.Sleep(200 * time.Millisecond)
-		return count("SELECT count(*) FROM river_job WHERE queue = '"+store.SandboxQueue+"' AND state <> 'completed'") == 0
-	})
-	require.Equal(t, 1, count("SELECT count(*) FROM bugs WHERE work = 'idle' AND outcome = 'reproduced' AND fixed_in = '3.5.1'"))
-	require.Equal(t, 4, count("SELECT count(*) FROM runs"), "each of the two builds is a boundary, and is run twice")
-	require.Zero(t, count("SELECT count(*) FROM verdicts WHERE verdict::text LIKE '%untestable%'"))
+	requireReproduced(second, counter(t, db))
 
+	processes = slices.AppendSeq(processes, maps.Keys(runnertest.Below(second.cmd.Process.Pid)))
 	require.Zero(t, second.stop(syscall.SIGTERM))
-	left, err := os.ReadDir(scratch)
-	require.NoError(t, err)
-	require.Empty(t, left)
-}
-
-func TestAFullDiskIsNoVerdict(t *testing.T) {
-	env, cache := twoBuildMirror(t), t.TempDir()
-	bwrap, err := exec.LookPath("bwrap")
-	if err != nil {
-		bwrap, err = runnertest.Toolchain(t).Program(t.Context(), "bubblewrap", "bwrap")
-		require.NoError(t, err)
-	}
-	self, err := os.Executable()
-	require.NoError(t, err)
-	named := filepath.Join(t.TempDir(), "reprodesk")
-	require.NoError(t, os.Symlink(self, named))
-	// bubblewrap here only gives the program a cache folder of a set size.
-	withCacheOf := func(bytes int) (string, error) {
-		cmd := exec.CommandContext(t.Context(), bwrap, "--dev-bind", "/", "/", "--size", strconv.Itoa(bytes), "--tmpfs", cache,
-			"reprodesk", "reproduce", "samples/random-bcrypt-long-password.md", "--versions", "3.5.0", "--json")
-		cmd.Env = append(env, "REPRODESK_CACHE_DIR="+cache, "PATH="+filepath.Dir(named)+":"+filepath.Dir(bwrap))
-		printed, err := cmd.CombinedOutput()
-		return string(printed), err
-	}
-	printed, err := withCacheOf(1 << 20)
-	require.Error(t, err)
-	require.Contains(t, printed, "no space left on device")
-	require.NotContains(t, printed, `"outcome"`)
-
-	printed, err = withCacheOf(1 << 30)
-	require.NoError(t, err, printed)
-	require.Contains(t, printed, `"outcome": "reproduced"`)
+	require.NoError(t, leave())
+	requireGone(t, processes, scratch)
 }

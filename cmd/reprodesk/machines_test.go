@@ -27,10 +27,7 @@ func TestTwoServersAndThreeWorkersShareOneDatabase(t *testing.T) {
 	db, err := store.Open(t.Context(), url)
 	require.NoError(t, err)
 	defer db.Close()
-	count := func(sql string) (n int) {
-		require.NoError(t, db.Pool.QueryRow(t.Context(), sql).Scan(&n))
-		return n
-	}
+	count := counter(t, db)
 	servers[0].until("three workers", func() bool { return count("SELECT count(*) FROM worker_builds") == 3 })
 
 	args := []string{"import", "--provider", "hashicorp/random"}

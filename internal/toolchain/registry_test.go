@@ -143,6 +143,7 @@ func TestAFailingDownloadHostIsNoVerdictOnTheBuild(t *testing.T) {
 		_, err := tc.Provider(t.Context(), record.Tofu, widget, "1.0.0")
 		require.ErrorContains(t, err, want)
 		require.NotErrorIs(t, err, ErrNoBuild)
+		require.Empty(t, entries(filepath.Join(tc.CacheDir(), stagingDir)))
 	}
 
 	reg.publish(t, "1.0.0", "genuine")
