@@ -130,8 +130,15 @@ CREATE TRIGGER listings_retallied AFTER UPDATE ON listings FOR EACH ROW WHEN (
 -- For a common word the planner would read every issue's words instead of the index,
 -- not knowing that they lie compressed outside their rows.
 -- +goose StatementBegin
-CREATE FUNCTION issues_with(query text) RETURNS SETOF bigint LANGUAGE sql STABLE
+CREATE FUNCTION issues_with(query text) RETURNS bigint[] LANGUAGE sql STABLE
 SET enable_seqscan = off SET work_mem = '32MB' AS $$
-    SELECT issue_id FROM readings WHERE words @@ query::tsquery
+    SELECT array_agg(issue_id) FROM readings WHERE words @@ query::tsquery
+$$;
+-- +goose StatementEnd
+
+-- Whether a set of ids, given as a bit for each, has one.
+-- +goose StatementBegin
+CREATE FUNCTION has_bit(bits bytea, id bigint) RETURNS boolean LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
+    SELECT CASE WHEN id < length(bits) * 8::bigint THEN get_bit(bits, id) = 1 ELSE false END
 $$;
 -- +goose StatementEnd

@@ -3,57 +3,102 @@ package store
 import (
 	"context"
 	"fmt"
+	"slices"
+	"time"
 )
 
-// fewIssues is how many matches get their facets unasked.
+// fewIssues is how many are quicker to look up by their ids than to search for again.
 const fewIssues = 1000
 
-// The ways in which the query SearchIssues finds its page.
-const (
-	gather     = "gather"
-	fromTop    = "from_top"
-	fromBottom = "from_bottom"
-)
+// Filter says which issues a search matches. An empty field matches all, and text is in lower case.
+type Filter struct {
+	// Private takes in the issues of private repositories.
+	Private bool
+	// Words is from WordsQuery.
+	Words  string
+	Number int32
+	// Mark is accepted, snoozed, duplicate, or changed, which starts at Since.
+	Mark  string
+	Since time.Time
+	// State is open or closed.
+	State                                       string
+	Queue, Work, Outcome, Status, Symptom       string
+	Provider, Resource, Affects                 string
+	Repository, Label, Author, Assignee         string
+}
 
-// SearchIssues returns a page of issues, each with the total of all that match. The
-// first has their facets, if they are few or at most arg.FacetsUpTo. It sets arg.Way itself.
-func (s *Store) SearchIssues(ctx context.Context, arg SearchIssuesParams) ([]SearchIssuesRow, error) {
-	arg.Way, arg.FacetsUpTo = gather, max(arg.FacetsUpTo, fewIssues)
-	filter, ok := arg.tallied()
-	if !ok {
-		return s.Queries.SearchIssues(ctx, arg)
-	}
-	total, err := s.TallyIssues(ctx, filter)
+// Search asks for one page of issues.
+type Search struct {
+	Filter
+	// Sort is rank, newest, changed or reactions.
+	Sort       string
+	Skip, Size int32
+	// AfterID and AfterWeight are those of the issue that the page follows, if it follows one.
+	AfterID     int64
+	AfterWeight float64
+	// Facets names those to count however many issues match. CheapFacets adds the others, if few do.
+	Facets      []string
+	CheapFacets bool
+}
+
+// Found is a page of issues, and what is true of all that match.
+type Found struct {
+	Rows  []Listed
+	Total int64
+	// Facets has an entry for each that was counted, with its commonest values.
+	Facets map[string][]Facet
+}
+
+// Listed is an issue in a list, with the value that it is sorted by.
+type Listed struct {
+	ListedIssuesRow
+	Weight float64
+}
+
+// Facet counts the issues of a search that the qualifier Name:Value would leave.
+type Facet struct {
+	Name, Value string
+	Count       int64
+}
+
+// FacetNames lists the facets. That of resource counts each issue's first.
+func FacetNames() []string { return []string{"symptom", "status", "resource"} }
+
+// Search finds a page of issues. Its order and all its counts are exact and current.
+func (q *Queries) Search(ctx context.Context, search Search) (found Found, err error) {
+	m, err := q.match(ctx, search.Filter)
 	if err != nil {
-		return nil, fmt.Errorf("counting the matches: %w", err)
+		return Found{}, fmt.Errorf("counting the matches: %w", err)
 	}
-	if total <= arg.FacetsUpTo {
-		return s.Queries.SearchIssues(ctx, arg)
+	if found.Total = m.total; m.total == 0 {
+		return found, nil
 	}
-	rows, err := s.Queries.SearchIssues(ctx, arg.fromNearerEnd(total))
-	for i := range rows {
-		rows[i].Total = total
+	places, err := m.page(ctx, search)
+	if err == nil {
+		found.Rows, err = q.listed(ctx, places, search.Private)
 	}
-	return rows, err
+	if err != nil {
+		return Found{}, fmt.Errorf("finding the page: %w", err)
+	}
+	if search.CheapFacets && m.total <= fewIssues {
+		search.Facets = FacetNames()
+	}
+	if found.Facets, err = m.facets(ctx, search.Facets); err != nil {
+		return Found{}, fmt.Errorf("counting the facets: %w", err)
+	}
+	return found, nil
 }
 
-// tallied reports whether the tallies know the total: they do if the search has no filter but theirs.
-func (arg SearchIssuesParams) tallied() (TallyIssuesParams, bool) {
-	bare := SearchIssuesParams{
-		Private: arg.Private, Queue: arg.Queue, Assignee: arg.Assignee, State: arg.State, Provider: arg.Provider,
-		// These are no filters. Since is one only with a Mark.
-		Sort: arg.Sort, Skip: arg.Skip, PageSize: arg.PageSize, AfterID: arg.AfterID, AfterWeight: arg.AfterWeight,
-		Way: arg.Way, FacetsUpTo: arg.FacetsUpTo, Since: arg.Since,
+func (q *Queries) listed(ctx context.Context, places []place, private bool) (all []Listed, err error) {
+	arg := ListedIssuesParams{Private: private}
+	for _, p := range places {
+		arg.Ids = append(arg.Ids, p.ID)
 	}
-	return TallyIssuesParams{Private: arg.Private, Queue: arg.Queue, Assignee: arg.Assignee, State: arg.State, Provider: arg.Provider}, arg == bare
-}
-
-// fromNearerEnd makes the last page as quick as the first.
-func (arg SearchIssuesParams) fromNearerEnd(total int64) SearchIssuesParams {
-	arg.Way = fromTop
-	if rest := total - int64(arg.Skip); arg.AfterID == 0 && rest < int64(arg.Skip) {
-		left := int32(max(rest, 0)) // the rows from this page on
-		arg.Way, arg.Skip, arg.PageSize = fromBottom, max(left-arg.PageSize, 0), min(arg.PageSize, left)
+	rows, err := q.ListedIssues(ctx, arg)
+	for _, p := range places {
+		if at := slices.IndexFunc(rows, func(row ListedIssuesRow) bool { return row.ID == p.ID }); at >= 0 {
+			all = append(all, Listed{rows[at], p.Weight})
+		}
 	}
-	return arg
+	return all, err
 }

@@ -12,6 +12,17 @@ import (
 	"github.com/reprodesk/reprodesk/internal/verdict"
 )
 
+const bugsAffecting = `-- name: BugsAffecting :one
+SELECT array_agg(id)::bigint[] FROM bugs WHERE affected @> ARRAY[$1::text]
+`
+
+func (q *Queries) BugsAffecting(ctx context.Context, version string) ([]int64, error) {
+	row := q.db.QueryRow(ctx, bugsAffecting, version)
+	var column_1 []int64
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
 const countIssues = `-- name: CountIssues :many
 SELECT queue, provider, accepted, coalesce(snoozed_until > now(), false)::boolean AS snoozed,
     (assignee <> '' AND assignee = lower($1::text))::boolean AS mine, sum(issues) AS issues
@@ -80,8 +91,7 @@ func (q *Queries) CountWork(ctx context.Context, private bool) (CountWorkRow, er
 }
 
 const issuesLike = `-- name: IssuesLike :many
-SELECT issues.id, issues.number, issues.title, issues.closed, bugs.outcome, bugs.fix_status, bugs.fixed_in, bugs.fixed_exactly,
-    bugs.claimed_in, bugs.sketch AS strip, bugs.symptom, bugs.reported_symptom::text AS reported
+SELECT issues.id, issues.title, bugs.fix_status, bugs.symptom, bugs.reported_symptom
 FROM bugs JOIN issues ON bug_id = bugs.id
 WHERE bugs.provider = $1 AND bugs.resources[1] = $2::text AND bugs.ruling <> 'duplicate' AND bugs.id <> $3
     AND ($4::boolean OR NOT EXISTS (SELECT 1 FROM repositories r WHERE r.id = repository_id AND r.private))
@@ -96,18 +106,11 @@ type IssuesLikeParams struct {
 }
 
 type IssuesLikeRow struct {
-	ID           int64
-	Number       int32
-	Title        string
-	Closed       bool
-	Outcome      verdict.Outcome
-	FixStatus    fix.Status
-	FixedIn      string
-	FixedExactly bool
-	ClaimedIn    string
-	Strip        verdict.Strip
-	Symptom      scenario.Kind
-	Reported     string
+	ID              int64
+	Title           string
+	FixStatus       fix.Status
+	Symptom         scenario.Kind
+	ReportedSymptom scenario.Symptom
 }
 
 // Those about the same resource.
@@ -127,17 +130,10 @@ func (q *Queries) IssuesLike(ctx context.Context, arg IssuesLikeParams) ([]Issue
 		var i IssuesLikeRow
 		if err := rows.Scan(
 			&i.ID,
-			&i.Number,
 			&i.Title,
-			&i.Closed,
-			&i.Outcome,
 			&i.FixStatus,
-			&i.FixedIn,
-			&i.FixedExactly,
-			&i.ClaimedIn,
-			&i.Strip,
 			&i.Symptom,
-			&i.Reported,
+			&i.ReportedSymptom,
 		); err != nil {
 			return nil, err
 		}
@@ -149,97 +145,33 @@ func (q *Queries) IssuesLike(ctx context.Context, arg IssuesLikeParams) ([]Issue
 	return items, nil
 }
 
-const searchIssues = `-- name: SearchIssues :many
-WITH matching AS NOT MATERIALIZED (
-    SELECT l.issue_id AS id, l.symptom, l.fix_status, l.resource,
-        CASE $4::text WHEN 'newest' THEN l.opened_at WHEN 'changed' THEN l.changed_at WHEN 'reactions' THEN l.reactions ELSE l.rank END AS weight
-    FROM listings l
-    WHERE ($3::boolean OR NOT l.private)
-        AND ($5::text = '' OR l.issue_id IN (SELECT issues_with($5::text)))
-        AND ($6::integer = 0 OR l.number = $6::integer)
-        AND ($7::text = '' OR l.queue = $7::text)
-        AND CASE $8::text
-            WHEN 'accepted' THEN l.accepted
-            WHEN 'snoozed' THEN l.snoozed_until > now()
-            WHEN 'duplicate' THEN l.duplicate
-            WHEN 'changed' THEN l.changed_at > extract(epoch FROM $9::timestamptz)::float8
-            ELSE $7::text = '' OR NOT l.accepted AND (l.snoozed_until IS NULL OR l.snoozed_until <= now()) END
-        AND ($10::text = '' OR l.assignee = $10::text)
-        AND ($11::text = '' OR l.closed = ($11::text = 'closed'))
-        AND ($12::text = '' OR l.work = $12::text)
-        AND ($13::text = '' OR l.outcome = $13::text)
-        AND ($14::text = '' OR l.fix_status = $14::text)
-        AND ($15::text = '' OR l.symptom = $15::text)
-        AND ($16::text = '' OR $16::text IN (l.provider, split_part(l.provider, '/', 2)))
-        AND ($17::text = '' OR l.resources @> ARRAY[$17::text])
-        AND ($18::text = '' OR l.bug_id IN (SELECT bugs.id FROM bugs WHERE bugs.affected @> ARRAY[$18::text]))
-        AND ($19::text = '' OR $19::text = ANY (l.labels))
-        AND ($20::text = '' OR l.author = $20::text)
-        AND ($21::text = '' OR l.repository_id IN (SELECT r.id FROM repositories r WHERE lower(r.name) = $21::text))
-), gathered AS MATERIALIZED (
-    SELECT id, symptom, fix_status, resource, weight FROM matching
-), total AS (
-    SELECT count(*) AS issues FROM gathered WHERE $1::text = 'gather'
-), page AS (
-    (SELECT id, weight FROM gathered WHERE $1::text = 'gather' AND ($22::bigint = 0 OR (weight, id) < ($23::float8, $22::bigint))
-        ORDER BY weight DESC, id DESC LIMIT $25::integer OFFSET $24::integer)
-    UNION ALL
-    (SELECT id, weight FROM matching WHERE $1::text = 'from_top' AND ($22::bigint = 0 OR (weight, id) < ($23::float8, $22::bigint))
-        ORDER BY weight DESC, id DESC LIMIT $25::integer OFFSET $24::integer)
-    UNION ALL
-    (SELECT id, weight FROM matching WHERE $1::text = 'from_bottom' ORDER BY weight, id LIMIT $25::integer OFFSET $24::integer)
-), kinds AS (
-    SELECT symptom, fix_status, resource, count(*) AS issues FROM gathered GROUP BY 1, 2, 3
-), facets AS (
-    SELECT CASE 0 WHEN grouping(symptom) THEN 'symptom' WHEN grouping(fix_status) THEN 'status' ELSE 'resource' END AS name,
-        coalesce(symptom, fix_status, resource, '') AS value, sum(issues) AS count
-    FROM kinds GROUP BY GROUPING SETS (symptom, fix_status, resource)
-)
+const issuesWith = `-- name: IssuesWith :one
+SELECT issues_with($1::text)::bigint[]
+`
+
+func (q *Queries) IssuesWith(ctx context.Context, words string) ([]int64, error) {
+	row := q.db.QueryRow(ctx, issuesWith, words)
+	var column_1 []int64
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
+const listedIssues = `-- name: ListedIssues :many
 SELECT issues.id, issues.number, issues.title, issues.closed, issues.sample, issues.reactions,
     coalesce(repositories.name, '')::text AS repository,
     bugs.provider, bugs.symptom, bugs.resources, bugs.reported_version, bugs.outcome, bugs.work, bugs.stage, bugs.progress,
     bugs.sketch AS strip, bugs.arriving, bugs.fix_status, bugs.fixed_in, bugs.fixed_exactly, bugs.claimed_in, bugs.ruling, bugs.queue, bugs.rank_reasons, bugs.changed_at,
-    bugs.accepted, bugs.assignee, bugs.snoozed_until,
-    (SELECT issues FROM total)::bigint AS total, page.weight::float8 AS weight,
-    (CASE WHEN $1::text = 'gather' AND (SELECT issues FROM total) <= $2::bigint AND row_number() OVER (ORDER BY page.weight DESC, page.id DESC) = 1
-        THEN (SELECT json_agg(facets ORDER BY facets.count DESC, facets.value) FROM facets)::text ELSE '' END)::text AS facets
-FROM page
-JOIN issues ON issues.id = page.id
-JOIN bugs ON bugs.id = issues.bug_id
-LEFT JOIN repositories ON repositories.id = issues.repository_id
-WHERE $3::boolean OR repositories.private IS NOT TRUE -- privacy does not rest on a copy
-ORDER BY page.weight DESC, page.id DESC
+    bugs.accepted, bugs.assignee, bugs.snoozed_until
+FROM issues JOIN bugs ON bugs.id = issues.bug_id LEFT JOIN repositories ON repositories.id = issues.repository_id
+WHERE issues.id = ANY ($1::bigint[]) AND ($2::boolean OR repositories.private IS NOT TRUE)
 `
 
-type SearchIssuesParams struct {
-	Way         string
-	FacetsUpTo  int64
-	Private     bool
-	Sort        string
-	Words       string
-	Number      int32
-	Queue       string
-	Mark        string
-	Since       time.Time
-	Assignee    string
-	State       string
-	Work        string
-	Outcome     string
-	Status      string
-	Symptom     string
-	Provider    string
-	Resource    string
-	Affects     string
-	Label       string
-	Author      string
-	Repository  string
-	AfterID     int64
-	AfterWeight float64
-	Skip        int32
-	PageSize    int32
+type ListedIssuesParams struct {
+	Ids     []int64
+	Private bool
 }
 
-type SearchIssuesRow struct {
+type ListedIssuesRow struct {
 	ID              int64
 	Number          int32
 	Title           string
@@ -268,49 +200,18 @@ type SearchIssuesRow struct {
 	Accepted        bool
 	Assignee        string
 	SnoozedUntil    *time.Time
-	Total           int64
-	Weight          float64
-	Facets          string
 }
 
-// An empty filter matches all. Each search gets its own plan, in which the empty
-// filters and the other ways to the page are gone, and the weight is one indexed column.
-// It either gathers all matches, to count and sort them, or walks an index from one end.
-func (q *Queries) SearchIssues(ctx context.Context, arg SearchIssuesParams) ([]SearchIssuesRow, error) {
-	rows, err := q.db.Query(ctx, searchIssues,
-		arg.Way,
-		arg.FacetsUpTo,
-		arg.Private,
-		arg.Sort,
-		arg.Words,
-		arg.Number,
-		arg.Queue,
-		arg.Mark,
-		arg.Since,
-		arg.Assignee,
-		arg.State,
-		arg.Work,
-		arg.Outcome,
-		arg.Status,
-		arg.Symptom,
-		arg.Provider,
-		arg.Resource,
-		arg.Affects,
-		arg.Label,
-		arg.Author,
-		arg.Repository,
-		arg.AfterID,
-		arg.AfterWeight,
-		arg.Skip,
-		arg.PageSize,
-	)
+// Privacy does not rest on the copy in listings.
+func (q *Queries) ListedIssues(ctx context.Context, arg ListedIssuesParams) ([]ListedIssuesRow, error) {
+	rows, err := q.db.Query(ctx, listedIssues, arg.Ids, arg.Private)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []SearchIssuesRow
+	var items []ListedIssuesRow
 	for rows.Next() {
-		var i SearchIssuesRow
+		var i ListedIssuesRow
 		if err := rows.Scan(
 			&i.ID,
 			&i.Number,
@@ -340,9 +241,6 @@ func (q *Queries) SearchIssues(ctx context.Context, arg SearchIssuesParams) ([]S
 			&i.Accepted,
 			&i.Assignee,
 			&i.SnoozedUntil,
-			&i.Total,
-			&i.Weight,
-			&i.Facets,
 		); err != nil {
 			return nil, err
 		}
