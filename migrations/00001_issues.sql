@@ -74,7 +74,6 @@ CREATE TABLE bugs (
 );
 CREATE INDEX bugs_provider ON bugs (provider, (resources[1]));
 CREATE INDEX bugs_busy ON bugs (id) WHERE work <> 'idle';
-CREATE INDEX bugs_affected ON bugs USING gin (affected);
 CREATE INDEX bugs_duplicates ON bugs (duplicate_of) WHERE duplicate_of IS NOT NULL;
 
 CREATE TABLE issues (

@@ -127,6 +127,26 @@ CREATE TRIGGER listings_retallied AFTER UPDATE ON listings FOR EACH ROW WHEN (
     (NEW.private, NEW.closed, NEW.accepted, NEW.snoozed_until, NEW.queue, NEW.provider, NEW.assignee)
 ) EXECUTE FUNCTION retally();
 
+-- bugs.affected turned round, so that a search by version reads no bug's wide row.
+CREATE TABLE affected_versions (
+    version text NOT NULL,
+    bug_id  bigint NOT NULL REFERENCES bugs ON DELETE CASCADE,
+    PRIMARY KEY (version, bug_id)
+);
+CREATE INDEX affected_versions_bug ON affected_versions (bug_id);
+
+-- +goose StatementBegin
+CREATE FUNCTION list_affected() RETURNS trigger LANGUAGE plpgsql
+SET plan_cache_mode = force_generic_plan SET enable_seqscan = off AS $$
+BEGIN
+    DELETE FROM affected_versions WHERE bug_id = NEW.id AND version <> ALL (NEW.affected);
+    INSERT INTO affected_versions SELECT unnest(NEW.affected), NEW.id EXCEPT SELECT unnest(OLD.affected), NEW.id;
+    RETURN NULL;
+END $$;
+-- +goose StatementEnd
+CREATE TRIGGER bugs_added AFTER INSERT ON bugs FOR EACH ROW WHEN (NEW.affected <> '{}') EXECUTE FUNCTION list_affected();
+CREATE TRIGGER bugs_affected AFTER UPDATE ON bugs FOR EACH ROW WHEN (OLD.affected <> NEW.affected) EXECUTE FUNCTION list_affected();
+
 -- For a common word the planner would read every issue's words instead of the index,
 -- not knowing that they lie compressed outside their rows.
 -- +goose StatementBegin

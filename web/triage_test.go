@@ -142,3 +142,14 @@ func TestWorkersAndInsights(t *testing.T) {
 	require.NoError(t, err)
 	require.Regexp(t, "Reproduced ?50%.*To a fix ?10 days.*random_password ?2.*The reported … has no build here ?1", v.get("/insights").text())
 }
+
+func TestAFacetOfManyIssuesIsCountedWhenAskedFor(t *testing.T) {
+	s := storetest.New(t)
+	_, err := s.Pool.Exec(t.Context(), `WITH made AS (INSERT INTO bugs (symptom) SELECT 'crash' FROM generate_series(1, 1001) RETURNING id)
+		INSERT INTO issues (bug_id, title, body) SELECT id, 'It crashes', '' FROM made`)
+	require.NoError(t, err)
+	v := visit(t, s)
+	require.Regexp(t, "Symptom ?Count by symptom", v.get("/").text())
+	require.Regexp(t, "Symptom ?Crash 1001 ?Status ?Count by status", v.get("/?facet=symptom").text())
+	require.Contains(t, v.get("/?facet=resource").text(), "None has a resource")
+}

@@ -31,8 +31,9 @@ var copies = []struct {
 	table, rows string
 	columns     map[string]string
 }{
+	// No order goes with a multiple of five, so every page of a list has its share of strips.
 	{"bugs", "true", map[string]string{
-		"id": "n", "rank": "n::bigint * 7919 % 300", "changed_at": "now() - n::bigint * 104729 % 100000 * interval '1 minute'",
+		"id": "n", "rank": "n::bigint * 7919 % 299", "changed_at": "now() - n::bigint * 104729 % 100000 * interval '1 minute'",
 		"resources":  "ARRAY['random_type_' || n % 1000]",
 		"symptom":    "(ARRAY['error', 'crash', 'perpetual_diff', 'forced_replacement', 'wrong_value', 'error', 'error'])[n % 7 + 1]",
 		"queue":      "CASE WHEN n % 3 > 0 THEN 'closed' WHEN " + reproduced + " THEN m.queue ELSE 'needs_info' END",

@@ -26,17 +26,13 @@ func listedDesk(t *testing.T, issues int) (*store.Store, func(sql string)) {
 
 func TestListsFollowEveryWriter(t *testing.T) {
 	s, exec := listedDesk(t, 3)
-	found := func(filter store.SearchIssuesParams) (ids []int64) {
-		filter.PageSize = 10
-		rows, err := s.SearchIssues(t.Context(), filter)
+	found := func(filter store.Filter) []int64 {
+		page, err := s.Search(t.Context(), store.Search{Filter: filter, Size: 10})
 		require.NoError(t, err)
-		for _, row := range rows {
-			require.Len(t, rows, int(row.Total))
-			ids = append(ids, row.ID)
-		}
-		return ids
+		require.Len(t, page.Rows, int(page.Total))
+		return idsOf(page)
 	}
-	require.Equal(t, []int64{3, 2, 1}, found(store.SearchIssuesParams{}))
+	require.Equal(t, []int64{3, 2, 1}, found(store.Filter{}))
 
 	// Two writers overlap, one of the issue and one of its bug. Neither waits, and both count.
 	ofIssue, err := s.Pool.Begin(t.Context())
@@ -45,44 +41,61 @@ func TestListsFollowEveryWriter(t *testing.T) {
 	require.NoError(t, err)
 	exec("UPDATE bugs SET rank = 9, queue = 'reproduced' WHERE id = 1")
 	require.NoError(t, ofIssue.Commit(t.Context()))
-	require.Equal(t, []int64{1}, found(store.SearchIssuesParams{Label: "crash", Queue: "reproduced"}))
+	require.Equal(t, []int64{1}, found(store.Filter{Label: "crash", Queue: "reproduced"}))
+
+	exec("UPDATE bugs SET affected = '{1.0.0,1.1.0}'; UPDATE bugs SET affected = '{1.1.0,1.2.0}' WHERE id = 3")
+	require.Equal(t, []int64{1, 2}, found(store.Filter{Affects: "1.0.0"}))
+	require.Equal(t, []int64{1, 3, 2}, found(store.Filter{Affects: "1.1.0"}))
 
 	exec("DELETE FROM issues WHERE id = 2")
-	require.Equal(t, []int64{1, 3}, found(store.SearchIssuesParams{}))
+	require.Equal(t, []int64{1, 3}, found(store.Filter{}))
 	exec("UPDATE repositories SET private = true")
 	counts, err := s.CountIssues(t.Context(), store.CountIssuesParams{})
 	require.NoError(t, err)
 	require.Empty(t, counts)
-	require.Empty(t, found(store.SearchIssuesParams{}))
-	require.Len(t, found(store.SearchIssuesParams{Private: true}), 2)
+	require.Empty(t, found(store.Filter{}))
+	require.Len(t, found(store.Filter{Private: true}), 2)
 }
 
-func TestEveryWayFindsTheSamePages(t *testing.T) {
-	const issues, size = 1234, 100
-	s, exec := listedDesk(t, issues)
-	exec("INSERT INTO readings (issue_id, facts, digest, words) SELECT id, '{}', '', 'common' FROM issues")
-	exec("UPDATE bugs SET rank = id % 7, symptom = 'crash'")
-	page := func(filter store.SearchIssuesParams, skip int32) (ids []int64, facets string) {
-		filter.PageSize, filter.Skip = size, skip
-		rows, err := s.SearchIssues(t.Context(), filter)
-		require.NoError(t, err)
-		for _, row := range rows {
-			require.EqualValues(t, issues, row.Total)
-			ids, facets = append(ids, row.ID), facets+row.Facets
+func idsOf(page store.Found) (ids []int64) {
+	for _, row := range page.Rows {
+		ids = append(ids, row.ID)
+	}
+	return ids
+}
+
+func TestEveryWayToSearchAgreesWithAPlainQuery(t *testing.T) {
+	const size = 250
+	s, exec := listedDesk(t, 1500)
+	exec(`INSERT INTO readings (issue_id, facts, digest, words)
+			SELECT id, '{}', '', CASE WHEN id % 4 > 0 AND id < 1490 THEN 'common' ELSE 'rare' END::tsvector FROM issues;
+		UPDATE bugs SET rank = id % 7, symptom = CASE WHEN id % 5 > 0 THEN 'crash' ELSE 'error' END, affected = ARRAY['1.0.' || sign(id % 9)]`)
+	for condition, filter := range map[string]store.Filter{
+		"true":                                    {},
+		"symptom = 'crash'":                       {Symptom: "crash"},
+		"words = 'common'":                        {Words: store.WordsQuery("common")},
+		"words = 'rare'":                          {Words: store.WordsQuery("rare")},
+		"words = 'common' AND symptom = 'error'":  {Words: store.WordsQuery("common"), Symptom: "error"},
+		"affected = '{1.0.1}'":                    {Affects: "1.0.1"},
+		"affected = '{1.0.0}' AND words = 'rare'": {Affects: "1.0.0", Words: store.WordsQuery("rare")},
+	} {
+		var want, got []int64
+		var crashes int64
+		require.NoError(t, s.Pool.QueryRow(t.Context(), `SELECT array_agg(id ORDER BY rank DESC, id DESC), count(*) FILTER (WHERE symptom = 'crash')
+			FROM bugs JOIN readings ON issue_id = id WHERE `+condition).Scan(&want, &crashes))
+		for skip := int32(0); int(skip) < len(want)+size; skip += size {
+			page, err := s.Search(t.Context(), store.Search{Filter: filter, Skip: skip, Size: size, Facets: []string{"symptom"}, CheapFacets: true})
+			require.NoError(t, err, condition)
+			require.EqualValues(t, len(want), page.Total, condition)
+			if crashes > 0 {
+				require.Contains(t, page.Facets["symptom"], store.Facet{Name: "symptom", Value: "crash", Count: crashes}, condition)
+			}
+			_, unasked := page.Facets["status"]
+			require.Equal(t, len(want) <= 1000, unasked, condition)
+			got = append(got, idsOf(page)...)
 		}
-		return ids, facets
+		require.Equal(t, want, got, condition)
 	}
-	var all []int64
-	for skip := int32(0); skip < issues+2*size; skip += size {
-		walked, facets := page(store.SearchIssuesParams{}, skip)
-		gathered, _ := page(store.SearchIssuesParams{Words: store.WordsQuery("common")}, skip)
-		require.Equal(t, gathered, walked, "after %d", skip)
-		require.Empty(t, facets)
-		all = append(all, walked...)
-	}
-	require.Len(t, all, issues)
-	_, facets := page(store.SearchIssuesParams{FacetsUpTo: issues}, 0)
-	require.Contains(t, facets, `{"name":"symptom","value":"crash","count":1234}`)
 }
 
 func TestTalliesStayExactBesideManyWriters(t *testing.T) {

@@ -13,6 +13,11 @@ import (
 	"github.com/reprodesk/reprodesk/internal/verdict"
 )
 
+type AffectedVersion struct {
+	Version string
+	BugID   int64
+}
+
 type Backlog struct {
 	RepositoryID int64
 	AcceptedBy   string

@@ -21,10 +21,10 @@ type Filter struct {
 	Mark  string
 	Since time.Time
 	// State is open or closed.
-	State                                       string
-	Queue, Work, Outcome, Status, Symptom       string
-	Provider, Resource, Affects                 string
-	Repository, Label, Author, Assignee         string
+	State                                 string
+	Queue, Work, Outcome, Status, Symptom string
+	Provider, Resource, Affects           string
+	Repository, Label, Author, Assignee   string
 }
 
 // Search asks for one page of issues.

@@ -13,7 +13,7 @@ import (
 )
 
 const bugsAffecting = `-- name: BugsAffecting :one
-SELECT array_agg(id)::bigint[] FROM bugs WHERE affected @> ARRAY[$1::text]
+SELECT array_agg(bug_id)::bigint[] FROM affected_versions WHERE version = $1
 `
 
 func (q *Queries) BugsAffecting(ctx context.Context, version string) ([]int64, error) {

@@ -152,20 +152,20 @@ func (s *Server) searchIssues(ctx context.Context, in *searchRequest) (*reply[se
 	if err != nil {
 		return nil, err
 	}
-	rows, err := triage.Find(ctx, s.Store, triage.Search{
+	page, err := triage.Find(ctx, s.Store, triage.Search{
 		Query: thread.Clean(in.Query), Sort: in.Sort, Private: seesPrivate(ctx), Size: in.Limit + 1, AfterID: at.ID, AfterWeight: at.Weight,
 	})
 	if err != nil {
 		return nil, err
 	}
-	var found searchResult
+	rows, found := page.Rows, searchResult{Total: page.Total}
 	if len(rows) > int(in.Limit) {
 		rows = rows[:in.Limit]
 		found.Next = cursor{in.Sort, rows[in.Limit-1].ID, rows[in.Limit-1].Weight}.String()
 	}
-	subjects, err := triage.OpenAll(ctx, s.Store, each(rows, func(row store.SearchIssuesRow) int64 { return row.ID }), seesPrivate(ctx))
+	subjects, err := triage.OpenAll(ctx, s.Store, each(rows, func(row store.Listed) int64 { return row.ID }), seesPrivate(ctx))
 	for _, row := range rows {
-		if found.Total = row.Total; subjects[row.ID] != nil {
+		if subjects[row.ID] != nil {
 			found.Items = append(found.Items, showIssue(ctx, *subjects[row.ID]))
 		}
 	}

@@ -22,9 +22,8 @@ import (
 
 type listView struct {
 	triage.Search
+	store.Found
 	Title, About string
-	Rows         []store.SearchIssuesRow
-	Total        int64
 	// Work counts all issues, listed or not.
 	Work    store.CountWorkRow
 	Refusal string
@@ -39,6 +38,7 @@ func (p *Pages) showList(c echo.Context) error {
 	page, _ := strconv.Atoi(c.QueryParam("page"))
 	v := listView{Title: "All issues", Search: triage.Search{
 		Query: strings.TrimSpace(c.QueryParam("q")), Sort: c.QueryParam("sort"), Page: max(page, 1), Private: auth.From(ctx).Private,
+		Facet: c.QueryParam("facet"), CheapFacets: true,
 	}}
 	f := frame{Title: "Issues", Nav: "/"}
 	if v.Query != "" {
@@ -51,14 +51,11 @@ func (p *Pages) showList(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	v.Rows, err = triage.Find(ctx, p.Store, v.Search)
+	v.Found, err = triage.Find(ctx, p.Store, v.Search)
 	if refusal, ok := errors.AsType[triage.RefusalError](err); ok {
 		v.Refusal, f.Status = string(refusal), http.StatusBadRequest
 	} else if err != nil {
 		return err
-	}
-	if len(v.Rows) > 0 {
-		v.Total = v.Rows[0].Total
 	}
 	if v.Work, err = p.Store.CountWork(ctx, v.Private); err != nil {
 		return fmt.Errorf("counting the waiting issues: %w", err)
@@ -90,14 +87,23 @@ func (p *Pages) personalise(ctx context.Context, v *listView) (err error) {
 }
 
 // narrowed returns this search's address with one more qualifier.
-func (v listView) narrowed(f triage.Facet) string {
+func (v listView) narrowed(f store.Facet) string {
 	if term := f.Name + ":" + f.Value; !strings.Contains(v.Query+" ", term+" ") {
 		v.Query = strings.TrimSpace(v.Query + " " + term)
 	}
 	return v.url(v.Sort, 1)
 }
 
-func facetName(f triage.Facet) string {
+// counting returns this page's address with one facet counted, and its menu open.
+func (v listView) counting(facet string) string {
+	address := v.url(v.Sort, v.Page)
+	if strings.Contains(address, "?") {
+		return address + "&facet=" + facet
+	}
+	return address + "?facet=" + facet
+}
+
+func facetName(f store.Facet) string {
 	switch f.Name {
 	case "symptom":
 		return sentence(f.Value)
@@ -127,7 +133,7 @@ func (v listView) sort() string { return cmp.Or(v.Sort, triage.Sorts()[0]) }
 func (v listView) pages() int { return int((v.Total + triage.PageSize - 1) / triage.PageSize) }
 
 // rowLook is the one thing to say about an issue in the list.
-func rowLook(row store.SearchIssuesRow) look {
+func rowLook(row store.Listed) look {
 	switch {
 	case row.Work == store.Running:
 		return look{cmp.Or(sentence(row.Stage), "Running"), "loader-circle", toneAccent}

@@ -42,6 +42,9 @@ type Search struct {
 	// Viewer is who assignee:me means, and Since where is:changed starts.
 	Viewer string
 	Since  time.Time
+	// Facet is one of store.FacetNames, to count however many issues match. CheapFacets counts all, if few do.
+	Facet       string
+	CheapFacets bool
 }
 
 // Sorts lists the orders of results.
@@ -52,28 +55,26 @@ type Qualifier struct {
 	Name, Example string
 	// Values lists all that it takes, where that is a closed set.
 	Values []string
-	field  func(*store.SearchIssuesParams) *string
+	field  func(*store.Filter) *string
 }
-
-type filter = store.SearchIssuesParams
 
 // Qualifiers lists every qualifier.
 func Qualifiers() []Qualifier {
 	return []Qualifier{
-		{"is", "open", []string{"open", "closed", "accepted", "snoozed", "duplicate", "changed"}, func(f *filter) *string { return &f.Mark }},
-		{"assignee", "me", nil, func(f *filter) *string { return &f.Assignee }},
-		{"resource", "azurerm_key_vault", nil, func(f *filter) *string { return &f.Resource }},
-		{"affects", "3.74.0", nil, func(f *filter) *string { return &f.Affects }},
-		{"symptom", "crash", names(scenario.Kinds()...), func(f *filter) *string { return &f.Symptom }},
+		{"is", "open", []string{"open", "closed", "accepted", "snoozed", "duplicate", "changed"}, func(f *store.Filter) *string { return &f.Mark }},
+		{"assignee", "me", nil, func(f *store.Filter) *string { return &f.Assignee }},
+		{"resource", "azurerm_key_vault", nil, func(f *store.Filter) *string { return &f.Resource }},
+		{"affects", "3.74.0", nil, func(f *store.Filter) *string { return &f.Affects }},
+		{"symptom", "crash", names(scenario.Kinds()...), func(f *store.Filter) *string { return &f.Symptom }},
 		{"outcome", "reproduced", names(verdict.Reproduced, verdict.NotReproduced, verdict.Inconclusive, verdict.NeedsInfo,
-			verdict.NeedsAssertion, verdict.NotABugReport), func(f *filter) *string { return &f.Outcome }},
-		{"status", "fix_verified", names(fix.Statuses()...), func(f *filter) *string { return &f.Status }},
-		{"queue", "needs_info", names(store.Queues()...), func(f *filter) *string { return &f.Queue }},
-		{"job", "failed", names(store.Queued, store.Running, store.Failed), func(f *filter) *string { return &f.Work }},
-		{"provider", "random", nil, func(f *filter) *string { return &f.Provider }},
-		{"repo", "owner/name", nil, func(f *filter) *string { return &f.Repository }},
-		{"label", `"good first issue"`, nil, func(f *filter) *string { return &f.Label }},
-		{"author", "login", nil, func(f *filter) *string { return &f.Author }},
+			verdict.NeedsAssertion, verdict.NotABugReport), func(f *store.Filter) *string { return &f.Outcome }},
+		{"status", "fix_verified", names(fix.Statuses()...), func(f *store.Filter) *string { return &f.Status }},
+		{"queue", "needs_info", names(store.Queues()...), func(f *store.Filter) *string { return &f.Queue }},
+		{"job", "failed", names(store.Queued, store.Running, store.Failed), func(f *store.Filter) *string { return &f.Work }},
+		{"provider", "random", nil, func(f *store.Filter) *string { return &f.Provider }},
+		{"repo", "owner/name", nil, func(f *store.Filter) *string { return &f.Repository }},
+		{"label", `"good first issue"`, nil, func(f *store.Filter) *string { return &f.Label }},
+		{"author", "login", nil, func(f *store.Filter) *string { return &f.Author }},
 	}
 }
 
@@ -85,29 +86,34 @@ func names[T ~string](values ...T) []string {
 	return all
 }
 
-// Find returns a page of issues. Each row's Total counts all that match.
-func Find(ctx context.Context, s *store.Store, search Search) ([]store.SearchIssuesRow, error) {
+// Find returns a page of issues.
+func Find(ctx context.Context, s *store.Store, search Search) (store.Found, error) {
 	f, err := parseQuery(search.Query)
 	if err != nil {
-		return nil, err
+		return store.Found{}, err
 	}
-	if f.Sort = cmp.Or(search.Sort, Sorts()[0]); !slices.Contains(Sorts(), f.Sort) {
-		return nil, Refuse("There is no order %.40q. Sort by %s.", search.Sort, strings.Join(Sorts(), ", "))
+	if search.Sort = cmp.Or(search.Sort, Sorts()[0]); !slices.Contains(Sorts(), search.Sort) {
+		return store.Found{}, Refuse("There is no order %.40q. Sort by %s.", search.Sort, strings.Join(Sorts(), ", "))
 	}
 	if f.Assignee == "me" || f.Assignee == "@me" {
 		f.Assignee = strings.ToLower(search.Viewer)
 		if f.Assignee == "" {
-			return nil, Refuse("assignee:me needs sign-in.")
+			return store.Found{}, Refuse("assignee:me needs sign-in.")
 		}
 	}
-	f.Since = search.Since
-	f.Private, f.PageSize, f.Skip = search.Private, PageSize, int32(min(max(search.Page, 1), maxPage)-1)*PageSize
-	f.PageSize, f.AfterID, f.AfterWeight = cmp.Or(search.Size, PageSize), search.AfterID, search.AfterWeight
-	rows, err := s.SearchIssues(ctx, f)
-	if err != nil {
-		return nil, fmt.Errorf("searching the issues: %w", err)
+	f.Since, f.Private = search.Since, search.Private
+	request := store.Search{
+		Filter: f, Sort: search.Sort, Skip: int32(min(max(search.Page, 1), maxPage)-1) * PageSize, Size: cmp.Or(search.Size, PageSize),
+		AfterID: search.AfterID, AfterWeight: search.AfterWeight, CheapFacets: search.CheapFacets,
 	}
-	return rows, nil
+	if slices.Contains(store.FacetNames(), search.Facet) {
+		request.Facets = []string{search.Facet}
+	}
+	found, err := s.Search(ctx, request)
+	if err != nil {
+		return store.Found{}, fmt.Errorf("searching the issues: %w", err)
+	}
+	return found, nil
 }
 
 var (
@@ -117,8 +123,8 @@ var (
 	numbered  = regexp.MustCompile(`^#(\d{1,9})$`)
 )
 
-func parseQuery(query string) (filter, error) {
-	var f filter
+func parseQuery(query string) (store.Filter, error) {
+	var f store.Filter
 	if len(query) > maxQuery {
 		return f, Refuse("The search is longer than the limit of %d characters.", maxQuery)
 	}
@@ -137,7 +143,7 @@ func parseQuery(query string) (filter, error) {
 	return f, nil
 }
 
-func qualify(f *filter, name, value string) (err error) {
+func qualify(f *store.Filter, name, value string) (err error) {
 	var known []string
 	for _, q := range Qualifiers() {
 		if known = append(known, q.Name); q.Name != name {

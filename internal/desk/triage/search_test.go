@@ -44,10 +44,10 @@ func TestFind(t *testing.T) {
 		"Error: Invalid timestamp": "error", "main.tf:12": "error", `"panic:runtime"`: "crash", "is:open timestamp": "", "'; DROP TABLE issues; -- \x00": "",
 	}
 	for query, want := range cases {
-		rows, err := Find(t.Context(), s, Search{Query: query})
+		found, err := Find(t.Context(), s, Search{Query: query})
 		require.NoError(t, err, query)
 		var titles []string
-		for _, row := range rows {
+		for _, row := range found.Rows {
 			titles = append(titles, row.Title)
 		}
 		require.Equal(t, want, strings.Join(titles, " "), query)
@@ -64,10 +64,10 @@ func TestPaging(t *testing.T) {
 	for i := range PageSize + 1 {
 		add(t, s, thread.Thread{Title: fmt.Sprint(i), Posts: []thread.Post{{}}})
 	}
-	rows, err := Find(t.Context(), s, Search{Page: 2, Sort: "newest"})
+	found, err := Find(t.Context(), s, Search{Page: 2, Sort: "newest"})
 	require.NoError(t, err)
-	require.Len(t, rows, 1)
-	require.Equal(t, []any{"0", int64(PageSize + 1)}, []any{rows[0].Title, rows[0].Total})
+	require.Len(t, found.Rows, 1)
+	require.Equal(t, []any{"0", int64(PageSize + 1)}, []any{found.Rows[0].Title, found.Total})
 }
 
 func TestAWrongQualifierIsExplained(t *testing.T) {

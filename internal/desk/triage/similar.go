@@ -2,7 +2,6 @@ package triage
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -37,16 +36,10 @@ func Similar(ctx context.Context, s *store.Store, d Detail, private bool) ([]Sim
 	}
 	var fixed, others, worded []SimilarIssue
 	for _, row := range rows {
-		var theirs scenario.Symptom
-		if err := json.Unmarshal([]byte(row.Reported), &theirs); err != nil {
-			return nil, fmt.Errorf("reading the facts of issue %d: %w", row.ID, err)
-		}
-		other := SimilarIssue{IssueID: row.ID, Number: row.Number, Title: row.Title, Why: likeness(d.Facts.Symptom, theirs), Bug: store.Bug{
-			Outcome: row.Outcome, Strip: row.Strip, FixStatus: row.FixStatus, FixedIn: row.FixedIn, FixedExactly: row.FixedExactly, ClaimedIn: row.ClaimedIn,
-		}}
+		other := SimilarIssue{IssueID: row.ID, Title: row.Title, Why: likeness(d.Facts.Symptom, row.ReportedSymptom)}
 		switch {
 		case other.Why == "" || row.Symptom != d.Bug.Symptom:
-			if other.Why = "a like title"; alike(d.Issue.Title, row.Title, d.Bug.Resources[0]) {
+			if other.Why = "a like title"; len(worded) < maxSimilar && alike(d.Issue.Title, row.Title, d.Bug.Resources[0]) {
 				worded = append(worded, other)
 			}
 		case row.FixStatus == fix.Verified || row.FixStatus == fix.Claimed:
@@ -56,7 +49,29 @@ func Similar(ctx context.Context, s *store.Store, d Detail, private bool) ([]Sim
 		}
 	}
 	all := slices.Concat(fixed, others, worded)
-	return all[:min(len(all), maxSimilar)], nil
+	return withStanding(ctx, s, all[:min(len(all), maxSimilar)], private)
+}
+
+// withStanding loads the strips of the few that are shown: they are most of a row.
+func withStanding(ctx context.Context, s *store.Store, similar []SimilarIssue, private bool) ([]SimilarIssue, error) {
+	if len(similar) == 0 {
+		return nil, nil
+	}
+	arg := store.ListedIssuesParams{Private: private}
+	for _, other := range similar {
+		arg.Ids = append(arg.Ids, other.IssueID)
+	}
+	rows, err := s.ListedIssues(ctx, arg)
+	if err != nil {
+		return nil, fmt.Errorf("loading the similar issues: %w", err)
+	}
+	for _, row := range rows {
+		other := &similar[slices.Index(arg.Ids, row.ID)]
+		other.Number, other.Bug = row.Number, store.Bug{
+			Outcome: row.Outcome, Strip: row.Strip, FixStatus: row.FixStatus, FixedIn: row.FixedIn, FixedExactly: row.FixedExactly, ClaimedIn: row.ClaimedIn,
+		}
+	}
+	return similar, nil
 }
 
 // alike reports whether two titles share half of their longer words, the resource's name aside.

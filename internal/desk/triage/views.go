@@ -2,7 +2,6 @@ package triage
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -46,24 +45,4 @@ func DeleteView(ctx context.Context, s *store.Store, name string) error {
 		return fmt.Errorf("deleting the view: %w", err)
 	}
 	return nil
-}
-
-// Facet counts the issues of a search that the qualifier Name:Value would leave.
-type Facet struct {
-	Name  string `json:"name"`
-	Value string `json:"value"`
-	Count int64  `json:"count"`
-}
-
-const maxFacetValues = 12
-
-// Facets returns the commonest values of one qualifier among all that a search
-// matched: symptom, status, or resource, which counts each issue's first.
-func Facets(found []store.SearchIssuesRow, name string) []Facet {
-	var all []Facet
-	if len(found) > 0 {
-		_ = json.Unmarshal([]byte(found[0].Facets), &all) // Postgres wrote it
-	}
-	all = slices.DeleteFunc(all, func(f Facet) bool { return f.Name != name || f.Value == "" })
-	return all[:min(len(all), maxFacetValues)]
 }

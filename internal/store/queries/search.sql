@@ -2,7 +2,7 @@
 SELECT issues_with(@words::text)::bigint[];
 
 -- name: BugsAffecting :one
-SELECT array_agg(id)::bigint[] FROM bugs WHERE affected @> ARRAY[@version::text];
+SELECT array_agg(bug_id)::bigint[] FROM affected_versions WHERE version = @version;
 
 -- name: ListedIssues :many
 -- Privacy does not rest on the copy in listings.
