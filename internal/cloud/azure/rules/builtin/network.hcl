@@ -172,3 +172,10 @@ rule "network-delegation-actions" {
     ) : "Microsoft.Network/${action}"]
   }
 }
+
+rule "palo-alto-rule" {
+  source   = "azurerm, paloalto/palo_alto_local_rulestack_rule_resource.go: it leaves this default out, and reads it back"
+  on       = "PaloAltoNetworks.Cloudngfw/localRulestacks/*/localRules/*"
+  when     = !can(self.properties.protocolPortList[0])
+  defaults = { "properties.protocol" = "application-default" }
+}

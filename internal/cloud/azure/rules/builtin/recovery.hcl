@@ -51,3 +51,9 @@ rule "recovery-storage-type" {
   on     = "Microsoft.RecoveryServices/vaults/*/backupstorageconfig/vaultstorageconfig"
   set    = { "properties.storageType" = try(self.properties.storageModelType, "GeoRedundant") }
 }
+
+rule "recovery-container-mapping" {
+  source   = "azurerm, recoveryservices/site_recovery_protection_container_mapping_resource.go: it reads the container's name from here"
+  on       = "Microsoft.RecoveryServices/vaults/*/replicationFabrics/*/replicationProtectionContainers/*/replicationProtectionContainerMappings/*"
+  defaults = { "properties.sourceProtectionContainerFriendlyName" = names[2] }
+}

@@ -181,3 +181,14 @@ rule "web-slot-swapped" {
   on     = "Microsoft.Web/sites/*/slotsswap"
   set    = { "properties.slotSwapStatus" = { sourceSlotName = body.targetSlot, destinationSlotName = "Production", timestampUtc = now } }
 }
+
+rule "spring-active-deployments" {
+  source = "azurerm, springcloud/spring_cloud_active_deployment_resource.go: it looks for the deployments that are marked active"
+  method = "POST"
+  on     = "Microsoft.AppPlatform/spring/*/apps/*/setActiveDeployments"
+  update = {
+    for each in list("${id}/deployments") :
+    each.id => merge(each, { properties = merge(each.properties, { active = contains(body.activeDeploymentNames, each.name) }) })
+  }
+  answer = self
+}
