@@ -16,6 +16,14 @@ const (
 	Terraform Engine = "terraform"
 )
 
+// Title returns the engine's name as its makers write it.
+func (e Engine) Title() string {
+	if e == Tofu {
+		return "OpenTofu"
+	}
+	return "Terraform"
+}
+
 // Build is one provider or engine binary.
 type Build struct {
 	// Name is a provider's "namespace/name", or an Engine.

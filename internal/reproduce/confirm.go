@@ -14,7 +14,7 @@ import (
 func (j *job) confirm(ctx context.Context, a trial, res *Result) error {
 	full, ported := bake(a.ported, a.version)
 	full.Symptom = sharpen(full.Symptom, a.judged.Verdict.Seen, j.facts.Named)
-	s := &shrinking{job: j, anchor: a, until: time.Now().Add(reductionTime), keep: map[string]verdict.Kind{}}
+	s := &shrinking{job: j, anchor: a, until: time.Now().Add(reductionTime), keep: map[string]verdict.Verdict{}}
 
 	// Unrelated blocks break old builds, so they go before any other version is asked.
 	blocks, err := s.reduce(ctx, full, (*reduce.Reduction).Blocks)

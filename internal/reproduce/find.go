@@ -110,7 +110,7 @@ func (j *job) mostTelling(ctx context.Context, first trial, others []draft.Candi
 	for i, a := 0, first; ; i++ {
 		if a.shown() {
 			sc, _ := bake(a.ported, a.version)
-			if kind, err := j.verdictOn(ctx, sc, a.version, j.newest()); err != nil || kind == verdict.NotAffected {
+			if newest, err := j.verdictOn(ctx, sc, a.version, j.newest()); err != nil || newest.Kind == verdict.NotAffected {
 				return a, err
 			}
 		}

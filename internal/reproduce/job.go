@@ -2,7 +2,6 @@ package reproduce
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"sync"
@@ -139,11 +138,6 @@ func (j *job) schemas(ctx context.Context, sc scenario.Scenario, release string)
 		schemas[scenario.ProviderName(provider)] = schema
 	}
 	return schemas, nil
-}
-
-// unusable reports whether an error says that a version cannot be had or loaded, and so will not go away.
-func unusable(err error) bool {
-	return errors.Is(err, toolchain.ErrNoBuild) || errors.Is(err, runner.ErrNoSchema)
 }
 
 // failure returns the last step of a run, and the command at which it failed.

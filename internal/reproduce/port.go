@@ -68,16 +68,16 @@ func (j *job) variants(ctx context.Context, sc scenario.Scenario, dialect, relea
 }
 
 // verdictOn ports a scenario from its dialect to another version, and runs it there.
-func (j *job) verdictOn(ctx context.Context, sc scenario.Scenario, dialect, release string) (verdict.Kind, error) {
+func (j *job) verdictOn(ctx context.Context, sc scenario.Scenario, dialect, release string) (verdict.Verdict, error) {
 	ported, err := j.port(ctx, sc, dialect, release, strictly)
 	if err != nil {
-		return "", err
+		return verdict.Verdict{}, err
 	}
 	judged, err := j.run(ctx, ported, release, 1)
 	if unusable(err) {
-		return verdict.Untestable, nil
+		return verdict.Verdict{Kind: verdict.Untestable}, nil
 	}
-	return judged.Verdict.Kind, err
+	return judged.Verdict, err
 }
 
 // bake makes the variants that release runs the scenario's own files, and says what changed.

@@ -5,31 +5,14 @@ package reproduce
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"slices"
-	"strings"
 
-	"github.com/reprodesk/reprodesk/internal/claim"
 	"github.com/reprodesk/reprodesk/internal/draft"
 	"github.com/reprodesk/reprodesk/internal/facts"
-	"github.com/reprodesk/reprodesk/internal/redact"
 	"github.com/reprodesk/reprodesk/internal/runner"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/thread"
 	"github.com/reprodesk/reprodesk/internal/toolchain"
-	"github.com/reprodesk/reprodesk/internal/verdict"
 )
-
-// ErrBadInput marks an error that trying again will not cure. Any other error
-// is a failure of our own machinery, and says nothing about the bug.
-var ErrBadInput = errors.New("bad input")
-
-type inputError struct{ error }
-
-func (e inputError) Unwrap() []error { return []error{e.error, ErrBadInput} }
-
-func badInput(format string, args ...any) error { return inputError{fmt.Errorf(format, args...)} }
 
 // Reproducer runs jobs. It is safe for concurrent use.
 type Reproducer struct {
@@ -116,69 +99,6 @@ func Draft(t thread.Thread, provider string) Result {
 	}
 	res.Scenario, res.Assumptions = &candidates[0].Scenario, candidates[0].Assumptions
 	return res
-}
-
-// report is what reading gives.
-type report struct {
-	facts  facts.Facts
-	claims []claim.Claim
-	// text is the title and the body.
-	text string
-}
-
-// read replaces pasted secrets first, so that no fact and no scenario can hold one.
-func read(t thread.Thread, opts Options) report {
-	t.Posts = slices.Clone(t.Posts)
-	for i := range t.Posts {
-		t.Posts[i].Text = redact.Text(t.Posts[i].Text)
-	}
-	r := report{facts: opts.Corrections.Apply(facts.Read(t, opts.Provider)), claims: claim.Read(t), text: t.Title}
-	for _, post := range t.Posts {
-		if post.Author == t.Posts[0].Author {
-			r.text += "\n" + post.Text
-		}
-	}
-	if opts.Assertion != "" {
-		r.facts.NotABug, r.facts.OtherKinds = "", nil
-		r.facts.Symptom.Kind, r.facts.Symptom.Assertion, r.facts.Symptom.Signature = scenario.WrongValue, opts.Assertion, ""
-	}
-	return r
-}
-
-// result starts a result. It has an outcome where there is nothing to run.
-func (r report) result() Result {
-	res := Result{Facts: r.facts, ClaimedFixedIn: claim.FixedIn(r.claims, r.facts.Provider)}
-	switch {
-	case r.facts.NotABug != "":
-		res.Outcome, res.Reason = verdict.NotABugReport, r.facts.NotABug
-	case r.facts.Provider == "":
-		res.Outcome, res.Reason = verdict.NeedsInfo, cmp.Or(draft.Missing(r.facts), "Please say which provider and version this concerns.")
-	}
-	return res
-}
-
-// undrafted is the result where no scenario ran, for want of a configuration or of any build.
-func (r report) undrafted(err error) (Result, error) {
-	res := r.result()
-	switch {
-	case err == nil:
-		res.Outcome, res.Reason = verdict.NeedsInfo, cmp.Or(draft.Missing(r.facts), "Please add a configuration that shows the problem.")
-	case errors.Is(err, toolchain.ErrUnknownProvider) && len(r.facts.Resources) > 0 && !errors.Is(err, ErrBadInput):
-		res.Outcome, res.Reason = verdict.Inconclusive, "Nothing could run: "+strings.TrimSuffix(err.Error(), ".")+"."
-		if candidates := draft.Candidates(r.facts, nil); len(candidates) > 0 {
-			res.Scenario, res.Assumptions = &candidates[0].Scenario, candidates[0].Assumptions
-		}
-	default:
-		return Result{}, asInput(err)
-	}
-	return res, nil
-}
-
-func asInput(err error) error {
-	if errors.Is(err, toolchain.ErrUnknownProvider) {
-		return inputError{err}
-	}
-	return err
 }
 
 // Settled returns the result of a thread that is no bug report or names no provider, and so needs no run.

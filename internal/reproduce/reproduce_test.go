@@ -32,7 +32,9 @@ type want struct {
 	Outcome  verdict.Outcome
 	Symptom  scenario.Kind
 	Versions map[string]verdict.Kind
-	FixedIn  string `json:"fixed_in"`
+	// Instead names the symptom that a good version has in this one's place.
+	Instead map[string]scenario.Kind
+	FixedIn string `json:"fixed_in"`
 	// Blocks is the most resources and data sources that a step may keep.
 	Blocks         int
 	Assert, Reason string
@@ -71,6 +73,9 @@ func TestReports(t *testing.T) {
 			got := map[string]verdict.Kind{}
 			for _, cell := range res.Versions {
 				got[cell.Version] = cell.Kind
+				if instead, named := w.Instead[cell.Version]; named {
+					assert.Equal(t, instead, cell.Instead, cell.Reason)
+				}
 			}
 			assert.Equal(t, w.Versions, got, "%+v", res.Versions)
 			assert.Equal(t, w.FixedIn, res.Versions.Boundaries().FixedIn)

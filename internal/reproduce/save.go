@@ -15,6 +15,7 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/scenario"
+	"github.com/reprodesk/reprodesk/internal/toolchain"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 )
 
@@ -116,7 +117,7 @@ func Save(dir string, res Result) error {
 
 // shownVersion is the version that the plain files pin: the reported one if it is affected, else the newest affected.
 func shownVersion(res Result) string {
-	bad := slices.DeleteFunc(res.Versions.Measured(verdict.Affected), func(v string) bool { return v == "local" })
+	bad := slices.DeleteFunc(res.Versions.Measured(verdict.Affected), func(v string) bool { return v == toolchain.LocalVersion })
 	if len(bad) == 0 || slices.Contains(bad, res.Facts.ReportedVersion) {
 		return res.Facts.ReportedVersion
 	}

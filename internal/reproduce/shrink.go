@@ -23,7 +23,7 @@ type shrinking struct {
 	anchor trial
 	until  time.Time
 	// keep holds the verdicts on other versions that reduction must not change.
-	keep  map[string]verdict.Kind
+	keep  map[string]verdict.Verdict
 	tried int
 }
 
@@ -55,11 +55,17 @@ func (s *shrinking) holds(ctx context.Context, sc scenario.Scenario) (bool, erro
 		return false, err
 	}
 	for _, v := range slices.Sorted(maps.Keys(s.keep)) {
-		if kind, err := s.verdictOn(ctx, sc, s.anchor.version, v); err != nil || kind != s.keep[v] {
+		if now, err := s.verdictOn(ctx, sc, s.anchor.version, v); err != nil || !preserved(s.keep[v], now) {
 			return false, err
 		}
 	}
 	return true, nil
+}
+
+// preserved reports whether a cut has left a verdict as it was. It may take away
+// another symptom that stood in this one's place, but must not bring one.
+func preserved(before, after verdict.Verdict) bool {
+	return after.Kind == before.Kind && (after.Instead == "" || after.Instead == before.Instead)
 }
 
 // bringsErrors reports whether a run has an error that the first sighting had not:
@@ -84,8 +90,8 @@ func (s *shrinking) findGood(ctx context.Context, sc scenario.Scenario) error {
 		if v == s.anchor.version || !slices.Contains(s.selected, v) {
 			continue
 		}
-		if kind, err := s.verdictOn(ctx, sc, s.anchor.version, v); err != nil || kind == verdict.NotAffected {
-			s.keep[v] = kind
+		if found, err := s.verdictOn(ctx, sc, s.anchor.version, v); err != nil || found.Kind == verdict.NotAffected {
+			s.keep[v] = found
 			return err
 		}
 	}
@@ -105,12 +111,12 @@ func (s *shrinking) movedBoundary(ctx context.Context, focused scenario.Scenario
 		if _, kept := s.keep[v]; kept || v == s.anchor.version || !cell.Measured || !slices.Contains(s.selected, v) {
 			continue
 		}
-		kind, err := s.verdictOn(ctx, focused, s.anchor.version, v)
+		before, err := s.verdictOn(ctx, focused, s.anchor.version, v)
 		if err != nil {
 			return false, err
 		}
-		if kind != cell.Kind && kind != verdict.Untestable {
-			s.keep[v], moved = kind, true
+		if !preserved(before, cell.Verdict) && before.Kind != verdict.Untestable {
+			s.keep[v], moved = before, true
 		}
 	}
 	return moved, nil

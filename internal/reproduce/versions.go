@@ -5,54 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/reprodesk/reprodesk/internal/record"
-	"github.com/reprodesk/reprodesk/internal/repair"
-	"github.com/reprodesk/reprodesk/internal/scenario"
-	"github.com/reprodesk/reprodesk/internal/verdict"
 	"github.com/reprodesk/reprodesk/internal/version"
 )
-
-// ParseSelection reads "bisect", "all" or a list of versions with commas between.
-func ParseSelection(text string) (Selection, error) {
-	switch strings.ToLower(strings.TrimSpace(text)) {
-	case "", "bisect":
-		return Selection{}, nil
-	case "all":
-		return Selection{All: true}, nil
-	}
-	var list []string
-	for _, field := range strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ' ' }) {
-		v, err := version.Parse(field)
-		if err != nil {
-			return Selection{}, badInput("the versions must be bisect, all, or a list with commas: %w", err)
-		}
-		list = append(list, v)
-	}
-	if len(list) == 0 {
-		return Selection{}, badInput("the list of versions %q is empty", text)
-	}
-	return Selection{List: version.Sorted(list)}, nil
-}
-
-// Check refuses what no job could use, and spells the provider in full.
-func (o *Options) Check() error {
-	if o.Engine != "" && o.Engine != record.Tofu && o.Engine != record.Terraform {
-		return badInput("the engine is %q, and must be %s or %s", o.Engine, record.Tofu, record.Terraform)
-	}
-	var err error
-	if o.Provider != "" {
-		o.Provider, err = scenario.ParseProvider(o.Provider)
-	}
-	if o.Assertion != "" {
-		err = errors.Join(err, verdict.CheckAssertion(o.Assertion))
-	}
-	if err != nil {
-		return inputError{err}
-	}
-	return nil
-}
 
 // chooseVersions fills builds and selected. A list of versions needs no source's
 // own list, unless the caller must know what else there is.
@@ -143,40 +98,4 @@ func distance(a, b string) int {
 		return major*1_000_000 + minor*100 + patch
 	}
 	return max(rank(a)-rank(b), rank(b)-rank(a))
-}
-
-// helperVersions pins each provider that can run beside the one under test, so
-// that a scenario's hash does not change with their releases.
-var helperVersions = map[string]string{
-	"hashicorp/archive": "2.7.1", "hashicorp/cloudinit": "2.3.7", "hashicorp/local": "2.4.1", "hashicorp/null": "3.2.4",
-	"hashicorp/random": "3.7.2", "hashicorp/template": "2.2.0", "hashicorp/time": "0.13.1", "hashicorp/tls": "4.1.0",
-}
-
-// pinHelpers gives a version to each other provider that the scenario uses and that can be had.
-func (j *job) pinHelpers(ctx context.Context, sc scenario.Scenario) (scenario.Scenario, error) {
-	sc = sc.Clone()
-	for _, provider := range repair.Helpers(sc) {
-		if sc.Pins[provider] != "" {
-			continue
-		}
-		choices := []string{helperVersions[provider]}
-		// The reporter's own version matters where the syntax may differ.
-		if theirs := j.facts.OtherProviders[provider]; theirs != "" && version.Major(theirs) != version.Major(choices[0]) {
-			choices = slices.Insert(choices, 0, theirs)
-		}
-		for _, v := range choices {
-			_, err := j.runner.Schema(ctx, j.opts.Engine, provider, v)
-			if err == nil {
-				if sc.Pins == nil {
-					sc.Pins = map[string]string{}
-				}
-				sc.Pins[provider] = v
-				break
-			}
-			if !unusable(err) && !errors.Is(asInput(err), ErrBadInput) {
-				return sc, err
-			}
-		}
-	}
-	return sc, nil
 }

@@ -48,7 +48,7 @@ func TestExplain(t *testing.T) {
 		{output: "failed to instantiate provider: timeout while waiting for\nplugin to start", ours: true},
 		{
 			output:  "Error: No schemas\n\nfailed to instantiate\nprovider \"registry.opentofu.org/a/b\"",
-			stopped: `tofu 1.0.0 cannot load a/b 2.0.0: No schemas: failed to instantiate provider "registry.opentofu.org/a/b"`,
+			stopped: `OpenTofu 1.0.0 cannot load a/b 2.0.0: No schemas: failed to instantiate provider "registry.opentofu.org/a/b"`,
 		},
 	} {
 		err := w.explain(c.output, c.log)

@@ -1,0 +1,31 @@
+package reproduce
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/reprodesk/reprodesk/internal/runner"
+	"github.com/reprodesk/reprodesk/internal/toolchain"
+)
+
+// ErrBadInput marks an error that trying again will not cure. Any other error
+// is a failure of our own machinery, and says nothing about the bug.
+var ErrBadInput = errors.New("bad input")
+
+type inputError struct{ error }
+
+func (e inputError) Unwrap() []error { return []error{e.error, ErrBadInput} }
+
+func badInput(format string, args ...any) error { return inputError{fmt.Errorf(format, args...)} }
+
+func asInput(err error) error {
+	if errors.Is(err, toolchain.ErrUnknownProvider) {
+		return inputError{err}
+	}
+	return err
+}
+
+// unusable reports whether an error says that a version cannot be had or loaded, and so will not go away.
+func unusable(err error) bool {
+	return errors.Is(err, toolchain.ErrNoBuild) || errors.Is(err, runner.ErrNoSchema)
+}
