@@ -2,64 +2,82 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/reprodesk/reprodesk/internal/reproduce"
-	"github.com/reprodesk/reprodesk/internal/thread"
+	"github.com/reprodesk/reprodesk/internal/runner"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 )
 
-// compare reproduces each thread on its reported and its newest build, and
-// judges the delivered scenario again with no speed-up.
-func (b *bench) compare(ctx context.Context, files []string) error {
-	plain := reproduce.New(b.toolchain, b.runner.Plain())
-	compared, different := 0, 0
-	for _, file := range files {
-		res, err := b.reproduce(ctx, file)
-		if err != nil {
-			return fmt.Errorf("%s: %w", file, err)
-		}
-		for _, cell := range res.Versions {
-			if !cell.Measured || !ran(res, cell.Version) {
-				continue
+// compare runs the scenario of each saved result with every speed-up and with none.
+func (b *bench) compare(ctx context.Context, folders []string) error {
+	var compared, different atomic.Int64
+	group, ctx := errgroup.WithContext(ctx)
+	for _, folder := range folders {
+		group.Go(func() error {
+			saved, err := readSummary(folder)
+			if err != nil || saved.Scenario == nil {
+				return err
 			}
-			again, err := plain.Scenario(ctx, *res.Scenario, reproduce.Options{Versions: reproduce.Selection{List: []string{cell.Version}}})
-			if err != nil {
-				return fmt.Errorf("%s, on the plain path: %w", file, err)
+			req := runner.Request{Scenario: *saved.Scenario, Checkpoints: &runner.Checkpoints{}}
+			for _, req.Version = range edges(saved.Versions) {
+				same, err := b.sameOnPlainPath(ctx, folder, req)
+				if err != nil {
+					return fmt.Errorf("%s: %w", folder, err)
+				}
+				if compared.Add(1); !same {
+					different.Add(1)
+				}
 			}
-			other, _ := again.Versions.Cell(cell.Version)
-			if compared++; other.Kind != cell.Kind {
-				different++
-			}
-			fmt.Printf("%s %s: %s, plain: %s\n", file, cell.Version, cell.Kind, other.Kind)
-		}
+			return nil
+		})
 	}
-	if different > 0 || compared == 0 {
-		return fmt.Errorf("%d of %d verdicts differ on the plain path", different, compared)
+	if err := group.Wait(); err != nil {
+		return err
 	}
-	fmt.Printf("All %d verdicts are the same on the plain path.\n", compared)
+	if different.Load() > 0 || compared.Load() == 0 {
+		return fmt.Errorf("%d of %d verdicts differ on the plain path", different.Load(), compared.Load())
+	}
+	fmt.Printf("All %d verdicts are the same on the plain path.\n", compared.Load())
 	return nil
 }
 
-func (b *bench) reproduce(ctx context.Context, file string) (reproduce.Result, error) {
-	data, err := os.ReadFile(file)
-	if err != nil {
-		return reproduce.Result{}, err
+func (b *bench) sameOnPlainPath(ctx context.Context, folder string, req runner.Request) (bool, error) {
+	var labels []string
+	for _, r := range []*runner.Runner{b.runner, b.runner.Plain()} {
+		run, err := r.Run(ctx, req)
+		if err != nil {
+			return false, err
+		}
+		labels = append(labels, verdict.Cell{Verdict: verdict.Judge(req.Scenario, run), Measured: true}.Label())
 	}
-	report, err := thread.Parse(data)
-	if err != nil {
-		return reproduce.Result{}, err
-	}
-	return b.reproducer.Thread(ctx, report, reproduce.Options{Versions: reproduce.Selection{Ends: true}})
+	fmt.Printf("%s %s: %s; plain: %s\n", folder, req.Version, labels[0], labels[1])
+	return labels[0] == labels[1], nil
 }
 
-// ran reports whether a version's verdict is its run's, and was not withheld.
-func ran(res reproduce.Result, version string) bool {
-	for _, judged := range res.Runs {
-		if judged.Run.Provider.Version == version {
-			return verdict.Judge(*res.Scenario, judged.Run).Kind == judged.Verdict.Kind
+func readSummary(folder string) (saved reproduce.Summary, err error) {
+	data, err := os.ReadFile(filepath.Join(folder, "result.json"))
+	if err != nil {
+		return saved, fmt.Errorf("give folders that `reprodesk reproduce --out` wrote: %w", err)
+	}
+	return saved, json.Unmarshal(data, &saved)
+}
+
+// edges returns the newest measured version, and those on both sides of each change of verdict.
+func edges(strip verdict.Strip) []string {
+	strip = slices.DeleteFunc(strip, func(c verdict.Cell) bool { return !c.Measured })
+	var versions []string
+	for i, c := range strip {
+		if i == len(strip)-1 || c.Kind != strip[i+1].Kind || i > 0 && c.Kind != strip[i-1].Kind {
+			versions = append(versions, c.Version)
 		}
 	}
-	return false
+	return versions
 }

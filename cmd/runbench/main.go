@@ -1,9 +1,10 @@
 // Runbench measures the speed of reproduction beside a plain loop of init, apply
-// and plan, on the same engine, sandbox and simulator. Given thread files, it
-// checks instead that the speed-ups change no verdict on them.
+// and plan, on the same engine, sandbox and simulator. Given folders that
+// `reprodesk reproduce --out` wrote, it checks instead that the speed-ups change
+// no verdict on their scenarios.
 //
-//	go run ./cmd/runbench [-only random|azurerm|reduce] [-rounds N]
-//	go run ./cmd/runbench FILE...
+//	go run ./cmd/runbench [-only random|azurerm|upgrade|reduce] [-rounds N]
+//	go run ./cmd/runbench DIR...
 package main
 
 import (
@@ -21,7 +22,7 @@ import (
 )
 
 func main() {
-	only := flag.String("only", "", "measure only random, azurerm or reduce")
+	only := flag.String("only", "", "measure only random, azurerm, upgrade or reduce")
 	rounds := flag.Int("rounds", 1, "measure each piece this many times, and report the median")
 	flag.Parse()
 	if err := run(*only, max(*rounds, 1), flag.Args()); err != nil {
@@ -39,7 +40,7 @@ type bench struct {
 	table      *tabwriter.Writer
 }
 
-func run(only string, rounds int, threads []string) error {
+func run(only string, rounds int, folders []string) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 	config, err := toolchain.ConfigFromEnv()
@@ -57,8 +58,8 @@ func run(only string, rounds int, threads []string) error {
 		return err
 	}
 	b.reproducer = reproduce.New(b.toolchain, b.runner)
-	if len(threads) > 0 {
-		return b.compare(ctx, threads)
+	if len(folders) > 0 {
+		return b.compare(ctx, folders)
 	}
 	load, _ := os.ReadFile("/proc/loadavg") // The line is then shorter.
 	fmt.Printf("%d cores, load %.4s at the start\n", runtime.NumCPU(), load)
@@ -67,7 +68,7 @@ func run(only string, rounds int, threads []string) error {
 	for _, part := range []struct {
 		name    string
 		measure func(context.Context) error
-	}{{"random", b.random}, {"azurerm", b.azurerm}, {"reduce", b.reduce}} {
+	}{{"random", b.random}, {"azurerm", b.azurerm}, {"upgrade", b.upgrade}, {"reduce", b.reduce}} {
 		if only == "" || only == part.name {
 			measured = true
 			if err := part.measure(ctx); err != nil {
@@ -76,7 +77,7 @@ func run(only string, rounds int, threads []string) error {
 		}
 	}
 	if !measured {
-		return fmt.Errorf("-only is %q, and must be random, azurerm or reduce", only)
+		return fmt.Errorf("-only is %q, and must be random, azurerm, upgrade or reduce", only)
 	}
 	return nil
 }

@@ -32,6 +32,8 @@ const (
 	newestAzure           = "4.74.0"
 )
 
+var laterRandom = []string{"3.6.0", "3.6.1", "3.6.2", "3.6.3", "3.7.1", "3.7.2"}
+
 func applying(provider string, configs ...string) runner.Request {
 	sc := scenario.Scenario{Format: scenario.Format, Provider: provider, Symptom: scenario.Symptom{Kind: scenario.PerpetualDiff}}
 	for _, config := range configs {
@@ -133,6 +135,36 @@ func (b *bench) againstBare(ctx context.Context, req runner.Request, plain *cost
 		b.row("  one run", ours, "%+.0f%% on the bare commands", overhead(bare, ours))
 	}
 	return nil
+}
+
+// upgrade measures what a checkpoint saves, where the first step is the same on every build.
+func (b *bench) upgrade(ctx context.Context) error {
+	req := applying("hashicorp/random", randomConfig, randomConfig)
+	req.Scenario.Steps[0].ProviderVersion, req.Scenario.Steps[1].Action = goodRandom, scenario.Plan
+	sweep := func(reuse bool) (cost, error) {
+		return b.whole(func() (err error) {
+			if req.Checkpoints = nil; reuse {
+				req.Checkpoints = &runner.Checkpoints{}
+			}
+			for _, req.Version = range laterRandom {
+				if _, err = b.runner.Run(ctx, req); err != nil {
+					break
+				}
+			}
+			return err
+		})
+	}
+	if _, err := sweep(true); err != nil { // This brings the builds into the page cache.
+		return err
+	}
+	afresh, err := sweep(false)
+	if err != nil {
+		return err
+	}
+	reused, err := sweep(true)
+	b.row(fmt.Sprintf("an upgrade to each of %d builds: afresh", len(laterRandom)), afresh, "")
+	b.row("  with the first step reused", reused, "%.1f times the speed", speedup(afresh, reused))
+	return err
 }
 
 func (b *bench) reduce(ctx context.Context) error {
