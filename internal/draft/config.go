@@ -7,7 +7,6 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/reprodesk/reprodesk/internal/facts"
 	"github.com/reprodesk/reprodesk/internal/scenario"
@@ -157,8 +156,8 @@ func bodySites(owner, prefix string, body *hclsyntax.Body) []site {
 		_ = hclsyntax.VisitAll(a.Expr, func(node hclsyntax.Node) hcl.Diagnostics {
 			if object, ok := node.(*hclsyntax.ObjectConsExpr); ok {
 				for _, item := range object.Items {
-					if key, diagnostics := item.KeyExpr.Value(nil); !diagnostics.HasErrors() && key.Type() == cty.String && key.IsKnown() && !key.IsNull() {
-						all = append(all, site{owner: owner, path: prefix + name + "." + key.AsString(), whole: hcl.RangeBetween(item.KeyExpr.Range(), item.ValueExpr.Range()), value: item.ValueExpr})
+					if key := keyOf(item); key != "" {
+						all = append(all, site{owner: owner, path: prefix + name + "." + key, whole: hcl.RangeBetween(item.KeyExpr.Range(), item.ValueExpr.Range()), value: item.ValueExpr})
 					}
 				}
 			}
@@ -179,6 +178,17 @@ func bodySites(owner, prefix string, body *hclsyntax.Body) []site {
 	}
 	slices.SortStableFunc(all, func(a, b site) int { return a.whole.Start.Byte - b.whole.Start.Byte })
 	return all
+}
+
+// keyOf returns a key that is a word or a plain string, else "". It evaluates nothing else: the text is a stranger's.
+func keyOf(item hclsyntax.ObjectConsItem) string {
+	if key, ok := item.KeyExpr.(*hclsyntax.ObjectConsKeyExpr); ok {
+		if quoted, ok := key.Wrapped.(*hclsyntax.TemplateExpr); ok && quoted.IsStringLiteral() {
+			text, _ := quoted.Value(nil)
+			return text.AsString()
+		}
+	}
+	return hcl.ExprAsKeyword(item.KeyExpr)
 }
 
 // find returns the site with that path, or else with that tail, in the owner or else anywhere.

@@ -167,11 +167,11 @@ func (c config) otherValue(expr hclsyntax.Expression) string {
 	} else if ok && len(list.Exprs) == 1 && c.otherValue(list.Exprs[0]) != "" {
 		return "[" + c.otherValue(list.Exprs[0]) + "]"
 	}
-	value, diagnostics := expr.Value(nil)
-	switch text := c.text(expr.Range()); {
-	case diagnostics.HasErrors() && len(text) > 2 && text[0] == '"' && strings.HasSuffix(text, `"`) && !strings.HasSuffix(text, `}"`):
+	text := c.text(expr.Range())
+	switch value, constant := hcledit.Value(text); {
+	case !constant && len(text) > 2 && text[0] == '"' && strings.HasSuffix(text, `"`) && !strings.HasSuffix(text, `}"`):
 		return text[:len(text)-1] + `2"`
-	case diagnostics.HasErrors() || value.IsNull() || !value.IsKnown():
+	case !constant || value.IsNull():
 	case value.Type() == cty.Bool:
 		return strconv.FormatBool(value.False())
 	case value.Type() == cty.Number:

@@ -76,6 +76,8 @@ func (r *reader) describeFailure(f *failure) {
 		r.Symptom.Attributes = []string{index.ReplaceAllString(m[1], "")}
 	} else if path := dottedPath.FindString(text); path != "" && f.kind == scenario.Error {
 		r.Symptom.Attributes = []string{index.ReplaceAllString(path, "")}
+	} else if argument := scenario.RefusedArgument(f.Summary); argument != "" && f.kind == scenario.Error {
+		r.Symptom.Attributes = []string{argument}
 	}
 }
 

@@ -165,3 +165,17 @@ func Source(expr string, part hclsyntax.Node) string {
 	r := part.Range()
 	return expr[min(r.Start.Byte, len(expr)):min(r.End.Byte, len(expr))]
 }
+
+// Calls returns the function calls in an expression, outermost first.
+func Calls(expr string) []*hclsyntax.FunctionCallExpr {
+	var found []*hclsyntax.FunctionCallExpr
+	if parsed, ok := ParseExpr(expr); ok {
+		_ = hclsyntax.VisitAll(parsed, func(n hclsyntax.Node) hcl.Diagnostics {
+			if call, isCall := n.(*hclsyntax.FunctionCallExpr); isCall {
+				found = append(found, call)
+			}
+			return nil
+		})
+	}
+	return found
+}

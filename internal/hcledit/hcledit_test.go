@@ -76,7 +76,7 @@ func TestInlineAndFold(t *testing.T) {
 
 // A report's expressions are evaluated outside the sandbox.
 func TestValueRefusesWhatCouldTakeLong(t *testing.T) {
-	for _, expr := range []string{`range(1000)`, `[for a in [1, 2] : a]`, `"${1e999999999}"`, `"${"1e999999999" + 1}"`, `format("%999999999d", 1)`, `file("/etc/passwd")`} {
+	for _, expr := range []string{`range(1000)`, `[for a in [1, 2] : a]`, `"${1e999999999}"`, `"${"1e999999999" + 1}"`, `format("%999999999d", 1)`, `file("/etc/passwd")`, nest("try(", "1", ")", 60)} {
 		_, constant := hcledit.Value(expr)
 		assert.False(t, constant, expr)
 	}

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclwrite"
 )
 
 // Settings holds a block's expressions by path, one for each time that the path
@@ -26,7 +28,7 @@ func (n *Node) Settings(block *Node) Settings {
 		case constant:
 			byPath[path] = append(byPath[path], Literal(v))
 		default:
-			byPath[path] = append(byPath[path], strings.Join(strings.Fields(expr), " "))
+			byPath[path] = append(byPath[path], respaced(expr))
 		}
 	}
 	for _, values := range byPath {
@@ -40,4 +42,9 @@ func Differences(a, b Settings) []string {
 	paths := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
 	slices.Sort(paths)
 	return slices.DeleteFunc(slices.Compact(paths), func(path string) bool { return slices.Equal(a[path], b[path]) })
+}
+
+// respaced evens out an expression's spaces. It keeps the line ends, which can be its syntax.
+func respaced(expr string) string {
+	return strings.TrimSpace(string(hclwrite.Format([]byte(expr + "\n"))))
 }

@@ -16,58 +16,34 @@ import (
 // maxExpr bounds what inlining may grow an expression to.
 const maxExpr = 64 << 10
 
-// constantFunctions are those whose result is no larger than their arguments,
-// give or take a small factor. A stranger's expression is evaluated here outside
-// the sandbox, so nothing that multiplies (replace, join) is among them.
+// constantFunctions are those whose value says no more than their call, so that it can stand in its place.
 var constantFunctions = func() map[string]function.Function {
-	all, some := Functions(), map[string]function.Function{}
+	some := map[string]function.Function{}
 	for name := range strings.FieldsSeq("abs can coalesce compact concat contains distinct element flatten keys length lookup lower " +
 		"max merge min substr title tobool tolist tomap tonumber toset tostring trim trimprefix trimspace trimsuffix try upper values") {
-		some[name] = all[name]
+		some[name] = functions[name]
 	}
 	return some
 }()
 
-// Value evaluates an expression that refers to nothing.
+// Value evaluates an expression that refers to nothing and has no loop.
 func Value(expr string) (cty.Value, bool) {
 	parsed, ok := ParseExpr(expr)
-	if !ok || len(parsed.Variables()) > 0 || !cheap(parsed) {
+	if !ok || len(parsed.Variables()) > 0 || loops(parsed) {
 		return cty.NilVal, false
 	}
-	v, diags := parsed.Value(&hcl.EvalContext{Functions: constantFunctions})
-	return v, !diags.HasErrors() && v.IsWhollyKnown()
+	m := &meter{left: min(maxWork, workPerByte*len(expr)), functions: constantFunctions}
+	v, err := m.evaluate(parsed, nil)
+	return v, err == nil && v.IsWhollyKnown()
 }
 
-// cheap rules out loops, which multiply work, and numbers with so many digits
-// that printing one takes minutes.
-func cheap(expr hclsyntax.Expression) bool {
-	ok := true
+func loops(expr hclsyntax.Expression) (found bool) {
 	_ = hclsyntax.VisitAll(expr, func(n hclsyntax.Node) hcl.Diagnostics {
-		switch e := n.(type) {
-		case *hclsyntax.ForExpr:
-			ok = false
-		case *hclsyntax.LiteralValueExpr:
-			ok = ok && !Huge(e.Val)
-		}
+		_, isLoop := n.(*hclsyntax.ForExpr)
+		found = found || isLoop
 		return nil
 	})
-	return ok
-}
-
-// Huge reports whether a value is, or reads as, a number too long to print.
-func Huge(v cty.Value) bool {
-	if v.IsNull() {
-		return false
-	}
-	if v.Type() == cty.String { // arithmetic and tonumber read a string as a number
-		n, err := cty.ParseNumberVal(v.AsString())
-		return err == nil && Huge(n)
-	}
-	if v.Type() != cty.Number {
-		return false
-	}
-	exponent := v.AsBigFloat().MantExp(nil)
-	return exponent > 1024 || exponent < -1024 || v.AsBigFloat().IsInf()
+	return found
 }
 
 // StringOf evaluates an expression that is a constant string.

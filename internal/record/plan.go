@@ -60,6 +60,8 @@ type plan struct {
 					Address string `json:"address"`
 					Mode    string `json:"mode"`
 					Type    string `json:"type"`
+					Name    string `json:"name"`
+					Key     any    `json:"index"`
 					Values  any    `json:"values"`
 				} `json:"resources"`
 			} `json:"root_module"`
@@ -97,9 +99,10 @@ func (c Command) Rereads(state State) ([]Change, error) {
 	}
 	var changes []Change
 	for _, r := range p.PriorState.Values.Root.Resources {
-		instances := state.Instances(r.Address)
+		instances := state.Instances("data." + r.Type + "." + r.Name)
+		i := slices.IndexFunc(instances, func(stored Instance) bool { return reflect.DeepEqual(stored.Key, r.Key) })
 		var before any
-		if r.Mode != "data" || len(instances) != 1 || decodeIfAny(instances[0].Attributes, &before) != nil {
+		if r.Mode != "data" || i < 0 || decodeIfAny(instances[i].Attributes, &before) != nil {
 			continue
 		}
 		change := Change{Address: r.Address, Type: r.Type, Data: true, Action: Read}

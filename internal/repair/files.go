@@ -46,7 +46,7 @@ func constantPath(file *hcledit.Node, expr string) (string, bool) {
 		}
 		return ""
 	})
-	if found := calls(expr); len(found) > 0 && len(found[0].Args) == 1 && slices.Contains([]string{"pathexpand", "abspath"}, found[0].Name) {
+	if found := hcledit.Calls(expr); len(found) > 0 && len(found[0].Args) == 1 && slices.Contains([]string{"pathexpand", "abspath"}, found[0].Name) {
 		expr = strings.Replace(expr, found[0].Name, "", 1)
 	}
 	return hcledit.StringOf(expr)
@@ -110,7 +110,7 @@ func (w *Work) move(file *hcledit.Node, p hcledit.Place) string {
 
 // readsMissingFile reports whether an argument's value comes from a file that the scenario lacks.
 func (w *Work) readsMissingFile(file *hcledit.Node, p hcledit.Place) bool {
-	return slices.ContainsFunc(calls(p.Node.Expr), func(call *hclsyntax.FunctionCallExpr) bool {
+	return slices.ContainsFunc(hcledit.Calls(p.Node.Expr), func(call *hclsyntax.FunctionCallExpr) bool {
 		if !readsFile.MatchString(call.Name) || len(call.Args) == 0 {
 			return false
 		}
@@ -121,7 +121,7 @@ func (w *Work) readsMissingFile(file *hcledit.Node, p hcledit.Place) bool {
 
 // addRead makes the files that an expression's functions read.
 func (w *Work) addRead(file *hcledit.Node, p hcledit.Place) {
-	for _, call := range slices.Backward(calls(p.Node.Expr)) {
+	for _, call := range slices.Backward(hcledit.Calls(p.Node.Expr)) {
 		if !readsFile.MatchString(call.Name) || len(call.Args) == 0 {
 			continue
 		}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
@@ -161,20 +160,6 @@ func fallbackOf(expr string) string {
 	return ""
 }
 
-// calls returns the function calls in an expression, outermost first.
-func calls(expr string) []*hclsyntax.FunctionCallExpr {
-	var found []*hclsyntax.FunctionCallExpr
-	if parsed, ok := hcledit.ParseExpr(expr); ok {
-		_ = hclsyntax.VisitAll(parsed, func(n hclsyntax.Node) hcl.Diagnostics {
-			if call, isCall := n.(*hclsyntax.FunctionCallExpr); isCall {
-				found = append(found, call)
-			}
-			return nil
-		})
-	}
-	return found
-}
-
 func onlyConstantCalls(expr string) bool {
-	return !slices.ContainsFunc(calls(expr), func(call *hclsyntax.FunctionCallExpr) bool { return !hcledit.IsConstant(call.Name) })
+	return !slices.ContainsFunc(hcledit.Calls(expr), func(call *hclsyntax.FunctionCallExpr) bool { return !hcledit.IsConstant(call.Name) })
 }

@@ -71,3 +71,16 @@ func CrashSignature(log string) string {
 	}
 	return message
 }
+
+var (
+	refused = regexp.MustCompile(`^(?:expected (?:type of |length of )?)?["\x60]([a-z][a-z0-9_.]*)["\x60]`)
+	indexes = regexp.MustCompile(`\.\d+\b`)
+)
+
+// RefusedArgument returns the path that a validator's error opens with in quotes, or "".
+func RefusedArgument(summary string) string {
+	if m := refused.FindStringSubmatch(summary); m != nil {
+		return indexes.ReplaceAllString(m[1], "")
+	}
+	return ""
+}

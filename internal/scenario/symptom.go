@@ -26,6 +26,9 @@ func Kinds() []Kind {
 	return []Kind{Error, Crash, InconsistentResult, ForcedReplacement, PerpetualDiff, IgnoredChange, UnexpectedUpdate, WrongValue}
 }
 
+// IsFailure reports whether the kind shows as a step that fails.
+func (k Kind) IsFailure() bool { return k == Error || k == Crash || k == InconsistentResult }
+
 // Symptom is what a run must show to count as the bug.
 type Symptom struct {
 	Kind Kind `json:"kind"`

@@ -7,15 +7,14 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/reprodesk/reprodesk/internal/hcledit"
 	"github.com/reprodesk/reprodesk/internal/prose"
+	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
-// maxAssertion bounds an assertion, which is evaluated outside the sandbox.
+// maxAssertion bounds an assertion's text, and hcledit.Evaluate its work.
 const maxAssertion = 4096
 
 // CheckAssertion reports why an assertion could never be evaluated.
@@ -27,50 +26,27 @@ func CheckAssertion(assertion string) error {
 	if !ok {
 		return fmt.Errorf(`the assertion %q is not an HCL expression: write one like length(random_id.a.hex) == 8`, assertion)
 	}
-	if len(expr.Variables()) == 0 {
+	for _, call := range hcledit.Calls(assertion) {
+		if !hcledit.HasFunction(call.Name) {
+			return fmt.Errorf("the assertion calls %s, which assertions do not have", call.Name)
+		}
+	}
+	unknown := map[string]cty.Value{}
+	for _, traversal := range expr.Variables() {
+		unknown[traversal.RootName()] = cty.DynamicVal
+	}
+	if len(unknown) == 0 {
 		return errors.New("the assertion refers to no resource, output or request, so no build could change its result")
 	}
-	check := &checker{functions: hcledit.Functions()}
-	_ = hclsyntax.Walk(expr, check)
-	return check.err
-}
-
-// checker finds what an assertion cannot have. Loops in loops and long chains of calls multiply its cost.
-type checker struct {
-	functions    map[string]function.Function
-	calls, loops int
-	err          error
-}
-
-func (c *checker) Enter(n hclsyntax.Node) hcl.Diagnostics {
-	const mostCalls = 10
-	switch e := n.(type) {
-	case *hclsyntax.FunctionCallExpr:
-		c.calls++
-		if _, known := c.functions[e.Name]; !known {
-			c.err = fmt.Errorf("the assertion calls %s, which assertions do not have", e.Name)
-		}
-	case *hclsyntax.ForExpr:
-		c.loops++
-	case *hclsyntax.LiteralValueExpr:
-		if hcledit.Huge(e.Val) {
-			c.err = errors.New("the assertion has a number that is too large")
-		}
-	}
-	if c.calls > mostCalls || c.loops > 2 {
-		c.err = fmt.Errorf("the assertion nests more than %d calls or two loops", mostCalls)
+	// What is too much before any run is too much after it.
+	if _, err := hcledit.Evaluate(assertion, unknown); overLimit(err) {
+		return fmt.Errorf("the assertion is refused: %w", err)
 	}
 	return nil
 }
 
-func (c *checker) Exit(n hclsyntax.Node) hcl.Diagnostics {
-	switch n.(type) {
-	case *hclsyntax.FunctionCallExpr:
-		c.calls--
-	case *hclsyntax.ForExpr:
-		c.loops--
-	}
-	return nil
+func overLimit(err error) bool {
+	return errors.Is(err, hcledit.ErrTooCostly) || errors.Is(err, hcledit.ErrHugeNumber)
 }
 
 // value judges a wrong value.
@@ -81,39 +57,74 @@ func (t trial) value() Verdict {
 	if _, failed := t.run.Steps[t.at].Failure(); failed {
 		return t.unrelated()
 	}
-	if t.want.Assertion == "" {
+	assertion := t.want.Assertion
+	if assertion == "" {
 		return untestable("The steps ran, and nobody has said yet which value is wrong.")
 	}
-	if err := CheckAssertion(t.want.Assertion); err != nil {
-		return untestable("%s", prose.Sentence(err.Error()))
+	if err := CheckAssertion(assertion); err != nil {
+		return unreadable(err)
 	}
 	scope, err := Scope(t.run, t.at)
 	if err != nil {
-		return untestable("%s", prose.Sentence(err.Error()))
+		return unreadable(err)
 	}
-	expr, _ := hcledit.ParseExpr(t.want.Assertion)
 	// can() and try() would turn a name that this version lacks into false.
-	var shown []string
-	for _, traversal := range expr.Variables() {
-		v, diags := attributeOf(traversal).TraverseAbs(scope)
-		text := strings.TrimSpace(string(attributeOf(traversal).SourceRange().SliceBytes([]byte(t.want.Assertion))))
-		if diags.HasErrors() {
-			return untestable("The assertion refers to %s, which this run does not have.", text)
-		}
-		if line := text + " is " + clip(hcledit.Literal(v)); !slices.Contains(shown, line) && text != "requests" {
-			shown = append(shown, line)
+	named := namedValues(assertion)
+	for _, name := range named {
+		if _, diags := name.traversal.TraverseAbs(scope); diags.HasErrors() {
+			return untestable("The assertion refers to %s, which this run does not have.", name.text)
 		}
 	}
-	result, diags := expr.Value(scope)
-	switch {
-	case diags.HasErrors():
-		return untestable("The assertion cannot be evaluated: %s", prose.FullStop(clip(diags[0].Summary+": "+diags[0].Detail)))
+	if len(named) > 0 && !t.stateIsOwn() {
+		return untestable("The assertion reads a state that the build under test did not write: end the scenario with an apply.")
+	}
+	switch result, err := hcledit.Evaluate(assertion, scope.Variables); {
+	case err != nil:
+		return untestable("The assertion cannot be evaluated: %s", prose.FullStop(clip(err.Error())))
 	case result.IsNull() || !result.IsKnown() || result.Type() != cty.Bool:
 		return untestable("The assertion gives neither true nor false.")
 	case result.True():
 		return t.clean("The assertion holds.")
 	}
-	return t.affected(t.at, "", t.sc.Symptom.Attributes, "%s", prose.Sentence(strings.TrimSuffix("The assertion is false: "+strings.Join(shown, "; "), ": ")))
+	return t.affected(t.at, "", t.sc.Symptom.Attributes, "%s.", strings.TrimSuffix("The assertion is false: "+show(named, scope), ": "))
+}
+
+// stateIsOwn reports whether the build under test wrote the judged step's state. A plan writes none.
+func (t trial) stateIsOwn() bool {
+	return slices.ContainsFunc(t.sc.Steps[:t.at+1], func(s scenario.Step) bool {
+		return s.ProviderVersion == "" && s.Action != scenario.Plan && s.Action != scenario.Cloud
+	})
+}
+
+// namedValue is an attribute or an output that an assertion refers to.
+type namedValue struct {
+	text      string
+	traversal hcl.Traversal
+}
+
+func namedValues(assertion string) (named []namedValue) {
+	expr, _ := hcledit.ParseExpr(assertion)
+	for _, whole := range expr.Variables() {
+		traversal := attributeOf(whole)
+		text := strings.TrimSpace(string(traversal.SourceRange().SliceBytes([]byte(assertion))))
+		if text != "requests" && !slices.ContainsFunc(named, func(n namedValue) bool { return n.text == text }) {
+			named = append(named, namedValue{text, traversal})
+		}
+	}
+	return named
+}
+
+// show says what the first few values came to.
+func show(named []namedValue, scope *hcl.EvalContext) string {
+	const most = 6
+	var shown []string
+	for _, name := range named[:min(len(named), most)] {
+		// Evaluating it again keeps a value that is too large from being printed.
+		if v, err := hcledit.Evaluate(name.text, scope.Variables); err == nil {
+			shown = append(shown, name.text+" is "+clip(hcledit.Literal(v)))
+		}
+	}
+	return strings.Join(shown, "; ")
 }
 
 // attributeOf cuts a reference after the attribute of a resource that it names.

@@ -21,6 +21,8 @@ var (
 	missingFile     = regexp.MustCompile(`no file exists at`)
 	// unsupportedValue is what an older version says of a value that came later.
 	unsupportedValue = regexp.MustCompile(`(?i)\b(to|must) be one of\b`)
+	// confinement is what the sandbox does to every build, whatever the reporter's machine did.
+	confinement = regexp.MustCompile(`(?i)dial (tcp|udp)|no such host|network is unreachable|connection refused|proxyconnect|read-only file system|executable file not found`)
 	// environment is what the sandbox lacks, and no refusal of the configuration.
 	environment = regexp.MustCompile(`(?i)no such (file|host)|dial tcp|permission denied|read-only file system|missing (directory|file)|credentials|status ?(code)?[ =:]+[45]\d\d`)
 )

@@ -1,11 +1,10 @@
 package verdict
 
 import (
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
-
-	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/reprodesk/reprodesk/internal/hcledit"
 	"github.com/reprodesk/reprodesk/internal/record"
@@ -15,8 +14,8 @@ import (
 // edited is an argument or nested block that differs between two steps.
 type edited struct {
 	address, path string
-	// values are the argument's expressions after the edit, one for each time that it stands.
-	values []string
+	// before and after are the argument's expressions, one for each time that it stands.
+	before, after []string
 	// ignored marks one that the resource's lifecycle tells the engine to ignore.
 	ignored bool
 }
@@ -37,9 +36,9 @@ func (t trial) edit() ([]edited, error) {
 		if now.Name != "resource" || !t.concerns(now.Type()) || was == nil {
 			continue
 		}
-		current := after.Settings(now)
-		for _, path := range hcledit.Differences(before.Settings(was), current) {
-			edits = append(edits, edited{address: now.Address(), path: path, values: current[path], ignored: ignores(now, path)})
+		earlier, later := before.Settings(was), after.Settings(now)
+		for _, path := range hcledit.Differences(earlier, later) {
+			edits = append(edits, edited{address: now.Address(), path: path, before: earlier[path], after: later[path], ignored: ignores(now, path)})
 		}
 	}
 	return edits, nil
@@ -53,56 +52,53 @@ func ignores(block *hcledit.Node, path string) bool {
 	})
 }
 
-func (t trial) ignoredChange(changes []record.Change, edit []edited) Verdict {
-	edit = slices.DeleteFunc(edit, func(e edited) bool { return len(t.named([]string{e.path})) == 0 })
-	if len(edit) == 0 {
-		return untestable("No argument of a managed resource that the report names differs between steps %d and %d.", t.at, t.at+1)
-	}
-	state, _ := t.run.Steps[t.at-1].ReadState()
-	for _, e := range edit {
-		i := slices.IndexFunc(changes, func(c record.Change) bool { return scenario.BlockAddress(c.Address) == e.address })
-		switch {
-		case e.ignored:
-			return untestable("The configuration's own ignore_changes covers %s.", e.path)
-		case len(state.Instances(e.address)) == 0:
-			return untestable("Step %d left no %s in the state.", t.at, e.address)
-		case i < 0 && !holds(state, e):
-			return t.affected(t.at, e.address, []string{e.path}, "%s of %s differs between steps %d and %d, and the plan leaves it alone.", e.path, e.address, t.at, t.at+1)
+// editedInput names what the symptom's attributes may take their values from and
+// the step changed: a file, or another block that the plan changes too. With none it returns "".
+func (t trial) editedInput(seen scenario.Symptom, changes []record.Change) string {
+	was, is := t.run.Steps[t.at-1].Files, t.run.Steps[t.at].Files
+	for _, name := range slices.Sorted(maps.Keys(is)) {
+		if !scenario.IsConfig(name) && was[name] != is[name] {
+			return name
 		}
 	}
-	for _, c := range changes {
-		if slices.ContainsFunc(slices.Concat(c.Paths, c.Unknown), func(p string) bool {
-			return slices.ContainsFunc(edit, func(e edited) bool { return scenario.Overlap(e.path, p) })
-		}) {
-			return Verdict{Kind: NotAffected, Reason: "The edit is noticed: " + describe(c) + "."}
+	before, _ := hcledit.ParseFiles(was) // edit has parsed both
+	after, _ := hcledit.ParseFiles(is)
+	for _, address := range slices.Sorted(maps.Keys(inputs(after, seen))) {
+		planned := strings.HasPrefix(address, "data.") || slices.ContainsFunc(changes, func(c record.Change) bool { return scenario.BlockAddress(c.Address) == address })
+		if planned && after.Find(address).Type() != "" && len(hcledit.Steps{before, after}.Edited(address)) > 0 {
+			return address
 		}
 	}
-	if len(changes) > 0 {
-		return untestable("The plan is not empty, but does not concern the edit: %s.", describe(changes[0]))
-	}
-	return untestable("The edit sets %s to the value that it already has.", edit[0].path)
+	return ""
 }
 
-// holds reports whether the state already has a top-level argument's new value,
-// as when an edit spells out a default. An empty plan is then right.
-func holds(state record.State, e edited) bool {
-	if len(e.values) != 1 {
-		return false
-	}
-	want, constant := hcledit.Value(e.values[0])
-	have, err := hcledit.FromJSON(state.Instances(e.address)[0].Attributes)
-	if !constant || err != nil {
-		return false
-	}
-	for name := range strings.SplitSeq(e.path, ".") {
-		if !have.IsNull() && have.Type().IsTupleType() && have.LengthInt() == 1 {
-			have = have.Index(cty.Zero)
+// inputs returns all that the symptom's attributes refer to, directly or not.
+func inputs(config *hcledit.Node, symptom scenario.Symptom) map[string]bool {
+	var roots []string
+	if block := config.Find(symptom.Address); block != nil {
+		for _, p := range block.Inside() {
+			if symptom.Names(p.Path) {
+				for _, ref := range p.Node.Refs() {
+					roots = append(roots, ref.Address)
+				}
+			}
 		}
-		if have.IsNull() || !have.Type().IsObjectType() || !have.Type().HasAttribute(name) {
-			return false
-		}
-		have = have.GetAttr(name)
 	}
-	want, err = convert.Convert(want, have.Type())
-	return err == nil && want.RawEquals(have)
+	return config.Needs(roots...)
+}
+
+// restless says that a block calls a function whose value is new on every plan, which a maintainer should know first.
+func (t trial) restless(address string) string {
+	config, err := hcledit.ParseFiles(t.run.Steps[t.at].Files)
+	if err != nil || config.Find(scenario.BlockAddress(address)) == nil {
+		return ""
+	}
+	for _, p := range config.Find(scenario.BlockAddress(address)).Inside() {
+		for _, call := range hcledit.Calls(config.Inline(p.Node.Expr)) {
+			if slices.Contains([]string{"timestamp", "plantimestamp", "uuid", "bcrypt"}, call.Name) {
+				return fmt.Sprintf(" Its %s calls %s(), which gives a new value on every run.", p.Path, call.Name)
+			}
+		}
+	}
+	return ""
 }

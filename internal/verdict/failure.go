@@ -50,6 +50,9 @@ func (t trial) crash(step int, c record.Command) Verdict {
 	if t.want.Signature == "" && slices.ContainsFunc(c.Errors(), func(d record.Diagnostic) bool { return !t.locates(d) }) {
 		return Verdict{}
 	}
+	if errs := c.Errors(); anyCrash(t.want.Signature) && len(errs) > 0 && !slices.ContainsFunc(errs, t.locates) {
+		return Verdict{}
+	}
 	address := ""
 	if errs := c.Errors(); len(errs) == 1 {
 		address = errs[0].Address // with more, the crash took other resources with it
@@ -61,7 +64,14 @@ func (t trial) crash(step int, c record.Command) Verdict {
 
 func (t trial) refusal(step int, c record.Command) Verdict {
 	for _, d := range c.Errors() {
-		if t.locates(d) && !t.misfit(d) && SameError(t.want.Signature, d) {
+		argument := scenario.RefusedArgument(d.Summary)
+		switch {
+		case !t.locates(d) || t.misfit(d) || !SameError(t.want.Signature, d):
+		// A signature masks what is quoted, so it is the same for every argument with one validator.
+		case argument != "" && len(t.want.Attributes) > 0 && !t.want.Names(argument):
+		case t.run.Evidence != record.Live && confinement.MatchString(d.Summary+" "+d.Detail):
+			return untestable("The sandbox, which has no network and no programs, causes this error on any build: %s", quote(d))
+		default:
 			return t.affected(step, d.Address, t.sc.Symptom.Attributes, "Step %d fails as reported: %s", step+1, quote(d))
 		}
 	}
@@ -91,7 +101,7 @@ func (t trial) inconsistency(step int, c record.Command) Verdict {
 		}
 		path = strings.Trim(strings.ReplaceAll(index.ReplaceAllString(path, ".$1"), "..", "."), ".")
 		// A report that names no attribute in its error is matched by that error's words.
-		matches := t.want.Names(path) || (len(t.want.Attributes) == 0 && t.want.Signature == "") ||
+		matches := t.names(path) || (len(t.want.Attributes) == 0 && t.want.Signature == "") ||
 			((path == "" || len(t.want.Attributes) == 0) && SameError(t.want.Signature, d))
 		if matches && t.locates(record.Diagnostic{Address: address}) {
 			return t.affected(step, address, slices.DeleteFunc([]string{path}, func(p string) bool { return p == "" }), "Step %d fails as reported: %s", step+1, quote(d))

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reprodesk/reprodesk/internal/hcledit"
 	"github.com/reprodesk/reprodesk/internal/prose"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/scenario"
@@ -47,13 +48,16 @@ func (t trial) judge() Verdict {
 	if t.sc.Symptom.Step > 0 {
 		t.at = min(t.at, t.sc.Symptom.Step-1)
 	}
+	if !slices.ContainsFunc(t.sc.Steps[:t.at+1], func(s scenario.Step) bool { return s.ProviderVersion == "" }) {
+		return untestable("Every step up to the symptom's is pinned, so none ran on the build under test.")
+	}
 	t.want = t.ported()
 
 	var v Verdict
-	switch t.want.Kind {
-	case scenario.Error, scenario.Crash, scenario.InconsistentResult:
+	switch {
+	case t.want.Kind.IsFailure():
 		v = t.failure()
-	case scenario.WrongValue:
+	case t.want.Kind == scenario.WrongValue:
 		v = t.value()
 	default:
 		v = t.plan()
@@ -61,7 +65,30 @@ func (t trial) judge() Verdict {
 	if v.Kind == Affected && t.run.Evidence == record.Simulated {
 		return t.underSimulation(v)
 	}
+	if v.Kind == NotAffected && t.vacuous() {
+		return untestable("The run has no %s, so it could not have shown the symptom.", t.want.ResourceType())
+	}
 	return v
+}
+
+// vacuous reports whether the run lacks the block that the symptom names. A plan
+// can only concern an object that exists, while a failure needs no more than its declaration.
+func (t trial) vacuous() bool {
+	if !strings.Contains(t.want.Address, ".") || t.want.Kind == scenario.WrongValue {
+		return false
+	}
+	for _, step := range t.run.Steps {
+		state, _ := step.ReadState()
+		if slices.ContainsFunc(state.Resources, func(r record.Resource) bool { return t.concerns(r.Type) && len(r.Instances) > 0 }) {
+			return false
+		}
+		if t.want.Kind.IsFailure() {
+			if config, err := hcledit.ParseFiles(step.Files); err != nil || len(config.OfType(t.want.ResourceType())) > 0 {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // ported returns the symptom in the names of the variant that ran.
@@ -79,7 +106,7 @@ func (t trial) underSimulation(v Verdict) Verdict {
 	unspecific := false
 	switch t.want.Kind {
 	case scenario.Crash:
-		unspecific = t.want.Signature == ""
+		unspecific = anyCrash(t.want.Signature)
 	case scenario.Error, scenario.WrongValue:
 	default:
 		unspecific = len(t.want.Attributes) == 0
@@ -107,6 +134,15 @@ func (t trial) underSimulation(v Verdict) Verdict {
 // concerns reports whether the symptom can be on a resource of that type.
 func (t trial) concerns(resourceType string) bool {
 	return t.want.Address == "" || t.want.ResourceType() == resourceType
+}
+
+// names reports whether a whole path, as the engine gives it, concerns one of the
+// symptom's attributes. An attribute may be a nested one's name alone, but the
+// path may not: a top-level name is not sku.name.
+func (t trial) names(path string) bool {
+	return slices.ContainsFunc(t.want.Attributes, func(attribute string) bool {
+		return strings.HasPrefix(attribute, path+".") || strings.Contains("."+path+".", "."+attribute+".")
+	})
 }
 
 // command returns a command of the judged step that ran well, or else why there is none.
@@ -154,31 +190,5 @@ func untestable(format string, args ...any) Verdict {
 	return Verdict{Kind: Untestable, Reason: fmt.Sprintf(format, args...)}
 }
 
-// Explain says in a sentence why a command failed.
-func Explain(c record.Command) string {
-	if c.Panic != "" {
-		message, _, _ := strings.Cut(strings.TrimSpace(c.Panic), "\n")
-		return prose.FullStop("the provider crashed with " + clip(message))
-	}
-	if errs := c.Errors(); len(errs) > 0 {
-		return quote(errs[0])
-	}
-	return prose.FullStop(clip(c.Output))
-}
-
-func quote(d record.Diagnostic) string {
-	if d.Detail == "" {
-		return prose.FullStop(clip(d.Summary))
-	}
-	return prose.FullStop(clip(d.Summary + ": " + d.Detail))
-}
-
-// clip puts text on one line, and keeps both ends of a long one: an error's cause comes last.
-func clip(text string) string {
-	const head, tail = 160, 180
-	runes := []rune(strings.Join(strings.Fields(text), " "))
-	if len(runes) <= head+tail {
-		return string(runes)
-	}
-	return string(runes[:head]) + " … " + string(runes[len(runes)-tail:])
-}
+// unreadable is the verdict where a record or a scenario cannot be read.
+func unreadable(err error) Verdict { return untestable("%s", prose.Sentence(err.Error())) }

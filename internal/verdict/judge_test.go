@@ -48,7 +48,7 @@ func planned(body, plan string) record.Step {
 }
 
 func failed(address, summary, detail, panicText string) record.Step {
-	return record.Step{Commands: []record.Command{{
+	return record.Step{Files: files(""), Commands: []record.Command{{
 		Phase: record.PhasePlan, Failed: true, Panic: panicText, Diagnostics: []record.Diagnostic{{Address: address, Summary: summary, Detail: detail}},
 	}}}
 }
@@ -74,6 +74,12 @@ func TestJudge(t *testing.T) {
 	replace, drift := symptom(scenario.ForcedReplacement, "", "size"), symptom(scenario.PerpetualDiff, "", "size")
 	ignored, update := symptom(scenario.IgnoredChange, "", "size"), symptom(scenario.UnexpectedUpdate, "", "size")
 	first := applied("size = 1", noChanges)
+	nilPointer := strings.Replace(trace, "index out of range [0]", "runtime error: nil pointer dereference", 1)
+	cutShort := symptom(scenario.Crash, "runtime error: nil pointer dereference")
+	offline := "Get: dial tcp: lookup a.example: no such host"
+	tooShort := symptom(scenario.Error, scenario.ErrorSignature(`"name" must not be an empty string`, ""), "name")
+	none := applied("count = 0", noChanges)
+	none.State = nil
 	gap := applied("", updatesSize)
 	gap.Traffic = []record.Exchange{{Method: "GET", URL: "/x", Gap: "no such action"}}
 
@@ -95,7 +101,14 @@ func TestJudge(t *testing.T) {
 			symptom: symptom(scenario.Error, scenario.ErrorSignature("Unsupported argument", `An argument named "a" is not expected here.`)),
 			steps:   steps(failed("", "Unsupported argument", `An argument named "a" is not expected here.`, "")), want: unclear,
 		},
+		"an error that the sandbox causes": {symptom: symptom(scenario.Error, scenario.Normalize(offline)), steps: steps(failed("x_a.one", offline, "", "")), want: unclear, reason: "no network"},
+		"the refused argument":             {symptom: tooShort, steps: steps(failed("x_a.one", `"name" must not be an empty string`, "", "")), want: yes},
+		"another with its validator":       {symptom: tooShort, steps: steps(failed("x_a.one", `"zone" must not be an empty string`, "", "")), want: unclear},
+		"a run without the resource":       {symptom: scenario.Symptom{Kind: scenario.Error, Address: "x_b.two"}, steps: steps(first), want: unclear, reason: "has no x_b"},
 
+		"a trace cut short":               {symptom: cutShort, steps: steps(failed("x_a.one", "Plugin did not respond", "", nilPointer)), want: yes},
+		"its message on another type":     {symptom: cutShort, steps: steps(failed("x_b.one", "Plugin did not respond", "", nilPointer)), want: unclear},
+		"its message under simulation":    {symptom: cutShort, steps: steps(failed("x_a.one", "Plugin did not respond", "", nilPointer)), simulated: true, want: unclear},
 		"the crash":                       {symptom: crash, steps: steps(failed("", "Plugin did not respond", "", trace)), want: yes},
 		"a crash in another function":     {symptom: symptom(scenario.Crash, "index out of range [_]\nflatten"), steps: steps(failed("", "", "", trace)), want: unclear},
 		"a provider killed with no panic": {symptom: crash, steps: steps(failed("x_a.one", "Plugin did not respond", "", "")), want: unclear},
@@ -107,26 +120,35 @@ func TestJudge(t *testing.T) {
 		"another one's":       {symptom: badSize, steps: steps(failed("", inconsistent, "When applying changes to x_a.one, provider produced an unexpected new value: .rule[0].port: was 0", "")), want: unclear},
 		"on another resource": {symptom: badSize, steps: steps(failed("", inconsistent, "When applying changes to x_b.one, provider produced an unexpected new value: .size: was 0", "")), want: unclear},
 
-		"the replacement":             {symptom: replace, steps: steps(first, planned("size = 2", replacesSize)), want: yes},
-		"replaced for something else": {symptom: replace, steps: steps(first, planned("size = 2", replacesRule)), want: no, instead: scenario.ForcedReplacement},
-		"an edit that updates":        {symptom: replace, steps: steps(first, planned("size = 2", updatesSize)), want: no},
-		"an upgrade that updates":     {symptom: replace, steps: steps(first, planned("size = 1", updatesSize)), want: no, instead: scenario.UnexpectedUpdate},
-		"drift that an edit caused":   {symptom: update, steps: steps(first, applied("size = 1\nother = 2", updatesSize), planned("size = 1\nother = 2", updatesSize)), simulated: true, want: yes},
-		"drift from the start":        {symptom: update, steps: steps(applied("size = 1", updatesSize), planned("size = 1", updatesSize)), simulated: true, want: unclear},
-		"after simulated drift":       {symptom: replace, steps: steps(applied("size = 1", updatesOther), planned("size = 2", replacesSize)), simulated: true, want: unclear, reason: "already drifts"},
+		"the replacement":              {symptom: replace, steps: steps(first, planned("size = 2", replacesSize)), want: yes},
+		"replaced for something else":  {symptom: replace, steps: steps(first, planned("size = 2", replacesRule)), want: no, instead: scenario.ForcedReplacement},
+		"replaced, it is not said why": {symptom: replace, steps: steps(first, planned("size = 2", change(`"delete","create"`, `{"size":1}`, `{"size":2}`, ""))), want: unclear},
+		"a nested one's namesake":      {symptom: symptom(scenario.ForcedReplacement, "", "disk.size"), steps: steps(first, planned("size = 2", replacesSize)), want: no, instead: scenario.ForcedReplacement},
+		"a nested block named alone":   {symptom: symptom(scenario.ForcedReplacement, "", "rule"), steps: steps(first, planned("", strings.Replace(replacesRule, `"rule"`, `"set",0,"rule"`, 1))), want: yes},
+		"an edit that updates":         {symptom: replace, steps: steps(first, planned("size = 2", updatesSize)), want: no},
+		"an upgrade that updates":      {symptom: replace, steps: steps(first, planned("size = 1", updatesSize)), want: no, instead: scenario.UnexpectedUpdate},
+		"drift that an edit caused":    {symptom: update, steps: steps(first, applied("size = 1\nother = 2", updatesSize), planned("size = 1\nother = 2", updatesSize)), simulated: true, want: yes},
+		"drift from the start":         {symptom: update, steps: steps(applied("size = 1", updatesSize), planned("size = 1", updatesSize)), simulated: true, want: unclear},
+		"after simulated drift":        {symptom: replace, steps: steps(applied("size = 1", updatesOther), planned("size = 2", replacesSize)), simulated: true, want: unclear, reason: "already drifts"},
 
-		"the diff":                {symptom: drift, steps: steps(applied("", updatesSize)), want: yes},
-		"another diff":            {symptom: drift, steps: steps(applied("", updatesOther)), want: no, instead: scenario.PerpetualDiff},
-		"unnamed simulated drift": {symptom: symptom(scenario.PerpetualDiff, ""), steps: steps(applied("", updatesSize)), simulated: true, want: unclear},
-		"a gap in the simulator":  {symptom: drift, steps: steps(gap), simulated: true, want: unclear, reason: "could not answer GET /x"},
-		"a plan that is not JSON": {symptom: drift, steps: steps(applied("", "{")), want: unclear},
+		"the diff":                    {symptom: drift, steps: steps(applied("", updatesSize)), want: yes},
+		"a diff that the clock makes": {symptom: drift, steps: steps(applied("size = timestamp()", updatesSize)), want: yes, reason: "size calls timestamp()"},
+		"no instance to drift":        {symptom: drift, steps: steps(none), want: unclear, reason: "has no x_a"},
+		"another diff":                {symptom: drift, steps: steps(applied("", updatesOther)), want: no, instead: scenario.PerpetualDiff},
+		"unnamed simulated drift":     {symptom: symptom(scenario.PerpetualDiff, ""), steps: steps(applied("", updatesSize)), simulated: true, want: unclear},
+		"a gap in the simulator":      {symptom: drift, steps: steps(gap), simulated: true, want: unclear, reason: "could not answer GET /x"},
+		"a plan that is not JSON":     {symptom: drift, steps: steps(applied("", "{")), want: unclear},
 
-		"the ignored change":    {symptom: ignored, steps: steps(first, planned("size = 2", noChanges)), want: yes},
-		"an ignored removal":    {symptom: ignored, steps: steps(first, planned("", noChanges)), want: yes},
-		"a noticed change":      {symptom: ignored, steps: steps(first, planned("size = 2", updatesSize)), want: no},
-		"no edit at all":        {symptom: ignored, steps: steps(first, planned("size = 0 + 1", noChanges)), want: unclear},
-		"a default spelled out": {symptom: ignored, steps: steps(applied("", noChanges), planned("size = 1", noChanges)), want: unclear, reason: "already has"},
-		"told to ignore it":     {symptom: ignored, steps: steps(first, planned("size = 2\nlifecycle {\nignore_changes = [size]\n}", noChanges)), want: unclear},
+		"the ignored change":            {symptom: ignored, steps: steps(first, planned("size = 2", noChanges)), want: yes},
+		"an ignored removal":            {symptom: ignored, steps: steps(first, planned("", noChanges)), want: yes},
+		"a noticed change":              {symptom: ignored, steps: steps(first, planned("size = 2", updatesSize)), want: no},
+		"no edit at all":                {symptom: ignored, steps: steps(first, planned("size = 0 + 1", noChanges)), want: unclear},
+		"a default spelled out":         {symptom: ignored, steps: steps(applied("", noChanges), planned("size = 1", noChanges)), want: unclear, reason: "already has"},
+		"a reference to an equal value": {symptom: ignored, steps: steps(first, planned("size = x_a.one.size", noChanges)), want: unclear, reason: "already has"},
+		"a reference to another":        {symptom: ignored, steps: steps(first, planned("size = x_a.one.size + 1", noChanges)), want: yes},
+		"a value that is not known":     {symptom: ignored, steps: steps(first, planned(`size = file("n")`, noChanges)), want: unclear, reason: "only the engine"},
+		"an empty list dropped":         {symptom: symptom(scenario.IgnoredChange, "", "list"), steps: steps(applied("list = []", noChanges), planned("", noChanges)), want: unclear},
+		"told to ignore it":             {symptom: ignored, steps: steps(first, planned("size = 2\nlifecycle {\nignore_changes = [size]\n}", noChanges)), want: unclear},
 
 		"the update":           {symptom: update, steps: steps(first, planned("size = 1", updatesSize)), want: yes},
 		"an update asked for":  {symptom: update, steps: steps(first, planned("size = 2", updatesSize)), want: unclear},
@@ -138,6 +160,8 @@ func TestJudge(t *testing.T) {
 		"an attribute it lacks":     {symptom: asserting(`can(regex("a", x_a.one.later))`), steps: steps(first), want: unclear, reason: "x_a.one.later"},
 		"an element that it lacks":  {symptom: asserting(`can(x_a.one.list[0])`), steps: steps(first), want: yes},
 		"a list that is joined":     {symptom: asserting(`replace(join(",", [x_a.one.size, 2]), "/\\d/", "n") == "n,n"`), steps: steps(first), want: no},
+		"a list beside a tuple":     {symptom: asserting(`compact([""]) == x_a.one.list && x_a.one.size == "1"`), steps: steps(first), want: no},
+		"too much work inside can":  {symptom: asserting("can(x_a.one.size == 1 ? " + strings.Repeat("[for x in [1, 2, 3, x_a.one.size] : ", 3) + `length(regex("a{1000}", "` + strings.Repeat("a", 3000) + `${x_a.one.size}"))]]] : [])`), steps: steps(first), want: unclear, reason: "more work than the limit"},
 		"one that gives no boolean": {symptom: asserting("x_a.one.size"), steps: steps(first), want: unclear},
 		"none":                      {symptom: asserting(""), steps: steps(first), want: unclear},
 	} {
@@ -193,6 +217,8 @@ func TestSameError(t *testing.T) {
 		{"expected tier to be one of [a b], got gold", "expected tier to be one of [a b], got example", false},
 		{"while making the one long thing that was asked for here today an error occurred: disk full", "while making the one long thing that was asked for here today an error occurred: bad key", false},
 		{"error making the archive: error reading", "error making the archive: error reading a file: is a directory", true},
+		{"creating Storage Account", "creating Storage Account: the name is taken", false},
+		{"the name is taken", "creating Storage Account: the name is taken", true},
 	} {
 		assert.Equal(t, c.want, verdict.SameError(scenario.ErrorSignature(c.reported, ""), record.Diagnostic{Summary: c.seen}), c.seen)
 	}
@@ -201,7 +227,7 @@ func TestSameError(t *testing.T) {
 
 func TestCheckAssertion(t *testing.T) {
 	for assertion, want := range map[string]string{"a.b ==": "not an HCL expression", "1 == 1": "refers to no", `file("x") == a.b`: "calls file",
-		strings.Repeat("jsonencode(", 11) + "a.b" + strings.Repeat(")", 11): "nests more than", "a.b == 1e999999": "too large"} {
+		"a.b == " + strings.Repeat("[for x in [1, 2, 3, 4] : ", 20) + "x" + strings.Repeat("]", 20): "more work than the limit", "a.b == 1e999999": "too large"} {
 		assert.ErrorContains(t, verdict.CheckAssertion(assertion), want)
 	}
 }

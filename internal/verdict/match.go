@@ -15,6 +15,8 @@ const (
 	likeness = 0.85
 	// telling is the number of words from which a summary with no detail says enough.
 	telling = 6
+	// shortestCause is the number of words from which an error's end says enough.
+	shortestCause = 3
 )
 
 var (
@@ -34,10 +36,11 @@ func SameError(signature string, d record.Diagnostic) bool {
 		return signature != ""
 	}
 	reported := words(signature)
-	if !strings.Contains(signature, "\n") && d.Detail != "" && len(reported) < telling {
-		return false // a summary alone is too coarse
-	}
 	flat := strings.ReplaceAll(signature, "\n", " ")
+	// A few words are too coarse as an error's start, which many causes share, but not as its cause.
+	if all := words(seen); flat == signature && len(reported) < telling && (d.Detail != "" || !cloudCode.MatchString(flat)) {
+		return len(reported) > 0 && slices.Equal(reported, all) || len(reported) >= shortestCause && slices.Equal(reported, all[max(0, len(all)-len(reported)):])
+	}
 	// Around a cloud's answer, the SDK's wrapping changes from release to release.
 	if m := cloudCode.FindStringSubmatchIndex(flat); m != nil {
 		code := string(cloudCode.ExpandString(nil, "$1$2$3", flat, m))
@@ -91,4 +94,11 @@ func sameCrash(reported, seen string) bool {
 		return false
 	}
 	return recurs(words(reportedMessage), words(seenMessage))
+}
+
+// anyCrash reports whether a signature would fit unrelated crashes: it has no
+// function, and no message but one of the runtime's own.
+func anyCrash(signature string) bool {
+	generic := len(words(signature)) == 0 || strings.HasPrefix(signature, "runtime error") || strings.HasPrefix(signature, "interface conversion")
+	return generic && !strings.Contains(signature, "\n")
 }

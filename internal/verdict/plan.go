@@ -1,11 +1,9 @@
 package verdict
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/reprodesk/reprodesk/internal/prose"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
@@ -22,7 +20,7 @@ func (t trial) plan() Verdict {
 	}
 	changes, err := c.Changes()
 	if err != nil {
-		return untestable("%s", prose.Sentence(err.Error()))
+		return unreadable(err)
 	}
 	ofData := strings.HasPrefix(t.want.Address, "data.")
 	if ofData && t.want.Kind == scenario.PerpetualDiff {
@@ -30,7 +28,8 @@ func (t trial) plan() Verdict {
 		rereads, _ := c.Rereads(state)
 		changes = append(changes, rereads...)
 	}
-	changes = slices.DeleteFunc(changes, func(c record.Change) bool { return c.Data != ofData || !t.concerns(c.Type) })
+	all := changes
+	changes = slices.DeleteFunc(slices.Clone(all), func(c record.Change) bool { return c.Data != ofData || !t.concerns(c.Type) })
 
 	if t.want.Kind == scenario.PerpetualDiff && phase == record.PhaseReplan {
 		return t.perpetualDiff(changes)
@@ -40,26 +39,30 @@ func (t trial) plan() Verdict {
 	}
 	edit, err := t.edit()
 	if err != nil {
-		return untestable("%s", prose.Sentence(err.Error()))
+		return unreadable(err)
 	}
-	switch t.want.Kind {
-	case scenario.ForcedReplacement:
-		return t.forcedReplacement(changes)
-	case scenario.IgnoredChange:
+	var v Verdict
+	switch {
+	case t.want.Kind == scenario.ForcedReplacement:
+		return t.forcedReplacement(changes, edit)
+	case t.want.Kind == scenario.IgnoredChange:
 		return t.ignoredChange(changes, edit)
-	case scenario.UnexpectedUpdate:
-		return t.unexpectedUpdate(changes, edit)
+	case t.want.Kind == scenario.UnexpectedUpdate:
+		v = t.unexpectedUpdate(changes, edit)
+	case len(edit) > 0:
+		return untestable("The configuration changed before the plan, so a difference is to be expected.")
 	default:
-		if len(edit) > 0 {
-			return untestable("The configuration changed before the plan, so a difference is to be expected.")
-		}
-		return t.perpetualDiff(changes)
+		v = t.perpetualDiff(changes)
 	}
+	if input := t.editedInput(v.Seen, all); v.Kind == Affected && input != "" {
+		return untestable("%s changed before the plan, so a difference may be expected. %s", input, v.Reason)
+	}
+	return v
 }
 
 // named returns the paths that the symptom names: all of them if it names none.
 func (t trial) named(paths []string) []string {
-	return slices.DeleteFunc(slices.Clone(paths), func(p string) bool { return len(t.want.Attributes) > 0 && !t.want.Names(p) })
+	return slices.DeleteFunc(slices.Clone(paths), func(p string) bool { return len(t.want.Attributes) > 0 && !t.names(p) })
 }
 
 // touched returns the named attributes that a change sets. Those that merely
@@ -75,7 +78,7 @@ func (t trial) touched(c record.Change) []string {
 }
 
 func (t trial) ifNamed(paths []string) []string {
-	return slices.DeleteFunc(slices.Clone(paths), func(p string) bool { return !t.want.Names(p) })
+	return slices.DeleteFunc(slices.Clone(paths), func(p string) bool { return !t.names(p) })
 }
 
 func (t trial) perpetualDiff(changes []record.Change) Verdict {
@@ -87,12 +90,12 @@ func (t trial) perpetualDiff(changes []record.Change) Verdict {
 		if c.Action == record.Create || c.Action == record.Delete {
 			paths = t.sc.Symptom.Attributes // every attribute changes, and none is the cause
 		}
-		return t.affected(t.at, c.Address, paths, "Right after a successful apply, %s.", describe(c))
+		return t.affected(t.at, c.Address, paths, "Right after a successful apply, %s.%s", describe(c), t.restless(c.Address))
 	}
 	return t.instead(changes, scenario.PerpetualDiff, "After the apply, the plan leaves the resource alone.")
 }
 
-func (t trial) forcedReplacement(changes []record.Change) Verdict {
+func (t trial) forcedReplacement(changes []record.Change, edit []edited) Verdict {
 	for _, c := range changes {
 		if c.Action != record.Replace {
 			continue
@@ -103,12 +106,11 @@ func (t trial) forcedReplacement(changes []record.Change) Verdict {
 		if paths := t.named(c.Forcing); len(paths) > 0 || len(t.want.Attributes) == 0 {
 			return t.affected(t.at, c.Address, paths, "In step %d, %s.", t.at+1, describe(c))
 		}
+		if len(c.Forcing) == 0 {
+			return untestable("The plan replaces %s, and does not say because of what.", c.Address)
+		}
 	}
-	v := t.instead(changes, scenario.UnexpectedUpdate, "The plan leaves the resource alone.")
-	if edit, _ := t.edit(); len(edit) > 0 && v.Instead == scenario.UnexpectedUpdate {
-		v.Instead = "" // an edit is meant to update
-	}
-	return v
+	return t.insteadAfter(edit, changes)
 }
 
 func (t trial) unexpectedUpdate(changes []record.Change, edit []edited) Verdict {
@@ -123,6 +125,11 @@ func (t trial) unexpectedUpdate(changes []record.Change, edit []edited) Verdict 
 	if slices.ContainsFunc(edit, func(e edited) bool { return t.want.Names(e.path) }) {
 		return untestable("The configuration itself changes %s, so an update is to be expected.", list(t.want.Attributes))
 	}
+	return t.insteadAfter(edit, changes)
+}
+
+// insteadAfter is instead for a plan that may follow an edit, which is meant to update.
+func (t trial) insteadAfter(edit []edited, changes []record.Change) Verdict {
 	v := t.instead(changes, scenario.UnexpectedUpdate, "The plan leaves the resource alone.")
 	if len(edit) > 0 && v.Instead == scenario.UnexpectedUpdate {
 		v.Instead = ""
@@ -136,37 +143,14 @@ func (t trial) instead(changes []record.Change, update scenario.Kind, quiet stri
 	if len(changes) == 0 {
 		return Verdict{Kind: NotAffected, Reason: quiet}
 	}
-	v := Verdict{Kind: NotAffected, Instead: update, Reason: "Instead, " + describe(changes[0]) + "."}
+	gravest := changes[max(0, slices.IndexFunc(changes, func(c record.Change) bool { return c.Action != record.Update }))]
+	v := Verdict{Kind: NotAffected, Instead: update, Reason: "Instead, " + describe(gravest) + "."}
 	switch {
 	case update == scenario.PerpetualDiff:
-	case changes[0].Action == record.Replace:
+	case gravest.Action == record.Replace:
 		v.Instead = scenario.ForcedReplacement
-	case changes[0].Action != record.Update:
-		return untestable("The plan starts from no such resource: %s.", describe(changes[0]))
+	case gravest.Action != record.Update:
+		return untestable("The plan starts from no such resource: %s.", describe(gravest))
 	}
 	return v
-}
-
-func describe(c record.Change) string {
-	verb := map[record.Action]string{
-		record.Create: "creates", record.Read: "reads", record.Update: "updates", record.Replace: "replaces", record.Delete: "destroys",
-	}[c.Action]
-	text := fmt.Sprintf("the plan %s %s", verb, c.Address)
-	switch {
-	case c.Action == record.Replace && len(c.Forcing) > 0:
-		return text + " because of " + list(c.Forcing)
-	case c.Action == record.Update && len(c.Paths) > 0:
-		return text + " in place for " + list(c.Paths)
-	case c.Action == record.Read && len(c.Paths) > 0:
-		return text + " with a new " + list(c.Paths)
-	}
-	return text
-}
-
-func list(names []string) string {
-	const most = 4
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
-	}
-	return strings.Join(names, ", ")
 }

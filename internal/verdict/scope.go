@@ -32,7 +32,7 @@ func Scope(run record.Run, step int) (*hcl.EvalContext, error) {
 	if err != nil {
 		return nil, fmt.Errorf("reading the state: %w", err)
 	}
-	return &hcl.EvalContext{Variables: root.AsValueMap(), Functions: hcledit.Functions()}, nil
+	return &hcl.EvalContext{Variables: root.AsValueMap()}, nil
 }
 
 type tree map[string]any
