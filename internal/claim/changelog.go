@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/reprodesk/reprodesk/internal/prose"
 	"github.com/reprodesk/reprodesk/internal/version"
 )
 
@@ -51,7 +52,7 @@ func Changelog(text, repository, under string) []ChangelogLine {
 		if !within || skip {
 			continue
 		}
-		current.Text = shorten(strings.TrimLeft(link.ReplaceAllString(line, "$1"), "*-+ "))
+		current.Text = prose.Clip(strings.TrimLeft(link.ReplaceAllString(line, "$1"), "*-+ "), maxQuote)
 		for _, current.Number = range cited(line, repository) {
 			lines = append(lines, current)
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/reprodesk/reprodesk/internal/prose"
 	"github.com/reprodesk/reprodesk/internal/thread"
 )
 
@@ -185,7 +186,7 @@ func (r *reader) add(c Claim, sentence string) {
 	}
 	post := r.thread.Posts[r.place.Post]
 	c.Source, c.Place, c.URL, c.At, c.Author = InThread, r.place, post.URL, post.CreatedAt, post.Author
-	c.Role, c.Quote = RoleOf(post.Author, post.Association, r.thread.Posts[0].Author), shorten(sentence)
+	c.Role, c.Quote = RoleOf(post.Author, post.Association, r.thread.Posts[0].Author), prose.Clip(sentence, maxQuote)
 	if r.place.Post == 0 && c.Role == User {
 		c.Role = Reporter
 	}
@@ -216,11 +217,4 @@ func onlyVersions(marked string) bool {
 
 func words(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '\'' })
-}
-
-func shorten(text string) string {
-	if runes := []rune(text); len(runes) > maxQuote {
-		return string(runes[:maxQuote-1]) + "…"
-	}
-	return text
 }

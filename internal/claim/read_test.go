@@ -50,6 +50,7 @@ var examples = map[string][2]string{
 	"version works":       {"3.38.0 is fine.", "works 3.38.0"},
 	"last good":           {"The last working version is 2.99.0.", "works 2.99.0"},
 	"still happens":       {"Still happens on 4.1.0 and 4.2.0.", "affected 4.1.0, affected 4.2.0"},
+	"went out with":       {"This went out with v3.6.1.", "fixed 3.6.1"},
 	"same here":           {"Same problem here AzureRM 3.107.0 (the newest today)", "affected azurerm 3.107.0"},
 	"also see":            {"We also see it. Using Terraform version: 1.5.7 AzureRM Provider version: 3.74.0", "affected terraform 1.5.7, affected azurerm 3.74.0"},
 	"workaround":          {"As a workaround, ignore changes to the tags.", "workaround"},

@@ -49,6 +49,7 @@ var wordings = []wording{
 	says("broken since", Introduced, `\b(?:broken|failing|happening) (?:since|starting (?:with|from|in)) VERSION`),
 	says("fixed in", Fixed, `\bFIXED(?: (?:this|it|now|upstream))? IN VERSION`),
 	says("released in", Fixed, `(?:^|\b(?:this|it|fix|functionality|change|patch|and|which)\b|¶)(?:'s)? ?(?:(?:has|have|was|is|been|now|just|already|got|for this|for that) )*SHIPPED (?:in|with|as|as part of) VERSION`),
+	says("went out with", Fixed, `\b(?:this|it|fix) went out (?:in|with) VERSION`),
 	says("the fix is in", Fixed, `\bfix (?:is|went|made it) in(?:to)? VERSION`),
 	says("version has the fix", Fixed, `(§) (?:(?:has been|was|is) (?:just )?(?:released|out),? (?:and |which )?)?(?:(?:contains|includes|has|with) (?:the|a|this) fix|(?:fixes|resolves) (?:this|it|the BUG))`),
 	says("fixed by", Pending, `\b(?:FIXED|closed|closing)(?: (?:this|it))? (?:by|in|via|with|through) PULL`),

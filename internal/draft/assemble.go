@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/facts"
-	"github.com/reprodesk/reprodesk/internal/hcledit"
+	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
 // maxConfigBytes bounds the work on one report. GitHub's limit for a post is a quarter of it.
@@ -51,11 +51,14 @@ func (d *drafter) assemble() {
 			d.versions[n-1], d.versions[n] = d.versions[n], d.versions[n-1]
 		}
 	}
+	d.takeModuleInputs()
 	d.placeArguments()
 	if len(d.Variables) > 0 {
 		d.setVariables(d.mend("locals {\n" + assignments(d.Variables) + "}\n"))
 	}
-	if !slices.ContainsFunc(d.config().addresses(), func(address string) bool { return facts.TypeOf(address) == facts.TypeOf(d.Symptom.Address) }) {
+	if !slices.ContainsFunc(d.config().addresses(), func(address string) bool {
+		return scenario.ResourceType(address) == scenario.ResourceType(d.Symptom.Address)
+	}) {
 		d.rebuild()
 	}
 }
@@ -180,26 +183,4 @@ func header(address string) string {
 		parts = append([]string{"resource"}, parts...)
 	}
 	return parts[0] + ` "` + strings.Join(parts[1:], `" "`) + `"`
-}
-
-// setVariables takes arguments that all name variables for a .tfvars file.
-func (d *drafter) setVariables(wrapped config) bool {
-	values := slices.DeleteFunc(wrapped.sites(""), func(s site) bool { return strings.Contains(s.path, ".") })
-	used := func(s site) bool { return s.value != nil && strings.Contains(string(d.config()), "var."+s.path) }
-	if len(slices.DeleteFunc(slices.Clone(values), used))*2 >= max(len(values), 1) || len(values) == 0 {
-		return false
-	}
-	for i, c := range d.versions {
-		for _, s := range values {
-			if used(s) {
-				if c.block("var."+s.path) == nil {
-					c += config("\nvariable " + hcledit.Quote(s.path) + " {}\n")
-				}
-				c = c.set("var."+s.path, "default", wrapped.text(s.value.Range()))
-			}
-		}
-		d.versions[i] = c
-	}
-	d.note("The values that the report gives for its variables were made their defaults.")
-	return true
 }

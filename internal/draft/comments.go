@@ -46,7 +46,7 @@ func (d *drafter) commentEdits() []edit {
 		} else if e.after = uncommented(c, lines[i:], at); told >= 0 && d.Edits[told].Verb == facts.Remove {
 			e.before, e.after = e.after, c
 		}
-		if e.weight == namedComment || d.fails() || d.Symptom.Kind == scenario.PerpetualDiff || d.Symptom.Names(name) && d.Steps.Edited {
+		if e.weight == namedComment || d.Symptom.Kind.IsFailure() || d.Symptom.Kind == scenario.PerpetualDiff || d.Symptom.Names(name) && d.Steps.Edited {
 			edits = append(edits, e)
 		}
 	}

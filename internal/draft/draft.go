@@ -5,7 +5,6 @@ package draft
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -90,8 +89,7 @@ func (d *drafter) runnable() bool {
 }
 
 func (d *drafter) owns(address string) bool {
-	typ, prefix := facts.TypeOf(address), strings.TrimSuffix(scenario.ProviderName(d.Provider), "-beta")
-	return typ == prefix || strings.HasPrefix(typ, prefix+"_")
+	return scenario.Owns(d.Provider, scenario.ResourceType(address))
 }
 
 // aim points the symptom at a block that the configuration has. A type that a
@@ -101,12 +99,12 @@ func (d *drafter) aim() {
 	if slices.Contains(declared, d.Symptom.Address) {
 		return
 	}
-	types := []string{facts.TypeOf(d.Symptom.Address)}
+	types := []string{scenario.ResourceType(d.Symptom.Address)}
 	if !strings.Contains(d.Symptom.Address, ".") {
 		types = append(types, d.Resources...)
 	}
 	for _, typ := range types {
-		if i := slices.IndexFunc(declared, func(address string) bool { return facts.TypeOf(address) == typ }); i >= 0 {
+		if i := slices.IndexFunc(declared, func(address string) bool { return scenario.ResourceType(address) == typ }); i >= 0 {
 			d.Symptom.Address = declared[i]
 			return
 		}
@@ -117,7 +115,7 @@ func (d *drafter) candidate(s story, values map[string]map[string]string) Candid
 	c := Candidate{
 		Scenario: scenario.Scenario{Format: scenario.Format, Provider: d.Provider, Symptom: d.Symptom},
 		Values:   values,
-		Guessed:  s.guessed || d.rebuilt || d.Steps.Outside || d.assertionIsRead(),
+		Guessed:  s.guessed || d.rebuilt || d.Steps.Outside || d.assertionIsRead() || d.otherInputs(),
 	}
 	c.Scenario.Symptom.Kind = cmp.Or(s.kind, d.Symptom.Kind)
 	tree, treeNotes := d.tree()
@@ -141,39 +139,3 @@ func (d *drafter) assertionIsRead() bool {
 	_, read := d.Places["assertion"]
 	return read && strings.Contains(d.Symptom.Assertion, " != ")
 }
-
-// values prefers what a plan leads to over what it starts from.
-func (d *drafter) values() map[string]map[string]string {
-	values := map[string]map[string]string{}
-	note := func(address, path, value string) {
-		if value != "" && values[address][path] == "" && isExpression(value) {
-			if values[address] == nil {
-				values[address] = map[string]string{}
-			}
-			values[address][path] = value
-		}
-	}
-	for _, c := range d.Changes {
-		address := d.config().resolve(c.Address)
-		c.Walk(func(path string, diff facts.Diff) bool {
-			note(address, path, cmp.Or(diff.After, diff.Before))
-			return true
-		})
-	}
-	// The prose, or a comment beside it, may give the value of what the configuration leaves open.
-	c := d.config()
-	for _, s := range c.sites("") {
-		if s.value == nil || len(s.value.Variables()) == 0 || values[s.owner][s.path] != "" {
-			continue
-		}
-		rest, _, _ := strings.Cut(string(c[s.whole.End.Byte:]), "\n")
-		value := cmp.Or(d.Settings[s.path], d.Settings[strings.TrimPrefix(c.text(s.value.Range()), "var.")])
-		if m := valueInComment.FindStringSubmatch(rest); m != nil {
-			value = m[1]
-		}
-		note(s.owner, s.path, value)
-	}
-	return values
-}
-
-var valueInComment = regexp.MustCompile(`^\s*(?:#|//) *(?:e\.g\.|default|value|is|=|:| )*("[^"]*"|\d+|true|false|\[.*\])\s*$`)

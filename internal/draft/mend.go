@@ -11,6 +11,7 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/facts"
 	"github.com/reprodesk/reprodesk/internal/hcledit"
+	"github.com/reprodesk/reprodesk/internal/prose"
 )
 
 // maxMends bounds the parses of one snippet.
@@ -196,10 +197,8 @@ func lex(text string) hclsyntax.Tokens {
 	return tokens
 }
 
+// excerpt returns the start of a text's first line, fit to stand between backticks.
 func excerpt(text string) string {
-	text, _, _ = strings.Cut(strings.TrimSpace(text), "\n")
-	if runes := []rune(strings.Join(strings.Fields(strings.ReplaceAll(text, "`", "")), " ")); len(runes) > 60 {
-		return string(runes[:59]) + "…"
-	}
-	return strings.Join(strings.Fields(strings.ReplaceAll(text, "`", "")), " ")
+	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	return prose.Clip(strings.ReplaceAll(line, "`", ""), 60)
 }

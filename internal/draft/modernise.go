@@ -1,6 +1,7 @@
 package draft
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,8 +16,8 @@ import (
 var outdated = []rewrite{
 	{regexp.MustCompile(`(?s)(variable +"[^"]+" *\{[^{}]*?\btype *= *)"(string|list|map)"`), "$1$2", "A variable's type was unquoted, as Terraform 0.12 and later want it."},
 	{regexp.MustCompile(`(?m)^(\s*(?:tags|triggers|keepers|vars|labels|request_headers)) *\{`), "$1 = {", "A map that was written as a block got its `=`, as Terraform 0.12 and later want it."},
+	{regexp.MustCompile(`(?s)(variable +"?[\w-]+"? *\{[^{}]*?\bdefault) *\{`), "$1 = {", "A map that was written as a block got its `=`, as Terraform 0.12 and later want it."},
 	{regexp.MustCompile(`\[ *"\$\{([\w.]+\.\*\.\w+)\}" *\]`), "$1", "The brackets around a list were removed, as Terraform 0.12 and later want it."},
-	{regexp.MustCompile(`(\$\{|= *)list\(("[^()]*)\)`), "$1[$2]", "`list(…)`, which Terraform no longer has, was written with brackets."},
 	{oneLabel, `$1 "example" {`, "A block with no name was named `example`."},
 }
 
@@ -29,7 +30,71 @@ func (d *drafter) modernise(c config) config {
 			d.note("%s", row.note)
 		}
 	}
-	return d.quoteBareWords(c)
+	return d.quoteBareWords(d.unquoteReferences(d.replaceConstructors(c)))
+}
+
+// replaceConstructors writes list(…) and map(…), which the engine no longer has, with brackets and braces.
+func (d *drafter) replaceConstructors(c config) config {
+	for range maxMends {
+		call := c.constructor()
+		if call == nil {
+			break
+		}
+		var parts []string
+		for i, arg := range call.Args {
+			switch text := c.text(arg.Range()); {
+			case call.Name == "list":
+				parts = append(parts, text)
+			case i%2 == 1:
+				key := c.text(call.Args[i-1].Range())
+				if !strings.HasPrefix(key, `"`) {
+					key = "(" + key + ")"
+				}
+				parts = append(parts, key+" = "+text)
+			}
+		}
+		form := map[string]string{"list": "[%s]", "map": "{ %s }"}[call.Name]
+		edited := c.replace(call.Range(), fmt.Sprintf(form, strings.Join(parts, ", ")))
+		if edited == c {
+			break
+		}
+		c = edited
+		d.note("`%s(…)`, which Terraform no longer has, was written with brackets or braces.", call.Name)
+	}
+	return c
+}
+
+// constructor returns the first call of list or map that is no type, or nil.
+func (c config) constructor() (found *hclsyntax.FunctionCallExpr) {
+	if !strings.Contains(string(c), "list(") && !strings.Contains(string(c), "map(") {
+		return nil
+	}
+	for _, s := range c.sites("") {
+		if s.value == nil || strings.HasPrefix(s.owner, "var.") {
+			continue
+		}
+		_ = hclsyntax.VisitAll(s.value, func(n hclsyntax.Node) hcl.Diagnostics {
+			if call, ok := n.(*hclsyntax.FunctionCallExpr); ok && found == nil && (call.Name == "list" || call.Name == "map") {
+				found = call
+			}
+			return nil
+		})
+	}
+	return found
+}
+
+var (
+	referenceList   = regexp.MustCompile(`\b(?:depends_on|ignore_changes) *= *\[[^\[\]]*"[^\[\]]*\]`)
+	quotedReference = regexp.MustCompile(`"(?:\$\{)?([A-Za-z_][\w.-]*)\}?"`)
+)
+
+// unquoteReferences lets repair and reduction see what depends_on and ignore_changes name.
+func (d *drafter) unquoteReferences(c config) config {
+	edited := c.splice(0, len(c), referenceList.ReplaceAllStringFunc(string(c), func(list string) string { return quotedReference.ReplaceAllString(list, "$1") }))
+	if edited != c {
+		d.note("References were unquoted, as Terraform 0.12 and later want it.")
+	}
+	return edited
 }
 
 // quoteBareWords makes strings or variables of placeholders that parse, such as `name = REDACTED`

@@ -80,7 +80,7 @@ func (d *drafter) mayReplay(owner, path string, diff facts.Diff) bool {
 		return true
 	case !written && (diff.Mark != "-" || diff.Before == "[]" || diff.Before == "{}"):
 		return false
-	case d.fails() || d.Symptom.Kind == scenario.PerpetualDiff:
+	case d.Symptom.Kind.IsFailure() || d.Symptom.Kind == scenario.PerpetualDiff:
 		// Neither can come of an edit by design.
 		return true
 	case d.Symptom.Names(path) || diff.Forces:

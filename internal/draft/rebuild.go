@@ -7,14 +7,15 @@ import (
 	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/facts"
+	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
 // rebuild writes the report's resource where no snippet declares it: from a
 // pasted plan, else from a state dump, else from the prose.
 func (d *drafter) rebuild() {
-	typ := facts.TypeOf(d.Symptom.Address)
+	typ := scenario.ResourceType(d.Symptom.Address)
 	i := slices.IndexFunc(d.Changes, func(c facts.Change) bool {
-		return facts.TypeOf(c.Address) == typ && strings.Contains(c.Address, ".") && body(c.Diffs, planned) != ""
+		return scenario.ResourceType(c.Address) == typ && strings.Contains(c.Address, ".") && body(c.Diffs, planned) != ""
 	})
 	var text config
 	if i >= 0 && d.owns(typ) {
@@ -22,7 +23,7 @@ func (d *drafter) rebuild() {
 		text = d.mend(header(c.Address) + " {\n" + body(c.Diffs, planned) + "}\n")
 		d.note("The report has no block for `%s`, so one was written from its pasted plan. Values that the plan hides are missing.", c.Address)
 	} else if i = slices.IndexFunc(d.Snippets, func(s facts.Snippet) bool {
-		return s.Role == facts.StateDump && slices.ContainsFunc(s.Blocks, func(address string) bool { return facts.TypeOf(address) == typ })
+		return s.Role == facts.StateDump && slices.ContainsFunc(s.Blocks, func(address string) bool { return scenario.ResourceType(address) == typ })
 	}); i >= 0 {
 		text = d.mend(stored.ReplaceAllString(d.Snippets[i].Text, ""))
 		d.note("The report has no block for `%s`, so its state dump was used as one.", typ)

@@ -32,7 +32,7 @@ const (
 
 func (d *drafter) stories() []story {
 	edits := d.edits()
-	if len(edits) == 0 && d.Steps.Edited && (d.fails() || d.Symptom.Kind == scenario.PerpetualDiff || d.Symptom.Kind == scenario.UnexpectedUpdate && len(d.Symptom.Attributes) > 0) {
+	if len(edits) == 0 && d.Steps.Edited && (d.Symptom.Kind.IsFailure() || d.Symptom.Kind == scenario.PerpetualDiff || d.Symptom.Kind == scenario.UnexpectedUpdate && len(d.Symptom.Attributes) > 0) {
 		edits = d.unrelated()
 	}
 	stories := slices.Concat(d.upgrades(edits), d.imports(), d.edited(edits), d.unedited(edits))
@@ -65,10 +65,6 @@ func (d *drafter) otherReadings(edits []edit) []story {
 
 func step(action scenario.Action, c config) scenario.Step {
 	return scenario.Step{Action: action, Files: map[string]string{scenario.MainFile: c.formatted()}}
-}
-
-func (d *drafter) fails() bool {
-	return d.Symptom.Kind == scenario.Error || d.Symptom.Kind == scenario.Crash || d.Symptom.Kind == scenario.InconsistentResult
 }
 
 // inPlan reports whether the symptom is read from a last step that only plans.
@@ -143,17 +139,17 @@ func (d *drafter) unedited(edits []edit) []story {
 			once.weight = asWritten
 		}
 		return []story{once}
-	case d.fails() && d.Steps.Deleted && facts.IsCloud(d.Provider) && c.block(d.Symptom.Address) != nil:
+	case d.Symptom.Kind.IsFailure() && d.Steps.Deleted && facts.IsCloud(d.Provider) && c.block(d.Symptom.Address) != nil:
 		gone := step(scenario.Cloud, c)
 		gone.Cloud = &scenario.CloudChange{Address: d.Symptom.Address, Delete: true}
 		stories = append(stories, story{steps: []scenario.Step{step(scenario.Apply, c), gone, step(scenario.Plan, c)}, weight: statedImport,
 			notes: []string{"The object is deleted in the simulated cloud, as the reporter deleted it outside Terraform."}})
-	case d.fails() && d.Steps.Destroy:
+	case d.Symptom.Kind.IsFailure() && d.Steps.Destroy:
 		stories = append(stories, story{steps: []scenario.Step{step(scenario.Apply, c), step(scenario.Destroy, c)}, weight: statedDestroy})
-	case d.fails() && d.Steps.SecondApply && len(edits) == 0:
+	case d.Symptom.Kind.IsFailure() && d.Steps.SecondApply && len(edits) == 0:
 		twice.weight = asWritten + 1
 	}
-	if stories = append(stories, once); d.fails() || d.Symptom.Kind == scenario.WrongValue && (d.Steps.SecondApply || strings.Contains(d.Symptom.Assertion, "previous.")) {
+	if stories = append(stories, once); d.Symptom.Kind.IsFailure() || d.Symptom.Kind == scenario.WrongValue && (d.Steps.SecondApply || strings.Contains(d.Symptom.Assertion, "previous.")) {
 		stories = append(stories, twice)
 	}
 	for _, other := range d.examples[:min(len(d.examples), 2)] {

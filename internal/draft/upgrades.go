@@ -37,7 +37,7 @@ func (d *drafter) upgrades(edits []edit) []story {
 				weight: weight - float64(i*12+len(stories)), notes: append([]string{from.note}, notes...)})
 		}
 		// An upgrade can force an edit. One that touches what the plan complains of would cause the symptom itself.
-		if len(edits) > 0 && !edits[0].guessed && edits[0].weight > ownValue && i == 0 && (d.fails() || d.leavesSymptomAlone(edits[0])) {
+		if len(edits) > 0 && !edits[0].guessed && edits[0].weight > ownValue && i == 0 && (d.Symptom.Kind.IsFailure() || d.leavesSymptomAlone(edits[0])) {
 			tell(edits[0].before, edits[0].after, edits[0].note)
 		}
 		tell(d.config(), d.config())

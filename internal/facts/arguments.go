@@ -24,10 +24,10 @@ func (r *reader) readArguments(from, to int) {
 	}
 }
 
-// readVariableFile takes a .tfvars file that shares its fence with blocks.
+// readVariableFile takes a .tfvars file, or Terragrunt's inputs, that shares its fence with blocks.
 func (r *reader) readVariableFile(from, to int) {
 	for i := from; i < to-1; i++ {
-		if strings.Contains(r.lines[i].text, "tfvars") && r.lines[i+1].use == unused {
+		if (strings.Contains(r.lines[i].text, "tfvars") || strings.HasPrefix(r.lines[i+1].text, "inputs =")) && r.lines[i+1].use == unused {
 			end := i + 1
 			for end < to && r.lines[end].use == unused {
 				end++

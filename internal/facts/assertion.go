@@ -20,17 +20,17 @@ var (
 	computed = []string{"id", "result"}
 )
 
-// claim is a value that the reporter saw or expected.
-type claim struct {
+// toldValue is a value that the reporter saw or expected.
+type toldValue struct {
 	subject, value string
 	at             sentence
 }
 
 // statedValues returns the first value that was seen and the first that was expected.
-func (r *reader) statedValues(address string) (bad, wanted *claim) {
+func (r *reader) statedValues(address string) (bad, wanted *toldValue) {
 	for _, s := range r.sentences {
 		for _, m := range statement.FindAllStringSubmatch(s.text, 4) {
-			c := claim{r.subject(address, m[1], m[0]), statedValue(m[2]), s}
+			c := toldValue{r.subject(address, m[1], m[0]), statedValue(m[2]), s}
 			if !s.own() || c.subject == "" || c.value == "" || units.MatchString(m[3]) || r.isFleeting(c.value) || r.isInput(m[1], c.value) {
 				continue
 			}
@@ -51,12 +51,12 @@ func (r *reader) statedValues(address string) (bad, wanted *claim) {
 var printedOutput = regexp.MustCompile(`^(\w+) = (-?\d{1,4}|true|false|""|\[\])$`)
 
 // printedValue takes the bad value from the outputs pasted as the actual result, where there is just one.
-func (r *reader) printedValue() *claim {
-	var found []claim
+func (r *reader) printedValue() *toldValue {
+	var found []toldValue
 	for _, l := range r.lines {
 		if (l.section == inActual || l.section == inOutput) && l.place.Post == 0 && l.use == unused && l.fence > 0 && strings.Contains(l.text, " = ") {
 			if m := printedOutput.FindStringSubmatch(l.text); m != nil && len(found) == 0 && slices.Contains(r.declared(), "output."+m[1]) {
-				found = append(found, claim{"output." + m[1], m[2], sentence{place: l.place}})
+				found = append(found, toldValue{"output." + m[1], m[2], sentence{place: l.place}})
 			} else {
 				return nil
 			}
@@ -92,7 +92,7 @@ func (r *reader) followsFromConfig(value string, badNamed bool) bool {
 	return !badNamed && (!strings.HasPrefix(value, `"`) || value == `""`)
 }
 
-func (r *reader) assert(c claim, operator string) {
+func (r *reader) assert(c toldValue, operator string) {
 	switch {
 	case c.value == "empty" || c.value == "[]" || c.value == "{}":
 		r.Symptom.Assertion = "(" + c.subject + " == null ? 0 : length(" + c.subject + ")) " + operator + " 0"
@@ -133,7 +133,7 @@ func (r *reader) subject(address, word, context string) string {
 	case strings.Contains(word, ".") || r.owns(word) || !strings.Contains(address, ".") || slices.Contains(keywords, word):
 		return ""
 	// A word that elsewhere begins a command line is a program.
-	case !strings.Contains(word, "_") && !slices.Contains(r.vocabulary, word) && strings.Contains(r.story(), "`"+word+" "):
+	case !strings.Contains(word, "_") && !slices.Contains(r.vocabulary, word) && strings.Contains(r.story(), "`"+word+" ") && !strings.Contains(r.story(), "`"+word+" ="):
 		return ""
 	case slices.Contains(declared, "output."+word) && !strings.Contains(config, address+"."+word):
 		return "output." + word

@@ -1,10 +1,10 @@
 package facts
 
 import (
-	"fmt"
 	"regexp"
 	"strings"
 
+	"github.com/reprodesk/reprodesk/internal/prose"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
@@ -19,7 +19,7 @@ var (
 // describePlan gives a symptom that is no failure its address and attributes.
 func (r *reader) describePlan() {
 	c, pasted := r.symptomChange()
-	if kind := r.Symptom.Kind; pasted && kind != scenario.WrongValue && kind != scenario.IgnoredChange && (c.Action != Create || TypeOf(c.Address) == TypeOf(r.address(""))) {
+	if kind := r.Symptom.Kind; pasted && kind != scenario.WrongValue && kind != scenario.IgnoredChange && (c.Action != Create || scenario.ResourceType(c.Address) == scenario.ResourceType(r.address(""))) {
 		r.Symptom.Address, r.Symptom.Attributes = r.address(c.Address), c.Paths()
 	} else {
 		r.Symptom.Address, pasted = r.address(""), false
@@ -115,11 +115,7 @@ func (r *reader) readSecondBugs(primary *failure) {
 		if primary != nil && (f.kind == primary.kind && f.kind != scenario.Error || f.signature == primary.signature) || f.signature == "" || len(r.SecondBugs) >= 5 {
 			continue
 		}
-		summary := strings.Join(strings.Fields(f.Summary), " ")
-		if runes := []rune(summary); len(runes) > 120 {
-			summary = string(runes[:119]) + "…"
-		}
-		r.SecondBugs = appendNew(r.SecondBugs, fmt.Sprintf("The thread also pastes another failure: %s", summary))
+		r.SecondBugs = appendNew(r.SecondBugs, "The thread also pastes another failure: "+prose.Clip(f.Summary, 120))
 	}
 	for _, s := range r.sentences {
 		if at := another.FindStringIndex(s.text); at != nil && len(r.SecondBugs) < 5 && len(r.namesIn(s.text[at[1]:], false)) > 0 {

@@ -12,7 +12,7 @@ var (
 	// Colour codes, also where the escape byte was lost or replaced in pasting.
 	colour       = regexp.MustCompile(`(?:\x1b|\x{fffd}|←|\^\[|␛)\[[\d;]*[mK]|\[\d{1,2}(?:;\d{1,2})*m`)
 	severityLine = regexp.MustCompile(`^(Error|Warning): +(\S.*)$`)
-	withLine     = regexp.MustCompile(`^with ((?:[\w-]+(?:\[[^\]]*\])?\.)+[\w-]+(?:\[.*\])?|provider\[.*\](?:\.\w+)?),?$`)
+	withLine     = regexp.MustCompile(`^with ((?:[\w-]+(?:\[[^\]]*\])?\.)+[\w-]+(?:\[.*\])?|provider\[.*\](?:\.\w+)?)(?: \(\S+\))?,?$`)
 	onLine       = regexp.MustCompile(`^on (.+?) line (\d+)(?:, in (?:(resource|data|ephemeral) "([^"]+)" "([^"]+)"|.*))?:$`)
 	sourceLine   = regexp.MustCompile(`^\d+:( |$)|^\(source code not available\)|^[├|│]`)
 	// afterOutput matches what follows a diagnostic that has no box to end it.

@@ -5,11 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
-	"github.com/reprodesk/reprodesk/internal/hcledit"
 )
 
 const maxEdits = 12
@@ -71,6 +66,22 @@ func (r *reader) readEdits() {
 					}
 				}
 			}
+		}
+		r.readContrary(s)
+	}
+}
+
+// doing marks a sentence in which the reporter tells of their own deed.
+var doing = words(`(i|we)( \w+)? (set|made|make|put|gave|give|pass(ed)?|tried|went|used?)`)
+
+// readContrary takes a value that the reporter gave an argument, and the configuration lacks, for an edit.
+func (r *reader) readContrary(s sentence) {
+	if !s.tells() || !doing.MatchString(s.text) || works.MatchString(s.text) {
+		return
+	}
+	for _, n := range r.namesIn(s.text, false) {
+		if m := valueAfter.FindStringSubmatch(s.text[n.to:]); m != nil && r.contradicts(n.name, expression(m[1])) {
+			r.addEdit(Edit{Verb: Set, Name: n.name, To: expression(m[1]), Place: s.place})
 		}
 	}
 }
@@ -168,29 +179,3 @@ func (r *reader) addEdit(e Edit) {
 		r.Edits[i] = e
 	}
 }
-
-// vague are words that stand where a value could.
-var vague = []string{"a", "an", "the", "any", "some", "another", "something", "anything", "one", "be", "its", "it", "other", "new", "include", "use", "match", "see"}
-
-// expression writes a value from prose as HCL, or returns "" for what is no value.
-func expression(text string) string {
-	text = strings.TrimSpace(strings.Trim(text, "`"))
-	if name, value, ok := strings.Cut(text, "="); ok && hclsyntax.ValidIdentifier(strings.TrimSpace(name)) {
-		text = strings.TrimSpace(value)
-	}
-	if lower := strings.ToLower(text); lower == "true" || lower == "false" || lower == "null" {
-		return lower
-	} else if text == "" || slices.Contains(vague, lower) {
-		return ""
-	}
-	if strings.Count(text, "[")+strings.Count(text, "{")+strings.Count(text, "(") > maxDepth {
-		return ""
-	}
-	expr, diagnostics := hclsyntax.ParseExpression([]byte(text), "", hcl.InitialPos)
-	if !diagnostics.HasErrors() && len(expr.Variables()) == 0 && (strings.ContainsAny(text[:1], `"[{`) || plainNumber.MatchString(text)) {
-		return text
-	}
-	return hcledit.Quote(strings.Trim(text, `"'`))
-}
-
-var plainNumber = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d+)?$`)

@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"encoding/json"
 	"regexp"
 	"strings"
 
@@ -51,6 +52,7 @@ func (r *reader) fail(f failure) {
 func (r *reader) readFailures() {
 	r.runs(func(from, to int) {
 		r.readPanics(from, to)
+		r.readJSONLog(from, to)
 		for i := from; i < to; i++ {
 			if l := r.lines[i]; strings.Contains(l.text, ": ") && strings.ContainsAny(l.text, "*•") {
 				if m := oldError.FindStringSubmatch(l.text); m != nil && !counted.MatchString(m[2]) && (l.fence > 0 || len(r.failures) > 0 || l.section == inActual || l.section == inOutput) {
@@ -93,6 +95,26 @@ func (r *reader) readPanics(from, to int) {
 			}
 		}
 		i = end - 1
+	}
+}
+
+// readJSONLog reads the errors in the output of -json, which is also how hosted runs show their logs.
+func (r *reader) readJSONLog(from, to int) {
+	for i := from; i < to; i++ {
+		l := r.lines[i]
+		if !strings.HasPrefix(strings.TrimSpace(l.text), `{"@`) {
+			continue
+		}
+		var entry struct {
+			Diagnostic struct{ Severity, Summary, Detail, Address string }
+		}
+		if json.Unmarshal([]byte(l.text), &entry) != nil || entry.Diagnostic.Severity != "error" {
+			r.take(i, i+1, output)
+			continue
+		}
+		d := entry.Diagnostic
+		r.addDiagnostic(record.Diagnostic{Summary: d.Summary, Detail: d.Detail, Address: d.Address}, l)
+		r.paste(i, i+1)
 	}
 }
 

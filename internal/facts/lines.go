@@ -37,12 +37,11 @@ type line struct {
 }
 
 var (
-	fenceLine = regexp.MustCompile("^\\s*(?:`{3,}|~{3,}\\s*$|<pre>(?:<code>)?|(?:</code>)?</pre>)")
+	// fenceLine knows Markdown's fences, HTML's, Jira's and a forum's.
+	fenceLine = regexp.MustCompile("^\\s*(?:`{3,}|~{3,}[\\w ]*$|<pre>(?:<code>)?|(?:</code>)?</pre>|\\{(?:code|noformat)(?::[^}]*)?\\}|\\[/?code\\])")
 	language  = regexp.MustCompile(`^\s*[\w+-]*\s*$`)
 	htmlTag   = regexp.MustCompile(`(?i)</?(?:details|summary|p|br|b|code|strong|div)(?: [^>]{0,80})?/?>`)
 	logLine   = regexp.MustCompile(`^\S*\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d\S* +\[(?:TRACE|DEBUG|INFO|WARN)\]`)
-	// stamp is what CI systems put before each line of output.
-	stamp = regexp.MustCompile(`^\[?\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d[\d.]*Z\]? `)
 	// inlineBlock finds a block that begins in the middle of a line.
 	inlineBlock = regexp.MustCompile("[\\pL.:,}`] *(`*)((?:(?:resource|data) +\"\\w+\"|provider|variable|output) +\"[\\w-]+\" *\\{)")
 )
@@ -67,6 +66,7 @@ func splitLines(t thread.Thread) []line {
 // splitter follows fences more loosely than Markdown does, as reporters write them.
 type splitter struct {
 	lines  []line
+	margin margin
 	fences int
 	// open is set inside a fence, hidden inside an HTML comment.
 	open, hidden bool
@@ -74,12 +74,10 @@ type splitter struct {
 
 func (s *splitter) add(text string, at thread.Place) {
 	text = strings.TrimRight(uncolour(text), " \t")
-	if strings.Contains(text[:min(len(text), 24)], ":") {
-		if logLine.MatchString(text[:min(len(text), 64)]) && !strings.Contains(text, "panic: ") {
-			return
-		}
-		text = text[len(stamp.FindString(text[:min(len(text), 40)])):]
+	if strings.Contains(text[:min(len(text), 24)], ":") && logLine.MatchString(text[:min(len(text), 64)]) && !strings.Contains(text, "panic: ") {
+		return
 	}
+	text = s.margin.strip(text)
 	if s.open && strings.HasPrefix(text, "##") && sectionOf(text) != noSection {
 		s.open = false
 	}
@@ -145,7 +143,7 @@ func (s *splitter) unmark(text string, at thread.Place) string {
 	if strings.Contains(text, "&quot;") || strings.Contains(text, "&gt;") || strings.Contains(text, "&#") {
 		text = html.UnescapeString(text)
 	}
-	if quoted, ok := strings.CutPrefix(text, ">"); ok {
+	if quoted, ok := strings.CutPrefix(strings.TrimLeft(text, " "), ">"); ok {
 		// In a comment, a quotation repeats an earlier post.
 		if at.Post > 0 {
 			return ""

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/reprodesk/reprodesk/internal/prose"
 )
 
 const maxVocabulary = 400
@@ -12,7 +14,6 @@ var (
 	assigned      = regexp.MustCompile(`(?m)(?:^|[{,])[ \t#/+-]*(?:dynamic +|variable +)?"?([A-Za-z_][\w-]*)"? *(?:=[^=>]|\{)|\b(?:var|local)\.(\w+)`)
 	ticked        = regexp.MustCompile("`([a-z][a-z0-9_]*)(?: *=[^`]*)?`")
 	settingsBlock = regexp.MustCompile(`(?s)\b(terraform|provider "\w+") *\{.*?\n\}`)
-	setting       = regexp.MustCompile("\\b([a-z]\\w*) ?= ?(\"[^\"]*\"|\\[[^\\]]*\\]|-?\\d+\\b|true|false)|`([a-z]\\w*)` (?:is |was )?set to " + stated)
 	// keywords holds the words of the language itself, which are no provider's arguments.
 	keywords = []string{"terraform", "required_providers", "required_version", "locals", "features", "lifecycle", "provider", "default", "true", "false", "null",
 		"plan", "apply", "init", "destroy", "import", "refresh", "resource", "data", "output", "module", "depends_on", "for_each", "ignore_changes"}
@@ -46,15 +47,7 @@ func (r *reader) readNamed() {
 		if !s.own() || s.section == inReferences || s.section == inResources || s.section == inVersions || s.section == inWorkaround {
 			continue
 		}
-		for _, m := range setting.FindAllStringSubmatch(s.text, 8) {
-			name, value := m[1]+m[3], expression(m[2]+m[4])
-			if _, seen := r.Settings[name]; !seen && value != "" && s.tells() && len(r.Settings) < maxPasted && !slices.Contains(keywords, name) && !conditional.MatchString(s.text) {
-				if r.Settings == nil {
-					r.Settings = map[string]string{}
-				}
-				r.Settings[name] = value
-			}
-		}
+		r.readSettings(s)
 		for _, n := range r.namesIn(s.text, false) {
 			if len(r.Named) < maxPasted {
 				r.Named = appendNew(r.Named, n.name)
@@ -90,7 +83,7 @@ func (r *reader) namesIn(text string, loose bool) []nameAt {
 			add(name, at[0], at[1])
 		}
 	}
-	lower := asciiLower(text)
+	lower := prose.Lower(text)
 	for _, name := range r.vocabulary {
 		spelt := strings.ReplaceAll(strings.TrimPrefix(strings.TrimSuffix(strings.ToLower(name), "_enabled"), "enable_"), "_", " ")
 		if at := wordIndex(lower, spelt); at >= 0 && !slices.Contains(conjunctions, spelt) && (!slices.Contains(everyday, spelt) || loose && len(found) == 0) {
@@ -134,15 +127,4 @@ func wordIndex(text, word string) int {
 		}
 	}
 	return -1
-}
-
-// asciiLower keeps every offset, which strings.ToLower does not.
-func asciiLower(text string) string {
-	lower := []byte(text)
-	for i, c := range lower {
-		if c >= 'A' && c <= 'Z' {
-			lower[i] = c + 'a' - 'A'
-		}
-	}
-	return string(lower)
 }

@@ -1,9 +1,9 @@
 package facts
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/thread"
@@ -61,45 +61,6 @@ func words(alternatives string) *regexp.Regexp {
 	return regexp.MustCompile(`(?i)\b(?:` + alternatives + `)\b`)
 }
 
-// tally adds up weights by key, and remembers the order of first sight so that ties are stable.
-type tally struct {
-	keys   []string
-	weight map[string]float64
-	place  map[string]thread.Place
-}
-
-func (t *tally) add(key string, weight float64, at thread.Place) {
-	if t.weight == nil {
-		t.weight, t.place = map[string]float64{}, map[string]thread.Place{}
-	}
-	if _, seen := t.weight[key]; !seen {
-		t.keys, t.place[key] = append(t.keys, key), at
-	}
-	t.weight[key] += weight
-}
-
-// raise keeps the greatest single weight instead of the sum.
-func (t *tally) raise(key string, weight float64, at thread.Place) {
-	if more := weight - t.weight[key]; more > 0 {
-		t.add(key, more, at)
-		t.place[key] = at
-	}
-}
-
-// ranked returns the keys with a positive weight, the heaviest first.
-func (t *tally) ranked() []string {
-	keys := slices.DeleteFunc(slices.Clone(t.keys), func(key string) bool { return t.weight[key] <= 0 })
-	slices.SortStableFunc(keys, func(a, b string) int { return cmp.Compare(t.weight[b], t.weight[a]) })
-	return keys
-}
-
-func (t *tally) best() string {
-	if keys := t.ranked(); len(keys) > 0 {
-		return keys[0]
-	}
-	return ""
-}
-
 func appendNew[T comparable](list []T, items ...T) []T {
 	for _, item := range items {
 		if !slices.Contains(list, item) {
@@ -107,4 +68,29 @@ func appendNew[T comparable](list []T, items ...T) []T {
 		}
 	}
 	return list
+}
+
+// owns reports whether a resource type is the provider's.
+func (r *reader) owns(typ string) bool { return r.name != "" && scenario.Owns(r.name, typ) }
+
+// config returns the text of the snippets that make the reproduction.
+func (r *reader) config() string {
+	var text strings.Builder
+	for _, s := range r.Snippets {
+		if (s.Role == Reproduction || s.Role == Arguments) && text.Len() < maxSnippetBytes {
+			text.WriteString(s.Text)
+		}
+	}
+	return text.String()
+}
+
+// declared returns the addresses that the reproduction declares.
+func (r *reader) declared() []string {
+	var addresses []string
+	for _, s := range r.Snippets {
+		if s.Role == Reproduction && len(addresses) < maxChanges*5 {
+			addresses = appendNew(addresses, s.Blocks...)
+		}
+	}
+	return addresses
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/thread"
 )
 
@@ -23,7 +24,7 @@ type typeMention struct {
 func (r *reader) typeMentions() []typeMention {
 	var all []typeMention
 	add := func(address, sign string, weight float64, at thread.Place) {
-		if typ := TypeOf(address); typ != "" && typ != "var" && typ != "output" && typ != "module" {
+		if typ := scenario.ResourceType(address); typ != "" && typ != "var" && typ != "output" && typ != "module" {
 			if at.Post > 0 {
 				weight /= 4
 			}
@@ -121,14 +122,14 @@ func (r *reader) story() string {
 // address returns the block of the likeliest resource type, or the bare type.
 // Among several it takes the one that is named, or whose arguments are.
 func (r *reader) address(pasted string) string {
-	typ := TypeOf(pasted)
+	typ := scenario.ResourceType(pasted)
 	if typ == "" && len(r.Resources) > 0 {
 		typ = r.Resources[0]
 	}
 	var blocks tally
 	story, config := r.story(), r.config()
 	for _, address := range r.declared() {
-		if TypeOf(address) != typ || len(blocks.keys) > maxResources {
+		if scenario.ResourceType(address) != typ || len(blocks.keys) > maxResources {
 			continue
 		}
 		name := address[strings.LastIndexByte(address, '.')+1:]

@@ -3,7 +3,6 @@ package facts
 import (
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/thread"
@@ -12,7 +11,7 @@ import (
 // leads lists how the words above a snippet give away its role. The first row that matches wins.
 var leads = []struct {
 	role    Role
-	pattern interface{ MatchString(string) bool }
+	pattern *regexp.Regexp
 }{
 	{Reproduction, words(`(does ?n[o']t|did ?n[o']t|not|no longer|never) work\w*|fails?|failing|repro\w*`)},
 	{Workaround, words(`work(ed|ing|s)?[ -]?arounds?|g[eo]t(ting|s)? around|(to|can|could) (avoid|fix|solve|mitigate)|(fixed|solved|resolved) (it|this|by)|for now|in the meantime|` +
@@ -63,7 +62,7 @@ func (r *reader) assignRoles() {
 
 func (r *reader) reproducingPost() int {
 	for i, s := range r.Snippets {
-		if !slices.ContainsFunc(s.Blocks, func(address string) bool { return r.owns(TypeOf(address)) }) {
+		if !slices.ContainsFunc(s.Blocks, func(address string) bool { return r.owns(scenario.ResourceType(address)) }) {
 			continue
 		}
 		// The template's own place for the configuration outweighs a stray word above it.
@@ -106,37 +105,4 @@ func comparePlaces(a, b thread.Place) int {
 		return a.Post - b.Post
 	}
 	return a.Line - b.Line
-}
-
-// TypeOf returns the resource type in an address.
-func TypeOf(address string) string {
-	return scenario.Symptom{Address: strings.TrimPrefix(address, "ephemeral.")}.ResourceType()
-}
-
-// owns reports whether a resource type is the provider's.
-func (r *reader) owns(typ string) bool {
-	prefix := strings.TrimSuffix(r.name, "-beta")
-	return prefix != "" && (typ == prefix || strings.HasPrefix(typ, prefix+"_"))
-}
-
-// config returns the text of the snippets that make the reproduction.
-func (r *reader) config() string {
-	var text strings.Builder
-	for _, s := range r.Snippets {
-		if (s.Role == Reproduction || s.Role == Arguments) && text.Len() < maxSnippetBytes {
-			text.WriteString(s.Text)
-		}
-	}
-	return text.String()
-}
-
-// declared returns the addresses that the reproduction declares.
-func (r *reader) declared() []string {
-	var addresses []string
-	for _, s := range r.Snippets {
-		if s.Role == Reproduction && len(addresses) < maxChanges*5 {
-			addresses = appendNew(addresses, s.Blocks...)
-		}
-	}
-	return addresses
 }

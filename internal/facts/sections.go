@@ -3,6 +3,7 @@ package facts
 import (
 	"regexp"
 	"strings"
+	"unicode"
 )
 
 // section is the part of an issue template that a line stands in.
@@ -43,7 +44,7 @@ var headings = []struct {
 	{inConfig, `(sample |example |minimal )?((terraform|opentofu) )?(config(uration)?|code)( files?)?|example|sample program`},
 	{inOutput, `(relevant )?(debug|panic|error|log|crash|plan)( output| panic)*( output| logging| logs?| messages?)( snippet)?|logs?|output`},
 	{inExpected, `expected( behaviou?r| results?| output| outcome)?|what (should have happened|did you expect.*|i expected)`},
-	{inActual, `(actual|current|observed)( behaviou?r| results?| output| outcome)?|(describe )?what (actually )?(happened|happens)|describe the bug|(the )?problem|bug description`},
+	{inActual, `(actual|current|observed)( behaviou?r| results?| output| outcome)?|(describe )?what (actually )?(happened|happens)|what went wrong|(what i )?(got|get)|describe the bug|(the )?problem|bug description`},
 	{inSteps, `(steps|how) to reproduce.*|to reproduce|repro(duction)?( steps)?|steps`},
 	{inWorkaround, `(possible |current |temporary |known )?work ?arounds?`},
 	{inReferences, `references?|related( issues)?`},
@@ -68,10 +69,15 @@ func sectionOf(text string) section {
 	} else if ok {
 		return inOutput
 	}
+	if len(text) > 4 && text[0] == 'h' && text[2:4] == ". " { // Jira's "h3. "
+		text = text[4:]
+	}
 	if len(text) > 90 || len(text) < 3 || strings.ContainsAny(text, `={}"0123456789`) {
 		return noSection
 	}
-	name := strings.Join(strings.Fields(headingMarks.Replace(strings.ToLower(text))), " ")
+	// Templates like to open a heading with an emoji.
+	name := strings.TrimLeftFunc(headingMarks.Replace(strings.ToLower(text)), func(c rune) bool { return c == ' ' || c > unicode.MaxLatin1 && !unicode.IsLetter(c) })
+	name = strings.Join(strings.Fields(name), " ")
 	for i, pattern := range headingPatterns {
 		if pattern.MatchString(name) {
 			return headings[i].section

@@ -13,7 +13,7 @@ var (
 	idle = words(`wait\w*|look\w*|check\w*|inspect\w*|observ\w+|not(e|ice)|see|compar\w+|verif\w+|confirm\w*|read|open|print|show|output|succe\w+|works?|fine|clean|ok|init|import\w*|` +
 		`without|nothing|no (edits?|changes?)|same|again|repeat|it is|fails?|errors?|portal|console|state|will|should|once more|done|auth\w*`)
 	// valueAfter is a value right after an argument's name, with or without a sign between.
-	valueAfter = regexp.MustCompile("^`?(?: *= *| (?:at |as |to |set to |of )?)(\"[^\"]*\"|\\[[^\\]]*\\]|`[^`]+`|-?\\d+\\b|true|false|null)")
+	valueAfter = regexp.MustCompile("^`?(?: *= *| (?:at |as |to |set to |of )?)(\"[^\"]*\"|\\[[^\\]]*\\]|`[^`]+`|-?\\d+\\b|true|false|null|zero\\b)")
 	lacking    = regexp.MustCompile("(?i)\\b(without|with no)( \\w+){0,3} `?$")
 )
 
@@ -80,47 +80,4 @@ func (r *reader) settingsIn(clause string, s sentence, first bool) []Edit {
 		edits = append(edits, e)
 	}
 	return edits
-}
-
-// remarks lists what a comment beside an argument can say of an edit to it.
-var remarks = []struct {
-	verb Verb
-	// earlier is set where the value in the remark is the one before the edit.
-	earlier bool
-	pattern *regexp.Regexp
-}{
-	{Set, true, regexp.MustCompile(`(?i)\b(?:was|previously|before|originally|used to be|(?:chang|rais|lower|updat)ed from):? ` + stated)},
-	{Set, false, regexp.MustCompile(`(?i)(?:\b(?:chang|set|switch|updat|flip)\w*(?: this| it| me)? to|\bthen|\blater|->) ` + stated)},
-	{Remove, false, regexp.MustCompile(`(?i)^\W*(?:then )?(?:remov|delet|dropp?|comment)(?:e|ed)?\b(?: (?:this|me|out|it|for|in|on|to|later|after)\b|\W*$)()`)},
-	{Add, false, regexp.MustCompile(`(?i)^\W*(?:(?:newly |just |then )?add(?:ed)?\b(?: (?:this|me|later|in|for|on|after)\b|\W*$)|new\W*$)()`)},
-}
-
-var remarked = regexp.MustCompile(`^\s*(\w+) *(?:= *(?:"[^"]*"|[^"#/])+|\{ *)(?:#|//) *(.+)$`)
-
-func (r *reader) readRemarks() {
-	for _, s := range r.Snippets {
-		if s.Role != Reproduction {
-			continue
-		}
-		for text := range strings.Lines(settingsBlock.ReplaceAllString(s.Text, "")) {
-			if !strings.ContainsAny(text, "#/") || len(text) > maxSentenceBytes {
-				continue
-			}
-			if m := remarked.FindStringSubmatch(strings.TrimSuffix(text, "\n")); m != nil {
-				r.addRemark(Edit{Name: m[1], Place: s.Place}, m[2])
-			}
-		}
-	}
-}
-
-func (r *reader) addRemark(e Edit, remark string) {
-	for _, row := range remarks {
-		if m := row.pattern.FindStringSubmatch(remark); m != nil {
-			if e.Verb, e.To = row.verb, expression(m[1]); row.earlier {
-				e.From, e.To = e.To, ""
-			}
-			r.addEdit(e)
-			return
-		}
-	}
 }

@@ -31,6 +31,9 @@ func StartsBlock(line string) bool {
 
 func (r *reader) readSnippets() {
 	r.runs(func(from, to int) {
+		if r.readJSONConfig(from, to) {
+			return
+		}
 		found, last := false, -1
 		for i := from; i < to; i++ {
 			m := r.blockAt(i, to)

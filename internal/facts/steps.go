@@ -1,12 +1,10 @@
 package facts
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/reprodesk/reprodesk/internal/hcledit"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
@@ -39,36 +37,6 @@ func (r *reader) did(pattern *regexp.Regexp) bool {
 	return slices.ContainsFunc(r.sentences, func(s sentence) bool {
 		return s.tells() && pattern.MatchString(s.text) && !hypothetical.MatchString(s.text) && !conditional.MatchString(s.text)
 	})
-}
-
-var varFlag = regexp.MustCompile(`-var[ =]['"]?(\w+)=("[^"]*"|[^\s'"\x60]+)`)
-
-// readVariables takes the values on the reporter's command lines. A second value for a variable is an edit.
-func (r *reader) readVariables() {
-	ranPlain := false
-	for _, l := range r.lines {
-		if l.place.Post > 0 || l.section == inWorkaround || len(r.Variables) > maxPasted {
-			continue
-		}
-		if !strings.Contains(l.text, "-var") {
-			ranPlain = ranPlain || l.section == inSteps && strings.Contains(l.text, "apply")
-			continue
-		}
-		for _, m := range varFlag.FindAllStringSubmatch(l.text, 8) {
-			text := strings.TrimRight(m[2], ",.")
-			value := cmp.Or(expression(text), hcledit.Quote(text))
-			if first, seen := r.Variables[m[1]]; seen && first != value {
-				r.addEdit(Edit{Verb: Set, Name: m[1], From: first, To: value, Place: l.place})
-			} else if !seen && ranPlain && l.section == inSteps {
-				r.addEdit(Edit{Verb: Set, Name: m[1], To: value, Place: l.place})
-			} else if !seen {
-				if r.Variables == nil {
-					r.Variables = map[string]string{}
-				}
-				r.Variables[m[1]] = value
-			}
-		}
-	}
 }
 
 func (r *reader) readSteps() {

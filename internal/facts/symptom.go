@@ -60,10 +60,9 @@ func (r *reader) readSymptom() {
 			r.OtherKinds = append(r.OtherKinds, scenario.Kind(kind))
 		}
 	}
-	switch r.Symptom.Kind {
-	case scenario.Error, scenario.Crash, scenario.InconsistentResult:
+	if r.Symptom.Kind.IsFailure() {
 		r.describeFailure(primary)
-	default:
+	} else {
 		primary = nil
 		r.describePlan()
 	}
@@ -94,7 +93,7 @@ func (r *reader) primaryFailure() *failure {
 			weight = failureWeights[scenario.Error] - 1
 		}
 		weight *= r.trust(f.at)
-		if f.Address != "" && !r.owns(TypeOf(f.Address)) {
+		if f.Address != "" && !r.owns(scenario.ResourceType(f.Address)) {
 			weight *= 0.98
 		}
 		return weight
@@ -163,7 +162,7 @@ func (r *reader) symptomChange() (Change, bool) {
 	var best Change
 	rank := func(c Change) int {
 		score := map[Action]int{Replace: 6, Update: 4, Create: 1, Delete: 1, Drift: 1}[c.Action]
-		if i := slices.Index(r.Resources, TypeOf(c.Address)); score > 1 && i == 0 {
+		if i := slices.Index(r.Resources, scenario.ResourceType(c.Address)); score > 1 && i == 0 {
 			score += 4
 		} else if score > 1 && i < 0 && c.Address != "" {
 			score -= 2

@@ -19,6 +19,7 @@ func TestHeadings(t *testing.T) {
 		"Debug Output/Panic Output": inOutput, "Relevant Error/Panic Output Snippet": inOutput, "Log output": inOutput,
 		"EXPECTED BEHAVIOUR": inExpected, "What happened?": inActual, "Describe what happened": inActual, "Steps to Reproduce": inSteps,
 		"Workaround": inWorkaround, "References": inReferences, "Important Factoids": inOther,
+		"h3. Environment": inVersions, "## 💥 What went wrong": inActual, "**Got:**": inActual,
 		"the version that we run": noSection, "version = 3": noSection,
 	}
 	var seen []section

@@ -173,6 +173,9 @@ func (r *reader) proseVersions(signs *versionSigns) {
 	}
 }
 
+// belowOne are the official providers whose releases are numbered like the engine's old ones.
+var belowOne = []string{"time", "tfe"}
+
 // plausible weeds out numbers with no product named that are values in the
 // configuration, or far from the version in the template's field.
 func (r *reader) plausible(m mention, s sentence, signs *versionSigns) bool {
@@ -180,7 +183,7 @@ func (r *reader) plausible(m mention, s sentence, signs *versionSigns) bool {
 		gap := version.Major(known) - version.Major(strings.Replace(m.version, ".x", ".0", 1))
 		return gap >= 0 && gap <= 2 && (m.whole || upgrading.MatchString(s.text) || m.standing == good)
 	}
-	return m.whole && (!engineLike(m.version) || signs.engine.best() != "" || r.name == "time" || r.Pulumi != nil) || strings.Contains(strings.ToLower(s.text), "provider")
+	return m.whole && (!engineLike(m.version) || signs.engine.best() != "" || slices.Contains(belowOne, r.name) || r.Pulumi != nil) || strings.Contains(strings.ToLower(s.text), "provider")
 }
 
 // pinnedVersions reads the provider's constraint. Beside it, in comments, may

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/reprodesk/reprodesk/internal/claim"
+	"github.com/reprodesk/reprodesk/internal/prose"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 	"github.com/reprodesk/reprodesk/internal/version"
@@ -46,7 +47,7 @@ type Answer struct {
 func In(in Input, release string) Answer {
 	v, err := version.Parse(release)
 	if err != nil {
-		return Answer{Version: release, Answer: IsUnknown, Sentence: err.Error() + "."}
+		return Answer{Version: release, Answer: IsUnknown, Sentence: prose.Sentence(err.Error())}
 	}
 	k := Know(in)
 	a := k.Briefly(v)

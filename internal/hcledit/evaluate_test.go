@@ -83,6 +83,7 @@ func TestEvaluateHasRoomForWhatPeopleAssert(t *testing.T) {
 		`alltrue([for url in requests[*].url : startswith(url, "https://")])`,
 		`length(sha256(text)) == 64 && can(regex("^a+$", text)) && length(replace(text, "b", "c")) > 0`,
 		`length(regexall("[a-z]", requests[0].body.text)) == 1000`,
+		`lookup({ a = 1 }, "a") == 1 && lookup(tomap({ a = 1 }), "b", null) == null && !can(lookup({}, "a"))`,
 		`hex == "1e99999999" && upper(hex) != hex`,
 		`{ a = 1, "b c" = 2, (hex) = 3 }["b c"] == 2 && "%{for n in [1, 2]}${n}%{endfor}" == "12"`,
 	} {

@@ -4,9 +4,11 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/hex"
+	"errors"
 	"strings"
 	"time"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/tryfunc"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
@@ -28,7 +30,7 @@ var functions = map[string]function.Function{
 
 	"coalesce": stdlib.CoalesceFunc, "compact": stdlib.CompactFunc, "concat": stdlib.ConcatFunc,
 	"contains": stdlib.ContainsFunc, "distinct": stdlib.DistinctFunc, "element": stdlib.ElementFunc,
-	"flatten": stdlib.FlattenFunc, "keys": stdlib.KeysFunc, "length": length, "lookup": stdlib.LookupFunc,
+	"flatten": stdlib.FlattenFunc, "keys": stdlib.KeysFunc, "length": length, "lookup": lookup,
 	"merge": stdlib.MergeFunc, "reverse": stdlib.ReverseListFunc,
 	"setintersection": stdlib.SetIntersectionFunc, "setsubtract": stdlib.SetSubtractFunc, "setunion": stdlib.SetUnionFunc,
 	"slice": stdlib.SliceFunc, "sort": stdlib.SortFunc, "values": stdlib.ValuesFunc,
@@ -115,6 +117,25 @@ var (
 		}
 		return stdlib.Length(args[0])
 	}, cty.DynamicPseudoType)
+
+	// lookup takes a default that is null, or none, as the engine's does and the library's does not.
+	lookup = function.New(&function.Spec{
+		VarParam: &function.Parameter{Type: cty.DynamicPseudoType, AllowNull: true, AllowDynamicType: true},
+		Type:     function.StaticReturnType(cty.DynamicPseudoType),
+		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+			if len(args) != 2 && len(args) != 3 || args[0].IsNull() || args[1].IsNull() || args[1].Type() != cty.String {
+				return cty.NilVal, errors.New("it takes a map, a key and a default")
+			}
+			v, diags := hcl.GetAttr(args[0], args[1].AsString(), nil)
+			switch {
+			case !diags.HasErrors():
+				return v, nil
+			case len(args) == 3:
+				return args[2], nil
+			}
+			return cty.NilVal, diags
+		},
+	})
 
 	replace = define(cty.String, func(args []cty.Value) (cty.Value, error) {
 		if pattern, ok := slashed(args[1].AsString()); ok {

@@ -1,4 +1,4 @@
-// Package prose turns errors and constants into English for people.
+// Package prose shapes text for people: sentences from errors, words from constants, lines from the rest.
 package prose
 
 import (
@@ -27,3 +27,23 @@ func FullStop(text string) string {
 
 // Words spells a constant such as "forced_replacement" with spaces.
 func Words[S ~string](constant S) string { return strings.ReplaceAll(string(constant), "_", " ") }
+
+// Clip puts text on one line of at most so many characters, and marks where it was cut.
+func Clip(text string, most int) string {
+	line := []rune(strings.Join(strings.Fields(text), " "))
+	if len(line) > most {
+		return string(line[:most-1]) + "…"
+	}
+	return string(line)
+}
+
+// Lower puts A to Z in lower case. It keeps every offset, which strings.ToLower does not.
+func Lower(text string) string {
+	lower := []byte(text)
+	for i, c := range lower {
+		if c >= 'A' && c <= 'Z' {
+			lower[i] = c + 'a' - 'A'
+		}
+	}
+	return string(lower)
+}

@@ -23,3 +23,12 @@ func TestSentence(t *testing.T) {
 func TestWords(t *testing.T) {
 	assert.Equal(t, "not a bug report", prose.Words("not_a_bug_report"))
 }
+
+func TestClip(t *testing.T) {
+	assert.Equal(t, "é b c", prose.Clip(" é\n b  c", 5))
+	assert.Equal(t, "é b…", prose.Clip("é b c", 4))
+}
+
+func TestLowerKeepsOffsets(t *testing.T) {
+	assert.Equal(t, "İa", prose.Lower("İA"))
+}

@@ -13,13 +13,15 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+
+	"github.com/reprodesk/reprodesk/internal/prose"
 )
 
 // Config returns src with its secrets replaced, and their kinds, such as
 // "subscription id", each once.
 func Config(src string) (string, []string) {
 	var kinds []string
-	lower := lowerASCII(src)
+	lower := prose.Lower(src)
 	for _, r := range rules {
 		if replaced := r.apply(src, lower); replaced != src {
 			src = replaced
@@ -44,17 +46,6 @@ func JSON(data []byte) []byte {
 		return data
 	}
 	return []byte(Text(string(data)))
-}
-
-// lowerASCII keeps every offset, which strings.ToLower does not.
-func lowerASCII(text string) string {
-	lower := []byte(text)
-	for i, c := range lower {
-		if c >= 'A' && c <= 'Z' {
-			lower[i] = c | 0x20
-		}
-	}
-	return string(lower)
 }
 
 // matches looks only at the lines from each hint on, as far as a secret reaches.

@@ -11,6 +11,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/reprodesk/reprodesk/internal/prose"
 )
 
 // The secrets are put together here, so that no scanner takes this file for a leak.
@@ -52,7 +54,7 @@ func TestEveryRuleHasAnExample(t *testing.T) {
 		t.Run(r.name, func(t *testing.T) {
 			secret := examples[r.name][1]
 			src := fmt.Sprintf(examples[r.name][0], secret)
-			assert.NotContains(t, r.apply(src, lowerASCII(src)), secret)
+			assert.NotContains(t, r.apply(src, prose.Lower(src)), secret)
 
 			got, kinds := Config(src)
 			assert.NotContains(t, got, secret)

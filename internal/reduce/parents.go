@@ -48,7 +48,3 @@ func (r *Reduction) sharedParents() []cut {
 	}
 	return cuts
 }
-
-func refersToItself(top *hcledit.Node) bool {
-	return slices.ContainsFunc(top.Refs(), func(ref hcledit.Ref) bool { return ref.Address == top.Address() })
-}

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/hcledit"
+	"github.com/reprodesk/reprodesk/internal/prose"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
@@ -202,11 +203,4 @@ func lastName(path string) string { return path[strings.LastIndex(path, ".")+1:]
 func join(prefix, name string) string { return strings.TrimPrefix(prefix+"."+name, ".") }
 
 // brief shortens an expression for a sentence.
-func brief(expr string) string {
-	const most = 100
-	runes := []rune(strings.Join(strings.Fields(expr), " "))
-	if len(runes) > most {
-		return string(runes[:most]) + "…"
-	}
-	return string(runes)
-}
+func brief(expr string) string { return prose.Clip(expr, 100) }

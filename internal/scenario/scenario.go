@@ -89,7 +89,7 @@ type Rename struct {
 // Newest stands for a build that is newer than every release, when a variant is chosen.
 const Newest = "9999.0.0"
 
-// Covers reports whether the variant is meant for provider version v.
+// Covers reports whether the variant is meant for a provider version.
 func (v Variant) Covers(release string) bool {
 	return (v.From == "" || !version.Less(release, v.From)) && (v.Before == "" || version.Less(release, v.Before))
 }
@@ -138,6 +138,9 @@ func (s Scenario) Clone() Scenario {
 func (s Step) Clone() Step {
 	s.Files, s.Links = maps.Clone(s.Files), maps.Clone(s.Links)
 	s.Folders, s.Imports = slices.Clone(s.Folders), slices.Clone(s.Imports)
+	if s.Cloud != nil {
+		s.Cloud = &CloudChange{Address: s.Cloud.Address, Set: maps.Clone(s.Cloud.Set), Delete: s.Cloud.Delete}
+	}
 	s.Variants = slices.Clone(s.Variants)
 	for i, v := range s.Variants {
 		s.Variants[i].Files, s.Variants[i].Renames = maps.Clone(v.Files), slices.Clone(v.Renames)

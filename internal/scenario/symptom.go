@@ -51,12 +51,6 @@ type Symptom struct {
 // ResourceType returns the type in the symptom's address.
 func (s Symptom) ResourceType() string { return ResourceType(s.Address) }
 
-// ResourceType returns the type in a resource's or data source's address.
-func ResourceType(address string) string {
-	typ, _, _ := strings.Cut(strings.TrimPrefix(BlockAddress(address), "data."), ".")
-	return typ
-}
-
 // Names reports whether the dotted path is one of the symptom's attributes,
 // lies inside one or holds one.
 func (s Symptom) Names(path string) bool {
@@ -92,29 +86,4 @@ func Overlap(a, b string) bool {
 		a, b = b, a
 	}
 	return a == b || strings.HasPrefix(b, a+".") || strings.HasSuffix(b, "."+a)
-}
-
-// BlockAddress strips modules and instance keys from an address:
-// `module.m["x"].aws_vpc.main[0]` gives "aws_vpc.main".
-func BlockAddress(address string) string {
-	var bare strings.Builder
-	depth, quoted := 0, false
-	for _, r := range address {
-		switch {
-		case r == '"':
-			quoted = !quoted
-		case quoted:
-		case r == '[':
-			depth++
-		case r == ']':
-			depth--
-		case depth == 0:
-			bare.WriteRune(r)
-		}
-	}
-	parts := strings.Split(bare.String(), ".")
-	for len(parts) > 2 && parts[0] == "module" {
-		parts = parts[2:]
-	}
-	return strings.Join(parts, ".")
 }

@@ -6,9 +6,7 @@ import (
 	"io/fs"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/version"
 )
@@ -19,32 +17,6 @@ const (
 	MaxFiles     = 200
 	MaxStepBytes = 4 << 20
 )
-
-// VersionsFile is the file in which a run or an export declares the providers.
-const VersionsFile = "versions.tf"
-
-var providerAddress = regexp.MustCompile(`^[a-z0-9][a-z0-9-]{0,63}/[a-z0-9][a-z0-9-]{0,63}$`)
-
-// ParseProvider returns a provider's address as "namespace/name". It takes a
-// bare name for one of HashiCorp's, and drops a registry's host.
-func ParseProvider(text string) (string, error) {
-	parts := strings.Split(strings.ToLower(strings.TrimSpace(text)), "/")
-	if len(parts) == 3 && strings.Contains(parts[0], ".") {
-		parts = parts[1:]
-	}
-	if len(parts) == 1 {
-		parts = []string{"hashicorp", parts[0]}
-	}
-	parts[len(parts)-1] = strings.TrimPrefix(parts[len(parts)-1], "terraform-provider-")
-	address := strings.Join(parts, "/")
-	if !providerAddress.MatchString(address) {
-		return "", fmt.Errorf("%q is not a provider: write it like hashicorp/random", text)
-	}
-	return address, nil
-}
-
-// ProviderName returns the last part of a provider's address.
-func ProviderName(provider string) string { return path.Base(provider) }
 
 // Validate reports the first reason why s cannot be run.
 func (s Scenario) Validate() error {
@@ -147,23 +119,4 @@ func (s Step) validateTree(files map[string]string) error {
 		}
 	}
 	return nil
-}
-
-// reserved matches what the engine would read as its own, past the checks on .tf files.
-var reserved = regexp.MustCompile(`(?i)^(\.terraform|terraform\.d(/|$)|terraform\.tfstate|versions\.tf$)|^[^/]*(\.tf\.json|\.tofu|\.tofu\.json)$|^([^/]*_)?override\.tf$`)
-
-// CheckPath reports why a step cannot have a file, folder or link of that name.
-func CheckPath(name string) error {
-	if !fs.ValidPath(name) || name == "." || len(name) > 200 || strings.ContainsAny(name, "\\\x00\n") {
-		return fmt.Errorf("%q is not a plain relative path inside the scenario's folder", name)
-	}
-	if reserved.MatchString(name) {
-		return fmt.Errorf("the name %q is kept for the engine and the run: choose another", name)
-	}
-	return nil
-}
-
-// IsConfig reports whether the engine reads the named file as configuration.
-func IsConfig(name string) bool {
-	return strings.HasSuffix(name, ".tf") && !strings.Contains(name, "/")
 }

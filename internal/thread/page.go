@@ -38,6 +38,21 @@ const footer = "Sign up for free to join this conversation"
 // headLines bounds the page's furniture above the first post.
 const headLines = 120
 
+var (
+	loginLine  = regexp.MustCompile(`^` + login + `$`)
+	openedLine = regexp.MustCompile(`^opened ` + when)
+)
+
+// joinOpening makes one line of the reporter's name and "opened on …", which some pages set apart.
+func joinOpening(lines []string) []string {
+	for i := 1; i < min(len(lines), headLines); i++ {
+		if strings.HasPrefix(lines[i], "opened ") && openedLine.MatchString(lines[i]) && loginLine.MatchString(lines[i-1]) {
+			return slices.Replace(lines, i-1, i+1, lines[i-1]+" "+lines[i])
+		}
+	}
+	return lines
+}
+
 func pageAuthor(line string) (string, bool) {
 	if len(line) > 160 || !strings.HasPrefix(line, "[") && !strings.Contains(line, "ed ") {
 		return "", false
@@ -85,6 +100,10 @@ func (t *Thread) readHead(lines []string) []string {
 		_, ok := pageAuthor(line)
 		return ok && line[0] != '[' || line == "Comments"
 	})
+	// Where the body's own line is not known, the first that is belongs to a comment.
+	if first > 0 && slices.ContainsFunc(head[:first], func(line string) bool { return strings.HasSuffix(line, "{") || bodyOpening.MatchString(line) }) {
+		first = 0
+	}
 	if first > 0 {
 		head = head[:first]
 	} else {

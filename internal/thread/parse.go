@@ -48,7 +48,7 @@ func Parse(data []byte) (Thread, error) {
 	case htmlStart.MatchString(head):
 		return Thread{}, errors.New("the file is an HTML page: save the page as text, or use `gh issue view N --json title,body,comments,url`")
 	}
-	lines := strings.Split(text, "\n")
+	lines := joinOpening(strings.Split(text, "\n"))
 	if isMarkdown(lines) {
 		return parseMarkdown(lines), nil
 	}

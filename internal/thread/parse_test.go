@@ -33,6 +33,14 @@ var forms = map[string]struct {
 		"Box is replaced\n\n[reporter]\n\nMy profile:\n\n[default]\nregion = x\n\n[maintainer]\n\nThanks.",
 		Thread{Title: "Box is replaced", Plain: true, Posts: []Post{{Author: "reporter", Text: "My profile:\n\n[default]\nregion = x"}, {Author: "maintainer", Text: "Thanks."}}},
 	},
+	"page with the reporter's name on a line of its own": {
+		"Skip to content\nBox is replaced #7\nOpen\nDescription\nreporter\nopened on Aug 3, 2023 · edited by reporter\nIt goes.\nmaintainer commented on Apr 16, 2024\nFixed.",
+		Thread{Number: 7, Title: "Box is replaced", Plain: true, Posts: []Post{{Author: "reporter", Text: "It goes."}, {Author: "maintainer", Text: "Fixed."}}},
+	},
+	"page that does not say who wrote its body": {
+		"Box is replaced #7\nresource \"a_b\" \"c\" {\n}\nmaintainer commented on Apr 16, 2024\nFixed.",
+		Thread{Number: 7, Title: "Box is replaced", Plain: true, Posts: []Post{{Text: "resource \"a_b\" \"c\" {\n}"}, {Author: "maintainer", Text: "Fixed."}}},
+	},
 	"page with its comments first": {
 		"Box is replaced\n#7\nComments\nreporter\nadded\nbug\n|\nSame here. |\n|\nFixed.\nWhat happened?\nIt goes.",
 		Thread{Number: 7, Title: "Box is replaced", Plain: true, Posts: []Post{{Author: "reporter", Text: "What happened?\nIt goes."}, {Text: "Same here. |"}, {Text: "Fixed."}}},

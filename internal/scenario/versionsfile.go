@@ -28,3 +28,6 @@ func (s Scenario) VersionsTF(providerVersion string) string {
 	out.WriteString("  }\n}\n")
 	return out.String()
 }
+
+// VersionsFile is the file in which a run or an export declares the providers.
+const VersionsFile = "versions.tf"

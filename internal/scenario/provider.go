@@ -1,0 +1,37 @@
+package scenario
+
+import (
+	"fmt"
+	"path"
+	"regexp"
+	"strings"
+)
+
+var providerAddress = regexp.MustCompile(`^[a-z0-9][a-z0-9-]{0,63}/[a-z0-9][a-z0-9-]{0,63}$`)
+
+// ParseProvider returns a provider's address as "namespace/name". It takes a
+// bare name for one of HashiCorp's, and drops a registry's host.
+func ParseProvider(text string) (string, error) {
+	parts := strings.Split(strings.ToLower(strings.TrimSpace(text)), "/")
+	if len(parts) == 3 && strings.Contains(parts[0], ".") {
+		parts = parts[1:]
+	}
+	if len(parts) == 1 {
+		parts = []string{"hashicorp", parts[0]}
+	}
+	parts[len(parts)-1] = strings.TrimPrefix(parts[len(parts)-1], "terraform-provider-")
+	address := strings.Join(parts, "/")
+	if !providerAddress.MatchString(address) {
+		return "", fmt.Errorf("%q is not a provider: write it like hashicorp/random", text)
+	}
+	return address, nil
+}
+
+// ProviderName returns the last part of a provider's address.
+func ProviderName(provider string) string { return path.Base(provider) }
+
+// Owns reports whether a resource type is a provider's, given by its address or its name.
+func Owns(provider, resourceType string) bool {
+	prefix := strings.TrimSuffix(ProviderName(provider), "-beta")
+	return resourceType == prefix || strings.HasPrefix(resourceType, prefix+"_")
+}
