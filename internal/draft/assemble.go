@@ -12,6 +12,9 @@ import (
 // maxConfigBytes bounds the work on one report. GitHub's limit for a post is a quarter of it.
 const maxConfigBytes = 256 << 10
 
+// maxExamples bounds the further configurations that are tried.
+const maxExamples = 2
+
 var (
 	diffMark = regexp.MustCompile(`(?m)^[ \t]*[-+][ \t]*(?:[\w"]+ *(?:=|\{|")|\})`)
 	// addition is a lead that presents a snippet as what was added later.
@@ -51,6 +54,7 @@ func (d *drafter) assemble() {
 			d.versions[n-1], d.versions[n] = d.versions[n], d.versions[n-1]
 		}
 	}
+	d.takeComments()
 	d.takeModuleInputs()
 	d.placeArguments()
 	if len(d.Variables) > 0 {
@@ -60,6 +64,20 @@ func (d *drafter) assemble() {
 		return scenario.ResourceType(address) == scenario.ResourceType(d.Symptom.Address)
 	}) {
 		d.rebuild()
+	}
+}
+
+// takeComments keeps the configurations in comments as further examples: a reporter's
+// correction, or somebody's smaller one. Only a symptom that can be told from others may use them.
+func (d *drafter) takeComments() {
+	if d.Symptom.Signature == "" && len(d.Symptom.Attributes) == 0 {
+		return
+	}
+	for _, s := range d.Snippets {
+		declares := slices.ContainsFunc(s.Blocks, func(address string) bool { return scenario.ResourceType(address) == d.Symptom.ResourceType() })
+		if s.Role == facts.Aside && s.Place.Post > 0 && declares && len(d.examples) < maxExamples && len(s.Text) < maxConfigBytes/16 {
+			d.examples = append(d.examples, (&drafter{}).mend(s.Text))
+		}
 	}
 }
 

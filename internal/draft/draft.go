@@ -24,6 +24,9 @@ type Candidate struct {
 	// Guessed is set where the report does not say how the symptom comes about,
 	// or needs something that no step does. A clean run then does not contradict it.
 	Guessed bool
+	// Doubt says why the reporter may have run something else. It ends a sentence
+	// that begins "It runs without the symptom, but".
+	Doubt string
 }
 
 // Candidates returns the scenarios that the report could mean, the likeliest
@@ -41,8 +44,10 @@ func Candidates(f facts.Facts, builds []string) []Candidate {
 	slices.SortStableFunc(stories, func(a, b story) int { return cmp.Compare(b.weight, a.weight) })
 	var candidates []Candidate
 	seen, values := map[string]bool{}, d.values()
+	doubt, grave := d.doubt()
 	for _, s := range stories {
 		c := d.candidate(s, values)
+		c.Doubt, c.Guessed = doubt, c.Guessed || grave
 		if hash := c.Scenario.Hash(); !seen[hash] && c.Scenario.Validate() == nil && len(candidates) < maxCandidates {
 			seen[hash] = true
 			candidates = append(candidates, c)
@@ -115,7 +120,7 @@ func (d *drafter) candidate(s story, values map[string]map[string]string) Candid
 	c := Candidate{
 		Scenario: scenario.Scenario{Format: scenario.Format, Provider: d.Provider, Symptom: d.Symptom},
 		Values:   values,
-		Guessed:  s.guessed || d.rebuilt || d.Steps.Outside || d.assertionIsRead() || d.otherInputs(),
+		Guessed:  s.guessed || d.rebuilt || d.Steps.Outside || d.assertionIsRead(),
 	}
 	c.Scenario.Symptom.Kind = cmp.Or(s.kind, d.Symptom.Kind)
 	tree, treeNotes := d.tree()

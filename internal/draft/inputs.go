@@ -59,22 +59,6 @@ func (d *drafter) setDefaults(from config, values []site) {
 	d.note("The values that the report gives for its variables were made their defaults.")
 }
 
-// otherInputs reports whether the reporter may have run the configuration with other values
-// than it shows: its variables' defaults are a module's, or the prose gives an argument another value.
-func (d *drafter) otherInputs() bool {
-	c := d.config()
-	inModule := slices.ContainsFunc(c.addresses(), func(address string) bool { return strings.HasPrefix(address, "module.") }) ||
-		slices.ContainsFunc(d.Pasted, func(p facts.Pasted) bool { return strings.Contains(p.Text, "module.") })
-	if inModule && strings.Contains(string(c), "var.") {
-		return true
-	}
-	return slices.ContainsFunc(c.sites(""), func(s site) bool {
-		said := d.Settings[s.path]
-		edited := slices.ContainsFunc(d.Edits, func(e facts.Edit) bool { return e.Name == s.path })
-		return said != "" && !edited && s.owner == d.Symptom.Address && s.value != nil && len(s.value.Variables()) == 0 && !sameValue(c.text(s.value.Range()), said)
-	})
-}
-
 // values prefers what a plan leads to over what it starts from.
 func (d *drafter) values() map[string]map[string]string {
 	values := map[string]map[string]string{}

@@ -50,8 +50,8 @@ func (d *drafter) askForConfig() string {
 		resource = "`" + d.Resources[0] + "`"
 	}
 	switch {
-	case d.Pulumi != nil:
-		return "the same resources as a Terraform configuration with " + resource + ", or a link to the Terraform provider's issue that has one, since Pulumi programs are not run"
+	case d.Pulumi != nil: // the Terraform name of its resource is only a guess
+		return "the same resources as a Terraform configuration, or a link to the Terraform provider's issue that has one, since Pulumi programs are not run"
 	case slices.ContainsFunc(d.config().addresses(), func(address string) bool { return strings.HasPrefix(address, "module.") }):
 		return "the block for " + resource + " itself with the values that it gets, since the configuration only calls a module"
 	}

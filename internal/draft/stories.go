@@ -152,10 +152,10 @@ func (d *drafter) unedited(edits []edit) []story {
 	if stories = append(stories, once); d.Symptom.Kind.IsFailure() || d.Symptom.Kind == scenario.WrongValue && (d.Steps.SecondApply || strings.Contains(d.Symptom.Assertion, "previous.")) {
 		stories = append(stories, twice)
 	}
-	for _, other := range d.examples[:min(len(d.examples), 2)] {
+	for _, other := range d.examples[:min(len(d.examples), maxExamples)] {
 		if d.Symptom.Kind != scenario.WrongValue {
 			stories = append(stories, story{steps: []scenario.Step{step(scenario.Apply, other)}, weight: asWritten - 1, guessed: true,
-				notes: []string{"The report shows its configuration in more than one form. This is a later one."}})
+				notes: []string{"The thread shows more than one configuration. This is a later one, with its text mended as need be."}})
 		}
 	}
 	return stories

@@ -35,7 +35,7 @@ type Facts struct {
 	Named []string `json:"named,omitempty"`
 	// Settings are the arguments that the prose gives a value, as HCL.
 	Settings map[string]string `json:"settings,omitempty"`
-	// Variables are the values given with -var, as HCL.
+	// Variables are the values given with -var or TF_VAR_, as HCL.
 	Variables map[string]string `json:"variables,omitempty"`
 	// Snippets are the pieces of configuration, in the order in which they stand.
 	Snippets []Snippet `json:"snippets,omitempty"`
@@ -49,6 +49,8 @@ type Facts struct {
 	Imports []scenario.ImportTarget `json:"imports,omitempty"`
 	// Steps are the other things that the reporter did.
 	Steps Steps `json:"steps,omitzero"`
+	// Circumstances are what else the bug may depend on.
+	Circumstances Circumstances `json:"circumstances,omitzero"`
 	// Pulumi is set for a report on a bridged Pulumi provider.
 	Pulumi *Pulumi `json:"pulumi,omitempty"`
 	// Pasted is the engine's output as the reporter gave it.
@@ -89,6 +91,14 @@ type Steps struct {
 	Deleted bool `json:"deleted,omitempty"`
 	// Outside is set where something was changed behind the engine's back, or time had to pass.
 	Outside bool `json:"outside,omitempty"`
+}
+
+// Circumstances are what a report says that the bug depends on, and no step holds.
+type Circumstances struct {
+	// Platform is set where the prose names a system other than Linux on amd64.
+	Platform bool `json:"platform,omitempty"`
+	// Threshold is set where the bug shows past a number that the configuration does not pass.
+	Threshold bool `json:"threshold,omitempty"`
 }
 
 // Snippet is a piece of configuration as it was written, which may not parse.

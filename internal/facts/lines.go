@@ -83,6 +83,8 @@ func (s *splitter) add(text string, at thread.Place) {
 	}
 	if !s.open {
 		text = s.unmark(text, at)
+	} else if strings.Contains(text, "&quot;") && !strings.Contains(text, `"`) {
+		text = html.UnescapeString(text)
 	}
 	if marker := fenceLine.FindString(text); marker != "" {
 		text = text[len(marker):]

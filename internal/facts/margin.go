@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"golang.org/x/text/encoding/charmap"
 )
 
 var (
@@ -15,6 +17,18 @@ var (
 	lineNumber = regexp.MustCompile(`^ *(\d{1,5})(?:\t| +[│|] ?| |$)`)
 )
 
+// garbledBox restores the engine's box where a console on Windows read its UTF-8 in another code page.
+var garbledBox = func() *strings.Replacer {
+	var pairs []string
+	for _, page := range []*charmap.Charmap{charmap.Windows1252, charmap.CodePage437, charmap.CodePage850} {
+		for _, edge := range strings.Fields("│ ╷ ╵ ├ ─") {
+			garbled, _ := page.NewDecoder().String(edge) // every byte is some character
+			pairs = append(pairs, garbled, edge)
+		}
+	}
+	return strings.NewReplacer(pairs...)
+}()
+
 // margin removes what other programs print to the left of pasted lines.
 type margin struct {
 	// inBox is set within a box that has a prefix.
@@ -24,6 +38,7 @@ type margin struct {
 }
 
 func (m *margin) strip(text string) string {
+	text = garbledBox.Replace(text)
 	head := text[:min(len(text), 200)]
 	if strings.Contains(head, ":") {
 		text = text[len(stamp.FindString(head)):]

@@ -47,6 +47,7 @@ func Read(t thread.Thread, provider string) Facts {
 	r.readVariables()
 	r.readSteps()
 	r.readSequence()
+	r.readCircumstances()
 	if r.NotABug = r.notABug(); r.NotABug == "" {
 		r.readSymptom()
 	}

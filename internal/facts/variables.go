@@ -8,16 +8,16 @@ import (
 	"github.com/reprodesk/reprodesk/internal/hcledit"
 )
 
-var varFlag = regexp.MustCompile(`-var[ =]['"]?(\w+)=("[^"]*"|[^\s'"\x60]+)`)
+var varFlag = regexp.MustCompile(`(?:-var[ =]['"]?|\bTF_VAR_)(\w+)=("[^"]*"|[^\s'"\x60]+)`)
 
-// readVariables takes the values on the reporter's command lines. A second value for a variable is an edit.
+// readVariables takes the values on the reporter's command lines and in their environment. A second value for a variable is an edit.
 func (r *reader) readVariables() {
 	ranPlain := false
 	for _, l := range r.lines {
 		if l.place.Post > 0 || l.section == inWorkaround || len(r.Variables) > maxPasted {
 			continue
 		}
-		if !strings.Contains(l.text, "-var") {
+		if !strings.Contains(l.text, "-var") && !strings.Contains(l.text, "TF_VAR_") {
 			ranPlain = ranPlain || l.section == inSteps && strings.Contains(l.text, "apply")
 			continue
 		}

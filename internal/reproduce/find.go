@@ -31,8 +31,9 @@ type trial struct {
 	judged           Judged
 	// obstacle is the first run's verdict, before any mending.
 	obstacle string
-	// lossy, weakened and guessed say how far a clean run can be trusted; see repair.Work and draft.Candidate.
+	// lossy, weakened, guessed and doubt say how far a clean run can be trusted; see repair.Work and draft.Candidate.
 	lossy, weakened, guessed bool
+	doubt                    string
 	// invented marks a run whose error matches only through a made-up value.
 	invented bool
 	// asItStands marks a scenario that somebody gave.
@@ -126,7 +127,7 @@ func (j *job) mostTelling(ctx context.Context, first trial, others []draft.Candi
 
 // try repairs a candidate for the version dialect, and runs it on release until it shows its symptom or nothing more can be mended.
 func (j *job) try(ctx context.Context, c draft.Candidate, dialect, release string) (trial, error) {
-	a := trial{dialect: dialect, version: release, guessed: c.Guessed, sc: c.Scenario, ported: c.Scenario, assumptions: c.Assumptions}
+	a := trial{dialect: dialect, version: release, guessed: c.Guessed, doubt: c.Doubt, sc: c.Scenario, ported: c.Scenario, assumptions: c.Assumptions}
 	work, notes, err := j.repair(ctx, c, dialect)
 	if unusable(err) {
 		a.judged.Verdict = verdict.Verdict{Kind: verdict.Untestable, Reason: prose.Sentence(err.Error())}

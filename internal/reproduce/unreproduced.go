@@ -66,11 +66,11 @@ func (j *job) doubt(a trial, cell verdict.Cell) string {
 	case a.weakened:
 		return "only after a setting was changed to get past an error. " + a.obstacle
 	case a.guessed:
-		return "the steps that bring it about had to be guessed."
+		return cmp.Or(a.doubt, "the steps that bring it about had to be guessed.")
 	case a.lossy:
 		return "parts of the configuration had to be made up."
 	}
-	return ""
+	return a.doubt
 }
 
 // advise names the next thing to try.

@@ -203,6 +203,7 @@ func TestTheSymptomFollowsAVariantsRenames(t *testing.T) {
 }
 
 func TestSameError(t *testing.T) {
+	const long = "while making the one long thing that was asked for here an error occurred: no room"
 	const azure = `creating Server (Name: "a"): servers.Client#Create: Failure sending request: StatusCode=0 -- Original Error: Code="OutOfRange" Message="The version should be listed."`
 	for _, c := range []struct {
 		reported, seen string
@@ -218,6 +219,8 @@ func TestSameError(t *testing.T) {
 		{"while making the one long thing that was asked for here today an error occurred: disk full", "while making the one long thing that was asked for here today an error occurred: bad key", false},
 		{"error making the archive: error reading", "error making the archive: error reading a file: is a directory", true},
 		{"creating Storage Account", "creating Storage Account: the name is taken", false},
+		{long + " Cleaning up the job and its files", long, true},
+		{long + ": the disk is full today", long, false},
 		{"the name is taken", "creating Storage Account: the name is taken", true},
 	} {
 		assert.Equal(t, c.want, verdict.SameError(scenario.ErrorSignature(c.reported, ""), record.Diagnostic{Summary: c.seen}), c.seen)

@@ -35,6 +35,10 @@ func SameError(signature string, d record.Diagnostic) bool {
 	if signature == "" || signature == seen {
 		return signature != ""
 	}
+	// An error with no box around it is pasted with whatever the log said next.
+	if strings.HasPrefix(signature, seen+" ") && len(words(seen)) >= 2*telling {
+		return true
+	}
 	reported := words(signature)
 	flat := strings.ReplaceAll(signature, "\n", " ")
 	// A few words are too coarse as an error's start, which many causes share, but not as its cause.
