@@ -17,11 +17,13 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/reprodesk/reprodesk/internal/desk/ingest"
 	"github.com/reprodesk/reprodesk/internal/github"
 	"github.com/reprodesk/reprodesk/internal/github/githubtest"
 	"github.com/reprodesk/reprodesk/internal/runner/runnertest"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/store/storetest"
+	"github.com/reprodesk/reprodesk/internal/thread"
 )
 
 // onSmallDisk runs the program where dir is a disk of a set size, which is all that
@@ -119,6 +121,9 @@ func TestNothingIsLostToAFullDiskUnderPostgres(t *testing.T) {
 	db, err := store.Connect(ctx, server.url)
 	require.NoError(t, err)
 	defer db.Close()
+	// The notes go on an issue of their own, whose row no job holds.
+	_, err = ingest.Import(ctx, db, thread.Thread{Title: "Notes", Posts: []thread.Post{{}}}, ingest.Options{Hold: true})
+	require.NoError(t, err)
 	count, issue := counter(t, db), gistReport(fake, repo)
 
 	acknowledged := func(request *http.Request) bool {
@@ -154,10 +159,10 @@ func TestNothingIsLostToAFullDiskUnderPostgres(t *testing.T) {
 	_, err = gate.Exec(ctx, "LOCK runs IN EXCLUSIVE MODE")
 	require.NoError(t, err)
 	require.True(t, deliver("issues", github.Event{Action: "opened", Issue: issue}))
-	worker := startProgram(t, env, "worker")
-	processes := worker.midRun()
 	require.Equal(t, 2, write())
+	worker, processes := startProgram(t, env, "worker"), map[int]string{}
 	worker.until("the job's result", func() bool {
+		maps.Copy(processes, runnertest.Below(worker.cmd.Process.Pid))
 		return count("SELECT count(*) FROM pg_locks WHERE relation = 'runs'::regclass AND mode = 'RowExclusiveLock' AND NOT granted") > 0
 	})
 	server.fill()
@@ -182,9 +187,9 @@ func TestNothingIsLostToAFullDiskUnderPostgres(t *testing.T) {
 	}
 	require.Zero(t, count("SELECT count(*) FROM deliveries WHERE state <> 'applied'"))
 
-	processes = slices.AppendSeq(processes, maps.Keys(runnertest.Below(server.pid)))
+	maps.Copy(processes, runnertest.Below(server.pid))
 	require.Zero(t, worker.stop(syscall.SIGTERM))
 	server.end()
 	require.Zero(t, server.cmd.ProcessState.ExitCode())
-	requireGone(t, processes, scratch)
+	requireGone(t, slices.Collect(maps.Keys(processes)), scratch)
 }

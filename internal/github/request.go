@@ -3,44 +3,14 @@ package github
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
-	"regexp"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/bradleyfalzon/ghinstallation/v2"
 )
-
-// The answers that callers act on.
-var (
-	// ErrNotFound is also GitHub's answer for what the credentials may not see.
-	ErrNotFound = errors.New("GitHub does not have it, or does not show it to these credentials")
-	ErrDeleted  = errors.New("it was deleted on GitHub")
-	// ErrRefused is any other answer that a second try would not change.
-	ErrRefused = errors.New("GitHub refused")
-
-	errUnprocessable = fmt.Errorf("%w the request", ErrRefused)
-	errTooLarge      = errors.New("it is too large")
-)
-
-// LimitError says that a rate limit lasts longer than Config.Patience.
-type LimitError struct {
-	Until     time.Time
-	anonymous bool
-}
-
-func (e *LimitError) Error() string {
-	text := "GitHub's rate limit is used up until " + e.Until.UTC().Format("15:04 MST")
-	if e.anonymous {
-		text += ": set REPRODESK_GITHUB_TOKEN to raise it from 60 requests an hour to 5,000"
-	}
-	return text
-}
 
 const (
 	// maxAnswer holds a page of a hundred bodies of the greatest length.
@@ -49,89 +19,6 @@ const (
 	maxFailures = 4
 	maxLimits   = 6
 )
-
-type answer struct {
-	status int
-	header http.Header
-	body   []byte
-}
-
-func (a answer) decode(into any) error {
-	if err := json.Unmarshal(a.body, into); err != nil {
-		return fmt.Errorf("the answer is not GitHub's JSON, so check the GitHub URL: %w", err)
-	}
-	return nil
-}
-
-var nextLink = regexp.MustCompile(`<([^>]+)>;\s*rel="next"`)
-
-func (a answer) next() string {
-	if m := nextLink.FindStringSubmatch(strings.Join(a.header.Values("Link"), ",")); m != nil {
-		return m[1]
-	}
-	return ""
-}
-
-// date is GitHub's own clock, which its times are compared with.
-func (a answer) date() time.Time {
-	if date, err := http.ParseTime(a.header.Get("Date")); err == nil {
-		return date
-	}
-	return time.Now()
-}
-
-func (a answer) message() string {
-	var body struct{ Message string }
-	if json.Unmarshal(a.body, &body) != nil || body.Message == "" {
-		return http.StatusText(a.status)
-	}
-	return fmt.Sprintf("%.300q", body.Message)
-}
-
-// untilReset is how long the hourly limit lasts, if this answer used it up.
-func (a answer) untilReset() time.Duration {
-	reset, err := strconv.ParseInt(a.header.Get("X-Ratelimit-Reset"), 10, 64)
-	if err != nil || a.header.Get("X-Ratelimit-Remaining") != "0" {
-		return 0
-	}
-	return max(time.Unix(reset, 0).Sub(a.date()), 0) + time.Second
-}
-
-// limit returns how long GitHub asks us to stay away, or 0 for any other answer.
-func (a answer) limit(earlier int) time.Duration {
-	if a.status != http.StatusForbidden && a.status != http.StatusTooManyRequests {
-		return 0
-	}
-	if seconds, err := strconv.Atoi(a.header.Get("Retry-After")); err == nil {
-		return time.Duration(max(seconds, 1)) * time.Second
-	}
-	if wait := a.untilReset(); wait > 0 {
-		return wait
-	}
-	if a.status == http.StatusTooManyRequests || strings.Contains(strings.ToLower(a.message()), "rate limit") {
-		return time.Minute << earlier
-	}
-	return 0
-}
-
-func (a answer) err() error {
-	switch a.status {
-	case http.StatusOK, http.StatusCreated, http.StatusNoContent:
-		return nil
-	case http.StatusNotFound:
-		return ErrNotFound
-	case http.StatusGone:
-		return ErrDeleted
-	case http.StatusUnprocessableEntity:
-		return fmt.Errorf("%w: %s", errUnprocessable, a.message())
-	case http.StatusUnauthorized:
-		return fmt.Errorf("GitHub refused the credentials with %s: check the token or the App's key", a.message())
-	}
-	if a.status >= http.StatusInternalServerError || a.limit(0) > 0 {
-		return fmt.Errorf("GitHub answered %d %s", a.status, a.message())
-	}
-	return fmt.Errorf("%w with %d %s: check what the token or the App may do", ErrRefused, a.status, a.message())
-}
 
 // A request is for a path of the API, or for a whole URL that the API has given.
 type request struct {
@@ -146,7 +33,7 @@ func (c *Client) call(ctx context.Context, repository string, call request) (ans
 		return answer{}, err
 	}
 	got, err := c.send(ctx, as, call)
-	if token := new(ghinstallation.HTTPError); errors.As(err, &token) {
+	if _, noToken := errors.AsType[*ghinstallation.HTTPError](err); noToken {
 		// The App may have been installed anew, under another id.
 		c.mu.Lock()
 		defer c.mu.Unlock()
@@ -224,35 +111,4 @@ func exchange(client *http.Client, r *http.Request, limit int64) (answer, error)
 		return answer{}, tooLarge
 	}
 	return answer{status: response.StatusCode, header: response.Header, body: body}, nil
-}
-
-// limitFor keeps all of the account's requests back, not only the one that was refused.
-func (as *account) limitFor(d time.Duration) {
-	as.mu.Lock()
-	defer as.mu.Unlock()
-	if until := time.Now().Add(d); d > 0 && until.After(as.limited) {
-		as.limited = until
-	}
-}
-
-func (c *Client) awaitLimit(ctx context.Context, as *account, giveUp bool) error {
-	as.mu.Lock()
-	until := as.limited
-	as.mu.Unlock()
-	wait, limit := time.Until(until), &LimitError{Until: until, anonymous: c.Anonymous()}
-	switch {
-	case giveUp || wait > c.cfg.Patience:
-		return limit
-	case wait <= 0:
-		return nil
-	}
-	if err := c.cfg.Wait(ctx, wait, limit.Error()); err != nil {
-		return err
-	}
-	as.mu.Lock()
-	defer as.mu.Unlock()
-	if as.limited.Equal(until) {
-		as.limited = time.Time{}
-	}
-	return nil
 }

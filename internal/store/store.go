@@ -2,7 +2,8 @@
 // jobs in the same transactions.
 //
 // The queries are in queries/, a file per table. `sqlc generate` makes the
-// *.sql.go and *.gen.go files from them.
+// *.sql.go and *.gen.go files from them. Those that sqlc cannot check stand in
+// Go: on River's tables, on Postgres's catalog, and the parts of a search.
 package store
 
 import (

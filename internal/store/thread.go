@@ -10,8 +10,8 @@ import (
 	"github.com/reprodesk/reprodesk/internal/thread"
 )
 
-// Thread puts an issue and its comments together.
-func (q *Queries) Thread(ctx context.Context, issue Issue, repository Repository) (thread.Thread, error) {
+// Posts puts an issue and its comments together, without the files that they link.
+func (q *Queries) Posts(ctx context.Context, issue Issue, repository Repository) (thread.Thread, error) {
 	comments, err := q.CommentsOfIssue(ctx, issue.ID)
 	if err != nil {
 		return thread.Thread{}, fmt.Errorf("loading the comments of issue %d: %w", issue.ID, err)
@@ -24,8 +24,23 @@ func (q *Queries) Thread(ctx context.Context, issue Issue, repository Repository
 	for _, c := range slices.DeleteFunc(comments, func(c Comment) bool { return thread.IsOurs(c.Body) }) {
 		t.Posts = append(t.Posts, thread.Post{Author: c.Author, Association: c.Association, URL: c.URL, CreatedAt: orZero(c.PostedAt), Text: c.Body})
 	}
-	err = q.attachLinked(ctx, issue, &t)
-	return t, err
+	return t, nil
+}
+
+// Thread is Posts with the Gists and attachments that were fetched for it.
+func (q *Queries) Thread(ctx context.Context, issue Issue, repository Repository) (thread.Thread, error) {
+	t, err := q.Posts(ctx, issue, repository)
+	if err != nil || issue.GithubID == nil {
+		return t, err
+	}
+	files, err := q.LinkedFiles(ctx, issue.ID)
+	if err != nil {
+		return thread.Thread{}, fmt.Errorf("loading the linked files of issue %d: %w", issue.ID, err)
+	}
+	for _, file := range files {
+		t.Attach(file.URL, file.Text)
+	}
+	return t, nil
 }
 
 // SetThread replaces an issue's text and all of its comments.
@@ -75,19 +90,4 @@ func orNull(t time.Time) *time.Time {
 		return nil
 	}
 	return &t
-}
-
-// attachLinked adds the Gists and attachments that were fetched for a thread.
-func (q *Queries) attachLinked(ctx context.Context, issue Issue, t *thread.Thread) error {
-	if issue.GithubID == nil {
-		return nil
-	}
-	files, err := q.LinkedFiles(ctx, issue.ID)
-	if err != nil {
-		return fmt.Errorf("loading the linked files of issue %d: %w", issue.ID, err)
-	}
-	for _, file := range files {
-		t.Attach(file.URL, file.Text)
-	}
-	return nil
 }

@@ -9,12 +9,8 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/claim"
 	"github.com/reprodesk/reprodesk/internal/github"
-	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/thread"
 )
-
-// maxRecounts bounds the requests that one sync spends on single issues' comments.
-const maxRecounts = 50
 
 func (s *syncer) fetchRepository(ctx context.Context) error {
 	found, err := s.GitHub.Repository(ctx, s.repository.Name)
@@ -110,18 +106,18 @@ func (s *syncer) fetchChangelogs(ctx context.Context) error {
 	return nil
 }
 
-// tally counts each item once, though pages overlap.
-type tally map[int64]bool
+// fetched counts each item once, though pages overlap.
+type fetched map[int64]bool
 
-func (t tally) line(what string, last github.Post) string {
+func (f fetched) line(what string, last github.Post) string {
 	if last.ID == 0 {
 		return "Fetched the " + what
 	}
-	return fmt.Sprintf("Fetched %s %s, up to %s", comma(len(t)), what, last.UpdatedAt.Format("2 Jan 2006"))
+	return fmt.Sprintf("Fetched %s %s, up to %s", comma(len(f)), what, last.UpdatedAt.Format("2 Jan 2006"))
 }
 
 func (s *syncer) fetchIssues(ctx context.Context) error {
-	seen, last := tally{}, github.Post{}
+	seen, last := fetched{}, github.Post{}
 	return s.GitHub.Issues(ctx, s.repository.Name, s.place.Issues, func(page []github.Issue, next github.Cursor) error {
 		for _, issue := range page {
 			seen[issue.ID], last = true, issue.Post
@@ -132,7 +128,7 @@ func (s *syncer) fetchIssues(ctx context.Context) error {
 }
 
 func (s *syncer) fetchComments(ctx context.Context) error {
-	seen, last := tally{}, github.Post{}
+	seen, last := fetched{}, github.Post{}
 	return s.GitHub.Comments(ctx, s.repository.Name, s.place.Comments, func(page []github.Comment, next github.Cursor) error {
 		for _, comment := range page {
 			seen[comment.ID], last = true, comment.Post
@@ -140,67 +136,4 @@ func (s *syncer) fetchComments(ctx context.Context) error {
 		s.place.Comments = next
 		return s.save(ctx, seen.line("comments", last), func(w *writer) error { return w.saveComments(ctx, page, s.row.CreatedAt) })
 	})
-}
-
-// checkUnseen asks after each issue that a full list did not have.
-func (s *syncer) checkUnseen(ctx context.Context) error {
-	if !s.full() {
-		return nil
-	}
-	unseen, err := s.Store.UnseenIssues(ctx, store.UnseenIssuesParams{RepositoryID: s.repository.ID, Since: *s.row.FullBeganAt})
-	if err != nil {
-		return err
-	}
-	for _, old := range unseen {
-		issue, err := s.GitHub.Issue(ctx, s.repository.Name, old.Number)
-		if errors.Is(err, github.ErrNotFound) {
-			// So it would be for every issue, had the credentials just lost the repository.
-			if _, err := s.GitHub.Repository(ctx, s.repository.Name); err != nil {
-				return err
-			}
-		} else if err != nil && !errors.Is(err, github.ErrDeleted) {
-			return err
-		}
-		if err := s.save(ctx, fmt.Sprintf("Checked #%d", old.Number), func(w *writer) error { return s.settle(ctx, w, old, issue, err) }); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// settle acts on GitHub's answer about an unseen issue.
-func (s *syncer) settle(ctx context.Context, w *writer, old store.UnseenIssuesRow, issue github.Issue, answer error) error {
-	if errors.Is(answer, github.ErrDeleted) {
-		return w.deleteIssue(ctx, old.GithubID)
-	}
-	if answer == nil {
-		rows, err := w.tx.FindRepositories(ctx, store.FindRepositoriesParams{Name: issue.RepositoryName()})
-		if err != nil {
-			return err
-		}
-		if len(rows) > 0 && rows[0].GithubID != nil {
-			there := writer{tx: w.tx, repository: rows[0]}
-			if err := there.moveIssue(ctx, old.GithubID, issue); err != nil {
-				return err
-			}
-			return errors.Join(there.saveList(ctx, []github.Issue{issue}, s.row.CreatedAt), readLater(ctx, w.tx, there.unread))
-		}
-	}
-	// It is hidden, or has gone where we do not follow. It may come back, so it gets no tombstone.
-	return errors.Join(w.tx.DeleteIssue(ctx, old.ID), w.forget(ctx, anIssue, old.GithubID))
-}
-
-// recount finds deleted comments, which no list shows.
-func (s *syncer) recount(ctx context.Context) error {
-	issues, err := s.Store.MiscountedIssues(ctx, store.MiscountedIssuesParams{RepositoryID: s.repository.ID, Most: maxRecounts})
-	if err != nil {
-		return fmt.Errorf("counting the comments: %w", err)
-	}
-	for _, issue := range issues {
-		err := s.refetchComments(ctx, s.repository, issue.ID, issue.Number, s.row.CreatedAt)
-		if err != nil && !errors.Is(err, github.ErrNotFound) && !errors.Is(err, github.ErrDeleted) {
-			return err
-		}
-	}
-	return nil
 }

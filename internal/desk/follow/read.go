@@ -125,8 +125,7 @@ func threadOf(ctx context.Context, q *store.Queries, issue store.Issue) (store.R
 	if err != nil {
 		return repository, thread.Thread{}, err
 	}
-	issue.GithubID = nil
-	t, err := q.Thread(ctx, issue, repository)
+	t, err := q.Posts(ctx, issue, repository)
 	return repository, t, err
 }
 
