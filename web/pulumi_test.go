@@ -55,7 +55,7 @@ func TestAPulumiReportKeepsClaimsAndMeasurementsApart(t *testing.T) {
 	page := d.get("/issues/1").text()
 	for _, want := range []string{
 		"Reported on pulumi-random", "3.2.0 to 4.x", "Claimed in 4.13.1 By #34. Not measured", "Shows on 3.5.0 Measured",
-		"random.RandomPassword", "Upstream: random_password", "Upstream issue: #12",
+		"Concernsrandom.RandomPassword", "Upstreamrandom_password", "Linked issuehashicorp/terraform-provider-random#12",
 	} {
 		require.Contains(t, page, want)
 	}

@@ -24,7 +24,8 @@ import (
 const widgets = "/providers/acme/widget"
 
 // surveyed is a bug of acme/widget. Its runs have a letter for each version from
-// 1.0.0 on: x is affected, o is not, u is untestable, and a dot was not run.
+// 1.0.0 on: x is affected, o is not, u is untestable, ! has another symptom,
+// and a dot was not run.
 type surveyed struct {
 	title, resource, runs, claimed string
 	ruling                         store.Ruling
@@ -44,9 +45,12 @@ func stock(t testing.TB, s *store.Store, builds int, bugs ...surveyed) {
 		require.NoError(t, err)
 		result := store.SetBugResultParams{ID: stored.BugID, Outcome: verdict.Inconclusive, Symptom: scenario.Error, Revision: 1, Measured: verdict.Strip{}}
 		for minor, letter := range bug.runs {
-			if kind, ran := map[rune]verdict.Kind{'x': verdict.Affected, 'o': verdict.NotAffected, 'u': verdict.Untestable}[letter]; ran {
+			if kind, ran := map[rune]verdict.Kind{'x': verdict.Affected, 'o': verdict.NotAffected, '!': verdict.NotAffected, 'u': verdict.Untestable}[letter]; ran {
 				result.Outcome = verdict.Reproduced
 				result.Measured = append(result.Measured, verdict.Cell{Version: release(minor), Measured: true, Verdict: verdict.Verdict{Kind: kind, Evidence: record.Local}})
+			}
+			if letter == '!' {
+				result.Measured[len(result.Measured)-1].Instead = scenario.Crash
 			}
 		}
 		require.NoError(t, s.SetBugResult(ctx, result))
@@ -154,4 +158,22 @@ func TestTheHeatMapPagesThroughVersions(t *testing.T) {
 	require.Regexp(t, `Issue ?1\.0\.0`, oldest.text())
 	require.NotContains(t, oldest.body, "Older versions")
 	require.Contains(t, oldest.body, `?to=1.59.0">Newer versions`)
+}
+
+func TestTheHeatMapCountsWhatItDraws(t *testing.T) {
+	s := storetest.New(t)
+	stock(t, s, 0, surveyed{title: "sparse", resource: "widget_box", runs: "x.x"}, surveyed{title: "dense", resource: "widget_box", runs: "oxo"})
+	require.Regexp(t, "Reproduced bugs in this version ?1 ?2 ?1", visit(t, s).get(widgets).text())
+}
+
+func TestAnotherSymptomIsNotDrawnAsHealthy(t *testing.T) {
+	s := storetest.New(t)
+	stock(t, s, 2, surveyed{title: "traded", resource: "widget_box", runs: "x!"})
+	for path, want := range map[string]string{
+		"/":                                      `badge tone-warn">.*?</svg> ?Fixed in 1.1.0`,
+		"/issues/1/fixed?version=1.1.0":          `(?s)1.1.0 has another symptom in its place.*symptom gone`,
+		widgets + "/upgrade?from=1.0.0&to=1.1.0": `badge tone-warn">.*?</svg> ?1.1.0 · measured, another symptom`,
+	} {
+		require.Regexp(t, want, visit(t, s).get(path).body)
+	}
 }

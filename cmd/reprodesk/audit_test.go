@@ -35,7 +35,7 @@ func auditEveryPage(b tab, fake *githubtest.Server, data string) {
 		"/providers/hashicorp/random", "/providers/hashicorp/random/releases/3.5.1", "/providers/hashicorp/random/upgrade?from=3.5.0&to=3.5.1",
 		"/repositories", repository, repository + "/write-back", "/deliveries",
 	}
-	b.audit(http.StatusOK, paths...)
+	b.audit(http.StatusOK, append(paths, pulumiOnAPhone(b))...)
 	b.audit(http.StatusBadRequest, "/?q=colour:red")
 	b.audit(http.StatusNotFound, "/nowhere")
 
@@ -87,4 +87,33 @@ func fillThePages(b tab, fake *githubtest.Server) string {
 	b.MustElement("main [name=name]").MustEval(`() => this.form.requestSubmit()`)
 	b.sees("main", "Revoke")
 	return path
+}
+
+// brokenWords lists the words of the main part that run over two lines. A capital starts a new one.
+const brokenWords = `() => {
+	const broken = [], texts = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT);
+	for (let text; text = texts.nextNode();) {
+		if (text.parentElement.closest(".prose")) continue;
+		for (const word of text.data.matchAll(/[A-Za-z][a-z]+/g)) {
+			const range = new Range();
+			range.setStart(text, word.index);
+			range.setEnd(text, word.index + word[0].length);
+			if (new Set([...range.getClientRects()].map((box) => box.top)).size > 1) broken.push(word[0]);
+		}
+	}
+	return broken.join(" ");
+}`
+
+// pulumiOnAPhone adds a report with long names, and returns its path.
+func pulumiOnAPhone(b tab) string {
+	b.t.Helper()
+	b.visit("/import")
+	b.MustElement("textarea").MustInput("azure.network.NetworkInterfaceBackendAddressPoolAssociation is replaced\n\n" +
+		"With @pulumi/azure v6.0.0, `pulumi up` replaces my azure.network.NetworkInterfaceBackendAddressPoolAssociation.")
+	b.click("button", "Reproduce it")
+	b.sees(".meta", "Needs info")
+	b.MustSetViewport(390, 800, 1, false)
+	b.sees("#pulumi", "BackendAddressPool")
+	assert.Empty(b.t, b.MustEval(brokenWords).Str())
+	return b.MustEval(`() => location.pathname`).Str()
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/claim"
 	"github.com/reprodesk/reprodesk/internal/prose"
 	"github.com/reprodesk/reprodesk/internal/record"
+	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 	"github.com/reprodesk/reprodesk/internal/version"
 )
@@ -34,11 +35,13 @@ const (
 // Answer answers "is it fixed in my version?".
 type Answer struct {
 	Version  string          `json:"version"`
-	Answer   Reply           `json:"answer" enum:"affected,fixed,unknown"`
-	Basis    Basis           `json:"basis,omitempty" enum:"measured,inferred,claimed"`
+	Answer   Reply           `json:"answer"`
+	Basis    Basis           `json:"basis,omitempty"`
 	Evidence record.Evidence `json:"evidence,omitempty"`
 	// BeforeBug marks a "fixed" version that never had the bug.
 	BeforeBug bool `json:"before_bug,omitempty"`
+	// Instead is another symptom that a "fixed" version has in this one's place.
+	Instead scenario.Kind `json:"instead,omitempty"`
 	// Sentence is plain text to paste.
 	Sentence string `json:"sentence"`
 }
@@ -105,7 +108,7 @@ func (k Knowledge) beforeBug(v string) bool {
 func (k Knowledge) fromCell(v string, c verdict.Cell, basis Basis, how string) Answer {
 	a := Answer{Answer: IsAffected, Basis: basis, Evidence: c.Evidence, Sentence: k.label(v) + " has this bug: " + how + note(c.Evidence) + "."}
 	if good(c) {
-		a.Answer, a.BeforeBug = IsFixed, k.beforeBug(v)
+		a.Answer, a.BeforeBug, a.Instead = IsFixed, k.beforeBug(v), c.Instead
 		a.Sentence = join(k.label(v)+" does not have this bug: "+how+note(c.Evidence)+".", insteadSentence(c))
 	}
 	return a

@@ -63,7 +63,7 @@ type Summary struct {
 	Evidence   record.Evidence    `json:"evidence,omitempty"`
 	Boundaries verdict.Boundaries `json:"boundaries"`
 	// Claimed is the release that is said to have the fix.
-	Claimed string `json:"claimed,omitempty"`
+	Claimed string `json:"claimed_fixed_in,omitempty"`
 	// Introduced, Fixed and Regressed are measured, and read "in 3.5.1" or
 	// "after 3.42.0, by 3.51.0".
 	Introduced string `json:"introduced,omitempty"`

@@ -57,13 +57,13 @@ func (s *Server) getBacklog(ctx context.Context, in *OnRepository) (*reply[backl
 	return answer(status, err)
 }
 
-type acceptance struct {
+type backlogAcceptance struct {
 	Bugs int `json:"bugs" doc:"The number in the estimate that you accept. If there are more by now, the answer is 409."`
 }
 
 func (s *Server) acceptBacklog(ctx context.Context, in *struct {
 	OnRepository
-	Body acceptance
+	Body backlogAcceptance
 },
 ) (*none, error) {
 	return nil, s.manage(ctx, in.OnRepository, func(r store.Repository) error {

@@ -31,8 +31,8 @@ type heatRow struct {
 }
 
 type heatSpot struct {
-	Answer fix.Reply    `json:"answer" doc:"One of affected, fixed, unknown, as from is_it_fixed."`
-	Basis  fix.Basis    `json:"basis,omitempty" doc:"One of measured, inferred, claimed."`
+	Answer fix.Reply    `json:"answer"`
+	Basis  fix.Basis    `json:"basis,omitempty"`
 	Cell   verdict.Cell `json:"cell,omitzero" required:"false" doc:"That of the bug's version strip, where it has one."`
 }
 

@@ -2,11 +2,9 @@ package api
 
 import (
 	"context"
-	"strings"
 	"time"
 
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
-	"github.com/reprodesk/reprodesk/internal/thread"
 )
 
 type insights struct {
@@ -29,7 +27,7 @@ func (s *Server) getInsights(ctx context.Context, in *struct {
 	Provider string `query:"provider" doc:"As namespace/name. With none, all count."`
 },
 ) (*reply[insights], error) {
-	sum, err := triage.Sum(ctx, s.Store, strings.ToLower(strings.TrimSpace(thread.Clean(in.Provider))), seesPrivate(ctx))
+	sum, err := triage.Sum(ctx, s.Store, in.Provider, seesPrivate(ctx))
 	count := func(t triage.Tally) tally { return tally(t) }
 	seconds := func(d time.Duration) int64 { return int64(d.Seconds()) }
 	return answer(insights{

@@ -57,7 +57,7 @@ func TestInsightsAndTheHeatMap(t *testing.T) {
 
 	const sums = "[bugs,reproduced,outcomes.0.name,resources.0.name,resources.0.count]"
 	require.Equal(t, `[51,51,"reproduced","random_password",51]`, d.get("/insights").at(sums))
-	require.Equal(t, `[52,52,"reproduced","random_password",52]`, insider.get("/insights?provider=HashiCorp/random").at(sums))
+	require.Equal(t, `[52,52,"reproduced","random_password",52]`, insider.get("/insights?provider=Random").at(sums))
 	require.Equal(t, "[0,[]]", d.get("/insights?provider=hashicorp/time").at("[bugs,outcomes]"))
 
 	const path = "/providers/hashicorp/random/heat-map"

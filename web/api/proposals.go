@@ -168,14 +168,14 @@ func (s *Server) listProposals(ctx context.Context, in *issuePaging) (*reply[Pag
 	})
 }
 
-// Base is the revision that a change was made against.
-type Base struct {
+// RevisionBase is the revision that a change was made against.
+type RevisionBase struct {
 	BaseRevision int32 `json:"base_revision" minimum:"0" doc:"The issue's revision as you last saw it, or 0 for none. If it has another by now, the answer is 409."`
 }
 
 func (s *Server) adoptProposal(ctx context.Context, in *struct {
 	OnProposal
-	Body Base
+	Body RevisionBase
 },
 ) (*reply[Issue], error) {
 	return s.act(ctx, in.ID, func(h triage.Hand) error { return propose.Adopt(ctx, h, in.Proposal, in.Body.BaseRevision) })

@@ -109,7 +109,7 @@ func (s *Server) isItFixed(ctx context.Context, in *onVersion) (*reply[fix.Answe
 	return answer(triage.InVersion(ctx, s.Store, subject, in.Version))
 }
 
-type similar struct {
+type similarIssue struct {
 	IssueID   int64      `json:"issue_id"`
 	Number    int32      `json:"number,omitempty"`
 	Title     string     `json:"title"`
@@ -117,13 +117,13 @@ type similar struct {
 	Why       string     `json:"why"`
 }
 
-func (s *Server) listSimilar(ctx context.Context, in *OnIssue) (*reply[list[similar]], error) {
+func (s *Server) listSimilar(ctx context.Context, in *OnIssue) (*reply[list[similarIssue]], error) {
 	d, err := s.read(ctx, in.ID)
 	if err != nil {
 		return nil, err
 	}
 	found, err := triage.Similar(ctx, s.Store, d, seesPrivate(ctx))
-	return listed(found, err, func(t triage.SimilarIssue) similar {
-		return similar{t.IssueID, t.Number, t.Title, t.Bug.FixStatus, t.Why}
+	return listed(found, err, func(t triage.SimilarIssue) similarIssue {
+		return similarIssue{t.IssueID, t.Number, t.Title, t.Bug.FixStatus, t.Why}
 	})
 }

@@ -84,6 +84,7 @@ type runStep struct {
 	Files           map[string]string `json:"files" doc:"Exactly what was written."`
 	Commands        []command         `json:"commands"`
 	State           json.RawMessage   `json:"state,omitempty" doc:"The engine's state after the step, with raw."`
+	Reused          bool              `json:"reused,omitempty" doc:"An earlier run carried it out, on the same builds and files."`
 }
 
 type command struct {
@@ -111,7 +112,7 @@ func (s *Server) getRun(ctx context.Context, in *struct {
 	steps := each(r.Steps, func(step record.Step) runStep {
 		return runStep{step.ProviderVersion, step.Files, each(step.Commands, func(c record.Command) command {
 			return command{c.Phase, c.Line, c.Failed, c.Output, c.Diagnostics, c.Panic, raw(c.Plan)}
-		}), raw(step.State)}
+		}), raw(step.State), step.Reused}
 	})
 	return answer(run{r.Scenario, r.Engine, r.Provider, r.Others, r.Evidence, r.Stopped, r.StartedAt, r.Duration.Seconds(), steps}, err)
 }

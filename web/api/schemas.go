@@ -28,13 +28,14 @@ func init() { huma.DefaultArrayNullable = false }
 var schemaNames = map[reflect.Type]string{
 	reflect.TypeFor[huma.ErrorModel]():  "Problem",
 	reflect.TypeFor[huma.ErrorDetail](): "ProblemDetail",
+	reflect.TypeFor[fix.Answer]():       "VersionAnswer",
 	reflect.TypeFor[fix.Summary]():      "FixSummary",
 	reflect.TypeFor[record.Rule]():      "SimulatorRule",
 	reflect.TypeFor[scenario.Refusal](): "CloudRefusal",
 	reflect.TypeFor[survey.Release]():   "ReleaseReport",
 }
 
-// schemaName calls a page[Issue] IssuePage, and a list[Claim] ClaimList.
+// schemaName calls a Page[Issue] IssuePage, and a list[Claim] ClaimList.
 func schemaName(t reflect.Type, hint string) string {
 	for t.Kind() == reflect.Pointer {
 		t = t.Elem()
@@ -55,6 +56,8 @@ func describeValues(r huma.Registry) {
 	describe(r, access.Scopes()...)
 	describe(r, checks.Changes()...)
 	describe(r, claim.Fixed, claim.Pending, claim.Affected, claim.Introduced, claim.Works, claim.Workaround)
+	describe(r, fix.ByMeasurement, fix.ByInference, fix.ByClaim)
+	describe(r, fix.IsAffected, fix.IsFixed, fix.IsUnknown)
 	describe(r, fix.Statuses()...)
 	describe(r, publish.Off, publish.Preview, publish.On)
 	describe(r, record.Local, record.Simulated, record.Live)

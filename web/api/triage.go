@@ -89,7 +89,7 @@ func (s *Server) act(ctx context.Context, id int64, do func(triage.Hand) error) 
 }
 
 type newRevision struct {
-	Base
+	RevisionBase
 	Scenario draftScenario `json:"scenario"`
 	Note     string        `json:"note,omitempty"`
 	Versions []string      `json:"versions,omitempty" maxItems:"50" doc:"To run, besides those that bisection picks."`

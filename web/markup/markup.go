@@ -5,7 +5,6 @@ package markup
 import (
 	"fmt"
 	"html"
-	"regexp"
 	"strings"
 )
 
@@ -78,10 +77,3 @@ func plain(text string) line { return line{spans: []span{{"", text}}} }
 
 // Text shows text as it is, with long lines wrapped.
 func Text(text string) string { return block("wrapped", clip(text, plain)) }
-
-var codeSpan = regexp.MustCompile("`([^`\n]+)`")
-
-// Inline shows a sentence, with what stands between backticks as code.
-func Inline(text string) string {
-	return codeSpan.ReplaceAllString(html.EscapeString(text), "<code>$1</code>")
-}

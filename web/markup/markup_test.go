@@ -21,7 +21,7 @@ func shown(t *testing.T, markup string) string {
 		if node.Type != html.ElementNode {
 			continue
 		}
-		require.Contains(t, strings.Fields("html head body p br hr h3 em strong del code pre span blockquote ul ol li table thead tbody tr th td a"), node.Data)
+		require.Contains(t, strings.Fields("html head body p br wbr hr h3 em strong del code pre span blockquote ul ol li table thead tbody tr th td a"), node.Data)
 		for _, attr := range node.Attr {
 			require.Contains(t, []string{"class", "tabindex", "start", "href", "rel"}, attr.Key)
 			if attr.Key == "href" {
@@ -37,9 +37,20 @@ func TestMarkupShowsAsText(t *testing.T) {
 	for name, markup := range map[string]string{
 		"block": Markdown(tags), "inline": Markdown("see " + tags), "fenced": Markdown("```\n" + tags + "\n```"),
 		"config": File("main.tf", tags), "other file": File("a.txt", tags), "output": Output(tags), "diff": Diff("", tags), "text": Text(tags),
-		"sentence": Inline("`" + tags + "`"),
+		"sentence": Inline("`" + tags + "`"), "names": Names(tags),
 	} {
 		require.Contains(t, shown(t, markup), tags, name)
+	}
+}
+
+func TestALongNameBreaksBetweenItsWords(t *testing.T) {
+	for text, want := range map[string]string{
+		"random_password in 3.5.0":           "random_password in 3.5.0",
+		"a azurerm_key_vault_secret.b & c":   "a azurerm_<wbr>key_<wbr>vault_<wbr>secret.<wbr>b &amp; c",
+		"<azure.storage.StorageAccountV2>\"": "&lt;azure.<wbr>storage.<wbr>Storage<wbr>Account<wbr>V2&gt;&#34;",
+	} {
+		require.Equal(t, want, Names(text))
+		require.Equal(t, text, shown(t, Names(text)))
 	}
 }
 

@@ -35,17 +35,24 @@ func (v issueView) headline() look {
 	case v.Bug.Ruling != "":
 		return look{strings.TrimSpace(fmt.Sprintf("%s, as %s ruled. %s", rulingName(v.Bug.Ruling), v.Bug.RuledBy, v.Bug.RulingNote)), "gavel", toneNone}
 	case v.Bug.Outcome == verdict.Reproduced && v.Summary.Status != fix.Unknown:
-		top = statusLooks[v.Summary.Status]
+		top = statusLook(v.Summary.Status, v.Bug.Strip)
 		top.Text = v.symptomInWords() + " " + v.Summary.Sentence
 	case v.Bug.Outcome == "":
 		top.Text = "No result yet. What stands below is read from the thread."
 	case v.Bug.Outcome == verdict.NeedsAssertion && v.Shown != nil:
 		top.Text = "It runs, but the report does not say which value is wrong." // the values stand below
 	default:
-		top.Text = v.Bug.Reason
+		if lead, _ := splitLead(v.Bug.Reason); len(lead) > maxLead {
+			top.Text += ". " + v.Bug.Reason
+		} else {
+			top.Text = v.Bug.Reason
+		}
 	}
 	return top
 }
+
+// maxLead is the longest first sentence that is set in bold. The outcome's name leads a longer one.
+const maxLead = 100
 
 // splitLead cuts text after its first sentence.
 func splitLead(text string) (lead, rest string) {
@@ -128,7 +135,7 @@ func (v issueView) isItFixed() answer {
 	case fix.Verified:
 		a.Short, a.Detail = fixedWords(s.Boundaries.FixedIn, v.Bug.FixedExactly, s.Evidence), "The last bad version that was run is "+s.Boundaries.FixedAfter+"."
 		if cell, _ := v.Bug.Strip.Cell(s.Boundaries.FixedIn); cell.Instead != "" {
-			a.Detail = "That version has another symptom in its place: " + strings.ToLower(symptomName(cell.Instead)) + "."
+			a.Tone, a.Detail = toneWarn, "That version has another symptom in its place: "+strings.ToLower(symptomName(cell.Instead))+"."
 		}
 	case fix.Claimed:
 		a.Short, a.Detail = "Claimed in "+s.Claimed, "That is somebody's word, and no run has verified it."

@@ -87,7 +87,7 @@ func cloudPage(v issueView, f cloudForm) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<div class=\"page\"><div class=\"page-head\"><h1>Assume the cloud's response</h1><p class=\"muted\">Some bugs need an answer that only the real cloud gives. Say what it is, and the scenario runs again as a new revision. It holds for this scenario alone, and a verdict that leans on a rule says that it assumes the reported response.</p></div>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<div class=\"page slim\"><div class=\"page-head\"><h1>Assume the cloud's response</h1><p class=\"muted\">Some bugs need an answer that only the real cloud gives. Say what it is, and the scenario runs again as a new revision. It holds for this scenario alone, and a verdict that leans on a rule says that it assumes the reported response.</p></div>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

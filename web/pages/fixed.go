@@ -42,6 +42,8 @@ func answerLook(a fix.Answer) look {
 	switch {
 	case a.Answer == fix.IsAffected:
 		return look{a.Version + " is affected", "circle-x", toneBad}
+	case a.Instead != "":
+		return look{a.Version + " has another symptom in its place", "triangle-alert", toneWarn}
 	case a.BeforeBug:
 		return look{a.Version + " is from before the bug", "circle-check", toneGood}
 	case a.Answer == fix.IsFixed && a.Basis == fix.ByClaim:

@@ -74,9 +74,11 @@ func histogram(sorted []time.Duration, bounds ...time.Duration) []bar {
 		return nil
 	}
 	var bars []bar
+	from := "Under "
 	for _, bound := range bounds {
 		count, _ := slices.BinarySearch(sorted, bound)
-		bars, sorted = append(bars, bar{Label: "Under " + wholeUnits(bound), Count: count, Tone: toneAccent}), sorted[count:]
+		bars = append(bars, bar{Label: from + wholeUnits(bound), Count: count, Tone: toneAccent})
+		from, sorted = wholeUnits(bound)+" to ", sorted[count:]
 	}
 	return append(bars, bar{Label: "Longer", Count: len(sorted), Tone: toneAccent})
 }

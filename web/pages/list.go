@@ -151,7 +151,7 @@ func rowLook(row store.Listed) look {
 
 // standingLook gives the fix status with its version, or else the outcome.
 func standingLook(bug store.Bug) look {
-	l, affected := statusLooks[bug.FixStatus], bug.Strip.Measured(verdict.Affected)
+	l, affected := statusLook(bug.FixStatus, bug.Strip), bug.Strip.Measured(verdict.Affected)
 	switch {
 	case bug.FixStatus == fix.Verified:
 		cell, _ := bug.Strip.Cell(bug.FixedIn)

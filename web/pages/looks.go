@@ -72,6 +72,25 @@ var statusLooks = map[fix.Status]look{
 	fix.Unknown:      {"Unknown", "circle-question-mark", toneNone},
 }
 
+// statusLook does not draw as healthy a fix that left another symptom in the newest version.
+func statusLook(status fix.Status, strip verdict.Strip) look {
+	l := statusLooks[status]
+	if _, replaced := replacedIn(strip); replaced && status == fix.Verified {
+		l.Icon, l.Tone = "triangle-alert", toneWarn
+	}
+	return l
+}
+
+// replacedIn returns the newest version without the symptom, and whether it has another in its place.
+func replacedIn(strip verdict.Strip) (release string, replaced bool) {
+	clean := strip.Measured(verdict.NotAffected)
+	if len(clean) == 0 {
+		return "", false
+	}
+	newest, _ := strip.Cell(clean[len(clean)-1])
+	return newest.Version, newest.Instead != ""
+}
+
 // fixedWords says "by" where releases before that one were not run, and under
 // simulation does not say "fixed".
 func fixedWords(release string, exactly bool, evidence record.Evidence) string {

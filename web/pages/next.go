@@ -3,14 +3,13 @@ package pages
 import (
 	"github.com/reprodesk/reprodesk/internal/fix"
 	"github.com/reprodesk/reprodesk/internal/store"
-	"github.com/reprodesk/reprodesk/internal/verdict"
 )
 
 var nextSteps = map[store.Queue]string{
 	store.QueueNew:            "This report has not been run.",
 	store.QueueRegressed:      "Reopen the issue, and look at what changed in the release that broke it again.",
 	store.QueueStillFailing:   "Tell the fix's author that this scenario still fails, and keep the issue open.",
-	store.QueueReproduced:     "Write a fix, and try your build on this scenario with reprodesk run --provider-binary.",
+	store.QueueReproduced:     "Write a fix, and try your build on this scenario with `reprodesk run --provider-binary`.",
 	store.QueueReadyToClose:   "Close the issue, and tell the reporter which release to take.",
 	store.QueueNeedsInfo:      "Ask the reporter for what is missing. An answer in the thread is run by itself.",
 	store.QueueNeedsAssertion: "Say what holds on a healthy build, as an HCL condition over the state.",
@@ -27,10 +26,8 @@ func (v issueView) whatNext() string {
 	if v.Bug.Queue == store.QueueReproduced {
 		switch v.Summary.Status {
 		case fix.Verified:
-			if clean := v.Bug.Strip.Measured(verdict.NotAffected); len(clean) > 0 {
-				if newest, _ := v.Bug.Strip.Cell(clean[len(clean)-1]); newest.Instead != "" {
-					return "Read what " + newest.Version + " does instead. If that is meant, close the issue."
-				}
+			if release, replaced := replacedIn(v.Bug.Strip); replaced {
+				return "Read what " + release + " does instead. If that is meant, close the issue."
 			}
 			return "Confirm the fix on a real account, or in the changelog, before you close the issue."
 		case fix.Claimed, fix.Pending:

@@ -95,6 +95,10 @@ func (v issueView) runVersions() []string {
 
 func (v issueView) sortedRunVersions() []string { return version.Sorted(v.runVersions()) }
 
+func (v issueView) outputURL(release string) string {
+	return v.url("?version=" + url.QueryEscape(release) + "#output")
+}
+
 // neighbourURL leads to the output of the next older or newer version, if there is one.
 func (v issueView) neighbourURL(by int) string {
 	versions := v.sortedRunVersions()

@@ -2,7 +2,6 @@ package pages
 
 import (
 	"fmt"
-	"net/url"
 	"slices"
 
 	"github.com/reprodesk/reprodesk/internal/record"
@@ -56,14 +55,15 @@ func (v issueView) stripCells() []stripCell {
 			applies bool
 		}{
 			{"live", cell.Measured && cell.Evidence == record.Live}, {"reported", cell.Version == v.Bug.ReportedVersion},
-			{"claimed", cell.Version == v.Bug.ClaimedIn}, {"first bad", cell.Version == b.IntroducedIn}, {"first good", cell.Version == b.FixedIn},
+			{"claimed", cell.Version == v.Bug.ClaimedIn}, {"first bad", cell.Version == b.IntroducedIn},
+			{"first good", cell.Version == b.FixedIn && cell.Instead == ""}, {"symptom gone", cell.Version == b.FixedIn && cell.Instead != ""},
 		} {
 			if mark.applies {
 				cells[i].Marks = append(cells[i].Marks, mark.text)
 			}
 		}
 		if slices.Contains(v.runVersions(), cell.Version) {
-			cells[i].URL = v.url("?version=" + url.QueryEscape(cell.Version) + "#output")
+			cells[i].URL = v.outputURL(cell.Version)
 			cells[i].Shown = v.Shown != nil && v.Shown.Version == cell.Version
 		}
 	}

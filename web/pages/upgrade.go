@@ -93,5 +93,8 @@ func basisOf(a fix.Answer) string {
 func replyLook(a fix.Answer) look {
 	l := answerLook(a)
 	l.Text = a.Version + " · " + basisOf(a)
+	if a.Instead != "" {
+		l.Text += ", another symptom"
+	}
 	return l
 }

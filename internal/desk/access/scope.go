@@ -29,7 +29,7 @@ var meanings = map[Scope]struct {
 	Propose: {"Post reports, and propose scenarios for the sandbox to try.", nil},
 	Check:   {"Report what a commit does to a bug, as reprodesk check does.", nil},
 	Triage:  {"Do what a maintainer does to an issue. Includes private and propose.", []Scope{Private, Propose}},
-	Admin:   {"Everything: also manage repositories, and upload live records.", Scopes()},
+	Admin:   {"Everything: also manage repositories, import threads, and upload live records.", Scopes()},
 }
 
 // About says what the scope allows, in a sentence or two.

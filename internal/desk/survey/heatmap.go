@@ -83,5 +83,19 @@ func (s Scope) HeatMap(ctx context.Context, last string, page int16) (HeatMap, e
 		}
 		m.Rows = append(m.Rows, row)
 	}
+	for i, column := range m.Columns {
+		m.Columns[i].Bugs = max(column.Bugs, m.drawn(i))
+	}
 	return m, nil
+}
+
+// drawn counts a column's spots that runs show to be affected. The stored count
+// lacks what is inferred for a version that is not on a bug's own strip.
+func (m HeatMap) drawn(column int) (bugs int64) {
+	for _, row := range m.Rows {
+		if spot := row.Spots[column]; spot.Answer.Answer == fix.IsAffected && spot.Basis != fix.ByClaim {
+			bugs++
+		}
+	}
+	return bugs
 }

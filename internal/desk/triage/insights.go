@@ -12,6 +12,7 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/thread"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 )
 
@@ -37,7 +38,10 @@ type Insights struct {
 
 // Sum returns the insights into one provider, or with none into all.
 func Sum(ctx context.Context, s *store.Store, provider string, private bool) (Insights, error) {
-	rows, err := s.InsightRows(ctx, store.InsightRowsParams{Provider: provider, Private: private, Most: MaxInsight})
+	if address, err := scenario.ParseProvider(provider); err == nil {
+		provider = address
+	}
+	rows, err := s.InsightRows(ctx, store.InsightRowsParams{Provider: thread.Clean(provider), Private: private, Most: MaxInsight})
 	if err != nil {
 		return Insights{}, fmt.Errorf("summing up the bugs: %w", err)
 	}
