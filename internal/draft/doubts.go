@@ -20,6 +20,7 @@ var doubts = []struct {
 	{true, "the report speaks of values past a limit, which the configuration may not reach.", func(d *drafter) bool { return d.Circumstances.Threshold }},
 	{true, "the module's variables had their defaults, and its caller may give other values.", func(d *drafter) bool { return d.inModule() && d.uses("var.") }},
 	{true, "the configuration depends on the workspace, and ran in the default one.", func(d *drafter) bool { return d.uses("terraform.workspace") }},
+	{false, "the report shows only a part of the configuration.", (*drafter).abridged},
 	{false, "the thread shows more configurations than this one.", func(d *drafter) bool { return len(d.examples) > 0 }},
 	{false, "the variables had their defaults, and the reporter may have given other values.", func(d *drafter) bool { return d.uses("var.") }},
 	{false, "it ran on Linux, and the report speaks of another system.", func(d *drafter) bool { return d.Circumstances.Platform }},
@@ -44,6 +45,10 @@ func (d *drafter) contradicted() bool {
 		edited := slices.ContainsFunc(d.Edits, func(e facts.Edit) bool { return e.Name == s.path })
 		return said != "" && !edited && s.owner == d.Symptom.Address && s.value != nil && len(s.value.Variables()) == 0 && !sameValue(c.text(s.value.Range()), said)
 	})
+}
+
+func (d *drafter) abridged() bool {
+	return d.Circumstances.Abridged || slices.ContainsFunc(d.Snippets, func(s facts.Snippet) bool { return s.Role == facts.Reproduction && elided.MatchString(s.Text) })
 }
 
 func (d *drafter) inModule() bool {

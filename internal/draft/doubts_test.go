@@ -25,6 +25,8 @@ func TestDoubts(t *testing.T) {
 		pet("var.n") + failure("with module.a.random_pet.p,"): "its caller",
 		pet("length(terraform.workspace)"):                    "workspace",
 		pet("2") + "Or this:\n" + pet("3"):                    "more configurations",
+		pet("2\n  # ..."):                                     "only a part",
+		pet("2") + "This is simplified.":                      "only a part",
 		pet("var.n"):                                          "had their defaults",
 		pet("2") + "It happens only on Windows.":              "another system",
 		pet("2") + failure("on main.tf line 80:"):             "longer configuration",

@@ -97,6 +97,8 @@ type Steps struct {
 type Circumstances struct {
 	// Platform is set where the prose names a system other than Linux on amd64.
 	Platform bool `json:"platform,omitempty"`
+	// Abridged is set where the reporter says that they ran more than they show.
+	Abridged bool `json:"abridged,omitempty"`
 	// Threshold is set where the bug shows past a number that the configuration does not pass.
 	Threshold bool `json:"threshold,omitempty"`
 }

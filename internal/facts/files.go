@@ -20,7 +20,7 @@ var (
 	linkInProse = regexp.MustCompile("`([\\w./-]+)` is an? (?:sym(?:bolic )?|soft )link(?: (?:to|pointing (?:to|at)) `([\\w./-]+)`)?")
 	emptyFolder = words(`empty (source )?(dir|directory|folder)|(dir|directory|folder)\W? (\S+ )?(is empty|has no files)|exists and (is empty|has nothing in it)`)
 	// command is a shell command that makes a file, a folder or a link.
-	command = regexp.MustCompile("(?:^|[`$;&] *|\\d\\. +)(?:mkdir(?: -p)? +([\\w./ -]+)|touch +([\\w./ -]+)|ln -s\\w* +([\\w./-]+) +([\\w./-]+)|echo +[\"']?([^\"'>|`]*?)[\"']? *> *([\\w./-]+))")
+	command = regexp.MustCompile("(?:^ *|[`$;&] *|\\d\\. +)(?:mkdir(?: -p)? +([\\w./ -]+)|touch +([\\w./ -]+)|ln -s\\w* +([\\w./-]+) +([\\w./-]+)|echo +[\"']?([^\"'>|`]*?)[\"']? *> *([\\w./-]+))")
 )
 
 func (r *reader) readFiles() {

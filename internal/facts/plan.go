@@ -135,6 +135,7 @@ func (r *reader) readPlans() {
 				}
 			case planEnd.MatchString(head):
 				r.take(i, i+1, output)
+				r.readTotals(l)
 				plan++
 			case progress.MatchString(head):
 				r.take(i, i+1, output)
@@ -142,6 +143,19 @@ func (r *reader) readPlans() {
 		}
 		plan++
 	})
+}
+
+var planTotals = regexp.MustCompile(`(\d+) to add, (\d+) to change, (\d+) to destroy`)
+
+// readTotals keeps what a plan's last line tells, for a report that pastes no more of it.
+func (r *reader) readTotals(l line) {
+	switch m := planTotals.FindStringSubmatch(l.text); {
+	case m == nil || l.place.Post > 0 || l.section == inExpected:
+	case m[1] != "0" && m[3] != "0":
+		r.totals = Change{Action: Replace, Place: l.place}
+	case m[2] != "0":
+		r.totals = Change{Action: Update, Place: l.place}
+	}
 }
 
 // change reads the resource whose plan begins at line i, and returns where it ends.

@@ -19,6 +19,8 @@ type reader struct {
 	failures  []failure
 	// emptyPlan is where a plan with no changes was pasted.
 	emptyPlan *line
+	// totals is what the last line of a pasted plan counts, as a change with no address.
+	totals Change
 	// name is the provider's bare name, and the prefix of its resource types.
 	name string
 	// vocabulary holds the names that the reproduction and the pasted plans use.

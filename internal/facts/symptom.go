@@ -112,8 +112,13 @@ func (r *reader) weighPlans(kinds *tally) {
 	replace, update, perpetual, ignored := string(scenario.ForcedReplacement), string(scenario.UnexpectedUpdate), string(scenario.PerpetualDiff), string(scenario.IgnoredChange)
 	moved := r.Upgrade != "" || len(r.Imports) > 0
 	c, pasted := r.symptomChange()
+	if !pasted && r.totals.Action != "" {
+		c, pasted = r.totals, true
+	}
 	switch {
 	case !pasted:
+	case r.vanished(c):
+		kinds.add(perpetual, updateWeight, c.Place)
 	case c.Action == Replace:
 		kinds.add(replace, replacementWeight, c.Place)
 		// Who expects an update has changed something.
@@ -154,6 +159,14 @@ func (r *reader) weighPlans(kinds *tally) {
 		}
 		kinds.weight[update] = 0
 	}
+}
+
+// vanished reports whether a plan finds an object gone that nobody deleted, and creates it again.
+func (r *reader) vanished(c Change) bool {
+	has := func(action Action) bool {
+		return slices.ContainsFunc(r.Changes, func(other Change) bool { return other.Address == c.Address && other.Action == action })
+	}
+	return has(Drift) && has(Create) && !r.Steps.Outside && !r.Steps.Deleted
 }
 
 // symptomChange returns the pasted change that shows the symptom: in the last

@@ -57,17 +57,27 @@ func Parse(data []byte) (Scenario, error) {
 	dec := decoder(data)
 	dec.DisallowUnknownFields()
 	if err := dec.Decode(&s); err != nil {
-		var syntax *json.SyntaxError
-		if errors.As(err, &syntax) {
-			line := 1 + bytes.Count(data[:min(int(syntax.Offset), len(data))], []byte("\n"))
-			return Scenario{}, fmt.Errorf("the scenario is not valid JSON at line %d: %w", line, err)
-		}
-		return Scenario{}, fmt.Errorf("reading the scenario's JSON: %w", err)
+		return Scenario{}, explain(data, err)
 	}
 	if _, err := dec.Token(); !errors.Is(err, io.EOF) {
 		return Scenario{}, errors.New("more text follows the scenario's JSON")
 	}
 	return s, s.Validate()
+}
+
+// explain words a decoder's error for whoever edited the file.
+func explain(data []byte, err error) error {
+	line := func(offset int64) int { return 1 + bytes.Count(data[:min(int(offset), len(data))], []byte("\n")) }
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf("the scenario is not valid JSON at line %d: %w", line(syntax.Offset), err)
+	}
+	if kind, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && kind.Field != "" {
+		return fmt.Errorf("the scenario's %q cannot be a %s", kind.Field, kind.Value)
+	}
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return errors.New("the scenario's JSON is empty or cut short")
+	}
+	return fmt.Errorf("reading the scenario's JSON: %w", err)
 }
 
 // decoder keeps numbers as they are written: they can exceed 2^53.

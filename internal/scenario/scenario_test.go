@@ -108,3 +108,16 @@ func FuzzSignatures(f *testing.F) {
 		assert.NotContains(t, scenario.Normalize(text), "\n")
 	})
 }
+
+func TestParseWordsTheDecodersErrors(t *testing.T) {
+	for text, want := range map[string]string{"": "empty or cut short", `{"format":`: "cut short", `{"symptom":{"step":"1"}}`: `"symptom.step" cannot be a string`} {
+		_, err := scenario.Parse([]byte(text))
+		assert.ErrorContains(t, err, want)
+	}
+}
+
+func TestAnyDecoderKeepsANumbersDigits(t *testing.T) {
+	var change scenario.CloudChange
+	require.NoError(t, json.Unmarshal([]byte(`{"set":{"n":9007199254740993}}`), &change))
+	assert.Equal(t, json.Number("9007199254740993"), change.Set["n"])
+}

@@ -159,6 +159,11 @@ func (p jsonPost) post() Post {
 		post.URL = Clean(url)
 	}
 	// A date that cannot be read costs no more than the date.
-	post.CreatedAt, _ = time.Parse(time.RFC3339, cmp.Or(p.CreatedAt, p.CreatedAtCLI))
+	date := strings.Replace(cmp.Or(p.CreatedAt, p.CreatedAtCLI), " ", "T", 1)
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700"} {
+		if at, err := time.Parse(layout, date); err == nil {
+			post.CreatedAt = at
+		}
+	}
 	return post
 }

@@ -48,11 +48,15 @@ func Parse(data []byte) (Thread, error) {
 	case htmlStart.MatchString(head):
 		return Thread{}, errors.New("the file is an HTML page: save the page as text, or use `gh issue view N --json title,body,comments,url`")
 	}
-	lines := joinOpening(strings.Split(text, "\n"))
-	if isMarkdown(lines) {
+	// A page's furniture is known by its whole lines, and copying can add spaces to them.
+	lines, trimmed := strings.Split(text, "\n"), []string(nil)
+	for _, line := range lines {
+		trimmed = append(trimmed, strings.TrimRight(line, " \t"))
+	}
+	if trimmed = joinOpening(trimmed); isMarkdown(trimmed) {
 		return parseMarkdown(lines), nil
 	}
-	return parsePage(lines), nil
+	return parsePage(trimmed), nil
 }
 
 var (

@@ -142,3 +142,21 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestSpacesAtTheEndOfAPagesLinesChangeNothing(t *testing.T) {
+	for name, form := range forms {
+		if form.want.Plain {
+			got, err := Parse([]byte(strings.ReplaceAll(form.text, "\n", "  \n")))
+			require.NoError(t, err, name)
+			assert.Equal(t, form.want, got, name)
+		}
+	}
+}
+
+func TestDatesAsScriptsWriteThem(t *testing.T) {
+	for _, date := range []string{"2024-01-02 03:04:05Z", "2024-01-02T05:04:05+0200"} {
+		got, err := Parse([]byte(`{"title":"Box","created_at":"` + date + `"}`))
+		require.NoError(t, err)
+		assert.Equal(t, time.Date(2024, 1, 2, 3, 4, 5, 0, time.UTC), got.Posts[0].CreatedAt.UTC(), date)
+	}
+}
