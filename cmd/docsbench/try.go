@@ -29,11 +29,9 @@ type result struct {
 // try returns an example's verdict, or why it is not counted. Whatever keeps
 // `reprodesk run` from a verdict counts as untestable.
 func try(ctx context.Context, validator *runner.Runner, e example) (verdict.Kind, string, error) {
-	kind, reason := verdict.Untestable, ""
 	res, err := run(ctx, e)
-	if err != nil {
-		reason = err.Error()
-	} else {
+	kind, reason := verdict.Untestable, fmt.Sprint(err)
+	if err == nil {
 		kind, reason = res.Versions[0].Verdict, res.Versions[0].Reason
 	}
 	switch {

@@ -49,3 +49,9 @@ rule "api-management-named-value" {
   on     = ["Microsoft.ApiManagement/service/*/namedValues/*/listValue", "Microsoft.ApiManagement/service/*/workspaces/*/namedValues/*/listValue"]
   answer = { value = try(self.properties.value, "") }
 }
+
+rule "api-management-default-template" {
+  source = "azurerm, apimanagement/api_management_email_template_resource.go: it overwrites only a template that nobody has changed"
+  on     = "Microsoft.ApiManagement/service/*/templates/*"
+  set    = { "properties.isDefault" = !can(self.properties.subject) }
+}

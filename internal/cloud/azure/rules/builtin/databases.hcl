@@ -145,3 +145,9 @@ rule "postgres-virtual-endpoint" {
   on     = "Microsoft.DBforPostgreSQL/flexibleServers/*/virtualEndpoints/*"
   set    = { "properties.members" = concat([names[0]], [for member in try(self.properties.members, []) : member if member != names[0]]) }
 }
+
+rule "postgres-administrator" {
+  source = "azurerm, postgres/postgresql_flexible_server_active_directory_administrator_resource.go: the name is the object's id, which it reads back"
+  on     = "Microsoft.DBforPostgreSQL/flexibleServers/*/administrators/*"
+  set    = { "properties.objectId" = name }
+}

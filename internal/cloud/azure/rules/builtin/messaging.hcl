@@ -96,3 +96,10 @@ rule "iot-central-organizations" {
   documents = true
   defaults  = { id = name }
 }
+
+rule "service-bus-no-client-scope" {
+  source = "azurerm, servicebus/servicebus_subscription_resource.go: it sends the empty object, and would show it as a block"
+  on     = "Microsoft.ServiceBus/namespaces/*/topics/*/subscriptions/*"
+  when   = length(keys(self.properties.clientAffineProperties)) == 0
+  remove = ["properties.clientAffineProperties"]
+}
