@@ -77,7 +77,7 @@ func (w *world) requireInferencesTrue(t require.TestingT, strip verdict.Strip) {
 }
 
 func TestBothBoundariesAreNarrowedSideBySide(t *testing.T) {
-	w := newWorld("ooooooooooxxxxxxxxxxxxxoooooooooo")
+	w := newWorld("uoooooooooxxxxxxxxxxxxxoooooooooo")
 	require.Equal(t, w.all().Boundaries(), w.search(t, 16).Boundaries())
 	require.Equal(t, 5, len(w.runs)-w.rounds, "the two ends, and four halvings of each boundary, go in pairs")
 }

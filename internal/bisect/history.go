@@ -43,10 +43,14 @@ func (h history) position(v string) int {
 	return i
 }
 
+func isDecided(kind verdict.Kind) bool {
+	return kind == verdict.Affected || kind == verdict.NotAffected
+}
+
 // decided walks from i by step to the nearest verdict that is not untestable.
 func (h history) decided(i, step int) verdict.Kind {
 	for ; i >= 0 && i < len(h.kinds); i += step {
-		if h.kinds[i] == verdict.Affected || h.kinds[i] == verdict.NotAffected {
+		if isDecided(h.kinds[i]) {
 			return h.kinds[i]
 		}
 	}

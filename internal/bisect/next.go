@@ -45,15 +45,14 @@ func (s *search) landmark(h history) []int {
 
 // narrow halves the gaps whose two sides differ. Untestable versions mostly come in
 // blocks, as when an argument is missing, so their edges are found the same way,
-// but one at a time: what one edge shows may make the other needless.
+// but one at a time: what one edge of a block shows may make the other needless.
 func (s *search) narrow(h history) []int {
 	var wanted []int
 	for _, g := range slices.Backward(h.gaps()) {
 		if h.kinds[g.lo] == h.kinds[g.hi] || !g.holdsChange() && !g.atOpenEnd() {
 			continue
 		}
-		edge := h.kinds[g.lo] == verdict.Untestable || h.kinds[g.hi] == verdict.Untestable
-		if !edge || len(wanted) == 0 {
+		if len(wanted) == 0 || slices.ContainsFunc(h.kinds[g.hi:wanted[len(wanted)-1]], isDecided) {
 			wanted = append(wanted, s.split(h, g))
 		}
 	}
