@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
+	"github.com/reprodesk/reprodesk/internal/store"
 )
 
 // A page's path depends on the desk's size, and on the request's number.
@@ -27,7 +28,8 @@ var pages = []struct {
 	{"search: broad qualifiers", func(_, n int) string {
 		return list(pick(n, "symptom:error", "label:bug is:open", "outcome:needs_info", "status:fix_verified", "affects:3.5.0"), n, 1)
 	}},
-	{"a facet of all issues", func(_, n int) string { return list("", n, 1) + "&facet=" + pick(n, "symptom", "status", "resource") }},
+	{"a facet of all issues", func(_, n int) string { return list("", n, 1) + facet(n) }},
+	{"a facet of a word that all have", func(_, n int) string { return list(commonWord(n), n, 1) + facet(n) }},
 	{"an issue", func(issues, n int) string { return fmt.Sprint("/issues/", anIssue(issues, n)) }},
 	{"API: issues", func(_, n int) string { return "/api/v1/issues?sort=" + pick(n, triage.Sorts()...) }},
 	{"API: an issue", func(issues, n int) string { return fmt.Sprint("/api/v1/issues/", anIssue(issues, n)) }},
@@ -37,15 +39,20 @@ func list(query string, n, page int) string {
 	return fmt.Sprintf("/?q=%s&sort=%s&page=%d", url.QueryEscape(query), pick(n, triage.Sorts()...), page)
 }
 
+func facet(n int) string { return "&facet=" + pick(n, store.FacetNames()...) }
+
 func pick(n int, choices ...string) string { return choices[n%len(choices)] }
 
 // commonWord returns a word of the model report, which every issue copies.
 func commonWord(n int) string {
-	return pick(n, "bcrypt", "password", "length", "exceeds", "bytes", "error", "hash", "resource", "version", "workaround", "report")
+	return pick(n, "bcrypt", "password", "length", "exceeds", "bytes", "error", "hash", "resource", "version", "terraform", "provider")
 }
 
 // anIssue spreads the requests over the reproduced issues, whose pages are the fullest.
 func anIssue(issues, n int) int { return 5 * (1 + n*7919%(issues/5)) }
+
+// modelTitle is in every answer that shows an issue. An empty list would be quick.
+const modelTitle = "random_password values fail"
 
 // pages asks both desks in turn, one request at a time, so that they meet the same machine.
 func (b bench) pages(ctx context.Context, urls [2]string, sizes [2]int, requests int) error {
@@ -67,7 +74,7 @@ func (b bench) pages(ctx context.Context, urls [2]string, sizes [2]int, requests
 					return err
 				}
 				started := time.Now()
-				if err := send(request); err != nil {
+				if err := send(request, modelTitle); err != nil {
 					return err
 				}
 				took[i] = append(took[i], time.Since(started))

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -75,16 +76,16 @@ func (s *server) peakMegabytes() (int, error) {
 
 var client = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 100}}
 
-// send reads the whole answer, and fails on any but a 2xx.
-func send(request *http.Request) error {
+// send reads the whole answer, and fails on any but a 2xx that has the wanted text.
+func send(request *http.Request, want string) error {
 	response, err := client.Do(request)
 	if err != nil {
 		return err
 	}
 	defer response.Body.Close()
 	body, err := io.ReadAll(response.Body)
-	if response.StatusCode/100 != 2 {
-		return fmt.Errorf("%s answered %s: %.200s", request.URL.RequestURI(), response.Status, body)
+	if response.StatusCode/100 != 2 || !bytes.Contains(body, []byte(want)) {
+		return fmt.Errorf("%s answered %s, and %q was wanted: %.200s", request.URL.RequestURI(), response.Status, want, body)
 	}
 	return err
 }

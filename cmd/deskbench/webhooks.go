@@ -95,5 +95,5 @@ func deliver(ctx context.Context, address string, id int64, number int) error {
 	request.Header.Set("X-GitHub-Event", "issue_comment")
 	request.Header.Set("X-GitHub-Delivery", fmt.Sprint(id))
 	request.Header.Set("X-Hub-Signature-256", fmt.Sprintf("sha256=%x", mac.Sum(nil)))
-	return send(request)
+	return send(request, "Queued.")
 }
