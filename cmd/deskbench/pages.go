@@ -24,6 +24,7 @@ var pages = []struct {
 	{"search: a rare word", func(_, n int) string { return list(fmt.Sprintf("rare%dx", n+2), n, 1) }},
 	{"search: a word that all have", func(_, n int) string { return list(commonWord(n), n, 1) }},
 	{"the last page of that", func(issues, n int) string { return list(commonWord(n), n, issues/triage.PageSize) }},
+	{"that word, and a qualifier", func(_, n int) string { return list(commonWord(n)+" is:open", n, 1) }},
 	{"search: a resource", func(_, n int) string { return list(fmt.Sprint("is:open resource:random_type_", n), n, 1) }},
 	{"search: broad qualifiers", func(_, n int) string {
 		return list(pick(n, "symptom:error", "label:bug is:open", "outcome:needs_info", "status:fix_verified", "affects:3.5.0"), n, 1)

@@ -13,6 +13,7 @@ import (
 	"os/exec"
 	"regexp"
 	"strconv"
+	"syscall"
 )
 
 const webhookSecret = "a secret for the benchmark alone"
@@ -36,6 +37,8 @@ var addressLine = regexp.MustCompile(`is at (http://\S+)`)
 func (b bench) serve(ctx context.Context, databaseURL string, flags ...string) (*server, error) {
 	s := &server{github: httptest.NewServer(http.NotFoundHandler())}
 	s.cmd = b.command(ctx, databaseURL, append([]string{"serve", "--addr", "127.0.0.1:0", "--poll-releases", "0", "--github-url", s.github.URL}, flags...)...)
+	// Linux may share the cores out by session, and the load that we make is not the server's.
+	s.cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	out, err := s.cmd.StdoutPipe()
 	if err == nil {
 		err = s.cmd.Start()

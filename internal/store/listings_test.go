@@ -96,6 +96,10 @@ func TestEveryWayToSearchAgreesWithAPlainQuery(t *testing.T) {
 		}
 		require.Equal(t, want, got, condition)
 	}
+	exec("UPDATE repositories SET private = true")
+	hidden, err := s.Search(t.Context(), store.Search{Filter: store.Filter{Words: store.WordsQuery("common")}, Size: size})
+	require.NoError(t, err)
+	require.Zero(t, hidden.Total, "a count tells of private issues")
 }
 
 func TestTalliesStayExactBesideManyWriters(t *testing.T) {

@@ -83,7 +83,10 @@ func (q *Queries) match(ctx context.Context, f Filter) (m matches, err error) {
 			return m, err
 		}
 		if len(m.ids) > fewIssues {
-			m.ids, m.issueBits = nil, bitsOf(m.ids)
+			m.total, m.ids, m.issueBits = int64(len(m.ids)), nil, bitsOf(m.ids)
+			if alone, err := q.wordsAlone(ctx, f); alone || err != nil {
+				return m, err
+			}
 		}
 	}
 	if f.Affects != "" {
@@ -99,6 +102,21 @@ func (q *Queries) match(ctx context.Context, f Filter) (m matches, err error) {
 		m = matches{db: q.db, filter: Filter{Private: f.Private}, total: m.total, ids: first}
 	}
 	return m, err
+}
+
+// wordsAlone reports whether the rest of a filter lets every issue through, so that its words' matches need no counting.
+func (q *Queries) wordsAlone(ctx context.Context, f Filter) (bool, error) {
+	f.Words = ""
+	rest, ok := f.tallied()
+	if !ok {
+		return false, nil
+	}
+	passing, err := q.TallyIssues(ctx, rest)
+	if err != nil {
+		return false, err
+	}
+	all, err := q.TallyIssues(ctx, TallyIssuesParams{Private: true})
+	return passing == all, err
 }
 
 // tallied reports whether the tallies know the total: they do if the filter has no field but theirs.

@@ -99,18 +99,3 @@ func (tx *Tx) Enqueue(ctx context.Context, args river.JobArgs, opts *river.Inser
 	}
 	return nil
 }
-
-// EnqueueAll is Enqueue for many jobs, in one statement.
-func (tx *Tx) EnqueueAll(ctx context.Context, jobs []river.JobArgs) error {
-	if len(jobs) == 0 {
-		return nil
-	}
-	params := make([]river.InsertManyParams, len(jobs))
-	for i, args := range jobs {
-		params[i].Args = args
-	}
-	if _, err := tx.jobs.InsertManyTx(ctx, tx.Conn, params); err != nil {
-		return fmt.Errorf("queueing %d jobs: %w", len(jobs), err)
-	}
-	return nil
-}

@@ -114,7 +114,7 @@ func TestWriteBackSettings(t *testing.T) {
 func TestADeliveryIsReplayed(t *testing.T) {
 	d := openConnected(t).follow()
 	payload := d.repo.Payload(t, github.Event{Action: "opened", Issue: d.repo.Open("reporter", "Another", report)})
-	_, err := follow.NewInbox(d.store).Receive(t.Context(), follow.Delivery{GUID: "first", Event: "issues", Payload: payload})
+	_, err := follow.Receive(t.Context(), d.store, follow.Delivery{GUID: "first", Event: "issues", Payload: payload})
 	require.NoError(t, err)
 	d.sql("UPDATE deliveries SET state = 'failed'")
 	require.Equal(t, `[[1,"first","issues"]]`, d.get("/deliveries?state=failed").at("items.#.[id,guid,event]"))

@@ -34,14 +34,14 @@ const (
 )
 
 type handler struct {
-	inbox  *follow.Inbox
+	store  *store.Store
 	secret string
 	large  chan struct{}
 }
 
 // Mount adds the webhook's route. With no secret it refuses every delivery.
 func Mount(e *echo.Echo, s *store.Store, secret string) {
-	h := &handler{inbox: follow.NewInbox(s), secret: secret, large: make(chan struct{}, largeAtOnce)}
+	h := &handler{store: s, secret: secret, large: make(chan struct{}, largeAtOnce)}
 	e.POST(Path, func(c echo.Context) error {
 		status, answer := h.receive(c.Response().Writer, c.Request())
 		return c.String(status, answer+"\n")
@@ -83,7 +83,7 @@ func (h *handler) receive(w http.ResponseWriter, r *http.Request) (status int, a
 	if d.GUID == "" {
 		d.GUID = fmt.Sprintf("%.16x", sha256.Sum256(append([]byte(d.Event), body...)))
 	}
-	switch answer, err := h.inbox.Receive(r.Context(), d); {
+	switch answer, err := follow.Receive(r.Context(), h.store, d); {
 	case errors.Is(err, follow.ErrBadPayload):
 		return http.StatusBadRequest, err.Error()
 	case err != nil:

@@ -148,7 +148,7 @@ func TestLinkedFilesAreFetchedForARunOnly(t *testing.T) {
 	assert.Empty(t, d.text(read))
 
 	issue := d.repo.Open("reporter", title, body)
-	_, err := follow.NewInbox(d.Store).Receive(t.Context(), d.issueEvent("opened", issue))
+	_, err := follow.Receive(t.Context(), d.Store, d.issueEvent("opened", issue))
 	require.NoError(t, err)
 	require.NoError(t, d.Apply(t.Context(), 1))
 	d.server.Before = func(_ int, w http.ResponseWriter, _ *http.Request) bool {
@@ -224,7 +224,7 @@ func TestLabelsMilestonesAndTheRepositoryItself(t *testing.T) {
 func TestABurstOfDeliveriesIsStoredOnceEach(t *testing.T) {
 	const distinct = 40
 	d := newDesk(t)
-	inbox, opened := follow.NewInbox(d.Store), d.issueEvent("opened", d.repo.Open("reporter", title, report))
+	opened := d.issueEvent("opened", d.repo.Open("reporter", title, report))
 	answers := make([]string, 2*distinct)
 	var senders sync.WaitGroup
 	for n := range answers {
@@ -234,7 +234,7 @@ func TestABurstOfDeliveriesIsStoredOnceEach(t *testing.T) {
 				delivery.Event = "ping"
 			}
 			var err error
-			answers[n], err = inbox.Receive(t.Context(), delivery)
+			answers[n], err = follow.Receive(t.Context(), d.Store, delivery)
 			assert.NoError(t, err)
 		})
 	}

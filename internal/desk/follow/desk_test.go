@@ -76,7 +76,7 @@ func (d *desk) commentEvent(action string, issue *github.Issue, comment *github.
 func (d *desk) deliver(deliveries ...follow.Delivery) {
 	d.t.Helper()
 	for _, delivery := range deliveries {
-		_, err := follow.NewInbox(d.Store).Receive(d.t.Context(), delivery)
+		_, err := follow.Receive(d.t.Context(), d.Store, delivery)
 		require.NoError(d.t, err)
 		d.work()
 	}

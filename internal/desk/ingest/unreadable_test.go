@@ -46,8 +46,9 @@ func TestAnImportThatPanicsTheReaderIsKeptAndShown(t *testing.T) {
 	require.NoError(t, ingest.Correct(t.Context(), s, stored.IssueID, "maintainer", facts.Corrections{ReportedVersion: "3.4.3"}))
 	require.Equal(t, []string{"failed by the fault", "queued"}, states(t, s))
 
-	site := web.New(web.Config{Pages: &pages.Pages{Store: s, Sessions: auth.Sessions{Store: s}}, AnyHost: true})
-	for path, want := range map[string]string{"/issues/1": fault, "/api/v1/issues/1": fault, "/?q=awkward+job:failed": `href="/issues/1"`} {
+	// On an open desk everybody is a maintainer, who is told the cause.
+	site := web.New(web.Config{Pages: &pages.Pages{Store: s, Sessions: auth.Sessions{Store: s, Open: true}}, AnyHost: true})
+	for path, want := range map[string]string{"/issues/1": fault, "/api/v1/issues/1": `"work":"failed"`, "/?q=awkward+job:failed": `href="/issues/1"`} {
 		page := httptest.NewRecorder()
 		site.ServeHTTP(page, httptest.NewRequest(http.MethodGet, path, nil))
 		require.Equal(t, http.StatusOK, page.Code, path)
@@ -75,7 +76,7 @@ func TestAnIssueThatPanicsTheReaderHoldsUpNoSyncOrDelivery(t *testing.T) {
 	require.Equal(t, []string{"idle", "failed by the fault", "idle"}, states(t, s))
 
 	payload := repo.Payload(t, github.Event{Action: "created", Issue: issues[0], Comment: repo.Comment(issues[0], "reporter", "An awkward comment.")})
-	_, err = follow.NewInbox(s).Receive(ctx, follow.Delivery{GUID: "one", Event: "issue_comment", Payload: payload})
+	_, err = follow.Receive(ctx, s, follow.Delivery{GUID: "one", Event: "issue_comment", Payload: payload})
 	require.NoError(t, err)
 	require.NoError(t, f.Apply(ctx, 1))
 	require.NoError(t, f.Read(ctx, 1, 2, 3))

@@ -319,7 +319,7 @@ func TestCommands(t *testing.T) {
 		comment.Association = "MEMBER" // which says nothing of a role
 		payload := d.repo.Payload(t, github.Event{Action: "created", Issue: issue, Comment: comment})
 		for range 2 {
-			_, err := follow.NewInbox(d.Store).Receive(t.Context(), follow.Delivery{GUID: rand.Text(), Event: "issue_comment", Payload: payload})
+			_, err := follow.Receive(t.Context(), d.Store, follow.Delivery{GUID: rand.Text(), Event: "issue_comment", Payload: payload})
 			require.NoError(t, err)
 			recent, err := d.Store.RecentDeliveries(t.Context(), store.RecentDeliveriesParams{Before: 1 << 30, Most: 1})
 			require.NoError(t, err)

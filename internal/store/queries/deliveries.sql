@@ -1,10 +1,3 @@
--- name: AddDeliveries :batchmany
--- A redelivery returns no row, unless the first try failed.
-INSERT INTO deliveries (guid, event, action, subject, payload, quotes, state, result)
-VALUES (@guid, @event, @action, @subject, @payload, coalesce(@quotes::text[], '{}'), @state, @result)
-ON CONFLICT (guid) DO UPDATE SET state = excluded.state, result = excluded.result, payload = excluded.payload WHERE deliveries.state = 'failed'
-RETURNING id;
-
 -- name: GetDelivery :one
 SELECT * FROM deliveries WHERE id = @id;
 
