@@ -30,22 +30,16 @@ type Box struct {
 	control *net.UnixConn
 }
 
-// niceness lets pages, webhooks and Postgres go before a stranger's program.
-const niceness = 10
-
 var errClosed = errors.New("the sandbox is closed")
 
 // supervise starts bubblewrap, and ends it with ctx or at a cap.
 func (b *Box) supervise(ctx context.Context, cmd *exec.Cmd) error {
 	started := make(chan error)
 	go func() {
-		// --die-with-parent follows the thread that forks, so it must stay. The
-		// sandbox inherits its priority, so it is not given back: it ends with this goroutine.
+		// --die-with-parent follows the thread that forks, so it must stay.
 		runtime.LockOSThread()
+		defer runtime.UnlockOSThread()
 		defer close(b.gone)
-		if syscall.Gettid() != os.Getpid() {
-			_ = syscall.Setpriority(syscall.PRIO_PROCESS, 0, niceness) // Refused only where we are nicer already.
-		}
 		err := cmd.Start()
 		started <- err
 		if err == nil {

@@ -61,6 +61,7 @@ func serve() error {
 			requests <- req
 		}
 	}()
+	lowerThread()
 	f := &first{children: newChildren()}
 	for req := range requests {
 		if err := f.answer(control, req); err != nil {

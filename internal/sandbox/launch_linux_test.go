@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strconv"
 	"testing"
 	"time"
 
@@ -114,6 +115,20 @@ func TestBackgroundServer(t *testing.T) {
 	require.NoError(t, err)
 	assert.True(t, output.Exited)
 	assert.Equal(t, 137, output.Code)
+}
+
+func TestCommandsRunSideBySideAndBehindTheHost(t *testing.T) {
+	box := open(t, probeSpec(roomy))
+	outputs, err := box.RunAll(probe("rendezvous", "wait"), probe("rendezvous", "come"), probe("nice", ""))
+	require.NoError(t, err)
+	require.Zero(t, outputs[0].Code+outputs[1].Code, outputs)
+	nice, err := strconv.Atoi(string(outputs[2].Stdout))
+	require.NoError(t, err)
+	assert.GreaterOrEqual(t, nice, niceness)
+
+	paths, err := box.List()
+	require.NoError(t, err)
+	assert.Equal(t, []string{Scratch + "/come", Scratch + "/wait"}, paths)
 }
 
 func TestStreamKeepsTheEnd(t *testing.T) {

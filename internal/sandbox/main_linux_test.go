@@ -49,10 +49,16 @@ func init() {
 		"shell": func(shell string) error {
 			return (&exec.Cmd{Path: shell, Args: []string{"sh", "-c", "echo ran"}, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}).Run()
 		},
-		"dial":  dialProbe,
-		"greet": greetProbe,
-		"sleep": func(string) error { time.Sleep(5 * time.Minute); return nil },
-		"spin":  counted(spin),
+		"nice": func(string) error {
+			priority, err := syscall.Getpriority(syscall.PRIO_PROCESS, 0)
+			fmt.Print(20 - priority)
+			return err
+		},
+		"rendezvous": rendezvous,
+		"dial":       dialProbe,
+		"greet":      greetProbe,
+		"sleep":      func(string) error { time.Sleep(5 * time.Minute); return nil },
+		"spin":       counted(spin),
 		"memory": counted(func(megabytes int) error {
 			block := make([]byte, megabytes<<20)
 			for i := 0; i < len(block); i += 4096 {
@@ -119,6 +125,15 @@ func orphans(n int) error {
 	}
 	linger()
 	return nil
+}
+
+// rendezvous ends only once both of its two callers have begun.
+func rendezvous(name string) error {
+	err := os.WriteFile(name, nil, 0o600)
+	for entries := []os.DirEntry(nil); err == nil && len(entries) < 2; entries, err = os.ReadDir(".") {
+		time.Sleep(10 * time.Millisecond)
+	}
+	return err
 }
 
 func dialProbe(address string) error {

@@ -26,7 +26,7 @@ type usage struct {
 func (b *Box) watch(ctx context.Context, root int) {
 	tick := time.NewTicker(watchEvery)
 	defer tick.Stop()
-	t := tree{root: true}
+	t, lowered := tree{root: true}, false
 	for {
 		select {
 		case <-ctx.Done():
@@ -42,6 +42,8 @@ func (b *Box) watch(ctx context.Context, root int) {
 			b.end(b.limits.reached(CapMemory))
 		case used.cpu > b.limits.CPU:
 			b.end(b.limits.reached(CapCPU))
+		case !lowered:
+			lowered = t.lowerSession()
 		}
 	}
 }
