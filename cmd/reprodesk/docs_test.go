@@ -16,6 +16,12 @@ import (
 
 var checkout = os.DirFS("../..")
 
+func checkoutFile(t *testing.T, name string) string {
+	text, err := fs.ReadFile(checkout, name)
+	require.NoError(t, err)
+	return string(text)
+}
+
 // manual returns the text of the README and of each page, by its path.
 func manual(t *testing.T) map[string]string {
 	names, err := fs.Glob(checkout, "docs/*.md")
@@ -23,9 +29,7 @@ func manual(t *testing.T) map[string]string {
 	require.NotEmpty(t, names)
 	pages := map[string]string{}
 	for _, name := range append(names, "README.md") {
-		text, err := fs.ReadFile(checkout, name)
-		require.NoError(t, err)
-		pages[name] = string(text)
+		pages[name] = checkoutFile(t, name)
 	}
 	return pages
 }
