@@ -49,7 +49,7 @@ func demo(cmd *cobra.Command, addr string, count int) error {
 		if cmd.Context().Err() != nil {
 			return err
 		}
-		return errors.New("the demo cannot start:\n" + listed(append([]error{err}, w.prepare(cmd.Context(), cmd)...)))
+		return errors.New("the demo cannot start:" + listed(append([]error{err}, w.prepare(cmd.Context(), cmd)...)))
 	}
 	defer done()
 	if err := loadSamples(cmd.Context(), db, count); err != nil {

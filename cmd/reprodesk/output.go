@@ -53,6 +53,7 @@ func indent(text string) string {
 	return out.String()
 }
 
+// listed puts each error on a new line.
 func listed(errs []error) (list string) {
 	for _, err := range errs {
 		list += "\n  - " + printable(err.Error())

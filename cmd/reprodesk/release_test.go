@@ -93,9 +93,11 @@ func TestReleaseWithTheFilesOfMacOS(t *testing.T) {
 		assert.Contains(t, p.printed(), c.want, c.args)
 		assert.Equal(t, c.status, p.cmd.ProcessState.ExitCode(), c.args)
 	}
-	for _, command := range []string{"serve", "demo --samples 1"} {
+	// Only an admin's pages show the cure, and the demo's visitor is one.
+	for command, home := range map[string]string{"serve": "Long random_password", "demo --samples 1": cure} {
 		p := start(command + " --addr 127.0.0.1:0")
-		p.shows("/", cure)
+		p.until("the cure", func() bool { return strings.Contains(p.printed(), cure) })
+		p.shows("/", home)
 		assert.NotContains(t, p.shows("/issues/1", "Drafted config"), "Measured on")
 		assert.Zero(t, p.stop(os.Interrupt))
 	}

@@ -72,7 +72,7 @@ func (w *workers) runAsAble(ctx context.Context, cmd *cobra.Command) error {
 		cures = append(cures, err.Error())
 	}
 	if len(cures) > 0 {
-		cmd.PrintErrln("This host cannot run reports. The pages show threads, facts and drafted configs.\n" + listed(missing))
+		cmd.PrintErrln("This host cannot run reports. The pages show threads, facts and drafted configs." + listed(missing))
 	}
 	w.missing.Store(&cures)
 	return w.run(ctx)
