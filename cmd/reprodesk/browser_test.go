@@ -76,8 +76,7 @@ func (b tab) click(selector, text string) {
 
 const axeReport = `async () => {
 	const { violations } = await axe.run({ resultTypes: ["violations"] });
-	return violations.filter((v) => v.impact === "serious" || v.impact === "critical")
-		.map((v) => v.id + ": " + v.nodes.slice(0, 3).map((n) => n.html.slice(0, 150) + " " + n.failureSummary).join("\n")).join("\n");
+	return violations.map((v) => v.id + ": " + v.nodes.slice(0, 3).map((n) => n.html.slice(0, 150) + " " + n.failureSummary).join("\n")).join("\n");
 }`
 
 // audit runs axe-core on each page, wide and light, then as dark on a phone.

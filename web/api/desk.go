@@ -22,23 +22,14 @@ func (s *Server) deskRoutes() {
 }
 
 type counts struct {
-	Issues    int64            `json:"issues"`
-	Queues    map[string]int64 `json:"queues" doc:"Without the accepted and the snoozed, as a search for queue: is."`
-	Providers map[string]int64 `json:"providers"`
+	Issues    int64                 `json:"issues"`
+	Queues    map[store.Queue]int64 `json:"queues" doc:"Without the accepted and the snoozed, as a search for queue: is."`
+	Providers map[string]int64      `json:"providers"`
 }
 
 func (s *Server) getCounts(ctx context.Context, _ *none) (*reply[counts], error) {
-	rows, err := s.Store.CountIssues(ctx, store.CountIssuesParams{Private: seesPrivate(ctx)})
-	c := counts{Queues: map[string]int64{}, Providers: map[string]int64{}}
-	for _, row := range rows {
-		c.Issues += row.Issues
-		c.Providers[row.Provider] += row.Issues
-		if !row.Accepted && !row.Snoozed {
-			c.Queues[string(row.Queue)] += row.Issues
-		}
-	}
-	delete(c.Providers, "")
-	return answer(c, err)
+	c, err := triage.Count(ctx, s.Store, "", seesPrivate(ctx))
+	return answer(counts{c.All, c.Queues, c.Providers}, err)
 }
 
 type token struct {

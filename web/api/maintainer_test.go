@@ -4,6 +4,10 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/reprodesk/reprodesk/internal/record"
+	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/verdict"
 )
 
 func TestTriage(t *testing.T) {
@@ -38,4 +42,21 @@ func TestTriage(t *testing.T) {
 	d.want(200, "POST", "/issues/1/notes", object{"text": "Mine"})
 	d.want(200, "DELETE", "/issues/1/notes/1", nil)
 	require.Equal(t, "[]", d.get("/issues/1/notes").at("items"))
+}
+
+func TestWhatWasReusedOrAssumedIsShown(t *testing.T) {
+	d := openDesk(t, unlimited).as("bot", "triage")
+	d.put("acme/open", 1, "One")
+	d.want(200, "PUT", "/issues/1/scenario", object{"scenario": applying("# one\n"), "base_revision": 0})
+	run := record.Run{Scenario: d.get("/issues/1/scenario").at("hash"), Provider: record.Build{Version: "3.5.0"}, Steps: []record.Step{{Reused: true}}}
+	require.NoError(t, d.store.InTx(t.Context(), func(tx *store.Tx) error { return tx.SaveRun(t.Context(), 1, run, verdict.Verdict{}, "") }))
+	require.Equal(t, `[true]`, d.get("/issues/1/runs/1").at("steps.#.reused"))
+	require.Contains(t, d.get("//issues/1").body, "reused from an earlier run")
+
+	// A maintainer sees all that adopting a proposal would take on.
+	proposed := applying("# two\n")
+	proposed["cloud_rules"] = []object{{"url_contains": "vaults", "refuse": object{"status": 409, "code": "Conflict", "message": "No."}}}
+	d.want(202, "POST", "/issues/1/proposals", object{"scenario": proposed})
+	d.sql("UPDATE proposals SET state = 'held'")
+	require.Contains(t, d.get("//issues/1").body, "Refuses any request …vaults…: 409 Conflict")
 }

@@ -2,7 +2,6 @@ package api
 
 import (
 	"context"
-	"errors"
 	"net/http"
 	"strings"
 	"time"
@@ -67,9 +66,5 @@ func (s *Server) compareVersions(ctx context.Context, in *struct {
 	Resources []string `query:"resources" doc:"The resource types that you use. With none, all count."`
 },
 ) (*reply[survey.Upgrade], error) {
-	u, err := s.scope(ctx, in.OnProvider).Upgrade(ctx, in.From, in.To, strings.Join(in.Resources, " "))
-	if err == nil && u.Refusal != "" {
-		err = refusal(errors.New(u.Refusal))
-	}
-	return answer(u, err)
+	return answer(s.scope(ctx, in.OnProvider).Upgrade(ctx, in.From, in.To, strings.Join(in.Resources, " ")))
 }

@@ -1,12 +1,14 @@
 package pages
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"net/url"
 	"slices"
 
+	"github.com/reprodesk/reprodesk/internal/desk/triage"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/web/auth"
 )
@@ -50,56 +52,56 @@ const maxProviders = 12
 
 func (p *Pages) side(ctx context.Context, current string) (side, error) {
 	viewer := auth.From(ctx)
-	rows, err := p.Store.CountIssues(ctx, store.CountIssuesParams{Private: viewer.Private, Viewer: viewer.Name})
+	counts, err := triage.Count(ctx, p.Store, viewer.Name, viewer.Private)
 	if err != nil {
-		return side{}, fmt.Errorf("counting the issues: %w", err)
+		return side{}, err
 	}
-	all := navLink{Text: "All issues", URL: "/", Icon: "inbox"}
-	byQueue, byProvider := map[store.Queue]int64{}, map[string]int64{}
-	marked := []navLink{
-		{Text: "Assigned to me", URL: searchURL("assignee:me"), Icon: "user"},
-		{Text: "Accepted", URL: searchURL("is:accepted"), Icon: "check-check"},
-		{Text: "Snoozed", URL: searchURL("is:snoozed"), Icon: "alarm-clock"},
-	}
-	for _, row := range rows {
-		for i, counts := range []bool{row.Mine, row.Accepted, row.Snoozed} {
-			if counts {
-				marked[i].Count += row.Issues
-			}
-		}
-		all.Count += row.Issues
-		if !row.Accepted && !row.Snoozed {
-			byQueue[row.Queue] += row.Issues
-		}
-		byProvider[row.Provider] += row.Issues
-	}
-	delete(byProvider, "")
-	queues, providers := navGroup{Title: "Queues"}, navGroup{Title: "Providers"}
-	for _, queue := range store.Queues() {
-		if look := queueLooks[queue]; byQueue[queue] > 0 || !look.quiet {
-			queues.Links = append(queues.Links, navLink{look.Text, searchURL("queue:" + string(queue)), look.Icon, look.Tone, byQueue[queue]})
-		}
-	}
-	names := slices.Sorted(maps.Keys(byProvider))
-	slices.SortStableFunc(names, func(a, b string) int { return int(byProvider[b] - byProvider[a]) })
-	for _, name := range names[:min(len(names), maxProviders)] {
-		providers.Links = append(providers.Links, navLink{Text: shortProvider(name), URL: providerURL(name), Icon: "box", Count: byProvider[name]})
-	}
-	views := navGroup{Title: "Views", Links: slices.DeleteFunc(marked, func(l navLink) bool { return l.Count == 0 })}
+	views := markedLinks(counts)
 	if viewer.SharesViews() {
 		saved, err := p.Store.SavedViews(ctx)
 		if err != nil {
 			return side{}, fmt.Errorf("listing the views: %w", err)
 		}
 		for _, view := range saved {
-			views.Links = append(views.Links, navLink{Text: view.Name, URL: searchURL(view.Query), Icon: "bookmark"})
+			views = append(views, navLink{Text: view.Name, URL: searchURL(view.Query), Icon: "bookmark"})
 		}
 	}
-	top := navGroup{Links: []navLink{all, {Text: "Insights", URL: "/insights", Icon: "chart-column"}}}
-	s := side{Groups: []navGroup{top, queues, views, providers}, Current: current, Demo: p.Sessions.Open}
-	s.Groups = append(s.Groups, navGroup{Title: "Desk", Links: slices.DeleteFunc(slices.Clone(adminLinks), func(l navLink) bool { return !auth.Opens(viewer, l.URL) })})
+	s := side{Current: current, Demo: p.Sessions.Open, Groups: []navGroup{
+		{"", []navLink{{Text: "All issues", URL: "/", Icon: "inbox", Count: counts.All}, {Text: "Insights", URL: "/insights", Icon: "chart-column"}}},
+		{"Queues", queueLinks(counts.Queues)},
+		{"Views", views},
+		{"Providers", providerLinks(counts.Providers)},
+		{"Desk", slices.DeleteFunc(slices.Clone(adminLinks), func(l navLink) bool { return !auth.Opens(viewer, l.URL) })},
+	}}
 	if viewer.Admin && p.Missing != nil {
 		s.Missing = p.Missing()
 	}
 	return s, nil
+}
+
+func queueLinks(counts map[store.Queue]int64) (links []navLink) {
+	for _, queue := range store.Queues() {
+		if look := queueLooks[queue]; counts[queue] > 0 || !look.quiet {
+			links = append(links, navLink{look.Text, searchURL("queue:" + string(queue)), look.Icon, look.Tone, counts[queue]})
+		}
+	}
+	return links
+}
+
+// markedLinks lead to what triage has set aside, where there is any.
+func markedLinks(counts triage.Counts) []navLink {
+	return slices.DeleteFunc([]navLink{
+		{Text: "Assigned to me", URL: searchURL("assignee:me"), Icon: "user", Count: counts.Mine},
+		{Text: "Accepted", URL: searchURL("is:accepted"), Icon: "check-check", Count: counts.Accepted},
+		{Text: "Snoozed", URL: searchURL("is:snoozed"), Icon: "alarm-clock", Count: counts.Snoozed},
+	}, func(l navLink) bool { return l.Count == 0 })
+}
+
+// providerLinks puts those with the most issues first.
+func providerLinks(counts map[string]int64) (links []navLink) {
+	names := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b)) })
+	for _, name := range names[:min(len(names), maxProviders)] {
+		links = append(links, navLink{Text: shortProvider(name), URL: providerURL(name), Icon: "box", Count: counts[name]})
+	}
+	return links
 }

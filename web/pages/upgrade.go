@@ -1,6 +1,7 @@
 package pages
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -9,6 +10,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/reprodesk/reprodesk/internal/desk/survey"
+	"github.com/reprodesk/reprodesk/internal/desk/triage"
 	"github.com/reprodesk/reprodesk/internal/fix"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/thread"
@@ -18,19 +20,18 @@ import (
 func (p *Pages) showUpgrade(c echo.Context) error {
 	asked := func(name string) string { return strings.TrimSpace(thread.Clean(c.QueryParam(name))) }
 	u, err := p.scope(c).Upgrade(c.Request().Context(), asked("from"), asked("to"), asked("resources"))
-	if err != nil {
+	refusal, refused := errors.AsType[triage.RefusalError](err)
+	if err != nil && (!refused || wantsJSON(c)) {
 		return err
 	}
 	c.Response().Header().Set("Vary", "Accept")
-	f, v := providerFrame(u.Provider, "Should I upgrade?"), upgradeView{u, asked("from"), asked("to"), asked("resources")}
+	f, v := providerFrame(u.Provider, "Should I upgrade?"), upgradeView{u, asked("from"), asked("to"), asked("resources"), string(refusal)}
 	switch {
-	case wantsJSON(c) && u.Refusal != "":
-		return echo.NewHTTPError(http.StatusUnprocessableEntity, u.Refusal)
 	case wantsJSON(c) && u.From == "":
 		return echo.NewHTTPError(http.StatusUnprocessableEntity, "Give your version as from, such as from=3.5.0.")
 	case wantsJSON(c):
 		return c.JSON(http.StatusOK, u)
-	case u.Refusal != "":
+	case refused:
 		f.Status = http.StatusUnprocessableEntity
 	default:
 		v.AskedFrom, v.AskedTo, v.Mine = u.From, u.To, strings.Join(u.Resources, "\n")
@@ -42,6 +43,7 @@ type upgradeView struct {
 	survey.Upgrade
 	// AskedFrom, AskedTo and Mine fill the form.
 	AskedFrom, AskedTo, Mine string
+	Refusal                  string
 }
 
 func (v upgradeView) jsonURL() string {

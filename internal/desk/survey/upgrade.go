@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reprodesk/reprodesk/internal/desk/triage"
 	"github.com/reprodesk/reprodesk/internal/fix"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/store"
@@ -43,8 +44,6 @@ type Upgrade struct {
 	// Resources are the types that count. None means all.
 	Resources []string            `json:"resources"`
 	Shifts    map[Shift][]Passage `json:"bugs"`
-	// Refusal says what is wrong with the question. There are then no shifts.
-	Refusal string `json:"-"`
 	// Versions are those to choose from, oldest first.
 	Versions []string `json:"-"`
 }
@@ -58,6 +57,7 @@ type Passage struct {
 
 // Upgrade compares two versions, for the resource types that occur in the text
 // mine. With no to, the newest version is meant; with no from, nothing is compared.
+// With a triage.RefusalError it still returns the versions to choose from.
 func (s Scope) Upgrade(ctx context.Context, from, to, mine string) (Upgrade, error) {
 	u := Upgrade{Provider: s.Provider, Resources: ResourceTypes(s.Provider, mine), Shifts: map[Shift][]Passage{}}
 	inv, err := s.load(ctx, store.SurveyBugsParams{Resources: u.Resources})
@@ -75,15 +75,14 @@ func (s Scope) Upgrade(ctx context.Context, from, to, mine string) (Upgrade, err
 	case from == "":
 		return u, nil
 	case errFrom != nil || errTo != nil:
-		u.Refusal = cmp.Or(errFrom, errTo).Error() + "."
+		return u, triage.Refuse("%v.", cmp.Or(errFrom, errTo))
 	case len(u.Resources) == 0 && strings.TrimSpace(mine) != "":
-		u.Refusal = "No resource type of " + s.Provider + " was found in that text. Their names start with " + scenario.ProviderName(s.Provider) + "_."
-	default:
-		for _, bug := range inv.bugs {
-			p := Passage{bug, bug.known.Briefly(u.From), bug.known.Briefly(u.To)}
-			if shift, ok := shifts[[2]fix.Reply{p.From.Answer, p.To.Answer}]; ok {
-				u.Shifts[shift] = append(u.Shifts[shift], p)
-			}
+		return u, triage.Refuse("No resource type of %s was found in that text. Their names start with %s_.", s.Provider, typePrefix(s.Provider))
+	}
+	for _, bug := range inv.bugs {
+		p := Passage{bug, bug.known.Briefly(u.From), bug.known.Briefly(u.To)}
+		if shift, ok := shifts[[2]fix.Reply{p.From.Answer, p.To.Answer}]; ok {
+			u.Shifts[shift] = append(u.Shifts[shift], p)
 		}
 	}
 	return u, nil
@@ -93,9 +92,7 @@ var typeName = regexp.MustCompile(`\b[a-z0-9]+_[a-z0-9_]+`)
 
 // ResourceTypes finds a provider's types in a list, in `terraform state list` or in a configuration.
 func ResourceTypes(provider, text string) []string {
-	// google-beta's resources start with google_.
-	prefix, _, _ := strings.Cut(scenario.ProviderName(provider), "-")
-	types := []string{}
+	types, prefix := []string{}, typePrefix(provider)
 	for _, word := range typeName.FindAllString(strings.ToLower(text), -1) {
 		if strings.HasPrefix(word, prefix+"_") {
 			types = append(types, word)
@@ -103,4 +100,10 @@ func ResourceTypes(provider, text string) []string {
 	}
 	slices.Sort(types)
 	return slices.Compact(types)
+}
+
+// typePrefix is google for google-beta, whose resources start with google_.
+func typePrefix(provider string) string {
+	prefix, _, _ := strings.Cut(scenario.ProviderName(provider), "-")
+	return prefix
 }
