@@ -189,7 +189,10 @@ func TestGuardCaps(t *testing.T) {
 			box, err := launcher(t).Open(t.Context(), probeSpec(limits))
 			if err == nil {
 				defer box.Close()
-				_, err = box.Run(cmd)
+				output, err = box.Run(cmd)
+			}
+			if err == nil && strings.Contains(string(output.Stderr), "ThreadSanitizer failed to allocate") {
+				err = limits.reached(CapMemory) // The race detector asks the kernel before Go does, and has its own words.
 			}
 			require.Equal(t, limits.reached(c.want), err)
 		})

@@ -102,7 +102,8 @@ func TestBackgroundServer(t *testing.T) {
 	require.NoError(t, err)
 	output, err := server.AwaitLine()
 	require.NoError(t, err)
-	require.Equal(t, Output{Stdout: []byte("listening\n")}, output)
+	require.Equal(t, "listening\n", string(output.Stdout))
+	require.False(t, output.Exited)
 
 	conn, err := box.Dial(8080)
 	require.NoError(t, err)

@@ -8,6 +8,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"regexp"
 	"runtime"
 	"strconv"
 	"sync"
@@ -193,7 +194,8 @@ var sharedLauncher = sync.OnceValues(func() (*Launcher, error) {
 	})
 })
 
-var roomy = Limits{CPU: time.Minute, Wall: 5 * time.Minute, Memory: 1 << 30, Tasks: 256, Disk: 8 << 20, Files: 1000, Output: 1 << 20}
+// roomy has room for the race detector's shadow of what a probe reserves.
+var roomy = Limits{CPU: time.Minute, Wall: 5 * time.Minute, Memory: 8 << 30, Tasks: 256, Disk: 8 << 20, Files: 1000, Output: 1 << 20}
 
 func testBinary() string {
 	self, err := os.Executable()
@@ -231,8 +233,11 @@ func inside(t *testing.T, box *Box, name, arg string) (string, bool) {
 	t.Helper()
 	output, err := box.Run(probe(name, arg))
 	require.NoError(t, err)
-	return string(output.Stdout) + string(output.Stderr), output.Code == 0
+	return string(output.Stdout) + raceWarning.ReplaceAllString(string(output.Stderr), ""), output.Code == 0
 }
+
+// raceWarning is what the race detector says where there is no /proc.
+var raceWarning = regexp.MustCompile(`==\d+==WARNING: reading executable name.*\n`)
 
 func hostProbe(name, arg string) *exec.Cmd {
 	return &exec.Cmd{Path: testBinary(), Args: []string{probePath, name, arg}}
