@@ -3,11 +3,15 @@ LINT := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 SQLC := CGO_ENABLED=0 go run github.com/sqlc-dev/sqlc/cmd/sqlc@v1.31.1
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 
-.PHONY: test browser lint generate generated fuzz release test-release fixture
+.PHONY: test test-race browser lint generate generated fuzz release test-release fixture
 
 # Every test, with none skipped. The tests fetch the builds that they need.
 test: browser
 	REPRODESK_TEST_BROWSER=required go test -timeout 40m ./...
+
+# The same under the race detector. It is slow, so CI leaves it out.
+test-race: browser
+	REPRODESK_TEST_BROWSER=required go test -race -timeout 60m ./...
 
 browser:
 	@command -v chromium >/dev/null || { $(SUDO) apt-get update -qq && \

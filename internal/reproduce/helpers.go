@@ -30,13 +30,6 @@ func companionPins(provider string, config *hcledit.Node) (pins map[string]strin
 	return pins
 }
 
-// helperVersions pins each provider that can run beside the one under test, so
-// that a scenario's hash does not change with their releases.
-var helperVersions = map[string]string{
-	"hashicorp/archive": "2.7.1", "hashicorp/cloudinit": "2.3.7", "hashicorp/local": "2.4.1", "hashicorp/null": "3.2.4",
-	"hashicorp/random": "3.7.2", "hashicorp/template": "2.2.0", "hashicorp/time": "0.13.1", "hashicorp/tls": "4.1.0",
-}
-
 // pinHelpers gives a version to each other provider that the scenario uses and that can be had.
 func (j *job) pinHelpers(ctx context.Context, sc scenario.Scenario) (scenario.Scenario, error) {
 	sc = sc.Clone()
@@ -44,7 +37,7 @@ func (j *job) pinHelpers(ctx context.Context, sc scenario.Scenario) (scenario.Sc
 		if sc.Pins[provider] != "" {
 			continue
 		}
-		choices := []string{helperVersions[provider]}
+		choices := []string{repair.HelperVersion(provider)}
 		// The reporter's own version matters where the syntax may differ.
 		if theirs := j.facts.OtherProviders[provider]; theirs != "" && version.Major(theirs) != version.Major(choices[0]) {
 			choices = slices.Insert(choices, 0, theirs)

@@ -56,7 +56,7 @@ func providerOf(config *hcledit.Node) (string, error) {
 	all := slices.DeleteFunc(hcledit.Steps{config}.Providers(), func(name string) bool { return name == "terraform" })
 	names := slices.DeleteFunc(slices.Clone(all), func(name string) bool {
 		accompanies := func(other string) bool { return companions["hashicorp/"+other]["hashicorp/"+name] != "" }
-		return helperVersions["hashicorp/"+name] != "" || slices.ContainsFunc(all, accompanies)
+		return repair.HelperVersion("hashicorp/"+name) != "" || slices.ContainsFunc(all, accompanies)
 	})
 	if len(names) == 0 {
 		names = all

@@ -8,6 +8,7 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/draft"
 	"github.com/reprodesk/reprodesk/internal/record"
+	"github.com/reprodesk/reprodesk/internal/repair"
 	"github.com/reprodesk/reprodesk/internal/runner"
 	"github.com/reprodesk/reprodesk/internal/toolchain"
 	"github.com/reprodesk/reprodesk/internal/verdict"
@@ -76,7 +77,7 @@ func (j *job) doubt(a trial, cell verdict.Cell) string {
 // advise names the next thing to try.
 func (j *job) advise(res *Result, a trial) string {
 	failed := !slices.ContainsFunc(res.Runs, func(r Judged) bool { return ranThrough(r.Run) })
-	if _, local := helperVersions[res.Scenario.Provider]; failed && !local && !runner.Simulated(res.Scenario.Provider) {
+	if local := repair.HelperVersion(res.Scenario.Provider) != ""; failed && !local && !runner.Simulated(res.Scenario.Provider) {
 		return fmt.Sprintf("There is no simulator for %s, so only what needs no cloud can show.", res.Scenario.Provider)
 	}
 	if hint := j.cloudHint(res); hint != "" {

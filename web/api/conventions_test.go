@@ -85,8 +85,11 @@ func TestTheFeedMissesNothing(t *testing.T) {
 	require.NoError(t, err)
 	d.sql("UPDATE bugs SET outcome = 'needs_info' WHERE id = 2")
 	require.Equal(t, `[[2,"Two"]]`, next(""))
-	go slow.Commit(t.Context()) //nolint:errcheck // The feed shows it.
-	require.Equal(t, `[[1,"Slow"]]`, next("&wait=55"))
+	committed := make(chan error, 1)
+	go func() { committed <- slow.Commit(t.Context()) }()
+	shown := next("&wait=55")
+	require.NoError(t, <-committed)
+	require.Equal(t, `[[1,"Slow"]]`, shown)
 
 	d.sql("UPDATE bugs SET progress = 'Only a job at work'")
 	d.sql("DELETE FROM issues WHERE id IN (1, 3)")

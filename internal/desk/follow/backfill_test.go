@@ -91,6 +91,7 @@ func TestBackfillOf30000IssuesThroughEveryFailure(t *testing.T) {
 		}
 		return true
 	}
+	d.server.Settle()
 	require.NoError(t, child.Start())
 	ended := make(chan error, 1)
 	go func() { ended <- child.Wait() }()

@@ -248,6 +248,7 @@ func TestACommentIsNeverPostedTwice(t *testing.T) {
 		}
 		assert.Equal(t, fault == "a crash", d.Publish(ctx) != nil, fault)
 		crash()
+		d.server.Settle()
 		d.server.Advance(3 * time.Hour)
 		d.server.Before, d.server.After, d.GitHub = nil, nil, d.server.Client(t)
 		require.True(t, struck, fault)

@@ -106,6 +106,10 @@ func (s *Server) Requests() (all, early int) {
 	return s.requests, s.early
 }
 
+// Settle waits for the request that is being carried out, and orders the caller's changes
+// before the next. It is needed where the client gave up early, or is another process.
+func (s *Server) Settle() { s.Requests() }
+
 // Limit answers with a secondary rate limit. With no retryAfter it sends no
 // header, which asks for a minute.
 func (s *Server) Limit(w http.ResponseWriter, status int, retryAfter time.Duration) {
