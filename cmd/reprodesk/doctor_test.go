@@ -69,9 +69,12 @@ func TestDoctorTriesTheDesksOwnRepositoriesAndSchema(t *testing.T) {
 	gh.Repository("maintainer/open")
 	closed := gh.Repository("maintainer/closed")
 	env := bareHost(t, "DATABASE_URL="+s.Pool.Config().ConnString(), "REPRODESK_GITHUB_URL="+gh.URL, "REPRODESK_WEBHOOK_SECRET=")
+	gh.Settle()
 	printed, status := runWith(t, env, "sync", "maintainer/open", "maintainer/closed")
 	require.Zero(t, status, printed)
+	gh.Settle()
 	closed.Private = true
+	gh.Settle()
 	diagnoses(t, env, 1, "warning +github .*set REPRODESK_GITHUB_TOKEN", "ok +github +maintainer/open", "failed +github .*maintainer/closed.*Let the token", "warning +webhook")
 
 	diagnoses(t, append(env, "PGOPTIONS=-c default_transaction_read_only=on"), 1, "failed +database .*read-only")
