@@ -3,6 +3,7 @@
 package record
 
 import (
+	"cmp"
 	"encoding/json"
 	"time"
 )
@@ -16,14 +17,6 @@ const (
 	Terraform Engine = "terraform"
 )
 
-// Title returns the engine's name as its makers write it.
-func (e Engine) Title() string {
-	if e == Tofu {
-		return "OpenTofu"
-	}
-	return "Terraform"
-}
-
 // Build is one provider or engine binary.
 type Build struct {
 	// Name is a provider's "namespace/name", or an Engine.
@@ -32,6 +25,12 @@ type Build struct {
 	// Source is "mirror", "conda", "registry", or "file" for a local binary.
 	Source string `json:"source"`
 	SHA256 string `json:"sha256"`
+}
+
+// Title names a build for people, and an engine as its makers write it.
+func (b Build) Title() string {
+	names := map[Engine]string{Tofu: "OpenTofu", Terraform: "Terraform"}
+	return cmp.Or(names[Engine(b.Name)], b.Name) + " " + b.Version
 }
 
 // Evidence says where a run took place.

@@ -157,11 +157,6 @@ func (b *builds) inside(p plugin) string {
 		"terraform-provider-"+scenario.ProviderName(p.Name)+"_v"+p.number)
 }
 
-// engineTitle names the engine for people.
-func (b *builds) engineTitle() string {
-	return record.Engine(b.engine.Name).Title() + " " + b.engine.Version
-}
-
 func (b *builds) enginePath() string { return "/engine/" + b.engine.Name }
 
 // programs maps paths in the sandbox to the host's files.

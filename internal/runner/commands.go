@@ -78,7 +78,7 @@ func (w *workspace) showPlan() (json.RawMessage, error) {
 func (w *workspace) shownPlan(res result) (json.RawMessage, error) {
 	plan := bytes.TrimSpace(res.Stdout)
 	if res.Code != 0 || !isJSONObject(plan) {
-		return nil, stopf("%s could not show its own plan as JSON: %s", w.builds.engineTitle(), firstError(res.text()))
+		return nil, stopf("%s could not show its own plan as JSON: %s", w.builds.engine.Title(), firstError(res.text()))
 	}
 	return plan, nil
 }

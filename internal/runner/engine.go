@@ -60,7 +60,7 @@ func (w *workspace) interpret(command string, output sandbox.Output) (result, er
 		return res, err
 	}
 	if engineCrashed(output) {
-		return res, stopf("%s itself crashed or was killed, with status %d", w.builds.engineTitle(), output.Code)
+		return res, stopf("%s itself crashed or was killed, with status %d", w.builds.engine.Title(), output.Code)
 	}
 	if res.panic = findPanic(string(log), string(output.Stderr)); res.panic != "" {
 		return res, nil

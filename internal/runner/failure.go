@@ -64,7 +64,7 @@ func engineCrashed(output sandbox.Output) bool {
 func (w *workspace) explain(output, log string) error {
 	text := strings.Join(strings.Fields(output), " ")
 	has := func(phrase string) bool { return strings.Contains(strings.ToLower(text), phrase) }
-	engine := w.builds.engineTitle()
+	engine := w.builds.engine.Title()
 	switch {
 	case has("timeout while waiting for plugin to start"):
 		return errors.New("a provider did not start in time, as on a starved machine")

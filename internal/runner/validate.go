@@ -68,7 +68,7 @@ func (w *workspace) validate(files map[string]string) ([]record.Diagnostic, erro
 		Diagnostics []diagnostic `json:"diagnostics"`
 	}
 	if json.Unmarshal(res.Stdout, &report) != nil {
-		return nil, stopf("%s gave no report: %s", w.builds.engineTitle(), firstError(res.text()))
+		return nil, stopf("%s gave no report: %s", w.builds.engine.Title(), firstError(res.text()))
 	}
 	var found []record.Diagnostic
 	for _, d := range report.Diagnostics {

@@ -144,16 +144,11 @@ func gist(c record.Command) string {
 	return strings.TrimSuffix(text, ".")
 }
 
-func engineName(b record.Build) string {
-	names := map[string]string{string(record.Tofu): "OpenTofu", string(record.Terraform): "Terraform"}
-	return cmp.Or(names[b.Name], b.Name) + " " + b.Version
-}
-
 // provenance says exactly what ran.
 func provenance(r *shownRun) string {
 	if r.Evidence == record.Live {
-		return fmt.Sprintf("Recorded by %s on a real account, with %s.", r.RecordedBy, engineName(r.Run.Engine))
+		return fmt.Sprintf("Recorded by %s on a real account, with %s.", r.RecordedBy, r.Run.Engine.Title())
 	}
 	b := r.Run.Provider
-	return fmt.Sprintf("%s %s from %s, SHA-256 %.12s · %s · %.1f s", b.Name, b.Version, b.Source, b.SHA256, engineName(r.Run.Engine), r.Run.Duration.Seconds())
+	return fmt.Sprintf("%s %s from %s, SHA-256 %.12s · %s · %.1f s", b.Name, b.Version, b.Source, b.SHA256, r.Run.Engine.Title(), r.Run.Duration.Seconds())
 }
