@@ -107,7 +107,7 @@ linters:
           list-mode: lax
           files:
             - "**/internal/draft/**"
-            - "**/internal/repair/**"
+            - "**/internal/draft/repair/**"
             - "**/internal/reduce/**"
             - "**/internal/bisect/**"
             - "**/internal/fix/**"
@@ -128,7 +128,7 @@ linters:
             - { pkg: github.com/reprodesk/reprodesk/internal/toolchain, desc: "a row above" }
             - { pkg: github.com/reprodesk/reprodesk/internal/cloud, desc: "a row above" }
             - { pkg: github.com/reprodesk/reprodesk/internal/draft, desc: "the same row" }
-            - { pkg: github.com/reprodesk/reprodesk/internal/repair, desc: "the same row" }
+            - { pkg: github.com/reprodesk/reprodesk/internal/draft/repair, desc: "the same row" }
             - { pkg: github.com/reprodesk/reprodesk/internal/reduce, desc: "the same row" }
             - { pkg: github.com/reprodesk/reprodesk/internal/bisect, desc: "the same row" }
             - { pkg: github.com/reprodesk/reprodesk/internal/fix, desc: "the same row" }
@@ -139,7 +139,7 @@ linters:
         readers:
           list-mode: lax
           files:
-            - "**/internal/facts/**"
+            - "**/internal/report/**"
             - "**/internal/claim/**"
             - "**/internal/verdict/**"
             - "!$test"
@@ -158,12 +158,12 @@ linters:
             - { pkg: github.com/reprodesk/reprodesk/internal/toolchain, desc: "a row above" }
             - { pkg: github.com/reprodesk/reprodesk/internal/cloud, desc: "a row above" }
             - { pkg: github.com/reprodesk/reprodesk/internal/draft, desc: "a row above" }
-            - { pkg: github.com/reprodesk/reprodesk/internal/repair, desc: "a row above" }
+            - { pkg: github.com/reprodesk/reprodesk/internal/draft/repair, desc: "a row above" }
             - { pkg: github.com/reprodesk/reprodesk/internal/reduce, desc: "a row above" }
             - { pkg: github.com/reprodesk/reprodesk/internal/bisect, desc: "a row above" }
             - { pkg: github.com/reprodesk/reprodesk/internal/fix, desc: "a row above" }
             - { pkg: github.com/reprodesk/reprodesk/internal/export, desc: "a row above" }
-            - { pkg: github.com/reprodesk/reprodesk/internal/facts, desc: "the same row" }
+            - { pkg: github.com/reprodesk/reprodesk/internal/report, desc: "the same row" }
             - { pkg: github.com/reprodesk/reprodesk/internal/claim, desc: "the same row" }
             - { pkg: github.com/reprodesk/reprodesk/internal/verdict, desc: "the same row" }
             - { pkg: os, desc: "this row does no I/O" }
@@ -193,12 +193,12 @@ linters:
             - { pkg: github.com/reprodesk/reprodesk/internal/toolchain, desc: "a row above" }
             - { pkg: github.com/reprodesk/reprodesk/internal/cloud, desc: "a row above" }
             - { pkg: github.com/reprodesk/reprodesk/internal/draft, desc: "a row above" }
-            - { pkg: github.com/reprodesk/reprodesk/internal/repair, desc: "a row above" }
+            - { pkg: github.com/reprodesk/reprodesk/internal/draft/repair, desc: "a row above" }
             - { pkg: github.com/reprodesk/reprodesk/internal/reduce, desc: "a row above" }
             - { pkg: github.com/reprodesk/reprodesk/internal/bisect, desc: "a row above" }
             - { pkg: github.com/reprodesk/reprodesk/internal/fix, desc: "a row above" }
             - { pkg: github.com/reprodesk/reprodesk/internal/export, desc: "a row above" }
-            - { pkg: github.com/reprodesk/reprodesk/internal/facts, desc: "a row above" }
+            - { pkg: github.com/reprodesk/reprodesk/internal/report, desc: "a row above" }
             - { pkg: github.com/reprodesk/reprodesk/internal/claim, desc: "a row above" }
             - { pkg: github.com/reprodesk/reprodesk/internal/verdict, desc: "a row above" }
             - { pkg: github.com/reprodesk/reprodesk/internal/record, desc: "the same row" }
@@ -229,12 +229,12 @@ linters:
             - { pkg: github.com/reprodesk/reprodesk/internal/toolchain, desc: "a row above" }
             - { pkg: github.com/reprodesk/reprodesk/internal/cloud, desc: "a row above" }
             - { pkg: github.com/reprodesk/reprodesk/internal/draft, desc: "a row above" }
-            - { pkg: github.com/reprodesk/reprodesk/internal/repair, desc: "a row above" }
+            - { pkg: github.com/reprodesk/reprodesk/internal/draft/repair, desc: "a row above" }
             - { pkg: github.com/reprodesk/reprodesk/internal/reduce, desc: "a row above" }
             - { pkg: github.com/reprodesk/reprodesk/internal/bisect, desc: "a row above" }
             - { pkg: github.com/reprodesk/reprodesk/internal/fix, desc: "a row above" }
             - { pkg: github.com/reprodesk/reprodesk/internal/export, desc: "a row above" }
-            - { pkg: github.com/reprodesk/reprodesk/internal/facts, desc: "a row above" }
+            - { pkg: github.com/reprodesk/reprodesk/internal/report, desc: "a row above" }
             - { pkg: github.com/reprodesk/reprodesk/internal/claim, desc: "a row above" }
             - { pkg: github.com/reprodesk/reprodesk/internal/verdict, desc: "a row above" }
             - { pkg: github.com/reprodesk/reprodesk/internal/scenario, desc: "a row above" }

@@ -33,7 +33,7 @@ sql:
           - { column: listings.queue, go_type: { type: Queue } }
           - { column: tallies.queue, go_type: { type: Queue } }
           - { column: bugs.ruling, go_type: { type: Ruling } }
-          - { column: bugs.corrections, go_type: github.com/reprodesk/reprodesk/internal/facts.Corrections }
+          - { column: bugs.corrections, go_type: github.com/reprodesk/reprodesk/internal/report.Corrections }
           - { column: decided.before, go_type: { type: Marks } }
           - { column: decided.after, go_type: { type: Marks } }
           - { column: events.kind, go_type: { type: EventKind } }
@@ -43,7 +43,7 @@ sql:
           - { column: proposals.state, go_type: { type: ProposalState } }
           - { column: proposals.measured, go_type: github.com/reprodesk/reprodesk/internal/verdict.Strip }
           - { column: checks.change, go_type: github.com/reprodesk/reprodesk/internal/fix.Change }
-          - { column: readings.facts, go_type: github.com/reprodesk/reprodesk/internal/facts.Facts }
+          - { column: readings.facts, go_type: github.com/reprodesk/reprodesk/internal/report.Report }
           - { column: claims.claim, go_type: github.com/reprodesk/reprodesk/internal/claim.Claim }
           - { column: verdicts.verdict, go_type: github.com/reprodesk/reprodesk/internal/verdict.Verdict }
           - column: scenarios.assumptions

@@ -9,7 +9,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/reprodesk/reprodesk/internal/desk/track"
+	"github.com/reprodesk/reprodesk/internal/desk/work"
 	"github.com/reprodesk/reprodesk/internal/jobs"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/reproduce"
@@ -29,7 +29,7 @@ const (
 // desk is a whole desk with its workers, whose only source of builds is a mirror folder.
 type desk struct {
 	*visitor
-	tracker *track.Tracker
+	tracker *work.Worker
 	mirror  string
 }
 
@@ -47,7 +47,7 @@ func openDesk(t *testing.T) *desk {
 	d.serve(engine, "tofu/"+engine.Version+"/tofu")
 	r, err := runner.New(t.Context(), tc)
 	require.NoError(t, err)
-	d.tracker = &track.Tracker{Store: d.store, Toolchain: tc, Reproducer: reproduce.New(tc, r)}
+	d.tracker = &work.Worker{Store: d.store, Toolchain: tc, Reproducer: reproduce.New(tc, r)}
 
 	ctx, stop := context.WithCancel(context.Background())
 	ended := make(chan error)

@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/reprodesk/reprodesk/internal/desk/follow"
-	"github.com/reprodesk/reprodesk/internal/desk/track"
+	"github.com/reprodesk/reprodesk/internal/desk/work"
 	"github.com/reprodesk/reprodesk/internal/github"
 	"github.com/reprodesk/reprodesk/internal/github/githubtest"
 	"github.com/reprodesk/reprodesk/internal/jobs"
@@ -38,7 +38,7 @@ func connected(t *testing.T, fake *githubtest.Server) *visitor {
 	ctx, stop := context.WithCancel(t.Context())
 	stopped := make(chan error)
 	go func() {
-		stopped <- jobs.Run(ctx, jobs.Config{Tracker: &track.Tracker{Store: s, Toolchain: tc}, Follower: f})
+		stopped <- jobs.Run(ctx, jobs.Config{Tracker: &work.Worker{Store: s, Toolchain: tc}, Follower: f})
 	}()
 	t.Cleanup(func() {
 		stop()

@@ -8,7 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/reprodesk/reprodesk/internal/desk/track"
+	"github.com/reprodesk/reprodesk/internal/desk/work"
 	"github.com/reprodesk/reprodesk/internal/fix"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/thread"
@@ -55,7 +55,7 @@ func TestOneBugThroughEveryFixStatus(t *testing.T) {
 	stands(fix.Pending, store.QueueReproduced, "Fix pending")
 
 	say("This has been released in v9.2.0 of the provider.")
-	require.NoError(t, d.store.InTx(ctx, func(tx *store.Tx) error { return track.Released(ctx, tx, "hashicorp/random", "v9.2.0", "nightly") }))
+	require.NoError(t, d.store.InTx(ctx, func(tx *store.Tx) error { return work.Released(ctx, tx, "hashicorp/random", "v9.2.0", "nightly") }))
 	stands(fix.Claimed, store.QueueReproduced, "Claimed in 9.2.0")
 	require.Equal(t, "fixed claimed", d.inVersion("9.2.0"))
 	require.Equal(t, runs, d.count("runs"), "a release with no build waits")

@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/reprodesk/reprodesk/internal/claim"
-	"github.com/reprodesk/reprodesk/internal/desk/derive"
 	"github.com/reprodesk/reprodesk/internal/desk/ingest"
+	"github.com/reprodesk/reprodesk/internal/desk/work"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/store"
@@ -58,7 +58,7 @@ func stock(t testing.TB, s *store.Store, builds int, bugs ...surveyed) {
 			require.NoError(t, s.AddClaim(ctx, store.AddClaimParams{IssueID: stored.IssueID, Origin: "test", Claim: claim.Claim{Kind: claim.Fixed, Version: bug.claimed, Role: claim.Maintainer, Quote: "\x00"}}))
 		}
 		require.NoError(t, s.SetMarks(ctx, store.SetMarksParams{ID: stored.BugID, Ruling: bug.ruling}))
-		require.NoError(t, s.InTx(ctx, func(tx *store.Tx) error { _, err := derive.Bug(ctx, tx, stored.BugID); return err }))
+		require.NoError(t, s.InTx(ctx, func(tx *store.Tx) error { _, err := work.Refresh(ctx, tx, stored.BugID); return err }))
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/reprodesk/reprodesk/internal/desk/derive"
+	"github.com/reprodesk/reprodesk/internal/desk/work"
 	"github.com/reprodesk/reprodesk/internal/store"
 )
 
@@ -124,7 +124,7 @@ func (b bench) reproduceModel(ctx context.Context, conn *pgx.Conn, url string) e
 	}
 	defer db.Close()
 	return db.InTx(ctx, func(tx *store.Tx) error {
-		_, err := derive.Bug(ctx, tx, 1)
+		_, err := work.Refresh(ctx, tx, 1)
 		return err
 	})
 }

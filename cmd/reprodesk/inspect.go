@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/reprodesk/reprodesk/internal/claim"
-	"github.com/reprodesk/reprodesk/internal/facts"
+	"github.com/reprodesk/reprodesk/internal/report"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
@@ -33,7 +33,7 @@ func newInspectCommand() *cobra.Command {
 					return err
 				}
 			}
-			f, claims := facts.Read(t, provider), claim.Read(t)
+			f, claims := report.Read(t, provider), claim.Read(t)
 			if asJSON {
 				return writeJSON(cmd.OutOrStdout(), inspection(f, claims))
 			}
@@ -47,15 +47,15 @@ func newInspectCommand() *cobra.Command {
 }
 
 // inspection is the facts in the form of `reproduce --json`: what is unknown is null.
-func inspection(f facts.Facts, claims []claim.Claim) any {
+func inspection(f report.Report, claims []claim.Claim) any {
 	out := struct {
-		facts.Facts
+		report.Report
 		Provider        *string           `json:"provider"`
 		ReportedVersion *string           `json:"reported_version"`
 		Resources       []string          `json:"resources"`
 		Symptom         *scenario.Symptom `json:"symptom"`
 		Claims          []claim.Claim     `json:"claims"`
-	}{Facts: f, Resources: append([]string{}, f.Resources...), Claims: append([]claim.Claim{}, claims...)}
+	}{Report: f, Resources: append([]string{}, f.Resources...), Claims: append([]claim.Claim{}, claims...)}
 	if f.Provider != "" {
 		out.Provider = &f.Provider
 	}
@@ -68,7 +68,7 @@ func inspection(f facts.Facts, claims []claim.Claim) any {
 	return out
 }
 
-func printFacts(w io.Writer, title string, f facts.Facts, claims []claim.Claim) error {
+func printFacts(w io.Writer, title string, f report.Report, claims []claim.Claim) error {
 	const unknown = "not stated"
 	rows := [][2]string{
 		{"Title", title},

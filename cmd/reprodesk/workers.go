@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/reprodesk/reprodesk/internal/desk/track"
+	"github.com/reprodesk/reprodesk/internal/desk/work"
 	"github.com/reprodesk/reprodesk/internal/jobs"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/reproduce"
@@ -19,7 +19,7 @@ import (
 // workers run the queued jobs on this host, for `demo`, `serve` and `worker`.
 type workers struct {
 	config  jobs.Config
-	tracker track.Tracker
+	tracker work.Worker
 	// needEngine counts the default engine among the prerequisites. Else it is
 	// fetched by the first job that needs it, which is retried.
 	needEngine bool

@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/reprodesk/reprodesk/internal/facts"
 	"github.com/reprodesk/reprodesk/internal/record"
+	"github.com/reprodesk/reprodesk/internal/report"
 	"github.com/reprodesk/reprodesk/internal/reproduce"
 	"github.com/reprodesk/reprodesk/internal/runner"
 	"github.com/reprodesk/reprodesk/internal/scenario"
@@ -60,11 +60,11 @@ func (b *bench) usable(ctx context.Context, req runner.Request) ([]string, error
 
 func (b *bench) random(ctx context.Context) error {
 	req := applying("hashicorp/random", randomConfig)
-	report, err := thread.Parse(bigReport)
+	pasted, err := thread.Parse(bigReport)
 	if err != nil {
 		return err
 	}
-	req.Scenario.Symptom = scenario.Symptom{Kind: scenario.Error, Signature: facts.Read(report, "").Symptom.Signature}
+	req.Scenario.Symptom = scenario.Symptom{Kind: scenario.Error, Signature: report.Read(pasted, "").Symptom.Signature}
 	versions, err := b.usable(ctx, req)
 	if err != nil {
 		return err
@@ -168,7 +168,7 @@ func (b *bench) upgrade(ctx context.Context) error {
 }
 
 func (b *bench) reduce(ctx context.Context) error {
-	report, err := thread.Parse(bigReport)
+	pasted, err := thread.Parse(bigReport)
 	if err != nil {
 		return err
 	}
@@ -178,7 +178,7 @@ func (b *bench) reduce(ctx context.Context) error {
 	)
 	took, err := b.whole(func() error {
 		runs = &counter{}
-		res, err = b.reproducer.Thread(ctx, report, reproduce.Options{Versions: reproduce.Selection{List: []string{badRandom, goodRandom}}, Memory: runs})
+		res, err = b.reproducer.Thread(ctx, pasted, reproduce.Options{Versions: reproduce.Selection{List: []string{badRandom, goodRandom}}, Memory: runs})
 		return expectFix(res, err)
 	})
 	if err != nil {

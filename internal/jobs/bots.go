@@ -9,7 +9,7 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/desk/feed"
 	"github.com/reprodesk/reprodesk/internal/desk/propose"
-	"github.com/reprodesk/reprodesk/internal/desk/track"
+	"github.com/reprodesk/reprodesk/internal/desk/work"
 	"github.com/reprodesk/reprodesk/internal/store"
 )
 
@@ -19,7 +19,7 @@ type tidyAPIArgs struct{}
 func (tidyAPIArgs) Kind() string { return "tidy_api" }
 
 // addBots adds the jobs behind the API.
-func addBots(config *river.Config, t *track.Tracker) {
+func addBots(config *river.Config, t *work.Worker) {
 	river.AddWorker(config.Workers, river.WorkFunc(func(ctx context.Context, job *river.Job[store.ProposalArgs]) error {
 		return tryProposal(ctx, t, job)
 	}))
@@ -30,7 +30,7 @@ func addBots(config *river.Config, t *track.Tracker) {
 }
 
 // tryProposal keeps its last attempt for giving up, so that not even a panic leaves a bot waiting.
-func tryProposal(ctx context.Context, t *track.Tracker, job *river.Job[store.ProposalArgs]) error {
+func tryProposal(ctx context.Context, t *work.Worker, job *river.Job[store.ProposalArgs]) error {
 	if job.Attempt >= job.MaxAttempts {
 		return propose.GiveUp(ctx, t.Store, job.Args.ProposalID)
 	}

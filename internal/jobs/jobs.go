@@ -17,13 +17,13 @@ import (
 	"github.com/riverqueue/river/rivertype"
 
 	"github.com/reprodesk/reprodesk/internal/desk/follow"
-	"github.com/reprodesk/reprodesk/internal/desk/track"
+	"github.com/reprodesk/reprodesk/internal/desk/work"
 	"github.com/reprodesk/reprodesk/internal/store"
 )
 
 // Config says what a host's workers do.
 type Config struct {
-	Tracker *track.Tracker
+	Tracker *work.Worker
 	// Parallel is how many bugs are worked on at once. The default is one for each core.
 	Parallel int
 	// PollEvery is the time between two polls for new releases. Zero polls never.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/desk/follow"
 	"github.com/reprodesk/reprodesk/internal/desk/ingest"
-	"github.com/reprodesk/reprodesk/internal/desk/track"
+	"github.com/reprodesk/reprodesk/internal/desk/work"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/store/storetest"
 	"github.com/reprodesk/reprodesk/internal/thread"
@@ -32,8 +32,8 @@ func TestOnlyAnAbandonedJobIsRescued(t *testing.T) {
 	require.Equal(t, []string{"rescued"}, available)
 }
 
-// work runs the workers until the test ends.
-func work(t *testing.T, cfg Config) {
+// startWorkers runs the workers until the test ends.
+func startWorkers(t *testing.T, cfg Config) {
 	ctx, stop := context.WithCancel(context.Background())
 	ended := make(chan error)
 	go func() { ended <- Run(ctx, cfg) }()
@@ -54,7 +54,7 @@ func TestAHostWithNoSandboxLeavesScenariosToOthers(t *testing.T) {
 	stored, err := ingest.Import(t.Context(), s, thread.Thread{Title: "It crashes", Posts: []thread.Post{{Text: "panic: no"}}}, ingest.Options{})
 	require.NoError(t, err)
 	require.True(t, stored.Queued)
-	work(t, Config{Tracker: &track.Tracker{Store: s}})
+	startWorkers(t, Config{Tracker: &work.Worker{Store: s}})
 	until(t, s, "SELECT FROM river_job WHERE state = 'completed'")
 	require.NoError(t, s.Pool.QueryRow(t.Context(), "SELECT FROM river_job WHERE kind = 'reproduce' AND attempt = 0").Scan())
 }
@@ -68,7 +68,7 @@ func TestAnOutageUsesUpNoAttempt(t *testing.T) {
 		CREATE TRIGGER full_disk BEFORE INSERT ON bugs EXECUTE FUNCTION refuse()`)
 	require.NoError(t, err)
 	require.NoError(t, s.InTx(t.Context(), func(tx *store.Tx) error { return tx.Enqueue(t.Context(), store.ReadArgs{IssueIDs: []int64{1}}, nil) }))
-	work(t, Config{Tracker: &track.Tracker{Store: s}, Follower: &follow.Follower{Store: s}})
+	startWorkers(t, Config{Tracker: &work.Worker{Store: s}, Follower: &follow.Follower{Store: s}})
 	until(t, s, "SELECT FROM river_job WHERE kind = 'read' AND attempted_at IS NOT NULL AND state <> 'running'")
 	require.NoError(t, s.Pool.QueryRow(t.Context(), "SELECT FROM river_job WHERE kind = 'read' AND state = 'scheduled' AND attempt = 0").Scan())
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/reprodesk/reprodesk/internal/desk/ingest"
-	"github.com/reprodesk/reprodesk/internal/desk/track"
+	"github.com/reprodesk/reprodesk/internal/desk/work"
 	"github.com/reprodesk/reprodesk/internal/reproduce"
 	"github.com/reprodesk/reprodesk/internal/store/storetest"
 	"github.com/reprodesk/reprodesk/internal/thread"
@@ -27,8 +27,8 @@ func TestAReportThatPanicsItsJobHoldsUpNoOther(t *testing.T) {
 	}
 	tc, err := toolchain.New(toolchain.Config{Sources: []string{toolchain.Mirror}, CacheDir: t.TempDir()})
 	require.NoError(t, err)
-	tracker := &track.Tracker{Store: s, Reproducer: reproduce.New(nil, nil), Toolchain: tc}
-	work(t, Config{Tracker: tracker, Parallel: 1})
+	tracker := &work.Worker{Store: s, Reproducer: reproduce.New(nil, nil), Toolchain: tc}
+	startWorkers(t, Config{Tracker: tracker, Parallel: 1})
 	for _, id := range bugs {
 		until(t, s, fmt.Sprintf("SELECT FROM bugs WHERE id = %d AND progress LIKE '%%a fault in Reprodesk itself%%'", id))
 		bug, err := s.GetBug(ctx, id)

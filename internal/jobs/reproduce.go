@@ -9,14 +9,14 @@ import (
 
 	"github.com/riverqueue/river"
 
-	"github.com/reprodesk/reprodesk/internal/desk/track"
+	"github.com/reprodesk/reprodesk/internal/desk/work"
 	"github.com/reprodesk/reprodesk/internal/panics"
 	"github.com/reprodesk/reprodesk/internal/store"
 )
 
 type reproduceWorker struct {
 	river.WorkerDefaults[store.ReproduceArgs]
-	tracker  *track.Tracker
+	tracker  *work.Worker
 	affinity *affinity
 }
 

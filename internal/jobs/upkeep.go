@@ -8,7 +8,7 @@ import (
 
 	"github.com/riverqueue/river"
 
-	"github.com/reprodesk/reprodesk/internal/desk/track"
+	"github.com/reprodesk/reprodesk/internal/desk/work"
 	"github.com/reprodesk/reprodesk/internal/runner"
 	"github.com/reprodesk/reprodesk/internal/store"
 )
@@ -46,7 +46,7 @@ func (queueStaleArgs) Kind() string { return "queue_stale" }
 // sweep reads every simulated run, so it does that only after a start, which may have
 // been an upgrade; after an edit to the rules; and daily, for the bugs that were busy.
 type sweep struct {
-	tracker *track.Tracker
+	tracker *work.Worker
 
 	mu    sync.Mutex
 	rules string
@@ -73,7 +73,7 @@ func (s *sweep) run(ctx context.Context, _ queueStaleArgs) error {
 	return err
 }
 
-func addSweep(config *river.Config, t *track.Tracker) {
+func addSweep(config *river.Config, t *work.Worker) {
 	add(config, (&sweep{tracker: t}).run)
 	repeat(config, sweepEvery, queueStaleArgs{})
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/reprodesk/reprodesk/internal/desk/track"
+	"github.com/reprodesk/reprodesk/internal/desk/work"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/store"
@@ -43,7 +43,7 @@ func simulatedBug(t *testing.T, s *store.Store, rules ...record.Rule) int64 {
 func TestASweepQueuesTheBugsWhoseRulesHaveChanged(t *testing.T) {
 	s, ctx, rules := storetest.New(t), t.Context(), t.TempDir()
 	t.Setenv("REPRODESK_RULES_DIR", rules)
-	outdated, sweep := record.Rule{Name: "generic resources", Digest: "of an earlier release"}, &sweep{tracker: &track.Tracker{Store: s}}
+	outdated, sweep := record.Rule{Name: "generic resources", Digest: "of an earlier release"}, &sweep{tracker: &work.Worker{Store: s}}
 	queued := func() (ids []int64) {
 		require.NoError(t, s.Pool.QueryRow(ctx, "SELECT array_agg((args ->> 'bug_id')::bigint ORDER BY id) FROM river_job").Scan(&ids))
 		return ids

@@ -4,11 +4,11 @@ import (
 	"context"
 	"slices"
 
-	"github.com/reprodesk/reprodesk/internal/draft"
-	"github.com/reprodesk/reprodesk/internal/facts"
+	"github.com/reprodesk/reprodesk/internal/draft/repair"
+	"github.com/reprodesk/reprodesk/internal/draft/reported"
 	"github.com/reprodesk/reprodesk/internal/prose"
 	"github.com/reprodesk/reprodesk/internal/record"
-	"github.com/reprodesk/reprodesk/internal/repair"
+	"github.com/reprodesk/reprodesk/internal/report"
 	"github.com/reprodesk/reprodesk/internal/runner"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/verdict"
@@ -31,7 +31,7 @@ type trial struct {
 	judged           Judged
 	// obstacle is the first run's verdict, before any mending.
 	obstacle string
-	// lossy, weakened, guessed and doubt say how far a clean run can be trusted; see repair.Work and draft.Candidate.
+	// lossy, weakened, guessed and doubt say how far a clean run can be trusted; see repair.Work and reported.Candidate.
 	lossy, weakened, guessed bool
 	doubt                    string
 	// invented marks a run whose error matches only through a made-up value.
@@ -42,26 +42,26 @@ type trial struct {
 
 func (a trial) shown() bool { return a.judged.Verdict.Kind == verdict.Affected }
 
-func (j *job) draft(ctx context.Context) ([]draft.Candidate, error) {
+func (j *job) draft(ctx context.Context) ([]reported.Candidate, error) {
 	upgrades := j.facts.Upgrade != "" || j.facts.UpgradeFrom != ""
 	// A provider that the thread never uses may be mistyped.
 	doubtful := j.opts.Provider != "" && len(j.facts.Resources) == 0
 	// With nothing to run, no source is asked for its versions.
-	if !upgrades && !doubtful && len(draft.Candidates(j.facts, nil)) == 0 {
+	if !upgrades && !doubtful && len(reported.Candidates(j.facts, nil)) == 0 {
 		return nil, nil
 	}
 	from, known := j.upgradeSource(ctx)
 	if err := j.chooseVersions(ctx, (upgrades && !known) || doubtful); err != nil {
 		return nil, err
 	}
-	return draft.Candidates(j.facts, version.Sorted(slices.Concat(j.builds, from))), nil
+	return reported.Candidates(j.facts, version.Sorted(slices.Concat(j.builds, from))), nil
 }
 
 // upgradeSource reports whether a version to upgrade from is at hand without asking the sources for all of theirs.
 func (j *job) upgradeSource(ctx context.Context) (named []string, known bool) {
 	if j.facts.UpgradeFrom == "" {
 		older := slices.ContainsFunc(j.opts.Versions.List, func(v string) bool { return version.Less(v, j.facts.ReportedVersion) })
-		return nil, older && j.facts.Upgrade == facts.UpgradeMentioned
+		return nil, older && j.facts.Upgrade == report.UpgradeMentioned
 	}
 	if _, err := version.Parse(j.facts.UpgradeFrom); err == nil {
 		named, _ = j.firstUsable(ctx, []string{j.facts.UpgradeFrom}) // the sources' list will tell of any failure
@@ -71,7 +71,7 @@ func (j *job) upgradeSource(ctx context.Context) (named []string, known bool) {
 
 // find tries the candidates until one shows its symptom. Failing that, it returns
 // the likeliest one that ran through, or else the likeliest.
-func (j *job) find(ctx context.Context, candidates []draft.Candidate) (trial, error) {
+func (j *job) find(ctx context.Context, candidates []reported.Candidate) (trial, error) {
 	anchors, err := j.anchors(ctx)
 	if err != nil {
 		return trial{}, err
@@ -104,7 +104,7 @@ func (j *job) find(ctx context.Context, candidates []draft.Candidate) (trial, er
 
 // mostTelling prefers a draft on which the newest build passes the assertion. An
 // assertion can be false on every build only because a draft lacks the step that it is about.
-func (j *job) mostTelling(ctx context.Context, first trial, others []draft.Candidate) (trial, error) {
+func (j *job) mostTelling(ctx context.Context, first trial, others []reported.Candidate) (trial, error) {
 	if len(others) == 0 || j.newest() == first.version || j.newest() == "" {
 		return first, nil
 	}
@@ -126,7 +126,7 @@ func (j *job) mostTelling(ctx context.Context, first trial, others []draft.Candi
 }
 
 // try repairs a candidate for the version dialect, and runs it on release until it shows its symptom or nothing more can be mended.
-func (j *job) try(ctx context.Context, c draft.Candidate, dialect, release string) (trial, error) {
+func (j *job) try(ctx context.Context, c reported.Candidate, dialect, release string) (trial, error) {
 	a := trial{dialect: dialect, version: release, guessed: c.Guessed, doubt: c.Doubt, sc: c.Scenario, ported: c.Scenario, assumptions: c.Assumptions}
 	work, notes, err := j.repair(ctx, c, dialect)
 	if unusable(err) {
@@ -163,7 +163,7 @@ func (j *job) try(ctx context.Context, c draft.Candidate, dialect, release strin
 }
 
 // repair starts the repair of a candidate. Where no build speaks the reporter's major, the candidate is ported first.
-func (j *job) repair(ctx context.Context, c draft.Candidate, dialect string) (*repair.Work, []scenario.Assumption, error) {
+func (j *job) repair(ctx context.Context, c reported.Candidate, dialect string) (*repair.Work, []scenario.Assumption, error) {
 	sc, err := j.pinHelpers(ctx, c.Scenario)
 	if err != nil {
 		return nil, nil, err

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/reprodesk/reprodesk/internal/draft/repair"
 	"github.com/reprodesk/reprodesk/internal/hcledit"
-	"github.com/reprodesk/reprodesk/internal/repair"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/version"
 )

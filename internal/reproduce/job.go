@@ -7,9 +7,9 @@ import (
 	"sync"
 
 	"github.com/reprodesk/reprodesk/internal/claim"
+	"github.com/reprodesk/reprodesk/internal/draft/repair"
 	"github.com/reprodesk/reprodesk/internal/hcledit"
 	"github.com/reprodesk/reprodesk/internal/record"
-	"github.com/reprodesk/reprodesk/internal/repair"
 	"github.com/reprodesk/reprodesk/internal/runner"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/toolchain"
@@ -19,7 +19,7 @@ import (
 // job is one call of Thread or Scenario.
 type job struct {
 	*Reproducer
-	report
+	reading
 	opts Options
 	// builds are the versions known to exist, and selected those that may get a verdict. Both are sorted.
 	builds, selected []string
@@ -32,9 +32,9 @@ type job struct {
 	advice map[string]string
 }
 
-func (r *Reproducer) newJob(rep report, opts Options) *job {
+func (r *Reproducer) newJob(rep reading, opts Options) *job {
 	opts.Hints = append(opts.Hints[:len(opts.Hints):len(opts.Hints)], claim.Versions(rep.claims, rep.facts.Provider)...)
-	return &job{Reproducer: r, report: rep, opts: opts, runs: map[string]Judged{}, advice: map[string]string{}}
+	return &job{Reproducer: r, reading: rep, opts: opts, runs: map[string]Judged{}, advice: map[string]string{}}
 }
 
 func (j *job) say(stage Stage, format string, args ...any) {

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/reprodesk/reprodesk/internal/facts"
 	"github.com/reprodesk/reprodesk/internal/record"
+	"github.com/reprodesk/reprodesk/internal/report"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 	"github.com/reprodesk/reprodesk/internal/version"
@@ -19,7 +19,7 @@ type Options struct {
 	Engine   record.Engine
 	Versions Selection
 	// Corrections are laid over the facts that the thread gives.
-	Corrections facts.Corrections
+	Corrections report.Corrections
 	// Assertion makes the symptom a wrong value with this condition.
 	Assertion string
 	// ProviderBinary is a local build to run beside the selected versions.

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reprodesk/reprodesk/internal/draft/repair"
 	"github.com/reprodesk/reprodesk/internal/hcledit"
-	"github.com/reprodesk/reprodesk/internal/repair"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 

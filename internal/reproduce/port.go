@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/reprodesk/reprodesk/internal/repair"
+	"github.com/reprodesk/reprodesk/internal/draft/repair"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 	"github.com/reprodesk/reprodesk/internal/version"
@@ -176,7 +176,7 @@ func describeRange(v scenario.Variant) string {
 // Port returns sc, which ran on the version dialect, with variants for the selected
 // versions as well: a new major may have renamed its arguments.
 func (r *Reproducer) Port(ctx context.Context, sc scenario.Scenario, dialect string, opts Options) (scenario.Scenario, []scenario.Assumption, error) {
-	j := r.newJob(report{}, opts)
+	j := r.newJob(reading{}, opts)
 	j.facts.Provider = sc.Provider
 	if err := j.chooseVersions(ctx, false); err != nil {
 		return sc, nil, asInput(err)

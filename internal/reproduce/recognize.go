@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reprodesk/reprodesk/internal/facts"
+	"github.com/reprodesk/reprodesk/internal/draft/repair"
 	"github.com/reprodesk/reprodesk/internal/hcledit"
 	"github.com/reprodesk/reprodesk/internal/prose"
 	"github.com/reprodesk/reprodesk/internal/record"
-	"github.com/reprodesk/reprodesk/internal/repair"
 	"github.com/reprodesk/reprodesk/internal/scenario"
+	"github.com/reprodesk/reprodesk/internal/tfoutput"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 )
 
@@ -68,7 +68,7 @@ func (j *job) recognize(a *trial, work *repair.Work, faults []repair.Fault) {
 func (j *job) relocate(a *trial, work *repair.Work, faults []repair.Fault) bool {
 	signature := a.ported.Symptom.Signature
 	for _, pasted := range j.facts.Pasted {
-		if slices.ContainsFunc(facts.Diagnostics(pasted.Text), func(d record.Diagnostic) bool { return d.Address != "" && verdict.SameError(signature, d) }) {
+		if slices.ContainsFunc(tfoutput.Diagnostics(pasted.Text), func(d record.Diagnostic) bool { return d.Address != "" && verdict.SameError(signature, d) }) {
 			return false
 		}
 	}

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/claim"
-	"github.com/reprodesk/reprodesk/internal/draft"
-	"github.com/reprodesk/reprodesk/internal/facts"
+	"github.com/reprodesk/reprodesk/internal/draft/reported"
 	"github.com/reprodesk/reprodesk/internal/redact"
+	"github.com/reprodesk/reprodesk/internal/report"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/thread"
 	"github.com/reprodesk/reprodesk/internal/toolchain"
@@ -17,20 +17,20 @@ import (
 )
 
 // report is what reading gives.
-type report struct {
-	facts  facts.Facts
+type reading struct {
+	facts  report.Report
 	claims []claim.Claim
 	// text is the title and the body.
 	text string
 }
 
 // read replaces pasted secrets first, so that no fact and no scenario can hold one.
-func read(t thread.Thread, opts Options) report {
+func read(t thread.Thread, opts Options) reading {
 	t.Posts = slices.Clone(t.Posts)
 	for i := range t.Posts {
 		t.Posts[i].Text = redact.Text(t.Posts[i].Text)
 	}
-	r := report{facts: opts.Corrections.Apply(facts.Read(t, opts.Provider)), claims: claim.Read(t), text: t.Title}
+	r := reading{facts: opts.Corrections.Apply(report.Read(t, opts.Provider)), claims: claim.Read(t), text: t.Title}
 	for _, post := range t.Posts {
 		if post.Author == t.Posts[0].Author {
 			r.text += "\n" + post.Text
@@ -44,26 +44,26 @@ func read(t thread.Thread, opts Options) report {
 }
 
 // result starts a result. It has an outcome where there is nothing to run.
-func (r report) result() Result {
+func (r reading) result() Result {
 	res := Result{Facts: r.facts, ClaimedFixedIn: claim.FixedIn(r.claims, r.facts.Provider)}
 	switch {
 	case r.facts.NotABug != "":
 		res.Outcome, res.Reason = verdict.NotABugReport, r.facts.NotABug
 	case r.facts.Provider == "":
-		res.Outcome, res.Reason = verdict.NeedsInfo, cmp.Or(draft.Missing(r.facts), "Please say which provider and version this concerns.")
+		res.Outcome, res.Reason = verdict.NeedsInfo, cmp.Or(reported.Missing(r.facts), "Please say which provider and version this concerns.")
 	}
 	return res
 }
 
 // undrafted is the result where no scenario ran, for want of a configuration or of any build.
-func (r report) undrafted(err error) (Result, error) {
+func (r reading) undrafted(err error) (Result, error) {
 	res := r.result()
 	switch {
 	case err == nil:
-		res.Outcome, res.Reason = verdict.NeedsInfo, cmp.Or(draft.Missing(r.facts), "Please add a configuration that shows the problem.")
+		res.Outcome, res.Reason = verdict.NeedsInfo, cmp.Or(reported.Missing(r.facts), "Please add a configuration that shows the problem.")
 	case errors.Is(err, toolchain.ErrUnknownProvider) && len(r.facts.Resources) > 0 && !errors.Is(err, ErrBadInput):
 		res.Outcome, res.Reason = verdict.Inconclusive, "Nothing could run: "+strings.TrimSuffix(err.Error(), ".")+"."
-		if candidates := draft.Candidates(r.facts, nil); len(candidates) > 0 {
+		if candidates := reported.Candidates(r.facts, nil); len(candidates) > 0 {
 			res.Scenario, res.Assumptions = &candidates[0].Scenario, candidates[0].Assumptions
 		}
 	default:

@@ -6,8 +6,8 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/reprodesk/reprodesk/internal/draft"
-	"github.com/reprodesk/reprodesk/internal/facts"
+	"github.com/reprodesk/reprodesk/internal/draft/reported"
+	"github.com/reprodesk/reprodesk/internal/report"
 	"github.com/reprodesk/reprodesk/internal/runner"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/thread"
@@ -30,21 +30,21 @@ func (r *Reproducer) Thread(ctx context.Context, t thread.Thread, opts Options) 
 	if err := opts.Check(); err != nil {
 		return Result{}, err
 	}
-	report := read(t, opts)
-	res := report.result()
+	rep := read(t, opts)
+	res := rep.result()
 	if res.Outcome != "" {
 		return res, nil
 	}
-	j := r.newJob(report, opts)
+	j := r.newJob(rep, opts)
 	j.say(Drafting, "Drafting from the report")
 	candidates, err := j.draft(ctx)
 	if len(candidates) == 0 || err != nil {
-		return report.undrafted(err)
+		return rep.undrafted(err)
 	}
 
 	found, err := j.find(ctx, candidates)
 	if err != nil {
-		return report.undrafted(err)
+		return rep.undrafted(err)
 	}
 	if found.shown() {
 		err = j.confirm(ctx, found, &res)
@@ -67,8 +67,8 @@ func (r *Reproducer) Scenario(ctx context.Context, sc scenario.Scenario, opts Op
 	if err := sc.Validate(); err != nil {
 		return Result{}, inputError{err}
 	}
-	f := facts.Facts{Provider: sc.Provider, ReportedVersion: opts.Reported, Resources: resourcesOf(sc), Symptom: sc.Symptom}
-	j := r.newJob(report{facts: f}, opts)
+	f := report.Report{Provider: sc.Provider, ReportedVersion: opts.Reported, Resources: resourcesOf(sc), Symptom: sc.Symptom}
+	j := r.newJob(reading{facts: f}, opts)
 	if err := j.chooseVersions(ctx, false); err != nil {
 		return Result{}, asInput(err)
 	}
@@ -87,14 +87,14 @@ func (r *Reproducer) Scenario(ctx context.Context, sc scenario.Scenario, opts Op
 // Draft reads a thread and drafts its likeliest scenario, and runs nothing. The
 // outcome is empty unless reading alone settles it.
 func Draft(t thread.Thread, provider string) Result {
-	report := read(t, Options{Provider: provider})
-	res := report.result()
+	rep := read(t, Options{Provider: provider})
+	res := rep.result()
 	if res.Outcome != "" {
 		return res
 	}
-	candidates := draft.Candidates(report.facts, nil)
+	candidates := reported.Candidates(rep.facts, nil)
 	if len(candidates) == 0 {
-		res, _ = report.undrafted(nil)
+		res, _ = rep.undrafted(nil)
 		return res
 	}
 	res.Scenario, res.Assumptions = &candidates[0].Scenario, candidates[0].Assumptions

@@ -1,8 +1,8 @@
 package reproduce
 
 import (
-	"github.com/reprodesk/reprodesk/internal/facts"
 	"github.com/reprodesk/reprodesk/internal/record"
+	"github.com/reprodesk/reprodesk/internal/report"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 )
@@ -12,7 +12,7 @@ type Result struct {
 	Outcome verdict.Outcome
 	// Reason says why, in words that a person can act on.
 	Reason string
-	Facts  facts.Facts
+	Facts  report.Report
 	// Scenario is the delivered one. It is nil where none could be drafted.
 	Scenario *scenario.Scenario
 	// Unreduced is the scenario before reduction, where reduction changed it.

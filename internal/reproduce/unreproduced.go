@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reprodesk/reprodesk/internal/draft"
+	"github.com/reprodesk/reprodesk/internal/draft/repair"
+	draft "github.com/reprodesk/reprodesk/internal/draft/reported"
 	"github.com/reprodesk/reprodesk/internal/record"
-	"github.com/reprodesk/reprodesk/internal/repair"
 	"github.com/reprodesk/reprodesk/internal/runner"
 	"github.com/reprodesk/reprodesk/internal/toolchain"
 	"github.com/reprodesk/reprodesk/internal/verdict"

@@ -5,8 +5,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/reprodesk/reprodesk/internal/facts"
 	"github.com/reprodesk/reprodesk/internal/record"
+	"github.com/reprodesk/reprodesk/internal/tfoutput"
 )
 
 // Transcript reads what an engine printed for people, and logged, outside a run of ours.
@@ -17,7 +17,7 @@ func Transcript(stdout, stderr, log string) record.Command {
 func transcript(stdout, stderr, panicked string) record.Command {
 	return record.Command{
 		Output: withPanic(clean(stdout+stderr), panicked), Panic: panicked,
-		Diagnostics: append(facts.Diagnostics(warningsOf(clean(stdout))), facts.Diagnostics(clean(stderr))...),
+		Diagnostics: append(tfoutput.Diagnostics(warningsOf(clean(stdout))), tfoutput.Diagnostics(clean(stderr))...),
 	}
 }
 
@@ -34,7 +34,7 @@ func warningsOf(stdout string) string {
 
 // firstError returns a failed command's complaint on one short line.
 func firstError(text string) string {
-	for _, d := range facts.Diagnostics(text) {
+	for _, d := range tfoutput.Diagnostics(text) {
 		if !d.Warning {
 			text = d.Summary + ": " + d.Detail
 			break

@@ -7,8 +7,8 @@ import (
 	"context"
 	"time"
 
-	"github.com/reprodesk/reprodesk/internal/facts"
 	"github.com/reprodesk/reprodesk/internal/fix"
+	"github.com/reprodesk/reprodesk/internal/report"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 )
@@ -456,7 +456,7 @@ UPDATE bugs SET corrections = $1 WHERE id = $2
 `
 
 type SetCorrectionsParams struct {
-	Corrections facts.Corrections
+	Corrections report.Corrections
 	ID          int64
 }
 

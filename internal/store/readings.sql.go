@@ -6,16 +6,16 @@ package store
 import (
 	"context"
 
-	"github.com/reprodesk/reprodesk/internal/facts"
+	"github.com/reprodesk/reprodesk/internal/report"
 )
 
 const getFacts = `-- name: GetFacts :one
 SELECT facts FROM readings WHERE issue_id = $1
 `
 
-func (q *Queries) GetFacts(ctx context.Context, issueID int64) (facts.Facts, error) {
+func (q *Queries) GetFacts(ctx context.Context, issueID int64) (report.Report, error) {
 	row := q.db.QueryRow(ctx, getFacts, issueID)
-	var facts facts.Facts
+	var facts report.Report
 	err := row.Scan(&facts)
 	return facts, err
 }
@@ -39,7 +39,7 @@ ON CONFLICT (issue_id) DO UPDATE SET facts = excluded.facts, digest = excluded.d
 
 type SaveReadingParams struct {
 	IssueID int64
-	Facts   facts.Facts
+	Facts   report.Report
 	Digest  string
 	Words   []string
 }

@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"github.com/reprodesk/reprodesk/internal/claim"
-	"github.com/reprodesk/reprodesk/internal/facts"
 	"github.com/reprodesk/reprodesk/internal/fix"
 	"github.com/reprodesk/reprodesk/internal/record"
+	"github.com/reprodesk/reprodesk/internal/report"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 )
@@ -46,7 +46,7 @@ type Bug struct {
 	RulingNote      string
 	RuledBy         string
 	DuplicateOf     *int64
-	Corrections     facts.Corrections
+	Corrections     report.Corrections
 	Assignee        string
 	Accepted        bool
 	SnoozedUntil    *time.Time
@@ -303,7 +303,7 @@ type PullRequest struct {
 
 type Reading struct {
 	IssueID int64
-	Facts   facts.Facts
+	Facts   report.Report
 	Digest  string
 	Words   interface{}
 }

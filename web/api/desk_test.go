@@ -16,7 +16,7 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/desk/access"
 	"github.com/reprodesk/reprodesk/internal/desk/ingest"
-	"github.com/reprodesk/reprodesk/internal/desk/track"
+	"github.com/reprodesk/reprodesk/internal/desk/work"
 	"github.com/reprodesk/reprodesk/internal/jobs"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/reproduce"
@@ -93,7 +93,7 @@ func (d desk) withWorkers() desk {
 	ctx, stop := context.WithCancel(context.Background())
 	ended := make(chan error)
 	go func() {
-		ended <- jobs.Run(ctx, jobs.Config{Tracker: &track.Tracker{Store: d.store, Toolchain: tc, Reproducer: reproduce.New(tc, r)}})
+		ended <- jobs.Run(ctx, jobs.Config{Tracker: &work.Worker{Store: d.store, Toolchain: tc, Reproducer: reproduce.New(tc, r)}})
 	}()
 	t.Cleanup(func() {
 		stop()

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/reprodesk/reprodesk/internal/desk/access"
-	"github.com/reprodesk/reprodesk/internal/desk/track"
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
+	"github.com/reprodesk/reprodesk/internal/desk/work"
 	"github.com/reprodesk/reprodesk/internal/fix"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/store"
@@ -76,7 +76,7 @@ type Issue struct {
 
 func showIssue(ctx context.Context, s triage.Subject) Issue {
 	i, b := s.Issue, s.Bug
-	doing, _ := track.Progress(b, callerOf(ctx).May(access.Triage))
+	doing, _ := work.Progress(b, callerOf(ctx).May(access.Triage))
 	return Issue{
 		ID: i.ID, Repository: s.Repository.Name, Number: i.Number, URL: i.URL, Private: s.Repository.Private,
 		Title: i.Title, Author: i.Author, Closed: i.Closed, Labels: i.Labels, Reactions: i.Reactions, OpenedAt: i.OpenedAt,

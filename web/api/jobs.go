@@ -8,7 +8,7 @@ import (
 	"github.com/riverqueue/river/rivertype"
 
 	"github.com/reprodesk/reprodesk/internal/desk/access"
-	"github.com/reprodesk/reprodesk/internal/desk/track"
+	"github.com/reprodesk/reprodesk/internal/desk/work"
 	"github.com/reprodesk/reprodesk/internal/store"
 )
 
@@ -56,7 +56,7 @@ func (s *Server) listJobs(ctx context.Context, in *struct {
 	page, err := paged(in.Paging, "jobs", func(after, most int64) ([]store.Job, error) {
 		return s.Store.JobsAfter(ctx, after, rivertype.JobState(in.State), most)
 	}, func(j store.Job) (int64, job) {
-		doing, _ := track.SplitProgress(j.Progress)
+		doing, _ := work.SplitProgress(j.Progress)
 		return j.ID, job{j.ID, j.Kind, string(j.State), j.Attempt, j.MaxAttempts, j.Worker, j.Error, j.At, j.IssueID, j.Title, doing}
 	})
 	if err != nil {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/claim"
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
-	"github.com/reprodesk/reprodesk/internal/facts"
 	"github.com/reprodesk/reprodesk/internal/fix"
+	"github.com/reprodesk/reprodesk/internal/report"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/thread"
@@ -41,7 +41,7 @@ func part[T any](s *Server, o operation, show func(triage.Detail) T) {
 	})
 }
 
-// issueFacts is the part of facts.Facts that is promised. The rest follows the reader's workings.
+// issueFacts is the part of report.Report that is promised. The rest follows the reader's workings.
 type issueFacts struct {
 	NotABug         string                  `json:"not_a_bug,omitempty" doc:"Why it is no bug report."`
 	Provider        string                  `json:"provider,omitempty"`
@@ -56,7 +56,7 @@ type issueFacts struct {
 	Pasted          []excerpt               `json:"pasted" doc:"Output that somebody pasted. It is theirs, and no run of ours."`
 	OtherBugs       []string                `json:"other_bugs" doc:"Further symptoms in the thread, which are not run."`
 	Places          map[string]thread.Place `json:"places" doc:"Where a fact stands, by its name. Post 0 is the body, and -1 the title."`
-	Corrections     facts.Corrections       `json:"corrections" doc:"What a maintainer has corrected. The facts above include it."`
+	Corrections     report.Corrections      `json:"corrections" doc:"What a maintainer has corrected. The facts above include it."`
 }
 
 type excerpt struct {
@@ -69,8 +69,8 @@ func showFacts(d triage.Detail) issueFacts {
 	shown := issueFacts{
 		NotABug: f.NotABug, Provider: f.Provider, ReportedVersion: f.ReportedVersion, EngineVersion: f.EngineVersion, UpgradeFrom: f.UpgradeFrom,
 		GoodVersions: f.GoodVersions, Resources: f.Resources, Arguments: f.Named, OtherBugs: f.SecondBugs, Places: f.Places, Corrections: d.Bug.Corrections,
-		Snippets: each(f.Snippets, func(s facts.Snippet) excerpt { return excerpt{s.Text, s.Place} }),
-		Pasted:   each(f.Pasted, func(p facts.Pasted) excerpt { return excerpt{p.Text, p.Place} }),
+		Snippets: each(f.Snippets, func(s report.Snippet) excerpt { return excerpt{s.Text, s.Place} }),
+		Pasted:   each(f.Pasted, func(p report.Pasted) excerpt { return excerpt{p.Text, p.Place} }),
 	}
 	if f.Symptom.Kind != "" {
 		shown.Symptom = &f.Symptom

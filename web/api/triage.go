@@ -9,7 +9,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/desk/ingest"
 	"github.com/reprodesk/reprodesk/internal/desk/propose"
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
-	"github.com/reprodesk/reprodesk/internal/facts"
+	"github.com/reprodesk/reprodesk/internal/report"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
@@ -36,7 +36,7 @@ func (s *Server) triageRoutes() {
 	route(s, tag, operation{
 		method: put, path: "/issues/{id}/corrections", id: "set_corrections", scope: access.Triage, summary: "Correct facts that were misread",
 		about: "It replaces all earlier corrections.",
-	}, func(ctx context.Context, in *withBody[facts.Corrections]) (*reply[Issue], error) {
+	}, func(ctx context.Context, in *withBody[report.Corrections]) (*reply[Issue], error) {
 		return s.act(ctx, in.ID, func(h triage.Hand) error { return ingest.Correct(ctx, s.Store, in.ID, h.Name, in.Body) })
 	})
 

@@ -7,7 +7,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/reprodesk/reprodesk/internal/desk/ingest"
-	"github.com/reprodesk/reprodesk/internal/facts"
+	"github.com/reprodesk/reprodesk/internal/report"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/web/auth"
 )
@@ -25,7 +25,7 @@ func (p *Pages) correct(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	ctx, typed := c.Request().Context(), facts.Corrections{
+	ctx, typed := c.Request().Context(), report.Corrections{
 		Provider: c.FormValue("provider"), ReportedVersion: c.FormValue("reported_version"), UpgradeFrom: c.FormValue("upgrade_from"),
 		Resource: c.FormValue("resource"), Symptom: scenario.Kind(c.FormValue("symptom")),
 	}

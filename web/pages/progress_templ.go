@@ -16,8 +16,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reprodesk/reprodesk/internal/desk/track"
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
+	"github.com/reprodesk/reprodesk/internal/desk/work"
 	"github.com/reprodesk/reprodesk/internal/reproduce"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/web/auth"
@@ -43,7 +43,7 @@ func progress(s triage.Subject) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		doing, latest := track.Progress(s.Bug, auth.From(ctx).Maintains(s.Repository))
+		doing, latest := work.Progress(s.Bug, auth.From(ctx).Maintains(s.Repository))
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<section id=\"progress\" aria-label=\"Progress\"")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err

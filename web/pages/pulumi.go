@@ -6,16 +6,16 @@ import (
 	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/claim"
-	"github.com/reprodesk/reprodesk/internal/facts"
 	"github.com/reprodesk/reprodesk/internal/record"
+	"github.com/reprodesk/reprodesk/internal/report"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 	"github.com/reprodesk/reprodesk/internal/version"
 )
 
-func pulumiName(p facts.Pulumi) string { return strings.TrimSuffix("pulumi-"+p.Package, "-") }
+func pulumiName(p report.Pulumi) string { return strings.TrimSuffix("pulumi-"+p.Package, "-") }
 
 // pulumiSeen says on which of Pulumi's versions the reporter saw it.
-func pulumiSeen(p facts.Pulumi) answer {
+func pulumiSeen(p report.Pulumi) answer {
 	a := answer{Question: "Reported on " + pulumiName(p), Short: p.Version, Detail: "By the reporter's word."}
 	if len(p.Tried) > 1 {
 		a.Detail = "The reporter tried " + strings.Join(p.Tried, " and ") + "."
@@ -33,7 +33,7 @@ func pulumiSeen(p facts.Pulumi) answer {
 }
 
 // pulumiFix is somebody's word on a Pulumi release. It is never drawn as a verdict.
-func (v issueView) pulumiFix(p facts.Pulumi) answer {
+func (v issueView) pulumiFix(p report.Pulumi) answer {
 	a := answer{Question: "Fixed in " + pulumiName(p), Short: "No claim", Detail: "Nobody in the thread names a release with a fix."}
 	fixes := slices.DeleteFunc(slices.Clone(v.Known.Claims), func(c claim.Claim) bool {
 		return c.Kind != claim.Fixed || c.Product != "pulumi" && c.Product != pulumiName(p)

@@ -9,10 +9,10 @@ package pages
 import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
-import "github.com/reprodesk/reprodesk/internal/facts"
+import "github.com/reprodesk/reprodesk/internal/report"
 
 // pulumiCard keeps Pulumi's side, which is all somebody's word, apart from what was measured upstream.
-func pulumiCard(v issueView, p facts.Pulumi) templ.Component {
+func pulumiCard(v issueView, p report.Pulumi) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

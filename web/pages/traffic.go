@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reprodesk/reprodesk/internal/facts"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/scenario"
+	"github.com/reprodesk/reprodesk/internal/tfoutput"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 )
 
@@ -105,7 +105,7 @@ func differenceGist(d record.Difference, before, after string) string {
 // pastedRefusal returns the first pasted error that quotes the cloud's own.
 func (v issueView) pastedRefusal() (text string, refusal scenario.Refusal, ok bool) {
 	for _, pasted := range v.Facts.Pasted {
-		for _, d := range facts.Diagnostics(pasted.Text) {
+		for _, d := range tfoutput.Diagnostics(pasted.Text) {
 			text = d.Summary + "\n" + d.Detail
 			if refusal, ok = record.QuotedRefusal(text); ok && !d.Warning {
 				return text, refusal, true

@@ -14,7 +14,7 @@ import (
 
 	"github.com/riverqueue/river/rivertype"
 
-	"github.com/reprodesk/reprodesk/internal/desk/track"
+	"github.com/reprodesk/reprodesk/internal/desk/work"
 	"github.com/reprodesk/reprodesk/internal/store"
 )
 
@@ -215,7 +215,7 @@ func jobEntry(job store.Job, retry bool) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if job.State == rivertype.JobStateRunning {
-			doing, _ := track.SplitProgress(job.Progress)
+			doing, _ := work.SplitProgress(job.Progress)
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 19, "<p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

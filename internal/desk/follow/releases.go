@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/reprodesk/reprodesk/internal/claim"
-	"github.com/reprodesk/reprodesk/internal/desk/track"
+	"github.com/reprodesk/reprodesk/internal/desk/work"
 	"github.com/reprodesk/reprodesk/internal/github"
 	"github.com/reprodesk/reprodesk/internal/store"
 )
@@ -92,7 +92,7 @@ func (w *writer) saveReleases(ctx context.Context, releases ...github.Release) e
 	if len(published) == 0 || !(claim.Claim{Product: productOf(w.repository)}).About(w.repository.Provider) {
 		return nil
 	}
-	err := track.Released(ctx, w.tx, w.repository.Provider, published...)
+	err := work.Released(ctx, w.tx, w.repository.Provider, published...)
 	for i := 0; err == nil && i < len(releases); i++ {
 		date := store.SetReleaseDateParams{Provider: w.repository.Provider, Version: releases[i].Version(), PublishedAt: releases[i].PublishedAt}
 		err = w.tx.SetReleaseDate(ctx, date)

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reprodesk/reprodesk/internal/facts"
+	"github.com/reprodesk/reprodesk/internal/report"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/version"
@@ -21,7 +21,7 @@ var resourceType = regexp.MustCompile(`^[a-z][a-z0-9_]{0,120}$`)
 
 // Correct replaces a person's corrections to an issue's facts, and reads the issue
 // again. They are laid over every later reading too.
-func Correct(ctx context.Context, s *store.Store, issueID int64, name string, c facts.Corrections) error {
+func Correct(ctx context.Context, s *store.Store, issueID int64, name string, c report.Corrections) error {
 	c, err := checked(c)
 	if err != nil {
 		return fmt.Errorf("%w: %w", ErrBadCorrection, err)
@@ -48,7 +48,7 @@ func Correct(ctx context.Context, s *store.Store, issueID int64, name string, c 
 }
 
 // checked returns the corrections in their canonical spelling.
-func checked(c facts.Corrections) (facts.Corrections, error) {
+func checked(c report.Corrections) (report.Corrections, error) {
 	for field, parse := range map[*string]func(string) (string, error){
 		&c.Provider: scenario.ParseProvider, &c.ReportedVersion: version.Parse, &c.UpgradeFrom: version.Parse,
 	} {

@@ -10,17 +10,17 @@ import (
 	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/claim"
-	"github.com/reprodesk/reprodesk/internal/facts"
 	"github.com/reprodesk/reprodesk/internal/panics"
+	"github.com/reprodesk/reprodesk/internal/report"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/thread"
 )
 
 // readFacts is a variable for the tests, since no report is known that panics it.
-var readFacts = facts.Read
+var readFacts = report.Read
 
 // read fails only where a reader panics.
-func read(t thread.Thread, bug store.Bug, provider string) (f facts.Facts, claims []claim.Claim, err error) {
+func read(t thread.Thread, bug store.Bug, provider string) (f report.Report, claims []claim.Claim, err error) {
 	err = panics.Catch(func() error {
 		f = readFacts(t, cmp.Or(bug.Corrections.Provider, provider))
 		if f.Provider == "" && bug.Provider != "" { // an earlier import was told
@@ -33,7 +33,7 @@ func read(t thread.Thread, bug store.Bug, provider string) (f facts.Facts, claim
 }
 
 // saveReading stores the facts and the search words, and reports whether a fact changed.
-func saveReading(ctx context.Context, tx *store.Tx, issueID int64, t thread.Thread, f facts.Facts) (changed bool, err error) {
+func saveReading(ctx context.Context, tx *store.Tx, issueID int64, t thread.Thread, f report.Report) (changed bool, err error) {
 	before, err := tx.GetFactsDigest(ctx, issueID)
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return false, fmt.Errorf("loading the facts of issue %d: %w", issueID, err)
@@ -50,7 +50,7 @@ func saveReading(ctx context.Context, tx *store.Tx, issueID int64, t thread.Thre
 }
 
 // digest leaves out where the facts stand: a line added above them changes none.
-func digest(f facts.Facts) string {
+func digest(f report.Report) string {
 	var tree any
 	text, _ := json.Marshal(f) // facts hold only what JSON can
 	_ = json.Unmarshal(text, &tree)

@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/reprodesk/reprodesk/internal/desk/derive"
-	"github.com/reprodesk/reprodesk/internal/facts"
+	"github.com/reprodesk/reprodesk/internal/desk/work"
+	"github.com/reprodesk/reprodesk/internal/report"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 )
@@ -72,7 +72,7 @@ func bugOf(ctx context.Context, tx *store.Tx, issue store.Issue) (store.Bug, err
 	return bug, tx.SetIssueBug(ctx, store.SetIssueBugParams{ID: issue.ID, BugID: &bug.ID})
 }
 
-func followFacts(ctx context.Context, tx *store.Tx, bug store.Bug, f facts.Facts, o Options) (queued bool, err error) {
+func followFacts(ctx context.Context, tx *store.Tx, bug store.Bug, f report.Report, o Options) (queued bool, err error) {
 	row := store.SetBugFactsParams{
 		ID: bug.ID, Provider: f.Provider, Symptom: f.Symptom.Kind, Resources: f.Resources, ReportedVersion: f.ReportedVersion,
 		ReportedSymptom: f.Symptom, Assertion: cmp.Or(o.Assertion, bug.Assertion), Pinned: bug.Pinned,
@@ -103,7 +103,7 @@ func followFacts(ctx context.Context, tx *store.Tx, bug store.Bug, f facts.Facts
 
 // followClaims derives the fix status anew, and checks a newly claimed fix by running it.
 func followClaims(ctx context.Context, tx *store.Tx, before store.Bug, o Options) (queued bool, err error) {
-	bug, err := derive.Bug(ctx, tx, before.ID)
+	bug, err := work.Refresh(ctx, tx, before.ID)
 	if err != nil {
 		return false, err
 	}

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/reprodesk/reprodesk/internal/desk/derive"
-	"github.com/reprodesk/reprodesk/internal/facts"
+	"github.com/reprodesk/reprodesk/internal/desk/work"
+	"github.com/reprodesk/reprodesk/internal/report"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/thread"
 	"github.com/reprodesk/reprodesk/internal/verdict"
@@ -21,7 +21,7 @@ const unreadable = "The thread is stored, but could not be read"
 func noteUnreadable(ctx context.Context, tx *store.Tx, issueID int64, t thread.Thread, bug store.Bug, cause error) error {
 	f, err := tx.GetFacts(ctx, issueID)
 	if errors.Is(err, store.ErrNotFound) {
-		f, err = facts.Facts{}, nil
+		f, err = report.Report{}, nil
 	}
 	if err == nil {
 		_, err = saveReading(ctx, tx, issueID, t, f)
@@ -30,7 +30,7 @@ func noteUnreadable(ctx context.Context, tx *store.Tx, issueID int64, t thread.T
 		err = setWork(ctx, tx, bug, store.Failed, thread.Clean(fmt.Sprintf("%s, through %v. It is read again when it changes.", unreadable, cause)))
 	}
 	if err == nil {
-		_, err = derive.Bug(ctx, tx, bug.ID)
+		_, err = work.Refresh(ctx, tx, bug.ID)
 	}
 	if err != nil {
 		return fmt.Errorf("noting that issue %d cannot be read: %w", issueID, err)

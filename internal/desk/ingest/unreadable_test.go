@@ -12,9 +12,9 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/desk/follow"
 	"github.com/reprodesk/reprodesk/internal/desk/ingest"
-	"github.com/reprodesk/reprodesk/internal/facts"
 	"github.com/reprodesk/reprodesk/internal/github"
 	"github.com/reprodesk/reprodesk/internal/github/githubtest"
+	"github.com/reprodesk/reprodesk/internal/report"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/store/storetest"
 	"github.com/reprodesk/reprodesk/internal/thread"
@@ -39,11 +39,11 @@ func states(t *testing.T, s *store.Store) (all []string) {
 
 func TestAnImportThatPanicsTheReaderIsKeptAndShown(t *testing.T) {
 	s, mend := storetest.New(t), ingest.PanicOn(t, isAwkward)
-	awkward := parse(t, report+"\nAn awkward line.\n")
+	awkward := parse(t, reportText+"\nAn awkward line.\n")
 	stored, _ := put(t, s, awkward, ingest.Options{})
 	require.True(t, stored.Unreadable)
-	put(t, s, parse(t, report), ingest.Options{})
-	require.NoError(t, ingest.Correct(t.Context(), s, stored.IssueID, "maintainer", facts.Corrections{ReportedVersion: "3.4.3"}))
+	put(t, s, parse(t, reportText), ingest.Options{})
+	require.NoError(t, ingest.Correct(t.Context(), s, stored.IssueID, "maintainer", report.Corrections{ReportedVersion: "3.4.3"}))
 	require.Equal(t, []string{"failed by the fault", "queued"}, states(t, s))
 
 	// On an open desk everybody is a maintainer, who is told the cause.
@@ -66,7 +66,7 @@ func TestAnIssueThatPanicsTheReaderHoldsUpNoSyncOrDelivery(t *testing.T) {
 	f, repo := &follow.Follower{Store: s, GitHub: server.Client(t)}, server.Repository("hashicorp/terraform-provider-random")
 	server.Advance(-time.Hour)
 	var issues []*github.Issue
-	for n, text := range []string{report, report + "awkward", report} {
+	for n, text := range []string{reportText, reportText + "awkward", reportText} {
 		issues = append(issues, repo.Open("reporter", fmt.Sprint("Report ", n), text))
 	}
 	repository, err := f.Add(ctx, repo.Name, follow.Settings{})

@@ -13,10 +13,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/reprodesk/reprodesk/internal/desk/derive"
 	"github.com/reprodesk/reprodesk/internal/desk/follow"
 	"github.com/reprodesk/reprodesk/internal/desk/publish"
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
+	"github.com/reprodesk/reprodesk/internal/desk/work"
 	"github.com/reprodesk/reprodesk/internal/github"
 	"github.com/reprodesk/reprodesk/internal/github/githubtest"
 	"github.com/reprodesk/reprodesk/internal/record"
@@ -107,7 +107,7 @@ func (d *desk) found(issue *github.Issue, outcome verdict.Outcome, reason string
 		}
 		require.NoError(d.t, tx.SetBugResult(ctx, row))
 		require.NoError(d.t, tx.CancelWork(ctx, bug.ID))
-		_, err = derive.Bug(ctx, tx, bug.ID)
+		_, err = work.Refresh(ctx, tx, bug.ID)
 		return err
 	}))
 }

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/reprodesk/reprodesk/internal/desk/derive"
+	"github.com/reprodesk/reprodesk/internal/desk/work"
 	"github.com/reprodesk/reprodesk/internal/store"
 )
 
@@ -95,7 +95,7 @@ func (h Hand) mark(ctx context.Context, tx *store.Tx, before, after store.Marks,
 		err = h.note(ctx, tx, event)
 	}
 	if err == nil {
-		_, err = derive.Bug(ctx, tx, h.BugID)
+		_, err = work.Refresh(ctx, tx, h.BugID)
 	}
 	return err
 }

@@ -3,7 +3,7 @@ package triage
 import (
 	"context"
 
-	"github.com/reprodesk/reprodesk/internal/desk/derive"
+	"github.com/reprodesk/reprodesk/internal/desk/work"
 	"github.com/reprodesk/reprodesk/internal/fix"
 	"github.com/reprodesk/reprodesk/internal/store"
 )
@@ -28,6 +28,6 @@ func InVersion(ctx context.Context, s *store.Store, subject Subject, release str
 		}
 		subject = original
 	}
-	known, err := derive.Known(ctx, s.Queries, subject.Bug)
+	known, err := work.Known(ctx, s.Queries, subject.Bug)
 	return fix.In(known, release), err
 }

@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/reprodesk/reprodesk/internal/desk/derive"
-	"github.com/reprodesk/reprodesk/internal/facts"
+	"github.com/reprodesk/reprodesk/internal/desk/work"
 	"github.com/reprodesk/reprodesk/internal/fix"
 	"github.com/reprodesk/reprodesk/internal/hcledit"
 	"github.com/reprodesk/reprodesk/internal/panics"
+	"github.com/reprodesk/reprodesk/internal/report"
 	"github.com/reprodesk/reprodesk/internal/reproduce"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/store"
@@ -20,7 +20,7 @@ import (
 type Detail struct {
 	Subject
 	Thread thread.Thread
-	Facts  facts.Facts
+	Facts  report.Report
 	// Revision is nil with no scenario. Until a job has stored one it is a draft, with Number 0.
 	Revision *store.Revision
 	// Runs are those of Revision that count, oldest first.
@@ -37,7 +37,7 @@ func Read(ctx context.Context, s *store.Store, subject Subject) (Detail, error) 
 	var errs [5]error
 	d.Thread, errs[0] = s.Thread(ctx, d.Issue, d.Repository)
 	d.Facts, errs[1] = s.GetFacts(ctx, d.Issue.ID)
-	d.Known, errs[2] = derive.Known(ctx, s.Queries, d.Bug)
+	d.Known, errs[2] = work.Known(ctx, s.Queries, d.Bug)
 	d.Events, errs[3] = s.EventsOfBug(ctx, d.Bug.ID)
 	errs[4] = d.readScenario(ctx, s)
 	if err := errors.Join(errs[:]...); err != nil {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/reprodesk/reprodesk/internal/desk/derive"
+	"github.com/reprodesk/reprodesk/internal/desk/work"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/thread"
 	"github.com/reprodesk/reprodesk/internal/version"
@@ -41,7 +41,7 @@ func (h Hand) act(ctx context.Context, do func(*store.Tx, store.Bug) error) erro
 		if err := do(tx, bug); err != nil {
 			return err
 		}
-		_, err = derive.Bug(ctx, tx, h.BugID)
+		_, err = work.Refresh(ctx, tx, h.BugID)
 		return err
 	})
 }

@@ -1,0 +1,102 @@
+package work
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/reprodesk/reprodesk/internal/reproduce"
+	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/verdict"
+	"github.com/reprodesk/reprodesk/internal/version"
+)
+
+// catchUp runs the versions that were asked for, and those that a changed
+// simulator rule made stale. It leaves the rest alone, whose builds may be long evicted.
+func (j *job) catchUp(ctx context.Context) error {
+	due, err := j.memory.stale(ctx, j.revision.Scenario.Hash(), j.measured)
+	if err != nil {
+		return err
+	}
+	due = append(due, j.stillWanted()...)
+	if len(due) == 0 {
+		return nil
+	}
+	before := j.measured
+	if err := j.rerun(ctx, reproduce.Selection{List: withNeighbours(due, before)}); err != nil {
+		return err
+	}
+	switch {
+	case j.revision == nil || len(j.bug.Pinned) > 0:
+	case j.shown() && needsPort(due, j.measured):
+		return j.port(ctx, due)
+	case j.measured.Boundaries() != before.Boundaries():
+		return j.narrow(ctx)
+	}
+	return nil
+}
+
+// port gives the scenario a variant for a major that has renamed its arguments.
+// That makes another scenario, which is measured from the start.
+func (j *job) port(ctx context.Context, due []string) error {
+	affected, options := j.measured.Measured(verdict.Affected), j.options
+	options.Versions = reproduce.Selection{List: version.Sorted(slices.Concat(due, judgedVersions(j.measured)))}
+	ported, notes, err := j.Reproducer.Port(ctx, j.revision.Scenario, affected[0], options)
+	if err != nil || ported.Hash() == j.revision.Scenario.Hash() {
+		return err
+	}
+	r := j.revision
+	r.Number, r.Scenario, r.Assumptions, r.Note = 0, ported, slices.Concat(r.Assumptions, notes), "Ported to a new major."
+	j.measured = nil
+	return j.asItStands(ctx, options.Versions)
+}
+
+// needsPort reports whether one of the versions ran with no verdict, in a major
+// beyond all that have one.
+func needsPort(versions []string, strip verdict.Strip) bool {
+	judged := judgedVersions(strip)
+	return slices.ContainsFunc(strip.Measured(verdict.Untestable), func(v string) bool {
+		return slices.Contains(versions, v) && version.Major(v) > version.Major(judged[len(judged)-1])
+	})
+}
+
+func judgedVersions(strip verdict.Strip) []string {
+	return version.Sorted(slices.Concat(strip.Measured(verdict.Affected), strip.Measured(verdict.NotAffected)))
+}
+
+// narrow bisects where a new boundary has builds in it that were not run.
+func (j *job) narrow(ctx context.Context) error {
+	releases, err := j.Store.ReleasesOfProvider(ctx, j.revision.Scenario.Provider)
+	if err != nil {
+		return fmt.Errorf("loading the releases: %w", err)
+	}
+	b := j.measured.Boundaries()
+	if !slices.ContainsFunc(releases, func(r store.Release) bool {
+		_, tried := j.measured.Cell(r.Version)
+		return r.HasBuild && !tried && b.FixedIn != "" && version.Less(b.FixedAfter, r.Version) && version.Less(r.Version, b.FixedIn)
+	}) {
+		return nil
+	}
+	return j.rerun(ctx, reproduce.Selection{Floor: j.options.Versions.Floor})
+}
+
+func (j *job) stillWanted() []string {
+	return slices.DeleteFunc(slices.Clone(j.bug.Wanted), func(v string) bool {
+		cell, _ := j.measured.Cell(v)
+		return cell.Measured
+	})
+}
+
+// withNeighbours adds the measured versions on either side of each, so that a
+// new boundary is run twice, and an affected one, without which a clean run under
+// simulation means nothing.
+func withNeighbours(versions []string, strip verdict.Strip) []string {
+	all := slices.Clone(versions)
+	affected := strip.Measured(verdict.Affected)
+	judged := judgedVersions(strip)
+	for _, v := range versions {
+		at, _ := slices.BinarySearchFunc(judged, v, version.Compare)
+		all = append(all, judged[max(at-1, 0):min(at+1, len(judged))]...)
+	}
+	return version.Sorted(append(all, affected[max(len(affected)-1, 0):]...))
+}

@@ -1,0 +1,81 @@
+// Package work keeps each bug's verdicts true: it reproduces reports, remembers
+// their runs, and runs their scenarios again on each new release.
+package work
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/reprodesk/reprodesk/internal/reproduce"
+	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/thread"
+	"github.com/reprodesk/reprodesk/internal/toolchain"
+	"github.com/reprodesk/reprodesk/internal/verdict"
+)
+
+// Worker does the workers' jobs.
+type Worker struct {
+	Store     *store.Store
+	Toolchain *toolchain.Toolchain
+	// Reproducer is nil on a host with no sandbox, which then only polls.
+	Reproducer *reproduce.Reproducer
+	// Examples returns the documentation's examples in a repository on GitHub. It may be nil.
+	Examples func(repository string) func(ctx context.Context, resourceType string) string
+}
+
+// errSuperseded ends a job whose bug has a newer ticket, or is gone.
+var errSuperseded = errors.New("a newer request took this job's place")
+
+// Reproduce brings one bug's verdicts up to date. An error is a failure of our
+// own machinery: nothing is stored, and the job should be tried again.
+func (t *Worker) Reproduce(ctx context.Context, args store.ReproduceArgs) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	j, err := t.load(ctx, args)
+	if err == nil {
+		j.options.Progress = t.reporter(ctx, args, cancel)
+		j.options.Progress(reproduce.Progress{Stage: reproduce.Drafting, Message: "Starting"})
+		err = j.run(ctx)
+	}
+	if err == nil {
+		err = t.Store.InTx(ctx, func(tx *store.Tx) error { return j.save(ctx, tx) })
+	}
+	if errors.Is(err, errSuperseded) || errors.Is(context.Cause(ctx), errSuperseded) {
+		return nil
+	}
+	return err
+}
+
+// NoteSetback shows on the bug why its job ended with no result, and whether it waits for another try.
+func (t *Worker) NoteSetback(ctx context.Context, args store.ReproduceArgs, work store.Work, why string) error {
+	_, err := t.Store.SetWork(ctx, store.SetWorkParams{ID: args.BugID, Ticket: args.Ticket, Work: work, Progress: clean(why), Arriving: verdict.Strip{}})
+	if err != nil {
+		return fmt.Errorf("noting the setback of bug %d: %w", args.BugID, err)
+	}
+	return nil
+}
+
+// overlay returns older with each cell of newer in place of its own, but a
+// measurement never gives way to a version's lack of a build.
+func overlay(older, newer verdict.Strip) verdict.Strip {
+	all := slices.Clone(older)
+	for _, cell := range newer {
+		at := slices.IndexFunc(all, func(c verdict.Cell) bool { return c.Version == cell.Version })
+		switch {
+		case !cell.Measured && cell.Kind != verdict.Untestable: // inferred anew from the whole
+		case at < 0:
+			all = append(all, cell)
+		case cell.Measured || !all[at].Measured:
+			all[at] = cell
+		}
+	}
+	return append(verdict.Strip{}, all.Sorted()...)
+}
+
+// clean makes a provider's words fit for a text column.
+func clean(text string) string {
+	const limit = 4000
+	return thread.Clean(text[:min(len(text), limit)])
+}

@@ -1,0 +1,96 @@
+package reported
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/reprodesk/reprodesk/internal/hcledit"
+	"github.com/reprodesk/reprodesk/internal/report"
+)
+
+// takeModuleInputs gives a module that the report shows the values of its first call.
+func (d *drafter) takeModuleInputs() {
+	for _, call := range d.config().blocks() {
+		address := addressOf(call)
+		if call.Type != "module" {
+			continue
+		}
+		inputs := slices.DeleteFunc(d.config().sites(""), func(s site) bool {
+			return s.owner != address || s.path == "source" || s.path == "version" || d.config().block("var."+s.path) == nil ||
+				s.value == nil || len(s.value.Variables()) > 0
+		})
+		if len(inputs) > 0 {
+			d.setDefaults(d.config(), inputs)
+			return
+		}
+	}
+}
+
+// setVariables takes arguments that mostly name variables for a .tfvars file, or for Terragrunt's inputs.
+func (d *drafter) setVariables(wrapped config) bool {
+	values := wrapped.sites("")
+	if slices.ContainsFunc(values, func(s site) bool { return s.path == "inputs" }) {
+		values = slices.DeleteFunc(values, func(s site) bool { return !strings.HasPrefix(s.path, "inputs.") })
+		for i := range values {
+			values[i].path = strings.TrimPrefix(values[i].path, "inputs.")
+		}
+	}
+	values = slices.DeleteFunc(values, func(s site) bool { return strings.Contains(s.path, ".") })
+	used := slices.DeleteFunc(slices.Clone(values), func(s site) bool { return s.value == nil || !strings.Contains(string(d.config()), "var."+s.path) })
+	if 2*len(used) <= len(values) {
+		return false
+	}
+	d.setDefaults(wrapped, used)
+	return true
+}
+
+func (d *drafter) setDefaults(from config, values []site) {
+	for i, c := range d.versions {
+		for _, s := range values {
+			if c.block("var."+s.path) == nil {
+				c += config("\nvariable " + hcledit.Quote(s.path) + " {}\n")
+			}
+			c = c.set("var."+s.path, "default", from.text(s.value.Range()))
+		}
+		d.versions[i] = c
+	}
+	d.note("The values that the report gives for its variables were made their defaults.")
+}
+
+// values prefers what a plan leads to over what it starts from.
+func (d *drafter) values() map[string]map[string]string {
+	values := map[string]map[string]string{}
+	note := func(address, path, value string) {
+		if value != "" && values[address][path] == "" && isExpression(value) {
+			if values[address] == nil {
+				values[address] = map[string]string{}
+			}
+			values[address][path] = value
+		}
+	}
+	for _, c := range d.Changes {
+		address := d.config().resolve(c.Address)
+		c.Walk(func(path string, diff report.Diff) bool {
+			note(address, path, cmp.Or(diff.After, diff.Before))
+			return true
+		})
+	}
+	// The prose, or a comment beside it, may give the value of what the configuration leaves open.
+	c := d.config()
+	for _, s := range c.sites("") {
+		if s.value == nil || len(s.value.Variables()) == 0 || values[s.owner][s.path] != "" {
+			continue
+		}
+		rest, _, _ := strings.Cut(string(c[s.whole.End.Byte:]), "\n")
+		value := cmp.Or(d.Settings[s.path], d.Settings[strings.TrimPrefix(c.text(s.value.Range()), "var.")])
+		if m := valueInComment.FindStringSubmatch(rest); m != nil {
+			value = m[1]
+		}
+		note(s.owner, s.path, value)
+	}
+	return values
+}
+
+var valueInComment = regexp.MustCompile(`^\s*(?:#|//) *(?:e\.g\.|default|value|is|=|:| )*("[^"]*"|\d+|true|false|\[.*\])\s*$`)

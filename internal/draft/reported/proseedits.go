@@ -1,0 +1,94 @@
+package reported
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/reprodesk/reprodesk/internal/report"
+	"github.com/reprodesk/reprodesk/internal/scenario"
+)
+
+// proseEdits carries out the edits that the reporter tells of. Several are also tried as one.
+func (d *drafter) proseEdits() []edit {
+	var edits []edit
+	together := edit{before: d.config(), after: d.config()}
+	for _, told := range d.Edits {
+		// With a plan that shows nothing else, an edit in the symptom's own attribute is the provider's doing.
+		if d.Symptom.Kind == scenario.UnexpectedUpdate && d.Symptom.Names(told.Name) && d.Upgrade == "" && told.From == "" {
+			continue
+		}
+		e := d.carryOut(told, d.config())
+		if e.before == e.after {
+			continue
+		}
+		if edits = append(edits, e); !e.guessed && told.Place.Post == 0 {
+			if together.note != "" {
+				together.weight = max(together.weight, e.weight, toldInProse) + 1
+			}
+			together.before, together.after = d.carryOut(told, together.before).before, d.carryOut(told, together.after).after
+			together.note = strings.TrimSpace(together.note + " " + e.note)
+		}
+	}
+	if together.weight > 0 {
+		edits = append(edits, together)
+	}
+	return edits
+}
+
+func (d *drafter) carryOut(told report.Edit, c config) edit {
+	e := edit{before: c, after: c, weight: toldInProse}
+	s, written := c.find(d.Symptom.Address, told.Name)
+	variable := regexp.MustCompile(`\bvar\.` + regexp.QuoteMeta(told.Name) + `\b`)
+	if (!written || d.Variables[told.Name] != "") && variable.MatchString(string(c)) && told.From != "" && told.To != "" {
+		e.before, e.after = c.splice(0, len(c), variable.ReplaceAllLiteralString(string(c), told.From)), c.splice(0, len(c), variable.ReplaceAllLiteralString(string(c), told.To))
+		e.weight, e.note = spelledOut, fmt.Sprintf("`var.%s` goes from `%s` to `%s`, as the report says.", told.Name, excerpt(told.From), excerpt(told.To))
+		return e
+	}
+	if !written {
+		if s, written = c.find("var."+told.Name, "default"); !written || s.owner != "var."+told.Name {
+			s, written = site{owner: d.Symptom.Address, path: told.Name}, false
+		}
+	}
+	now := ""
+	if written && s.value != nil {
+		now = c.text(s.value.Range())
+	}
+	set := func(value string) config { return c.set(s.owner, s.path, value) }
+	if (!written || c.varied(s) == c) && told.Name == "tags" && told.Verb != report.Remove && told.To == "" {
+		told.To = someTags
+	}
+	grown, shrunk := c.resized(s)
+	switch {
+	case told.Inside && told.Verb == report.Add && grown != c:
+		e.after, e.guessed, e.note = grown, true, fmt.Sprintf("The edit adds a made-up element to `%s`.", s.path)
+		if d.Symptom.Kind == scenario.WrongValue || shrunk != c && !strings.HasPrefix(now, "{") && strings.Contains(now, ",") {
+			e.before, e.after, e.note = shrunk, c, fmt.Sprintf("The last element of `%s` was taken for the one that the edit adds.", s.path)
+		}
+	case told.Inside && told.Verb == report.Remove && shrunk != c:
+		e.after, e.note = shrunk, fmt.Sprintf("The edit removes the last element of `%s`.", s.path)
+	case told.From != "" && told.To != "" && s.block == nil:
+		e.before, e.after, e.weight = set(told.From), set(told.To), spelledOut
+		e.note = fmt.Sprintf("`%s` goes from `%s` to `%s`, as the report says.", s.path, excerpt(told.From), excerpt(told.To))
+	case told.Verb == report.Remove && written:
+		e.after, e.note = c.remove(s.whole), fmt.Sprintf("The edit removes `%s`, as the report says.", s.path)
+	case told.Verb == report.Remove:
+		e.before, e.note = set(told.From), fmt.Sprintf("`%s = %s` was put back for the step before its removal.", s.path, excerpt(told.From))
+	case told.From != "" && told.From != now && s.block == nil && written:
+		e.before, e.note = set(told.From), fmt.Sprintf("`%s` is `%s` before the edit, as the report says.", s.path, excerpt(told.From))
+	case told.To != "" && told.To != now && s.block == nil && (written || strings.Contains(told.Name, "_") || told.Verb == report.Add || told.Name == "tags" || d.Settings[told.Name] != ""):
+		e.after, e.note = set(told.To), fmt.Sprintf("The edit sets `%s` to `%s`, as the report says.", s.path, excerpt(told.To))
+	case written && (told.Verb == report.Add || told.To != "" && slices.ContainsFunc(d.Edits, func(e report.Edit) bool { return e.Verb == report.Remove && e.From == told.To }) || told.To != "" && s.block != nil):
+		e.before, e.note = c.remove(s.whole), fmt.Sprintf("The configuration was taken for the form after `%s` was added.", s.path)
+	case written:
+		other := c.varied(s)
+		e.weight, e.guessed = ownValue, !slices.Contains([]string{"true", "false"}, now)
+		e.note = fmt.Sprintf("The report says that `%s` changes but not between which values, so a value near the one shown was made up.", s.path)
+		// An assertion, like a value that the prose names, is about the configuration as shown.
+		if e.after = other; told.To != "" || d.Symptom.Kind == scenario.WrongValue {
+			e.before, e.after = other, c
+		}
+	}
+	return e
+}

@@ -1,0 +1,146 @@
+// Package reported turns a report's facts into scenarios to try. It mends what can
+// be mended in the text alone, and does no I/O.
+package reported
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/reprodesk/reprodesk/internal/report"
+	"github.com/reprodesk/reprodesk/internal/scenario"
+)
+
+// maxCandidates bounds what one report may cost: each is repaired and run.
+const maxCandidates = 6
+
+// Candidate is one reading of a report.
+type Candidate struct {
+	Scenario    scenario.Scenario
+	Assumptions []scenario.Assumption
+	// Values holds what the pasted plans show, as HCL, by block address and dotted path.
+	Values map[string]map[string]string
+	// Guessed is set where the report does not say how the symptom comes about,
+	// or needs something that no step does. A clean run then does not contradict it.
+	Guessed bool
+	// Doubt says why the reporter may have run something else. It ends a sentence
+	// that begins "It runs without the symptom, but".
+	Doubt string
+}
+
+// Candidates returns the scenarios that the report could mean, the likeliest
+// first. Builds are the provider's versions that can be had, and may be nil.
+// Where it returns none, Missing says why.
+func Candidates(f report.Report, builds []string) []Candidate {
+	if f.NotABug != "" || f.Provider == "" || f.Symptom.Kind == "" {
+		return nil
+	}
+	d := newDrafter(f, builds)
+	if !d.runnable() {
+		return nil
+	}
+	stories := d.stories()
+	slices.SortStableFunc(stories, func(a, b story) int { return cmp.Compare(b.weight, a.weight) })
+	var candidates []Candidate
+	seen, values := map[string]bool{}, d.values()
+	doubt, grave := d.doubt()
+	for _, s := range stories {
+		c := d.candidate(s, values)
+		c.Doubt, c.Guessed = doubt, c.Guessed || grave
+		if hash := c.Scenario.Hash(); !seen[hash] && c.Scenario.Validate() == nil && len(candidates) < maxCandidates {
+			seen[hash] = true
+			candidates = append(candidates, c)
+		}
+	}
+	return candidates
+}
+
+// drafter holds what all of a report's candidates share.
+type drafter struct {
+	report.Report
+	builds []string
+	// versions are the forms in which the report shows its configuration, in order.
+	versions []config
+	// examples are further configurations that no edit leads to.
+	examples []config
+	// rebuilt is set where the configuration is not the reporter's own text.
+	rebuilt bool
+	notes   []string
+}
+
+func newDrafter(f report.Report, builds []string) *drafter {
+	d := &drafter{Report: f, builds: builds}
+	d.assemble()
+	d.aim()
+	return d
+}
+
+// config returns the configuration as the report shows it last.
+func (d *drafter) config() config { return d.versions[len(d.versions)-1] }
+
+func (d *drafter) note(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); !slices.Contains(d.notes, text) {
+		d.notes = append(d.notes, text)
+	}
+}
+
+// runnable reports whether the configuration uses the provider at all.
+func (d *drafter) runnable() bool {
+	name := scenario.ProviderName(d.Provider)
+	return slices.ContainsFunc(d.versions, func(c config) bool {
+		return slices.ContainsFunc(c.addresses(), d.owns) || strings.Contains(string(c), "provider::"+name+"::")
+	})
+}
+
+func (d *drafter) owns(address string) bool {
+	return scenario.Owns(d.Provider, scenario.ResourceType(address))
+}
+
+// aim points the symptom at a block that the configuration has. A type that a
+// pasted failure or plan names is kept: on another, it would be another bug.
+func (d *drafter) aim() {
+	declared := d.config().addresses()
+	if slices.Contains(declared, d.Symptom.Address) {
+		return
+	}
+	types := []string{scenario.ResourceType(d.Symptom.Address)}
+	if !strings.Contains(d.Symptom.Address, ".") {
+		types = append(types, d.Resources...)
+	}
+	for _, typ := range types {
+		if i := slices.IndexFunc(declared, func(address string) bool { return scenario.ResourceType(address) == typ }); i >= 0 {
+			d.Symptom.Address = declared[i]
+			return
+		}
+	}
+}
+
+func (d *drafter) candidate(s story, values map[string]map[string]string) Candidate {
+	c := Candidate{
+		Scenario: scenario.Scenario{Format: scenario.Format, Provider: d.Provider, Symptom: d.Symptom},
+		Values:   values,
+		Guessed:  s.guessed || d.rebuilt || d.Steps.Outside || d.assertionIsRead(),
+	}
+	c.Scenario.Symptom.Kind = cmp.Or(s.kind, d.Symptom.Kind)
+	tree, treeNotes := d.tree()
+	for _, step := range s.steps {
+		step.Folders, step.Links = tree.Folders, tree.Links
+		step = step.Clone()
+		for name, content := range tree.Files {
+			step.Files[name] = content
+		}
+		c.Scenario.Steps = append(c.Scenario.Steps, step)
+	}
+	for _, text := range slices.Concat(d.notes, treeNotes, s.notes) {
+		c.Assumptions = append(c.Assumptions, scenario.Assumption{Stage: scenario.Drafted, Text: text})
+	}
+	return c
+}
+
+// assertionIsRead reports whether the assertion is our reading of the prose. A
+// value that the reporter saw may have come by chance, so its absence says little.
+func (d *drafter) assertionIsRead() bool {
+	_, read := d.Places["assertion"]
+	return read && strings.Contains(d.Symptom.Assertion, " != ")
+}

@@ -1,0 +1,171 @@
+// Package report reads what a thread says about a bug. It does no I/O.
+package report
+
+import (
+	"github.com/reprodesk/reprodesk/internal/scenario"
+	"github.com/reprodesk/reprodesk/internal/thread"
+)
+
+// Report is what a thread says.
+type Report struct {
+	// NotABug says why the thread is no bug report. It is empty for one that is.
+	NotABug string `json:"not_a_bug,omitempty"`
+	// Provider is "namespace/name", or empty where the thread does not tell.
+	Provider        string `json:"provider"`
+	ReportedVersion string `json:"reported_version"`
+	EngineVersion   string `json:"engine_version,omitempty"`
+	// UpgradeFrom is the version that made the state, in a bug that needs an upgrade.
+	UpgradeFrom string `json:"upgrade_from,omitempty"`
+	// Upgrade says what part an upgrade plays in the report. UpgradeFrom may be
+	// empty beside it, or name only a major, as "3.x".
+	Upgrade Upgrade `json:"upgrade,omitempty"`
+	// GoodVersions are those on which somebody says that it works.
+	GoodVersions []string `json:"good_versions,omitempty"`
+	// OtherProviders holds the other providers that are named, by "namespace/name",
+	// with their versions or "".
+	OtherProviders map[string]string `json:"other_providers,omitempty"`
+	// Resources are the provider's resource types that the report concerns, the
+	// likeliest first.
+	Resources []string `json:"resources"`
+	// Symptom has no Kind where the thread describes none.
+	Symptom scenario.Symptom `json:"symptom"`
+	// OtherKinds are further kinds that the reporter's words would fit.
+	OtherKinds []scenario.Kind `json:"other_kinds,omitempty"`
+	// Named are the arguments that the reporter names in title or prose.
+	Named []string `json:"named,omitempty"`
+	// Settings are the arguments that the prose gives a value, as HCL.
+	Settings map[string]string `json:"settings,omitempty"`
+	// Variables are the values given with -var or TF_VAR_, as HCL.
+	Variables map[string]string `json:"variables,omitempty"`
+	// Snippets are the pieces of configuration, in the order in which they stand.
+	Snippets []Snippet `json:"snippets,omitempty"`
+	// Files are the other files, folders and links that the report shows.
+	Files []File `json:"files,omitempty"`
+	// Changes are the resources in the pasted plans.
+	Changes []Change `json:"changes,omitempty"`
+	// Edits are the changes to the configuration that the reporter describes.
+	Edits []Edit `json:"edits,omitempty"`
+	// Imports are the import commands. Address or ID is empty where it is not given.
+	Imports []scenario.ImportTarget `json:"imports,omitempty"`
+	// Steps are the other things that the reporter did.
+	Steps Steps `json:"steps,omitzero"`
+	// Circumstances are what else the bug may depend on.
+	Circumstances Circumstances `json:"circumstances,omitzero"`
+	// Pulumi is set for a report on a bridged Pulumi provider.
+	Pulumi *Pulumi `json:"pulumi,omitempty"`
+	// Pasted is the engine's output as the reporter gave it.
+	Pasted []Pasted `json:"pasted,omitempty"`
+	// SecondBugs describe other symptoms in the thread, a sentence each.
+	SecondBugs []string `json:"second_bugs,omitempty"`
+	// Places says where the single facts above stand, by their JSON names.
+	Places map[string]thread.Place `json:"places,omitempty"`
+}
+
+// Pasted is a plan, an error or a panic that somebody pasted.
+type Pasted struct {
+	Text  string       `json:"text"`
+	Place thread.Place `json:"place"`
+}
+
+// Upgrade is the part that a change of provider version plays.
+type Upgrade string
+
+// The parts. The zero value means that no upgrade is told of.
+const (
+	// UpgradeMentioned may only say when the bug began.
+	UpgradeMentioned Upgrade = "mentioned"
+	// UpgradeNeeded has state from the older version among the steps.
+	UpgradeNeeded Upgrade = "needed"
+)
+
+// Steps are the things, besides edits, upgrades and imports, that a report says were done.
+type Steps struct {
+	SecondApply bool `json:"second_apply,omitempty"`
+	Destroy     bool `json:"destroy,omitempty"`
+	NoRefresh   bool `json:"no_refresh,omitempty"`
+	// Edited is set where the reporter changed something, even if Edits cannot say what.
+	Edited bool `json:"edited,omitempty"`
+	// Repeated is set where the steps run the engine twice with nothing between.
+	Repeated bool `json:"repeated,omitempty"`
+	// Deleted is set where the object was deleted behind the engine's back.
+	Deleted bool `json:"deleted,omitempty"`
+	// Outside is set where something was changed behind the engine's back, or time had to pass.
+	Outside bool `json:"outside,omitempty"`
+}
+
+// Circumstances are what a report says that the bug depends on, and no step holds.
+type Circumstances struct {
+	// Platform is set where the prose names a system other than Linux on amd64.
+	Platform bool `json:"platform,omitempty"`
+	// Abridged is set where the reporter says that they ran more than they show.
+	Abridged bool `json:"abridged,omitempty"`
+	// Threshold is set where the bug shows past a number that the configuration does not pass.
+	Threshold bool `json:"threshold,omitempty"`
+}
+
+// Snippet is a piece of configuration as it was written, which may not parse.
+type Snippet struct {
+	Text string `json:"text"`
+	Role Role   `json:"role"`
+	// Lead is the prose or comment just above it.
+	Lead string `json:"lead,omitempty"`
+	// Earlier and Later are set where the lead presents it as the form before or after an edit.
+	Earlier bool `json:"earlier,omitempty"`
+	Later   bool `json:"later,omitempty"`
+	// Blocks are the addresses that it declares: "type.name", "data.type.name",
+	// "var.name", "output.name" and "module.name".
+	Blocks []string     `json:"blocks,omitempty"`
+	Place  thread.Place `json:"place"`
+}
+
+// Role is what a snippet is there for.
+type Role string
+
+// The roles.
+const (
+	Reproduction Role = "reproduction"
+	Workaround   Role = "workaround"
+	StateDump    Role = "state_dump"
+	SecondBug    Role = "second_bug"
+	// Arguments have no block around them.
+	Arguments Role = "arguments"
+	// Aside is a commenter's own configuration, or one that the reporter wishes for.
+	Aside Role = "aside"
+)
+
+// File is a file, a folder or a symbolic link.
+type File struct {
+	// Name is a path as the report gives it. For an entry of a listing it is the bare
+	// name, and "." stands for the folder that the configuration reads.
+	Name    string `json:"name"`
+	Content string `json:"content,omitempty"`
+	Folder  bool   `json:"folder,omitempty"`
+	// Target is set for a link.
+	Target string `json:"target,omitempty"`
+	// Listed marks an entry of a directory listing, whose content is unknown.
+	Listed bool         `json:"listed,omitempty"`
+	Place  thread.Place `json:"place"`
+}
+
+// Edit is one change to the configuration, as told in prose.
+type Edit struct {
+	Verb Verb `json:"verb"`
+	// Name is an argument, nested block, map key, variable or resource type.
+	Name string `json:"name"`
+	// Inside marks the addition or removal of an element, and not of the whole.
+	Inside bool `json:"inside,omitempty"`
+	// From and To are HCL expressions, or empty where the prose gives none.
+	From  string       `json:"from,omitempty"`
+	To    string       `json:"to,omitempty"`
+	Place thread.Place `json:"place"`
+}
+
+// Verb is what an edit does.
+type Verb string
+
+// The verbs.
+const (
+	Add    Verb = "add"
+	Remove Verb = "remove"
+	Set    Verb = "set"
+)

@@ -1,0 +1,94 @@
+package report
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+
+	"github.com/reprodesk/reprodesk/internal/thread"
+)
+
+// No person writes more prose than this about one bug.
+const (
+	maxSentences     = 600
+	maxSentenceBytes = 800
+)
+
+type sentence struct {
+	text    string
+	place   thread.Place
+	section section
+}
+
+// own reports whether the sentence is in the title or the body.
+func (s sentence) own() bool { return s.place.Post <= 0 }
+
+// tells reports whether the sentence says what the reporter did or saw.
+func (s sentence) tells() bool {
+	return s.own() && s.section != inExpected && s.section != inWorkaround && s.section != inReferences
+}
+
+var (
+	// boilerplate is the templates' and the bots' own text.
+	boilerplate = regexp.MustCompile(`(?i)^\W*(no response|n/?a|none)\W*$|\breaction\b|"\+1"|code of conduct|searched the existing|interested in working on this|going to lock this issue|` +
+		`similar to this, please open|to contribute a fix|^\W*(what should have happened|what actually happened)\?|please (list|provide a link|run .terraform -v)|if terraform produced a panic|` +
+		`if this issue appears to affect|anything atypical about|are there any other github issues|copy-paste your terraform|` +
+		`please upgrade because your issue|is out of date|you can update by|^This is (always indicative|a bug in the provider)`)
+	sentenceEnd = regexp.MustCompile(`[.!?]\s+[A-Z]`)
+	listMark    = regexp.MustCompile(`^(?:\d{1,2}[.)]|[-*•]|#+) +`)
+	typography  = strings.NewReplacer("’", "'", "‘", "'", "“", `"`, "”", `"`, "**", "", "→", "->")
+)
+
+func (r *reader) readSentences() {
+	r.sentences = []sentence{{typography.Replace(strings.ToValidUTF8(r.thread.Title[:min(len(r.thread.Title), maxSentenceBytes)], "")), thread.Place{Post: thread.InTitle, Line: 1}, inTitle}}
+	for i := 0; i < len(r.lines) && len(r.sentences) < maxSentences; i++ {
+		l := r.lines[i]
+		if !isProse(l) {
+			continue
+		}
+		text := strings.TrimSpace(l.text)
+		for len(text) < 4*maxSentenceBytes && i+1 < len(r.lines) && continues(text, r.lines[i+1], l) {
+			i++
+			text += " " + strings.TrimSpace(r.lines[i].text)
+		}
+		if boilerplate.MatchString(text[:min(len(text), maxSentenceBytes)]) {
+			continue
+		}
+		for text = typography.Replace(listMark.ReplaceAllString(text, "")); text != "" && len(r.sentences) < maxSentences; {
+			end := len(text)
+			if at := sentenceEnd.FindStringIndex(text); at != nil {
+				end = at[1] - 1
+			}
+			r.sentences = append(r.sentences, sentence{strings.ToValidUTF8(strings.TrimSpace(text[:min(end, maxSentenceBytes)]), ""), l.place, l.section})
+			text = text[end:]
+		}
+	}
+}
+
+// isProse also takes words in a fence: issue forms fence whatever is typed into some fields.
+func isProse(l line) bool {
+	if l.use != unused || l.blank() {
+		return false
+	}
+	return l.fence == 0 || l.section == inSteps || len(l.text) < maxSentenceBytes && proseLine.MatchString(strings.TrimLeft(l.text, "# ")) && !strings.Contains(l.text, "  ")
+}
+
+// continues reports whether a line is the rest of a wrapped sentence.
+func continues(text string, next, first line) bool {
+	return len(text) > 50 && isProse(next) && next.place.Post == first.place.Post && unicode.IsLower(rune(next.text[0])) && !strings.ContainsAny(text[len(text)-1:], ".:!?")
+}
+
+// said returns the first of the reporter's sentences about what happened that matches.
+func (r *reader) said(pattern *regexp.Regexp) (sentence, bool) {
+	for _, s := range r.sentences {
+		if s.tells() && pattern.MatchString(s.text) {
+			return s, true
+		}
+	}
+	return sentence{}, false
+}
+
+var negation = regexp.MustCompile(`(?i)(\b(no|not|never|without|nor|neither|nothing|instead of|rather than)|n't)( [\w'-]+){0,3} $`)
+
+// negated reports whether the words just before an offset deny what follows.
+func negated(text string, at int) bool { return negation.MatchString(text[max(0, at-60):at]) }

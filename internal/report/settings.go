@@ -1,0 +1,81 @@
+package report
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/reprodesk/reprodesk/internal/hcledit"
+)
+
+const tickedName = "`[a-z]\\w*`"
+
+var (
+	// assignedInProse is "length = 8".
+	assignedInProse = regexp.MustCompile(`\b([a-z]\w*) ?= ?("[^"]*"|\[[^\]]*\]|-?\d+\b|true|false)`)
+	// toldInProse is "`length` of 8", "`a` and `b` both set to false". With no word between, only a plain value counts.
+	toldInProse = regexp.MustCompile("(" + tickedName + "(?:(?:,| and|, and) " + tickedName + ")*)(?: (?:is|are|was|were|all|both|each))*" +
+		"(?:(?: set| equal)? (?:to|of) " + stated + "|(?: set to| to| of)? (-?\\d+|true|false|zero)\\b)( \\w+)?")
+)
+
+// readSettings takes the values that a sentence gives to arguments. The first for a name holds.
+func (r *reader) readSettings(s sentence) {
+	if !s.tells() || conditional.MatchString(s.text) {
+		return
+	}
+	for _, m := range assignedInProse.FindAllStringSubmatch(s.text, 8) {
+		r.addSetting(m[1], m[2])
+	}
+	for _, m := range toldInProse.FindAllStringSubmatch(s.text, 8) {
+		for _, name := range ticked.FindAllStringSubmatch(m[1], 8) {
+			if !units.MatchString(m[4]) && !r.owns(name[1]) {
+				r.addSetting(name[1], m[2]+m[3])
+			}
+		}
+	}
+}
+
+func (r *reader) addSetting(name, text string) {
+	value := expression(text)
+	if _, seen := r.Settings[name]; seen || value == "" || len(r.Settings) >= maxPasted || slices.Contains(keywords, name) {
+		return
+	}
+	if r.Settings == nil {
+		r.Settings = map[string]string{}
+	}
+	r.Settings[name] = value
+}
+
+// contradicts reports whether the configuration gives an argument literals, and none of them is value.
+func (r *reader) contradicts(name, value string) bool {
+	written := regexp.MustCompile(`(?m)^\s*`+regexp.QuoteMeta(name)+` *= *("[^"$]*"|[\d.-]+|true|false)`).FindAllStringSubmatch(r.config(), -1)
+	return value != "" && len(written) > 0 && !slices.ContainsFunc(written, func(m []string) bool {
+		return strings.EqualFold(strings.Trim(m[1], `"`), strings.Trim(value, `"`))
+	})
+}
+
+// vague are words that stand where a value could.
+var vague = []string{"a", "an", "the", "any", "some", "another", "something", "anything", "one", "be", "its", "it", "other", "new", "include", "use", "match", "see"}
+
+// expression writes a value from prose as HCL, or returns "" for what is no value.
+func expression(text string) string {
+	text = strings.TrimSpace(strings.Trim(text, "`"))
+	if name, value, ok := strings.Cut(text, "="); ok && hclsyntax.ValidIdentifier(strings.TrimSpace(name)) {
+		text = strings.TrimSpace(value)
+	}
+	if lower := strings.ToLower(text); lower == "true" || lower == "false" || lower == "null" {
+		return lower
+	} else if lower == "zero" {
+		return "0"
+	} else if text == "" || slices.Contains(vague, lower) {
+		return ""
+	}
+	if expr, ok := hcledit.ParseExpr(text); ok && len(expr.Variables()) == 0 && (strings.ContainsAny(text[:1], `"[{`) || plainNumber.MatchString(text)) {
+		return text
+	}
+	return hcledit.Quote(strings.Trim(text, `"'`))
+}
+
+var plainNumber = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d+)?$`)

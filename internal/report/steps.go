@@ -1,0 +1,86 @@
+package report
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/reprodesk/reprodesk/internal/scenario"
+)
+
+var (
+	importCommand  = regexp.MustCompile(`\b(?:terraform|tofu|tf|terragrunt) import +(?:-\S+ +)*['"]?([\w.\[\]"\\-]*_[\w.\[\]"\\-]*\.[\w\[\]"\\-]*[\w\]])['"]?(?: +('[^']*'|"[^"]*"|[^\s\x60]+))?`)
+	importBlock    = regexp.MustCompile(`(?m)^\s*import *\{([^}]*)\}`)
+	importArgument = regexp.MustCompile(`\bto *= *(\S+)|\bid *= *"([^"]*)"`)
+	deleted        = words(`(delet|remov)\w+ [^.]{0,60}(outside (of )?terraform|out.of.band|manually|by hand|(in|via|through|from|with|` +
+		`using) the (\w+ )?(portal|console|cli))|(manually|externally) (delet|remov)\w+`)
+	importID    = regexp.MustCompile("(?i)\\bimport[^.`]{0,60}\\b(?:id|value|string|as|using)(?: is| of|:)? `([^` ]+)`")
+	importing   = words(`import(ed|ing|s)?`)
+	importNoun  = words(`import(ed|ing)? (\w+ )?(certificates?|keys?) (in)?to|import pulumi`)
+	secondApply = words(`(second|2nd|subsequent|next|another|repeated|later) (\w+ )?(apply|applies|runs?|time)|(apply|run|applying|` +
+		`running)\W{0,2} (it )?(again|twice|two)|re-?(apply|run)\w*`)
+	applyCommand = words(`apply`)
+	destroying   = regexp.MustCompile(`(?i)\b((terraform|tofu) destroy|apply -destroy|(on|during|when|while) (\w+ )?(destroy|delet)\w*|(cannot|can't|` +
+		`unable to|fails? to) (be )?(destroy|delet)\w*)`)
+	markedLine = regexp.MustCompile(`(?m)^[ \t]*[-+][ \t]*[\w"]+ *[={]`)
+	// hypothetical marks what one could do instead, or did only to compare.
+	hypothetical = words(`must|can|could|either|ha(ve|d|ving) to|only way|work around`)
+	noRefresh    = regexp.MustCompile(`(?i)-refresh[= ]false|\b(without|no|skip\w*) (a )?refresh|refresh (is )?(off|disabled)`)
+	outside      = words(`outside (of )?terraform|out.of.band|(manually|by hand) (delet|remov|chang|edit|modif)\w+|(delet|remov|chang|edit|` +
+		`modif)\w+ [^.]{0,40}(manually|by hand|(in|via|through|from) the (\w+ )?(portal|console))|` +
+		`wait (for |until )?(\w+ ){1,3}(minutes?|hours?|days?|expir\w+|pass\w*|elaps\w+)|(another|different|other|second) (machine|computer|host)|rm -r?f?|` +
+		`intermittent\w*|sometimes|occasionally|(terraform|tofu) taint`)
+)
+
+// did reports whether the reporter tells of doing something, and not only of being able to.
+func (r *reader) did(pattern *regexp.Regexp) bool {
+	return slices.ContainsFunc(r.sentences, func(s sentence) bool {
+		return s.tells() && pattern.MatchString(s.text) && !hypothetical.MatchString(s.text) && !conditional.MatchString(s.text)
+	})
+}
+
+func (r *reader) readSteps() {
+	for _, l := range r.lines {
+		if l.place.Post > 0 || l.section == inWorkaround || !strings.Contains(l.text, " import ") || len(r.Imports) >= maxResources {
+			continue
+		}
+		if m := importCommand.FindStringSubmatch(l.text); m != nil {
+			r.Imports = appendNew(r.Imports, scenario.ImportTarget{Address: scenario.BlockAddress(m[1]), ID: strings.Trim(m[2], `'"`)})
+			r.Places["imports"] = l.place
+		}
+	}
+	for _, m := range importBlock.FindAllStringSubmatch(r.config(), maxResources) {
+		target := scenario.ImportTarget{}
+		for _, argument := range importArgument.FindAllStringSubmatch(m[1], 2) {
+			target.Address, target.ID = target.Address+scenario.BlockAddress(argument[1]), target.ID+argument[2]
+		}
+		r.Imports = appendNew(r.Imports, target)
+	}
+	if s, ok := r.said(importing); ok && len(r.Imports) == 0 && !importNoun.MatchString(s.text) && (s.section == inTitle || s.section == inSteps || s.section == inActual) {
+		r.Imports, r.Places["imports"] = []scenario.ImportTarget{{}}, s.place
+		if s, ok := r.said(importID); ok {
+			r.Imports[0].ID = importID.FindStringSubmatch(s.text)[1]
+		}
+	}
+	applies := 0
+	for _, s := range r.sentences {
+		if s.section == inSteps && s.own() {
+			applies += len(applyCommand.FindAllString(s.text, 2))
+		}
+	}
+	_, again := r.said(secondApply)
+	r.Steps.SecondApply = again || applies > 1
+	_, r.Steps.Destroy = r.said(destroying)
+	r.Steps.NoRefresh, r.Steps.Outside = r.did(noRefresh), r.did(outside)
+	r.Steps.Deleted = r.did(deleted)
+	var seen []string
+	for _, s := range r.Snippets {
+		if s.Role == Reproduction && (s.Earlier || s.Later) && slices.ContainsFunc(s.Blocks, func(address string) bool { return slices.Contains(seen, address) }) ||
+			s.Role != Aside && s.Role != Workaround && markedLine.MatchString(s.Text) {
+			r.Steps.Edited = true
+		}
+		seen = append(seen, s.Blocks...)
+	}
+	// Pulumi plans from the stored state.
+	r.Steps.NoRefresh = r.Steps.NoRefresh || r.Pulumi != nil
+}
