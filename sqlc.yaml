@@ -28,19 +28,19 @@ sql:
           - { column: bugs.sketch, go_type: github.com/reprodesk/reprodesk/internal/verdict.Strip }
           - { column: bugs.arriving, go_type: github.com/reprodesk/reprodesk/internal/verdict.Strip }
           - { column: bugs.fix_status, go_type: github.com/reprodesk/reprodesk/internal/fix.Status }
-          - { column: bugs.work, go_type: { type: Work } }
-          - { column: bugs.queue, go_type: { type: Queue } }
-          - { column: listings.queue, go_type: { type: Queue } }
-          - { column: tallies.queue, go_type: { type: Queue } }
-          - { column: bugs.ruling, go_type: { type: Ruling } }
+          - { column: bugs.work, go_type: github.com/reprodesk/reprodesk/internal/workflow.Work }
+          - { column: bugs.queue, go_type: github.com/reprodesk/reprodesk/internal/workflow.Queue }
+          - { column: listings.queue, go_type: github.com/reprodesk/reprodesk/internal/workflow.Queue }
+          - { column: tallies.queue, go_type: github.com/reprodesk/reprodesk/internal/workflow.Queue }
+          - { column: bugs.ruling, go_type: github.com/reprodesk/reprodesk/internal/workflow.Ruling }
           - { column: bugs.corrections, go_type: github.com/reprodesk/reprodesk/internal/report.Corrections }
           - { column: decided.before, go_type: { type: Marks } }
           - { column: decided.after, go_type: { type: Marks } }
-          - { column: events.kind, go_type: { type: EventKind } }
+          - { column: events.kind, go_type: github.com/reprodesk/reprodesk/internal/workflow.EventKind }
           - { column: write_backs.labels, go_type: { type: Labels } }
           - { column: publications.written, go_type: { type: Written } }
-          - { column: deliveries.state, go_type: { type: DeliveryState } }
-          - { column: proposals.state, go_type: { type: ProposalState } }
+          - { column: deliveries.state, go_type: github.com/reprodesk/reprodesk/internal/workflow.DeliveryState }
+          - { column: proposals.state, go_type: github.com/reprodesk/reprodesk/internal/workflow.ProposalState }
           - { column: proposals.measured, go_type: github.com/reprodesk/reprodesk/internal/verdict.Strip }
           - { column: checks.change, go_type: github.com/reprodesk/reprodesk/internal/fix.Change }
           - { column: readings.facts, go_type: github.com/reprodesk/reprodesk/internal/report.Report }

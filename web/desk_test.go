@@ -18,6 +18,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/store/storetest"
 	"github.com/reprodesk/reprodesk/internal/toolchain"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // Two real builds of hashicorp/random: the first has the bug of the report.
@@ -82,7 +83,7 @@ func (d *desk) settled() store.Bug {
 	}, 10*time.Minute, 50*time.Millisecond)
 	bug, err := d.store.GetBug(d.t.Context(), 1)
 	require.NoError(d.t, err)
-	require.Equal(d.t, store.Idle, bug.Work, bug.Progress)
+	require.Equal(d.t, workflow.Idle, bug.Work, bug.Progress)
 	return bug
 }
 

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/reprodesk/reprodesk/internal/desk/follow"
+	"github.com/reprodesk/reprodesk/internal/desk/githubsync"
 	"github.com/reprodesk/reprodesk/internal/desk/work"
 	"github.com/reprodesk/reprodesk/internal/github"
 	"github.com/reprodesk/reprodesk/internal/github/githubtest"
@@ -29,16 +29,16 @@ import (
 func connected(t *testing.T, fake *githubtest.Server) *visitor {
 	t.Helper()
 	s, tc := storetest.New(t), runnertest.Toolchain(t)
-	f := &follow.Follower{Store: s, GitHub: fake.Client(t)}
+	f := &githubsync.Syncer{Store: s, GitHub: fake.Client(t)}
 	server := httptest.NewServer(web.New(web.Config{
-		Pages: &pages.Pages{Store: s, Sessions: auth.Sessions{Store: s}, GitHub: pages.GitHub{Follower: f, Builds: tc, HasSecret: true}},
+		Pages: &pages.Pages{Store: s, Sessions: auth.Sessions{Store: s}, GitHub: pages.GitHub{Syncer: f, Builds: tc, HasSecret: true}},
 		Mount: func(e *echo.Echo) { webhook.Mount(e, s, "secret") },
 	}))
 	t.Cleanup(server.Close)
 	ctx, stop := context.WithCancel(t.Context())
 	stopped := make(chan error)
 	go func() {
-		stopped <- jobs.Run(ctx, jobs.Config{Tracker: &work.Worker{Store: s, Toolchain: tc}, Follower: f})
+		stopped <- jobs.Run(ctx, jobs.Config{Tracker: &work.Worker{Store: s, Toolchain: tc}, Syncer: f})
 	}()
 	t.Cleanup(func() {
 		stop()

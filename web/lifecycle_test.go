@@ -12,6 +12,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/fix"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/thread"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // inVersion asks the one URL, and returns its answer and basis.
@@ -35,7 +36,7 @@ func TestOneBugThroughEveryFixStatus(t *testing.T) {
 		put(t, d.store, strings.Replace(report, badBuild, "9.1.0", 1), comments...)
 	}
 	poll := func() { require.NoError(t, d.tracker.Poll(ctx, "")) }
-	stands := func(status fix.Status, queue store.Queue, onPage string) {
+	stands := func(status fix.Status, queue workflow.Queue, onPage string) {
 		t.Helper()
 		bug := d.settled()
 		require.Equal(t, []any{status, queue}, []any{bug.FixStatus, bug.Queue}, bug.Reason)
@@ -46,30 +47,30 @@ func TestOneBugThroughEveryFixStatus(t *testing.T) {
 	d.publish(goodBuild, "9.0.0")
 	d.publish(badBuild, "9.1.0")
 	say()
-	stands(fix.Affected, store.QueueReproduced, "A regression: 9.0.0 is not affected.")
+	stands(fix.Affected, workflow.QueueReproduced, "A regression: 9.0.0 is not affected.")
 	require.Equal(t, "affected measured", d.inVersion("9.1.0"))
 	require.Equal(t, "unknown", d.inVersion("9.2.0"))
 	runs := d.count("runs")
 
 	say("This will be fixed by #77.")
-	stands(fix.Pending, store.QueueReproduced, "Fix pending")
+	stands(fix.Pending, workflow.QueueReproduced, "Fix pending")
 
 	say("This has been released in v9.2.0 of the provider.")
 	require.NoError(t, d.store.InTx(ctx, func(tx *store.Tx) error { return work.Released(ctx, tx, "hashicorp/random", "v9.2.0", "nightly") }))
-	stands(fix.Claimed, store.QueueReproduced, "Claimed in 9.2.0")
+	stands(fix.Claimed, workflow.QueueReproduced, "Claimed in 9.2.0")
 	require.Equal(t, "fixed claimed", d.inVersion("9.2.0"))
 	require.Equal(t, runs, d.count("runs"), "a release with no build waits")
 
 	d.publish(badBuild, "9.2.0")
 	poll()
-	stands(fix.Contradicted, store.QueueStillFailing, "Said to be fixed in 9.2.0, but 9.2.0 is affected.")
+	stands(fix.Contradicted, workflow.QueueStillFailing, "Said to be fixed in 9.2.0, but 9.2.0 is affected.")
 	require.Equal(t, "affected measured", d.inVersion("9.2.0"))
 	require.Equal(t, runs, d.count("runs WHERE version <> '9.2.0'"), "what was known ran again")
 
 	d.publish(goodBuild, "9.3.0")
 	say("That was not enough. The fix has been released in v9.3.0 of the provider.")
 	poll()
-	stands(fix.Verified, store.QueueReadyToClose, "Fixed in 9.3.0")
+	stands(fix.Verified, workflow.QueueReadyToClose, "Fixed in 9.3.0")
 	require.Equal(t, "fixed measured", d.inVersion("9.3.0"))
 	require.Equal(t, 2, d.count("runs WHERE version = '9.3.0'"), "a boundary is run twice")
 
@@ -77,13 +78,13 @@ func TestOneBugThroughEveryFixStatus(t *testing.T) {
 	require.NoError(t, err)
 	d.publish(badBuild, "9.4.0")
 	poll()
-	stands(fix.Regressed, store.QueueRegressed, "came back in 9.4.0")
+	stands(fix.Regressed, workflow.QueueRegressed, "came back in 9.4.0")
 	require.Regexp(t, "Status: regressed.*Status: fix verified.*Status: fix still fails.*Status: fix claimed.*Status: fix pending.*Status: affected",
 		d.get("/issues/1").text(), "the timeline")
 
 	d.submit(d.get("/issues/1"), "/triage", "do", "rule", "ruling", "wont_fix")
 	d.publish(goodBuild, "9.5.0")
 	poll()
-	stands(fix.Regressed, store.QueueRuled, "Won't fix, as maintainer ruled.")
+	stands(fix.Regressed, workflow.QueueRuled, "Won't fix, as maintainer ruled.")
 	require.Zero(t, d.count("runs WHERE version = '9.5.0'"), "a ruled bug ran again")
 }

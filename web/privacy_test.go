@@ -12,7 +12,7 @@ import (
 )
 
 func (m *team) sql(statement string) {
-	_, err := m.follower.Store.Pool.Exec(m.t.Context(), statement)
+	_, err := m.syncer.Store.Pool.Exec(m.t.Context(), statement)
 	require.NoError(m.t, err)
 }
 
@@ -42,7 +42,7 @@ func TestAnOriginalThatTurnsPrivateAnswersForNoOtherRepository(t *testing.T) {
 
 func TestAViewsNameIsForThoseWhoShareIt(t *testing.T) {
 	m := newTeam(t, false)
-	require.NoError(t, triage.SaveView(t.Context(), m.follower.Store, "Embargoed", "is:open"))
+	require.NoError(t, triage.SaveView(t.Context(), m.syncer.Store, "Embargoed", "is:open"))
 	require.Contains(t, m.as("triager").get("/?q=is:open").text(), "Embargoed")
 	require.NotContains(t, m.as("stranger").get("/?q=is:open").text(), "Embargoed")
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/reprodesk/reprodesk/internal/desk/follow"
+	"github.com/reprodesk/reprodesk/internal/desk/githubsync"
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
 	"github.com/reprodesk/reprodesk/internal/github/githubtest"
 	"github.com/reprodesk/reprodesk/internal/runner/runnertest"
@@ -25,17 +25,17 @@ import (
 // team is a desk with sign-in through a fake GitHub. Its repositories and their
 // issues have the ids 1 and 2.
 type team struct {
-	t        *testing.T
-	fake     *githubtest.Server
-	repos    []*githubtest.Repository
-	follower *follow.Follower
-	base     string
+	t      *testing.T
+	fake   *githubtest.Server
+	repos  []*githubtest.Repository
+	syncer *githubsync.Syncer
+	base   string
 }
 
 func newTeam(t *testing.T, private bool) *team {
 	t.Helper()
 	m := &team{t: t, fake: githubtest.New(t)}
-	m.follower = &follow.Follower{Store: storetest.New(t), GitHub: m.fake.Client(t)}
+	m.syncer = &githubsync.Syncer{Store: storetest.New(t), GitHub: m.fake.Client(t)}
 	m.fake.Advance(-time.Hour)
 	_, body, _ := strings.Cut(report, "\n")
 	for _, owner := range []string{"hashicorp", "someone"} {
@@ -43,17 +43,17 @@ func newTeam(t *testing.T, private bool) *team {
 		repo.Private = private
 		repo.Open("reporter", "Long passwords of "+owner, body)
 		m.repos = append(m.repos, repo)
-		repository, err := m.follower.Add(t.Context(), repo.Name, follow.Settings{Provider: "hashicorp/random"})
+		repository, err := m.syncer.Add(t.Context(), repo.Name, githubsync.Settings{Provider: "hashicorp/random"})
 		require.NoError(t, err)
-		require.NoError(t, m.follower.Sync(t.Context(), repository.ID, follow.SyncOptions{}))
+		require.NoError(t, m.syncer.Sync(t.Context(), repository.ID, githubsync.SyncOptions{}))
 	}
 	m.repos[0].Roles = map[string]string{"reader": "read", "triager": "triage", "owner": "admin"}
 	m.repos[1].Roles = map[string]string{"neighbour": "admin"}
-	s := m.follower.Store
-	require.NoError(t, triage.Hand{Store: s, BugID: 1, Name: "colleague"}.AddNote(t.Context(), "a confidential note"))
-	signIn := &auth.GitHub{OAuth: m.follower.GitHub.OAuth(githubtest.ClientID, githubtest.ClientSecret), Follower: m.follower}
+	s := m.syncer.Store
+	require.NoError(t, triage.Actor{Store: s, BugID: 1, Name: "colleague"}.AddNote(t.Context(), "a confidential note"))
+	signIn := &auth.GitHub{OAuth: m.syncer.GitHub.OAuth(githubtest.ClientID, githubtest.ClientSecret), Syncer: m.syncer}
 	server := httptest.NewServer(web.New(web.Config{Pages: &pages.Pages{
-		Store: s, Sessions: auth.Sessions{Store: s, GitHub: signIn}, GitHub: pages.GitHub{Follower: m.follower, Builds: runnertest.Toolchain(t)},
+		Store: s, Sessions: auth.Sessions{Store: s, GitHub: signIn}, GitHub: pages.GitHub{Syncer: m.syncer, Builds: runnertest.Toolchain(t)},
 	}}))
 	t.Cleanup(server.Close)
 	m.base = server.URL
@@ -61,7 +61,7 @@ func newTeam(t *testing.T, private bool) *team {
 }
 
 func (m *team) visitor() *visitor {
-	v := visit(m.t, m.follower.Store)
+	v := visit(m.t, m.syncer.Store)
 	v.base = m.base
 	return v
 }
@@ -99,7 +99,7 @@ func TestSignInThroughGitHub(t *testing.T) {
 	triager := m.as("triager")
 	assert.Equal(t, http.StatusOK, triager.get("/issues/1/edit").StatusCode)
 	age := func() {
-		_, err := m.follower.Store.Pool.Exec(t.Context(), "UPDATE roles SET expires_at = now()")
+		_, err := m.syncer.Store.Pool.Exec(t.Context(), "UPDATE roles SET expires_at = now()")
 		require.NoError(t, err)
 	}
 	m.repos[0].Roles["triager"] = "read"
@@ -198,7 +198,7 @@ func TestEveryRouteWithEveryRole(t *testing.T) {
 func TestWriteBackGoesThroughItsPreview(t *testing.T) {
 	m := newTeam(t, false)
 	const path = "/repositories/1/write-back"
-	_, err := m.follower.Store.Pool.Exec(t.Context(), "UPDATE bugs SET outcome = 'needs_info', reason = 'Please add <b>more</b>.'")
+	_, err := m.syncer.Store.Pool.Exec(t.Context(), "UPDATE bugs SET outcome = 'needs_info', reason = 'Please add <b>more</b>.'")
 	require.NoError(t, err)
 	owner := m.as("owner")
 	assert.Contains(t, owner.submit(owner.get(path), path, "mode", "on").text(), "Look at the preview")

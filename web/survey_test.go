@@ -19,6 +19,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/store/storetest"
 	"github.com/reprodesk/reprodesk/internal/thread"
 	"github.com/reprodesk/reprodesk/internal/verdict"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 const widgets = "/providers/acme/widget"
@@ -28,7 +29,7 @@ const widgets = "/providers/acme/widget"
 // and a dot was not run.
 type surveyed struct {
 	title, resource, runs, claimed string
-	ruling                         store.Ruling
+	ruling                         workflow.Ruling
 	closed, private                bool
 }
 
@@ -86,7 +87,7 @@ func TestSurveyingAProvider(t *testing.T) {
 		surveyed{title: "unmended", resource: "widget_lid", runs: "xxxxx", claimed: "1.3.0"},
 		surveyed{title: "new", resource: "widget_lid", runs: "uooxx"},
 		surveyed{title: "hearsay", resource: "widget_box", claimed: "1.3.0"},
-		surveyed{title: "intended", resource: "widget_box", runs: "oooxx", ruling: store.ByDesign},
+		surveyed{title: "intended", resource: "widget_box", runs: "oooxx", ruling: workflow.ByDesign},
 		surveyed{title: "secret", resource: "widget_box", runs: "oooxx", private: true},
 	)
 	anybody, admin := visit(t, s), visit(t, s).signIn("maintainer")

@@ -7,7 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/reprodesk/reprodesk/internal/desk/follow"
+	"github.com/reprodesk/reprodesk/internal/desk/githubsync"
 	"github.com/reprodesk/reprodesk/internal/github"
 	"github.com/reprodesk/reprodesk/internal/github/githubtest"
 )
@@ -29,10 +29,10 @@ func TestAPulumiReportRunsWithItsUpstreamIssuesScenario(t *testing.T) {
 		"```\nerror: Hash Generation Error\n```\n\nSee hashicorp/terraform-provider-random#1."
 	repo.Open("reporter", "random.RandomPassword fails with an error", body)
 	repo.Open("reporter", "random.RandomPet fails with an error", strings.ReplaceAll(body, "Password", "Pet"))
-	f := &follow.Follower{Store: d.store, GitHub: fake.Client(t)}
-	repository, err := f.Add(t.Context(), repo.Name, follow.Settings{})
+	f := &githubsync.Syncer{Store: d.store, GitHub: fake.Client(t)}
+	repository, err := f.Add(t.Context(), repo.Name, githubsync.Settings{})
 	require.NoError(t, err)
-	require.NoError(t, f.Sync(t.Context(), repository.ID, follow.SyncOptions{}))
+	require.NoError(t, f.Sync(t.Context(), repository.ID, githubsync.SyncOptions{}))
 	d.settled()
 
 	page := d.get("/pulumi/pulumi-random/issues/1").text()

@@ -14,7 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/reprodesk/reprodesk/internal/desk/survey"
+	"github.com/reprodesk/reprodesk/internal/desk/releases"
 	"github.com/reprodesk/reprodesk/internal/github"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/thread"
@@ -97,7 +97,7 @@ func (f *checkFlags) selection() (client.Selection, error) {
 	if d.provider, err = scenario.ParseProvider(d.provider); err != nil {
 		return client.Selection{}, fmt.Errorf("name the provider with --provider: %w", err)
 	}
-	s := client.Selection{Provider: d.provider, Repository: d.repository, Numbers: d.issues, Resources: append(survey.ResourceTypes(d.provider, text), d.resources...)}
+	s := client.Selection{Provider: d.provider, Repository: d.repository, Numbers: d.issues, Resources: append(releases.ResourceTypes(d.provider, text), d.resources...)}
 	for _, number := range github.Closes(text, d.repository) {
 		f.fixes = append(f.fixes, fmt.Sprint(number))
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/desk/ingest"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/thread"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // The samples are real bugs, retold by a model. Only the reports ship: all that
@@ -55,7 +56,7 @@ func loadSamples(ctx context.Context, s *store.Store, count int) error {
 		if err == nil {
 			t.URL = "https://github.com/hashicorp/terraform-provider-" + sample.source
 			// A report that somebody adds goes before the samples.
-			_, err = ingest.Import(ctx, s, t, ingest.Options{Sample: true, Pinned: strings.Fields(sample.builds), Assertion: sample.assertion, Priority: store.ForBacklog})
+			_, err = ingest.Import(ctx, s, t, ingest.Options{Sample: true, Pinned: strings.Fields(sample.builds), Assertion: sample.assertion, Priority: workflow.ForBacklog})
 		}
 		if err != nil {
 			return fmt.Errorf("loading the sample %s: %w", sample.name, err)

@@ -8,14 +8,14 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
-	"github.com/reprodesk/reprodesk/internal/desk/follow"
+	"github.com/reprodesk/reprodesk/internal/desk/githubsync"
 )
 
 func init() { register(newSyncCommand) }
 
 type syncFlags struct {
-	settings follow.Settings
-	options  follow.SyncOptions
+	settings githubsync.Settings
+	options  githubsync.SyncOptions
 	wait     time.Duration
 }
 
@@ -67,7 +67,7 @@ func (s *syncFlags) run(cmd *cobra.Command, names []string) error {
 	}
 	var failures []error
 	for _, name := range names {
-		failures = append(failures, s.sync(cmd, &follow.Follower{Store: db, GitHub: client}, name))
+		failures = append(failures, s.sync(cmd, &githubsync.Syncer{Store: db, GitHub: client}, name))
 		if cmd.Context().Err() != nil {
 			return errors.New("stopped: run the same command again to go on from here")
 		}
@@ -75,7 +75,7 @@ func (s *syncFlags) run(cmd *cobra.Command, names []string) error {
 	return errors.Join(failures...)
 }
 
-func (s *syncFlags) sync(cmd *cobra.Command, f *follow.Follower, name string) error {
+func (s *syncFlags) sync(cmd *cobra.Command, f *githubsync.Syncer, name string) error {
 	ctx := cmd.Context()
 	repository, err := f.Add(ctx, name, s.settings)
 	if err != nil {

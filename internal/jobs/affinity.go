@@ -9,6 +9,7 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/toolchain"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 const (
@@ -56,8 +57,8 @@ func (a *affinity) advertise(ctx context.Context) {
 
 // passes reports whether to leave the bug's job to another worker. A person's
 // request never waits, and any doubt means no.
-func (a *affinity) passes(ctx context.Context, bugID int64, priority store.Priority, now time.Time) bool {
-	pass := priority > store.ForPerson && a.anotherHas(ctx, bugID)
+func (a *affinity) passes(ctx context.Context, bugID int64, priority workflow.Priority, now time.Time) bool {
+	pass := priority > workflow.ForPerson && a.anotherHas(ctx, bugID)
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if now.Sub(a.lastPass) > patience {

@@ -11,6 +11,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/store/storetest"
 	"github.com/reprodesk/reprodesk/internal/toolchain"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 func TestAWorkerPrefersTheBuildsThatItHas(t *testing.T) {
@@ -33,22 +34,22 @@ func TestAWorkerPrefersTheBuildsThatItHas(t *testing.T) {
 	for _, row := range []struct {
 		why      string
 		bug      int64
-		priority store.Priority
+		priority workflow.Priority
 		at       time.Duration
 		passes   bool
 	}{
-		{"it has the build", both, store.ForRelease, 0, false},
-		{"somebody has to download it", nobodys, store.ForRelease, 0, false},
-		{"a person waits", theirs, store.ForPerson, 0, false},
-		{"the other has it", theirs, store.ForRelease, 0, true},
-		{"still", theirs, store.ForRelease, patience - time.Second, true},
-		{"the other is evidently busy", theirs, store.ForRelease, patience, false},
-		{"the next job starts anew", theirs, store.ForBacklog, patience, true},
-		{"and so does one after a pause", theirs, store.ForBacklog, time.Hour, true},
+		{"it has the build", both, workflow.ForRelease, 0, false},
+		{"somebody has to download it", nobodys, workflow.ForRelease, 0, false},
+		{"a person waits", theirs, workflow.ForPerson, 0, false},
+		{"the other has it", theirs, workflow.ForRelease, 0, true},
+		{"still", theirs, workflow.ForRelease, patience - time.Second, true},
+		{"the other is evidently busy", theirs, workflow.ForRelease, patience, false},
+		{"the next job starts anew", theirs, workflow.ForBacklog, patience, true},
+		{"and so does one after a pause", theirs, workflow.ForBacklog, time.Hour, true},
 	} {
 		require.Equal(t, row.passes, a.passes(ctx, row.bug, row.priority, start.Add(row.at)), row.why)
 	}
 	_, err = s.Pool.Exec(ctx, "UPDATE worker_builds SET seen_at = now() - interval '2 minutes'")
 	require.NoError(t, err)
-	require.False(t, a.passes(ctx, theirs, store.ForRelease, start.Add(time.Hour)), "the other has died")
+	require.False(t, a.passes(ctx, theirs, workflow.ForRelease, start.Add(time.Hour)), "the other has died")
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/riverqueue/river"
 
 	"github.com/reprodesk/reprodesk/internal/desk/backlog"
-	"github.com/reprodesk/reprodesk/internal/desk/follow"
+	"github.com/reprodesk/reprodesk/internal/desk/githubsync"
 	"github.com/reprodesk/reprodesk/internal/desk/publish"
 	"github.com/reprodesk/reprodesk/internal/store"
 )
@@ -25,8 +25,8 @@ type publishArgs struct{}
 
 func (publishArgs) Kind() string { return "publish" }
 
-// addGitHub adds the jobs that follow GitHub. A host with no follower leaves them to others.
-func addGitHub(config *river.Config, f *follow.Follower) {
+// addGitHub adds the jobs that follow GitHub. A host with no syncer leaves them to others.
+func addGitHub(config *river.Config, f *githubsync.Syncer) {
 	if f == nil {
 		return
 	}
@@ -39,7 +39,7 @@ func addGitHub(config *river.Config, f *follow.Follower) {
 	add(config, func(ctx context.Context, _ store.TendArgs) error { return f.Tend(ctx) })
 	add(config, func(ctx context.Context, args store.SyncArgs) error {
 		// A sync that fails has shown why on its page, and set the time of its next try.
-		if err := f.Sync(ctx, args.RepositoryID, follow.SyncOptions{}); err != nil && ctx.Err() == nil && !errors.Is(err, follow.ErrBusy) {
+		if err := f.Sync(ctx, args.RepositoryID, githubsync.SyncOptions{}); err != nil && ctx.Err() == nil && !errors.Is(err, githubsync.ErrBusy) {
 			slog.Warn("a sync stopped and will go on later", "error", err)
 		}
 		return nil

@@ -16,7 +16,7 @@ import (
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 	"github.com/riverqueue/river/rivertype"
 
-	"github.com/reprodesk/reprodesk/internal/desk/follow"
+	"github.com/reprodesk/reprodesk/internal/desk/githubsync"
 	"github.com/reprodesk/reprodesk/internal/desk/work"
 	"github.com/reprodesk/reprodesk/internal/store"
 )
@@ -30,8 +30,8 @@ type Config struct {
 	PollEvery time.Duration
 	// KeepRuns is how long runs on which no current verdict rests are kept. Zero is for ever.
 	KeepRuns time.Duration
-	// Follower does the jobs on GitHub. With none, they are left to other hosts.
-	Follower *follow.Follower
+	// Syncer does the jobs on GitHub. With none, they are left to other hosts.
+	Syncer *githubsync.Syncer
 }
 
 const (
@@ -96,7 +96,7 @@ func riverConfig(id string, cfg Config, builds *affinity) *river.Config {
 	}
 	addRetention(config, cfg.Tracker.Store, cfg.KeepRuns)
 	addSweep(config, cfg.Tracker)
-	addGitHub(config, cfg.Follower)
+	addGitHub(config, cfg.Syncer)
 	addBots(config, cfg.Tracker)
 	return config
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/reprodesk/reprodesk/internal/desk/follow"
+	"github.com/reprodesk/reprodesk/internal/desk/githubsync"
 	"github.com/reprodesk/reprodesk/internal/desk/ingest"
 	"github.com/reprodesk/reprodesk/internal/desk/work"
 	"github.com/reprodesk/reprodesk/internal/store"
@@ -68,7 +68,7 @@ func TestAnOutageUsesUpNoAttempt(t *testing.T) {
 		CREATE TRIGGER full_disk BEFORE INSERT ON bugs EXECUTE FUNCTION refuse()`)
 	require.NoError(t, err)
 	require.NoError(t, s.InTx(t.Context(), func(tx *store.Tx) error { return tx.Enqueue(t.Context(), store.ReadArgs{IssueIDs: []int64{1}}, nil) }))
-	startWorkers(t, Config{Tracker: &work.Worker{Store: s}, Follower: &follow.Follower{Store: s}})
+	startWorkers(t, Config{Tracker: &work.Worker{Store: s}, Syncer: &githubsync.Syncer{Store: s}})
 	until(t, s, "SELECT FROM river_job WHERE kind = 'read' AND attempted_at IS NOT NULL AND state <> 'running'")
 	require.NoError(t, s.Pool.QueryRow(t.Context(), "SELECT FROM river_job WHERE kind = 'read' AND state = 'scheduled' AND attempt = 0").Scan())
 }

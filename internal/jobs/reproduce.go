@@ -12,6 +12,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/desk/work"
 	"github.com/reprodesk/reprodesk/internal/panics"
 	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 type reproduceWorker struct {
@@ -22,21 +23,21 @@ type reproduceWorker struct {
 
 // Work shows each setback on the bug, where a maintainer looks for it.
 func (w *reproduceWorker) Work(ctx context.Context, job *river.Job[store.ReproduceArgs]) error {
-	if w.affinity.passes(ctx, job.Args.BugID, store.Priority(job.Priority), time.Now()) {
+	if w.affinity.passes(ctx, job.Args.BugID, workflow.Priority(job.Priority), time.Now()) {
 		return river.JobSnooze(time.Second)
 	}
 	err := w.attempt(ctx, job)
 	if err == nil {
 		return nil
 	}
-	work, why := store.Queued, fmt.Sprintf("Attempt %d of %d failed, and another follows: %v", job.Attempt, job.MaxAttempts, err)
+	work, why := workflow.Queued, fmt.Sprintf("Attempt %d of %d failed, and another follows: %v", job.Attempt, job.MaxAttempts, err)
 	switch {
 	case errors.Is(ctx.Err(), context.Canceled): // the worker is stopping, which uses up no attempt
 		why, err = "", river.JobSnooze(0)
 	case store.IsOutage(err): // nor does this
 		why = fmt.Sprintf("It waits for the database: %v", err)
 	case job.Attempt >= job.MaxAttempts:
-		work, why = store.Failed, err.Error()
+		work, why = workflow.Failed, err.Error()
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
 	defer cancel()

@@ -11,6 +11,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/report"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/verdict"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 const bugsToTrack = `-- name: BugsToTrack :many
@@ -312,7 +313,7 @@ type SetBugDerivedParams struct {
 	Reason       string
 	FixedExactly bool
 	ClaimedIn    string
-	Queue        Queue
+	Queue        workflow.Queue
 	Rank         int32
 	RankReasons  []string
 	ID           int64
@@ -477,7 +478,7 @@ type SetMarksParams struct {
 	Assignee     string
 	SnoozedUntil *time.Time
 	DuplicateOf  *int64
-	Ruling       Ruling
+	Ruling       workflow.Ruling
 	RulingNote   string
 	Actor        string
 	ID           int64
@@ -502,7 +503,7 @@ UPDATE bugs SET work = $1, stage = $2, progress = $3, arriving = $4 WHERE id = $
 `
 
 type SetWorkParams struct {
-	Work     Work
+	Work     workflow.Work
 	Stage    string
 	Progress string
 	Arriving verdict.Strip

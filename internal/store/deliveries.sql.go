@@ -6,6 +6,8 @@ package store
 import (
 	"context"
 	"time"
+
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 const deleteDeliveriesQuoting = `-- name: DeleteDeliveriesQuoting :exec
@@ -65,7 +67,7 @@ type RecentDeliveriesRow struct {
 	Event      string
 	Action     string
 	Subject    string
-	State      DeliveryState
+	State      workflow.DeliveryState
 	Result     string
 	ReceivedAt time.Time
 	Replayable bool
@@ -122,7 +124,7 @@ WHERE id = $3
 `
 
 type SetDeliveryResultParams struct {
-	State  DeliveryState
+	State  workflow.DeliveryState
 	Result string
 	ID     int64
 }

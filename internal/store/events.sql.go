@@ -5,6 +5,8 @@ package store
 
 import (
 	"context"
+
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 const addEvent = `-- name: AddEvent :exec
@@ -13,7 +15,7 @@ INSERT INTO events (bug_id, kind, actor, version, value, text) VALUES ($1, $2, $
 
 type AddEventParams struct {
 	BugID   int64
-	Kind    EventKind
+	Kind    workflow.EventKind
 	Actor   string
 	Version string
 	Value   string

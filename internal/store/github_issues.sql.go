@@ -6,6 +6,8 @@ package store
 import (
 	"context"
 	"time"
+
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 const deleteIssue = `-- name: DeleteIssue :exec
@@ -192,7 +194,7 @@ type PublicIssuesNamedRow struct {
 	Name  string
 	ID    int64
 	BugID int64
-	Queue Queue
+	Queue workflow.Queue
 }
 
 // Each name is like owner/repository#12.

@@ -1,6 +1,10 @@
 package store
 
-import "github.com/riverqueue/river"
+import (
+	"github.com/riverqueue/river"
+
+	"github.com/reprodesk/reprodesk/internal/workflow"
+)
 
 // The jobs that use cases queue. Package jobs has their workers, and the periodic jobs that nobody else queues.
 
@@ -45,7 +49,7 @@ func (ProposalArgs) Kind() string { return "proposal" }
 
 // InsertOpts puts a bot behind the people who wait.
 func (ProposalArgs) InsertOpts() river.InsertOpts {
-	return river.InsertOpts{Queue: SandboxQueue, Priority: int(ForNewReport)}
+	return river.InsertOpts{Queue: SandboxQueue, Priority: int(workflow.ForNewReport)}
 }
 
 // SyncArgs is the job that brings one repository up to date.

@@ -3,6 +3,8 @@ package store
 import (
 	"context"
 	"time"
+
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // Marks are what triage has decided about a bug. They are comparable.
@@ -10,10 +12,10 @@ type Marks struct {
 	Accepted bool   `json:"accepted,omitempty"`
 	Assignee string `json:"assignee,omitempty"`
 	// SnoozedUntil is in Unix seconds, and DuplicateOf an issue's id. Zero is none.
-	SnoozedUntil int64  `json:"snoozed_until,omitempty"`
-	DuplicateOf  int64  `json:"duplicate_of,omitempty"`
-	Ruling       Ruling `json:"ruling,omitempty"`
-	RulingNote   string `json:"ruling_note,omitempty"`
+	SnoozedUntil int64           `json:"snoozed_until,omitempty"`
+	DuplicateOf  int64           `json:"duplicate_of,omitempty"`
+	Ruling       workflow.Ruling `json:"ruling,omitempty"`
+	RulingNote   string          `json:"ruling_note,omitempty"`
 }
 
 // Marks returns the bug's.

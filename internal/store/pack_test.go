@@ -15,6 +15,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/store/storetest"
 	"github.com/reprodesk/reprodesk/internal/verdict"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // noise is text that does not compress by itself.
@@ -80,7 +81,7 @@ func TestRetentionKeepsTheEvidenceForEveryCurrentVerdict(t *testing.T) {
 	require.NoError(t, err)
 	_, err = s.DiscardRuns(ctx, store.DiscardRunsParams{BugID: bug.ID, Version: "discarded", DiscardedBy: "maintainer"})
 	require.NoError(t, err)
-	left := func(work store.Work, before time.Time) (versions string) {
+	left := func(work workflow.Work, before time.Time) (versions string) {
 		_, err := s.Pool.Exec(ctx, "UPDATE bugs SET revision = 1, work = $1", work)
 		require.NoError(t, err)
 		_, err = s.DropRunsBefore(ctx, before)
@@ -89,9 +90,9 @@ func TestRetentionKeepsTheEvidenceForEveryCurrentVerdict(t *testing.T) {
 		return versions
 	}
 	const all = "discarded redone redone earlier live proposed, 3"
-	require.Equal(t, all, left(store.Idle, time.Now().Add(-time.Hour)), "they are young")
-	require.Equal(t, all, left(store.Running, time.Now().Add(time.Hour)), "a job may count on them")
-	require.Equal(t, "redone live proposed, 2", left(store.Idle, time.Now().Add(time.Hour)))
+	require.Equal(t, all, left(workflow.Idle, time.Now().Add(-time.Hour)), "they are young")
+	require.Equal(t, all, left(workflow.Running, time.Now().Add(time.Hour)), "a job may count on them")
+	require.Equal(t, "redone live proposed, 2", left(workflow.Idle, time.Now().Add(time.Hour)))
 	_, loaded, err := s.RecallRun(ctx, bug.ID, current)
 	require.NoError(t, err)
 	require.Equal(t, current, loaded, "the run that its base was made of is gone")

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/reprodesk/reprodesk/internal/verdict"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 const addProposal = `-- name: AddProposal :one
@@ -143,7 +144,7 @@ type ProposalsOfBugRow struct {
 	ID        int64
 	Author    string
 	Note      string
-	State     ProposalState
+	State     workflow.ProposalState
 	Reason    string
 	Measured  verdict.Strip
 	CreatedAt time.Time
@@ -197,7 +198,7 @@ UPDATE proposals SET state = $1, reason = $2 WHERE id = $3
 `
 
 type SetProposalStateParams struct {
-	State  ProposalState
+	State  workflow.ProposalState
 	Reason string
 	ID     int64
 }

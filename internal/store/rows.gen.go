@@ -11,6 +11,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/report"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/verdict"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 type AffectedVersion struct {
@@ -42,7 +43,7 @@ type Bug struct {
 	Assertion       string
 	Pinned          []string
 	Wanted          []string
-	Ruling          Ruling
+	Ruling          workflow.Ruling
 	RulingNote      string
 	RuledBy         string
 	DuplicateOf     *int64
@@ -53,7 +54,7 @@ type Bug struct {
 	Ticket          int32
 	Redraft         bool
 	Bisect          bool
-	Work            Work
+	Work            workflow.Work
 	Stage           string
 	Progress        string
 	Arriving        verdict.Strip
@@ -68,7 +69,7 @@ type Bug struct {
 	FixedIn         string
 	FixedExactly    bool
 	ClaimedIn       string
-	Queue           Queue
+	Queue           workflow.Queue
 	Rank            int32
 	RankReasons     []string
 	ChangedAt       time.Time
@@ -154,7 +155,7 @@ type Delivery struct {
 	Subject    string
 	Payload    []byte
 	Quotes     []string
-	State      DeliveryState
+	State      workflow.DeliveryState
 	Result     string
 	ReceivedAt time.Time
 }
@@ -162,7 +163,7 @@ type Delivery struct {
 type Event struct {
 	ID        int64
 	BugID     int64
-	Kind      EventKind
+	Kind      workflow.EventKind
 	Actor     string
 	Version   string
 	Value     string
@@ -235,7 +236,7 @@ type Listing struct {
 	Closed       bool
 	Accepted     bool
 	Duplicate    bool
-	Queue        Queue
+	Queue        workflow.Queue
 	Provider     string
 	Assignee     string
 	Symptom      string
@@ -272,7 +273,7 @@ type Proposal struct {
 	Author    string
 	Note      string
 	Content   []byte
-	State     ProposalState
+	State     workflow.ProposalState
 	Reason    string
 	Measured  verdict.Strip
 	CreatedAt time.Time
@@ -405,7 +406,7 @@ type Tally struct {
 	Closed       bool
 	Accepted     bool
 	SnoozedUntil *time.Time
-	Queue        Queue
+	Queue        workflow.Queue
 	Provider     string
 	Assignee     string
 	Issues       int32

@@ -10,6 +10,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/fix"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/verdict"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 const bugsAffecting = `-- name: BugsAffecting :one
@@ -36,7 +37,7 @@ type CountIssuesParams struct {
 }
 
 type CountIssuesRow struct {
-	Queue    Queue
+	Queue    workflow.Queue
 	Provider string
 	Accepted bool
 	Snoozed  bool
@@ -184,7 +185,7 @@ type ListedIssuesRow struct {
 	Resources       []string
 	ReportedVersion string
 	Outcome         verdict.Outcome
-	Work            Work
+	Work            workflow.Work
 	Stage           string
 	Progress        string
 	Strip           verdict.Strip
@@ -193,8 +194,8 @@ type ListedIssuesRow struct {
 	FixedIn         string
 	FixedExactly    bool
 	ClaimedIn       string
-	Ruling          Ruling
-	Queue           Queue
+	Ruling          workflow.Ruling
+	Queue           workflow.Queue
 	RankReasons     []string
 	ChangedAt       time.Time
 	Accepted        bool

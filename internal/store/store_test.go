@@ -13,6 +13,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/store/storetest"
 	"github.com/reprodesk/reprodesk/internal/verdict"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 func TestBadConnectionStringKeepsItsPassword(t *testing.T) {
@@ -25,7 +26,7 @@ func TestTheSchemaTakesEveryStateAndNoOther(t *testing.T) {
 	s := storetest.New(t)
 	bug, err := s.CreateBug(t.Context())
 	require.NoError(t, err)
-	for column, states := range map[string]any{"queue": store.Queues(), "ruling": store.Rulings(), "symptom": scenario.Kinds(), "fix_status": fix.Statuses()} {
+	for column, states := range map[string]any{"queue": workflow.Queues(), "ruling": workflow.Rulings(), "symptom": scenario.Kinds(), "fix_status": fix.Statuses()} {
 		set := "UPDATE bugs SET " + column + " = $1 WHERE id = $2"
 		for state := range strings.FieldsSeq(strings.Trim(fmt.Sprint(states), "[]")) {
 			_, err := s.Pool.Exec(t.Context(), set, state, bug.ID)

@@ -9,6 +9,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/fix"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/verdict"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 const surveyAffected = `-- name: SurveyAffected :many
@@ -85,7 +86,7 @@ type SurveyBugsRow struct {
 	ReportedVersion string
 	Strip           verdict.Strip
 	FixStatus       fix.Status
-	Queue           Queue
+	Queue           workflow.Queue
 	FixedIn         string
 	Busy            bool
 	IssueID         int64

@@ -5,17 +5,8 @@ import (
 	"fmt"
 
 	"github.com/riverqueue/river"
-)
 
-// Priority orders the sandbox's jobs. The zero value is ForPerson.
-type Priority int
-
-// The priorities, most urgent first.
-const (
-	ForPerson Priority = iota + 1
-	ForNewReport
-	ForRelease
-	ForBacklog
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // Request says what work a bug needs. The zero value runs its scenario again,
@@ -28,7 +19,7 @@ type Request struct {
 	// Ends spares the bisection: a draft runs on the reported and the newest
 	// build, and a known scenario on Versions.
 	Ends     bool
-	Priority Priority
+	Priority workflow.Priority
 }
 
 // RequestWork queues a job for the bug. It takes the place of any earlier one,

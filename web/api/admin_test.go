@@ -11,7 +11,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/reprodesk/reprodesk/internal/desk/follow"
+	"github.com/reprodesk/reprodesk/internal/desk/githubsync"
 	"github.com/reprodesk/reprodesk/internal/github"
 	"github.com/reprodesk/reprodesk/internal/github/githubtest"
 	"github.com/reprodesk/reprodesk/internal/record"
@@ -36,9 +36,9 @@ func (listedBuilds) Has(_, _ string) bool { return false }
 // connected is an admin's desk beside a fake GitHub, whose one repository has one old issue.
 type connected struct {
 	desk
-	github   *githubtest.Server
-	repo     *githubtest.Repository
-	follower *follow.Follower
+	github *githubtest.Server
+	repo   *githubtest.Repository
+	syncer *githubsync.Syncer
 }
 
 func openConnected(t *testing.T) connected {
@@ -46,10 +46,10 @@ func openConnected(t *testing.T) connected {
 	var c connected
 	c.desk = openDesk(t, unlimited, func(p *pages.Pages) {
 		c.github = githubtest.New(t)
-		c.follower = &follow.Follower{Store: p.Store, GitHub: c.github.Client(t)}
-		p.GitHub = pages.GitHub{Follower: c.follower, Builds: listedBuilds{"3.5.0", "3.5.1"}}
+		c.syncer = &githubsync.Syncer{Store: p.Store, GitHub: c.github.Client(t)}
+		p.GitHub = pages.GitHub{Syncer: c.syncer, Builds: listedBuilds{"3.5.0", "3.5.1"}}
 		p.Fetch = func(ctx context.Context, url string) (thread.Thread, error) {
-			return c.follower.GitHub.Thread(ctx, url, func(error) {})
+			return c.syncer.GitHub.Thread(ctx, url, func(error) {})
 		}
 	}).as("admin", "admin")
 	c.github.Advance(-time.Hour)
@@ -61,7 +61,7 @@ func openConnected(t *testing.T) connected {
 // follow adds the repository, and does its first sync in a worker's place.
 func (c connected) follow() connected {
 	require.Equal(c.t, followed, c.want(202, "POST", "/repositories", object{"name": followed}).at("name"))
-	require.NoError(c.t, c.follower.Sync(c.t.Context(), 1, follow.SyncOptions{}))
+	require.NoError(c.t, c.syncer.Sync(c.t.Context(), 1, githubsync.SyncOptions{}))
 	return c
 }
 
@@ -114,13 +114,13 @@ func TestWriteBackSettings(t *testing.T) {
 func TestADeliveryIsReplayed(t *testing.T) {
 	d := openConnected(t).follow()
 	payload := d.repo.Payload(t, github.Event{Action: "opened", Issue: d.repo.Open("reporter", "Another", report)})
-	_, err := follow.Receive(t.Context(), d.store, follow.Delivery{GUID: "first", Event: "issues", Payload: payload})
+	_, err := githubsync.Receive(t.Context(), d.store, githubsync.Delivery{GUID: "first", Event: "issues", Payload: payload})
 	require.NoError(t, err)
 	d.sql("UPDATE deliveries SET state = 'failed'")
 	require.Equal(t, `[[1,"first","issues"]]`, d.get("/deliveries?state=failed").at("items.#.[id,guid,event]"))
 	d.want(204, "POST", "/deliveries/1/replay", nil)
 	require.Equal(t, `["queued"]`, d.get("/deliveries").at("items.#.state"))
-	require.NoError(t, d.follower.Apply(t.Context(), 1))
+	require.NoError(t, d.syncer.Apply(t.Context(), 1))
 	require.Equal(t, `["applied"]`, d.get("/deliveries").at("items.#.state"))
 }
 

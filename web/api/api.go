@@ -15,7 +15,7 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/desk/access"
 	"github.com/reprodesk/reprodesk/internal/desk/backlog"
-	"github.com/reprodesk/reprodesk/internal/desk/follow"
+	"github.com/reprodesk/reprodesk/internal/desk/githubsync"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/thread"
 )
@@ -25,9 +25,9 @@ const Prefix = "/api/v1"
 
 // Config is what the API works on. All but Store may be left out.
 type Config struct {
-	Store    *store.Store
-	Follower *follow.Follower
-	Builds   backlog.Builds
+	Store  *store.Store
+	Syncer *githubsync.Syncer
+	Builds backlog.Builds
 	// Fetch gets the thread at an issue's URL.
 	Fetch func(ctx context.Context, url string) (thread.Thread, error)
 	// Rates are DefaultRates unless they are set.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/desk/access"
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
-	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 func (s *Server) decisionRoutes() {
@@ -27,13 +27,13 @@ func (s *Server) decisionRoutes() {
 }
 
 type newDecision struct {
-	IssueIDs    []int64      `json:"issue_ids" minItems:"1" maxItems:"200"`
-	Do          triage.Verb  `json:"do" enum:"accept,snooze,assign,rule,duplicate,restore"`
-	Days        int          `json:"days,omitempty" doc:"For snooze."`
-	Assignee    string       `json:"assignee,omitempty" doc:"For assign. With none, it unassigns."`
-	Ruling      store.Ruling `json:"ruling,omitempty" doc:"For rule: by_design, user_error, upstream or wont_fix."`
-	DuplicateOf int64        `json:"duplicate_of,omitempty" doc:"For duplicate: the id of the issue that they repeat."`
-	Note        string       `json:"note,omitempty" doc:"For rule and duplicate."`
+	IssueIDs    []int64         `json:"issue_ids" minItems:"1" maxItems:"200"`
+	Do          triage.Verb     `json:"do" enum:"accept,snooze,assign,rule,duplicate,restore"`
+	Days        int             `json:"days,omitempty" doc:"For snooze."`
+	Assignee    string          `json:"assignee,omitempty" doc:"For assign. With none, it unassigns."`
+	Ruling      workflow.Ruling `json:"ruling,omitempty" doc:"For rule: by_design, user_error, upstream or wont_fix."`
+	DuplicateOf int64           `json:"duplicate_of,omitempty" doc:"For duplicate: the id of the issue that they repeat."`
+	Note        string          `json:"note,omitempty" doc:"For rule and duplicate."`
 }
 
 type decisionResult struct {

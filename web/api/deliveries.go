@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/reprodesk/reprodesk/internal/desk/access"
-	"github.com/reprodesk/reprodesk/internal/desk/follow"
+	"github.com/reprodesk/reprodesk/internal/desk/githubsync"
 	"github.com/reprodesk/reprodesk/internal/store"
 )
 
@@ -20,7 +20,7 @@ func (s *Server) deliveryRoutes() {
 			ID int64 `path:"delivery"`
 		},
 		) (*none, error) {
-			return nil, follow.Replay(ctx, s.Store, in.ID)
+			return nil, githubsync.Replay(ctx, s.Store, in.ID)
 		})
 }
 

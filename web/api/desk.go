@@ -8,7 +8,7 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/desk/access"
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
-	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 func (s *Server) deskRoutes() {
@@ -22,9 +22,9 @@ func (s *Server) deskRoutes() {
 }
 
 type counts struct {
-	Issues    int64                 `json:"issues"`
-	Queues    map[store.Queue]int64 `json:"queues" doc:"Without the accepted and the snoozed, as a search for queue: is."`
-	Providers map[string]int64      `json:"providers"`
+	Issues    int64                    `json:"issues"`
+	Queues    map[workflow.Queue]int64 `json:"queues" doc:"Without the accepted and the snoozed, as a search for queue: is."`
+	Providers map[string]int64         `json:"providers"`
 }
 
 func (s *Server) getCounts(ctx context.Context, _ *none) (*reply[counts], error) {

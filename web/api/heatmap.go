@@ -4,7 +4,7 @@ import (
 	"context"
 	"math"
 
-	"github.com/reprodesk/reprodesk/internal/desk/survey"
+	"github.com/reprodesk/reprodesk/internal/desk/releases"
 	"github.com/reprodesk/reprodesk/internal/fix"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 	"github.com/reprodesk/reprodesk/internal/version"
@@ -26,8 +26,8 @@ type heatColumn struct {
 }
 
 type heatRow struct {
-	Bug   survey.Bug `json:"bug"`
-	Spots []heatSpot `json:"spots" doc:"One for each column."`
+	Bug   releases.Bug `json:"bug"`
+	Spots []heatSpot   `json:"spots" doc:"One for each column."`
 }
 
 type heatSpot struct {
@@ -54,9 +54,9 @@ func (s *Server) getHeatMap(ctx context.Context, in *struct {
 	page := min(max(at.ID, 1), math.MaxInt16)
 	m, err := s.scope(ctx, in.OnProvider).HeatMap(ctx, in.To, int16(page))
 	shown := heatMap{Issues: m.Issues, Newest: m.Newest, Older: m.Older, Newer: m.Newer}
-	shown.Columns = each(m.Columns, func(c survey.Column) heatColumn { return heatColumn(c) })
-	shown.Rows = each(m.Rows, func(r survey.Row) heatRow {
-		return heatRow{r.Bug, each(r.Spots, func(spot survey.Spot) heatSpot { return heatSpot{spot.Answer.Answer, spot.Basis, spot.Cell} })}
+	shown.Columns = each(m.Columns, func(c releases.Column) heatColumn { return heatColumn(c) })
+	shown.Rows = each(m.Rows, func(r releases.Row) heatRow {
+		return heatRow{r.Bug, each(r.Spots, func(spot releases.Spot) heatSpot { return heatSpot{spot.Answer.Answer, spot.Basis, spot.Cell} })}
 	})
 	if at.ID = page + 1; m.More {
 		shown.Next = at.String()

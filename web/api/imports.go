@@ -8,8 +8,8 @@ import (
 	"github.com/reprodesk/reprodesk/internal/desk/access"
 	"github.com/reprodesk/reprodesk/internal/desk/ingest"
 	"github.com/reprodesk/reprodesk/internal/scenario"
-	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/thread"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // An import takes an admin, as on the pages: it fetches with the desk's own access
@@ -28,7 +28,7 @@ type newImport struct {
 }
 
 func (s *Server) importThread(ctx context.Context, in *struct{ Body newImport }) (*reply[Issue], error) {
-	options := ingest.Options{Priority: store.ForNewReport}
+	options := ingest.Options{Priority: workflow.ForNewReport}
 	t, err := s.threadOf(ctx, in.Body)
 	if err == nil && in.Body.Provider != "" {
 		options.Provider, err = scenario.ParseProvider(in.Body.Provider)

@@ -14,6 +14,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/thread"
 	"github.com/reprodesk/reprodesk/internal/verdict"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 func (s *Server) issueRoutes() {
@@ -55,7 +56,7 @@ type Issue struct {
 	Resources       []string      `json:"resources"`
 	Symptom         scenario.Kind `json:"symptom,omitempty"`
 
-	Work     store.Work      `json:"work"`
+	Work     workflow.Work   `json:"work"`
 	Progress string          `json:"progress,omitempty" doc:"What the job is doing. With the scope triage, also why it failed."`
 	Outcome  verdict.Outcome `json:"outcome,omitempty"`
 	Reason   string          `json:"reason,omitempty" doc:"Why that is the outcome, and what would change it."`
@@ -65,13 +66,13 @@ type Issue struct {
 	FixedIn        string     `json:"fixed_in,omitempty" doc:"The first measured good version after the last bad one."`
 	ClaimedFixedIn string     `json:"claimed_fixed_in,omitempty" doc:"Somebody's word."`
 
-	Queue        store.Queue  `json:"queue"`
-	Accepted     bool         `json:"accepted"`
-	Assignee     string       `json:"assignee,omitempty"`
-	SnoozedUntil *time.Time   `json:"snoozed_until,omitempty"`
-	Ruling       store.Ruling `json:"ruling,omitempty"`
-	RulingNote   string       `json:"ruling_note,omitempty"`
-	DuplicateOf  *int64       `json:"duplicate_of,omitempty" doc:"The id of the issue that it repeats."`
+	Queue        workflow.Queue  `json:"queue"`
+	Accepted     bool            `json:"accepted"`
+	Assignee     string          `json:"assignee,omitempty"`
+	SnoozedUntil *time.Time      `json:"snoozed_until,omitempty"`
+	Ruling       workflow.Ruling `json:"ruling,omitempty"`
+	RulingNote   string          `json:"ruling_note,omitempty"`
+	DuplicateOf  *int64          `json:"duplicate_of,omitempty" doc:"The id of the issue that it repeats."`
 }
 
 func showIssue(ctx context.Context, s triage.Subject) Issue {

@@ -14,14 +14,14 @@ func (s *Server) noteRoutes() {
 	const tag = "Triage"
 	route(s, tag, operation{method: http.MethodGet, path: "/issues/{id}/notes", id: "list_notes", scope: access.Triage, summary: "List the maintainers' notes"}, s.listNotes)
 	action(s, operation{method: http.MethodPost, path: "/notes", id: "add_note", summary: "Leave a note for maintainers"},
-		func(ctx context.Context, h triage.Hand, in newNote) error { return h.AddNote(ctx, in.Text) })
+		func(ctx context.Context, h triage.Actor, in newNote) error { return h.AddNote(ctx, in.Text) })
 	route(s, tag, operation{method: http.MethodDelete, path: "/issues/{id}/notes/{note}", id: "delete_note", scope: access.Triage, summary: "Delete a note of your own"},
 		func(ctx context.Context, in *struct {
 			OnIssue
 			Note int64 `path:"note"`
 		},
 		) (*reply[Issue], error) {
-			return s.act(ctx, in.ID, func(h triage.Hand) error { return h.DeleteNote(ctx, in.Note) })
+			return s.act(ctx, in.ID, func(h triage.Actor) error { return h.DeleteNote(ctx, in.Note) })
 		})
 }
 

@@ -15,7 +15,7 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/desk/access"
 	"github.com/reprodesk/reprodesk/internal/desk/backlog"
-	"github.com/reprodesk/reprodesk/internal/desk/follow"
+	"github.com/reprodesk/reprodesk/internal/desk/githubsync"
 	"github.com/reprodesk/reprodesk/internal/desk/ingest"
 	"github.com/reprodesk/reprodesk/internal/desk/propose"
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
@@ -49,7 +49,7 @@ func problem(route string, err error) error {
 		return huma.Error404NotFound("There is no such thing, or it is private and needs a token with the scope private.")
 	case errors.Is(err, echo.ErrNotFound), errors.Is(err, echo.ErrMethodNotAllowed):
 		return huma.Error404NotFound("The API has no such method and path. " + Prefix + "/openapi.json lists them.")
-	case errors.Is(err, ingest.ErrBadCorrection), errors.Is(err, follow.ErrNoPayload):
+	case errors.Is(err, ingest.ErrBadCorrection), errors.Is(err, githubsync.ErrNoPayload):
 		return refusal(err)
 	case errors.Is(err, backlog.ErrChanged):
 		return huma.Error409Conflict(prose.Sentence(err.Error()))

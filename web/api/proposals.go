@@ -12,6 +12,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/verdict"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 func (s *Server) proposalRoutes() {
@@ -59,13 +60,13 @@ type newProposal struct {
 
 // ProposalEntry is a proposal without its scenario and runs.
 type ProposalEntry struct {
-	ID        int64               `json:"id"`
-	Author    string              `json:"author"`
-	Note      string              `json:"note,omitempty"`
-	State     store.ProposalState `json:"state"`
-	Reason    string              `json:"reason,omitempty"`
-	Versions  verdict.Strip       `json:"versions" doc:"The proposal's own verdicts. They are the issue's only once it is adopted."`
-	CreatedAt time.Time           `json:"created_at"`
+	ID        int64                  `json:"id"`
+	Author    string                 `json:"author"`
+	Note      string                 `json:"note,omitempty"`
+	State     workflow.ProposalState `json:"state"`
+	Reason    string                 `json:"reason,omitempty"`
+	Versions  verdict.Strip          `json:"versions" doc:"The proposal's own verdicts. They are the issue's only once it is adopted."`
+	CreatedAt time.Time              `json:"created_at"`
 }
 
 type proposal struct {
@@ -114,7 +115,7 @@ func (s *Server) getProposal(ctx context.Context, in *struct {
 		if err == nil {
 			p, err = propose.Open(ctx, s.Store, subject.Bug.ID, in.Proposal)
 		}
-		return p.State != store.ProposalPending, err
+		return p.State != workflow.ProposalPending, err
 	})
 	if err != nil {
 		return nil, err
@@ -178,5 +179,5 @@ func (s *Server) adoptProposal(ctx context.Context, in *struct {
 	Body RevisionBase
 },
 ) (*reply[Issue], error) {
-	return s.act(ctx, in.ID, func(h triage.Hand) error { return propose.Adopt(ctx, h, in.Proposal, in.Body.BaseRevision) })
+	return s.act(ctx, in.ID, func(h triage.Actor) error { return propose.Adopt(ctx, h, in.Proposal, in.Body.BaseRevision) })
 }

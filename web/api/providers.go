@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/reprodesk/reprodesk/internal/desk/survey"
+	"github.com/reprodesk/reprodesk/internal/desk/releases"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/thread"
 )
@@ -35,8 +35,8 @@ func (p OnProvider) address() string {
 	return strings.ToLower(thread.Clean(p.Namespace + "/" + p.Name))
 }
 
-func (s *Server) scope(ctx context.Context, p OnProvider) survey.Scope {
-	return survey.Scope{Store: s.Store, Provider: p.address(), Private: seesPrivate(ctx)}
+func (s *Server) scope(ctx context.Context, p OnProvider) releases.Scope {
+	return releases.Scope{Store: s.Store, Provider: p.address(), Private: seesPrivate(ctx)}
 }
 
 type release struct {
@@ -55,7 +55,7 @@ func (s *Server) getRelease(ctx context.Context, in *struct {
 	OnProvider
 	Version string `path:"version"`
 },
-) (*reply[survey.Release], error) {
+) (*reply[releases.Release], error) {
 	return answer(s.scope(ctx, in.OnProvider).Release(ctx, in.Version))
 }
 
@@ -65,6 +65,6 @@ func (s *Server) compareVersions(ctx context.Context, in *struct {
 	To        string   `query:"to" doc:"The newest, unless it is given."`
 	Resources []string `query:"resources" doc:"The resource types that you use. With none, all count."`
 },
-) (*reply[survey.Upgrade], error) {
+) (*reply[releases.Upgrade], error) {
 	return answer(s.scope(ctx, in.OnProvider).Upgrade(ctx, in.From, in.To, strings.Join(in.Resources, " ")))
 }

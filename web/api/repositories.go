@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/reprodesk/reprodesk/internal/desk/access"
-	"github.com/reprodesk/reprodesk/internal/desk/follow"
+	"github.com/reprodesk/reprodesk/internal/desk/githubsync"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/thread"
@@ -39,12 +39,12 @@ func (s *Server) repositoryRoutes() {
 	}, s.configureRepository)
 	route(s, tag, operation{method: http.MethodPost, path: repositoryPath + "/sync", id: "sync_repository", scope: access.Admin, summary: "Have a worker sync it now"},
 		func(ctx context.Context, in *OnRepository) (*none, error) {
-			return nil, s.manage(ctx, *in, func(r store.Repository) error { return s.Follower.SyncSoon(ctx, r.ID) })
+			return nil, s.manage(ctx, *in, func(r store.Repository) error { return s.Syncer.SyncSoon(ctx, r.ID) })
 		})
 	route(s, tag, operation{
 		method: http.MethodDelete, path: repositoryPath, id: "remove_repository", scope: access.Admin, summary: "Delete the desk's copy, with its bugs and runs",
 	}, func(ctx context.Context, in *OnRepository) (*none, error) {
-		return nil, s.manage(ctx, *in, func(r store.Repository) error { return s.Follower.Remove(ctx, r.ID) })
+		return nil, s.manage(ctx, *in, func(r store.Repository) error { return s.Syncer.Remove(ctx, r.ID) })
 	})
 }
 
@@ -114,7 +114,7 @@ func (s *Server) manage(ctx context.Context, in OnRepository, do func(store.Repo
 	switch {
 	case err != nil:
 		return err
-	case s.Follower == nil:
+	case s.Syncer == nil:
 		return refusal(errNoGitHub)
 	}
 	return do(row.Repository)
@@ -126,23 +126,23 @@ type newRepository struct {
 }
 
 func (s *Server) addRepository(ctx context.Context, in *struct{ Body newRepository }) (*reply[repository], error) {
-	if s.Follower == nil {
+	if s.Syncer == nil {
 		return nil, refusal(errNoGitHub)
 	}
 	lookup, cancel := context.WithTimeout(ctx, 20*time.Second)
 	defer cancel()
-	added, err := s.Follower.Add(lookup, in.Body.Name, in.Body.Settings.chosen())
+	added, err := s.Syncer.Add(lookup, in.Body.Name, in.Body.Settings.chosen())
 	if err != nil {
 		return nil, refusal(err)
 	}
-	if err := s.Follower.SyncSoon(ctx, added.ID); err != nil {
+	if err := s.Syncer.SyncSoon(ctx, added.ID); err != nil {
 		return nil, err
 	}
 	return s.repository(ctx, added.Name)
 }
 
-func (r repositorySettings) chosen() follow.Settings {
-	return follow.Settings{Provider: r.Provider, Engine: r.Engine, Floor: r.Floor}
+func (r repositorySettings) chosen() githubsync.Settings {
+	return githubsync.Settings{Provider: r.Provider, Engine: r.Engine, Floor: r.Floor}
 }
 
 func (s *Server) configureRepository(ctx context.Context, in *struct {
@@ -154,7 +154,7 @@ func (s *Server) configureRepository(ctx context.Context, in *struct {
 	if err != nil {
 		return nil, refusal(err)
 	}
-	if err := s.manage(ctx, in.OnRepository, func(r store.Repository) error { return s.Follower.Configure(ctx, r.ID, settings) }); err != nil {
+	if err := s.manage(ctx, in.OnRepository, func(r store.Repository) error { return s.Syncer.Configure(ctx, r.ID, settings) }); err != nil {
 		return nil, err
 	}
 	return s.repository(ctx, in.fullName())

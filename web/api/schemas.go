@@ -13,12 +13,12 @@ import (
 	"github.com/reprodesk/reprodesk/internal/desk/access"
 	"github.com/reprodesk/reprodesk/internal/desk/checks"
 	"github.com/reprodesk/reprodesk/internal/desk/publish"
-	"github.com/reprodesk/reprodesk/internal/desk/survey"
+	"github.com/reprodesk/reprodesk/internal/desk/releases"
 	"github.com/reprodesk/reprodesk/internal/fix"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/scenario"
-	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/verdict"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // An answer's empty list is [], and never null: see tidy.
@@ -32,7 +32,7 @@ var schemaNames = map[reflect.Type]string{
 	reflect.TypeFor[fix.Summary]():      "FixSummary",
 	reflect.TypeFor[record.Rule]():      "SimulatorRule",
 	reflect.TypeFor[scenario.Refusal](): "CloudRefusal",
-	reflect.TypeFor[survey.Release]():   "ReleaseReport",
+	reflect.TypeFor[releases.Release](): "ReleaseReport",
 }
 
 // schemaName calls a Page[Issue] IssuePage, and a list[Claim] ClaimList.
@@ -65,10 +65,10 @@ func describeValues(r huma.Registry) {
 	describe(r, record.Tofu, record.Terraform)
 	describe(r, scenario.Apply, scenario.Plan, scenario.Import, scenario.Destroy, scenario.Cloud)
 	describe(r, scenario.Kinds()...)
-	describe(r, append(store.Rulings(), store.Duplicate)...)
-	describe(r, store.Idle, store.Queued, store.Running, store.Failed)
-	describe(r, store.ProposalStates()...)
-	describe(r, store.Queues()...)
+	describe(r, append(workflow.Rulings(), workflow.Duplicate)...)
+	describe(r, workflow.Idle, workflow.Queued, workflow.Running, workflow.Failed)
+	describe(r, workflow.ProposalStates()...)
+	describe(r, workflow.Queues()...)
 	describe(r, verdict.Affected, verdict.NotAffected, verdict.Untestable)
 	describe(r, verdict.Reproduced, verdict.NotReproduced, verdict.Inconclusive, verdict.NeedsInfo, verdict.NeedsAssertion, verdict.NotABugReport)
 }

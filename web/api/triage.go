@@ -18,16 +18,16 @@ func (s *Server) triageRoutes() {
 	action(s, operation{
 		method: post, path: "/run", id: "run_issue", summary: "Run what is not known yet",
 		about: "With a version, it measures that one. With none, it starts from the thread and bisects.",
-	}, func(ctx context.Context, h triage.Hand, in versionChoice) error { return h.Run(ctx, in.Version) })
+	}, func(ctx context.Context, h triage.Actor, in versionChoice) error { return h.Run(ctx, in.Version) })
 	action(s, operation{method: post, path: "/redo", id: "redo_issue", summary: "Discard the sandbox's verdicts on one version or on all, and run again"},
-		func(ctx context.Context, h triage.Hand, in versionChoice) error { return h.Redo(ctx, in.Version) })
+		func(ctx context.Context, h triage.Actor, in versionChoice) error { return h.Redo(ctx, in.Version) })
 	action(s, operation{method: post, path: "/revert", id: "revert_scenario", summary: "Go back to an earlier revision"},
-		func(ctx context.Context, h triage.Hand, in revisionChoice) error { return h.Revert(ctx, in.Revision) })
+		func(ctx context.Context, h triage.Actor, in revisionChoice) error { return h.Revert(ctx, in.Revision) })
 	action(s, operation{method: put, path: "/assertion", id: "set_assertion", summary: "Say what holds on a healthy build"},
-		func(ctx context.Context, h triage.Hand, in assertion) error { return h.Assert(ctx, in.Assertion) })
+		func(ctx context.Context, h triage.Actor, in assertion) error { return h.Assert(ctx, in.Assertion) })
 	route(s, tag, operation{method: post, path: "/issues/{id}/cancel", id: "cancel_work", scope: access.Triage, summary: "End the issue's job"},
 		func(ctx context.Context, in *OnIssue) (*reply[Issue], error) {
-			return s.act(ctx, in.ID, func(h triage.Hand) error { return h.Cancel(ctx) })
+			return s.act(ctx, in.ID, func(h triage.Actor) error { return h.Cancel(ctx) })
 		})
 	route(s, tag, operation{
 		method: put, path: "/issues/{id}/scenario", id: "set_scenario", scope: access.Triage, maxBody: LargeBody, summary: "Replace the scenario, and run it",
@@ -37,7 +37,7 @@ func (s *Server) triageRoutes() {
 		method: put, path: "/issues/{id}/corrections", id: "set_corrections", scope: access.Triage, summary: "Correct facts that were misread",
 		about: "It replaces all earlier corrections.",
 	}, func(ctx context.Context, in *withBody[report.Corrections]) (*reply[Issue], error) {
-		return s.act(ctx, in.ID, func(h triage.Hand) error { return ingest.Correct(ctx, s.Store, in.ID, h.Name, in.Body) })
+		return s.act(ctx, in.ID, func(h triage.Actor) error { return ingest.Correct(ctx, s.Store, in.ID, h.Name, in.Body) })
 	})
 
 	route(s, tag, operation{
@@ -47,7 +47,7 @@ func (s *Server) triageRoutes() {
 	route(s, tag, operation{
 		method: http.MethodDelete, path: "/issues/{id}/live/{version}", id: "discard_live_records", scope: access.Triage, summary: "Discard a version's live records",
 	}, func(ctx context.Context, in *onVersion) (*reply[Issue], error) {
-		return s.act(ctx, in.ID, func(h triage.Hand) error { return h.DiscardLive(ctx, in.Version) })
+		return s.act(ctx, in.ID, func(h triage.Actor) error { return h.DiscardLive(ctx, in.Version) })
 	})
 }
 
@@ -69,18 +69,18 @@ type withBody[T any] struct {
 }
 
 // action serves a maintainer's act on an issue.
-func action[T any](s *Server, o operation, do func(context.Context, triage.Hand, T) error) {
+func action[T any](s *Server, o operation, do func(context.Context, triage.Actor, T) error) {
 	o.path, o.scope = "/issues/{id}"+o.path, access.Triage
 	route(s, "Triage", o, func(ctx context.Context, in *withBody[T]) (*reply[Issue], error) {
-		return s.act(ctx, in.ID, func(h triage.Hand) error { return do(ctx, h, in.Body) })
+		return s.act(ctx, in.ID, func(h triage.Actor) error { return do(ctx, h, in.Body) })
 	})
 }
 
 // act answers with the issue as it stands afterwards.
-func (s *Server) act(ctx context.Context, id int64, do func(triage.Hand) error) (*reply[Issue], error) {
+func (s *Server) act(ctx context.Context, id int64, do func(triage.Actor) error) (*reply[Issue], error) {
 	subject, err := s.open(ctx, id)
 	if err == nil {
-		err = do(triage.Hand{Store: s.Store, BugID: subject.Bug.ID, Name: callerOf(ctx).Name()})
+		err = do(triage.Actor{Store: s.Store, BugID: subject.Bug.ID, Name: callerOf(ctx).Name()})
 	}
 	if err != nil {
 		return nil, err
@@ -101,7 +101,7 @@ func (s *Server) setScenario(ctx context.Context, in *withBody[newRevision]) (*r
 		return nil, err
 	}
 	sc := propose.Complete(d, scenario.Scenario(in.Body.Scenario))
-	return s.act(ctx, in.ID, func(h triage.Hand) error {
+	return s.act(ctx, in.ID, func(h triage.Actor) error {
 		return h.Revise(ctx, in.Body.BaseRevision, sc, in.Body.Note, in.Body.Versions...)
 	})
 }
@@ -111,7 +111,7 @@ func (s *Server) addLive(ctx context.Context, in *struct {
 	RawBody []byte `contentType:"application/gzip"`
 },
 ) (*reply[Issue], error) {
-	return s.act(ctx, in.ID, func(h triage.Hand) error {
+	return s.act(ctx, in.ID, func(h triage.Actor) error {
 		_, err := h.AddLive(ctx, bytes.NewReader(in.RawBody))
 		return err
 	})

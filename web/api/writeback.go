@@ -78,7 +78,7 @@ func (s *Server) setWriteBack(ctx context.Context, in *struct {
 },
 ) (*reply[writeBack], error) {
 	err := s.manage(ctx, in.OnRepository, func(r store.Repository) error {
-		publisher := publish.Publisher{Store: s.Store, GitHub: s.Follower.GitHub}
+		publisher := publish.Publisher{Store: s.Store, GitHub: s.Syncer.GitHub}
 		return publisher.Configure(ctx, r, publish.Settings{Mode: in.Body.Mode, Site: in.Body.Site, Labels: in.Body.Labels}, callerOf(ctx).Name())
 	})
 	if err != nil {

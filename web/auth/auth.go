@@ -90,7 +90,7 @@ func (s Sessions) viewer(r *http.Request) (access.Viewer, error) {
 	case s.GitHub == nil:
 		return access.ViewerOf(r.Context(), s.Store, nil, cookies[0].Value)
 	}
-	return access.ViewerOf(r.Context(), s.Store, s.GitHub.Follower, cookies[0].Value)
+	return access.ViewerOf(r.Context(), s.Store, s.GitHub.Syncer, cookies[0].Value)
 }
 
 // expired is the life of a cookie that the browser is to drop.

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/oauth2"
 
 	"github.com/reprodesk/reprodesk/internal/desk/access"
-	"github.com/reprodesk/reprodesk/internal/desk/follow"
+	"github.com/reprodesk/reprodesk/internal/desk/githubsync"
 	"github.com/reprodesk/reprodesk/internal/github"
 )
 
@@ -33,8 +33,8 @@ var ErrAttempt = errors.New("this sign-in did not start in this browser, or took
 
 // GitHub signs people in with their accounts, and gives them their roles there.
 type GitHub struct {
-	OAuth    *github.OAuth
-	Follower *follow.Follower
+	OAuth  *github.OAuth
+	Syncer *githubsync.Syncer
 }
 
 // Begin returns where to send the browser.

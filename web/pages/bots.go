@@ -44,7 +44,7 @@ func (p *Pages) readBots(ctx context.Context, bugID int64) (b fromBots, err erro
 }
 
 func (p *Pages) adoptProposal(c echo.Context) error {
-	return p.act(c, func(h triage.Hand) error {
+	return p.act(c, func(h triage.Actor) error {
 		return propose.Adopt(c.Request().Context(), h, idOf(c.Param("proposal")), number(c.FormValue("base")))
 	})
 }

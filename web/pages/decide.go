@@ -12,6 +12,7 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
 	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 	"github.com/reprodesk/reprodesk/web/auth"
 )
 
@@ -40,7 +41,7 @@ func (p *Pages) decide(c echo.Context) error {
 }
 
 func (p *Pages) readDecision(c echo.Context, first triage.Subject) (triage.Decision, error) {
-	d := triage.Decision{Do: triage.Verb(c.FormValue("do")), Assignee: c.FormValue("assignee"), Ruling: store.Ruling(c.FormValue("ruling")), Note: c.FormValue("note")}
+	d := triage.Decision{Do: triage.Verb(c.FormValue("do")), Assignee: c.FormValue("assignee"), Ruling: workflow.Ruling(c.FormValue("ruling")), Note: c.FormValue("note")}
 	switch days := c.FormValue("snooze"); {
 	case days != "":
 		d.Do, d.Days = triage.Snooze, int(number(days))

@@ -10,8 +10,9 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/reprodesk/reprodesk/internal/desk/follow"
+	"github.com/reprodesk/reprodesk/internal/desk/githubsync"
 	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 const (
@@ -19,11 +20,11 @@ const (
 	deliveriesPerPage = 50
 )
 
-var deliveryLooks = map[store.DeliveryState]look{
-	store.DeliveryQueued:  {"Queued", "circle-dashed", toneInfo},
-	store.DeliveryApplied: {"Applied", "check", toneGood},
-	store.DeliveryIgnored: {"Ignored", "circle-minus", toneNone},
-	store.DeliveryFailed:  {"Failed", "circle-alert", toneBad},
+var deliveryLooks = map[workflow.DeliveryState]look{
+	workflow.DeliveryQueued:  {"Queued", "circle-dashed", toneInfo},
+	workflow.DeliveryApplied: {"Applied", "check", toneGood},
+	workflow.DeliveryIgnored: {"Ignored", "circle-minus", toneNone},
+	workflow.DeliveryFailed:  {"Failed", "circle-alert", toneBad},
 }
 
 type deliveriesView struct {
@@ -37,14 +38,14 @@ type deliveriesView struct {
 }
 
 func (v deliveriesView) busy() bool {
-	return slices.ContainsFunc(v.Rows, func(d store.RecentDeliveriesRow) bool { return d.State == store.DeliveryQueued })
+	return slices.ContainsFunc(v.Rows, func(d store.RecentDeliveriesRow) bool { return d.State == workflow.DeliveryQueued })
 }
 
 func (p *Pages) showDeliveries(c echo.Context) (err error) {
 	v := deliveriesView{HasSecret: p.GitHub.HasSecret, Site: c.Scheme() + "://" + c.Request().Host, Self: c.Request().URL.RequestURI()}
 	query := store.RecentDeliveriesParams{Before: cmp.Or(idOf(c.QueryParam("before")), math.MaxInt64), Most: deliveriesPerPage + 1}
-	if v.OnlyFailed = c.QueryParam("state") == string(store.DeliveryFailed); v.OnlyFailed {
-		query.State = string(store.DeliveryFailed)
+	if v.OnlyFailed = c.QueryParam("state") == string(workflow.DeliveryFailed); v.OnlyFailed {
+		query.State = string(workflow.DeliveryFailed)
 	}
 	if v.Rows, err = p.Store.RecentDeliveries(c.Request().Context(), query); err != nil {
 		return fmt.Errorf("listing the deliveries: %w", err)
@@ -57,8 +58,8 @@ func (p *Pages) showDeliveries(c echo.Context) (err error) {
 }
 
 func (p *Pages) replayDelivery(c echo.Context) error {
-	err := follow.Replay(c.Request().Context(), p.Store, idOf(c.Param("id")))
-	if errors.Is(err, follow.ErrNoPayload) {
+	err := githubsync.Replay(c.Request().Context(), p.Store, idOf(c.Param("id")))
+	if errors.Is(err, githubsync.ErrNoPayload) {
 		return echo.NewHTTPError(http.StatusUnprocessableEntity, asSentence(err))
 	}
 	if err != nil {

@@ -9,8 +9,8 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/desk/ingest"
 	"github.com/reprodesk/reprodesk/internal/scenario"
-	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/thread"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 type importForm struct{ Text, Provider, Refusal string }
@@ -27,7 +27,7 @@ func (p *Pages) renderImport(c echo.Context, form importForm) error {
 
 func (p *Pages) importReport(c echo.Context) error {
 	form := importForm{Text: c.FormValue("text"), Provider: strings.TrimSpace(c.FormValue("provider"))}
-	options := ingest.Options{Priority: store.ForPerson}
+	options := ingest.Options{Priority: workflow.ForPerson}
 	t, err := p.readReport(c, form.Text)
 	if err == nil && form.Provider != "" {
 		options.Provider, err = scenario.ParseProvider(form.Provider)

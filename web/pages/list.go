@@ -17,6 +17,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/fix"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/verdict"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 	"github.com/reprodesk/reprodesk/web/auth"
 )
 
@@ -44,8 +45,8 @@ func (p *Pages) showList(c echo.Context) error {
 	if v.Query != "" {
 		v.Title, f.Nav = "Search", searchURL(v.Query)
 	}
-	if name, ok := strings.CutPrefix(v.Query, "queue:"); ok && queueLooks[store.Queue(name)].Text != "" {
-		v.Title, v.About = queueLooks[store.Queue(name)].Text, queueLooks[store.Queue(name)].about
+	if name, ok := strings.CutPrefix(v.Query, "queue:"); ok && queueLooks[workflow.Queue(name)].Text != "" {
+		v.Title, v.About = queueLooks[workflow.Queue(name)].Text, queueLooks[workflow.Queue(name)].about
 	}
 	err := p.personalise(ctx, &v)
 	if err != nil {
@@ -135,11 +136,11 @@ func (v listView) pages() int { return int((v.Total + triage.PageSize - 1) / tri
 // rowLook is the one thing to say about an issue in the list.
 func rowLook(row store.Listed) look {
 	switch {
-	case row.Work == store.Running:
+	case row.Work == workflow.Running:
 		return look{cmp.Or(sentence(row.Stage), "Running"), "loader-circle", toneAccent}
-	case row.Work == store.Failed:
+	case row.Work == workflow.Failed:
 		return look{"Job failed", "circle-alert", toneWarn}
-	case row.Work == store.Queued && row.Outcome == "":
+	case row.Work == workflow.Queued && row.Outcome == "":
 		return look{"Queued", "circle-dashed", toneNone}
 	case row.Ruling != "":
 		return look{rulingName(row.Ruling), "gavel", toneNone}

@@ -27,5 +27,5 @@ func (p *Pages) uploadLive(c echo.Context) error {
 }
 
 func (p *Pages) discardLive(c echo.Context) error {
-	return p.act(c, func(h triage.Hand) error { return h.DiscardLive(c.Request().Context(), c.FormValue("version")) })
+	return p.act(c, func(h triage.Actor) error { return h.DiscardLive(c.Request().Context(), c.FormValue("version")) })
 }

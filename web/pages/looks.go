@@ -9,8 +9,8 @@ import (
 	"github.com/reprodesk/reprodesk/internal/fix"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/scenario"
-	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/verdict"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // tone is the CSS class that colours a state. No state is told by colour alone.
@@ -31,40 +31,40 @@ type look struct {
 	Tone       tone
 }
 
-var queueLooks = map[store.Queue]struct {
+var queueLooks = map[workflow.Queue]struct {
 	look
 	// about says what stands in the queue.
 	about string
 	// A quiet queue shows in the side bar only while it holds something.
 	quiet bool
 }{
-	store.QueueNew:            {look{"New", "circle-dashed", toneNone}, "Waiting for a first result.", false},
-	store.QueueRegressed:      {look{"Regressed", "rotate-ccw", toneBad}, "Fixed once, and broken again.", false},
-	store.QueueStillFailing:   {look{"Fix still fails", "triangle-alert", toneBad}, "Said to be fixed, and measured as affected.", false},
-	store.QueueReproduced:     {look{"Reproduced", "circle-dot", toneBad}, "Real, and not yet known to be healthy again.", false},
-	store.QueueReadyToClose:   {look{"Ready to close", "circle-check", toneGood}, "Still open, with a verified fix.", false},
-	store.QueueNeedsInfo:      {look{"Needs info", "message-circle-question-mark", toneWarn}, "The reporter must supply something.", false},
-	store.QueueNeedsAssertion: {look{"Needs an assertion", "equal-not", toneInfo}, "It runs. Say which value is wrong.", false},
-	store.QueueInconclusive:   {look{"Inconclusive", "circle-question-mark", toneNone}, "The runs could not tell.", false},
-	store.QueueNotReproduced:  {look{"Not reproduced", "circle-minus", toneNone}, "The reported version ran clean.", true},
-	store.QueueNotABug:        {look{"Not a bug report", "message-square", toneNone}, "Requests and questions.", true},
-	store.QueueRuled:          {look{"Ruled", "gavel", toneNone}, "Duplicates, and bugs that a maintainer has ruled need no fix here.", true},
-	store.QueueClosed:         {look{"Closed", "archive", toneNone}, "Closed, and still run on each new release.", true},
+	workflow.QueueNew:            {look{"New", "circle-dashed", toneNone}, "Waiting for a first result.", false},
+	workflow.QueueRegressed:      {look{"Regressed", "rotate-ccw", toneBad}, "Fixed once, and broken again.", false},
+	workflow.QueueStillFailing:   {look{"Fix still fails", "triangle-alert", toneBad}, "Said to be fixed, and measured as affected.", false},
+	workflow.QueueReproduced:     {look{"Reproduced", "circle-dot", toneBad}, "Real, and not yet known to be healthy again.", false},
+	workflow.QueueReadyToClose:   {look{"Ready to close", "circle-check", toneGood}, "Still open, with a verified fix.", false},
+	workflow.QueueNeedsInfo:      {look{"Needs info", "message-circle-question-mark", toneWarn}, "The reporter must supply something.", false},
+	workflow.QueueNeedsAssertion: {look{"Needs an assertion", "equal-not", toneInfo}, "It runs. Say which value is wrong.", false},
+	workflow.QueueInconclusive:   {look{"Inconclusive", "circle-question-mark", toneNone}, "The runs could not tell.", false},
+	workflow.QueueNotReproduced:  {look{"Not reproduced", "circle-minus", toneNone}, "The reported version ran clean.", true},
+	workflow.QueueNotABug:        {look{"Not a bug report", "message-square", toneNone}, "Requests and questions.", true},
+	workflow.QueueRuled:          {look{"Ruled", "gavel", toneNone}, "Duplicates, and bugs that a maintainer has ruled need no fix here.", true},
+	workflow.QueueClosed:         {look{"Closed", "archive", toneNone}, "Closed, and still run on each new release.", true},
 }
 
 var outcomeLooks = map[verdict.Outcome]look{
 	"":                     {"Not run yet", "circle-dashed", toneNone},
-	verdict.Reproduced:     queueLooks[store.QueueReproduced].look,
-	verdict.NotReproduced:  queueLooks[store.QueueNotReproduced].look,
-	verdict.Inconclusive:   queueLooks[store.QueueInconclusive].look,
-	verdict.NeedsInfo:      queueLooks[store.QueueNeedsInfo].look,
-	verdict.NeedsAssertion: queueLooks[store.QueueNeedsAssertion].look,
-	verdict.NotABugReport:  queueLooks[store.QueueNotABug].look,
+	verdict.Reproduced:     queueLooks[workflow.QueueReproduced].look,
+	verdict.NotReproduced:  queueLooks[workflow.QueueNotReproduced].look,
+	verdict.Inconclusive:   queueLooks[workflow.QueueInconclusive].look,
+	verdict.NeedsInfo:      queueLooks[workflow.QueueNeedsInfo].look,
+	verdict.NeedsAssertion: queueLooks[workflow.QueueNeedsAssertion].look,
+	verdict.NotABugReport:  queueLooks[workflow.QueueNotABug].look,
 }
 
 var statusLooks = map[fix.Status]look{
-	fix.Regressed:    queueLooks[store.QueueRegressed].look,
-	fix.Contradicted: queueLooks[store.QueueStillFailing].look,
+	fix.Regressed:    queueLooks[workflow.QueueRegressed].look,
+	fix.Contradicted: queueLooks[workflow.QueueStillFailing].look,
 	fix.Verified:     {"Fix verified", "circle-check", toneGood},
 	fix.Claimed:      {"Fix claimed", "quote", toneInfo},
 	fix.Pending:      {"Fix pending", "git-pull-request", toneInfo},
@@ -118,7 +118,7 @@ func verdictLook(v verdict.Verdict) look {
 	return verdictLooks[v.Kind]
 }
 
-func rulingName(ruling store.Ruling) string { return sentence(triage.RulingName(ruling)) }
+func rulingName(ruling workflow.Ruling) string { return sentence(triage.RulingName(ruling)) }
 
 func symptomName(kind scenario.Kind) string { return sentence(string(kind)) }
 

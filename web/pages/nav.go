@@ -10,6 +10,7 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
 	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 	"github.com/reprodesk/reprodesk/web/auth"
 )
 
@@ -79,8 +80,8 @@ func (p *Pages) side(ctx context.Context, current string) (side, error) {
 	return s, nil
 }
 
-func queueLinks(counts map[store.Queue]int64) (links []navLink) {
-	for _, queue := range store.Queues() {
+func queueLinks(counts map[workflow.Queue]int64) (links []navLink) {
+	for _, queue := range workflow.Queues() {
 		if look := queueLooks[queue]; counts[queue] > 0 || !look.quiet {
 			links = append(links, navLink{look.Text, searchURL("queue:" + string(queue)), look.Icon, look.Tone, counts[queue]})
 		}

@@ -7,9 +7,9 @@ import (
 )
 
 func (p *Pages) addNote(c echo.Context) error {
-	return p.act(c, func(h triage.Hand) error { return h.AddNote(c.Request().Context(), c.FormValue("text")) })
+	return p.act(c, func(h triage.Actor) error { return h.AddNote(c.Request().Context(), c.FormValue("text")) })
 }
 
 func (p *Pages) deleteNote(c echo.Context) error {
-	return p.act(c, func(h triage.Hand) error { return h.DeleteNote(c.Request().Context(), idOf(c.Param("note"))) })
+	return p.act(c, func(h triage.Actor) error { return h.DeleteNote(c.Request().Context(), idOf(c.Param("note"))) })
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/reprodesk/reprodesk/internal/desk/survey"
+	"github.com/reprodesk/reprodesk/internal/desk/releases"
 	"github.com/reprodesk/reprodesk/internal/fix"
 	"github.com/reprodesk/reprodesk/web/auth"
 )
@@ -23,8 +23,8 @@ func releaseURL(provider, release string) string {
 
 func upgradeURL(provider string) string { return providerURL(provider) + "/upgrade" }
 
-func (p *Pages) scope(c echo.Context) survey.Scope {
-	return survey.Scope{Store: p.Store, Provider: c.Param("namespace") + "/" + c.Param("name"), Private: auth.From(c.Request().Context()).Private}
+func (p *Pages) scope(c echo.Context) releases.Scope {
+	return releases.Scope{Store: p.Store, Provider: c.Param("namespace") + "/" + c.Param("name"), Private: auth.From(c.Request().Context()).Private}
 }
 
 // providerFrame is that of a page below the provider's.
@@ -36,7 +36,7 @@ func providerFrame(provider, title string) frame {
 }
 
 type providerView struct {
-	survey.HeatMap
+	releases.HeatMap
 	Provider, Last string
 	Page           int
 }
@@ -65,7 +65,7 @@ func (v providerView) url(last string, page int) string {
 }
 
 // heat is the class for a column's count, against the highest in view.
-func (v providerView) heat(column survey.Column) string {
+func (v providerView) heat(column releases.Column) string {
 	var most int64 = 1
 	for _, c := range v.Columns {
 		most = max(most, c.Bugs)
@@ -74,7 +74,7 @@ func (v providerView) heat(column survey.Column) string {
 }
 
 // bugCount does not say 0, which would call a version clean that was never run.
-func bugCount(column survey.Column) string {
+func bugCount(column releases.Column) string {
 	if column.Bugs == 0 {
 		return "–"
 	}
@@ -88,7 +88,7 @@ type spotLook struct {
 	Basis string
 }
 
-func lookOfSpot(s survey.Spot) spotLook {
+func lookOfSpot(s releases.Spot) spotLook {
 	switch {
 	case s.Cell.Measured:
 		return spotLook{cellLook(s.Cell), "measured"}

@@ -6,9 +6,9 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/reprodesk/reprodesk/internal/desk/survey"
+	"github.com/reprodesk/reprodesk/internal/desk/releases"
 	"github.com/reprodesk/reprodesk/internal/fix"
-	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // maxFindings keeps a card to what a person reads. The highest ranks come first.
@@ -32,22 +32,22 @@ func (p *Pages) showRelease(c echo.Context) error {
 type releaseSection struct {
 	look
 	About    string
-	Findings []survey.Finding
+	Findings []releases.Finding
 }
 
 // releaseSections puts bad news first.
-func releaseSections(r survey.Release) []releaseSection {
+func releaseSections(r releases.Release) []releaseSection {
 	return []releaseSection{
 		{look{"Broken again", "rotate-ccw", toneBad}, "Fixed once, and back.", r.Effects[fix.BreaksAgain]},
 		{look{"Claimed fixes that still fail", "triangle-alert", toneBad}, "The runs contradict the claim.", r.Effects[fix.StillFails]},
 		{look{"Introduced", "circle-dot", toneBad}, "The version run before this one is clean.", r.Effects[fix.Introduces]},
 		{look{"Fixed", "check", toneGood}, "The version run before this one is affected.", r.Effects[fix.Fixes]},
 		{look{"Said to be fixed", "quote", toneInfo}, "No run has confirmed it.", r.Effects[fix.ClaimsFix]},
-		{queueLooks[store.QueueReadyToClose].look, "Still open, with a verified fix in this version or before.", r.ReadyToClose},
+		{queueLooks[workflow.QueueReadyToClose].look, "Still open, with a verified fix in this version or before.", r.ReadyToClose},
 	}
 }
 
-func coverage(r survey.Release) string {
+func coverage(r releases.Release) string {
 	if r.Reproduced == 0 {
 		return "No bug of this provider has been reproduced yet."
 	}

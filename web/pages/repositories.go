@@ -11,7 +11,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/reprodesk/reprodesk/internal/desk/backlog"
-	"github.com/reprodesk/reprodesk/internal/desk/follow"
+	"github.com/reprodesk/reprodesk/internal/desk/githubsync"
 	"github.com/reprodesk/reprodesk/internal/github"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/web/auth"
@@ -20,8 +20,8 @@ import (
 // GitHub is what the pages of repositories and deliveries need. With the zero
 // value they only show what is stored.
 type GitHub struct {
-	Follower *follow.Follower
-	Builds   backlog.Builds
+	Syncer *githubsync.Syncer
+	Builds backlog.Builds
 	// HasSecret says whether the webhook takes deliveries.
 	HasSecret bool
 }
@@ -33,7 +33,7 @@ const lookupTimeout = 20 * time.Second
 
 func (p *Pages) connected(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		if p.GitHub.Follower == nil {
+		if p.GitHub.Syncer == nil {
 			return echo.NewHTTPError(http.StatusUnprocessableEntity, "This desk is not connected to GitHub.")
 		}
 		return next(c)
@@ -61,7 +61,7 @@ func (p *Pages) renderRepositories(c echo.Context, v repositoriesView, status in
 	viewer := auth.From(c.Request().Context())
 	v.Rows = slices.DeleteFunc(v.Rows, func(r store.ListRepositoriesRow) bool { return !viewer.Has(github.Admin, r.Repository.ID) })
 	v.MayAdd = viewer.Admin
-	if f := p.GitHub.Follower; f != nil {
+	if f := p.GitHub.Syncer; f != nil {
 		v.Reading, v.Anonymous = f.GitHub.URL()+" is read "+f.GitHub.Identity()+".", f.GitHub.Anonymous()
 	}
 	return p.render(c, frame{Title: "Repositories", Nav: repositoriesURL, Status: status}, repositoriesPage(v))
@@ -71,12 +71,12 @@ func (p *Pages) addRepository(c echo.Context) error {
 	ctx, cancel := context.WithTimeout(c.Request().Context(), lookupTimeout)
 	defer cancel()
 	v := repositoriesView{Name: c.FormValue("name"), Provider: c.FormValue("provider")}
-	repository, err := p.GitHub.Follower.Add(ctx, v.Name, follow.Settings{Provider: v.Provider})
+	repository, err := p.GitHub.Syncer.Add(ctx, v.Name, githubsync.Settings{Provider: v.Provider})
 	if err != nil {
 		v.Refusal = asSentence(err)
 		return p.renderRepositories(c, v, http.StatusUnprocessableEntity)
 	}
-	if err := p.GitHub.Follower.SyncSoon(ctx, repository.ID); err != nil {
+	if err := p.GitHub.Syncer.SyncSoon(ctx, repository.ID); err != nil {
 		return err
 	}
 	return c.Redirect(http.StatusSeeOther, repositoryURL(repository.ID))

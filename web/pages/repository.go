@@ -12,7 +12,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/reprodesk/reprodesk/internal/desk/backlog"
-	"github.com/reprodesk/reprodesk/internal/desk/follow"
+	"github.com/reprodesk/reprodesk/internal/desk/githubsync"
 	"github.com/reprodesk/reprodesk/internal/desk/publish"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/store"
@@ -26,7 +26,7 @@ type repositoryView struct {
 	// Estimate is that of the next pass, unless NoEstimate says why there is none.
 	Estimate   backlog.Estimate
 	NoEstimate string
-	Settings   follow.Settings
+	Settings   githubsync.Settings
 	WriteBack  publish.Mode
 	Wrapped    []store.WrappedVersionsRow
 	Refusal    string
@@ -56,7 +56,7 @@ func (p *Pages) loadRepository(c echo.Context) (repositoryView, error) {
 		return repositoryView{}, store.ErrNotFound
 	}
 	r := rows[0].Repository
-	return repositoryView{ListRepositoriesRow: rows[0], Settings: follow.Settings{Provider: r.Provider, Engine: r.Engine, Floor: r.VersionFloor}}, nil
+	return repositoryView{ListRepositoriesRow: rows[0], Settings: githubsync.Settings{Provider: r.Provider, Engine: r.Engine, Floor: r.VersionFloor}}, nil
 }
 
 func (p *Pages) showRepository(c echo.Context) error {
@@ -109,19 +109,19 @@ func (p *Pages) configureRepository(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	v.Settings = follow.Settings{Provider: c.FormValue("provider"), Engine: record.Engine(c.FormValue("engine")), Floor: c.FormValue("floor")}
+	v.Settings = githubsync.Settings{Provider: c.FormValue("provider"), Engine: record.Engine(c.FormValue("engine")), Floor: c.FormValue("floor")}
 	if _, err := v.Settings.Checked(); err != nil {
 		v.Refusal = asSentence(err)
 		return p.renderRepository(c, v, http.StatusUnprocessableEntity)
 	}
-	if err := p.GitHub.Follower.Configure(c.Request().Context(), v.Repository.ID, v.Settings); err != nil {
+	if err := p.GitHub.Syncer.Configure(c.Request().Context(), v.Repository.ID, v.Settings); err != nil {
 		return err
 	}
 	return c.Redirect(http.StatusSeeOther, v.url(""))
 }
 
 func (p *Pages) syncRepository(c echo.Context) error {
-	return p.onRepository(c, func(r store.Repository) error { return p.GitHub.Follower.SyncSoon(c.Request().Context(), r.ID) })
+	return p.onRepository(c, func(r store.Repository) error { return p.GitHub.Syncer.SyncSoon(c.Request().Context(), r.ID) })
 }
 
 func (p *Pages) removeRepository(c echo.Context) error {
@@ -132,7 +132,7 @@ func (p *Pages) removeRepository(c echo.Context) error {
 	if !strings.EqualFold(strings.TrimSpace(c.FormValue("name")), v.Repository.Name) {
 		return echo.NewHTTPError(http.StatusUnprocessableEntity, "To remove the repository, type its name: "+v.Repository.Name)
 	}
-	if err := p.GitHub.Follower.Remove(c.Request().Context(), v.Repository.ID); err != nil {
+	if err := p.GitHub.Syncer.Remove(c.Request().Context(), v.Repository.ID); err != nil {
 		return fmt.Errorf("removing %s: %w", v.Repository.Name, err)
 	}
 	return c.Redirect(http.StatusSeeOther, repositoriesURL)

@@ -13,7 +13,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/desk/publish"
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
 	"github.com/reprodesk/reprodesk/internal/fix"
-	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // standing is the first screen: is it real, since when, is it fixed, how sure, what next.
@@ -130,7 +130,7 @@ func standing(v issueView) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if v.Bug.Queue == store.QueueNeedsAssertion && v.Shown != nil {
+		if v.Bug.Queue == workflow.QueueNeedsAssertion && v.Shown != nil {
 			templ_7745c5c3_Err = values(v, v.Shown).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -189,12 +189,12 @@ func nextActions(v issueView) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		switch v.Bug.Queue {
-		case store.QueueReadyToClose, store.QueueStillFailing, store.QueueRegressed, store.QueueNeedsInfo, store.QueueNotReproduced:
+		case workflow.QueueReadyToClose, workflow.QueueStillFailing, workflow.QueueRegressed, workflow.QueueNeedsInfo, workflow.QueueNotReproduced:
 			templ_7745c5c3_Err = copyButton("primary", "Copy a reply", publish.Reply(v.Detail)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case store.QueueReproduced:
+		case workflow.QueueReproduced:
 			if release, replaced := replacedIn(v.Bug.Strip); replaced && v.Summary.Status == fix.Verified {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "<a class=\"button primary\" href=\"")
 				if templ_7745c5c3_Err != nil {
@@ -253,7 +253,7 @@ func nextActions(v issueView) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-		case store.QueueInconclusive:
+		case workflow.QueueInconclusive:
 			if v.Maintainer && v.Revision != nil {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 21, "<a class=\"button primary\" href=\"")
 				if templ_7745c5c3_Err != nil {
@@ -273,7 +273,7 @@ func nextActions(v issueView) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-		case store.QueueNeedsAssertion:
+		case workflow.QueueNeedsAssertion:
 			if v.Maintainer {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 23, "<form class=\"cluster wide\" method=\"post\" action=\"")
 				if templ_7745c5c3_Err != nil {
@@ -314,14 +314,14 @@ func nextActions(v issueView) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-		case store.QueueNew:
+		case workflow.QueueNew:
 			if v.Maintainer {
 				templ_7745c5c3_Err = postButton(v.url("/run"), "primary", "Reproduce it now").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			}
-		case store.QueueRuled:
+		case workflow.QueueRuled:
 			if v.Maintainer {
 				templ_7745c5c3_Err = decideButton(v.Issue.ID, triage.Restore, "", "Withdraw the ruling").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {

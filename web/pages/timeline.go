@@ -11,6 +11,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/fix"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/verdict"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // entry is one line of the timeline.
@@ -74,27 +75,27 @@ func (v issueView) claimEntry(c claim.Claim) entry {
 func (v issueView) eventEntry(event store.Event) entry {
 	e := entry{Detail: event.Text, Who: event.Actor, At: event.CreatedAt}
 	switch event.Kind {
-	case store.EventOutcome:
+	case workflow.EventOutcome:
 		if e.look = outcomeLooks[verdict.Outcome(event.Value)]; verdict.Outcome(event.Value) == verdict.Reproduced {
 			e.Detail = "" // the entries around it say the same
 		}
-	case store.EventVerdict:
+	case workflow.EventVerdict:
 		e.look = verdictLooks[verdict.Kind(event.Value)]
 		e.Text += " on " + event.Version
-	case store.EventStatus:
+	case workflow.EventStatus:
 		e.look = statusLooks[fix.Status(event.Value)]
 		e.Text = "Status: " + strings.ToLower(e.Text)
-	case store.EventScenario:
+	case workflow.EventScenario:
 		if e.look = (look{"Scenario, revision " + event.Value, "file-code", toneNone}); event.Value == "" {
 			e.Text = "Assertion given"
 		}
-	case store.EventRuling:
+	case workflow.EventRuling:
 		e.look = look{event.Value, "gavel", toneNone}
-	case store.EventTriage:
+	case workflow.EventTriage:
 		e.look = look{event.Value, "user", toneNone}
-	case store.EventDiscard:
+	case workflow.EventDiscard:
 		e.look = look{"Discarded the verdict on " + cmp.Or(event.Version, "every version"), "trash", toneNone}
-	case store.EventRelease:
+	case workflow.EventRelease:
 		e.look = look{"New release " + event.Version + " queued", "tag", toneNone}
 		e.Who, e.URL = "What it changed", releaseURL(v.Bug.Provider, event.Version)
 	}

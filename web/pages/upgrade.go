@@ -9,7 +9,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/reprodesk/reprodesk/internal/desk/survey"
+	"github.com/reprodesk/reprodesk/internal/desk/releases"
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
 	"github.com/reprodesk/reprodesk/internal/fix"
 	"github.com/reprodesk/reprodesk/internal/record"
@@ -40,7 +40,7 @@ func (p *Pages) showUpgrade(c echo.Context) error {
 }
 
 type upgradeView struct {
-	survey.Upgrade
+	releases.Upgrade
 	// AskedFrom, AskedTo and Mine fill the form.
 	AskedFrom, AskedTo, Mine string
 	Refusal                  string
@@ -52,25 +52,25 @@ func (v upgradeView) jsonURL() string {
 }
 
 var shiftSections = []struct {
-	survey.Shift
+	releases.Shift
 	look
 	About string
 }{
-	{survey.Gained, look{"Bugs you would gain", "triangle-alert", toneBad}, "Only the new version has these."},
-	{survey.MaybeGained, look{"Bugs you might gain", "circle-question-mark", toneWarn}, "The new version has these. Yours is unknown."},
-	{survey.Lost, look{"Bugs you would lose", "circle-check", toneGood}, "Only your version has these."},
-	{survey.MaybeLost, look{"Bugs you might lose", "circle-question-mark", toneNone}, "Your version has these. The new one is unknown."},
-	{survey.Kept, look{"Bugs you would keep", "circle-dot", toneNone}, "Both versions have these."},
+	{releases.Gained, look{"Bugs you would gain", "triangle-alert", toneBad}, "Only the new version has these."},
+	{releases.MaybeGained, look{"Bugs you might gain", "circle-question-mark", toneWarn}, "The new version has these. Yours is unknown."},
+	{releases.Lost, look{"Bugs you would lose", "circle-check", toneGood}, "Only your version has these."},
+	{releases.MaybeLost, look{"Bugs you might lose", "circle-question-mark", toneNone}, "Your version has these. The new one is unknown."},
+	{releases.Kept, look{"Bugs you would keep", "circle-dot", toneNone}, "Both versions have these."},
 }
 
 // headline gives the counts and leaves the advice to the reader: one bug may outweigh ten.
 func (v upgradeView) headline() (look, string) {
-	gained, lost := len(v.Shifts[survey.Gained]), len(v.Shifts[survey.Lost])
+	gained, lost := len(v.Shifts[releases.Gained]), len(v.Shifts[releases.Lost])
 	l := look{Icon: "info", Tone: toneNone}
 	switch {
 	case gained > 0:
 		l.Icon, l.Tone = "triangle-alert", toneWarn
-	case lost > 0 && len(v.Shifts[survey.MaybeGained]) == 0:
+	case lost > 0 && len(v.Shifts[releases.MaybeGained]) == 0:
 		l.Icon, l.Tone = "circle-check", toneGood
 	}
 	l.Text = fmt.Sprintf("From %s to %s you lose %s and gain %d.", v.From, v.To, counted(lost, "known bug"), gained)

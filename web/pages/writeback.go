@@ -63,7 +63,7 @@ func (p *Pages) configureWriteBack(c echo.Context) error {
 	for _, state := range publish.States() {
 		form.Labels[state] = c.FormValue("label_" + state)
 	}
-	ctx, publisher := c.Request().Context(), publish.Publisher{Store: p.Store, GitHub: p.GitHub.Follower.GitHub}
+	ctx, publisher := c.Request().Context(), publish.Publisher{Store: p.Store, GitHub: p.GitHub.Syncer.GitHub}
 	err = publisher.Configure(ctx, v.Repository, form, auth.From(ctx).Name)
 	if refusal, refused := errors.AsType[triage.RefusalError](err); refused {
 		v.Refusal = string(refusal)

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/reprodesk/reprodesk/internal/desk/follow"
+	"github.com/reprodesk/reprodesk/internal/desk/githubsync"
 	"github.com/reprodesk/reprodesk/internal/github/githubtest"
 	"github.com/reprodesk/reprodesk/internal/store/storetest"
 	"github.com/reprodesk/reprodesk/web/webhook"
@@ -27,7 +27,7 @@ func TestRealPayloads(t *testing.T) {
 	}
 	require.NoError(t, json.Unmarshal(index, &events))
 	ctx, s := t.Context(), storetest.New(t)
-	f := &follow.Follower{Store: s, GitHub: githubtest.New(t).Client(t)}
+	f := &githubsync.Syncer{Store: s, GitHub: githubtest.New(t).Client(t)}
 	results, id := map[string]int{}, int64(0)
 	for _, event := range events {
 		for n, payload := range event.Examples {

@@ -15,7 +15,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/reprodesk/reprodesk/internal/desk/follow"
+	"github.com/reprodesk/reprodesk/internal/desk/githubsync"
 	"github.com/reprodesk/reprodesk/internal/github"
 	"github.com/reprodesk/reprodesk/internal/store"
 )
@@ -76,15 +76,15 @@ func (h *handler) receive(w http.ResponseWriter, r *http.Request) (status int, a
 	if !github.Signed(body, signature, h.secret) {
 		return http.StatusUnauthorized, "The signature is wrong: GitHub's secret differs from REPRODESK_WEBHOOK_SECRET, or a proxy changed the body."
 	}
-	d := follow.Delivery{GUID: r.Header.Get("X-GitHub-Delivery"), Event: r.Header.Get("X-GitHub-Event"), Payload: payload(r, body)}
+	d := githubsync.Delivery{GUID: r.Header.Get("X-GitHub-Delivery"), Event: r.Header.Get("X-GitHub-Event"), Payload: payload(r, body)}
 	if d.Event == "" {
 		return http.StatusBadRequest, "The delivery has no X-GitHub-Event."
 	}
 	if d.GUID == "" {
 		d.GUID = fmt.Sprintf("%.16x", sha256.Sum256(append([]byte(d.Event), body...)))
 	}
-	switch answer, err := follow.Receive(r.Context(), h.store, d); {
-	case errors.Is(err, follow.ErrBadPayload):
+	switch answer, err := githubsync.Receive(r.Context(), h.store, d); {
+	case errors.Is(err, githubsync.ErrBadPayload):
 		return http.StatusBadRequest, err.Error()
 	case err != nil:
 		slog.Error("a delivery was not stored", "error", err)

@@ -10,7 +10,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/reprodesk/reprodesk/internal/desk/follow"
+	"github.com/reprodesk/reprodesk/internal/desk/githubsync"
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
 	"github.com/reprodesk/reprodesk/internal/github"
 	"github.com/reprodesk/reprodesk/internal/store"
@@ -81,7 +81,7 @@ func SignOut(ctx context.Context, s *store.Store, session string) error {
 
 // ViewerOf returns whose session this is, or else a visitor. roles is nil where the
 // sign-in through GitHub is off, which makes visitors of those who came that way.
-func ViewerOf(ctx context.Context, s *store.Store, roles *follow.Follower, session string) (Viewer, error) {
+func ViewerOf(ctx context.Context, s *store.Store, roles *githubsync.Syncer, session string) (Viewer, error) {
 	row, err := s.GetSession(ctx, digest(session))
 	switch {
 	case errors.Is(err, store.ErrNotFound):

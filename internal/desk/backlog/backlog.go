@@ -9,8 +9,9 @@ import (
 	"fmt"
 	"log/slog"
 
-	"github.com/reprodesk/reprodesk/internal/desk/follow"
+	"github.com/reprodesk/reprodesk/internal/desk/githubsync"
 	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // ErrChanged refuses an acceptance that was given for other figures.
@@ -71,7 +72,7 @@ func SetPaused(ctx context.Context, s *store.Store, repositoryID int64, paused b
 }
 
 // Queue queues the bugs of a pass in their order, until none is left or it is paused.
-func Queue(ctx context.Context, f *follow.Follower, repositoryID int64) error {
+func Queue(ctx context.Context, f *githubsync.Syncer, repositoryID int64) error {
 	for {
 		issueID, err := f.Store.NextBacklogItem(ctx, repositoryID)
 		if errors.Is(err, store.ErrNotFound) {
@@ -106,8 +107,8 @@ func queueOne(ctx context.Context, tx *store.Tx, repositoryID, issueID int64) er
 		return err
 	}
 	item := store.SetBacklogTicketParams{IssueID: issueID}
-	if !issue.Closed && bug.Outcome == "" && bug.Work == store.Idle && bug.Ruling == "" {
-		if err := tx.RequestWork(ctx, bug.ID, store.Request{Redraft: true, Ends: true, Priority: store.ForBacklog}); err != nil {
+	if !issue.Closed && bug.Outcome == "" && bug.Work == workflow.Idle && bug.Ruling == "" {
+		if err := tx.RequestWork(ctx, bug.ID, store.Request{Redraft: true, Ends: true, Priority: workflow.ForBacklog}); err != nil {
 			return err
 		}
 		item.Ticket = bug.Ticket + 1

@@ -11,11 +11,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/reprodesk/reprodesk/internal/desk/backlog"
-	"github.com/reprodesk/reprodesk/internal/desk/follow"
+	"github.com/reprodesk/reprodesk/internal/desk/githubsync"
 	"github.com/reprodesk/reprodesk/internal/github/githubtest"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/store/storetest"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // builds has the newest in its cache.
@@ -36,14 +37,14 @@ func TestAPass(t *testing.T) {
 	repo.Issues[5].State = "closed"
 	repo.Open("reporter", "Feature request: support emoji in random_pet", "It would be nice to have a new argument.")
 	s := storetest.New(t)
-	f := &follow.Follower{Store: s, GitHub: server.Client(t)}
-	repository, err := f.Add(ctx, repo.Name, follow.Settings{})
+	f := &githubsync.Syncer{Store: s, GitHub: server.Client(t)}
+	repository, err := f.Add(ctx, repo.Name, githubsync.Settings{})
 	require.NoError(t, err)
-	require.NoError(t, f.Sync(ctx, repository.ID, follow.SyncOptions{}))
+	require.NoError(t, f.Sync(ctx, repository.ID, githubsync.SyncOptions{}))
 	queued := func() []int {
 		require.NoError(t, backlog.Queue(ctx, f, repository.ID))
 		rows, _ := s.Pool.Query(ctx, `SELECT number FROM river_job JOIN bugs ON bugs.id = (args->>'bug_id')::bigint AND ticket = (args->>'ticket')::integer
-			JOIN issues ON bug_id = bugs.id WHERE work = 'queued' AND NOT bisect AND priority = $1 ORDER BY river_job.id`, int(store.ForBacklog))
+			JOIN issues ON bug_id = bugs.id WHERE work = 'queued' AND NOT bisect AND priority = $1 ORDER BY river_job.id`, int(workflow.ForBacklog))
 		numbers, err := pgx.CollectRows(rows, pgx.RowTo[int])
 		require.NoError(t, err)
 		return numbers

@@ -12,6 +12,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/version"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // ErrBadCorrection marks a correction that cannot be right.
@@ -37,12 +38,12 @@ func Correct(ctx context.Context, s *store.Store, issueID int64, name string, c 
 		}
 		words := strings.Fields(fmt.Sprintln(c.Provider, c.ReportedVersion, c.UpgradeFrom, c.Resource, c.Symptom))
 		if err = tx.SetCorrections(ctx, store.SetCorrectionsParams{ID: bug.ID, Corrections: c}); err == nil {
-			err = tx.AddEvent(ctx, store.AddEventParams{BugID: bug.ID, Kind: store.EventTriage, Actor: name, Value: "Corrected the facts", Text: strings.Join(words, ", ")})
+			err = tx.AddEvent(ctx, store.AddEventParams{BugID: bug.ID, Kind: workflow.EventTriage, Actor: name, Value: "Corrected the facts", Text: strings.Join(words, ", ")})
 		}
 		if err != nil {
 			return fmt.Errorf("correcting issue %d: %w", issueID, err)
 		}
-		_, err = Refresh(ctx, tx, issueID, Options{Priority: store.ForPerson})
+		_, err = Refresh(ctx, tx, issueID, Options{Priority: workflow.ForPerson})
 		return err
 	})
 }

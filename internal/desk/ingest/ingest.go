@@ -11,6 +11,7 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/thread"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // Options are the choices for one thread. The zero value reproduces it at once.
@@ -26,7 +27,7 @@ type Options struct {
 	Poster string
 	// Hold queues nothing for a bug that has never been queued, as in a backfill.
 	Hold     bool
-	Priority store.Priority
+	Priority workflow.Priority
 }
 
 // Stored says what became of a thread.

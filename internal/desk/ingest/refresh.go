@@ -11,6 +11,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/report"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/verdict"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // fromThread is the origin of the claims that the thread itself makes.
@@ -98,7 +99,7 @@ func followFacts(ctx context.Context, tx *store.Tx, bug store.Bug, f report.Repo
 	if bug.Ruling != "" || (o.Hold && bug.Ticket == 0) {
 		return false, nil
 	}
-	return true, tx.RequestWork(ctx, bug.ID, store.Request{Redraft: true, Priority: cmp.Or(o.Priority, store.ForNewReport)})
+	return true, tx.RequestWork(ctx, bug.ID, store.Request{Redraft: true, Priority: cmp.Or(o.Priority, workflow.ForNewReport)})
 }
 
 // followClaims derives the fix status anew, and checks a newly claimed fix by running it.
@@ -111,5 +112,5 @@ func followClaims(ctx context.Context, tx *store.Tx, before store.Bug, o Options
 	if bug.ClaimedIn == "" || bug.ClaimedIn == before.ClaimedIn || known || bug.Outcome != verdict.Reproduced || bug.Ruling != "" {
 		return false, nil
 	}
-	return true, tx.RequestWork(ctx, bug.ID, store.Request{Versions: []string{bug.ClaimedIn}, Priority: cmp.Or(o.Priority, store.ForNewReport)})
+	return true, tx.RequestWork(ctx, bug.ID, store.Request{Versions: []string{bug.ClaimedIn}, Priority: cmp.Or(o.Priority, workflow.ForNewReport)})
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/thread"
 	"github.com/reprodesk/reprodesk/internal/verdict"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // unreadable starts the progress of a bug whose thread panics a reader.
@@ -27,7 +28,7 @@ func noteUnreadable(ctx context.Context, tx *store.Tx, issueID int64, t thread.T
 		_, err = saveReading(ctx, tx, issueID, t, f)
 	}
 	if err == nil && !bug.Work.Busy() { // a job reads the thread itself, and tells
-		err = setWork(ctx, tx, bug, store.Failed, thread.Clean(fmt.Sprintf("%s, through %v. It is read again when it changes.", unreadable, cause)))
+		err = setWork(ctx, tx, bug, workflow.Failed, thread.Clean(fmt.Sprintf("%s, through %v. It is read again when it changes.", unreadable, cause)))
 	}
 	if err == nil {
 		_, err = work.Refresh(ctx, tx, bug.ID)
@@ -40,13 +41,13 @@ func noteUnreadable(ctx context.Context, tx *store.Tx, issueID int64, t thread.T
 
 // clearUnreadable takes that note off a bug whose thread has now been read.
 func clearUnreadable(ctx context.Context, tx *store.Tx, bug store.Bug) error {
-	if bug.Work != store.Failed || !strings.HasPrefix(bug.Progress, unreadable) {
+	if bug.Work != workflow.Failed || !strings.HasPrefix(bug.Progress, unreadable) {
 		return nil
 	}
-	return setWork(ctx, tx, bug, store.Idle, "")
+	return setWork(ctx, tx, bug, workflow.Idle, "")
 }
 
-func setWork(ctx context.Context, tx *store.Tx, bug store.Bug, work store.Work, progress string) error {
+func setWork(ctx context.Context, tx *store.Tx, bug store.Bug, work workflow.Work, progress string) error {
 	_, err := tx.SetWork(ctx, store.SetWorkParams{ID: bug.ID, Ticket: bug.Ticket, Work: work, Progress: progress, Arriving: verdict.Strip{}})
 	return err
 }

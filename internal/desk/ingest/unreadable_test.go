@@ -10,7 +10,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/reprodesk/reprodesk/internal/desk/follow"
+	"github.com/reprodesk/reprodesk/internal/desk/githubsync"
 	"github.com/reprodesk/reprodesk/internal/desk/ingest"
 	"github.com/reprodesk/reprodesk/internal/github"
 	"github.com/reprodesk/reprodesk/internal/github/githubtest"
@@ -63,20 +63,20 @@ func TestAnImportThatPanicsTheReaderIsKeptAndShown(t *testing.T) {
 
 func TestAnIssueThatPanicsTheReaderHoldsUpNoSyncOrDelivery(t *testing.T) {
 	s, ctx, server, mend := storetest.New(t), t.Context(), githubtest.New(t), ingest.PanicOn(t, isAwkward)
-	f, repo := &follow.Follower{Store: s, GitHub: server.Client(t)}, server.Repository("hashicorp/terraform-provider-random")
+	f, repo := &githubsync.Syncer{Store: s, GitHub: server.Client(t)}, server.Repository("hashicorp/terraform-provider-random")
 	server.Advance(-time.Hour)
 	var issues []*github.Issue
 	for n, text := range []string{reportText, reportText + "awkward", reportText} {
 		issues = append(issues, repo.Open("reporter", fmt.Sprint("Report ", n), text))
 	}
-	repository, err := f.Add(ctx, repo.Name, follow.Settings{})
+	repository, err := f.Add(ctx, repo.Name, githubsync.Settings{})
 	require.NoError(t, err)
 	server.CatchUp()
-	require.NoError(t, f.Sync(ctx, repository.ID, follow.SyncOptions{}))
+	require.NoError(t, f.Sync(ctx, repository.ID, githubsync.SyncOptions{}))
 	require.Equal(t, []string{"idle", "failed by the fault", "idle"}, states(t, s))
 
 	payload := repo.Payload(t, github.Event{Action: "created", Issue: issues[0], Comment: repo.Comment(issues[0], "reporter", "An awkward comment.")})
-	_, err = follow.Receive(ctx, s, follow.Delivery{GUID: "one", Event: "issue_comment", Payload: payload})
+	_, err = githubsync.Receive(ctx, s, githubsync.Delivery{GUID: "one", Event: "issue_comment", Payload: payload})
 	require.NoError(t, err)
 	require.NoError(t, f.Apply(ctx, 1))
 	require.NoError(t, f.Read(ctx, 1, 2, 3))
@@ -86,7 +86,7 @@ func TestAnIssueThatPanicsTheReaderHoldsUpNoSyncOrDelivery(t *testing.T) {
 	require.Equal(t, "3.5.0", known.ReportedVersion, "what was read before stays")
 
 	mend() // as an upgrade does
-	require.NoError(t, f.Sync(ctx, repository.ID, follow.SyncOptions{}))
+	require.NoError(t, f.Sync(ctx, repository.ID, githubsync.SyncOptions{}))
 	require.Equal(t, []string{"idle", "idle", "idle"}, states(t, s))
 	known, err = s.GetFacts(ctx, 2)
 	require.NoError(t, err)

@@ -7,8 +7,8 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
 	"github.com/reprodesk/reprodesk/internal/scenario"
-	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/verdict"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // trial is a proposal that has run, beside its issue.
@@ -37,16 +37,16 @@ func edges(strip verdict.Strip) []string {
 	return versions
 }
 
-func (t trial) decide() (store.ProposalState, string) {
+func (t trial) decide() (workflow.ProposalState, string) {
 	affected := t.measured.Measured(verdict.Affected)
 	if len(affected) == 0 {
-		return store.ProposalRejected, strings.TrimSpace("No version shows the symptom. " + t.instead())
+		return workflow.ProposalRejected, strings.TrimSpace("No version shows the symptom. " + t.instead())
 	}
 	shows := "It shows the symptom on " + strings.Join(affected, ", ")
 	if doubt := t.doubt(); doubt != "" {
-		return store.ProposalHeld, shows + ", but " + doubt + ". A maintainer can adopt it."
+		return workflow.ProposalHeld, shows + ", but " + doubt + ". A maintainer can adopt it."
 	}
-	return store.ProposalAdopted, shows + ", and is now the issue's scenario."
+	return workflow.ProposalAdopted, shows + ", and is now the issue's scenario."
 }
 
 // instead says what happened on the version where the bug was to be expected.

@@ -9,6 +9,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/verdict"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // strip reads "gb?" as 1.0.0 good, 1.1.0 bad and 1.2.0 untestable.
@@ -36,9 +37,9 @@ func TestDecide(t *testing.T) {
 		return func(t *trial) { change(&t.scenario.Symptom); change(&t.issue.Revision.Scenario.Symptom) }
 	}
 	unfixed := func(t *trial) { t.measured, t.issue.Bug.Strip = strip("bb"), nil }
-	const adopted, held, rejected = store.ProposalAdopted, store.ProposalHeld, store.ProposalRejected
+	const adopted, held, rejected = workflow.ProposalAdopted, workflow.ProposalHeld, workflow.ProposalRejected
 	for _, c := range []struct {
-		state  store.ProposalState
+		state  workflow.ProposalState
 		reason string
 		change func(*trial)
 	}{
@@ -54,7 +55,7 @@ func TestDecide(t *testing.T) {
 		{held, "quotes no message", symptom(func(s *scenario.Symptom) { s.Signature = "" })},
 		{held, "what to answer", func(t *trial) { t.scenario.CloudRules = []scenario.CloudRule{{}} }},
 		{held, "disagreed", func(t *trial) { t.measured[0].Flaky = true }},
-		{held, "has ruled", func(t *trial) { t.issue.Bug.Ruling = store.WontFix }},
+		{held, "has ruled", func(t *trial) { t.issue.Bug.Ruling = workflow.WontFix }},
 		{held, "is a maintainer's", func(t *trial) { t.maintainers = true }},
 		{held, "that 1.2.0 is not affected", func(t *trial) { t.measured = strip("gbb") }},
 		{held, "that 1.2.0 is affected", func(t *trial) { t.issue.Bug.Strip = strip("gbb") }},

@@ -15,6 +15,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/thread"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // MaxPending is how many proposals of one author may wait for the sandbox.
@@ -30,7 +31,7 @@ func Report(ctx context.Context, s *store.Store, author, title, body, provider s
 	if t.Title == "" {
 		return ingest.Stored{}, triage.RefusalError("The report needs a title.")
 	}
-	options := ingest.Options{Poster: author, Priority: store.ForNewReport}
+	options := ingest.Options{Poster: author, Priority: workflow.ForNewReport}
 	if provider != "" {
 		var err error
 		if options.Provider, err = scenario.ParseProvider(provider); err != nil {
@@ -105,12 +106,12 @@ func Open(ctx context.Context, s *store.Store, bugID, id int64) (store.Proposal,
 }
 
 // Adopt makes a held proposal the revision after base, on a maintainer's word.
-func Adopt(ctx context.Context, h triage.Hand, id int64, base int32) error {
+func Adopt(ctx context.Context, h triage.Actor, id int64, base int32) error {
 	p, err := Open(ctx, h.Store, h.BugID, id)
 	if err != nil {
 		return err
 	}
-	if p.State != store.ProposalHeld {
+	if p.State != workflow.ProposalHeld {
 		return triage.Refuse("Only a held proposal can be adopted, and this one is %s.", p.State)
 	}
 	sc, err := p.Scenario()
@@ -120,10 +121,10 @@ func Adopt(ctx context.Context, h triage.Hand, id int64, base int32) error {
 	if err != nil {
 		return err
 	}
-	return settle(ctx, h.Store, id, store.ProposalAdopted, "Adopted by "+h.Name+".")
+	return settle(ctx, h.Store, id, workflow.ProposalAdopted, "Adopted by "+h.Name+".")
 }
 
-func settle(ctx context.Context, s *store.Store, id int64, state store.ProposalState, reason string) error {
+func settle(ctx context.Context, s *store.Store, id int64, state workflow.ProposalState, reason string) error {
 	const limit = 4000
 	reason = thread.Clean(reason[:min(len(reason), limit)])
 	if err := s.SetProposalState(ctx, store.SetProposalStateParams{ID: id, State: state, Reason: reason}); err != nil {

@@ -11,13 +11,14 @@ import (
 	"github.com/reprodesk/reprodesk/internal/reproduce"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/verdict"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // Try runs a pending proposal, and settles it. An error is a failure of our own
 // machinery: another try goes on from the stored runs.
 func Try(ctx context.Context, s *store.Store, r *reproduce.Reproducer, id int64) error {
 	p, err := s.GetProposal(ctx, id)
-	if err == nil && p.State != store.ProposalPending {
+	if err == nil && p.State != workflow.ProposalPending {
 		return nil
 	}
 	if err == nil && len(p.Measured) == 0 {
@@ -30,14 +31,14 @@ func Try(ctx context.Context, s *store.Store, r *reproduce.Reproducer, id int64)
 	case errors.Is(err, store.ErrNotFound):
 		return nil // its issue is gone
 	case errors.Is(err, reproduce.ErrBadInput):
-		return settle(ctx, s, id, store.ProposalRejected, err.Error())
+		return settle(ctx, s, id, workflow.ProposalRejected, err.Error())
 	}
 	return err
 }
 
 // GiveUp notes that a proposal could not be tried. The cause is for the log: it may name this machine's files.
 func GiveUp(ctx context.Context, s *store.Store, id int64) error {
-	return settle(ctx, s, id, store.ProposalFailed, "Reprodesk could not try it, which says nothing about the scenario. The worker's log has the cause.")
+	return settle(ctx, s, id, workflow.ProposalFailed, "Reprodesk could not try it, which says nothing about the scenario. The worker's log has the cause.")
 }
 
 func issueOf(ctx context.Context, s *store.Store, p store.Proposal) (triage.Detail, error) {
@@ -99,7 +100,7 @@ func conclude(ctx context.Context, s *store.Store, p store.Proposal) error {
 		return err
 	}
 	if d.Bug.Revision > 0 && d.Revision.Scenario.Hash() == t.scenario.Hash() {
-		return settle(ctx, s, p.ID, store.ProposalAdopted, "It is the issue's scenario.")
+		return settle(ctx, s, p.ID, workflow.ProposalAdopted, "It is the issue's scenario.")
 	}
 	if d.Revision != nil && d.Revision.Author != "" {
 		proposed, err := s.IsProposedRevision(ctx, store.IsProposedRevisionParams{BugID: p.BugID, Revision: d.Bug.Revision})
@@ -109,8 +110,8 @@ func conclude(ctx context.Context, s *store.Store, p store.Proposal) error {
 		t.maintainers = !proposed
 	}
 	state, reason := t.decide()
-	if state == store.ProposalAdopted {
-		if err := (triage.Hand{Store: s, BugID: p.BugID, Name: p.Author}).Revise(ctx, d.Bug.Revision, t.scenario, p.Note); err != nil {
+	if state == workflow.ProposalAdopted {
+		if err := (triage.Actor{Store: s, BugID: p.BugID, Name: p.Author}).Revise(ctx, d.Bug.Revision, t.scenario, p.Note); err != nil {
 			return err
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/github"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/verdict"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // Answer is what should stand on an issue.
@@ -43,12 +44,12 @@ func answerOn(ctx context.Context, s *store.Store, subject triage.Subject, setti
 	states := []string{string(d.Bug.Outcome), string(d.Bug.FixStatus)}
 	var text string
 	switch {
-	case d.Bug.Ruling == store.Duplicate && d.Bug.DuplicateOf != nil:
+	case d.Bug.Ruling == workflow.Duplicate && d.Bug.DuplicateOf != nil:
 		original, err := triage.Open(ctx, s, *d.Bug.DuplicateOf, true)
 		if err != nil {
 			return Answer{}, err
 		}
-		text, states = duplicateOf(subject, original), []string{string(store.Duplicate)}
+		text, states = duplicateOf(subject, original), []string{string(workflow.Duplicate)}
 		a.Opens, a.Call = text != "", Call{}
 	case hasResult(d.Bug.Outcome):
 		text, a.Opens = result(d, a.Call), true

@@ -7,10 +7,11 @@ import (
 	"log/slog"
 	"strings"
 
-	"github.com/reprodesk/reprodesk/internal/desk/follow"
+	"github.com/reprodesk/reprodesk/internal/desk/githubsync"
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
 	"github.com/reprodesk/reprodesk/internal/github"
 	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 const usage = triage.RefusalError("The commands are run, run VERSION, bisect, assert EXPR and duplicate #N.")
@@ -22,7 +23,7 @@ func (p *Publisher) Obey(ctx context.Context, c store.CommandArgs) error {
 		slog.Warn("a command in a comment is passed over: with no token or App, GitHub does not say who is a maintainer")
 		return nil
 	}
-	if err := (&follow.Follower{Store: p.Store, GitHub: p.GitHub}).Read(ctx, c.IssueID); err != nil {
+	if err := (&githubsync.Syncer{Store: p.Store, GitHub: p.GitHub}).Read(ctx, c.IssueID); err != nil {
 		slog.Warn("a command is obeyed on an issue that is not wholly read", "error", err)
 	}
 	subject, err := triage.Open(ctx, p.Store, c.IssueID, true)
@@ -36,7 +37,7 @@ func (p *Publisher) Obey(ctx context.Context, c store.CommandArgs) error {
 	if err != nil || role < github.Maintainer {
 		return err
 	}
-	reaction, event := "+1", store.AddEventParams{BugID: subject.Bug.ID, Kind: store.EventTriage, Actor: c.Author, Value: fmt.Sprintf("Commented /reprodesk %.200s", c.Line)}
+	reaction, event := "+1", store.AddEventParams{BugID: subject.Bug.ID, Kind: workflow.EventTriage, Actor: c.Author, Value: fmt.Sprintf("Commented /reprodesk %.200s", c.Line)}
 	err = p.carryOut(ctx, subject, c)
 	if refusal, refused := errors.AsType[triage.RefusalError](err); refused {
 		reaction, event.Text = "confused", "Refused: "+string(refusal)
@@ -60,7 +61,7 @@ func (p *Publisher) Obey(ctx context.Context, c store.CommandArgs) error {
 func (p *Publisher) carryOut(ctx context.Context, subject triage.Subject, c store.CommandArgs) error {
 	verb, rest, _ := strings.Cut(strings.TrimSpace(c.Line), " ")
 	rest = strings.Trim(rest, " `")
-	hand := triage.Hand{Store: p.Store, BugID: subject.Bug.ID, Name: c.Author}
+	hand := triage.Actor{Store: p.Store, BugID: subject.Bug.ID, Name: c.Author}
 	switch verb = strings.ToLower(verb); {
 	case verb == "run":
 		return hand.Run(ctx, rest)

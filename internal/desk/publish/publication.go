@@ -9,6 +9,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
 	"github.com/reprodesk/reprodesk/internal/github"
 	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // A publication is the work on one issue.
@@ -43,8 +44,8 @@ func (p *publication) run(ctx context.Context, issueID int64) (err error) {
 
 func (p *publication) answer(ctx context.Context, settings Settings) error {
 	// A result in mid-run is about to change, and a ruling ends write-back.
-	duplicate := p.Bug.Ruling == store.Duplicate
-	if p.Bug.Work != store.Idle || p.Bug.Ruling != "" && !duplicate {
+	duplicate := p.Bug.Ruling == workflow.Duplicate
+	if p.Bug.Work != workflow.Idle || p.Bug.Ruling != "" && !duplicate {
 		return nil
 	}
 	a, err := answerOn(ctx, p.Store, p.Subject, settings)

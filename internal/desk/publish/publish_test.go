@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/reprodesk/reprodesk/internal/desk/follow"
+	"github.com/reprodesk/reprodesk/internal/desk/githubsync"
 	"github.com/reprodesk/reprodesk/internal/desk/publish"
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
 	"github.com/reprodesk/reprodesk/internal/desk/work"
@@ -24,6 +24,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/store/storetest"
 	"github.com/reprodesk/reprodesk/internal/verdict"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 const (
@@ -38,19 +39,19 @@ type desk struct {
 	server     *githubtest.Server
 	repo       *githubtest.Repository
 	repository store.Repository
-	follower   *follow.Follower
+	syncer     *githubsync.Syncer
 }
 
 func newDesk(t *testing.T) *desk {
 	t.Helper()
 	d := &desk{t: t, server: githubtest.New(t)}
 	d.Publisher = &publish.Publisher{Store: storetest.New(t), GitHub: d.server.Client(t)}
-	d.follower = &follow.Follower{Store: d.Store, GitHub: d.GitHub}
+	d.syncer = &githubsync.Syncer{Store: d.Store, GitHub: d.GitHub}
 	d.server.Advance(-time.Hour)
 	d.repo = d.server.Repository("hashicorp/terraform-provider-random")
 	d.repo.Open("reporter", "Long passwords fail", report)
 	var err error
-	d.repository, err = d.follower.Add(t.Context(), d.repo.Name, follow.Settings{})
+	d.repository, err = d.syncer.Add(t.Context(), d.repo.Name, githubsync.Settings{})
 	require.NoError(t, err)
 	d.sync()
 	require.ErrorContains(t, d.setMode(publish.On), "preview")
@@ -67,7 +68,7 @@ func (d *desk) setMode(mode publish.Mode) error {
 
 func (d *desk) sync() {
 	d.t.Helper()
-	require.NoError(d.t, d.follower.Sync(d.t.Context(), d.repository.ID, follow.SyncOptions{}))
+	require.NoError(d.t, d.syncer.Sync(d.t.Context(), d.repository.ID, githubsync.SyncOptions{}))
 }
 
 func (d *desk) open() *github.Issue {
@@ -198,7 +199,7 @@ func TestWhereNothingIsWritten(t *testing.T) {
 		d.found(issue, verdict.Reproduced, "", "3.5.0")
 	}
 	d.found(unclear, verdict.Inconclusive, "No build.")
-	_, ruleErr := triage.Decide(t.Context(), d.Store, "maintainer", []triage.Subject{d.subject(ruled)}, triage.Decision{Do: triage.Rule, Ruling: store.ByDesign})
+	_, ruleErr := triage.Decide(t.Context(), d.Store, "maintainer", []triage.Subject{d.subject(ruled)}, triage.Decision{Do: triage.Rule, Ruling: workflow.ByDesign})
 	require.NoError(t, ruleErr)
 	d.publish(locked)
 
@@ -320,11 +321,11 @@ func TestCommands(t *testing.T) {
 		comment.Association = "MEMBER" // which says nothing of a role
 		payload := d.repo.Payload(t, github.Event{Action: "created", Issue: issue, Comment: comment})
 		for range 2 {
-			_, err := follow.Receive(t.Context(), d.Store, follow.Delivery{GUID: rand.Text(), Event: "issue_comment", Payload: payload})
+			_, err := githubsync.Receive(t.Context(), d.Store, githubsync.Delivery{GUID: rand.Text(), Event: "issue_comment", Payload: payload})
 			require.NoError(t, err)
 			recent, err := d.Store.RecentDeliveries(t.Context(), store.RecentDeliveriesParams{Before: 1 << 30, Most: 1})
 			require.NoError(t, err)
-			require.NoError(t, d.follower.Apply(t.Context(), recent[0].ID))
+			require.NoError(t, d.syncer.Apply(t.Context(), recent[0].ID))
 		}
 		rows, _ := d.Store.Pool.Query(t.Context(), "DELETE FROM river_job WHERE kind = 'command' RETURNING args")
 		commands, err := pgx.CollectRows(rows, pgx.RowTo[store.CommandArgs])

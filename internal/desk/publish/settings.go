@@ -16,6 +16,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/thread"
 	"github.com/reprodesk/reprodesk/internal/verdict"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // Mode says whether anything is written to a repository.
@@ -44,7 +45,7 @@ type Settings struct {
 func States() []string {
 	return []string{
 		string(verdict.Reproduced), string(verdict.NotReproduced), string(verdict.NeedsInfo),
-		string(fix.Verified), string(fix.Contradicted), string(fix.Regressed), string(store.Duplicate),
+		string(fix.Verified), string(fix.Contradicted), string(fix.Regressed), string(workflow.Duplicate),
 	}
 }
 

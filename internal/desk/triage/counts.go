@@ -5,13 +5,14 @@ import (
 	"fmt"
 
 	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // Counts says how many issues there are, and where they stand.
 type Counts struct {
 	All, Mine, Accepted, Snoozed int64
 	// Queues leaves out the accepted and the snoozed, as a search for queue: does.
-	Queues    map[store.Queue]int64
+	Queues    map[workflow.Queue]int64
 	Providers map[string]int64
 }
 
@@ -21,7 +22,7 @@ func Count(ctx context.Context, s *store.Store, viewer string, private bool) (Co
 	if err != nil {
 		return Counts{}, fmt.Errorf("counting the issues: %w", err)
 	}
-	c := Counts{Queues: map[store.Queue]int64{}, Providers: map[string]int64{}}
+	c := Counts{Queues: map[workflow.Queue]int64{}, Providers: map[string]int64{}}
 	for _, row := range rows {
 		c.All += row.Issues
 		c.Providers[row.Provider] += row.Issues

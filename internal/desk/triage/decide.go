@@ -8,6 +8,7 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/desk/work"
 	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // MaxBulk is how many issues one decision may be about.
@@ -44,7 +45,7 @@ func Decide(ctx context.Context, s *store.Store, name string, subjects []Subject
 				err = tx.AddDecided(ctx, store.AddDecidedParams{DecisionID: id, BugID: bug.ID, Before: before, After: after})
 			}
 			if err == nil {
-				err = Hand{BugID: bug.ID, Name: name}.mark(ctx, tx, before, after, text)
+				err = Actor{BugID: bug.ID, Name: name}.mark(ctx, tx, before, after, text)
 			}
 			if err != nil {
 				return fmt.Errorf("deciding on issue %d: %w", subject.Issue.ID, err)
@@ -65,7 +66,7 @@ func checkOriginal(ctx context.Context, tx *store.Tx, subjects []Subject, origin
 	if err != nil {
 		return fmt.Errorf("loading issue %d: %w", original.Issue.ID, err)
 	}
-	if bug.Ruling == store.Duplicate {
+	if bug.Ruling == workflow.Duplicate {
 		return Refuse("That one, %s, is a duplicate itself. Name the issue that it repeats.", original.Name())
 	}
 	for _, subject := range subjects {
@@ -81,15 +82,15 @@ func checkOriginal(ctx context.Context, tx *store.Tx, subjects []Subject, origin
 
 // mark stores new marks on the locked bug. A ruling ends its job; with that
 // withdrawn, it catches up on what it missed.
-func (h Hand) mark(ctx context.Context, tx *store.Tx, before, after store.Marks, text string) error {
+func (h Actor) mark(ctx context.Context, tx *store.Tx, before, after store.Marks, text string) error {
 	err := tx.Mark(ctx, h.BugID, after, h.Name)
-	event := store.AddEventParams{Kind: store.EventTriage, Value: text}
+	event := store.AddEventParams{Kind: workflow.EventTriage, Value: text}
 	switch {
 	case err != nil:
 	case after.Ruling != "" && (before.Ruling != after.Ruling || before.RulingNote != after.RulingNote):
-		event.Kind, event.Text, err = store.EventRuling, after.RulingNote, tx.CancelWork(ctx, h.BugID)
+		event.Kind, event.Text, err = workflow.EventRuling, after.RulingNote, tx.CancelWork(ctx, h.BugID)
 	case after.Ruling == "" && before.Ruling != "":
-		event.Kind, err = store.EventRuling, tx.RequestWork(ctx, h.BugID, store.Request{})
+		event.Kind, err = workflow.EventRuling, tx.RequestWork(ctx, h.BugID, store.Request{})
 	}
 	if err == nil {
 		err = h.note(ctx, tx, event)
@@ -123,7 +124,7 @@ func Undo(ctx context.Context, s *store.Store, name string, id int64) error {
 				return Refuse("One of these issues has been decided on since. Undo that first.")
 			}
 			if err == nil {
-				err = Hand{BugID: bug.ID, Name: name}.mark(ctx, tx, bug.Marks(), row.Before, "Undid “"+decision.Text+"”")
+				err = Actor{BugID: bug.ID, Name: name}.mark(ctx, tx, bug.Marks(), row.Before, "Undid “"+decision.Text+"”")
 			}
 			if err != nil {
 				return fmt.Errorf("undoing decision %d: %w", id, err)

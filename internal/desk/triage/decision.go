@@ -7,6 +7,7 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/thread"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // Verb is a kind of decision.
@@ -33,7 +34,7 @@ type Decision struct {
 	Do       Verb
 	Days     int
 	Assignee string
-	Ruling   store.Ruling
+	Ruling   workflow.Ruling
 	Note     string
 	Of       *Subject
 }
@@ -63,12 +64,12 @@ func (d Decision) change() (apply func(*store.Marks), text string, err error) {
 		return func(m *store.Marks) { m.Assignee = "" }, "Unassigned", nil
 	case d.Do == Assign:
 		return func(m *store.Marks) { m.Assignee = name }, "Assigned to " + name, nil
-	case d.Do == Rule && slices.Contains(store.Rulings(), d.Ruling):
+	case d.Do == Rule && slices.Contains(workflow.Rulings(), d.Ruling):
 		return func(m *store.Marks) { m.Ruling, m.RulingNote, m.DuplicateOf = d.Ruling, note, 0 }, "Ruled: " + RulingName(d.Ruling), nil
 	case d.Do == Rule:
-		return nil, "", Refuse("%.40q is no ruling. Choose one of %v.", d.Ruling, store.Rulings())
+		return nil, "", Refuse("%.40q is no ruling. Choose one of %v.", d.Ruling, workflow.Rulings())
 	case d.Do == Duplicate && d.Of != nil:
-		return func(m *store.Marks) { m.Ruling, m.RulingNote, m.DuplicateOf = store.Duplicate, note, d.Of.Issue.ID }, "Marked as a duplicate of " + d.Of.Name(), nil
+		return func(m *store.Marks) { m.Ruling, m.RulingNote, m.DuplicateOf = workflow.Duplicate, note, d.Of.Issue.ID }, "Marked as a duplicate of " + d.Of.Name(), nil
 	case d.Do == Duplicate:
 		return nil, "", Refuse("Name the issue that this one repeats.")
 	case d.Do == Restore:
@@ -78,6 +79,6 @@ func (d Decision) change() (apply func(*store.Marks), text string, err error) {
 }
 
 // RulingName returns a ruling in words.
-func RulingName(r store.Ruling) string {
+func RulingName(r workflow.Ruling) string {
 	return strings.NewReplacer("wont", "won't", "_", " ").Replace(string(r))
 }

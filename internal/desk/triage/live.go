@@ -10,11 +10,12 @@ import (
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 	"github.com/reprodesk/reprodesk/internal/version"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // AddLive judges the record that the exported script left on a real account, and
 // puts it on the version strip under the person's name. It returns the version.
-func (h Hand) AddLive(ctx context.Context, upload io.Reader) (release string, err error) {
+func (h Actor) AddLive(ctx context.Context, upload io.Reader) (release string, err error) {
 	err = h.act(ctx, func(tx *store.Tx, bug store.Bug) error {
 		revision, err := tx.LoadRevision(ctx, bug.ID, bug.Revision)
 		if errors.Is(err, store.ErrNotFound) {
@@ -32,13 +33,13 @@ func (h Hand) AddLive(ctx context.Context, upload io.Reader) (release string, er
 			return err
 		}
 		release = run.Provider.Version
-		return h.note(ctx, tx, store.AddEventParams{Kind: store.EventVerdict, Version: release, Value: string(judged.Kind), Text: "Recorded on a real account."})
+		return h.note(ctx, tx, store.AddEventParams{Kind: workflow.EventVerdict, Version: release, Value: string(judged.Kind), Text: "Recorded on a real account."})
 	})
 	return release, err
 }
 
 // DiscardLive takes a version's live records off the strip.
-func (h Hand) DiscardLive(ctx context.Context, release string) error {
+func (h Actor) DiscardLive(ctx context.Context, release string) error {
 	return h.act(ctx, func(tx *store.Tx, bug store.Bug) error {
 		if release, _ = version.Parse(release); release == "" {
 			return Refuse("Name the version whose live records are to go.")
@@ -55,6 +56,6 @@ func (h Hand) DiscardLive(ctx context.Context, release string) error {
 		if err := h.restart(ctx, tx, bug, bug.Measured, store.Request{Ends: true}); err != nil {
 			return err
 		}
-		return h.note(ctx, tx, store.AddEventParams{Kind: store.EventDiscard, Version: release, Text: "Its live records."})
+		return h.note(ctx, tx, store.AddEventParams{Kind: workflow.EventDiscard, Version: release, Text: "Its live records."})
 	})
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // AddNote leaves a note that only those who are signed in can read.
-func (h Hand) AddNote(ctx context.Context, text string) error {
+func (h Actor) AddNote(ctx context.Context, text string) error {
 	text, err := cleanNote(text)
 	if err != nil || text == "" {
 		return cmp.Or(err, Refuse("The note is empty."))
@@ -21,7 +21,7 @@ func (h Hand) AddNote(ctx context.Context, text string) error {
 }
 
 // DeleteNote deletes one of the person's own notes.
-func (h Hand) DeleteNote(ctx context.Context, id int64) error {
+func (h Actor) DeleteNote(ctx context.Context, id int64) error {
 	deleted, err := h.Store.DeleteNote(ctx, store.DeleteNoteParams{ID: id, BugID: h.BugID, Author: h.Name})
 	if err != nil || deleted == 0 {
 		return cmp.Or(err, Refuse("That note is gone, or is somebody else's."))

@@ -7,11 +7,12 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/verdict"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // Run queues the bug ahead of all else. With a version it measures that one;
 // with none it starts from the thread, and bisects. Known runs are not repeated.
-func (h Hand) Run(ctx context.Context, release string) error {
+func (h Actor) Run(ctx context.Context, release string) error {
 	request := store.Request{Redraft: true}
 	if release != "" {
 		v, err := parseVersion(release)
@@ -29,18 +30,18 @@ func (h Hand) Run(ctx context.Context, release string) error {
 }
 
 // Bisect queues a bisection of the scenario as it stands.
-func (h Hand) Bisect(ctx context.Context) error {
+func (h Actor) Bisect(ctx context.Context) error {
 	return h.act(ctx, func(tx *store.Tx, bug store.Bug) error { return tx.RequestWork(ctx, bug.ID, store.Request{}) })
 }
 
 // Cancel ends the bug's job, and keeps what was known before it.
-func (h Hand) Cancel(ctx context.Context) error {
+func (h Actor) Cancel(ctx context.Context) error {
 	return h.act(ctx, func(tx *store.Tx, bug store.Bug) error { return tx.CancelWork(ctx, bug.ID) })
 }
 
 // Redo discards the sandbox's verdict on one version, or with none on all, and
 // runs it again. The old runs are kept, and count no more.
-func (h Hand) Redo(ctx context.Context, release string) (err error) {
+func (h Actor) Redo(ctx context.Context, release string) (err error) {
 	if release != "" {
 		if release, err = parseVersion(release); err != nil {
 			return err
@@ -61,13 +62,13 @@ func (h Hand) Redo(ctx context.Context, release string) (err error) {
 		if err := h.restart(ctx, tx, bug, kept, request); err != nil {
 			return err
 		}
-		return h.note(ctx, tx, store.AddEventParams{Kind: store.EventDiscard, Version: release})
+		return h.note(ctx, tx, store.AddEventParams{Kind: workflow.EventDiscard, Version: release})
 	})
 }
 
 // restart queues the bug with only the kept verdicts. Unless one of those shows
 // the bug, its outcome is open again.
-func (h Hand) restart(ctx context.Context, tx *store.Tx, bug store.Bug, kept verdict.Strip, request store.Request) error {
+func (h Actor) restart(ctx context.Context, tx *store.Tx, bug store.Bug, kept verdict.Strip, request store.Request) error {
 	result := store.SetBugResultParams{ID: bug.ID, Symptom: bug.Symptom, Revision: bug.Revision, Measured: kept}
 	if len(kept.Measured(verdict.Affected)) > 0 {
 		result.Outcome, result.Reason = bug.Outcome, bug.Reason

@@ -13,6 +13,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 	"github.com/reprodesk/reprodesk/internal/version"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // ConflictError refuses an edit of a revision that is no longer the newest.
@@ -24,7 +25,7 @@ func (e ConflictError) Error() string {
 
 // Revise saves a person's scenario as the revision after base, and runs it. No
 // later draft from the thread replaces it. The versions are run whatever bisection picks.
-func (h Hand) Revise(ctx context.Context, base int32, sc scenario.Scenario, note string, versions ...string) error {
+func (h Actor) Revise(ctx context.Context, base int32, sc scenario.Scenario, note string, versions ...string) error {
 	note, err := cleanNote(note)
 	if err != nil {
 		return err
@@ -59,7 +60,7 @@ func (h Hand) Revise(ctx context.Context, base int32, sc scenario.Scenario, note
 
 // Revert makes an earlier revision the newest again. One that was drafted from
 // the thread follows the thread again.
-func (h Hand) Revert(ctx context.Context, number int32) error {
+func (h Actor) Revert(ctx context.Context, number int32) error {
 	return h.act(ctx, func(tx *store.Tx, bug store.Bug) error {
 		revision, err := tx.LoadRevision(ctx, bug.ID, number)
 		if errors.Is(err, store.ErrNotFound) {
@@ -74,7 +75,7 @@ func (h Hand) Revert(ctx context.Context, number int32) error {
 }
 
 // Assert says what holds on a healthy build, and runs the bug as a wrong value.
-func (h Hand) Assert(ctx context.Context, assertion string) error {
+func (h Actor) Assert(ctx context.Context, assertion string) error {
 	assertion = strings.TrimSpace(assertion)
 	if err := CheckAssertion(assertion); err != nil {
 		return err
@@ -95,12 +96,12 @@ func (h Hand) Assert(ctx context.Context, assertion string) error {
 		if err := tx.RequestWork(ctx, bug.ID, store.Request{Redraft: true}); err != nil {
 			return err
 		}
-		return h.note(ctx, tx, store.AddEventParams{Kind: store.EventScenario, Text: assertion})
+		return h.note(ctx, tx, store.AddEventParams{Kind: workflow.EventScenario, Text: assertion})
 	})
 }
 
 // adopt makes a revision the bug's, with such verdicts as it has from earlier days.
-func (h Hand) adopt(ctx context.Context, tx *store.Tx, bug store.Bug, revision store.Revision, wanted ...string) error {
+func (h Actor) adopt(ctx context.Context, tx *store.Tx, bug store.Bug, revision store.Revision, wanted ...string) error {
 	runs, err := tx.RunsOfScenario(ctx, store.RunsOfScenarioParams{BugID: bug.ID, Scenario: revision.Scenario.Hash()})
 	result := store.SetBugResultParams{ID: bug.ID, Symptom: revision.Scenario.Symptom.Kind, Measured: measuredBy(runs)}
 	if affected := result.Measured.Measured(verdict.Affected); len(affected) > 0 {
@@ -123,7 +124,7 @@ func (h Hand) adopt(ctx context.Context, tx *store.Tx, bug store.Bug, revision s
 	if err != nil {
 		return fmt.Errorf("saving the scenario of bug %d: %w", bug.ID, err)
 	}
-	return h.note(ctx, tx, store.AddEventParams{Kind: store.EventScenario, Value: fmt.Sprint(result.Revision), Text: revision.Note})
+	return h.note(ctx, tx, store.AddEventParams{Kind: workflow.EventScenario, Value: fmt.Sprint(result.Revision), Text: revision.Note})
 }
 
 // measuredBy makes a strip of the sandbox's runs, of which the newest of each attempt counts.

@@ -10,13 +10,14 @@ import (
 	"github.com/reprodesk/reprodesk/internal/store/storetest"
 	"github.com/reprodesk/reprodesk/internal/thread"
 	"github.com/reprodesk/reprodesk/internal/verdict"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
-func newHand(t *testing.T) (Hand, func() Detail) {
+func newHand(t *testing.T) (Actor, func() Detail) {
 	t.Helper()
 	s := storetest.New(t)
 	stored := add(t, s, thread.Thread{Title: "It fails", Posts: failing("random_string", "Error: No good")})
-	return Hand{Store: s, BugID: stored.BugID, Name: "maintainer"}, func() Detail {
+	return Actor{Store: s, BugID: stored.BugID, Name: "maintainer"}, func() Detail {
 		subject, err := Open(t.Context(), s, stored.IssueID, false)
 		require.NoError(t, err)
 		detail, err := Read(t.Context(), s, subject)
@@ -48,7 +49,7 @@ func TestRevise(t *testing.T) {
 	require.ErrorContains(t, h.Revert(ctx, 9), "no revision 9")
 
 	d := read()
-	require.Equal(t, []any{int32(3), one, "maintainer", store.Queued}, []any{d.Revision.Number, d.Revision.Scenario, d.Revision.Author, d.Bug.Work})
+	require.Equal(t, []any{int32(3), one, "maintainer", workflow.Queued}, []any{d.Revision.Number, d.Revision.Scenario, d.Revision.Author, d.Bug.Work})
 	require.Equal(t, "Back to revision 1.", d.Events[0].Text)
 
 	require.ErrorContains(t, h.Assert(ctx, "a =="), "cannot be checked")
@@ -70,12 +71,12 @@ func TestRule(t *testing.T) {
 		return err
 	}
 	require.ErrorContains(t, decide(Decision{Do: Rule, Ruling: "maybe"}), "no ruling")
-	require.NoError(t, decide(Decision{Do: Rule, Ruling: store.ByDesign, Note: "As documented."}))
+	require.NoError(t, decide(Decision{Do: Rule, Ruling: workflow.ByDesign, Note: "As documented."}))
 	bug := read().Bug
-	require.Equal(t, []any{store.QueueRuled, store.Idle, "maintainer"}, []any{bug.Queue, bug.Work, bug.RuledBy})
+	require.Equal(t, []any{workflow.QueueRuled, workflow.Idle, "maintainer"}, []any{bug.Queue, bug.Work, bug.RuledBy})
 	require.NoError(t, decide(Decision{Do: Restore}))
 	bug = read().Bug
-	require.Equal(t, []any{store.QueueNew, store.Queued}, []any{bug.Queue, bug.Work})
+	require.Equal(t, []any{workflow.QueueNew, workflow.Queued}, []any{bug.Queue, bug.Work})
 }
 
 func TestRedoTakesAVersionAsPeopleWriteIt(t *testing.T) {

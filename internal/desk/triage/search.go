@@ -16,6 +16,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/thread"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 	"github.com/reprodesk/reprodesk/internal/version"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 const (
@@ -69,8 +70,8 @@ func Qualifiers() []Qualifier {
 		{"outcome", "reproduced", names(verdict.Reproduced, verdict.NotReproduced, verdict.Inconclusive, verdict.NeedsInfo,
 			verdict.NeedsAssertion, verdict.NotABugReport), func(f *store.Filter) *string { return &f.Outcome }},
 		{"status", "fix_verified", names(fix.Statuses()...), func(f *store.Filter) *string { return &f.Status }},
-		{"queue", "needs_info", names(store.Queues()...), func(f *store.Filter) *string { return &f.Queue }},
-		{"job", "failed", names(store.Queued, store.Running, store.Failed), func(f *store.Filter) *string { return &f.Work }},
+		{"queue", "needs_info", names(workflow.Queues()...), func(f *store.Filter) *string { return &f.Queue }},
+		{"job", "failed", names(workflow.Queued, workflow.Running, workflow.Failed), func(f *store.Filter) *string { return &f.Work }},
 		{"provider", "random", nil, func(f *store.Filter) *string { return &f.Provider }},
 		{"repo", "owner/name", nil, func(f *store.Filter) *string { return &f.Repository }},
 		{"label", `"good first issue"`, nil, func(f *store.Filter) *string { return &f.Label }},

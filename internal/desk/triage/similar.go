@@ -8,6 +8,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/fix"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // SimilarIssue is another issue that may be of the same bug.
@@ -27,7 +28,7 @@ const maxSimilar = 5
 // in the same resource is common, so the error or the attribute must agree too.
 // Issues that only have much the same title come last.
 func Similar(ctx context.Context, s *store.Store, d Detail, private bool) ([]SimilarIssue, error) {
-	if len(d.Bug.Resources) == 0 || d.Bug.Ruling == store.Duplicate {
+	if len(d.Bug.Resources) == 0 || d.Bug.Ruling == workflow.Duplicate {
 		return nil, nil
 	}
 	rows, err := s.IssuesLike(ctx, store.IssuesLikeParams{Provider: d.Bug.Provider, Resource: d.Bug.Resources[0], BugID: d.Bug.ID, Private: private})

@@ -23,8 +23,8 @@ func (e RefusalError) Error() string { return string(e) }
 // Refuse returns a RefusalError.
 func Refuse(format string, args ...any) error { return RefusalError(fmt.Sprintf(format, args...)) }
 
-// Hand is one person acting on one bug.
-type Hand struct {
+// Actor is one person acting on one bug.
+type Actor struct {
 	Store *store.Store
 	BugID int64
 	// Name is who the timeline says did it.
@@ -32,7 +32,7 @@ type Hand struct {
 }
 
 // act runs do on the locked bug, and derives what follows.
-func (h Hand) act(ctx context.Context, do func(*store.Tx, store.Bug) error) error {
+func (h Actor) act(ctx context.Context, do func(*store.Tx, store.Bug) error) error {
 	return h.Store.InTx(ctx, func(tx *store.Tx) error {
 		bug, err := tx.LockBug(ctx, h.BugID)
 		if err != nil {
@@ -46,7 +46,7 @@ func (h Hand) act(ctx context.Context, do func(*store.Tx, store.Bug) error) erro
 	})
 }
 
-func (h Hand) note(ctx context.Context, tx *store.Tx, event store.AddEventParams) error {
+func (h Actor) note(ctx context.Context, tx *store.Tx, event store.AddEventParams) error {
 	event.BugID, event.Actor = h.BugID, h.Name
 	if err := tx.AddEvent(ctx, event); err != nil {
 		return fmt.Errorf("writing the timeline of bug %d: %w", h.BugID, err)

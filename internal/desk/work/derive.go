@@ -12,6 +12,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/verdict"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // Known gathers all that is known of a bug's versions.
@@ -70,7 +71,7 @@ func derive(ctx context.Context, tx *store.Tx, bug store.Bug) (store.Bug, error)
 	}
 	summary := fix.Derive(in)
 	if summary.Status != bug.FixStatus && summary.Status != fix.Unknown {
-		if err := tx.AddEvent(ctx, store.AddEventParams{BugID: bug.ID, Kind: store.EventStatus, Value: string(summary.Status), Text: summary.Sentence}); err != nil {
+		if err := tx.AddEvent(ctx, store.AddEventParams{BugID: bug.ID, Kind: workflow.EventStatus, Value: string(summary.Status), Text: summary.Sentence}); err != nil {
 			return bug, err
 		}
 	}

@@ -11,18 +11,19 @@ import (
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/verdict"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 func TestQueue(t *testing.T) {
 	reproduced := store.Bug{Outcome: verdict.Reproduced}
-	for want, got := range map[store.Queue]store.Queue{
-		store.QueueRuled:        queueOf(store.Bug{Ruling: store.WontFix}, fix.Summary{Status: fix.Regressed}, true),
-		store.QueueRegressed:    queueOf(reproduced, fix.Summary{Status: fix.Regressed}, false),
-		store.QueueStillFailing: queueOf(reproduced, fix.Summary{Status: fix.Contradicted}, false),
-		store.QueueClosed:       queueOf(reproduced, fix.Summary{Status: fix.Verified, ReadyToClose: true}, false),
-		store.QueueReadyToClose: queueOf(reproduced, fix.Summary{Status: fix.Verified, ReadyToClose: true}, true),
-		store.QueueReproduced:   queueOf(reproduced, fix.Summary{Status: fix.Verified}, true),
-		store.QueueNew:          queueOf(store.Bug{}, fix.Summary{}, true),
+	for want, got := range map[workflow.Queue]workflow.Queue{
+		workflow.QueueRuled:        queueOf(store.Bug{Ruling: workflow.WontFix}, fix.Summary{Status: fix.Regressed}, true),
+		workflow.QueueRegressed:    queueOf(reproduced, fix.Summary{Status: fix.Regressed}, false),
+		workflow.QueueStillFailing: queueOf(reproduced, fix.Summary{Status: fix.Contradicted}, false),
+		workflow.QueueClosed:       queueOf(reproduced, fix.Summary{Status: fix.Verified, ReadyToClose: true}, false),
+		workflow.QueueReadyToClose: queueOf(reproduced, fix.Summary{Status: fix.Verified, ReadyToClose: true}, true),
+		workflow.QueueReproduced:   queueOf(reproduced, fix.Summary{Status: fix.Verified}, true),
+		workflow.QueueNew:          queueOf(store.Bug{}, fix.Summary{}, true),
 	} {
 		require.Equal(t, want, got)
 	}

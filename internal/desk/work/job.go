@@ -12,6 +12,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/thread"
 	"github.com/reprodesk/reprodesk/internal/verdict"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // job is one bug's work, from what was stored to what will be.
@@ -31,7 +32,7 @@ type job struct {
 
 func (t *Worker) load(ctx context.Context, args store.ReproduceArgs) (*job, error) {
 	bug, err := t.Store.GetBug(ctx, args.BugID)
-	if errors.Is(err, store.ErrNotFound) || (err == nil && (bug.Ticket != args.Ticket || bug.Work == store.Idle)) {
+	if errors.Is(err, store.ErrNotFound) || (err == nil && (bug.Ticket != args.Ticket || bug.Work == workflow.Idle)) {
 		return nil, errSuperseded
 	}
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/thread"
 	"github.com/reprodesk/reprodesk/internal/verdict"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // maxLatest bounds the output in a bug's progress, which is written after every run and polled every second.
@@ -26,7 +27,7 @@ func SplitProgress(progress string) (doing, latest string) {
 // is the cause of a setback, which may name this desk's files and hosts, and is for maintainers.
 func Progress(bug store.Bug, maintainer bool) (doing, latest string) {
 	switch {
-	case bug.Work == store.Running:
+	case bug.Work == workflow.Running:
 		return SplitProgress(bug.Progress)
 	case maintainer:
 		return bug.Progress, ""
@@ -36,7 +37,7 @@ func Progress(bug store.Bug, maintainer bool) (doing, latest string) {
 
 // reporter stores progress for the pages, and so learns when the job is no longer wanted.
 func (t *Worker) reporter(ctx context.Context, args store.ReproduceArgs, cancel context.CancelCauseFunc) func(reproduce.Progress) {
-	row := store.SetWorkParams{ID: args.BugID, Ticket: args.Ticket, Work: store.Running, Arriving: verdict.Strip{}}
+	row := store.SetWorkParams{ID: args.BugID, Ticket: args.Ticket, Work: workflow.Running, Arriving: verdict.Strip{}}
 	var doing, latest string
 	return func(p reproduce.Progress) {
 		if p.Cell != nil {

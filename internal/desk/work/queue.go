@@ -10,31 +10,32 @@ import (
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/verdict"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
-var outcomeQueues = map[verdict.Outcome]store.Queue{
-	"":                     store.QueueNew,
-	verdict.Reproduced:     store.QueueReproduced,
-	verdict.NotReproduced:  store.QueueNotReproduced,
-	verdict.Inconclusive:   store.QueueInconclusive,
-	verdict.NeedsInfo:      store.QueueNeedsInfo,
-	verdict.NeedsAssertion: store.QueueNeedsAssertion,
-	verdict.NotABugReport:  store.QueueNotABug,
+var outcomeQueues = map[verdict.Outcome]workflow.Queue{
+	"":                     workflow.QueueNew,
+	verdict.Reproduced:     workflow.QueueReproduced,
+	verdict.NotReproduced:  workflow.QueueNotReproduced,
+	verdict.Inconclusive:   workflow.QueueInconclusive,
+	verdict.NeedsInfo:      workflow.QueueNeedsInfo,
+	verdict.NeedsAssertion: workflow.QueueNeedsAssertion,
+	verdict.NotABugReport:  workflow.QueueNotABug,
 }
 
 // queueOf brings a closed issue back only where its fix does not hold.
-func queueOf(bug store.Bug, summary fix.Summary, open bool) store.Queue {
+func queueOf(bug store.Bug, summary fix.Summary, open bool) workflow.Queue {
 	switch {
 	case bug.Ruling != "":
-		return store.QueueRuled
+		return workflow.QueueRuled
 	case summary.Status == fix.Regressed:
-		return store.QueueRegressed
+		return workflow.QueueRegressed
 	case summary.Status == fix.Contradicted:
-		return store.QueueStillFailing
+		return workflow.QueueStillFailing
 	case !open:
-		return store.QueueClosed
+		return workflow.QueueClosed
 	case summary.ReadyToClose:
-		return store.QueueReadyToClose
+		return workflow.QueueReadyToClose
 	}
 	return outcomeQueues[bug.Outcome]
 }

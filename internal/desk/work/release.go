@@ -11,6 +11,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/toolchain"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 	"github.com/reprodesk/reprodesk/internal/version"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // Released notes that a provider has released these versions; a tag that is no
@@ -120,11 +121,11 @@ func follow(ctx context.Context, tx *store.Tx, provider string, versions []strin
 			continue
 		}
 		for _, v := range versions {
-			if err := tx.AddEvent(ctx, store.AddEventParams{BugID: id, Kind: store.EventRelease, Version: v}); err != nil {
+			if err := tx.AddEvent(ctx, store.AddEventParams{BugID: id, Kind: workflow.EventRelease, Version: v}); err != nil {
 				return err
 			}
 		}
-		if err := tx.RequestWork(ctx, id, store.Request{Versions: due, Ends: true, Priority: store.ForRelease}); err != nil {
+		if err := tx.RequestWork(ctx, id, store.Request{Versions: due, Ends: true, Priority: workflow.ForRelease}); err != nil {
 			return err
 		}
 	}

@@ -9,12 +9,13 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/verdict"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // save stores all that the job found, or nothing.
 func (j *job) save(ctx context.Context, tx *store.Tx) error {
 	bug, err := tx.LockBug(ctx, j.bug.ID)
-	if errors.Is(err, store.ErrNotFound) || (err == nil && (bug.Ticket != j.bug.Ticket || bug.Work == store.Idle)) {
+	if errors.Is(err, store.ErrNotFound) || (err == nil && (bug.Ticket != j.bug.Ticket || bug.Work == workflow.Idle)) {
 		return errSuperseded
 	}
 	if err == nil {
@@ -40,11 +41,11 @@ func (j *job) saveResult(ctx context.Context, tx *store.Tx, bug store.Bug) (err 
 			return err
 		}
 		bug.Measured = nil
-		events = append(events, store.AddEventParams{Kind: store.EventScenario, Value: fmt.Sprint(row.Revision), Text: cmp.Or(j.revision.Note, "Drafted from the thread.")})
+		events = append(events, store.AddEventParams{Kind: workflow.EventScenario, Value: fmt.Sprint(row.Revision), Text: cmp.Or(j.revision.Note, "Drafted from the thread.")})
 	}
 	events = append(events, verdictEvents(bug.Measured, j.measured)...)
 	if row.Outcome != bug.Outcome {
-		events = append(events, store.AddEventParams{Kind: store.EventOutcome, Value: string(row.Outcome), Text: row.Reason})
+		events = append(events, store.AddEventParams{Kind: workflow.EventOutcome, Value: string(row.Outcome), Text: row.Reason})
 	}
 	for _, event := range events {
 		event.BugID = bug.ID
@@ -72,7 +73,7 @@ func verdictEvents(before, after verdict.Strip) []store.AddEventParams {
 			}
 		}
 		if len(versions) > 0 {
-			events = append(events, store.AddEventParams{Kind: store.EventVerdict, Value: string(kind), Version: strings.Join(versions, ", ")})
+			events = append(events, store.AddEventParams{Kind: workflow.EventVerdict, Value: string(kind), Version: strings.Join(versions, ", ")})
 		}
 	}
 	return events

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // QueueStale queues each bug whose verdicts rest on a run that a changed simulator
@@ -22,11 +23,11 @@ func (t *Worker) QueueStale(ctx context.Context) (queued int, err error) {
 			err = t.Store.InTx(ctx, func(tx *store.Tx) error {
 				// A job that has come since looks for stale runs itself, and keeps its place.
 				now, err := tx.LockBug(ctx, bug.ID)
-				if err != nil || now.Work != store.Idle {
+				if err != nil || now.Work != workflow.Idle {
 					return err
 				}
 				queued++
-				return tx.RequestWork(ctx, bug.ID, store.Request{Ends: true, Priority: store.ForBacklog})
+				return tx.RequestWork(ctx, bug.ID, store.Request{Ends: true, Priority: workflow.ForBacklog})
 			})
 		}
 		if ctx.Err() != nil {

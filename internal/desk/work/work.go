@@ -13,6 +13,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/thread"
 	"github.com/reprodesk/reprodesk/internal/toolchain"
 	"github.com/reprodesk/reprodesk/internal/verdict"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // Worker does the workers' jobs.
@@ -49,7 +50,7 @@ func (t *Worker) Reproduce(ctx context.Context, args store.ReproduceArgs) error 
 }
 
 // NoteSetback shows on the bug why its job ended with no result, and whether it waits for another try.
-func (t *Worker) NoteSetback(ctx context.Context, args store.ReproduceArgs, work store.Work, why string) error {
+func (t *Worker) NoteSetback(ctx context.Context, args store.ReproduceArgs, work workflow.Work, why string) error {
 	_, err := t.Store.SetWork(ctx, store.SetWorkParams{ID: args.BugID, Ticket: args.Ticket, Work: work, Progress: clean(why), Arriving: verdict.Strip{}})
 	if err != nil {
 		return fmt.Errorf("noting the setback of bug %d: %w", args.BugID, err)

@@ -11,6 +11,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/store/storetest"
 	"github.com/reprodesk/reprodesk/internal/verdict"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 func TestWhichBuildsAreNewReleases(t *testing.T) {
@@ -77,10 +78,10 @@ func TestASupersededJobWritesNothing(t *testing.T) {
 	require.NoError(t, s.InTx(ctx, func(tx *store.Tx) error { return tx.RequestWork(ctx, bugID, store.Request{Ends: true}) }))
 	require.ErrorIs(t, s.InTx(ctx, func(tx *store.Tx) error { return j.save(ctx, tx) }), errSuperseded)
 	require.NoError(t, tracker.Reproduce(ctx, args))
-	require.NoError(t, tracker.NoteSetback(ctx, args, store.Failed, "late"))
+	require.NoError(t, tracker.NoteSetback(ctx, args, workflow.Failed, "late"))
 	bug, err := s.GetBug(ctx, bugID)
 	require.NoError(t, err)
-	require.Equal(t, []any{verdict.Outcome(""), store.Queued, true, true}, []any{bug.Outcome, bug.Work, bug.Redraft, bug.Bisect})
+	require.Equal(t, []any{verdict.Outcome(""), workflow.Queued, true, true}, []any{bug.Outcome, bug.Work, bug.Redraft, bug.Bisect})
 }
 
 // queuedBug stores an issue whose bug waits for its first job.

@@ -1,4 +1,4 @@
-package follow
+package githubsync
 
 import (
 	"context"
@@ -8,6 +8,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/github"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/thread"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // ErrNoPayload says that a delivery cannot be replayed.
@@ -31,10 +32,10 @@ func Replay(ctx context.Context, s *store.Store, id int64) error {
 
 // Apply makes a stored delivery's change. It asks GitHub nothing. A failure of
 // its own is noted on the delivery.
-func (f *Follower) Apply(ctx context.Context, id int64) error {
+func (f *Syncer) Apply(ctx context.Context, id int64) error {
 	err := f.write(ctx, func(tx *store.Tx) error {
 		d, err := tx.GetDelivery(ctx, id)
-		if errors.Is(err, store.ErrNotFound) || err == nil && (d.Payload == nil || d.State == store.DeliveryApplied) {
+		if errors.Is(err, store.ErrNotFound) || err == nil && (d.Payload == nil || d.State == workflow.DeliveryApplied) {
 			return nil
 		}
 		if err != nil {
@@ -44,17 +45,17 @@ func (f *Follower) Apply(ctx context.Context, id int64) error {
 		if err != nil {
 			return err
 		}
-		result := store.SetDeliveryResultParams{ID: id, State: store.DeliveryApplied}
+		result := store.SetDeliveryResultParams{ID: id, State: workflow.DeliveryApplied}
 		result.Result, err = apply(ctx, tx, d, e)
 		if reason, ok := errors.AsType[ignoredError](err); ok {
-			result.State, result.Result = store.DeliveryIgnored, string(reason)
+			result.State, result.Result = workflow.DeliveryIgnored, string(reason)
 		} else if err != nil {
 			return err
 		}
 		return tx.SetDeliveryResult(ctx, result)
 	})
 	if err != nil && ctx.Err() == nil && !store.IsOutage(err) {
-		err = errors.Join(err, f.Store.SetDeliveryResult(ctx, store.SetDeliveryResultParams{ID: id, State: store.DeliveryFailed, Result: thread.Clean(err.Error())}))
+		err = errors.Join(err, f.Store.SetDeliveryResult(ctx, store.SetDeliveryResultParams{ID: id, State: workflow.DeliveryFailed, Result: thread.Clean(err.Error())}))
 	}
 	return err
 }

@@ -1,7 +1,7 @@
-// Package survey looks at all of a provider's bugs at once: across its versions,
+// Package releases looks at all of a provider's bugs at once: across its versions,
 // in one release, and between two. It only reads, and leaves out ruled bugs and
 // those of which nothing is known but their report.
-package survey
+package releases
 
 import (
 	"context"

@@ -1,4 +1,4 @@
-package follow
+package githubsync
 
 import (
 	"cmp"
@@ -42,7 +42,7 @@ func (s Settings) Checked() (Settings, error) {
 
 // Add looks a repository up on GitHub, and has it synced from now on. Settings
 // that are left empty stay as they are.
-func (f *Follower) Add(ctx context.Context, name string, s Settings) (repository store.Repository, err error) {
+func (f *Syncer) Add(ctx context.Context, name string, s Settings) (repository store.Repository, err error) {
 	if s, err = s.Checked(); err != nil {
 		return repository, err
 	}
@@ -71,7 +71,7 @@ func (f *Follower) Add(ctx context.Context, name string, s Settings) (repository
 }
 
 // Configure replaces a repository's settings.
-func (f *Follower) Configure(ctx context.Context, repositoryID int64, s Settings) error {
+func (f *Syncer) Configure(ctx context.Context, repositoryID int64, s Settings) error {
 	s, err := s.Checked()
 	if err != nil {
 		return err
@@ -100,7 +100,7 @@ func configure(ctx context.Context, tx *store.Tx, before store.Repository, s Set
 }
 
 // Remove deletes the desk's copy of a repository, with its bugs, runs and deliveries.
-func (f *Follower) Remove(ctx context.Context, repositoryID int64) error {
+func (f *Syncer) Remove(ctx context.Context, repositoryID int64) error {
 	return f.write(ctx, func(tx *store.Tx) error {
 		repository, err := tx.GetRepository(ctx, repositoryID)
 		if err == nil && repository.GithubID != nil {

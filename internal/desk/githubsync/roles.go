@@ -1,4 +1,4 @@
-package follow
+package githubsync
 
 import (
 	"context"
@@ -34,7 +34,7 @@ type Access struct {
 
 // AccessOf returns somebody's roles, and asks GitHub for those that have grown old.
 // A repository that only a saved thread names gives none: anybody can make one of that name.
-func (f *Follower) AccessOf(ctx context.Context, who github.User) (Access, error) {
+func (f *Syncer) AccessOf(ctx context.Context, who github.User) (Access, error) {
 	rows, err := f.Store.RolesOf(ctx, who.ID)
 	var asking errgroup.Group
 	asking.SetLimit(4)
@@ -60,7 +60,7 @@ func (f *Follower) AccessOf(ctx context.Context, who github.User) (Access, error
 	return access, nil
 }
 
-func (f *Follower) askRole(ctx context.Context, repository store.RolesOfRow, who github.User) (string, error) {
+func (f *Syncer) askRole(ctx context.Context, repository store.RolesOfRow, who github.User) (string, error) {
 	askCtx, cancel := context.WithTimeout(ctx, roleTimeout)
 	defer cancel()
 	life := roleLife

@@ -1,4 +1,4 @@
-package follow
+package githubsync
 
 import (
 	"context"
@@ -12,7 +12,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/thread"
 )
 
-func (s *syncer) fetchRepository(ctx context.Context) error {
+func (s *syncRun) fetchRepository(ctx context.Context) error {
 	found, err := s.GitHub.Repository(ctx, s.repository.Name)
 	if err != nil {
 		return err
@@ -29,7 +29,7 @@ func (s *syncer) fetchRepository(ctx context.Context) error {
 	})
 }
 
-func (s *syncer) fetchMilestones(ctx context.Context) error {
+func (s *syncRun) fetchMilestones(ctx context.Context) error {
 	before, err := s.Store.MilestonesOfRepository(ctx, s.repository.ID)
 	if err != nil {
 		return err
@@ -49,7 +49,7 @@ func (s *syncer) fetchMilestones(ctx context.Context) error {
 	})
 }
 
-func (s *syncer) fetchReleases(ctx context.Context) error {
+func (s *syncRun) fetchReleases(ctx context.Context) error {
 	before, err := s.Store.GithubReleaseIDs(ctx, s.repository.ID)
 	if err != nil {
 		return err
@@ -70,7 +70,7 @@ func (s *syncer) fetchReleases(ctx context.Context) error {
 	})
 }
 
-func (s *syncer) fetchChangelogs(ctx context.Context) error {
+func (s *syncRun) fetchChangelogs(ctx context.Context) error {
 	gone, err := s.Store.ChangelogFiles(ctx, s.repository.ID)
 	if err != nil {
 		return err
@@ -116,7 +116,7 @@ func (f fetched) line(what string, last github.Post) string {
 	return fmt.Sprintf("Fetched %s %s, up to %s", comma(len(f)), what, last.UpdatedAt.Format("2 Jan 2006"))
 }
 
-func (s *syncer) fetchIssues(ctx context.Context) error {
+func (s *syncRun) fetchIssues(ctx context.Context) error {
 	seen, last := fetched{}, github.Post{}
 	return s.GitHub.Issues(ctx, s.repository.Name, s.place.Issues, func(page []github.Issue, next github.Cursor) error {
 		for _, issue := range page {
@@ -127,7 +127,7 @@ func (s *syncer) fetchIssues(ctx context.Context) error {
 	})
 }
 
-func (s *syncer) fetchComments(ctx context.Context) error {
+func (s *syncRun) fetchComments(ctx context.Context) error {
 	seen, last := fetched{}, github.Post{}
 	return s.GitHub.Comments(ctx, s.repository.Name, s.place.Comments, func(page []github.Comment, next github.Cursor) error {
 		for _, comment := range page {

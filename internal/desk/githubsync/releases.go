@@ -1,4 +1,4 @@
-package follow
+package githubsync
 
 import (
 	"context"

@@ -1,4 +1,4 @@
-package survey
+package releases
 
 import (
 	"context"
@@ -11,6 +11,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 	"github.com/reprodesk/reprodesk/internal/version"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // Release is what one version did to a provider's bugs.
@@ -66,7 +67,7 @@ func (s Scope) Release(ctx context.Context, text string) (Release, error) {
 		if effect, sentence := bug.known.Release(v); effect != "" {
 			r.Effects[effect] = append(r.Effects[effect], Finding{bug, sentence})
 		}
-		if bug.row.Queue == store.QueueReadyToClose && !bug.Closed && !version.Less(v, bug.row.FixedIn) {
+		if bug.row.Queue == workflow.QueueReadyToClose && !bug.Closed && !version.Less(v, bug.row.FixedIn) {
 			r.ReadyToClose = append(r.ReadyToClose, Finding{bug, bug.known.Derive().Sentence})
 		}
 		if len(bug.row.Strip.Measured(verdict.Affected)) == 0 {

@@ -1,4 +1,4 @@
-package follow_test
+package githubsync_test
 
 import (
 	"fmt"
@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/reprodesk/reprodesk/internal/desk/follow"
+	"github.com/reprodesk/reprodesk/internal/desk/githubsync"
 	"github.com/reprodesk/reprodesk/internal/desk/ingest"
 	"github.com/reprodesk/reprodesk/internal/github"
 )
@@ -35,7 +35,7 @@ func TestASyncMakesUpForMissedDeliveries(t *testing.T) {
 	d.repo.Comment(chatted, "user", "Any news?")
 	d.repo.Open("reporter", title, report)
 	d.repo.Rename("someone/terraform-provider-random")
-	require.NoError(t, d.Sync(t.Context(), d.add(name), follow.SyncOptions{}))
+	require.NoError(t, d.Sync(t.Context(), d.add(name), githubsync.SyncOptions{}))
 	d.requireSame()
 	assert.Equal(t, "1, 6", d.queued())
 
@@ -63,7 +63,7 @@ func TestARateLimitPutsTheSyncOff(t *testing.T) {
 		}
 		return limited
 	}
-	require.ErrorContains(t, d.Sync(t.Context(), id, follow.SyncOptions{}), "rate limit")
+	require.ErrorContains(t, d.Sync(t.Context(), id, githubsync.SyncOptions{}), "rate limit")
 	d.requireSame()
 	assert.Contains(t, d.text("SELECT problem FROM syncs WHERE due_at > now() + interval '2 hours'"), "rate limit")
 
@@ -138,7 +138,7 @@ func TestAPulumiRepositorysReleasesAreNotTheProviders(t *testing.T) {
 	issue := d.repo.Open("reporter", title, report)
 	d.repo.Merge(d.repo.Pull("maintainer", "Fix", "Fixes #1"))
 	d.repo.Release("v4.16.0", "* fix (#2)")
-	_, err := d.Add(t.Context(), d.repo.Name, follow.Settings{Provider: "hashicorp/random"})
+	_, err := d.Add(t.Context(), d.repo.Name, githubsync.Settings{Provider: "hashicorp/random"})
 	require.NoError(t, err)
 	d.sync(false)
 	assert.Contains(t, d.claims(issue), "fixed 4.16.0 #2")

@@ -1,4 +1,4 @@
-package follow
+package githubsync
 
 import (
 	"context"
@@ -20,7 +20,7 @@ var upgradeNote = regexp.MustCompile(`(?i)^(?:upgrade|update|bump) (?:\S+/)?terr
 // fetchWrapped finds the Terraform provider's version in each release of a bridged
 // Pulumi provider, the newest first: from the "upstream" submodule, or else from
 // that release's own notes. It is never guessed from a neighbour.
-func (s *syncer) fetchWrapped(ctx context.Context) error {
+func (s *syncRun) fetchWrapped(ctx context.Context) error {
 	if !strings.HasPrefix(productOf(s.repository), "pulumi-") {
 		return nil
 	}

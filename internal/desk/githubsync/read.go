@@ -1,4 +1,4 @@
-package follow
+package githubsync
 
 import (
 	"context"
@@ -16,6 +16,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/panics"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/thread"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // fetchTimeout bounds how long a slow GitHub keeps a report off the pages.
@@ -38,7 +39,7 @@ func readLater(ctx context.Context, tx *store.Tx, issueIDs []int64) error {
 
 // Read derives the facts and claims of those of the issues that are unread, and
 // queues the work that they call for. One that fails keeps no other waiting.
-func (f *Follower) Read(ctx context.Context, issueIDs ...int64) error {
+func (f *Syncer) Read(ctx context.Context, issueIDs ...int64) error {
 	var first error
 	for _, id := range issueIDs {
 		if err := f.readIssue(ctx, id, false); err != nil && first == nil {
@@ -52,11 +53,11 @@ func (f *Follower) Read(ctx context.Context, issueIDs ...int64) error {
 }
 
 // ReadWhole reads an issue with all that it links, as a run needs it.
-func (f *Follower) ReadWhole(ctx context.Context, issueID int64) error {
+func (f *Syncer) ReadWhole(ctx context.Context, issueID int64) error {
 	return f.readIssue(ctx, issueID, true)
 }
 
-func (f *Follower) readIssue(ctx context.Context, id int64, whole bool) error {
+func (f *Syncer) readIssue(ctx context.Context, id int64, whole bool) error {
 	issue, err := f.Store.GetIssue(ctx, id)
 	if errors.Is(err, store.ErrNotFound) || err == nil && !issue.Unread && !whole {
 		return nil
@@ -85,15 +86,15 @@ func (f *Follower) readIssue(ctx context.Context, id int64, whole bool) error {
 	return fetchErr
 }
 
-func (f *Follower) read(ctx context.Context, tx *store.Tx, issue store.Issue) (ingest.Stored, error) {
+func (f *Syncer) read(ctx context.Context, tx *store.Tx, issue store.Issue) (ingest.Stored, error) {
 	// Refresh meets the same panic in the thread, and shows it on the bug.
 	if err := panics.Catch(func() error { return f.readAround(ctx, tx, issue) }); err != nil && !errors.Is(err, panics.ErrCaught) {
 		return ingest.Stored{}, err
 	}
 	if issue.PromptedBy == "" || issue.Closed {
-		return ingest.Refresh(ctx, tx, issue.ID, ingest.Options{Hold: true, Priority: store.ForRelease})
+		return ingest.Refresh(ctx, tx, issue.ID, ingest.Options{Hold: true, Priority: workflow.ForRelease})
 	}
-	stored, err := ingest.Refresh(ctx, tx, issue.ID, ingest.Options{Priority: store.ForNewReport})
+	stored, err := ingest.Refresh(ctx, tx, issue.ID, ingest.Options{Priority: workflow.ForNewReport})
 	if err != nil || !stored.Queued {
 		return stored, err
 	}
@@ -101,7 +102,7 @@ func (f *Follower) read(ctx context.Context, tx *store.Tx, issue store.Issue) (i
 }
 
 // readAround brings up to date what the thread leads to: its linked files, and the claims in GitHub's records.
-func (f *Follower) readAround(ctx context.Context, tx *store.Tx, issue store.Issue) error {
+func (f *Syncer) readAround(ctx context.Context, tx *store.Tx, issue store.Issue) error {
 	repository, t, err := threadOf(ctx, tx.Queries, issue)
 	if err != nil {
 		return err
@@ -130,7 +131,7 @@ func threadOf(ctx context.Context, q *store.Queries, issue store.Issue) (store.R
 }
 
 // fetchMissing gets the comments that came before the issue was known, and the linked files.
-func (f *Follower) fetchMissing(ctx context.Context, issue store.Issue) error {
+func (f *Syncer) fetchMissing(ctx context.Context, issue store.Issue) error {
 	fetchCtx, cancel := context.WithTimeout(ctx, fetchTimeout)
 	defer cancel()
 	repository, t, err := threadOf(ctx, f.Store.Queries, issue)

@@ -1,4 +1,4 @@
-package follow
+package githubsync
 
 import (
 	"context"
@@ -61,7 +61,7 @@ func (w *writer) moveIssue(ctx context.Context, oldID int64, to github.Issue) er
 }
 
 // refetchComments makes an issue's comments those that GitHub has.
-func (f *Follower) refetchComments(ctx context.Context, repository store.Repository, issueID int64, number int32, backlogEnds time.Time) error {
+func (f *Syncer) refetchComments(ctx context.Context, repository store.Repository, issueID int64, number int32, backlogEnds time.Time) error {
 	// One that a delivery brings during the fetch is not in this list, and stays.
 	gone, err := f.Store.CommentIDs(ctx, issueID)
 	if err != nil {

@@ -1,4 +1,4 @@
-package follow_test
+package githubsync_test
 
 import (
 	"crypto/rand"
@@ -11,7 +11,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/require"
 
-	"github.com/reprodesk/reprodesk/internal/desk/follow"
+	"github.com/reprodesk/reprodesk/internal/desk/githubsync"
 	"github.com/reprodesk/reprodesk/internal/github"
 	"github.com/reprodesk/reprodesk/internal/github/githubtest"
 	"github.com/reprodesk/reprodesk/internal/store"
@@ -30,7 +30,7 @@ const (
 // desk is a database beside a fake GitHub. It does the jobs of following by hand,
 // and leaves those of the sandbox in the queue.
 type desk struct {
-	*follow.Follower
+	*githubsync.Syncer
 	t      *testing.T
 	url    string
 	server *githubtest.Server
@@ -40,7 +40,7 @@ type desk struct {
 func newDesk(t *testing.T) *desk {
 	t.Helper()
 	d := &desk{t: t, url: storetest.URL(t), server: githubtest.New(t)}
-	d.Follower = &follow.Follower{Store: open(t, d.url), GitHub: d.server.Client(t)}
+	d.Syncer = &githubsync.Syncer{Store: open(t, d.url), GitHub: d.server.Client(t)}
 	d.server.Advance(-30 * 24 * time.Hour) // what a test writes first is backlog
 	d.repo = d.server.Repository(name)
 	return d
@@ -49,7 +49,7 @@ func newDesk(t *testing.T) *desk {
 // add adds a repository. What is written from then on is new.
 func (d *desk) add(name string) int64 {
 	d.t.Helper()
-	repository, err := d.Add(d.t.Context(), name, follow.Settings{})
+	repository, err := d.Add(d.t.Context(), name, githubsync.Settings{})
 	require.NoError(d.t, err)
 	d.server.CatchUp()
 	return repository.ID
@@ -57,26 +57,26 @@ func (d *desk) add(name string) int64 {
 
 func (d *desk) sync(full bool) {
 	d.t.Helper()
-	require.NoError(d.t, d.Sync(d.t.Context(), d.add(d.repo.Name), follow.SyncOptions{Full: full}))
+	require.NoError(d.t, d.Sync(d.t.Context(), d.add(d.repo.Name), githubsync.SyncOptions{Full: full}))
 	d.work()
 }
 
-func (d *desk) event(kind string, e github.Event) follow.Delivery {
-	return follow.Delivery{GUID: rand.Text(), Event: kind, Payload: d.repo.Payload(d.t, e)}
+func (d *desk) event(kind string, e github.Event) githubsync.Delivery {
+	return githubsync.Delivery{GUID: rand.Text(), Event: kind, Payload: d.repo.Payload(d.t, e)}
 }
 
-func (d *desk) issueEvent(action string, issue *github.Issue) follow.Delivery {
+func (d *desk) issueEvent(action string, issue *github.Issue) githubsync.Delivery {
 	return d.event("issues", github.Event{Action: action, Issue: issue})
 }
 
-func (d *desk) commentEvent(action string, issue *github.Issue, comment *github.Comment) follow.Delivery {
+func (d *desk) commentEvent(action string, issue *github.Issue, comment *github.Comment) githubsync.Delivery {
 	return d.event("issue_comment", github.Event{Action: action, Issue: issue, Comment: comment})
 }
 
-func (d *desk) deliver(deliveries ...follow.Delivery) {
+func (d *desk) deliver(deliveries ...githubsync.Delivery) {
 	d.t.Helper()
 	for _, delivery := range deliveries {
-		_, err := follow.Receive(d.t.Context(), d.Store, delivery)
+		_, err := githubsync.Receive(d.t.Context(), d.Store, delivery)
 		require.NoError(d.t, err)
 		d.work()
 	}

@@ -1,4 +1,4 @@
-package follow
+package githubsync
 
 import (
 	"context"
@@ -7,6 +7,7 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/desk/ingest"
 	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 const (
@@ -35,7 +36,7 @@ func takeTurn(ctx context.Context, tx *store.Tx, stored ingest.Stored, author st
 
 // Tend starts the syncs that are due and the bugs whose author has a place again,
 // and drops old deliveries.
-func (f *Follower) Tend(ctx context.Context) error {
+func (f *Syncer) Tend(ctx context.Context) error {
 	err := f.Store.InTx(ctx, func(tx *store.Tx) error {
 		due, err := tx.TakeDueSyncs(ctx)
 		for i := 0; err == nil && i < len(due); i++ {
@@ -55,7 +56,7 @@ func (f *Follower) Tend(ctx context.Context) error {
 		}
 		bugs, err := tx.BeginTurns(ctx, placesPerAuthor)
 		for i := 0; err == nil && i < len(bugs); i++ {
-			err = tx.RequestWork(ctx, bugs[i], store.Request{Priority: store.ForNewReport})
+			err = tx.RequestWork(ctx, bugs[i], store.Request{Priority: workflow.ForNewReport})
 		}
 		return err
 	})
@@ -66,7 +67,7 @@ func (f *Follower) Tend(ctx context.Context) error {
 }
 
 // SyncSoon has a worker sync a repository now, and regularly from then on.
-func (f *Follower) SyncSoon(ctx context.Context, repositoryID int64) error {
+func (f *Syncer) SyncSoon(ctx context.Context, repositoryID int64) error {
 	return f.Store.InTx(ctx, func(tx *store.Tx) error {
 		if _, err := tx.EnsureSync(ctx, repositoryID); err != nil {
 			return fmt.Errorf("asking for a sync: %w", err)

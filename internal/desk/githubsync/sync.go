@@ -1,4 +1,4 @@
-package follow
+package githubsync
 
 import (
 	"context"
@@ -42,8 +42,8 @@ type place struct {
 	Changelogs map[string]string `json:"changelogs"`
 }
 
-type syncer struct {
-	*Follower
+type syncRun struct {
+	*Syncer
 	SyncOptions
 	repository store.Repository
 	row        store.Sync
@@ -52,7 +52,7 @@ type syncer struct {
 
 // Sync brings the copy of a repository up to date, from where the last sync ended
 // or was killed. A failure is also noted for the pages, with the time of the next try.
-func (f *Follower) Sync(ctx context.Context, repositoryID int64, o SyncOptions) error {
+func (f *Syncer) Sync(ctx context.Context, repositoryID int64, o SyncOptions) error {
 	unlock, err := f.Store.TryLock(ctx, fmt.Sprint("sync ", repositoryID))
 	if err != nil {
 		return err
@@ -61,7 +61,7 @@ func (f *Follower) Sync(ctx context.Context, repositoryID int64, o SyncOptions) 
 		return ErrBusy
 	}
 	defer unlock()
-	err = (&syncer{Follower: f, SyncOptions: o}).run(ctx, repositoryID)
+	err = (&syncRun{Syncer: f, SyncOptions: o}).run(ctx, repositoryID)
 	next := store.SetSyncDueParams{RepositoryID: repositoryID, DueAt: time.Now().Add(SyncEvery)}
 	switch limit, limited := errors.AsType[*github.LimitError](err); {
 	case ctx.Err() != nil:
@@ -75,7 +75,7 @@ func (f *Follower) Sync(ctx context.Context, repositoryID int64, o SyncOptions) 
 	return errors.Join(err, noteErr)
 }
 
-func (s *syncer) run(ctx context.Context, repositoryID int64) error {
+func (s *syncRun) run(ctx context.Context, repositoryID int64) error {
 	if err := s.begin(ctx, repositoryID); err != nil {
 		return err
 	}
@@ -94,7 +94,7 @@ func (s *syncer) run(ctx context.Context, repositoryID int64) error {
 	return errors.Join(s.readUnread(ctx), s.Store.FinishSync(ctx, s.repository.ID))
 }
 
-func (s *syncer) begin(ctx context.Context, repositoryID int64) (err error) {
+func (s *syncRun) begin(ctx context.Context, repositoryID int64) (err error) {
 	if s.repository, err = s.Store.GetRepository(ctx, repositoryID); err != nil {
 		return fmt.Errorf("loading repository %d: %w", repositoryID, err)
 	}
@@ -111,10 +111,10 @@ func (s *syncer) begin(ctx context.Context, repositoryID int64) (err error) {
 	return nil
 }
 
-func (s *syncer) full() bool { return s.row.FullBeganAt != nil }
+func (s *syncRun) full() bool { return s.row.FullBeganAt != nil }
 
 // save makes a change and stores the place after it, both or neither.
-func (s *syncer) save(ctx context.Context, progress string, change func(*writer) error) error {
+func (s *syncRun) save(ctx context.Context, progress string, change func(*writer) error) error {
 	err := s.write(ctx, func(tx *store.Tx) error {
 		if err := change(&writer{tx: tx, repository: s.repository}); err != nil {
 			return err
@@ -127,7 +127,7 @@ func (s *syncer) save(ctx context.Context, progress string, change func(*writer)
 	return err
 }
 
-func (s *syncer) note(ctx context.Context, q *store.Queries, progress string) error {
+func (s *syncRun) note(ctx context.Context, q *store.Queries, progress string) error {
 	place, err := json.Marshal(s.place)
 	if err != nil {
 		return err
@@ -140,7 +140,7 @@ func (s *syncer) note(ctx context.Context, q *store.Queries, progress string) er
 }
 
 // readUnread takes the open issues first.
-func (s *syncer) readUnread(ctx context.Context) error {
+func (s *syncRun) readUnread(ctx context.Context) error {
 	const batch = 200
 	ids, err := s.Store.UnreadIssues(ctx, s.repository.ID)
 	if err != nil {

@@ -1,4 +1,4 @@
-package follow
+package githubsync
 
 import (
 	"context"
@@ -15,7 +15,7 @@ import (
 const maxRecounts = 50
 
 // checkUnseen asks after each issue that a full list did not have.
-func (s *syncer) checkUnseen(ctx context.Context) error {
+func (s *syncRun) checkUnseen(ctx context.Context) error {
 	if !s.full() {
 		return nil
 	}
@@ -41,7 +41,7 @@ func (s *syncer) checkUnseen(ctx context.Context) error {
 }
 
 // settle acts on GitHub's answer about an unseen issue.
-func (s *syncer) settle(ctx context.Context, w *writer, old store.UnseenIssuesRow, issue github.Issue, answer error) error {
+func (s *syncRun) settle(ctx context.Context, w *writer, old store.UnseenIssuesRow, issue github.Issue, answer error) error {
 	if errors.Is(answer, github.ErrDeleted) {
 		return w.deleteIssue(ctx, old.GithubID)
 	}
@@ -63,7 +63,7 @@ func (s *syncer) settle(ctx context.Context, w *writer, old store.UnseenIssuesRo
 }
 
 // recount finds deleted comments, which no list shows.
-func (s *syncer) recount(ctx context.Context) error {
+func (s *syncRun) recount(ctx context.Context) error {
 	issues, err := s.Store.MiscountedIssues(ctx, store.MiscountedIssuesParams{RepositoryID: s.repository.ID, Most: maxRecounts})
 	if err != nil {
 		return fmt.Errorf("counting the comments: %w", err)

@@ -1,10 +1,10 @@
-// Package follow keeps the desk's copy of GitHub's repositories true, by syncs and
+// Package githubsync keeps the desk's copy of GitHub's repositories true, by syncs and
 // by webhook deliveries.
 //
 // Both only write rows and mark issues unread, so they can be repeated and come
 // in any order. Reading an issue then derives its facts and claims, and queues
 // the work that somebody's new writing calls for.
-package follow
+package githubsync
 
 import (
 	"context"
@@ -13,8 +13,8 @@ import (
 	"github.com/reprodesk/reprodesk/internal/store"
 )
 
-// Follower follows repositories on one GitHub.
-type Follower struct {
+// Syncer follows repositories on one GitHub.
+type Syncer struct {
 	Store  *store.Store
 	GitHub *github.Client
 }
@@ -30,7 +30,7 @@ const (
 
 // write lets one writer at a time at the copy. A write is short, and taking turns
 // rules out every race between a deletion and what it deletes.
-func (f *Follower) write(ctx context.Context, do func(*store.Tx) error) error {
+func (f *Syncer) write(ctx context.Context, do func(*store.Tx) error) error {
 	return f.Store.InTx(ctx, func(tx *store.Tx) error {
 		if err := tx.Serialize(ctx, "the copy of GitHub"); err != nil {
 			return err

@@ -1,6 +1,6 @@
-package store
-
-// Each of these sets is mirrored by a check in the schema.
+// Package workflow names the states that bugs, jobs and deliveries go through on a desk.
+// The database schema mirrors each set with a check.
+package workflow
 
 // Work says what the workers are doing about a bug.
 type Work string
@@ -104,3 +104,14 @@ const (
 func ProposalStates() []ProposalState {
 	return []ProposalState{ProposalPending, ProposalAdopted, ProposalHeld, ProposalRejected, ProposalFailed}
 }
+
+// Priority orders the sandbox's jobs. The zero value is ForPerson.
+type Priority int
+
+// The priorities, most urgent first.
+const (
+	ForPerson Priority = iota + 1
+	ForNewReport
+	ForRelease
+	ForBacklog
+)

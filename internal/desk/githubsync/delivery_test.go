@@ -1,4 +1,4 @@
-package follow_test
+package githubsync_test
 
 import (
 	"fmt"
@@ -13,13 +13,13 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/reprodesk/reprodesk/internal/desk/follow"
+	"github.com/reprodesk/reprodesk/internal/desk/githubsync"
 	"github.com/reprodesk/reprodesk/internal/github"
 )
 
 // story plays out a repository's life, and returns its deliveries in order.
-func (d *desk) story() (all []follow.Delivery) {
-	tell := func(delivery follow.Delivery) { all = append(all, delivery) }
+func (d *desk) story() (all []githubsync.Delivery) {
+	tell := func(delivery githubsync.Delivery) { all = append(all, delivery) }
 	change := func(action string, issue *github.Issue) {
 		d.repo.Touch(&issue.Post)
 		tell(d.issueEvent(action, issue))
@@ -85,7 +85,7 @@ func TestRedeliveryLatenessAndDisorderChangeNothing(t *testing.T) {
 
 			d.deliver(story...)
 			for _, id := range column[int64](d, "SELECT id FROM deliveries WHERE payload IS NOT NULL") {
-				require.NoError(t, follow.Replay(t.Context(), d.Store, id))
+				require.NoError(t, githubsync.Replay(t.Context(), d.Store, id))
 				d.work()
 			}
 			check()
@@ -148,7 +148,7 @@ func TestLinkedFilesAreFetchedForARunOnly(t *testing.T) {
 	assert.Empty(t, d.text(read))
 
 	issue := d.repo.Open("reporter", title, body)
-	_, err := follow.Receive(t.Context(), d.Store, d.issueEvent("opened", issue))
+	_, err := githubsync.Receive(t.Context(), d.Store, d.issueEvent("opened", issue))
 	require.NoError(t, err)
 	require.NoError(t, d.Apply(t.Context(), 1))
 	d.server.Before = func(_ int, w http.ResponseWriter, _ *http.Request) bool {
@@ -218,7 +218,7 @@ func TestLabelsMilestonesAndTheRepositoryItself(t *testing.T) {
 
 	d.deliver(d.event("repository", github.Event{Action: "deleted"}), d.issueEvent("edited", issue))
 	assert.Empty(t, d.text("SELECT name FROM repositories UNION ALL SELECT provider FROM bugs UNION ALL SELECT event FROM deliveries WHERE payload IS NOT NULL"))
-	assert.ErrorIs(t, follow.Replay(t.Context(), d.Store, 1), follow.ErrNoPayload)
+	assert.ErrorIs(t, githubsync.Replay(t.Context(), d.Store, 1), githubsync.ErrNoPayload)
 }
 
 func TestABurstOfDeliveriesIsStoredOnceEach(t *testing.T) {
@@ -229,12 +229,12 @@ func TestABurstOfDeliveriesIsStoredOnceEach(t *testing.T) {
 	var senders sync.WaitGroup
 	for n := range answers {
 		senders.Go(func() {
-			delivery := follow.Delivery{GUID: fmt.Sprint(n / 2), Event: opened.Event, Payload: opened.Payload}
+			delivery := githubsync.Delivery{GUID: fmt.Sprint(n / 2), Event: opened.Event, Payload: opened.Payload}
 			if n/2%4 == 0 {
 				delivery.Event = "ping"
 			}
 			var err error
-			answers[n], err = follow.Receive(t.Context(), d.Store, delivery)
+			answers[n], err = githubsync.Receive(t.Context(), d.Store, delivery)
 			assert.NoError(t, err)
 		})
 	}

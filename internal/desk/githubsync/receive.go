@@ -1,4 +1,4 @@
-package follow
+package githubsync
 
 import (
 	"context"
@@ -8,6 +8,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/github"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/thread"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // ErrBadPayload marks a delivery that is not what its event's name says.
@@ -28,7 +29,7 @@ func Receive(ctx context.Context, s *store.Store, d Delivery) (string, error) {
 		return "", fmt.Errorf("storing the delivery: %w", err)
 	case !added:
 		return "Received before.", refusal
-	case row.State == store.DeliveryQueued:
+	case row.State == workflow.DeliveryQueued:
 		return "Queued.", nil
 	}
 	return row.Result, refusal
@@ -36,7 +37,7 @@ func Receive(ctx context.Context, s *store.Store, d Delivery) (string, error) {
 
 // deliveryRow also returns why a delivery is refused, which is stored all the same.
 func deliveryRow(d Delivery) (row store.Delivery, refusal error) {
-	row = store.Delivery{Guid: short(d.GUID), Event: short(d.Event), State: store.DeliveryIgnored, Result: "Not an event that is followed."}
+	row = store.Delivery{Guid: short(d.GUID), Event: short(d.Event), State: workflow.DeliveryIgnored, Result: "Not an event that is followed."}
 	if d.Event == "ping" {
 		row.Result = "The webhook works."
 	}
@@ -45,10 +46,10 @@ func deliveryRow(d Delivery) (row store.Delivery, refusal error) {
 	}
 	e, err := github.ParseEvent(d.Event, d.Payload)
 	if err != nil {
-		row.State, row.Result = store.DeliveryFailed, thread.Clean(err.Error())
+		row.State, row.Result = workflow.DeliveryFailed, thread.Clean(err.Error())
 		return row, fmt.Errorf("%w: %w", ErrBadPayload, err)
 	}
-	row.State, row.Result, row.Payload, row.Action = store.DeliveryQueued, "", d.Payload, short(e.Action)
+	row.State, row.Result, row.Payload, row.Action = workflow.DeliveryQueued, "", d.Payload, short(e.Action)
 	row.Subject, row.Quotes = describe(e)
 	return row, nil
 }

@@ -1,4 +1,4 @@
-package follow_test
+package githubsync_test
 
 import (
 	"context"
@@ -17,7 +17,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/reprodesk/reprodesk/internal/desk/follow"
+	"github.com/reprodesk/reprodesk/internal/desk/githubsync"
 	"github.com/reprodesk/reprodesk/internal/github"
 )
 
@@ -56,7 +56,7 @@ func TestBackfillOf30000IssuesThroughEveryFailure(t *testing.T) {
 		client, err := github.New(github.Config{URL: os.Getenv("SYNC_FROM"), Token: "test-token"})
 		require.NoError(t, err)
 		id, _ := strconv.ParseInt(os.Getenv("SYNC_ID"), 10, 64)
-		t.Fatal("not killed:", (&follow.Follower{Store: open(t, url), GitHub: client}).Sync(t.Context(), id, follow.SyncOptions{}))
+		t.Fatal("not killed:", (&githubsync.Syncer{Store: open(t, url), GitHub: client}).Sync(t.Context(), id, githubsync.SyncOptions{}))
 	}
 	d := newDesk(t)
 	d.fill(30_000)
@@ -100,7 +100,7 @@ func TestBackfillOf30000IssuesThroughEveryFailure(t *testing.T) {
 		t.Fatal("the first sync ended by itself:", err)
 	case <-reached:
 	}
-	assert.ErrorIs(t, d.Sync(t.Context(), id, follow.SyncOptions{}), follow.ErrBusy)
+	assert.ErrorIs(t, d.Sync(t.Context(), id, githubsync.SyncOptions{}), githubsync.ErrBusy)
 	assert.NoError(t, child.Process.Kill())
 	close(killed)
 	require.ErrorContains(t, <-ended, "killed")
@@ -109,7 +109,7 @@ func TestBackfillOf30000IssuesThroughEveryFailure(t *testing.T) {
 	sync := func() error {
 		ctx, stop := context.WithCancel(t.Context())
 		defer stop()
-		err := d.Sync(ctx, id, follow.SyncOptions{Progress: func(line string) {
+		err := d.Sync(ctx, id, githubsync.SyncOptions{Progress: func(line string) {
 			if !*readAll && strings.HasPrefix(line, "Read 400 of") {
 				stop()
 			}
@@ -119,8 +119,8 @@ func TestBackfillOf30000IssuesThroughEveryFailure(t *testing.T) {
 		}
 		return err
 	}
-	err := follow.ErrBusy
-	for ; errors.Is(err, follow.ErrBusy); time.Sleep(10 * time.Millisecond) { // until Postgres sees the connection gone
+	err := githubsync.ErrBusy
+	for ; errors.Is(err, githubsync.ErrBusy); time.Sleep(10 * time.Millisecond) { // until Postgres sees the connection gone
 		err = sync()
 	}
 	require.NoError(t, err)
