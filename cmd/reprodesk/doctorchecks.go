@@ -29,6 +29,7 @@ var sourceCures = map[string]string{
 	toolchain.Mirror:   "Check REPRODESK_MIRROR",
 	toolchain.Conda:    "Check that micromamba reaches REPRODESK_CONDA_CHANNEL, or leave conda out of REPRODESK_SOURCES",
 	toolchain.Registry: "Check the network and HTTPS_PROXY, or leave registry out of REPRODESK_SOURCES",
+	toolchain.Source:   "Check that git is on PATH and reaches REPRODESK_SOURCE_URL, or leave source out of REPRODESK_SOURCES",
 }
 
 // examine runs every check that it can, whatever the earlier ones found.
@@ -101,6 +102,8 @@ func (d *doctor) sources(tc *toolchain.Toolchain) {
 	answered := false
 	for _, a := range answers {
 		switch {
+		case !a.Asked && a.Source == toolchain.Source:
+			d.note(a.Source, statusOK, "it compiles the providers in REPRODESK_CHECKOUTS")
 		case !a.Asked:
 			d.note(a.Source, statusUnused, "REPRODESK_MIRROR names no folder")
 		case a.Err != nil:

@@ -22,9 +22,11 @@ type Build struct {
 	// Name is a provider's "namespace/name", or an Engine.
 	Name    string `json:"name"`
 	Version string `json:"version"`
-	// Source is "mirror", "conda", "registry", or "file" for a local binary.
+	// Source is "mirror", "conda", "registry", "source", "path" for an engine on PATH, or "file" for a local binary.
 	Source string `json:"source"`
 	SHA256 string `json:"sha256"`
+	// Commit is set for a build that was compiled from source.
+	Commit string `json:"commit,omitempty"`
 }
 
 // Title names a build for people, and an engine as its makers write it.

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/reprodesk/reprodesk/internal/checkout"
 	"github.com/reprodesk/reprodesk/internal/hcledit"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/sandbox"
@@ -52,9 +53,7 @@ type Request struct {
 // New returns a Runner once the sandbox has been seen to work. If it does not,
 // the error wraps sandbox.ErrUnavailable and names the cure.
 func New(ctx context.Context, tc *toolchain.Toolchain) (*Runner, error) {
-	launcher, err := sandbox.New(ctx, func(ctx context.Context) (string, error) {
-		return tc.Program(ctx, "bubblewrap", "bwrap")
-	})
+	launcher, err := tc.Launcher(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -63,6 +62,26 @@ func New(ctx context.Context, tc *toolchain.Toolchain) (*Runner, error) {
 		schemas: &schemaCache{folder: filepath.Join(tc.CacheDir(), "schemas")},
 		clouds:  simulators, limits: limits, forbidden: hcledit.Forbidden,
 	}, nil
+}
+
+// Releases returns a provider's versions, oldest first, and says which must be compiled and which were withdrawn.
+func (r *Runner) Releases(ctx context.Context, engine record.Engine, provider string) ([]toolchain.Release, error) {
+	return r.toolchain.Releases(ctx, engine, provider)
+}
+
+// Checkout returns a provider's git repository, if the operator has given one.
+func (r *Runner) Checkout(provider string) (checkout.Repository, bool) {
+	return r.toolchain.Checkout(provider)
+}
+
+// Engine returns the build of the engine that runs will use.
+func (r *Runner) Engine(ctx context.Context, engine record.Engine) (record.Build, error) {
+	lease, err := r.toolchain.Engine(ctx, engine)
+	if err != nil {
+		return record.Build{}, err
+	}
+	defer lease.Release()
+	return lease.Build, nil
 }
 
 // Builds returns a run's header, with no steps: all that its result depends on.

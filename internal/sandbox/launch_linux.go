@@ -82,7 +82,7 @@ func (l *Launcher) Open(ctx context.Context, spec Spec) (*Box, error) {
 	if libc := mounts[libraryFolder+"/libc.so.6"]; spec.AllLibraries && libc != "" {
 		mounts[filepath.Dir(libc)] = filepath.Dir(libc)
 	}
-	b, err := l.start(ctx, mounts, spec.Limits)
+	b, err := l.start(ctx, isolation(mounts, spec), spec.Limits)
 	if err != nil {
 		return nil, fmt.Errorf("starting bubblewrap: %w", err)
 	}
@@ -93,7 +93,7 @@ func (l *Launcher) Open(ctx context.Context, spec Spec) (*Box, error) {
 	return b, nil
 }
 
-func (l *Launcher) start(ctx context.Context, mounts map[string]string, limits Limits) (*Box, error) {
+func (l *Launcher) start(ctx context.Context, options []string, limits Limits) (*Box, error) {
 	pair, err := syscall.Socketpair(syscall.AF_UNIX, syscall.SOCK_STREAM|syscall.SOCK_CLOEXEC, 0)
 	if err != nil {
 		return nil, err
@@ -106,7 +106,7 @@ func (l *Launcher) start(ctx context.Context, mounts map[string]string, limits L
 	}
 	b := &Box{control: control, limits: limits, gone: make(chan struct{}), log: &stream{keep: 4 << 10}}
 	cmd := &exec.Cmd{
-		Path: l.bwrap, Args: append([]string{"bwrap"}, isolation(mounts, limits)...), Dir: "/",
+		Path: l.bwrap, Args: append([]string{"bwrap"}, options...), Dir: "/",
 		// bubblewrap's own environment would stay in the memory of its fork.
 		Env: []string{}, Stderr: b.log, ExtraFiles: []*os.File{theirs},
 		// Ctrl-C is for the parent, which then closes the sandbox.
@@ -145,16 +145,19 @@ func (l *Launcher) selfInPlace() bool {
 
 // isolation returns bubblewrap's options. There is no /proc and no /dev: the
 // engines and providers need neither, and root could change a device's mode.
-func isolation(mounts map[string]string, limits Limits) []string {
+func isolation(mounts map[string]string, spec Spec) []string {
 	args := []string{
 		"--unshare-all", "--unshare-user", "--disable-userns", "--cap-drop", "ALL",
 		"--uid", "1000", "--gid", "1000", "--hostname", "sandbox",
 		"--new-session", "--die-with-parent", "--as-pid-1",
 		"--clearenv", "--setenv", "LD_LIBRARY_PATH", libraryFolder, "--setenv", "GOMAXPROCS", "2",
-		"--size", strconv.FormatInt(limits.Disk, 10), "--tmpfs", Scratch, "--chdir", Scratch,
+		"--size", strconv.FormatInt(spec.Limits.Disk, 10), "--tmpfs", Scratch, "--chdir", Scratch,
 	}
 	for _, inside := range slices.Sorted(maps.Keys(mounts)) {
 		args = append(args, "--ro-bind", mounts[inside], inside)
+	}
+	for inside, folder := range spec.Writable {
+		args = append(args, "--bind", folder, inside)
 	}
 	return args
 }

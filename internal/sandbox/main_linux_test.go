@@ -17,8 +17,6 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
-
-	"github.com/reprodesk/reprodesk/internal/toolchain"
 )
 
 // The test binary is also the program that tries the walls, under this name.
@@ -179,20 +177,10 @@ func parentProbe(mark string) error {
 	return err
 }
 
-var sharedLauncher = sync.OnceValues(func() (*Launcher, error) {
-	return New(context.Background(), func(ctx context.Context) (string, error) {
-		config, err := toolchain.ConfigFromEnv()
-		if err != nil {
-			return "", err
-		}
-		config.Sources = []string{toolchain.Conda}
-		tc, err := toolchain.New(config)
-		if err != nil {
-			return "", err
-		}
-		return tc.Program(ctx, "bubblewrap", "bwrap")
-	})
-})
+// FetchBubblewrap is set in bubblewrap_linux_test.go.
+var FetchBubblewrap func(context.Context) (string, error)
+
+var sharedLauncher = sync.OnceValues(func() (*Launcher, error) { return New(context.Background(), FetchBubblewrap) })
 
 // roomy has room for the race detector's shadow of what a probe reserves.
 var roomy = Limits{CPU: time.Minute, Wall: 5 * time.Minute, Memory: 8 << 30, Tasks: 256, Disk: 8 << 20, Files: 1000, Output: 1 << 20}

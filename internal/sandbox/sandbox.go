@@ -12,7 +12,7 @@ import (
 	"time"
 )
 
-// Scratch is the only writable folder inside a sandbox.
+// Scratch is the only folder that a stranger's program can write to.
 const Scratch = "/scratch"
 
 // Spec says what a sandbox holds.
@@ -22,6 +22,9 @@ type Spec struct {
 	Programs map[string]string
 	// Folders maps a path inside to a folder on the host, read-only.
 	Folders map[string]string
+	// Writable maps a path inside to a folder on the host that the sandbox may change.
+	// It is only for programs that the operator trusts, such as a compiler, and has no cap on its size.
+	Writable map[string]string
 	// AllLibraries adds the host's whole folder of system libraries, for an
 	// interpreter that loads them as it goes.
 	AllLibraries bool

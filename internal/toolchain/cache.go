@@ -55,7 +55,7 @@ func openCache(dir string, limit int64) (*cache, error) {
 // makeShared makes a folder that other users can enter whatever the umask:
 // under root, Postgres and the sandbox run as somebody else.
 func makeShared(dir string) error {
-	if info, err := os.Stat(dir); err == nil && info.IsDir() {
+	if isFolder(dir) {
 		return nil
 	}
 	if err := os.MkdirAll(dir, 0o755); err != nil {

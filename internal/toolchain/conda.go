@@ -50,6 +50,8 @@ type conda struct {
 
 func (c *conda) name() string { return Conda }
 
+func (c *conda) local(product) bool { return false }
+
 func (c *conda) origin(p product) string {
 	if condaPackage(p) == "" {
 		return ""

@@ -26,11 +26,11 @@ type storedFailure struct {
 // list returns a source's releases, from the cache while that is young. With an
 // error it still returns the last list that it had.
 func (t *Toolchain) list(ctx context.Context, src source, p product, fresh bool) ([]release, error) {
-	if src.name() == Mirror {
+	if src.local(p) {
 		return src.list(ctx, p)
 	}
 	place := src.name() + " " + src.origin(p)
-	key := "list " + place + " " + p.name()
+	key := listKey(src, p)
 	var stored storedList
 	young := func() bool { return t.cache.read(key, &stored) && !fresh && within(stored.At, listLife) }
 	if young() {
@@ -58,6 +58,10 @@ func (t *Toolchain) list(ctx context.Context, src source, p product, fresh bool)
 	// A list that cannot be stored is only fetched again.
 	_ = t.cache.write(key, storedList{At: time.Now(), Releases: releases})
 	return releases, nil
+}
+
+func listKey(src source, p product) string {
+	return "list " + src.name() + " " + src.origin(p) + " " + p.name()
 }
 
 func (c *cache) noteFailure(key string, err error) {

@@ -19,6 +19,8 @@ func (m mirror) name() string { return Mirror }
 
 func (m mirror) origin(product) string { return m.dir }
 
+func (m mirror) local(product) bool { return true }
+
 func (m mirror) list(_ context.Context, p product) ([]release, error) {
 	top, err := os.ReadDir(m.dir)
 	if err != nil {

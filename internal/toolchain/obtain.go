@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,6 +17,8 @@ type source interface {
 	name() string
 	// origin tells apart sources of one name. It is empty if p cannot be there.
 	origin(p product) string
+	// local reports whether the list of p is read from this machine, so that it is never stored.
+	local(p product) bool
 	// list returns every release of p, and none for an unknown product.
 	list(ctx context.Context, p product) ([]release, error)
 	// fetch puts the release's binary somewhere inside dir, and returns its path.
@@ -30,6 +33,7 @@ type release struct {
 	Location string `json:"location,omitempty"`
 	SHA256   string `json:"sha256,omitempty"`
 	Size     int64  `json:"size,omitempty"`
+	Commit   string `json:"commit,omitempty"`
 }
 
 // search gathers what the sources said, for the message if none has the build.
@@ -37,20 +41,32 @@ type search struct {
 	fresh bool
 	// answered is set once a remote source has given its list.
 	answered bool
-	versions []string
+	// lists holds the list of each source that has any release.
+	lists map[source][]release
 	// silent are the sources out of reach; unusable are builds listed in vain.
 	silent, unusable []error
+}
+
+// versions returns all that the sources list, oldest first.
+func (s search) versions() []string {
+	var versions []string
+	for _, releases := range s.lists {
+		for _, r := range releases {
+			versions = append(versions, r.Version)
+		}
+	}
+	return version.Sorted(versions)
 }
 
 // obtain takes a build from the first source that has it. What is on this
 // machine comes before any remote list, so a warm lookup only reads small files.
 func (t *Toolchain) obtain(ctx context.Context, p product, v string) (*Lease, error) {
-	if i := slices.IndexFunc(t.sources, func(src source) bool { return t.onDisk(src, p, v) }); i >= 0 {
-		if lease, ok := t.cache.lease(buildKey(t.sources[i], p, release{Version: v})); ok {
+	if src, r, ok := t.onDisk(ctx, p, v); ok {
+		if lease, ok := t.cache.lease(buildKey(src, p, r)); ok {
 			return lease, nil
 		}
 	}
-	var found search
+	found := search{lists: map[source][]release{}}
 	for _, src := range t.sources {
 		releases, err := t.ask(ctx, src, p, &found)
 		if err != nil {
@@ -70,10 +86,10 @@ func (t *Toolchain) obtain(ctx context.Context, p product, v string) (*Lease, er
 	return nil, t.notFound(p, v, found)
 }
 
-// buildKey names a build in the cache. A published release never changes, while
-// a mirror's file may be replaced at any time.
+// buildKey names a build in the cache. A published release never changes, while a
+// mirror's file may be replaced and a tag may be moved.
 func buildKey(src source, p product, r release) string {
-	key := strings.Join([]string{src.name(), src.origin(p), p.name(), r.Version}, " ")
+	key := strings.Join([]string{src.name(), cmp.Or(r.Commit, src.origin(p)), p.name(), r.Version}, " ")
 	if src.name() == Mirror {
 		key += " " + fingerprint(r.Location)
 	}
@@ -82,7 +98,7 @@ func buildKey(src source, p product, r release) string {
 
 func (t *Toolchain) install(ctx context.Context, src source, p product, r release) (*Lease, error) {
 	key := buildKey(src, p, r)
-	build := record.Build{Name: p.name(), Version: r.Version, Source: src.name()}
+	build := record.Build{Name: p.name(), Version: r.Version, Source: src.name(), Commit: r.Commit}
 	failure := key + " " + r.Location
 	return t.cache.fill(ctx, key, build, func(dir string) (string, error) {
 		if reason, ok := t.cache.recentFailure(failure); ok {
@@ -113,15 +129,25 @@ func (t *Toolchain) ask(ctx context.Context, src source, p product, found *searc
 		t.warn(err.Error())
 	}
 	found.answered = found.answered || err == nil && src.name() != Mirror
-	for _, r := range releases {
-		found.versions = append(found.versions, r.Version)
+	if len(releases) > 0 {
+		found.lists[src] = releases
 	}
 	return releases, nil
 }
 
+func (t *Toolchain) askAll(ctx context.Context, p product, fresh bool) (search, error) {
+	found := search{fresh: fresh, lists: map[source][]release{}}
+	for _, src := range t.sources {
+		if _, err := t.ask(ctx, src, p, &found); err != nil {
+			return search{}, err
+		}
+	}
+	return found, nil
+}
+
 // notFound explains why there is no build of version v or, with no v, of any.
 func (t *Toolchain) notFound(p product, v string, found search) error {
-	if !found.answered && len(found.versions) == 0 && len(found.silent) > 0 {
+	if !found.answered && len(found.lists) == 0 && len(found.silent) > 0 {
 		return fmt.Errorf("looking for %s: %w", strings.TrimSpace(p.name()+" "+v), errors.Join(found.silent...))
 	}
 	var notes string
@@ -130,7 +156,7 @@ func (t *Toolchain) notFound(p product, v string, found search) error {
 	}
 	sources := strings.Join(t.cfg.Sources, ", ")
 	switch {
-	case len(found.versions) == 0 && p.provider != "":
+	case len(found.lists) == 0 && p.provider != "":
 		err := fmt.Errorf("%w %s: no source (%s) has it%s. Check the name, or add a source with REPRODESK_SOURCES", ErrUnknownProvider, p.name(), sources, notes)
 		if v != "" {
 			return noBuild(err)
@@ -139,11 +165,10 @@ func (t *Toolchain) notFound(p product, v string, found search) error {
 	case len(found.unusable) > 0:
 		return fmt.Errorf("%w of %s %s%s", ErrNoBuild, p.name(), v, notes)
 	}
-	return fmt.Errorf("%w of %s %s in %s%s%s", ErrNoBuild, p.name(), v, sources, nearest(found.versions, v), notes)
+	return fmt.Errorf("%w of %s %s in %s%s%s", ErrNoBuild, p.name(), v, sources, nearest(found.versions(), v), notes)
 }
 
 func nearest(versions []string, v string) string {
-	versions = version.Sorted(versions)
 	i, _ := slices.BinarySearchFunc(versions, v, version.Compare)
 	near := versions[max(i-1, 0):min(i+1, len(versions))]
 	if len(near) == 0 {

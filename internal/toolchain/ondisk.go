@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/reprodesk/reprodesk/internal/record"
 )
@@ -39,20 +38,30 @@ func (t *Toolchain) Has(provider, v string) bool {
 		if err != nil {
 			return false
 		}
-		if slices.ContainsFunc(t.sources, func(src source) bool { return t.onDisk(src, p, v) }) {
+		if _, _, ok := t.onDisk(context.Background(), p, v); ok {
 			return true
 		}
 	}
 	return false
 }
 
-func (t *Toolchain) onDisk(src source, p product, v string) bool {
-	if src.origin(p) == "" {
-		return false
+// onDisk returns the first source whose build is on this machine. It asks no remote source.
+func (t *Toolchain) onDisk(ctx context.Context, p product, v string) (source, release, bool) {
+	for _, src := range t.sources {
+		known := storedList{Releases: []release{{Version: v}}}
+		switch {
+		case src.origin(p) == "":
+			continue
+		case src.local(p):
+			known.Releases, _ = src.list(ctx, p) // A folder that cannot be read has nothing.
+		case src.name() == Source:
+			t.cache.read(listKey(src, p), &known) // Only the list tells a version's commit.
+		}
+		for _, r := range known.Releases {
+			if r.Version == v && (src.name() == Mirror || t.cache.has(buildKey(src, p, r))) {
+				return src, r, true
+			}
+		}
 	}
-	if src.name() == Mirror {
-		releases, _ := src.list(context.Background(), p) // A folder that cannot be read has nothing.
-		return slices.ContainsFunc(releases, func(r release) bool { return r.Version == v })
-	}
-	return t.cache.has(buildKey(src, p, release{Version: v}))
+	return nil, release{}, false
 }

@@ -37,8 +37,7 @@ func (t *Toolchain) Program(ctx context.Context, condaPackage, binary string) (s
 // the prefix once it is whole.
 func (t *Toolchain) installProgram(ctx context.Context, spec, prefix string) error {
 	mark := filepath.Join(prefix, ".installed")
-	installed := func() bool { _, err := os.Stat(mark); return err == nil }
-	if installed() {
+	if exists(mark) {
 		return nil
 	}
 	if !slices.Contains(t.cfg.Sources, Conda) {
@@ -49,7 +48,7 @@ func (t *Toolchain) installProgram(ctx context.Context, spec, prefix string) err
 		return err
 	}
 	defer done()
-	if installed() {
+	if exists(mark) {
 		return nil
 	}
 	if err := errors.Join(makeShared(filepath.Dir(prefix)), os.RemoveAll(prefix)); err != nil {

@@ -1,9 +1,8 @@
 package toolchain
 
 import (
-	"io/fs"
 	"path/filepath"
-	"strings"
+	"slices"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -49,18 +48,12 @@ func watchDownload(say func(string, ...any), what, dir string, size int64) (stop
 	return func() { close(quit); <-ended }
 }
 
-func archiveBytes(dir string) int64 {
-	var total int64
-	_ = filepath.WalkDir(dir, func(_ string, e fs.DirEntry, err error) error {
-		if err != nil || e.IsDir() {
-			return nil // Files come and go during a download.
+func archiveBytes(dir string) (total int64) {
+	files, _ := filesBelow(dir)
+	for _, file := range files {
+		if slices.Contains([]string{".zip", ".conda", ".bz2"}, filepath.Ext(file.path)) {
+			total += file.Size()
 		}
-		for _, suffix := range []string{".zip", ".conda", ".tar.bz2"} {
-			if info, err := e.Info(); err == nil && strings.HasSuffix(e.Name(), suffix) {
-				total += info.Size()
-			}
-		}
-		return nil
-	})
+	}
 	return total
 }

@@ -30,6 +30,8 @@ func newRegistry(overrides map[record.Engine]string, say func(string, ...any)) *
 
 func (r *registry) name() string { return Registry }
 
+func (r *registry) local(product) bool { return false }
+
 func (r *registry) origin(p product) string {
 	if p.provider == "" {
 		return ""

@@ -204,7 +204,7 @@ func TestMessagesNameTheCause(t *testing.T) {
 	_, err = tc.Engine(t.Context(), "pulumi")
 	require.ErrorContains(t, err, "choose tofu or terraform")
 	_, err = tc.Engine(t.Context(), record.Tofu)
-	require.ErrorContains(t, err, "put the program at tofu/1.11.5/tofu")
+	require.ErrorContains(t, err, "put tofu on PATH")
 	require.NotErrorIs(t, err, ErrNoBuild)
 }
 

@@ -1,16 +1,18 @@
 // Package toolchain finds engine and provider builds in a mirror folder, on
-// conda-forge and in provider registries, and keeps them in a cache that several
-// processes can share. It never runs a build.
+// conda-forge and in provider registries, or compiles them from source. It keeps them
+// in a cache that several processes can share.
 package toolchain
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/reprodesk/reprodesk/internal/record"
+	"github.com/reprodesk/reprodesk/internal/sandbox"
 	"github.com/reprodesk/reprodesk/internal/version"
 )
 
@@ -29,6 +31,10 @@ type Toolchain struct {
 	cache   *cache
 	conda   *conda
 	sources []source
+
+	// chosenEngines holds the default version of each engine that was asked for.
+	chosenEngines sync.Map
+	launcher      atomic.Pointer[sandbox.Launcher]
 
 	mu     sync.Mutex
 	warned map[string]bool
@@ -53,6 +59,9 @@ func New(cfg Config) (*Toolchain, error) {
 			t.sources = append(t.sources, mirror{dir: cfg.Mirror})
 		case Registry:
 			t.sources = append(t.sources, newRegistry(cfg.Registries, t.say))
+		case Source:
+			compiler := &compiler{cache: t.cache, limit: cfg.CompileCacheSize, launcher: t.Launcher, say: t.say}
+			t.sources = append(t.sources, &sourceCode{checkouts: cfg.Checkouts, host: cfg.SourceURL, compiler: compiler})
 		}
 	}
 	return t, nil
@@ -60,6 +69,17 @@ func New(cfg Config) (*Toolchain, error) {
 
 // CacheDir returns the cache's folder. Others may keep small files of their own there.
 func (t *Toolchain) CacheDir() string { return t.cfg.CacheDir }
+
+// Launcher returns what opens sandboxes, once one has been seen to work. If none does,
+// the error wraps sandbox.ErrUnavailable and names the cure.
+func (t *Toolchain) Launcher(ctx context.Context) (*sandbox.Launcher, error) {
+	if launcher := t.launcher.Load(); launcher != nil {
+		return launcher, nil
+	}
+	launcher, err := sandbox.New(ctx, func(ctx context.Context) (string, error) { return t.Program(ctx, "bubblewrap", "bwrap") })
+	t.launcher.Store(launcher)
+	return launcher, err
+}
 
 // Versions returns the versions of a provider that some source lists, oldest
 // first. Remote lists may be up to an hour old. A source out of reach is a
@@ -74,20 +94,51 @@ func (t *Toolchain) Poll(ctx context.Context, engine record.Engine, provider str
 }
 
 func (t *Toolchain) versions(ctx context.Context, engine record.Engine, provider string, fresh bool) ([]string, error) {
-	p, err := providerProduct(engine, provider)
-	if err != nil {
-		return nil, err
-	}
-	found := search{fresh: fresh}
-	for _, src := range t.sources {
-		if _, err := t.ask(ctx, src, p, &found); err != nil {
-			return nil, err
+	_, found, err := t.findProvider(ctx, engine, provider, fresh)
+	return found.versions(), err
+}
+
+// Release is a version of a provider that some source lists.
+type Release struct {
+	Version string
+	// Compile is set if no build exists yet, so that the first run on it takes minutes.
+	Compile bool
+	// Withdrawn is set if the engine's registry lists newer versions and not this one,
+	// so that users cannot install it. Without the registry among the sources, it is never set.
+	Withdrawn bool
+}
+
+// Releases is Versions, with what is known of each.
+func (t *Toolchain) Releases(ctx context.Context, engine record.Engine, provider string) ([]Release, error) {
+	p, found, err := t.findProvider(ctx, engine, provider, false)
+	built, published := map[string]bool{}, []string{}
+	for src, listed := range found.lists {
+		for _, r := range listed {
+			built[r.Version] = built[r.Version] || src.name() != Source || t.cache.has(buildKey(src, p, r))
+			if src.name() == Registry {
+				published = append(published, r.Version)
+			}
 		}
 	}
-	if len(found.versions) == 0 {
-		return nil, t.notFound(p, "", found)
+	published = version.Sorted(published)
+	var releases []Release
+	for _, v := range found.versions() {
+		at, listed := slices.BinarySearchFunc(published, v, version.Compare)
+		releases = append(releases, Release{Version: v, Compile: !built[v], Withdrawn: !listed && at < len(published)})
 	}
-	return version.Sorted(found.versions), nil
+	return releases, err
+}
+
+func (t *Toolchain) findProvider(ctx context.Context, engine record.Engine, provider string, fresh bool) (product, search, error) {
+	p, err := providerProduct(engine, provider)
+	if err != nil {
+		return p, search{}, err
+	}
+	found, err := t.askAll(ctx, p, fresh)
+	if err == nil && len(found.lists) == 0 {
+		err = t.notFound(p, "", found)
+	}
+	return p, found, err
 }
 
 // Provider returns a provider's build, fetching it if need be.
@@ -100,22 +151,6 @@ func (t *Toolchain) Provider(ctx context.Context, engine record.Engine, provider
 		return nil, fmt.Errorf("%w of %s: %w", ErrNoBuild, p.name(), err)
 	}
 	return t.obtain(ctx, p, v)
-}
-
-// Engine returns the engine's pinned build, fetching it if need be. The empty
-// engine is OpenTofu. No scenario is to blame for a missing engine, so the error
-// is never ErrNoBuild.
-func (t *Toolchain) Engine(ctx context.Context, engine record.Engine) (*Lease, error) {
-	p, err := engineProduct(engine)
-	if err != nil {
-		return nil, err
-	}
-	pinned := cmp.Or(t.cfg.Engines[p.engine], engines[p.engine].version)
-	lease, err := t.obtain(ctx, p, pinned)
-	if err != nil && ctx.Err() == nil {
-		return nil, fmt.Errorf("%s. Put micromamba on PATH with conda among REPRODESK_SOURCES, or put the program at %s/%s/%[2]s in the REPRODESK_MIRROR folder", err.Error(), p.engine, pinned)
-	}
-	return lease, err
 }
 
 func (t *Toolchain) say(format string, args ...any) {

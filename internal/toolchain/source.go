@@ -1,0 +1,78 @@
+package toolchain
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/reprodesk/reprodesk/internal/checkout"
+)
+
+// sourceCode compiles a provider's releases from the tags of its repository.
+type sourceCode struct {
+	checkouts map[string]string
+	// host has the repositories of providers with no checkout. If it is empty, those are not compiled.
+	host     string
+	compiler *compiler
+}
+
+func (s *sourceCode) name() string { return Source }
+
+func (s *sourceCode) origin(p product) string {
+	namespace, _, isProvider := strings.Cut(p.provider, "/")
+	if !isProvider || s.host == "" {
+		return s.checkouts[p.provider]
+	}
+	// Both registries require this name of a provider's repository.
+	return cmp.Or(s.checkouts[p.provider], strings.TrimSuffix(s.host, "/")+"/"+namespace+"/terraform-provider-"+p.providerType())
+}
+
+func (s *sourceCode) local(p product) bool { return s.checkouts[p.provider] != "" }
+
+func (s *sourceCode) list(ctx context.Context, p product) ([]release, error) {
+	var tags []checkout.Tag
+	var err error
+	if s.local(p) {
+		tags, err = checkout.Repository{Dir: s.origin(p)}.Tags(ctx)
+	} else {
+		ctx, cancel := context.WithTimeout(ctx, documentTime)
+		defer cancel()
+		tags, err = checkout.Repository{Dir: s.compiler.cache.dir}.RemoteTags(ctx, s.origin(p))
+	}
+	var releases []release
+	for _, tag := range tags {
+		releases = append(releases, release{Version: tag.Version, Commit: tag.Commit})
+	}
+	return releases, err
+}
+
+func (s *sourceCode) fetch(ctx context.Context, p product, r release, dir string) (string, error) {
+	what, repository := p.name()+" "+r.Version, checkout.Repository{Dir: s.origin(p)}
+	if !s.local(p) {
+		s.compiler.say("downloading the source of %s", what)
+		repository.Dir = filepath.Join(dir, "repository")
+		if err := os.Mkdir(repository.Dir, 0o700); err != nil {
+			return "", err
+		}
+		ctx, cancel := context.WithTimeout(ctx, downloadTime)
+		defer cancel()
+		if err := repository.Fetch(ctx, s.origin(p), r.Commit); err != nil {
+			return "", err
+		}
+	}
+	// Two releases of one provider share most packages, which should be compiled only once.
+	unlock, err := s.compiler.cache.lock(ctx, "compile "+p.name())
+	if err != nil {
+		return "", err
+	}
+	defer unlock()
+	return s.compiler.compile(ctx, what, repository, r.Commit, dir)
+}
+
+// Checkout returns the repository that REPRODESK_CHECKOUTS gives for a provider, if it gives one.
+func (t *Toolchain) Checkout(provider string) (checkout.Repository, bool) {
+	dir, ok := t.cfg.Checkouts[strings.ToLower(provider)]
+	return checkout.Repository{Dir: dir}, ok
+}
