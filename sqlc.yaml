@@ -28,6 +28,7 @@ sql:
           - { column: bugs.sketch, go_type: github.com/reprodesk/reprodesk/internal/verdict.Strip }
           - { column: bugs.arriving, go_type: github.com/reprodesk/reprodesk/internal/verdict.Strip }
           - { column: bugs.fix_status, go_type: github.com/reprodesk/reprodesk/internal/fix.Status }
+          - { column: "*.audience", go_type: github.com/reprodesk/reprodesk/internal/workflow.Audience }
           - { column: bugs.work, go_type: github.com/reprodesk/reprodesk/internal/workflow.Work }
           - { column: bugs.queue, go_type: github.com/reprodesk/reprodesk/internal/workflow.Queue }
           - { column: listings.queue, go_type: github.com/reprodesk/reprodesk/internal/workflow.Queue }

@@ -10,6 +10,6 @@ import (
 
 // mountForBots adds the API and the MCP tools, on the same desk as the pages.
 func mountForBots(e *echo.Echo, p *pages.Pages, rates api.Rates, guards []echo.MiddlewareFunc) {
-	server := api.Mount(e, api.Config{Store: p.Store, Syncer: p.GitHub.Syncer, Builds: p.GitHub.Builds, Fetch: p.Fetch, Rates: rates}, guards...)
+	server := api.Mount(e, api.Config{Store: p.Store, Syncer: p.GitHub.Syncer, Builds: p.GitHub.Builds, Fetch: p.Fetch, Rates: rates, RequireToken: p.Sessions.RequireSignIn}, guards...)
 	e.Group(mcp.Path, guards...).Any("", echo.WrapHandler(mcp.Handler(e)), server.Admit)
 }

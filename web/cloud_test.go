@@ -39,7 +39,7 @@ func TestAMaintainerAssumesTheCloudsAnswer(t *testing.T) {
 	d.serve(build, "hashicorp/azurerm/4.74.0/terraform-provider-azurerm")
 	th, err := thread.Parse([]byte(refusedByAzure))
 	require.NoError(t, err)
-	_, err = ingest.Import(t.Context(), d.store, th, ingest.Options{})
+	_, err = ingest.Import(t.Context(), d.store, th, ingest.Options{Public: true})
 	require.NoError(t, err)
 
 	require.EqualValues(t, "inconclusive", d.settled().Outcome)

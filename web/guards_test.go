@@ -30,7 +30,7 @@ func put(t *testing.T, s *store.Store, text string, comments ...thread.Post) {
 	th, err := thread.Parse([]byte(text))
 	require.NoError(t, err)
 	th.Repository, th.Number, th.Posts = "hashicorp/terraform-provider-random", 1, append(th.Posts, comments...)
-	_, err = ingest.Import(t.Context(), s, th, ingest.Options{})
+	_, err = ingest.Import(t.Context(), s, th, ingest.Options{Public: true})
 	require.NoError(t, err)
 }
 

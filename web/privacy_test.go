@@ -3,12 +3,17 @@ package web_test
 import (
 	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"net/url"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
+	"github.com/reprodesk/reprodesk/web"
+	"github.com/reprodesk/reprodesk/web/auth"
+	"github.com/reprodesk/reprodesk/web/pages"
 )
 
 func (m *team) sql(statement string) {
@@ -62,4 +67,46 @@ func TestHiddenDecisionsDoNotFillAPageOfActivity(t *testing.T) {
 	m.sql("DELETE FROM issues WHERE id = 2")
 	form := url.Values{"csrf": page.form(t, "/sign-out")["csrf"]}
 	require.Equal(t, http.StatusNotFound, triager.post("/decisions/2/undo", form).StatusCode, "a decision on issues that are gone")
+}
+
+func TestAnImportedFileIsNotPublicUnlessItsImporterSaysSo(t *testing.T) {
+	m := newTeam(t, false)
+	admin := m.visitor().signIn("admin")
+	embargoed := strings.Replace(report, "Long passwords fail to create", "Embargoed", 1)
+	require.Contains(t, admin.submit(admin.get("/import"), "/import", "text", embargoed).text(), "Not public")
+	require.Contains(t, admin.get("/?q=embargoed").text(), "1 issue")
+	for _, other := range []*visitor{m.visitor(), m.as("stranger"), m.as("triager")} {
+		require.Equal(t, http.StatusNotFound, other.get("/issues/3").StatusCode)
+		for _, path := range []string{"/", "/issues/1", "/providers/hashicorp/random", "/api/v1/issues", "/api/v1/changes"} {
+			require.NotContains(t, other.get(path).body, "Embargoed", path)
+		}
+	}
+	admin.submit(admin.get("/import"), "/import", "text", embargoed, "public", "yes")
+	require.Contains(t, m.visitor().get("/").text(), "Embargoed")
+}
+
+func TestMetricsTellAVisitorNothingOfPrivateRepositories(t *testing.T) {
+	m := newTeam(t, false)
+	require.Regexp(t, `(?s)reprodesk_bugs\{queue="new"\} 2\n.*reprodesk_failing_syncs 0`, m.visitor().get("/metrics").body)
+	m.turnPrivate(2)
+	metrics := m.visitor().get("/metrics").body
+	require.Contains(t, metrics, `reprodesk_bugs{queue="new"} 1`)
+	require.NotRegexp(t, "reprodesk_(job|deliveries|failing_syncs|database_bytes)", metrics)
+}
+
+func TestADeskThatRequiresSignInShowsAVisitorNothing(t *testing.T) {
+	m := newTeam(t, false)
+	s := m.syncer.Store
+	server := httptest.NewServer(web.New(web.Config{Pages: &pages.Pages{Store: s, Sessions: auth.Sessions{Store: s, RequireSignIn: true}}}))
+	defer server.Close()
+	m.base = server.URL
+	v := m.visitor()
+	for _, path := range []string{"/", "/issues/1", "/issues/1/thread", "/insights", "/metrics", "/api/v1/issues", "/mcp"} {
+		page := v.get(path)
+		require.Equal(t, http.StatusUnauthorized, page.StatusCode, path)
+		require.NotContains(t, page.body, "random", path)
+	}
+	require.NotContains(t, v.get(auth.SignInPath).body, "random", "the side bar names the providers")
+	require.Equal(t, http.StatusOK, v.get("/healthz").StatusCode)
+	require.Contains(t, v.signIn("admin").get("/").text(), "Long passwords")
 }

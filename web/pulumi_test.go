@@ -47,7 +47,7 @@ func TestAPulumiReportKeepsClaimsAndMeasurementsApart(t *testing.T) {
 	for _, text := range []string{pulumiReport + terraformEquivalent, "# aws.s3.Bucket is replaced\n\n`pulumi up` replaces it."} {
 		th, err := thread.Parse([]byte(text))
 		require.NoError(t, err)
-		_, err = ingest.Import(t.Context(), d.store, th, ingest.Options{})
+		_, err = ingest.Import(t.Context(), d.store, th, ingest.Options{Public: true})
 		require.NoError(t, err)
 	}
 	require.EqualValues(t, "reproduced", d.settled().Outcome)

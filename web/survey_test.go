@@ -42,7 +42,7 @@ func stock(t testing.TB, s *store.Store, builds int, bugs ...surveyed) {
 	for n, bug := range bugs {
 		th := thread.Thread{Repository: fmt.Sprint("acme/private-", bug.private), Number: n + 1, Title: bug.title, Closed: bug.closed, Private: bug.private,
 			Posts: []thread.Post{{Author: "reporter", Text: fmt.Sprintf("It fails.\n```hcl\nresource %q \"a\" {\n  size = 1\n}\n```", bug.resource)}}}
-		stored, err := ingest.Import(ctx, s, th, ingest.Options{Provider: "acme/widget", Hold: true})
+		stored, err := ingest.Import(ctx, s, th, ingest.Options{Fetched: true, Provider: "acme/widget", Hold: true})
 		require.NoError(t, err)
 		result := store.SetBugResultParams{ID: stored.BugID, Outcome: verdict.Inconclusive, Symptom: scenario.Error, Revision: 1, Measured: verdict.Strip{}}
 		for minor, letter := range bug.runs {

@@ -138,6 +138,9 @@ func (r response) form(t *testing.T, action string) url.Values {
 			} else if field.Data == "textarea" {
 				value = strings.ReplaceAll(textOf(field), "\n", "\r\n")
 			}
+			if kind, _ := attribute(field, "type"); kind == "checkbox" {
+				_, named = attribute(field, "checked")
+			}
 			if named && field.Data != "button" {
 				values.Set(name, value)
 			}

@@ -9,6 +9,7 @@ import (
 	"github.com/labstack/echo/v4"
 	"github.com/labstack/echo/v4/middleware"
 
+	"github.com/reprodesk/reprodesk/internal/workflow"
 	"github.com/reprodesk/reprodesk/web/api"
 	"github.com/reprodesk/reprodesk/web/auth"
 	"github.com/reprodesk/reprodesk/web/monitor"
@@ -44,8 +45,8 @@ func New(cfg Config) http.Handler {
 	e.HTTPErrorHandler = cfg.Pages.ShowError
 	e.Use(monitor.Observe, middleware.RecoverWithConfig(middleware.RecoverConfig{DisableStackAll: true, LogErrorFunc: withStack}), secureHeaders)
 	monitor.MountProbes(e, cfg.Pages.Store)
-	if !cfg.NoMetrics {
-		monitor.MountMetrics(e, cfg.Pages.Store)
+	if !cfg.NoMetrics && !cfg.Pages.Sessions.RequireSignIn {
+		e.GET("/metrics", monitor.Metrics(cfg.Pages.Store, workflow.Everybody))
 	}
 	e.GET("/static/*", pages.ServeAsset)
 	if cfg.Mount != nil {

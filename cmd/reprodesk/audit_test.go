@@ -41,9 +41,8 @@ func auditEveryPage(b tab, fake *githubtest.Server, data string) {
 
 	// The demo has no sign-in.
 	b.program = startProgram(b.t, fakeGitHubEnv, "serve", "--addr", "127.0.0.1:0", "--data-dir", data, "--no-workers", "--github-url", fake.URL)
-	link := regexp.MustCompile(`(/sign-in\?\S+)\s`)
-	b.until("the admin's link", func() bool { return link.MatchString(b.printed()) })
-	b.audit(http.StatusOK, auth.SignInPath, link.FindStringSubmatch(b.printed())[1])
+	link, _ := runProgram(b.t, "sign-in", "--data-dir", data)
+	b.audit(http.StatusOK, auth.SignInPath, regexp.MustCompile(`/sign-in\?\S+`).FindString(link))
 
 	e, covered := echo.New(), slices.Clone(notPages)
 	new(pages.Pages).Routes(e.Group(""))

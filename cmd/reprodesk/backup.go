@@ -3,10 +3,8 @@ package main
 import (
 	"errors"
 	"io"
-	"os"
 
 	"github.com/dustin/go-humanize/english"
-	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
 
 	"github.com/reprodesk/reprodesk/internal/desk/backup"
@@ -30,7 +28,7 @@ func newBackupCommand() *cobra.Command {
 }
 
 func backUp(cmd *cobra.Command, path string) error {
-	if out, ok := cmd.OutOrStdout().(*os.File); ok && path == "-" && isatty.IsTerminal(out.Fd()) {
+	if path == "-" && isTerminal(cmd.OutOrStdout()) {
 		return errors.New("a backup is not for a terminal: name a file, or redirect the output (with docker compose exec, pass -T)")
 	}
 	if err := requireDesk(cmd); err != nil {

@@ -29,7 +29,7 @@ func TestAPullRequestIsCheckedAgainstADesk(t *testing.T) {
 	backups, _ := filepath.Glob(filepath.Join(fixtures, "*", "desk.zip"))
 	want(0, "", "", "restore", backups[0])
 	_, err := s.Pool.Exec(t.Context(), `WITH r AS (UPDATE repositories SET name = $1 WHERE name = $2 RETURNING id)
-		UPDATE issues SET repository_id = r.id, number = 7 FROM r WHERE issues.id = 1`, repository, fixtureRepository)
+		UPDATE issues SET repository_id = r.id, number = 7, restricted = false FROM r WHERE issues.id = 1`, repository, fixtureRepository)
 	require.NoError(t, err)
 	server := startProgram(t, env, "serve", "--addr", "127.0.0.1:0", "--no-workers")
 

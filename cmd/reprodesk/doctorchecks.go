@@ -72,7 +72,7 @@ func (d *doctor) database() (repositories []string) {
 		d.note("database", statusOK, "%s at %s; the next start brings its schema from %s to %s", server, place, schema, store.NewestSchema())
 		return nil
 	}
-	rows, err := s.ListRepositories(ctx, 0)
+	rows, err := s.ListRepositories(ctx, store.ListRepositoriesParams{})
 	if err != nil {
 		d.note("database", statusFailed, "%s: %v. Connect as the role that owns the tables", place, err)
 		return nil

@@ -8,6 +8,7 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/desk/ingest"
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
+	"github.com/reprodesk/reprodesk/internal/github"
 	"github.com/reprodesk/reprodesk/internal/panics"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/thread"
@@ -28,6 +29,7 @@ func newImportCommand() *cobra.Command {
 	}
 	addProviderFlag(cmd, &options.Provider)
 	cmd.Flags().StringVar(&options.Assertion, "assert", "", "an HCL `condition` that holds on a healthy build, for a wrong value")
+	cmd.Flags().BoolVar(&options.Public, "public", false, "let visitors see these files; an issue's URL is as public as its repository")
 	addDataDirFlag(cmd)
 	addGitHubFlags(cmd)
 	return cmd
@@ -52,6 +54,7 @@ func importThreads(cmd *cobra.Command, args []string, options ingest.Options) (e
 	for _, arg := range args {
 		var stored ingest.Stored
 		var t thread.Thread
+		options.Fetched = github.IsURL(arg)
 		err := panics.Catch(func() (err error) { t, err = readThread(cmd, arg); return err })
 		if errors.Is(err, panics.ErrCaught) {
 			err = fmt.Errorf("%s: %w", arg, err)

@@ -30,7 +30,7 @@ func TestTwoServersAndThreeWorkersShareOneDatabase(t *testing.T) {
 	count := counter(t, db)
 	servers[0].until("three workers", func() bool { return count("SELECT count(*) FROM worker_builds") == 3 })
 
-	args := []string{"import", "--provider", "hashicorp/random"}
+	args := []string{"import", "--public", "--provider", "hashicorp/random"}
 	for n := range reports {
 		args = append(args, filepath.Join(files, fmt.Sprint(n, ".md")))
 		require.NoError(t, os.WriteFile(args[len(args)-1], fmt.Appendf(nil, "# Length %d fails\n\n### Provider Version\n\n3.5.0\n\n"+

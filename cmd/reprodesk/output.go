@@ -12,6 +12,8 @@ import (
 	"strings"
 	"text/tabwriter"
 	"unicode"
+
+	"github.com/mattn/go-isatty"
 )
 
 // printable keeps a stranger's text from steering the terminal.
@@ -76,4 +78,9 @@ func writeNewFile(path string, mode fs.FileMode, write func(io.Writer) error) er
 		return err
 	}
 	return os.Rename(partial, path)
+}
+
+func isTerminal(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && isatty.IsTerminal(file.Fd())
 }

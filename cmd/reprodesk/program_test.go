@@ -12,6 +12,9 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/reprodesk/reprodesk/internal/desk/access"
+	"github.com/reprodesk/reprodesk/internal/store"
 )
 
 // patience covers a cold cache on a loaded machine.
@@ -22,6 +25,8 @@ type program struct {
 	t     *testing.T
 	cmd   *exec.Cmd
 	ended chan struct{}
+	// session is sent with each request, once signIn has set it.
+	session string
 
 	mu     sync.Mutex
 	output bytes.Buffer
@@ -119,7 +124,10 @@ func (p *program) shows(path, pattern string) (page string) {
 	p.t.Helper()
 	url, wanted := p.address()+path, regexp.MustCompile(pattern)
 	p.until(pattern+" on "+path, func() bool {
-		response, err := http.Get(url)
+		request, err := http.NewRequest(http.MethodGet, url, nil)
+		require.NoError(p.t, err)
+		request.AddCookie(&http.Cookie{Name: "reprodesk_session", Value: p.session})
+		response, err := http.DefaultClient.Do(request)
 		require.NoError(p.t, err)
 		defer response.Body.Close()
 		body, _ := io.ReadAll(response.Body)
@@ -127,4 +135,13 @@ func (p *program) shows(path, pattern string) (page string) {
 		return wanted.MatchString(page)
 	})
 	return page
+}
+
+// signIn makes shows look at the pages as an admin.
+func (p *program) signIn(s *store.Store) *program {
+	link, err := access.NewLink(p.t.Context(), s)
+	require.NoError(p.t, err)
+	p.session, err = access.SignInByLink(p.t.Context(), s, link, "admin")
+	require.NoError(p.t, err)
+	return p
 }

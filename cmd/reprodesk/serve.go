@@ -17,16 +17,17 @@ func init() { register(newServeCommand) }
 
 type serveFlags struct {
 	workers
-	addr, publicURL   string
-	noWorkers, noLink bool
+	addr, publicURL                  string
+	noWorkers, noLink, requireSignIn bool
 }
 
 func newServeCommand() *cobra.Command {
 	var s serveFlags
 	cmd := &cobra.Command{
-		Use:     "serve",
-		Short:   "Serve the dashboard and the webhook, and run jobs",
-		Long:    "Serve runs the dashboard until it is stopped. Anybody who reaches it can read. To write, open the one-time link that it prints.",
+		Use:   "serve",
+		Short: "Serve the dashboard and the webhook, and run jobs",
+		Long: "Serve runs the dashboard until it is stopped. Anybody who reaches it can read what is public.\n" +
+			"To write, open the one-time link that it prints to a terminal, or one from 'reprodesk sign-in'.",
 		Example: "  reprodesk serve\n  reprodesk serve --addr :8080 --public-url https://desk.example.com --no-workers",
 		Args:    cobra.NoArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return s.serve(cmd) },
@@ -34,7 +35,8 @@ func newServeCommand() *cobra.Command {
 	cmd.Flags().StringVar(&s.addr, "addr", defaultAddr, "`host:port` to listen on")
 	cmd.Flags().StringVar(&s.publicURL, "public-url", "", "the `URL` under which a proxy serves the desk; no other name is answered")
 	cmd.Flags().BoolVar(&s.noWorkers, "no-workers", false, "leave the jobs to 'reprodesk worker'")
-	cmd.Flags().BoolVar(&s.noLink, "no-sign-in-link", false, "print no link, where the output goes to a log; 'reprodesk sign-in' makes one")
+	cmd.Flags().BoolVar(&s.noLink, "no-sign-in-link", false, "print no link, even to a terminal; 'reprodesk sign-in' makes one")
+	cmd.Flags().BoolVar(&s.requireSignIn, "require-sign-in", false, "show nothing, public or not, without sign-in or a token")
 	cmd.Flags().String("github-client-id", "", "let people sign in through the OAuth app with this `id`; its secret is REPRODESK_GITHUB_CLIENT_SECRET")
 	addDataDirFlag(cmd)
 	s.addFlags(cmd)
@@ -43,6 +45,7 @@ func newServeCommand() *cobra.Command {
 
 func (s *serveFlags) serve(cmd *cobra.Command) error {
 	site := web.Config{Pages: &pages.Pages{Missing: s.lacks}, AnyHost: !onLoopback(s.addr)}
+	site.Pages.Sessions.RequireSignIn = s.requireSignIn
 	if s.publicURL != "" {
 		public, err := parsePublicURL(s.publicURL)
 		if err != nil {
@@ -73,7 +76,7 @@ func (s *serveFlags) serve(cmd *cobra.Command) error {
 		return err
 	}
 	address, signIn := cmp.Or(s.publicURL, localURL(listener)), "To sign in as an admin, run: reprodesk sign-in"
-	if !s.noLink {
+	if !s.noLink && isTerminal(cmd.OutOrStdout()) {
 		link, err := auth.NewLink(cmd.Context(), db)
 		if err != nil {
 			return err

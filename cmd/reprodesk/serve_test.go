@@ -18,9 +18,9 @@ func TestImportBesideARunningServer(t *testing.T) {
 	data, files := storetest.DataDir(t), t.TempDir()
 	server := startProgram(t, nil, "serve", "--addr", "127.0.0.1:0", "--data-dir", data, "--no-workers")
 	server.shows("/", "No issues yet")
-	server.shows(regexp.MustCompile(`/sign-in\S+`).FindString(server.printed()), "Sign in as an admin")
+	require.NotContains(t, server.printed(), "token=", "the admin's link is in a log")
 
-	args := []string{"import", "--data-dir", data, "samples/random-bcrypt-long-password.md"}
+	args := []string{"import", "--public", "--data-dir=" + data, "samples/random-bcrypt-long-password.md"}
 	for name, content := range map[string]string{"empty": "", "binary": "\x7fELF\x02\x01\x01\x00\x00\x00\x00\x00\x00\x00\xff\xfe", "huge": strings.Repeat("x", thread.MaxBytes+1)} {
 		args = append(args, filepath.Join(files, name))
 		require.NoError(t, os.WriteFile(args[len(args)-1], []byte(content), 0o600))
@@ -36,7 +36,7 @@ func TestImportBesideARunningServer(t *testing.T) {
 	server.shows("/", ">2 issues<")
 
 	printed, _ = runProgram(t, "sign-in", "--data-dir", data)
-	require.Contains(t, printed, "/sign-in?token=")
+	server.shows(regexp.MustCompile(`/sign-in\?token=\S+`).FindString(printed), "Sign in as an admin")
 	require.Zero(t, server.stop(os.Interrupt))
 	require.NoFileExists(t, filepath.Join(data, "postgres", "postmaster.pid"), "Postgres outlived the program")
 }

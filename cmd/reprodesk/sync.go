@@ -9,6 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/reprodesk/reprodesk/internal/desk/githubsync"
+	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 func init() { register(newSyncCommand) }
@@ -84,7 +86,7 @@ func (s *syncFlags) sync(cmd *cobra.Command, f *githubsync.Syncer, name string) 
 	if err := f.Sync(ctx, repository.ID, s.options); err != nil {
 		return fmt.Errorf("syncing %s: %w", repository.Name, err)
 	}
-	rows, err := f.Store.ListRepositories(ctx, repository.ID)
+	rows, err := f.Store.ListRepositories(ctx, store.ListRepositoriesParams{OnlyID: repository.ID, Audience: workflow.Admins})
 	if err != nil || len(rows) == 0 {
 		return err
 	}

@@ -15,10 +15,13 @@ var (
 	// ErrNotFound is also GitHub's answer for what the credentials may not see.
 	ErrNotFound = errors.New("GitHub does not have it, or does not show it to these credentials")
 	ErrDeleted  = errors.New("it was deleted on GitHub")
+	// ErrNoAccess says that the credentials are wrong, or do not reach the repository.
+	ErrNoAccess = errors.New("GitHub refused the credentials")
 	// ErrRefused is any other answer that a second try would not change.
 	ErrRefused = errors.New("GitHub refused")
 
 	errUnprocessable = fmt.Errorf("%w the request", ErrRefused)
+	errIssuesOff     = fmt.Errorf("the repository has its issues turned off, so %w", ErrNotFound)
 	errTooLarge      = errors.New("it is too large")
 )
 
@@ -68,14 +71,22 @@ func (a answer) err() error {
 	case http.StatusNotFound:
 		return ErrNotFound
 	case http.StatusGone:
+		if strings.Contains(a.message(), "disabled") {
+			return errIssuesOff
+		}
 		return ErrDeleted
 	case http.StatusUnprocessableEntity:
 		return fmt.Errorf("%w: %s", errUnprocessable, a.message())
 	case http.StatusUnauthorized:
-		return fmt.Errorf("GitHub refused the credentials with %s: check the token or the App's key", a.message())
+		return fmt.Errorf("%w with %s: check the token or the App's key", ErrNoAccess, a.message())
 	}
 	if a.status >= http.StatusInternalServerError || a.limit(0) > 0 {
 		return fmt.Errorf("GitHub answered %d %s", a.status, a.message())
 	}
 	return fmt.Errorf("%w with %d %s: check what the token or the App may do", ErrRefused, a.status, a.message())
+}
+
+// IsOutOfReach reports whether err says that the credentials may not see what was asked for, or that it is not there.
+func IsOutOfReach(err error) bool {
+	return errors.Is(err, ErrNotFound) || errors.Is(err, ErrNoAccess) || errors.Is(err, ErrRefused) || errors.Is(err, errElsewhere)
 }

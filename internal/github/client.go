@@ -47,7 +47,8 @@ type Client struct {
 	// rest builds requests. It sends none.
 	rest *gogithub.Client
 	app  *ghinstallation.AppsTransport
-	own  *account
+	// visitor has no credentials.
+	own, visitor *account
 	// writes keeps within the limits on making content: 80 a minute and 500 an hour.
 	writes *rate.Limiter
 
@@ -80,7 +81,7 @@ func New(cfg Config) (*Client, error) {
 	c := &Client{cfg: cfg, web: web, rest: gogithub.NewClient(nil), installations: map[string]*account{}}
 	c.rest.BaseURL, c.rest.UserAgent = api, "reprodesk"
 	c.writes = rate.NewLimiter(rate.Every(time.Hour/450), 40)
-	c.own = c.newAccount(http.DefaultTransport)
+	c.own, c.visitor = c.newAccount(http.DefaultTransport), c.newAccount(http.DefaultTransport)
 	c.own.token = cfg.Token
 	switch {
 	case cfg.AppID == 0 && len(cfg.AppKey) == 0:
@@ -169,7 +170,7 @@ func (c *Client) accountFor(ctx context.Context, repository string) (*account, e
 	answer, err := c.send(ctx, c.newAccount(c.app), request{path: "repos/" + repository + "/installation"})
 	if errors.Is(err, ErrNotFound) {
 		// Not ErrNotFound, which would say that what was asked for is gone.
-		return nil, fmt.Errorf("the GitHub App is not installed on %s: install it there", repository)
+		return nil, fmt.Errorf("%w: the GitHub App is not installed on %s, so install it there", ErrNoAccess, repository)
 	}
 	if err == nil {
 		err = answer.decode(&installation)

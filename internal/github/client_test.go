@@ -75,7 +75,7 @@ func TestCredentials(t *testing.T) {
 
 func TestLimitsAreWaitedOut(t *testing.T) {
 	server := githubtest.New(t)
-	server.Repository(name)
+	server.Repository(name).Private = true
 	server.Quota = 2
 	server.Before = func(n int, w http.ResponseWriter, _ *http.Request) bool {
 		switch n {

@@ -55,12 +55,10 @@ func (c *Client) Links(t thread.Thread) []string {
 	return links
 }
 
-func (c *Client) public() bool { return c.URL() == DefaultURL }
-
 func (c *Client) gistID(u *url.URL) string {
 	rest, inPath := strings.CutPrefix(u.Path, "/gist/")
 	switch host := strings.ToLower(u.Host); {
-	case host == "gist."+c.web.Host, c.public() && host == "gist.githubusercontent.com":
+	case host == "gist."+c.web.Host, !c.IsEnterprise() && host == "gist.githubusercontent.com":
 		rest = u.Path
 	case host == c.web.Host && inPath:
 		rest = "/" + rest
@@ -81,7 +79,7 @@ func (c *Client) isAttachment(u *url.URL) bool {
 func (c *Client) isOwn(u *url.URL) bool {
 	host := strings.ToLower(u.Host)
 	return u.Scheme == c.web.Scheme &&
-		(host == c.web.Host || host == "media."+c.web.Host || c.public() && strings.HasSuffix(host, ".githubusercontent.com"))
+		(host == c.web.Host || host == "media."+c.web.Host || !c.IsEnterprise() && strings.HasSuffix(host, ".githubusercontent.com"))
 }
 
 type linkedFile struct {

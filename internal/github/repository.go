@@ -60,11 +60,15 @@ func ProviderOf(repository string) string {
 }
 
 // Repository describes a repository. It follows a rename, so the name may differ.
+// Private is set unless a visitor with no account can read it.
 func (c *Client) Repository(ctx context.Context, name string) (Repository, error) {
 	var repository Repository
 	_, err := c.getJSON(ctx, name, "repos/"+name, &repository)
 	if err == nil && (repository.ID == 0 || !validName(repository.Name)) {
 		err = errors.New("the answer names no repository, so check the GitHub URL")
+	}
+	if err == nil && !repository.Private && c.IsEnterprise() && !c.Anonymous() {
+		repository.Private, err = c.closedToVisitors(ctx, repository.Name)
 	}
 	if err != nil {
 		return Repository{}, fmt.Errorf("looking up %s %s: %w", name, c.Identity(), err)
@@ -128,4 +132,18 @@ func (c *Client) Read(ctx context.Context, repository, path string) (string, err
 		return "", fmt.Errorf("reading %s of %s: %w", path, repository, err)
 	}
 	return string(got.body), nil
+}
+
+// IsEnterprise reports whether this is another GitHub than github.com. There a repository
+// that is not marked private may still be closed to the public, as it is in private mode.
+func (c *Client) IsEnterprise() bool { return c.URL() != DefaultURL }
+
+// closedToVisitors asks for a repository with no credentials. A rate limit is an error, and no answer.
+func (c *Client) closedToVisitors(ctx context.Context, name string) (bool, error) {
+	got, err := c.send(ctx, c.visitor, request{path: "repos/" + name})
+	if IsOutOfReach(err) {
+		return true, nil
+	}
+	var seen Repository
+	return got.decode(&seen) != nil || seen.ID == 0 || seen.Private, err
 }

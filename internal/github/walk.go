@@ -56,9 +56,6 @@ func walk[T updated](ctx context.Context, c *Client, repository, list string, at
 			at = Cursor{Since: restart}
 			continue
 		}
-		if errors.Is(err, ErrDeleted) {
-			return fmt.Errorf("%s has its issues turned off", repository)
-		}
 		if err != nil {
 			return fmt.Errorf("listing the issues and comments of %s: %w", repository, err)
 		}

@@ -44,6 +44,12 @@ func addGitHub(config *river.Config, f *githubsync.Syncer) {
 		}
 		return nil
 	})
+	add(config, func(ctx context.Context, args store.CheckArgs) error {
+		if err := f.Check(ctx, args.RepositoryID); err != nil && ctx.Err() == nil {
+			slog.Warn("a repository could not be checked, and will be again later", "error", err)
+		}
+		return nil
+	})
 	publisher := &publish.Publisher{Store: f.Store, GitHub: f.GitHub}
 	add(config, publisher.Obey)
 	add(config, func(ctx context.Context, _ publishArgs) error { return publisher.Publish(ctx) })

@@ -112,7 +112,7 @@ WHERE NOT EXISTS (SELECT FROM tombstones WHERE kind = 'issue' AND tombstones.git
     AND NOT EXISTS (SELECT FROM issues moved WHERE moved.github_id = $3::bigint
         AND (moved.repository_id, moved.number) <> ($1::bigint, $2::integer))
 ON CONFLICT (repository_id, number) DO UPDATE SET
-    github_id = excluded.github_id, url = excluded.url, title = excluded.title, body = excluded.body, plain = false,
+    github_id = excluded.github_id, url = excluded.url, title = excluded.title, body = excluded.body, plain = false, restricted = false,
     author = excluded.author, association = excluded.association, closed = excluded.closed, not_planned = excluded.not_planned,
     labels = excluded.labels, milestone_id = excluded.milestone_id, reactions = coalesce($13::integer, issues.reactions),
     comment_count = excluded.comment_count, opened_at = excluded.opened_at, updated_at = excluded.updated_at, seen_at = now(),

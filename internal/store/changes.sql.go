@@ -8,17 +8,17 @@ import (
 )
 
 const changesAfter = `-- name: ChangesAfter :many
-SELECT issue_id, position, was_public, changed_at FROM changes WHERE position > $1 AND ($2::boolean OR was_public) ORDER BY position LIMIT $3
+SELECT issue_id, position, was_public, changed_at FROM changes WHERE position > $1 AND (NOT $2::boolean OR was_public) ORDER BY position LIMIT $3
 `
 
 type ChangesAfterParams struct {
-	After   int64
-	Private bool
-	Most    int32
+	After      int64
+	PublicOnly bool
+	Most       int32
 }
 
 func (q *Queries) ChangesAfter(ctx context.Context, arg ChangesAfterParams) ([]Change, error) {
-	rows, err := q.db.Query(ctx, changesAfter, arg.After, arg.Private, arg.Most)
+	rows, err := q.db.Query(ctx, changesAfter, arg.After, arg.PublicOnly, arg.Most)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +54,7 @@ func (q *Queries) HasChangeMarks(ctx context.Context) (bool, error) {
 }
 
 const issuesWithBugs = `-- name: IssuesWithBugs :many
-SELECT issues.id, issues.repository_id, issues.number, issues.github_id, issues.file_key, issues.bug_id, issues.sample, issues.url, issues.title, issues.body, issues.plain, issues.author, issues.association, issues.closed, issues.labels, issues.reactions, issues.opened_at, issues.created_at, issues.updated_at, issues.seen_at, issues.milestone_id, issues.not_planned, issues.comment_count, issues.unread, issues.prompted_by, bugs.id, bugs.provider, bugs.symptom, bugs.resources, bugs.reported_version, bugs.reported_symptom, bugs.assertion, bugs.pinned, bugs.wanted, bugs.ruling, bugs.ruling_note, bugs.ruled_by, bugs.duplicate_of, bugs.corrections, bugs.assignee, bugs.accepted, bugs.snoozed_until, bugs.ticket, bugs.redraft, bugs.bisect, bugs.work, bugs.stage, bugs.progress, bugs.arriving, bugs.outcome, bugs.reason, bugs.revision, bugs.measured, bugs.strip, bugs.sketch, bugs.affected, bugs.fix_status, bugs.fixed_in, bugs.fixed_exactly, bugs.claimed_in, bugs.queue, bugs.rank, bugs.rank_reasons, bugs.changed_at FROM issues JOIN bugs ON bugs.id = bug_id WHERE issues.id = ANY ($1::bigint[])
+SELECT issues.id, issues.repository_id, issues.number, issues.github_id, issues.file_key, issues.bug_id, issues.sample, issues.url, issues.title, issues.body, issues.plain, issues.author, issues.association, issues.closed, issues.labels, issues.reactions, issues.opened_at, issues.created_at, issues.updated_at, issues.seen_at, issues.milestone_id, issues.not_planned, issues.comment_count, issues.unread, issues.prompted_by, issues.restricted, issues.audience, bugs.id, bugs.provider, bugs.symptom, bugs.resources, bugs.reported_version, bugs.reported_symptom, bugs.assertion, bugs.pinned, bugs.wanted, bugs.ruling, bugs.ruling_note, bugs.ruled_by, bugs.duplicate_of, bugs.corrections, bugs.assignee, bugs.accepted, bugs.snoozed_until, bugs.ticket, bugs.redraft, bugs.bisect, bugs.work, bugs.stage, bugs.progress, bugs.arriving, bugs.outcome, bugs.reason, bugs.revision, bugs.measured, bugs.strip, bugs.sketch, bugs.affected, bugs.fix_status, bugs.fixed_in, bugs.fixed_exactly, bugs.claimed_in, bugs.queue, bugs.rank, bugs.rank_reasons, bugs.changed_at FROM issues JOIN bugs ON bugs.id = bug_id WHERE issues.id = ANY ($1::bigint[])
 `
 
 type IssuesWithBugsRow struct {
@@ -97,6 +97,8 @@ func (q *Queries) IssuesWithBugs(ctx context.Context, ids []int64) ([]IssuesWith
 			&i.Issue.CommentCount,
 			&i.Issue.Unread,
 			&i.Issue.PromptedBy,
+			&i.Issue.Restricted,
+			&i.Issue.Audience,
 			&i.Bug.ID,
 			&i.Bug.Provider,
 			&i.Bug.Symptom,
@@ -163,7 +165,7 @@ WITH marks AS (DELETE FROM change_marks RETURNING issue_id, changed_at)
 INSERT INTO changes (issue_id, position, was_public, changed_at)
 SELECT marks.issue_id,
     (SELECT coalesce(max(position), 0) FROM changes) + row_number() OVER (ORDER BY max(marks.changed_at), marks.issue_id),
-    EXISTS (SELECT FROM issues LEFT JOIN repositories r ON r.id = repository_id WHERE issues.id = marks.issue_id AND r.private IS NOT TRUE),
+    EXISTS (SELECT FROM issues WHERE issues.id = marks.issue_id AND audience = 0),
     max(marks.changed_at)
 FROM marks GROUP BY marks.issue_id
 ON CONFLICT (issue_id) DO UPDATE SET position = excluded.position, changed_at = excluded.changed_at,

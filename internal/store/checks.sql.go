@@ -7,6 +7,7 @@ import (
 	"context"
 
 	"github.com/reprodesk/reprodesk/internal/fix"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 const checksOfBug = `-- name: ChecksOfBug :many
@@ -52,7 +53,7 @@ const scenariosToCheck = `-- name: ScenariosToCheck :many
 SELECT issues.id AS issue_id, issues.number, issues.title, coalesce(r.name, '')::text AS repository, bugs.id AS bug_id, bugs.revision
 FROM issues JOIN bugs ON bugs.id = bug_id LEFT JOIN repositories r ON r.id = repository_id
 WHERE bugs.provider = $1 AND bugs.revision > 0 AND cardinality(bugs.affected) > 0 AND bugs.ruling = '' AND issues.id > $2
-    AND ($3::boolean OR r.private IS NOT TRUE)
+    AND issues.audience <= $3
     AND (coalesce(cardinality($4::integer[]), 0) + coalesce(cardinality($5::text[]), 0) = 0
         OR bugs.resources && $5::text[]
         OR (issues.number = ANY ($4::integer[]) AND lower(r.name) = lower($6::text)))
@@ -62,7 +63,7 @@ ORDER BY issues.id LIMIT $7
 type ScenariosToCheckParams struct {
 	Provider   string
 	After      int64
-	Private    bool
+	Audience   workflow.Audience
 	Numbers    []int32
 	Resources  []string
 	Repository string
@@ -83,7 +84,7 @@ func (q *Queries) ScenariosToCheck(ctx context.Context, arg ScenariosToCheckPara
 	rows, err := q.db.Query(ctx, scenariosToCheck,
 		arg.Provider,
 		arg.After,
-		arg.Private,
+		arg.Audience,
 		arg.Numbers,
 		arg.Resources,
 		arg.Repository,

@@ -5,6 +5,8 @@ package store
 
 import (
 	"context"
+
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 const addDecided = `-- name: AddDecided :exec
@@ -120,8 +122,7 @@ func (q *Queries) MarkUndone(ctx context.Context, arg MarkUndoneParams) (int64, 
 const recentDecisions = `-- name: RecentDecisions :many
 WITH visible AS NOT MATERIALIZED (
     SELECT decided.decision_id, issues.id AS issue_id, issues.number, issues.title
-    FROM decided JOIN issues USING (bug_id) LEFT JOIN repositories r ON r.id = repository_id
-    WHERE $3::boolean OR r.private IS NOT TRUE
+    FROM decided JOIN issues USING (bug_id) WHERE issues.audience <= $3
 )
 SELECT decisions.id, decisions.actor, decisions.text, decisions.undone_by, decisions.created_at, visible.issue_id, visible.number, visible.title
 FROM decisions JOIN visible ON visible.decision_id = decisions.id
@@ -132,9 +133,9 @@ ORDER BY decisions.id DESC, visible.issue_id
 `
 
 type RecentDecisionsParams struct {
-	Before  int64
-	Most    int32
-	Private bool
+	Before   int64
+	Most     int32
+	Audience workflow.Audience
 }
 
 type RecentDecisionsRow struct {
@@ -146,7 +147,7 @@ type RecentDecisionsRow struct {
 
 // The limit counts only decisions with an issue that the reader may see, so a short page is the last.
 func (q *Queries) RecentDecisions(ctx context.Context, arg RecentDecisionsParams) ([]RecentDecisionsRow, error) {
-	rows, err := q.db.Query(ctx, recentDecisions, arg.Before, arg.Most, arg.Private)
+	rows, err := q.db.Query(ctx, recentDecisions, arg.Before, arg.Most, arg.Audience)
 	if err != nil {
 		return nil, err
 	}

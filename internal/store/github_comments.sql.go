@@ -46,7 +46,7 @@ func (q *Queries) DeleteCommentsByGithubID(ctx context.Context, githubIds []int6
 
 const miscountedIssues = `-- name: MiscountedIssues :many
 SELECT issues.id, issues.number FROM issues LEFT JOIN comments ON comments.issue_id = issues.id
-WHERE repository_id = $1::bigint AND issues.github_id IS NOT NULL
+WHERE repository_id = $1::bigint AND issues.github_id IS NOT NULL AND NOT restricted
 GROUP BY issues.id HAVING count(comments.id) <> issues.comment_count
 ORDER BY issues.updated_at DESC LIMIT $2
 `

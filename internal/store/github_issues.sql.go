@@ -10,15 +10,6 @@ import (
 	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
-const deleteIssue = `-- name: DeleteIssue :exec
-DELETE FROM issues WHERE id = $1
-`
-
-func (q *Queries) DeleteIssue(ctx context.Context, id int64) error {
-	_, err := q.db.Exec(ctx, deleteIssue, id)
-	return err
-}
-
 const deleteIssueByGithubID = `-- name: DeleteIssueByGithubID :execrows
 DELETE FROM issues WHERE github_id = $1::bigint
 `
@@ -31,8 +22,23 @@ func (q *Queries) DeleteIssueByGithubID(ctx context.Context, githubID int64) (in
 	return result.RowsAffected(), nil
 }
 
+const deleteUntouchedIssue = `-- name: DeleteUntouchedIssue :execrows
+DELETE FROM issues WHERE issues.id = $1
+    AND NOT EXISTS (SELECT FROM events WHERE events.bug_id = issues.bug_id AND actor <> '')
+    AND NOT EXISTS (SELECT FROM notes WHERE notes.bug_id = issues.bug_id)
+`
+
+// It deletes an issue only if nobody at the desk has worked on it.
+func (q *Queries) DeleteUntouchedIssue(ctx context.Context, id int64) (int64, error) {
+	result, err := q.db.Exec(ctx, deleteUntouchedIssue, id)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
+}
+
 const getIssueByGithubID = `-- name: GetIssueByGithubID :one
-SELECT id, repository_id, number, github_id, file_key, bug_id, sample, url, title, body, plain, author, association, closed, labels, reactions, opened_at, created_at, updated_at, seen_at, milestone_id, not_planned, comment_count, unread, prompted_by FROM issues WHERE github_id = $1::bigint
+SELECT id, repository_id, number, github_id, file_key, bug_id, sample, url, title, body, plain, author, association, closed, labels, reactions, opened_at, created_at, updated_at, seen_at, milestone_id, not_planned, comment_count, unread, prompted_by, restricted, audience FROM issues WHERE github_id = $1::bigint
 `
 
 func (q *Queries) GetIssueByGithubID(ctx context.Context, githubID int64) (Issue, error) {
@@ -64,6 +70,8 @@ func (q *Queries) GetIssueByGithubID(ctx context.Context, githubID int64) (Issue
 		&i.CommentCount,
 		&i.Unread,
 		&i.PromptedBy,
+		&i.Restricted,
+		&i.Audience,
 	)
 	return i, err
 }
@@ -137,7 +145,7 @@ func (q *Queries) MarkRepositoryUnread(ctx context.Context, repositoryID int64) 
 
 const moveIssue = `-- name: MoveIssue :exec
 UPDATE issues SET repository_id = $1, number = $2, github_id = $3, url = $4, milestone_id = NULL,
-    comment_count = -1, seen_at = now(), unread = true
+    comment_count = -1, seen_at = now(), unread = true, restricted = false
 WHERE id = $5
 `
 
@@ -184,8 +192,8 @@ func (q *Queries) PromptNewIssue(ctx context.Context, arg PromptNewIssueParams) 
 const publicIssuesNamed = `-- name: PublicIssuesNamed :many
 SELECT named.name::text AS name, issues.id, bugs.id AS bug_id, bugs.queue
 FROM unnest($1::text[]) AS named(name)
-JOIN repositories r ON lower(r.name) = lower(split_part(named.name, '#', 1)) AND NOT r.private
-JOIN issues ON issues.repository_id = r.id AND issues.number = substring(named.name FROM '#(\d{1,9})$')::integer
+JOIN repositories r ON lower(r.name) = lower(split_part(named.name, '#', 1))
+JOIN issues ON issues.repository_id = r.id AND issues.audience = 0 AND issues.number = substring(named.name FROM '#(\d{1,9})$')::integer
 JOIN bugs ON bugs.id = issues.bug_id
 ORDER BY issues.id
 `

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/reprodesk/reprodesk/internal/record"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 const deleteRepository = `-- name: DeleteRepository :exec
@@ -20,7 +21,7 @@ func (q *Queries) DeleteRepository(ctx context.Context, id int64) error {
 }
 
 const findRepositories = `-- name: FindRepositories :many
-SELECT id, name, github_id, provider, engine, version_floor, private, updated_at, created_at FROM repositories WHERE github_id = $1::bigint OR lower(name) = lower($2)
+SELECT id, name, github_id, provider, engine, version_floor, private, updated_at, created_at, checked_at, public_until FROM repositories WHERE github_id = $1::bigint OR lower(name) = lower($2)
 ORDER BY github_id IS NOT DISTINCT FROM $1::bigint DESC
 `
 
@@ -49,6 +50,8 @@ func (q *Queries) FindRepositories(ctx context.Context, arg FindRepositoriesPara
 			&i.Private,
 			&i.UpdatedAt,
 			&i.CreatedAt,
+			&i.CheckedAt,
+			&i.PublicUntil,
 		); err != nil {
 			return nil, err
 		}
@@ -60,19 +63,34 @@ func (q *Queries) FindRepositories(ctx context.Context, arg FindRepositoriesPara
 	return items, nil
 }
 
+const hideUnconfirmedRepositories = `-- name: HideUnconfirmedRepositories :exec
+UPDATE repositories SET private = true WHERE NOT private AND public_until < now()
+`
+
+func (q *Queries) HideUnconfirmedRepositories(ctx context.Context) error {
+	_, err := q.db.Exec(ctx, hideUnconfirmedRepositories)
+	return err
+}
+
 const listRepositories = `-- name: ListRepositories :many
-SELECT repositories.id, repositories.name, repositories.github_id, repositories.provider, repositories.engine, repositories.version_floor, repositories.private, repositories.updated_at, repositories.created_at,
+SELECT repositories.id, repositories.name, repositories.github_id, repositories.provider, repositories.engine, repositories.version_floor, repositories.private, repositories.updated_at, repositories.created_at, repositories.checked_at, repositories.public_until,
     (syncs.repository_id IS NOT NULL)::boolean AS synced, syncs.synced_at, syncs.due_at,
     coalesce(syncs.progress, '')::text AS progress, coalesce(syncs.problem, '')::text AS problem,
     counts.issues::bigint AS issues, counts.open::bigint AS open
 FROM repositories
 LEFT JOIN syncs ON syncs.repository_id = repositories.id
 CROSS JOIN LATERAL (
-    SELECT count(*) AS issues, count(*) FILTER (WHERE NOT closed) AS open FROM issues WHERE issues.repository_id = repositories.id
+    SELECT count(*) AS issues, count(*) FILTER (WHERE NOT closed) AS open FROM issues
+    WHERE issues.repository_id = repositories.id AND issues.audience <= $1
 ) counts
-WHERE $1::bigint IN (0, repositories.id)
+WHERE $2::bigint IN (0, repositories.id)
 ORDER BY lower(repositories.name)
 `
+
+type ListRepositoriesParams struct {
+	Audience workflow.Audience
+	OnlyID   int64
+}
 
 type ListRepositoriesRow struct {
 	Repository Repository
@@ -85,8 +103,8 @@ type ListRepositoriesRow struct {
 	Open       int64
 }
 
-func (q *Queries) ListRepositories(ctx context.Context, onlyID int64) ([]ListRepositoriesRow, error) {
-	rows, err := q.db.Query(ctx, listRepositories, onlyID)
+func (q *Queries) ListRepositories(ctx context.Context, arg ListRepositoriesParams) ([]ListRepositoriesRow, error) {
+	rows, err := q.db.Query(ctx, listRepositories, arg.Audience, arg.OnlyID)
 	if err != nil {
 		return nil, err
 	}
@@ -104,6 +122,8 @@ func (q *Queries) ListRepositories(ctx context.Context, onlyID int64) ([]ListRep
 			&i.Repository.Private,
 			&i.Repository.UpdatedAt,
 			&i.Repository.CreatedAt,
+			&i.Repository.CheckedAt,
+			&i.Repository.PublicUntil,
 			&i.Synced,
 			&i.SyncedAt,
 			&i.DueAt,
@@ -144,7 +164,7 @@ func (q *Queries) SetRepositoryAside(ctx context.Context, id int64) error {
 const setRepositoryIdentity = `-- name: SetRepositoryIdentity :one
 UPDATE repositories SET name = $1, github_id = $2, private = $3, updated_at = $4, provider = $5
 WHERE id = $6
-RETURNING id, name, github_id, provider, engine, version_floor, private, updated_at, created_at
+RETURNING id, name, github_id, provider, engine, version_floor, private, updated_at, created_at, checked_at, public_until
 `
 
 type SetRepositoryIdentityParams struct {
@@ -176,8 +196,25 @@ func (q *Queries) SetRepositoryIdentity(ctx context.Context, arg SetRepositoryId
 		&i.Private,
 		&i.UpdatedAt,
 		&i.CreatedAt,
+		&i.CheckedAt,
+		&i.PublicUntil,
 	)
 	return i, err
+}
+
+const setRepositoryPrivacy = `-- name: SetRepositoryPrivacy :exec
+UPDATE repositories SET private = $1, checked_at = now(), public_until = now() + interval '1 day' WHERE id = $2
+`
+
+type SetRepositoryPrivacyParams struct {
+	Private bool
+	ID      int64
+}
+
+// It stores what GitHub has just said.
+func (q *Queries) SetRepositoryPrivacy(ctx context.Context, arg SetRepositoryPrivacyParams) error {
+	_, err := q.db.Exec(ctx, setRepositoryPrivacy, arg.Private, arg.ID)
+	return err
 }
 
 const setRepositorySettings = `-- name: SetRepositorySettings :exec
@@ -199,4 +236,30 @@ func (q *Queries) SetRepositorySettings(ctx context.Context, arg SetRepositorySe
 		arg.ID,
 	)
 	return err
+}
+
+const takeDueChecks = `-- name: TakeDueChecks :many
+UPDATE repositories SET checked_at = now()
+WHERE checked_at < now() - interval '15 minutes' OR checked_at IS NULL AND github_id IS NOT NULL
+RETURNING id
+`
+
+func (q *Queries) TakeDueChecks(ctx context.Context) ([]int64, error) {
+	rows, err := q.db.Query(ctx, takeDueChecks)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int64
+	for rows.Next() {
+		var id int64
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }

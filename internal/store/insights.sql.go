@@ -8,6 +8,7 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/fix"
 	"github.com/reprodesk/reprodesk/internal/verdict"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 const insightRows = `-- name: InsightRows :many
@@ -19,13 +20,13 @@ FROM issues JOIN bugs ON bugs.id = issues.bug_id
 LEFT JOIN releases ON releases.provider = bugs.provider AND releases.version = CASE bugs.fix_status
     WHEN 'fix_verified' THEN bugs.fixed_in WHEN 'fix_claimed' THEN bugs.claimed_in END
 WHERE bugs.ruling = '' AND bugs.outcome <> 'not_a_bug_report' AND $1::text IN ('', bugs.provider)
-    AND ($2::boolean OR NOT EXISTS (SELECT 1 FROM repositories r WHERE r.id = issues.repository_id AND r.private))
+    AND issues.audience <= $2
 ORDER BY issues.id DESC LIMIT $3
 `
 
 type InsightRowsParams struct {
 	Provider string
-	Private  bool
+	Audience workflow.Audience
 	Most     int32
 }
 
@@ -40,7 +41,7 @@ type InsightRowsRow struct {
 
 // The newest bugs that count, with the times that the charts measure between.
 func (q *Queries) InsightRows(ctx context.Context, arg InsightRowsParams) ([]InsightRowsRow, error) {
-	rows, err := q.db.Query(ctx, insightRows, arg.Provider, arg.Private, arg.Most)
+	rows, err := q.db.Query(ctx, insightRows, arg.Provider, arg.Audience, arg.Most)
 	if err != nil {
 		return nil, err
 	}

@@ -6,12 +6,26 @@ package store
 import (
 	"context"
 	"time"
+
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
+
+const allIsPublic = `-- name: AllIsPublic :one
+SELECT (NOT EXISTS (SELECT FROM repositories WHERE private)
+    AND coalesce((SELECT sum(issues) FROM tallies WHERE audience > 0), 0) = 0)::boolean
+`
+
+func (q *Queries) AllIsPublic(ctx context.Context) (bool, error) {
+	row := q.db.QueryRow(ctx, allIsPublic)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
+}
 
 const createIssue = `-- name: CreateIssue :one
 INSERT INTO issues (repository_id, number, file_key, sample, title, body)
 VALUES ($1, $2, $3, $4, '', '')
-RETURNING id, repository_id, number, github_id, file_key, bug_id, sample, url, title, body, plain, author, association, closed, labels, reactions, opened_at, created_at, updated_at, seen_at, milestone_id, not_planned, comment_count, unread, prompted_by
+RETURNING id, repository_id, number, github_id, file_key, bug_id, sample, url, title, body, plain, author, association, closed, labels, reactions, opened_at, created_at, updated_at, seen_at, milestone_id, not_planned, comment_count, unread, prompted_by, restricted, audience
 `
 
 type CreateIssueParams struct {
@@ -55,17 +69,20 @@ func (q *Queries) CreateIssue(ctx context.Context, arg CreateIssueParams) (Issue
 		&i.CommentCount,
 		&i.Unread,
 		&i.PromptedBy,
+		&i.Restricted,
+		&i.Audience,
 	)
 	return i, err
 }
 
 const duplicatesOfIssue = `-- name: DuplicatesOfIssue :many
-SELECT issues.id, number, title FROM issues JOIN bugs ON bugs.id = bug_id LEFT JOIN repositories r ON r.id = repository_id
-WHERE duplicate_of = $1::bigint AND (r.private IS NOT TRUE OR r.id = $2::bigint) ORDER BY issues.id
+SELECT issues.id, number, title FROM issues JOIN bugs ON bugs.id = bug_id
+WHERE duplicate_of = $1::bigint AND (audience <= $2 OR NOT restricted AND repository_id = $3::bigint) ORDER BY issues.id
 `
 
 type DuplicatesOfIssueParams struct {
 	IssueID      int64
+	Audience     workflow.Audience
 	RepositoryID int64
 }
 
@@ -75,9 +92,9 @@ type DuplicatesOfIssueRow struct {
 	Title  string
 }
 
-// Those that all readers of the issue, which is in that repository, may read too.
+// It returns those that the audience may see, and those in the issue's own repository.
 func (q *Queries) DuplicatesOfIssue(ctx context.Context, arg DuplicatesOfIssueParams) ([]DuplicatesOfIssueRow, error) {
-	rows, err := q.db.Query(ctx, duplicatesOfIssue, arg.IssueID, arg.RepositoryID)
+	rows, err := q.db.Query(ctx, duplicatesOfIssue, arg.IssueID, arg.Audience, arg.RepositoryID)
 	if err != nil {
 		return nil, err
 	}
@@ -97,7 +114,7 @@ func (q *Queries) DuplicatesOfIssue(ctx context.Context, arg DuplicatesOfIssuePa
 }
 
 const findIssue = `-- name: FindIssue :one
-SELECT id, repository_id, number, github_id, file_key, bug_id, sample, url, title, body, plain, author, association, closed, labels, reactions, opened_at, created_at, updated_at, seen_at, milestone_id, not_planned, comment_count, unread, prompted_by FROM issues WHERE (repository_id = $1 AND number = $2) OR file_key = $3
+SELECT id, repository_id, number, github_id, file_key, bug_id, sample, url, title, body, plain, author, association, closed, labels, reactions, opened_at, created_at, updated_at, seen_at, milestone_id, not_planned, comment_count, unread, prompted_by, restricted, audience FROM issues WHERE (repository_id = $1 AND number = $2) OR file_key = $3
 `
 
 type FindIssueParams struct {
@@ -135,6 +152,8 @@ func (q *Queries) FindIssue(ctx context.Context, arg FindIssueParams) (Issue, er
 		&i.CommentCount,
 		&i.Unread,
 		&i.PromptedBy,
+		&i.Restricted,
+		&i.Audience,
 	)
 	return i, err
 }
@@ -157,7 +176,7 @@ func (q *Queries) FindIssueByName(ctx context.Context, arg FindIssueByNameParams
 }
 
 const firstIssueOfBug = `-- name: FirstIssueOfBug :one
-SELECT id, repository_id, number, github_id, file_key, bug_id, sample, url, title, body, plain, author, association, closed, labels, reactions, opened_at, created_at, updated_at, seen_at, milestone_id, not_planned, comment_count, unread, prompted_by FROM issues WHERE bug_id = $1::bigint ORDER BY id LIMIT 1
+SELECT id, repository_id, number, github_id, file_key, bug_id, sample, url, title, body, plain, author, association, closed, labels, reactions, opened_at, created_at, updated_at, seen_at, milestone_id, not_planned, comment_count, unread, prompted_by, restricted, audience FROM issues WHERE bug_id = $1::bigint ORDER BY id LIMIT 1
 `
 
 // It is the one whose thread is reproduced.
@@ -190,12 +209,14 @@ func (q *Queries) FirstIssueOfBug(ctx context.Context, bugID int64) (Issue, erro
 		&i.CommentCount,
 		&i.Unread,
 		&i.PromptedBy,
+		&i.Restricted,
+		&i.Audience,
 	)
 	return i, err
 }
 
 const getIssue = `-- name: GetIssue :one
-SELECT id, repository_id, number, github_id, file_key, bug_id, sample, url, title, body, plain, author, association, closed, labels, reactions, opened_at, created_at, updated_at, seen_at, milestone_id, not_planned, comment_count, unread, prompted_by FROM issues WHERE id = $1
+SELECT id, repository_id, number, github_id, file_key, bug_id, sample, url, title, body, plain, author, association, closed, labels, reactions, opened_at, created_at, updated_at, seen_at, milestone_id, not_planned, comment_count, unread, prompted_by, restricted, audience FROM issues WHERE id = $1
 `
 
 func (q *Queries) GetIssue(ctx context.Context, id int64) (Issue, error) {
@@ -227,6 +248,8 @@ func (q *Queries) GetIssue(ctx context.Context, id int64) (Issue, error) {
 		&i.CommentCount,
 		&i.Unread,
 		&i.PromptedBy,
+		&i.Restricted,
+		&i.Audience,
 	)
 	return i, err
 }
@@ -249,7 +272,7 @@ func (q *Queries) InterestInBug(ctx context.Context, bugID int64) (InterestInBug
 }
 
 const lockIssue = `-- name: LockIssue :one
-SELECT id, repository_id, number, github_id, file_key, bug_id, sample, url, title, body, plain, author, association, closed, labels, reactions, opened_at, created_at, updated_at, seen_at, milestone_id, not_planned, comment_count, unread, prompted_by FROM issues WHERE id = $1 FOR NO KEY UPDATE
+SELECT id, repository_id, number, github_id, file_key, bug_id, sample, url, title, body, plain, author, association, closed, labels, reactions, opened_at, created_at, updated_at, seen_at, milestone_id, not_planned, comment_count, unread, prompted_by, restricted, audience FROM issues WHERE id = $1 FOR NO KEY UPDATE
 `
 
 func (q *Queries) LockIssue(ctx context.Context, id int64) (Issue, error) {
@@ -281,8 +304,24 @@ func (q *Queries) LockIssue(ctx context.Context, id int64) (Issue, error) {
 		&i.CommentCount,
 		&i.Unread,
 		&i.PromptedBy,
+		&i.Restricted,
+		&i.Audience,
 	)
 	return i, err
+}
+
+const restrictIssue = `-- name: RestrictIssue :exec
+UPDATE issues SET restricted = $1 WHERE id = $2
+`
+
+type RestrictIssueParams struct {
+	Restricted bool
+	ID         int64
+}
+
+func (q *Queries) RestrictIssue(ctx context.Context, arg RestrictIssueParams) error {
+	_, err := q.db.Exec(ctx, restrictIssue, arg.Restricted, arg.ID)
+	return err
 }
 
 const setIssueBug = `-- name: SetIssueBug :exec

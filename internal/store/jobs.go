@@ -65,6 +65,15 @@ func (SyncArgs) InsertOpts() river.InsertOpts {
 	return river.InsertOpts{Queue: GitHubQueue, MaxAttempts: 1}
 }
 
+// CheckArgs is the job that asks GitHub whether a repository is still public.
+type CheckArgs SyncArgs
+
+// Kind implements river.JobArgs.
+func (CheckArgs) Kind() string { return "check_repository" }
+
+// InsertOpts gives it one attempt, since the next check is its retry.
+func (CheckArgs) InsertOpts() river.InsertOpts { return SyncArgs{}.InsertOpts() }
+
 // DeliveryArgs is the job that applies one webhook delivery.
 type DeliveryArgs struct {
 	DeliveryID int64 `json:"delivery_id"`

@@ -8,6 +8,7 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/store/storetest"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // listedDesk has that many issues in one repository, each with its own bug.
@@ -54,7 +55,7 @@ func TestListsFollowEveryWriter(t *testing.T) {
 	require.NoError(t, err)
 	require.Empty(t, counts)
 	require.Empty(t, found(store.Filter{}))
-	require.Len(t, found(store.Filter{Private: true}), 2)
+	require.Len(t, found(store.Filter{Audience: workflow.Members}), 2)
 }
 
 func idsOf(page store.Found) (ids []int64) {

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // matchingSQL starts each query of a search; sqlc cannot share a part between queries.
@@ -15,7 +17,7 @@ const matchingSQL = `WITH matching AS (
 	SELECT issue_id AS id, symptom, fix_status, resource,
 		CASE @sort::text WHEN 'newest' THEN opened_at WHEN 'changed' THEN changed_at WHEN 'reactions' THEN reactions ELSE rank END AS weight
 	FROM listings
-	WHERE (@private::boolean OR NOT private)
+	WHERE audience <= @audience::smallint
 		AND (@ids::bigint[] IS NULL OR issue_id = ANY (@ids))
 		AND (@issue_bits::bytea IS NULL OR has_bit(@issue_bits, issue_id))
 		AND (@bug_bits::bytea IS NULL OR has_bit(@bug_bits, bug_id))
@@ -99,7 +101,7 @@ func (q *Queries) match(ctx context.Context, f Filter) (m matches, err error) {
 	var first []int64
 	err = q.db.QueryRow(ctx, countSQL, m.args(pgx.NamedArgs{"few": fewIssues})).Scan(&m.total, &first)
 	if m.total <= fewIssues {
-		m = matches{db: q.db, filter: Filter{Private: f.Private}, total: m.total, ids: first}
+		m = matches{db: q.db, filter: Filter{Audience: f.Audience}, total: m.total, ids: first}
 	}
 	return m, err
 }
@@ -115,14 +117,14 @@ func (q *Queries) wordsAlone(ctx context.Context, f Filter) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	all, err := q.TallyIssues(ctx, TallyIssuesParams{Private: true})
+	all, err := q.TallyIssues(ctx, TallyIssuesParams{Audience: workflow.Admins})
 	return passing == all, err
 }
 
 // tallied reports whether the tallies know the total: they do if the filter has no field but theirs.
 func (f Filter) tallied() (TallyIssuesParams, bool) {
-	tally := TallyIssuesParams{Private: f.Private, Queue: f.Queue, Assignee: f.Assignee, State: f.State, Provider: f.Provider}
-	f.Private, f.Queue, f.Assignee, f.State, f.Provider, f.Since = false, "", "", "", "", time.Time{}
+	tally := TallyIssuesParams{Audience: f.Audience, Queue: f.Queue, Assignee: f.Assignee, State: f.State, Provider: f.Provider}
+	f.Audience, f.Queue, f.Assignee, f.State, f.Provider, f.Since = 0, "", "", "", "", time.Time{}
 	return tally, f == Filter{}
 }
 
@@ -138,7 +140,7 @@ func bitsOf(ids []int64) []byte {
 func (m matches) args(more pgx.NamedArgs) pgx.NamedArgs {
 	f := m.filter
 	args := pgx.NamedArgs{
-		"sort": "", "ids": m.ids, "issue_bits": m.issueBits, "bug_bits": m.bugBits, "private": f.Private, "number": f.Number,
+		"sort": "", "ids": m.ids, "issue_bits": m.issueBits, "bug_bits": m.bugBits, "audience": f.Audience, "number": f.Number,
 		"mark": f.Mark, "since": f.Since, "state": f.State, "queue": f.Queue, "work": f.Work, "outcome": f.Outcome, "status": f.Status,
 		"symptom": f.Symptom, "provider": f.Provider, "resource": f.Resource,
 		"repository": f.Repository, "label": f.Label, "author": f.Author, "assignee": f.Assignee,

@@ -10,7 +10,7 @@ import (
 const ensureRepository = `-- name: EnsureRepository :one
 INSERT INTO repositories (name) VALUES ($1)
 ON CONFLICT (lower(name)) DO UPDATE SET name = repositories.name
-RETURNING id, name, github_id, provider, engine, version_floor, private, updated_at, created_at
+RETURNING id, name, github_id, provider, engine, version_floor, private, updated_at, created_at, checked_at, public_until
 `
 
 func (q *Queries) EnsureRepository(ctx context.Context, name string) (Repository, error) {
@@ -26,12 +26,14 @@ func (q *Queries) EnsureRepository(ctx context.Context, name string) (Repository
 		&i.Private,
 		&i.UpdatedAt,
 		&i.CreatedAt,
+		&i.CheckedAt,
+		&i.PublicUntil,
 	)
 	return i, err
 }
 
 const getRepository = `-- name: GetRepository :one
-SELECT id, name, github_id, provider, engine, version_floor, private, updated_at, created_at FROM repositories WHERE id = $1
+SELECT id, name, github_id, provider, engine, version_floor, private, updated_at, created_at, checked_at, public_until FROM repositories WHERE id = $1
 `
 
 func (q *Queries) GetRepository(ctx context.Context, id int64) (Repository, error) {
@@ -47,6 +49,8 @@ func (q *Queries) GetRepository(ctx context.Context, id int64) (Repository, erro
 		&i.Private,
 		&i.UpdatedAt,
 		&i.CreatedAt,
+		&i.CheckedAt,
+		&i.PublicUntil,
 	)
 	return i, err
 }

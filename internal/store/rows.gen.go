@@ -214,6 +214,8 @@ type Issue struct {
 	CommentCount int32
 	Unread       bool
 	PromptedBy   string
+	Restricted   bool
+	Audience     workflow.Audience
 }
 
 type LinkedFile struct {
@@ -232,7 +234,7 @@ type Listing struct {
 	Reactions    float64
 	SnoozedUntil *time.Time
 	Number       int32
-	Private      bool
+	Audience     workflow.Audience
 	Closed       bool
 	Accepted     bool
 	Duplicate    bool
@@ -327,6 +329,8 @@ type Repository struct {
 	Private      bool
 	UpdatedAt    *time.Time
 	CreatedAt    time.Time
+	CheckedAt    *time.Time
+	PublicUntil  *time.Time
 }
 
 type Role struct {
@@ -402,7 +406,7 @@ type Sync struct {
 
 type Tally struct {
 	ID           *int64
-	Private      bool
+	Audience     workflow.Audience
 	Closed       bool
 	Accepted     bool
 	SnoozedUntil *time.Time

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // fewIssues is how many are quicker to look up by their ids than to search for again.
@@ -12,8 +14,7 @@ const fewIssues = 1000
 
 // Filter says which issues a search matches. An empty field matches all, and text is in lower case.
 type Filter struct {
-	// Private takes in the issues of private repositories.
-	Private bool
+	Audience workflow.Audience
 	// Words is from WordsQuery.
 	Words  string
 	Number int32
@@ -75,7 +76,7 @@ func (q *Queries) Search(ctx context.Context, search Search) (found Found, err e
 	}
 	places, err := m.page(ctx, search)
 	if err == nil {
-		found.Rows, err = q.listed(ctx, places, search.Private)
+		found.Rows, err = q.listed(ctx, places, search.Audience)
 	}
 	if err != nil {
 		return Found{}, fmt.Errorf("finding the page: %w", err)
@@ -89,8 +90,8 @@ func (q *Queries) Search(ctx context.Context, search Search) (found Found, err e
 	return found, nil
 }
 
-func (q *Queries) listed(ctx context.Context, places []place, private bool) (all []Listed, err error) {
-	arg := ListedIssuesParams{Private: private}
+func (q *Queries) listed(ctx context.Context, places []place, audience workflow.Audience) (all []Listed, err error) {
+	arg := ListedIssuesParams{Audience: audience}
 	for _, p := range places {
 		arg.Ids = append(arg.Ids, p.ID)
 	}

@@ -27,13 +27,13 @@ func (q *Queries) BugsAffecting(ctx context.Context, version string) ([]int64, e
 const countIssues = `-- name: CountIssues :many
 SELECT queue, provider, accepted, coalesce(snoozed_until > now(), false)::boolean AS snoozed,
     (assignee <> '' AND assignee = lower($1::text))::boolean AS mine, sum(issues) AS issues
-FROM tallies WHERE $2::boolean OR NOT tallies.private
+FROM tallies WHERE audience <= $2
 GROUP BY 1, 2, 3, 4, 5 HAVING sum(issues) > 0
 `
 
 type CountIssuesParams struct {
-	Viewer  string
-	Private bool
+	Viewer   string
+	Audience workflow.Audience
 }
 
 type CountIssuesRow struct {
@@ -46,7 +46,7 @@ type CountIssuesRow struct {
 }
 
 func (q *Queries) CountIssues(ctx context.Context, arg CountIssuesParams) ([]CountIssuesRow, error) {
-	rows, err := q.db.Query(ctx, countIssues, arg.Viewer, arg.Private)
+	rows, err := q.db.Query(ctx, countIssues, arg.Viewer, arg.Audience)
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +75,7 @@ func (q *Queries) CountIssues(ctx context.Context, arg CountIssuesParams) ([]Cou
 const countWork = `-- name: CountWork :one
 SELECT count(*) FILTER (WHERE work = 'running') AS running, count(*) FILTER (WHERE work = 'queued') AS queued,
     count(*) FILTER (WHERE work = 'failed') AS failed
-FROM listings WHERE work <> 'idle' AND ($1::boolean OR NOT listings.private)
+FROM listings WHERE work <> 'idle' AND audience <= $1
 `
 
 type CountWorkRow struct {
@@ -84,8 +84,8 @@ type CountWorkRow struct {
 	Failed  int64
 }
 
-func (q *Queries) CountWork(ctx context.Context, private bool) (CountWorkRow, error) {
-	row := q.db.QueryRow(ctx, countWork, private)
+func (q *Queries) CountWork(ctx context.Context, audience workflow.Audience) (CountWorkRow, error) {
+	row := q.db.QueryRow(ctx, countWork, audience)
 	var i CountWorkRow
 	err := row.Scan(&i.Running, &i.Queued, &i.Failed)
 	return i, err
@@ -95,7 +95,7 @@ const issuesLike = `-- name: IssuesLike :many
 SELECT issues.id, issues.title, bugs.fix_status, bugs.symptom, bugs.reported_symptom
 FROM bugs JOIN issues ON bug_id = bugs.id
 WHERE bugs.provider = $1 AND bugs.resources[1] = $2::text AND bugs.ruling <> 'duplicate' AND bugs.id <> $3
-    AND ($4::boolean OR NOT EXISTS (SELECT 1 FROM repositories r WHERE r.id = repository_id AND r.private))
+    AND issues.audience <= $4
 ORDER BY issues.id DESC LIMIT 300
 `
 
@@ -103,7 +103,7 @@ type IssuesLikeParams struct {
 	Provider string
 	Resource string
 	BugID    int64
-	Private  bool
+	Audience workflow.Audience
 }
 
 type IssuesLikeRow struct {
@@ -120,7 +120,7 @@ func (q *Queries) IssuesLike(ctx context.Context, arg IssuesLikeParams) ([]Issue
 		arg.Provider,
 		arg.Resource,
 		arg.BugID,
-		arg.Private,
+		arg.Audience,
 	)
 	if err != nil {
 		return nil, err
@@ -164,12 +164,12 @@ SELECT issues.id, issues.number, issues.title, issues.closed, issues.sample, iss
     bugs.sketch AS strip, bugs.arriving, bugs.fix_status, bugs.fixed_in, bugs.fixed_exactly, bugs.claimed_in, bugs.ruling, bugs.queue, bugs.rank_reasons, bugs.changed_at,
     bugs.accepted, bugs.assignee, bugs.snoozed_until
 FROM issues JOIN bugs ON bugs.id = issues.bug_id LEFT JOIN repositories ON repositories.id = issues.repository_id
-WHERE issues.id = ANY ($1::bigint[]) AND ($2::boolean OR repositories.private IS NOT TRUE)
+WHERE issues.id = ANY ($1::bigint[]) AND issues.audience <= $2
 `
 
 type ListedIssuesParams struct {
-	Ids     []int64
-	Private bool
+	Ids      []int64
+	Audience workflow.Audience
 }
 
 type ListedIssuesRow struct {
@@ -205,7 +205,7 @@ type ListedIssuesRow struct {
 
 // Privacy does not rest on the copy in listings.
 func (q *Queries) ListedIssues(ctx context.Context, arg ListedIssuesParams) ([]ListedIssuesRow, error) {
-	rows, err := q.db.Query(ctx, listedIssues, arg.Ids, arg.Private)
+	rows, err := q.db.Query(ctx, listedIssues, arg.Ids, arg.Audience)
 	if err != nil {
 		return nil, err
 	}
@@ -255,7 +255,7 @@ func (q *Queries) ListedIssues(ctx context.Context, arg ListedIssuesParams) ([]L
 
 const tallyIssues = `-- name: TallyIssues :one
 SELECT coalesce(sum(issues), 0)::bigint FROM tallies t
-WHERE ($1::boolean OR NOT t.private)
+WHERE t.audience <= $1
     AND ($2::text = '' OR t.queue = $2::text AND NOT t.accepted AND (t.snoozed_until IS NULL OR t.snoozed_until <= now()))
     AND ($3::text = '' OR t.assignee = $3::text)
     AND ($4::text = '' OR t.closed = ($4::text = 'closed'))
@@ -263,7 +263,7 @@ WHERE ($1::boolean OR NOT t.private)
 `
 
 type TallyIssuesParams struct {
-	Private  bool
+	Audience workflow.Audience
 	Queue    string
 	Assignee string
 	State    string
@@ -273,7 +273,7 @@ type TallyIssuesParams struct {
 // The total of a search that has only these filters.
 func (q *Queries) TallyIssues(ctx context.Context, arg TallyIssuesParams) (int64, error) {
 	row := q.db.QueryRow(ctx, tallyIssues,
-		arg.Private,
+		arg.Audience,
 		arg.Queue,
 		arg.Assignee,
 		arg.State,

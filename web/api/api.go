@@ -32,6 +32,8 @@ type Config struct {
 	Fetch func(ctx context.Context, url string) (thread.Thread, error)
 	// Rates are DefaultRates unless they are set.
 	Rates Rates
+	// RequireToken refuses every request that has no token.
+	RequireToken bool
 }
 
 // Server is the API on one desk.

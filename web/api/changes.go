@@ -38,7 +38,7 @@ func (s *Server) listChanges(ctx context.Context, in *struct {
 	}
 	var entries []feed.Entry
 	err = in.until(ctx, func() (_ bool, err error) {
-		entries, err = feed.After(ctx, s.Store, at.ID, in.Limit, seesPrivate(ctx))
+		entries, err = feed.After(ctx, s.Store, at.ID, in.Limit, audience(ctx))
 		return len(entries) > 0, err
 	})
 	items := each(entries, func(e feed.Entry) change {

@@ -56,7 +56,7 @@ func (s *Server) listScenarios(ctx context.Context, in *scenariosRequest) (*repl
 	return paged(in.Paging, "scenarios", func(after, most int64) (found []IssueScenario, err error) {
 		rows, err := s.Store.ScenariosToCheck(ctx, store.ScenariosToCheckParams{
 			Provider: in.address(), Repository: thread.Clean(in.Repository), Numbers: in.Numbers, Resources: each(in.Resources, thread.Clean),
-			Private: seesPrivate(ctx), After: after, Most: int32(most),
+			Audience: audience(ctx), After: after, Most: int32(most),
 		})
 		for _, row := range rows {
 			r, err := s.Store.LoadRevision(ctx, row.BugID, row.Revision)
@@ -105,7 +105,7 @@ func (s *Server) reportChecks(ctx context.Context, in *struct{ Body CheckReport 
 	return nil, checks.Save(ctx, s.Store, checks.Report{
 		Commit: in.Body.Commit, PullRequest: in.Body.PullRequest, Against: in.Body.Against, By: callerOf(ctx).Name(),
 		Results: each(in.Body.Results, func(r CheckResult) checks.Result { return checks.Result(r) }),
-	}, seesPrivate(ctx))
+	}, audience(ctx))
 }
 
 type check struct {

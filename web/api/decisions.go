@@ -78,7 +78,7 @@ type decidedIssue struct {
 
 func (s *Server) listDecisions(ctx context.Context, in *struct{ Paging }) (*reply[Page[decision]], error) {
 	return paged(in.Paging, "decisions", func(before, most int64) ([]triage.Act, error) {
-		return triage.Activity(ctx, s.Store, before, int32(most), seesPrivate(ctx))
+		return triage.Activity(ctx, s.Store, before, int32(most), audience(ctx))
 	}, func(a triage.Act) (int64, decision) {
 		issues := each(a.Issues, func(i triage.NamedIssue) decidedIssue { return decidedIssue(i) })
 		return a.ID, decision{a.ID, a.Actor, a.Text, a.UndoneBy, a.CreatedAt, issues}

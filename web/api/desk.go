@@ -28,7 +28,7 @@ type counts struct {
 }
 
 func (s *Server) getCounts(ctx context.Context, _ *none) (*reply[counts], error) {
-	c, err := triage.Count(ctx, s.Store, "", seesPrivate(ctx))
+	c, err := triage.Count(ctx, s.Store, "", audience(ctx))
 	return answer(counts{c.All, c.Queues, c.Providers}, err)
 }
 

@@ -106,7 +106,7 @@ func (d desk) withWorkers() desk {
 func (d desk) put(repository string, number int, title string) int64 {
 	stored, err := ingest.Import(d.t.Context(), d.store, thread.Thread{
 		Repository: repository, Number: number, Title: title, Private: strings.Contains(repository, "secret"), Posts: []thread.Post{{Text: report}},
-	}, ingest.Options{Hold: true})
+	}, ingest.Options{Hold: true, Fetched: true})
 	require.NoError(d.t, err)
 	return stored.IssueID
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/reprodesk/reprodesk/internal/desk/access"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // The sizes past which a request's body is refused.
@@ -28,7 +29,7 @@ func callerOf(ctx context.Context) access.Caller {
 	return caller
 }
 
-func seesPrivate(ctx context.Context) bool { return callerOf(ctx).May(access.Private) }
+func audience(ctx context.Context) workflow.Audience { return callerOf(ctx).Audience() }
 
 // Admit finds out who calls, counts the request, and turns errors into problems.
 // It reads no cookie, so no other site can act through a maintainer's browser.
@@ -54,6 +55,9 @@ func (s *Server) admit(c echo.Context) error {
 	caller, err := s.identify(r)
 	if limited := s.limiter.request(caller, r); limited != nil || err != nil {
 		return cmp.Or(limited, err)
+	}
+	if s.RequireToken && !caller.Known() {
+		return unauthorized("This desk shows nothing without a token. Send one as `Authorization: Bearer TOKEN`.")
 	}
 	c.SetRequest(r.WithContext(context.WithValue(r.Context(), callerKey{}, caller)))
 	return nil

@@ -209,8 +209,8 @@ func TestProposalsThatWait(t *testing.T) {
 
 func TestAReportSpeaksForNobodyElse(t *testing.T) {
 	d := openDesk(t, unlimited)
-	d.as("maintainer", "triage").want(403, "POST", "/imports", object{"text": "# Title\n\n" + report})
-	imported := d.as("admin", "admin").want(202, "POST", "/imports", object{"text": "# Title\n\n" + report})
+	d.as("maintainer", "triage").want(403, "POST", "/imports", object{"text": "# Title\n\n" + report, "public": true})
+	imported := d.as("admin", "admin").want(202, "POST", "/imports", object{"text": "# Title\n\n" + report, "public": true})
 	text := d.get("/issues/1/thread").at("posts.0.text")
 	bot := d.as("bot", "propose")
 	posted := bot.want(202, "POST", "/reports", object{"title": imported.at("title"), "body": text})

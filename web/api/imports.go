@@ -25,10 +25,11 @@ type newImport struct {
 	Text     string `json:"text,omitempty" doc:"Markdown with the title on its first line, a page saved as text, or GitHub's JSON for an issue."`
 	URL      string `json:"url,omitempty" doc:"An issue on the GitHub that the desk follows, in place of text."`
 	Provider string `json:"provider,omitempty"`
+	Public   bool   `json:"public,omitempty" doc:"Let visitors see the text. An issue's URL is as public as its repository."`
 }
 
 func (s *Server) importThread(ctx context.Context, in *struct{ Body newImport }) (*reply[Issue], error) {
-	options := ingest.Options{Priority: workflow.ForNewReport}
+	options := ingest.Options{Priority: workflow.ForNewReport, Public: in.Body.Public, Fetched: in.Body.URL != ""}
 	t, err := s.threadOf(ctx, in.Body)
 	if err == nil && in.Body.Provider != "" {
 		options.Provider, err = scenario.ParseProvider(in.Body.Provider)

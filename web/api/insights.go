@@ -27,7 +27,7 @@ func (s *Server) getInsights(ctx context.Context, in *struct {
 	Provider string `query:"provider" doc:"As namespace/name. With none, all count."`
 },
 ) (*reply[insights], error) {
-	sum, err := triage.Sum(ctx, s.Store, in.Provider, seesPrivate(ctx))
+	sum, err := triage.Sum(ctx, s.Store, in.Provider, audience(ctx))
 	count := func(t triage.Tally) tally { return tally(t) }
 	seconds := func(d time.Duration) int64 { return int64(d.Seconds()) }
 	return answer(insights{

@@ -79,7 +79,7 @@ func showIssue(ctx context.Context, s triage.Subject) Issue {
 	i, b := s.Issue, s.Bug
 	doing, _ := work.Progress(b, callerOf(ctx).May(access.Triage))
 	return Issue{
-		ID: i.ID, Repository: s.Repository.Name, Number: i.Number, URL: i.URL, Private: s.Repository.Private,
+		ID: i.ID, Repository: s.Repository.Name, Number: i.Number, URL: i.URL, Private: i.Audience != workflow.Everybody,
 		Title: i.Title, Author: i.Author, Closed: i.Closed, Labels: i.Labels, Reactions: i.Reactions, OpenedAt: i.OpenedAt,
 		Provider: b.Provider, ReportedVersion: b.ReportedVersion, Resources: b.Resources, Symptom: b.Symptom,
 		Work: b.Work, Progress: doing, Outcome: b.Outcome, Reason: b.Reason, Revision: b.Revision,
@@ -96,7 +96,7 @@ type OnIssue struct {
 
 // open is the only way to an issue, and finds none that the caller may not see.
 func (s *Server) open(ctx context.Context, id int64) (triage.Subject, error) {
-	return triage.Open(ctx, s.Store, id, seesPrivate(ctx))
+	return triage.Open(ctx, s.Store, id, audience(ctx))
 }
 
 func (s *Server) read(ctx context.Context, id int64) (triage.Detail, error) {
@@ -154,7 +154,7 @@ func (s *Server) searchIssues(ctx context.Context, in *searchRequest) (*reply[se
 		return nil, err
 	}
 	page, err := triage.Find(ctx, s.Store, triage.Search{
-		Query: thread.Clean(in.Query), Sort: in.Sort, Private: seesPrivate(ctx), Size: in.Limit + 1, AfterID: at.ID, AfterWeight: at.Weight,
+		Query: thread.Clean(in.Query), Sort: in.Sort, Audience: audience(ctx), Size: in.Limit + 1, AfterID: at.ID, AfterWeight: at.Weight,
 	})
 	if err != nil {
 		return nil, err
@@ -164,7 +164,7 @@ func (s *Server) searchIssues(ctx context.Context, in *searchRequest) (*reply[se
 		rows = rows[:in.Limit]
 		found.Next = cursor{in.Sort, rows[in.Limit-1].ID, rows[in.Limit-1].Weight}.String()
 	}
-	subjects, err := triage.OpenAll(ctx, s.Store, each(rows, func(row store.Listed) int64 { return row.ID }), seesPrivate(ctx))
+	subjects, err := triage.OpenAll(ctx, s.Store, each(rows, func(row store.Listed) int64 { return row.ID }), audience(ctx))
 	for _, row := range rows {
 		if subjects[row.ID] != nil {
 			found.Items = append(found.Items, showIssue(ctx, *subjects[row.ID]))

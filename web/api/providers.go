@@ -36,7 +36,7 @@ func (p OnProvider) address() string {
 }
 
 func (s *Server) scope(ctx context.Context, p OnProvider) releases.Scope {
-	return releases.Scope{Store: s.Store, Provider: p.address(), Private: seesPrivate(ctx)}
+	return releases.Scope{Store: s.Store, Provider: p.address(), Audience: audience(ctx)}
 }
 
 type release struct {

@@ -122,7 +122,7 @@ func (s *Server) listSimilar(ctx context.Context, in *OnIssue) (*reply[list[simi
 	if err != nil {
 		return nil, err
 	}
-	found, err := triage.Similar(ctx, s.Store, d, seesPrivate(ctx))
+	found, err := triage.Similar(ctx, s.Store, d, audience(ctx))
 	return listed(found, err, func(t triage.SimilarIssue) similarIssue {
 		return similarIssue{t.IssueID, t.Number, t.Title, t.Bug.FixStatus, t.Why}
 	})

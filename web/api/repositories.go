@@ -14,6 +14,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/thread"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 const repositoryPath = "/repositories/{owner}/{name}"
@@ -83,11 +84,14 @@ func showRepository(ctx context.Context, row store.ListRepositoriesRow) reposito
 
 // repositories returns those that the caller may see.
 func (s *Server) repositories(ctx context.Context) ([]store.ListRepositoriesRow, error) {
-	rows, err := s.Store.ListRepositories(ctx, 0)
+	rows, err := s.Store.ListRepositories(ctx, store.ListRepositoriesParams{Audience: audience(ctx)})
 	if err != nil {
 		return nil, fmt.Errorf("listing the repositories: %w", err)
 	}
-	return slices.DeleteFunc(rows, func(row store.ListRepositoriesRow) bool { return row.Repository.Private && !seesPrivate(ctx) }), nil
+	return slices.DeleteFunc(rows, func(row store.ListRepositoriesRow) bool {
+		onlyInHiddenFiles := row.Repository.GithubID == nil && row.Issues == 0
+		return (row.Repository.Private || onlyInHiddenFiles) && audience(ctx) == workflow.Everybody
+	}), nil
 }
 
 func (s *Server) openRepository(ctx context.Context, name string) (store.ListRepositoriesRow, error) {

@@ -5,6 +5,7 @@ package auth
 import (
 	"context"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -31,6 +32,8 @@ type Sessions struct {
 	Store *store.Store
 	// Open makes everybody an admin. It is for the demo, on loopback.
 	Open bool
+	// RequireSignIn shows a visitor nothing but the way to sign in.
+	RequireSignIn bool
 	// Secure keeps cookies to HTTPS.
 	Secure bool
 	// GitHub is nil where only links sign people in.
@@ -73,7 +76,8 @@ func (s Sessions) Identify(next echo.HandlerFunc) echo.HandlerFunc {
 			return err
 		}
 		c.SetRequest(r.WithContext(context.WithValue(r.Context(), viewerKey{}, viewer)))
-		if r.Method == http.MethodGet || r.Method == http.MethodHead || c.Path() == SignInPath {
+		mayRead := viewer.Name != "" || !s.RequireSignIn
+		if r.Method == http.MethodGet && mayRead || strings.HasPrefix(c.Path(), SignInPath) {
 			return next(c)
 		}
 		return s.Required(next)(c)

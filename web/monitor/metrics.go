@@ -3,24 +3,40 @@ package monitor
 import (
 	"context"
 	"log/slog"
+	"regexp"
+	"slices"
 
 	"github.com/labstack/echo/v4"
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
+	dto "github.com/prometheus/client_model/go"
 
 	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // maxScrapes keeps strangers from filling the pool with counting.
 const maxScrapes = 3
 
-// MountMetrics adds /metrics: this process's own, and the census of the database.
-func MountMetrics(e *echo.Echo, s *store.Store) {
+// Metrics serves this process's metrics and the database's census, as far as the audience may see them.
+// Jobs, deliveries, syncs and the database's size count private repositories too. So a
+// visitor gets those only while everything on the desk is public.
+func Metrics(s *store.Store, audience workflow.Audience) echo.HandlerFunc {
 	desk := prometheus.NewRegistry()
-	desk.MustRegister(census{s})
-	all := prometheus.Gatherers{prometheus.DefaultGatherer, desk}
-	e.GET("/metrics", echo.WrapHandler(promhttp.HandlerFor(all, promhttp.HandlerOpts{MaxRequestsInFlight: maxScrapes})))
+	desk.MustRegister(census{s, audience})
+	visible := prometheus.GathererFunc(func() ([]*dto.MetricFamily, error) {
+		all, err := prometheus.Gatherers{prometheus.DefaultGatherer, desk}.Gather()
+		ctx, cancel := context.WithTimeout(context.Background(), probeTimeout)
+		defer cancel()
+		if allPublic, _ := s.AllIsPublic(ctx); !allPublic && audience < workflow.Admins {
+			all = slices.DeleteFunc(all, func(family *dto.MetricFamily) bool { return deskWide.MatchString(family.GetName()) })
+		}
+		return all, err
+	})
+	return echo.WrapHandler(promhttp.HandlerFor(visible, promhttp.HandlerOpts{MaxRequestsInFlight: maxScrapes}))
 }
+
+var deskWide = regexp.MustCompile(`^reprodesk_(job|deliveries|failing_syncs|database_bytes)`)
 
 func gauge(name, help string, labels ...string) *prometheus.Desc {
 	return prometheus.NewDesc("reprodesk_"+name, help, labels, nil)
@@ -38,7 +54,10 @@ var gauges = map[string]*prometheus.Desc{
 	"database_bytes":   gauge("database_bytes", "The database's size on disk."),
 }
 
-type census struct{ store *store.Store }
+type census struct {
+	store    *store.Store
+	audience workflow.Audience
+}
 
 // Describe implements prometheus.Collector.
 func (census) Describe(out chan<- *prometheus.Desc) {
@@ -53,7 +72,7 @@ func (c census) Collect(out chan<- prometheus.Metric) {
 	ctx, cancel := context.WithTimeout(context.Background(), 2*probeTimeout)
 	defer cancel()
 	up := 1.0
-	counts, err := c.store.Census(ctx)
+	counts, err := c.store.Census(ctx, c.audience)
 	if err != nil {
 		up = 0
 		slog.Warn("the metrics lack the database's figures", "error", err)

@@ -12,6 +12,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // probeTimeout answers before the usual prober gives up, so that it learns why.
@@ -40,6 +41,6 @@ func MountProbes(e *echo.Echo, s *store.Store) {
 func Handler(s *store.Store) http.Handler {
 	e := echo.New()
 	MountProbes(e, s)
-	MountMetrics(e, s)
+	e.GET("/metrics", Metrics(s, workflow.Admins))
 	return e
 }

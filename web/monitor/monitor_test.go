@@ -13,6 +13,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/desk/ingest"
 	"github.com/reprodesk/reprodesk/internal/store/storetest"
 	"github.com/reprodesk/reprodesk/internal/thread"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 	"github.com/reprodesk/reprodesk/web/monitor"
 )
 
@@ -54,7 +55,7 @@ func TestARequestIsKnownByItsRouteAlone(t *testing.T) {
 	slog.SetDefault(slog.New(slog.NewTextHandler(&log, &slog.HandlerOptions{Level: slog.LevelDebug})))
 	e := echo.New()
 	e.Use(monitor.Observe)
-	monitor.MountMetrics(e, storetest.New(t))
+	e.GET("/metrics", monitor.Metrics(storetest.New(t), workflow.Admins))
 	e.GET("/things/:name", func(echo.Context) error { return echo.ErrForbidden })
 	answers(t, e, "GET", "/things/private?token=private", 403)
 	answers(t, e, "PRIVATE", "/private", 404)

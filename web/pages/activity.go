@@ -12,7 +12,7 @@ const activityPage = 50
 // showActivity is the audit trail of triage.
 func (p *Pages) showActivity(c echo.Context) error {
 	ctx := c.Request().Context()
-	acts, err := triage.Activity(ctx, p.Store, idOf(c.QueryParam("before")), activityPage, auth.From(ctx).Private)
+	acts, err := triage.Activity(ctx, p.Store, idOf(c.QueryParam("before")), activityPage, auth.From(ctx).Audience)
 	if err != nil {
 		return err
 	}

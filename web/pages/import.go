@@ -13,7 +13,10 @@ import (
 	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
-type importForm struct{ Text, Provider, Refusal string }
+type importForm struct {
+	Text, Provider, Refusal string
+	Public                  bool
+}
 
 func (p *Pages) showImport(c echo.Context) error { return p.renderImport(c, importForm{}) }
 
@@ -26,9 +29,9 @@ func (p *Pages) renderImport(c echo.Context, form importForm) error {
 }
 
 func (p *Pages) importReport(c echo.Context) error {
-	form := importForm{Text: c.FormValue("text"), Provider: strings.TrimSpace(c.FormValue("provider"))}
-	options := ingest.Options{Priority: workflow.ForPerson}
-	t, err := p.readReport(c, form.Text)
+	form := importForm{Text: c.FormValue("text"), Provider: strings.TrimSpace(c.FormValue("provider")), Public: c.FormValue("public") != ""}
+	options := ingest.Options{Priority: workflow.ForPerson, Public: form.Public}
+	t, err := p.readReport(c, form.Text, &options)
 	if err == nil && form.Provider != "" {
 		options.Provider, err = scenario.ParseProvider(form.Provider)
 	}
@@ -43,7 +46,7 @@ func (p *Pages) importReport(c echo.Context) error {
 	return c.Redirect(http.StatusSeeOther, issueURL(stored.IssueID))
 }
 
-func (p *Pages) readReport(c echo.Context, text string) (thread.Thread, error) {
+func (p *Pages) readReport(c echo.Context, text string, options *ingest.Options) (thread.Thread, error) {
 	if file, _, err := c.Request().FormFile("file"); err == nil {
 		defer file.Close()
 		return thread.Read(file)
@@ -54,6 +57,7 @@ func (p *Pages) readReport(c echo.Context, text string) (thread.Thread, error) {
 	case len(words) == 1 && webURL(words[0]) && p.Fetch == nil:
 		return thread.Thread{}, errors.New("this desk fetches nothing from GitHub: paste the issue's text")
 	case len(words) == 1 && webURL(words[0]):
+		options.Fetched = true
 		return p.Fetch(c.Request().Context(), words[0])
 	}
 	return thread.Parse([]byte(text))

@@ -34,7 +34,7 @@ func (c chart) width(b bar) string {
 
 func (p *Pages) showInsights(c echo.Context) error {
 	ctx, provider := c.Request().Context(), strings.TrimSpace(thread.Clean(c.QueryParam("provider")))
-	in, err := triage.Sum(ctx, p.Store, provider, auth.From(ctx).Private)
+	in, err := triage.Sum(ctx, p.Store, provider, auth.From(ctx).Audience)
 	if err != nil {
 		return err
 	}

@@ -94,7 +94,7 @@ func (p *Pages) showIssue(c echo.Context) error {
 // readAround loads the issues around this one, and its notes.
 func (p *Pages) readAround(c echo.Context, v *issueView) (err error) {
 	ctx := c.Request().Context()
-	if v.Similar, err = triage.Similar(ctx, p.Store, v.Detail, auth.From(ctx).Private); err != nil {
+	if v.Similar, err = triage.Similar(ctx, p.Store, v.Detail, auth.From(ctx).Audience); err != nil {
 		return err
 	}
 	if v.Bridge, err = p.readBridge(ctx, *v); err != nil {
@@ -105,7 +105,7 @@ func (p *Pages) readAround(c echo.Context, v *issueView) (err error) {
 			v.Original = &original
 		}
 	}
-	if v.Duplicates, err = p.Store.DuplicatesOfIssue(ctx, store.DuplicatesOfIssueParams{IssueID: v.Issue.ID, RepositoryID: v.Repository.ID}); err == nil && v.Maintainer {
+	if v.Duplicates, err = p.Store.DuplicatesOfIssue(ctx, store.DuplicatesOfIssueParams{IssueID: v.Issue.ID, RepositoryID: v.Repository.ID, Audience: auth.From(ctx).Audience}); err == nil && v.Maintainer {
 		v.Notes, err = p.Store.NotesOfBug(ctx, v.Bug.ID)
 	}
 	if err != nil {

@@ -38,7 +38,7 @@ func (p *Pages) showList(c echo.Context) error {
 	ctx := c.Request().Context()
 	page, _ := strconv.Atoi(c.QueryParam("page"))
 	v := listView{Title: "All issues", Search: triage.Search{
-		Query: strings.TrimSpace(c.QueryParam("q")), Sort: c.QueryParam("sort"), Page: max(page, 1), Private: auth.From(ctx).Private,
+		Query: strings.TrimSpace(c.QueryParam("q")), Sort: c.QueryParam("sort"), Page: max(page, 1), Audience: auth.From(ctx).Audience,
 		Facet: c.QueryParam("facet"), CheapFacets: true,
 	}}
 	f := frame{Title: "Issues", Nav: "/"}
@@ -58,7 +58,7 @@ func (p *Pages) showList(c echo.Context) error {
 	} else if err != nil {
 		return err
 	}
-	if v.Work, err = p.Store.CountWork(ctx, v.Private); err != nil {
+	if v.Work, err = p.Store.CountWork(ctx, v.Audience); err != nil {
 		return fmt.Errorf("counting the waiting issues: %w", err)
 	}
 	return p.render(c, f, listPage(v))

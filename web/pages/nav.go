@@ -53,7 +53,10 @@ const maxProviders = 12
 
 func (p *Pages) side(ctx context.Context, current string) (side, error) {
 	viewer := auth.From(ctx)
-	counts, err := triage.Count(ctx, p.Store, viewer.Name, viewer.Private)
+	if viewer.Name == "" && p.Sessions.RequireSignIn {
+		return side{}, nil
+	}
+	counts, err := triage.Count(ctx, p.Store, viewer.Name, viewer.Audience)
 	if err != nil {
 		return side{}, err
 	}

@@ -24,7 +24,7 @@ func releaseURL(provider, release string) string {
 func upgradeURL(provider string) string { return providerURL(provider) + "/upgrade" }
 
 func (p *Pages) scope(c echo.Context) releases.Scope {
-	return releases.Scope{Store: p.Store, Provider: c.Param("namespace") + "/" + c.Param("name"), Private: auth.From(c.Request().Context()).Private}
+	return releases.Scope{Store: p.Store, Provider: c.Param("namespace") + "/" + c.Param("name"), Audience: auth.From(c.Request().Context()).Audience}
 }
 
 // providerFrame is that of a page below the provider's.

@@ -14,6 +14,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/desk/githubsync"
 	"github.com/reprodesk/reprodesk/internal/github"
 	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 	"github.com/reprodesk/reprodesk/web/auth"
 )
 
@@ -55,7 +56,7 @@ func (p *Pages) showRepositories(c echo.Context) error {
 }
 
 func (p *Pages) renderRepositories(c echo.Context, v repositoriesView, status int) (err error) {
-	if v.Rows, err = p.Store.ListRepositories(c.Request().Context(), 0); err != nil {
+	if v.Rows, err = p.Store.ListRepositories(c.Request().Context(), store.ListRepositoriesParams{Audience: workflow.Admins}); err != nil {
 		return fmt.Errorf("listing the repositories: %w", err)
 	}
 	viewer := auth.From(c.Request().Context())

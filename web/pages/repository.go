@@ -16,6 +16,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/desk/publish"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 	"github.com/reprodesk/reprodesk/web/auth"
 )
 
@@ -48,7 +49,7 @@ func (p *Pages) loadRepository(c echo.Context) (repositoryView, error) {
 	if id <= 0 { // to the query, zero means all
 		return repositoryView{}, store.ErrNotFound
 	}
-	rows, err := p.Store.ListRepositories(c.Request().Context(), id)
+	rows, err := p.Store.ListRepositories(c.Request().Context(), store.ListRepositoriesParams{OnlyID: id, Audience: workflow.Admins})
 	if err != nil {
 		return repositoryView{}, fmt.Errorf("loading repository %d: %w", id, err)
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // Scope is something that a token may do. It is mirrored by a check in the schema.
@@ -25,7 +26,7 @@ var meanings = map[Scope]struct {
 	about    string
 	includes []Scope
 }{
-	Private: {"Read private repositories.", nil},
+	Private: {"Read private repositories and imported threads.", nil},
 	Propose: {"Post reports, and propose scenarios for the sandbox to try.", nil},
 	Check:   {"Report what a commit does to a bug, as reprodesk check does.", nil},
 	Triage:  {"Do what a maintainer does to an issue. Includes private and propose.", []Scope{Private, Propose}},
@@ -49,4 +50,12 @@ func (c Caller) May(want Scope) bool {
 	return slices.ContainsFunc(c.Token.Scopes, func(has string) bool {
 		return Scope(has) == want || slices.Contains(meanings[Scope(has)].includes, want)
 	})
+}
+
+// Audience says which issues the caller may see.
+func (c Caller) Audience() workflow.Audience {
+	if c.May(Private) {
+		return workflow.Admins
+	}
+	return workflow.Everybody
 }

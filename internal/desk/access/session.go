@@ -94,5 +94,5 @@ func ViewerOf(ctx context.Context, s *store.Store, roles *githubsync.Syncer, ses
 		return Viewer{}, nil
 	}
 	has, err := roles.AccessOf(ctx, github.User{ID: *row.GithubID, Login: github.Text(row.Name)})
-	return Viewer{Name: row.Name, Private: has.AllPrivate, roles: has.Roles}, err
+	return Viewer{Name: row.Name, Audience: has.Audience, roles: has.Roles}, err
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
 	"github.com/reprodesk/reprodesk/internal/github"
 	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // Viewer is a person who uses the pages. The zero value is a visitor.
@@ -14,15 +15,17 @@ type Viewer struct {
 	Name string
 	// Admin is the desk's own, who came by a link, and may do everything.
 	Admin bool
-	// Private may read every private repository, and so sees them in lists and sums.
-	// Somebody who may read only some of them gets those issue by issue.
-	Private bool
+	// Audience decides what they see in lists and sums. Somebody who may read only some of
+	// the private repositories counts as everybody, and opens those issues one by one.
+	Audience workflow.Audience
 
 	roles map[int64]github.Role
 }
 
 // AdminNamed returns an admin of the desk.
-func AdminNamed(name string) Viewer { return Viewer{Name: name, Admin: true, Private: true} }
+func AdminNamed(name string) Viewer {
+	return Viewer{Name: name, Admin: true, Audience: workflow.Admins}
+}
 
 // Has reports whether the viewer has at least a role in a repository.
 func (v Viewer) Has(role github.Role, repositoryID int64) bool {
@@ -39,8 +42,12 @@ func (v Viewer) HasAnywhere(role github.Role) bool {
 	return v.Admin
 }
 
-// Reads reports whether the viewer may see a repository's issues.
-func (v Viewer) Reads(r store.Repository) bool { return !r.Private || v.Has(github.Reader, r.ID) }
+func (v Viewer) sees(issue store.Issue, r store.Repository) bool {
+	if issue.Restricted {
+		return v.Maintains(r)
+	}
+	return v.Audience.Sees(issue.Audience) || v.Has(github.Reader, r.ID)
+}
 
 // Maintains reports whether the viewer may act on a repository's issues.
 func (v Viewer) Maintains(r store.Repository) bool { return v.Has(github.Maintainer, r.ID) }
@@ -50,12 +57,12 @@ func (v Viewer) Triages() bool { return v.HasAnywhere(github.Maintainer) }
 
 // SharesViews reports whether the viewer has the saved views, which are the whole
 // desk's and may name what is private.
-func (v Viewer) SharesViews() bool { return v.Triages() && v.Private }
+func (v Viewer) SharesViews() bool { return v.Triages() && v.Audience >= workflow.Members }
 
 // Open returns an issue, or store.ErrNotFound if the viewer may not see it.
 func (v Viewer) Open(ctx context.Context, s *store.Store, issueID int64) (triage.Subject, error) {
-	subject, err := triage.Open(ctx, s, issueID, true)
-	if err == nil && !v.Reads(subject.Repository) {
+	subject, err := triage.Open(ctx, s, issueID, workflow.Admins)
+	if err == nil && !v.sees(subject.Issue, subject.Repository) {
 		return triage.Subject{}, store.ErrNotFound
 	}
 	return subject, err

@@ -14,6 +14,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/thread"
 	"github.com/reprodesk/reprodesk/internal/version"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // Report is one commit's results.
@@ -40,14 +41,14 @@ func Changes() []fix.Change {
 }
 
 // Save stores all of a report, or nothing. A commit's later result on a bug replaces the earlier.
-func Save(ctx context.Context, s *store.Store, r Report, private bool) error {
+func Save(ctx context.Context, s *store.Store, r Report, audience workflow.Audience) error {
 	against, err := version.Parse(r.Against)
 	if err != nil {
 		return triage.Refuse("%v.", err)
 	}
 	var rows []store.SetCheckParams
 	for _, result := range r.Results {
-		bugID, err := result.bug(ctx, s, private)
+		bugID, err := result.bug(ctx, s, audience)
 		if err != nil {
 			return err
 		}
@@ -66,11 +67,11 @@ func Save(ctx context.Context, s *store.Store, r Report, private bool) error {
 	})
 }
 
-func (r Result) bug(ctx context.Context, s *store.Store, private bool) (int64, error) {
+func (r Result) bug(ctx context.Context, s *store.Store, audience workflow.Audience) (int64, error) {
 	if !slices.Contains(Changes(), r.Change) {
 		return 0, triage.Refuse("%.40q is no change. Choose one of %v.", r.Change, Changes())
 	}
-	subject, err := triage.Open(ctx, s, r.IssueID, private)
+	subject, err := triage.Open(ctx, s, r.IssueID, audience)
 	if err == nil {
 		_, err = s.GetScenario(ctx, store.GetScenarioParams{BugID: subject.Bug.ID, Revision: r.Revision})
 	}

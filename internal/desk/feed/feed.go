@@ -8,6 +8,7 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
 	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // Entry is an issue's last change.
@@ -43,11 +44,11 @@ func End(ctx context.Context, s *store.Store) (int64, error) {
 }
 
 // After returns up to most entries that follow a position, oldest first.
-func After(ctx context.Context, s *store.Store, position int64, most int32, private bool) ([]Entry, error) {
+func After(ctx context.Context, s *store.Store, position int64, most int32, audience workflow.Audience) ([]Entry, error) {
 	if err := Place(ctx, s); err != nil {
 		return nil, err
 	}
-	changes, err := s.ChangesAfter(ctx, store.ChangesAfterParams{After: position, Most: most, Private: private})
+	changes, err := s.ChangesAfter(ctx, store.ChangesAfterParams{After: position, Most: most, PublicOnly: audience < workflow.Admins})
 	if err != nil {
 		return nil, fmt.Errorf("reading the feed: %w", err)
 	}
@@ -55,7 +56,7 @@ func After(ctx context.Context, s *store.Store, position int64, most int32, priv
 	for _, change := range changes {
 		ids = append(ids, change.IssueID)
 	}
-	subjects, err := triage.OpenAll(ctx, s, ids, private)
+	subjects, err := triage.OpenAll(ctx, s, ids, audience)
 	var entries []Entry
 	for _, change := range changes {
 		entries = append(entries, Entry{change, subjects[change.IssueID]})

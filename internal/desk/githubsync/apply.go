@@ -11,13 +11,14 @@ import (
 const errBuried = ignoredError("GitHub has since deleted or moved it.")
 
 // apply returns what it did, in a sentence.
-func apply(ctx context.Context, tx *store.Tx, d store.Delivery, e github.Event) (string, error) {
+func (f *Syncer) apply(ctx context.Context, tx *store.Tx, d store.Delivery, e github.Event) (string, error) {
 	// The secret vouches for the repository, so its first issue adds it.
 	word := mentioned
 	if e.Issue != nil && e.Issue.PullRequest == nil && e.Action != "deleted" && e.Action != "transferred" {
 		word = reported
 	}
-	w, err := writerFor(ctx, tx, *e.Repository, word)
+	w := &writer{tx: tx, trustsDeliveries: !f.GitHub.IsEnterprise()}
+	err := w.enter(ctx, *e.Repository, word)
 	if errors.Is(err, errUnfollowed) {
 		// What it deletes may still arrive, late, and add the repository.
 		if err := w.buryUnfollowed(ctx, d, e); err != nil {
@@ -48,13 +49,13 @@ func apply(ctx context.Context, tx *store.Tx, d store.Delivery, e github.Event) 
 	return result, errors.Join(err, readLater(ctx, tx, w.unread))
 }
 
-func writerFor(ctx context.Context, tx *store.Tx, r github.Repository, word standing) (*writer, error) {
-	w := &writer{tx: tx}
+// enter makes r the repository that the writer changes.
+func (w *writer) enter(ctx context.Context, r github.Repository, word standing) error {
 	err := w.unlessBuried(ctx, aRepository, r.ID)
 	if err == nil {
-		w.repository, err = identify(ctx, tx, r, word)
+		w.repository, err = w.identify(ctx, r, word)
 	}
-	return w, err
+	return err
 }
 
 func (w *writer) unlessBuried(ctx context.Context, kind string, githubID int64) error {

@@ -34,22 +34,20 @@ func (w *writer) applyIssue(ctx context.Context, e github.Event, received time.T
 	return "Stored the issue.", err
 }
 
+// applyTransfer follows an issue into its new repository, which it adds if need be.
 func (w *writer) applyTransfer(ctx context.Context, e github.Event, received time.Time) (string, error) {
 	to, moved := e.Changes.NewRepository, e.Changes.NewIssue
-	if to != nil && moved != nil {
-		there, err := writerFor(ctx, w.tx, *to, mentioned)
-		if err == nil {
-			if err = there.moveIssue(ctx, e.Issue.ID, *moved); err == nil {
-				_, err = there.saveDelivered(ctx, github.Event{Action: "opened", Issue: moved}, received)
-			}
-			w.unread = there.unread
-			return "Moved the issue to " + there.repository.Name + ".", err
-		}
-		if !errors.Is(err, errUnfollowed) && !errors.Is(err, errBuried) {
-			return "", err
-		}
+	if to == nil || moved == nil {
+		return "Hid the issue, since the delivery does not say where it went.", w.hideIssue(ctx, e.Issue.ID)
 	}
-	return "Deleted the issue, which went to a repository that has not been added.", w.deleteIssue(ctx, e.Issue.ID)
+	err := w.enter(ctx, *to, reported)
+	if err == nil {
+		err = w.moveIssue(ctx, e.Issue.ID, *moved)
+	}
+	if err == nil {
+		_, err = w.saveDelivered(ctx, github.Event{Action: "opened", Issue: moved}, received)
+	}
+	return "Moved the issue to " + to.Name + ".", err
 }
 
 // saveDelivered stores the issue that an event carries, unless a newer state of it is stored.

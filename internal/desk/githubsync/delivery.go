@@ -46,7 +46,7 @@ func (f *Syncer) Apply(ctx context.Context, id int64) error {
 			return err
 		}
 		result := store.SetDeliveryResultParams{ID: id, State: workflow.DeliveryApplied}
-		result.Result, err = apply(ctx, tx, d, e)
+		result.Result, err = f.apply(ctx, tx, d, e)
 		if reason, ok := errors.AsType[ignoredError](err); ok {
 			result.State, result.Result = workflow.DeliveryIgnored, string(reason)
 		} else if err != nil {

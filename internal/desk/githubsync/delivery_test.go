@@ -189,8 +189,6 @@ func TestATransferKeepsTheBug(t *testing.T) {
 				d.deliver(came, left, late)
 			default:
 				d.deliver(left, late)
-				assert.Empty(t, d.text("SELECT title FROM issues"))
-				return
 			}
 			d.requireSame()
 			assert.Equal(t, bug, d.text("SELECT bug_id::text FROM issues"))

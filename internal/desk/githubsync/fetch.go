@@ -13,18 +13,15 @@ import (
 )
 
 func (s *syncRun) fetchRepository(ctx context.Context) error {
-	found, err := s.GitHub.Repository(ctx, s.repository.Name)
+	found, err := s.lookUp(ctx, s.repository)
 	if err != nil {
 		return err
-	}
-	if id := s.repository.GithubID; id != nil && *id != found.ID {
-		return fmt.Errorf("the name %s now belongs to another repository on GitHub: add the one that you mean by its present name", s.repository.Name)
 	}
 	if s.repository.GithubID == nil && !strings.EqualFold(found.Name, s.repository.Name) {
 		return fmt.Errorf("%s has moved to %s: add it by that name", s.repository.Name, found.Name)
 	}
 	return s.save(ctx, "Found "+found.Name, func(w *writer) error {
-		s.repository, err = identify(ctx, w.tx, found, asked)
+		s.repository, err = w.identify(ctx, found, asked)
 		return err
 	})
 }

@@ -24,7 +24,8 @@ const (
 var errUnfollowed = errors.New("the repository is not followed")
 
 // identify returns the row of a repository, whose name and privacy it brings up to date.
-func identify(ctx context.Context, tx *store.Tx, r github.Repository, word standing) (store.Repository, error) {
+func (w *writer) identify(ctx context.Context, r github.Repository, word standing) (store.Repository, error) {
+	tx := w.tx
 	rows, err := tx.FindRepositories(ctx, store.FindRepositoriesParams{GithubID: r.ID, Name: r.Name})
 	if err != nil {
 		return store.Repository{}, err
@@ -41,6 +42,9 @@ func identify(ctx context.Context, tx *store.Tx, r github.Repository, word stand
 	case word != asked && own.UpdatedAt != nil && r.UpdatedAt.Time.Equal(*own.UpdatedAt):
 		r.Private = r.Private || own.Private // in doubt, show less
 	}
+	if word != asked && !w.trustsDeliveries {
+		r.Private = r.Private || own.Private || own.GithubID == nil // A check finds out whether visitors can read it.
+	}
 	for _, namesake := range rows {
 		if err := tx.SetRepositoryAside(ctx, namesake.ID); err != nil {
 			return own, err
@@ -53,6 +57,11 @@ func identify(ctx context.Context, tx *store.Tx, r github.Repository, word stand
 	}
 	if own.GithubID == nil {
 		own.Provider = cmp.Or(own.Provider, github.ProviderOf(r.Name))
+	}
+	if word == asked || w.trustsDeliveries && own.GithubID == nil {
+		if err := tx.SetRepositoryPrivacy(ctx, store.SetRepositoryPrivacyParams{ID: own.ID, Private: r.Private}); err != nil {
+			return own, err
+		}
 	}
 	return tx.SetRepositoryIdentity(ctx, store.SetRepositoryIdentityParams{
 		ID: own.ID, Name: r.Name, GithubID: &r.ID, Private: r.Private, UpdatedAt: &r.UpdatedAt.Time, Provider: own.Provider,

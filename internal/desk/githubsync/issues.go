@@ -17,6 +17,8 @@ type writer struct {
 	repository store.Repository
 	// unread collects the issues that a changed pull request, milestone or changelog bears on.
 	unread []int64
+	// trustsDeliveries is set on github.com, where a repository that a delivery does not call private is public.
+	trustsDeliveries bool
 }
 
 // ghost is GitHub's name for a deleted account.

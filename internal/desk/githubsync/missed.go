@@ -1,6 +1,7 @@
 package githubsync
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,52 +15,42 @@ import (
 // maxRecounts bounds the requests that one sync spends on single issues' comments.
 const maxRecounts = 50
 
-// checkUnseen asks after each issue that a full list did not have.
+// checkUnseen asks about each issue that a full list did not have.
 func (s *syncRun) checkUnseen(ctx context.Context) error {
 	if !s.full() {
 		return nil
 	}
 	unseen, err := s.Store.UnseenIssues(ctx, store.UnseenIssuesParams{RepositoryID: s.repository.ID, Since: *s.row.FullBeganAt})
-	if err != nil {
-		return err
+	for i := 0; err == nil && i < len(unseen); i++ {
+		err = s.checkIssue(ctx, unseen[i])
 	}
-	for _, old := range unseen {
-		issue, err := s.GitHub.Issue(ctx, s.repository.Name, old.Number)
-		if errors.Is(err, github.ErrNotFound) {
-			// So it would be for every issue, had the credentials just lost the repository.
-			if _, err := s.GitHub.Repository(ctx, s.repository.Name); err != nil {
-				return err
-			}
-		} else if err != nil && !errors.Is(err, github.ErrDeleted) {
-			return err
-		}
-		if err := s.save(ctx, fmt.Sprintf("Checked #%d", old.Number), func(w *writer) error { return s.settle(ctx, w, old, issue, err) }); err != nil {
-			return err
-		}
-	}
-	return nil
+	return err
 }
 
-// settle acts on GitHub's answer about an unseen issue.
-func (s *syncRun) settle(ctx context.Context, w *writer, old store.UnseenIssuesRow, issue github.Issue, answer error) error {
-	if errors.Is(answer, github.ErrDeleted) {
-		return w.deleteIssue(ctx, old.GithubID)
-	}
+// checkIssue deletes an issue only if GitHub says that it was deleted. One that cannot be reached is hidden.
+func (s *syncRun) checkIssue(ctx context.Context, old store.UnseenIssuesRow) error {
+	var home github.Repository
+	issue, answer := s.GitHub.Issue(ctx, s.repository.Name, old.Number)
 	if answer == nil {
-		rows, err := w.tx.FindRepositories(ctx, store.FindRepositoriesParams{Name: issue.RepositoryName()})
-		if err != nil {
+		home, answer = s.GitHub.Repository(ctx, cmp.Or(issue.RepositoryName(), s.repository.Name))
+	}
+	return s.save(ctx, fmt.Sprintf("Checked #%d", old.Number), func(w *writer) error {
+		switch {
+		case errors.Is(answer, github.ErrDeleted):
+			return w.deleteIssue(ctx, old.GithubID)
+		case github.IsOutOfReach(answer):
+			return w.hideIssue(ctx, old.GithubID)
+		case answer != nil:
+			return answer
+		}
+		if err := w.enter(ctx, home, asked); err != nil {
 			return err
 		}
-		if len(rows) > 0 && rows[0].GithubID != nil {
-			there := writer{tx: w.tx, repository: rows[0]}
-			if err := there.moveIssue(ctx, old.GithubID, issue); err != nil {
-				return err
-			}
-			return errors.Join(there.saveList(ctx, []github.Issue{issue}, s.row.CreatedAt), readLater(ctx, w.tx, there.unread))
+		if err := w.moveIssue(ctx, old.GithubID, issue); err != nil {
+			return err
 		}
-	}
-	// It is hidden, or has gone where we do not follow. It may come back, so it gets no tombstone.
-	return errors.Join(w.tx.DeleteIssue(ctx, old.ID), w.forget(ctx, anIssue, old.GithubID))
+		return errors.Join(w.saveList(ctx, []github.Issue{issue}, s.row.CreatedAt), readLater(ctx, w.tx, w.unread))
+	})
 }
 
 // recount finds deleted comments, which no list shows.

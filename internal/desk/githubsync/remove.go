@@ -1,6 +1,7 @@
 package githubsync
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -32,32 +33,48 @@ func (w *writer) deleteComments(ctx context.Context, githubIDs ...int64) error {
 	return w.bury(ctx, aComment, githubIDs...)
 }
 
-// moveIssue follows a transfer into the writer's repository. The issue keeps its
-// bug, and so the scenario that a person may have edited.
+// hideIssue keeps an issue that GitHub no longer shows, with all work on it, for its maintainers.
+// It is shown again when GitHub lists it.
+func (w *writer) hideIssue(ctx context.Context, githubID int64) error {
+	issue, err := w.tx.GetIssueByGithubID(ctx, githubID)
+	if errors.Is(err, store.ErrNotFound) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return errors.Join(w.tx.RestrictIssue(ctx, store.RestrictIssueParams{ID: issue.ID, Restricted: true}), w.forget(ctx, anIssue, githubID))
+}
+
+// moveIssue follows a transfer into the writer's repository. The issue keeps its bug, and so the maintainers' work.
 func (w *writer) moveIssue(ctx context.Context, oldID int64, to github.Issue) error {
 	old, err := w.tx.GetIssueByGithubID(ctx, oldID)
-	switch {
-	case errors.Is(err, store.ErrNotFound):
-	case err != nil:
+	if err == nil && *old.RepositoryID != w.repository.ID {
+		err = w.moveRow(ctx, old, to)
+	}
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return err
-	case *old.RepositoryID != w.repository.ID:
-		there, err := w.tx.FindIssue(ctx, store.FindIssueParams{RepositoryID: &w.repository.ID, Number: to.Number})
-		if err == nil {
-			err = w.tx.DeleteIssue(ctx, there.ID) // it arrived before the word of its transfer
-		}
-		if err != nil && !errors.Is(err, store.ErrNotFound) {
-			return err
-		}
-		move := store.MoveIssueParams{ID: old.ID, RepositoryID: &w.repository.ID, Number: to.Number, GithubID: &to.ID, URL: string(to.URL)}
-		if err := w.tx.MoveIssue(ctx, move); err != nil {
-			return err
-		}
-		w.unread = append(w.unread, old.ID)
 	}
 	if oldID == to.ID {
 		return nil
 	}
 	return w.bury(ctx, anIssue, oldID)
+}
+
+// moveRow replaces a copy that arrived before the news of the transfer. If somebody has worked
+// on that copy, both are kept, and the old issue is hidden.
+func (w *writer) moveRow(ctx context.Context, old store.Issue, to github.Issue) error {
+	early, err := w.tx.FindIssue(ctx, store.FindIssueParams{RepositoryID: &w.repository.ID, Number: to.Number})
+	if err == nil {
+		if deleted, err := w.tx.DeleteUntouchedIssue(ctx, early.ID); err != nil || deleted == 0 {
+			return cmp.Or(err, w.hideIssue(ctx, *old.GithubID))
+		}
+	} else if !errors.Is(err, store.ErrNotFound) {
+		return err
+	}
+	w.unread = append(w.unread, old.ID)
+	move := store.MoveIssueParams{ID: old.ID, RepositoryID: &w.repository.ID, Number: to.Number, GithubID: &to.ID, URL: string(to.URL)}
+	return w.tx.MoveIssue(ctx, move)
 }
 
 // refetchComments makes an issue's comments those that GitHub has.

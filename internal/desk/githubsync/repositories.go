@@ -54,7 +54,7 @@ func (f *Syncer) Add(ctx context.Context, name string, s Settings) (repository s
 		return repository, err
 	}
 	err = f.write(ctx, func(tx *store.Tx) error {
-		if repository, err = identify(ctx, tx, found, asked); err != nil {
+		if repository, err = (&writer{tx: tx}).identify(ctx, found, asked); err != nil {
 			return err
 		}
 		s = Settings{cmp.Or(s.Provider, repository.Provider), cmp.Or(s.Engine, repository.Engine), cmp.Or(s.Floor, repository.VersionFloor)}

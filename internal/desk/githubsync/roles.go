@@ -11,6 +11,7 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/github"
 	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 const (
@@ -28,8 +29,8 @@ var roleNames = []string{"none", "reader", "maintainer", "admin"}
 type Access struct {
 	// Roles is by the desk's id of a repository.
 	Roles map[int64]github.Role
-	// AllPrivate is set if they may read every private repository.
-	AllPrivate bool
+	// Audience is Members if they may read every private repository.
+	Audience workflow.Audience
 }
 
 // AccessOf returns somebody's roles, and asks GitHub for those that have grown old.
@@ -52,10 +53,12 @@ func (f *Syncer) AccessOf(ctx context.Context, who github.User) (Access, error) 
 	if err != nil {
 		return Access{}, fmt.Errorf("loading the roles of %s: %w", who.Login, err)
 	}
-	access := Access{Roles: map[int64]github.Role{}, AllPrivate: true}
+	access := Access{Roles: map[int64]github.Role{}, Audience: workflow.Members}
 	for _, row := range rows {
 		access.Roles[row.ID] = github.Role(max(slices.Index(roleNames, row.Role), 0))
-		access.AllPrivate = access.AllPrivate && (!row.Private || access.Roles[row.ID] >= github.Reader)
+		if row.Private && access.Roles[row.ID] < github.Reader {
+			access.Audience = workflow.Everybody
+		}
 	}
 	return access, nil
 }

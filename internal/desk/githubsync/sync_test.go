@@ -83,7 +83,7 @@ func TestASyncTakesOverAnImportedIssue(t *testing.T) {
 	d.repo.Comment(issue, "user", "Same here.")
 	saved, err := d.GitHub.Thread(t.Context(), string(issue.URL), nil)
 	require.NoError(t, err)
-	stored, err := ingest.Import(t.Context(), d.Store, saved, ingest.Options{})
+	stored, err := ingest.Import(t.Context(), d.Store, saved, ingest.Options{Fetched: true})
 	require.NoError(t, err)
 	assert.Equal(t, "true", d.text("SELECT private::text FROM repositories"))
 	d.sync(false)

@@ -34,7 +34,7 @@ func takeTurn(ctx context.Context, tx *store.Tx, stored ingest.Stored, author st
 	return tx.SaveTurn(ctx, store.SaveTurnParams{IssueID: stored.IssueID, Author: author, Waiting: taken >= placesPerAuthor})
 }
 
-// Tend starts the syncs that are due and the bugs whose author has a place again,
+// Tend starts the syncs and checks that are due and the bugs whose author has a place again,
 // and drops old deliveries.
 func (f *Syncer) Tend(ctx context.Context) error {
 	err := f.Store.InTx(ctx, func(tx *store.Tx) error {
@@ -46,6 +46,9 @@ func (f *Syncer) Tend(ctx context.Context) error {
 	})
 	if err != nil {
 		return fmt.Errorf("starting the syncs that are due: %w", err)
+	}
+	if err := f.write(ctx, func(tx *store.Tx) error { return startChecks(ctx, tx) }); err != nil {
+		return fmt.Errorf("starting the checks that are due: %w", err)
 	}
 	err = f.Store.InTx(ctx, func(tx *store.Tx) error {
 		if err := tx.Serialize(ctx, "turns"); err != nil {

@@ -23,6 +23,10 @@ type Options struct {
 	// Pinned versions are run instead of a bisection.
 	Pinned []string
 	Sample bool
+	// Public lets visitors see the thread. Without it only admins do, since nothing says where a saved file came from.
+	Public bool
+	// Fetched marks a thread that was just read from GitHub. It is as public as its repository.
+	Fetched bool
 	// Poster keeps a report apart from the same text by anybody else.
 	Poster string
 	// Hold queues nothing for a bug that has never been queued, as in a backfill.
@@ -54,6 +58,10 @@ func Import(ctx context.Context, s *store.Store, t thread.Thread, o Options) (st
 			stored = Stored{IssueID: issue.ID, BugID: *issue.BugID, Synced: true}
 			return nil
 		}
+		isPublic := (o.Public || o.Sample) && !t.Private || o.Fetched || o.Poster != ""
+		if err := tx.RestrictIssue(ctx, store.RestrictIssueParams{ID: issue.ID, Restricted: !isPublic}); err != nil {
+			return err
+		}
 		if err := tx.SetThread(ctx, issue.ID, t); err != nil {
 			return err
 		}
@@ -73,8 +81,8 @@ func findOrCreate(ctx context.Context, tx *store.Tx, t thread.Thread, o Options)
 	if t.Repository != "" && row.Number > 0 {
 		// This also locks the repository's row, so two imports of one issue take turns.
 		repository, err := tx.EnsureRepository(ctx, t.Repository)
-		if err == nil && t.Private {
-			err = tx.MakeRepositoryPrivate(ctx, repository.ID)
+		if err == nil && o.Fetched {
+			err = tx.SetRepositoryPrivacy(ctx, store.SetRepositoryPrivacyParams{ID: repository.ID, Private: t.Private})
 		}
 		if err != nil {
 			return store.Issue{}, err

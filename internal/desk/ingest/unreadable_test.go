@@ -40,9 +40,9 @@ func states(t *testing.T, s *store.Store) (all []string) {
 func TestAnImportThatPanicsTheReaderIsKeptAndShown(t *testing.T) {
 	s, mend := storetest.New(t), ingest.PanicOn(t, isAwkward)
 	awkward := parse(t, reportText+"\nAn awkward line.\n")
-	stored, _ := put(t, s, awkward, ingest.Options{})
+	stored, _ := put(t, s, awkward, ingest.Options{Public: true})
 	require.True(t, stored.Unreadable)
-	put(t, s, parse(t, reportText), ingest.Options{})
+	put(t, s, parse(t, reportText), ingest.Options{Public: true})
 	require.NoError(t, ingest.Correct(t.Context(), s, stored.IssueID, "maintainer", report.Corrections{ReportedVersion: "3.4.3"}))
 	require.Equal(t, []string{"failed by the fault", "queued"}, states(t, s))
 
@@ -56,7 +56,7 @@ func TestAnImportThatPanicsTheReaderIsKeptAndShown(t *testing.T) {
 	}
 
 	mend()
-	_, bug := put(t, s, awkward, ingest.Options{})
+	_, bug := put(t, s, awkward, ingest.Options{Public: true})
 	require.Equal(t, "3.4.3", bug.ReportedVersion)
 	require.Equal(t, []string{"queued", "queued"}, states(t, s))
 }

@@ -46,7 +46,7 @@ func issueOf(ctx context.Context, s *store.Store, p store.Proposal) (triage.Deta
 	if err != nil {
 		return triage.Detail{}, fmt.Errorf("loading the issue of proposal %d: %w", p.ID, err)
 	}
-	subject, err := triage.Open(ctx, s, issue.ID, true)
+	subject, err := triage.Open(ctx, s, issue.ID, workflow.Admins)
 	if err != nil {
 		return triage.Detail{}, err
 	}

@@ -45,7 +45,7 @@ func answerOn(ctx context.Context, s *store.Store, subject triage.Subject, setti
 	var text string
 	switch {
 	case d.Bug.Ruling == workflow.Duplicate && d.Bug.DuplicateOf != nil:
-		original, err := triage.Open(ctx, s, *d.Bug.DuplicateOf, true)
+		original, err := triage.Open(ctx, s, *d.Bug.DuplicateOf, workflow.Admins)
 		if err != nil {
 			return Answer{}, err
 		}

@@ -26,7 +26,7 @@ func (p *Publisher) Obey(ctx context.Context, c store.CommandArgs) error {
 	if err := (&githubsync.Syncer{Store: p.Store, GitHub: p.GitHub}).Read(ctx, c.IssueID); err != nil {
 		slog.Warn("a command is obeyed on an issue that is not wholly read", "error", err)
 	}
-	subject, err := triage.Open(ctx, p.Store, c.IssueID, true)
+	subject, err := triage.Open(ctx, p.Store, c.IssueID, workflow.Admins)
 	if errors.Is(err, store.ErrNotFound) {
 		return nil
 	}
@@ -74,7 +74,7 @@ func (p *Publisher) carryOut(ctx context.Context, subject triage.Subject, c stor
 		if err != nil {
 			return err
 		}
-		original, err := triage.Open(ctx, p.Store, id, true)
+		original, err := triage.Open(ctx, p.Store, id, workflow.Admins)
 		if errors.Is(err, store.ErrNotFound) || err == nil && !subject.MayShow(original) {
 			return triage.RefusalError("The desk has no such issue.")
 		}

@@ -26,7 +26,7 @@ type publication struct {
 var errLocked = errors.New("the issue is locked, or has moved")
 
 func (p *publication) run(ctx context.Context, issueID int64) (err error) {
-	if p.Subject, err = triage.Open(ctx, p.Store, issueID, true); err != nil {
+	if p.Subject, err = triage.Open(ctx, p.Store, issueID, workflow.Admins); err != nil {
 		return err
 	}
 	settings, err := Load(ctx, p.Store, p.Repository.ID)

@@ -82,7 +82,7 @@ func (d *desk) subject(issue *github.Issue) triage.Subject {
 	d.t.Helper()
 	row, err := d.Store.GetIssueByGithubID(d.t.Context(), issue.ID)
 	require.NoError(d.t, err)
-	subject, err := triage.Open(d.t.Context(), d.Store, row.ID, true)
+	subject, err := triage.Open(d.t.Context(), d.Store, row.ID, workflow.Admins)
 	require.NoError(d.t, err)
 	return subject
 }

@@ -113,7 +113,7 @@ func Samples(ctx context.Context, s *store.Store, repositoryID int64, settings S
 	answers := make([]Answer, len(ids))
 	for i := 0; err == nil && i < len(ids); i++ {
 		var subject triage.Subject
-		if subject, err = triage.Open(ctx, s, ids[i], true); err == nil {
+		if subject, err = triage.Open(ctx, s, ids[i], workflow.Admins); err == nil {
 			answers[i], err = answerOn(ctx, s, subject, settings)
 		}
 	}

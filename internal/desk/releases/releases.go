@@ -16,14 +16,14 @@ import (
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 	"github.com/reprodesk/reprodesk/internal/version"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // Scope is one provider as one viewer may see it.
 type Scope struct {
 	Store    *store.Store
 	Provider string
-	// Private includes the issues of private repositories.
-	Private bool
+	Audience workflow.Audience
 }
 
 // Issues counts the provider's issues. With none, it returns store.ErrNotFound.
@@ -31,7 +31,7 @@ func (s Scope) Issues(ctx context.Context) (int64, error) {
 	if canonical, _ := scenario.ParseProvider(s.Provider); canonical != s.Provider || canonical == "" {
 		return 0, store.ErrNotFound
 	}
-	count, err := s.Store.SurveyIssues(ctx, store.SurveyIssuesParams{Provider: s.Provider, Private: s.Private})
+	count, err := s.Store.SurveyIssues(ctx, store.SurveyIssuesParams{Provider: s.Provider, Audience: s.Audience})
 	if err == nil && count == 0 {
 		err = store.ErrNotFound
 	}
@@ -88,7 +88,7 @@ func (s Scope) read(ctx context.Context, which store.SurveyBugsParams) (inventor
 		}
 	}
 	inv.versions = slices.Clone(base.Releases)
-	which.Provider, which.Private = s.Provider, s.Private
+	which.Provider, which.Audience = s.Provider, s.Audience
 	rows, err := s.Store.SurveyBugs(ctx, which)
 	if err != nil {
 		return inv, err
@@ -133,7 +133,7 @@ func (inv inventory) newest() string {
 }
 
 func (s Scope) bugsByVersion(ctx context.Context) (map[string]int64, error) {
-	counts, err := s.Store.SurveyAffected(ctx, store.SurveyAffectedParams{Provider: s.Provider, Private: s.Private})
+	counts, err := s.Store.SurveyAffected(ctx, store.SurveyAffectedParams{Provider: s.Provider, Audience: s.Audience})
 	if err != nil {
 		return nil, fmt.Errorf("counting the bugs of %s: %w", s.Provider, err)
 	}

@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // Act is a decision that was made, with those of its issues that the reader may see.
@@ -24,8 +25,8 @@ type NamedIssue struct {
 
 // Activity returns up to most decisions, newest first: those older than the one
 // with the id before, or with zero the newest.
-func Activity(ctx context.Context, s *store.Store, before int64, most int32, private bool) ([]Act, error) {
-	rows, err := s.RecentDecisions(ctx, store.RecentDecisionsParams{Before: cmp.Or(before, math.MaxInt64), Most: most, Private: private})
+func Activity(ctx context.Context, s *store.Store, before int64, most int32, audience workflow.Audience) ([]Act, error) {
+	rows, err := s.RecentDecisions(ctx, store.RecentDecisionsParams{Before: cmp.Or(before, math.MaxInt64), Most: most, Audience: audience})
 	if err != nil {
 		return nil, fmt.Errorf("listing the decisions: %w", err)
 	}

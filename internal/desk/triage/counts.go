@@ -17,8 +17,8 @@ type Counts struct {
 }
 
 // Count counts the issues. Mine are those assigned to viewer.
-func Count(ctx context.Context, s *store.Store, viewer string, private bool) (Counts, error) {
-	rows, err := s.CountIssues(ctx, store.CountIssuesParams{Private: private, Viewer: viewer})
+func Count(ctx context.Context, s *store.Store, viewer string, audience workflow.Audience) (Counts, error) {
+	rows, err := s.CountIssues(ctx, store.CountIssuesParams{Audience: audience, Viewer: viewer})
 	if err != nil {
 		return Counts{}, fmt.Errorf("counting the issues: %w", err)
 	}

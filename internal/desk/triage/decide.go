@@ -73,8 +73,8 @@ func checkOriginal(ctx context.Context, tx *store.Tx, subjects []Subject, origin
 		if subject.Issue.ID == original.Issue.ID {
 			return Refuse("An issue cannot be a duplicate of itself.")
 		}
-		if !subject.MayShow(original) || !original.MayShow(subject) {
-			return Refuse("Duplicates cannot reach into or out of a private repository.")
+		if !subject.MayShow(original) || subject.Repository.Private && subject.Repository.ID != original.Repository.ID {
+			return Refuse("Duplicates cannot reach into or out of a private repository, or lead from a public issue to one that is not.")
 		}
 	}
 	return nil

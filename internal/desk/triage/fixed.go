@@ -6,6 +6,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/desk/work"
 	"github.com/reprodesk/reprodesk/internal/fix"
 	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // maxHops bounds a chain of duplicates.
@@ -19,7 +20,7 @@ func InVersion(ctx context.Context, s *store.Store, subject Subject, release str
 	}
 	// The issue that a duplicate repeats is the one that is kept up to date.
 	for seen := 0; subject.Bug.DuplicateOf != nil && seen < maxHops; seen++ {
-		original, err := Open(ctx, s, *subject.Bug.DuplicateOf, true)
+		original, err := Open(ctx, s, *subject.Bug.DuplicateOf, workflow.Admins)
 		if err != nil {
 			return fix.Answer{}, err
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/thread"
 	"github.com/reprodesk/reprodesk/internal/verdict"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // MaxInsight is how many of the newest bugs the insights are drawn from.
@@ -37,11 +38,11 @@ type Insights struct {
 }
 
 // Sum returns the insights into one provider, or with none into all.
-func Sum(ctx context.Context, s *store.Store, provider string, private bool) (Insights, error) {
+func Sum(ctx context.Context, s *store.Store, provider string, audience workflow.Audience) (Insights, error) {
 	if address, err := scenario.ParseProvider(provider); err == nil {
 		provider = address
 	}
-	rows, err := s.InsightRows(ctx, store.InsightRowsParams{Provider: thread.Clean(provider), Private: private, Most: MaxInsight})
+	rows, err := s.InsightRows(ctx, store.InsightRowsParams{Provider: thread.Clean(provider), Audience: audience, Most: MaxInsight})
 	if err != nil {
 		return Insights{}, fmt.Errorf("summing up the bugs: %w", err)
 	}

@@ -18,7 +18,7 @@ func newHand(t *testing.T) (Actor, func() Detail) {
 	s := storetest.New(t)
 	stored := add(t, s, thread.Thread{Title: "It fails", Posts: failing("random_string", "Error: No good")})
 	return Actor{Store: s, BugID: stored.BugID, Name: "maintainer"}, func() Detail {
-		subject, err := Open(t.Context(), s, stored.IssueID, false)
+		subject, err := Open(t.Context(), s, stored.IssueID, workflow.Everybody)
 		require.NoError(t, err)
 		detail, err := Read(t.Context(), s, subject)
 		require.NoError(t, err)

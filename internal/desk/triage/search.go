@@ -38,8 +38,7 @@ type Search struct {
 	Size        int32
 	AfterID     int64
 	AfterWeight float64
-	// Private takes in the issues of private repositories.
-	Private bool
+	Audience    workflow.Audience
 	// Viewer is who assignee:me means, and Since where is:changed starts.
 	Viewer string
 	Since  time.Time
@@ -102,7 +101,7 @@ func Find(ctx context.Context, s *store.Store, search Search) (store.Found, erro
 			return store.Found{}, Refuse("assignee:me needs sign-in.")
 		}
 	}
-	f.Since, f.Private = search.Since, search.Private
+	f.Since, f.Audience = search.Since, search.Audience
 	request := store.Search{
 		Filter: f, Sort: search.Sort, Skip: int32(min(max(search.Page, 1), maxPage)-1) * PageSize, Size: cmp.Or(search.Size, PageSize),
 		AfterID: search.AfterID, AfterWeight: search.AfterWeight, CheapFacets: search.CheapFacets,

@@ -15,7 +15,7 @@ import (
 
 func add(t *testing.T, s *store.Store, th thread.Thread) ingest.Stored {
 	t.Helper()
-	stored, err := ingest.Import(t.Context(), s, th, ingest.Options{})
+	stored, err := ingest.Import(t.Context(), s, th, ingest.Options{Public: true})
 	require.NoError(t, err)
 	return stored
 }

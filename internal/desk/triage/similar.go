@@ -27,11 +27,11 @@ const maxSimilar = 5
 // Similar suggests duplicates of an issue, those with a fix first. The same symptom
 // in the same resource is common, so the error or the attribute must agree too.
 // Issues that only have much the same title come last.
-func Similar(ctx context.Context, s *store.Store, d Detail, private bool) ([]SimilarIssue, error) {
+func Similar(ctx context.Context, s *store.Store, d Detail, audience workflow.Audience) ([]SimilarIssue, error) {
 	if len(d.Bug.Resources) == 0 || d.Bug.Ruling == workflow.Duplicate {
 		return nil, nil
 	}
-	rows, err := s.IssuesLike(ctx, store.IssuesLikeParams{Provider: d.Bug.Provider, Resource: d.Bug.Resources[0], BugID: d.Bug.ID, Private: private})
+	rows, err := s.IssuesLike(ctx, store.IssuesLikeParams{Provider: d.Bug.Provider, Resource: d.Bug.Resources[0], BugID: d.Bug.ID, Audience: audience})
 	if err != nil {
 		return nil, fmt.Errorf("looking for issues like %d: %w", d.Issue.ID, err)
 	}
@@ -50,15 +50,15 @@ func Similar(ctx context.Context, s *store.Store, d Detail, private bool) ([]Sim
 		}
 	}
 	all := slices.Concat(fixed, others, worded)
-	return withStanding(ctx, s, all[:min(len(all), maxSimilar)], private)
+	return withStanding(ctx, s, all[:min(len(all), maxSimilar)], audience)
 }
 
 // withStanding loads the strips of the few that are shown: they are most of a row.
-func withStanding(ctx context.Context, s *store.Store, similar []SimilarIssue, private bool) ([]SimilarIssue, error) {
+func withStanding(ctx context.Context, s *store.Store, similar []SimilarIssue, audience workflow.Audience) ([]SimilarIssue, error) {
 	if len(similar) == 0 {
 		return nil, nil
 	}
-	arg := store.ListedIssuesParams{Private: private}
+	arg := store.ListedIssuesParams{Audience: audience}
 	for _, other := range similar {
 		arg.Ids = append(arg.Ids, other.IssueID)
 	}

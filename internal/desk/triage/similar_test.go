@@ -7,6 +7,7 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/thread"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 func TestSimilar(t *testing.T) {
@@ -19,7 +20,7 @@ func TestSimilar(t *testing.T) {
 		add(t, h.Store, thread.Thread{Title: title, Posts: posts})
 	}
 	add(t, h.Store, thread.Thread{Title: "private", Repository: "a/b", Number: 1, Private: true, Posts: failing("random_string", "Error: No good")})
-	found, err := Similar(t.Context(), h.Store, read(), false)
+	found, err := Similar(t.Context(), h.Store, read(), workflow.Everybody)
 	require.NoError(t, err)
 	require.Len(t, found, 1)
 	require.Equal(t, []string{"same", "the same error"}, []string{found[0].Title, found[0].Why})

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // Subject is an issue with its repository and its bug.
@@ -14,13 +15,12 @@ type Subject struct {
 	Bug        store.Bug
 }
 
-// Open returns an issue, or store.ErrNotFound. So it does for one of a private
-// repository, unless private is set.
-func Open(ctx context.Context, s *store.Store, issueID int64, private bool) (subject Subject, err error) {
+// Open returns an issue. It returns store.ErrNotFound if there is none, or the audience may not see it.
+func Open(ctx context.Context, s *store.Store, issueID int64, audience workflow.Audience) (subject Subject, err error) {
 	if subject.Issue, err = s.GetIssue(ctx, issueID); err == nil {
 		subject.Repository, err = s.RepositoryOf(ctx, subject.Issue)
 	}
-	if err == nil && (subject.Issue.BugID == nil || (subject.Repository.Private && !private)) {
+	if err == nil && (subject.Issue.BugID == nil || !audience.Sees(subject.Issue.Audience)) {
 		err = store.ErrNotFound
 	}
 	if err == nil {
@@ -33,7 +33,7 @@ func Open(ctx context.Context, s *store.Store, issueID int64, private bool) (sub
 }
 
 // OpenAll returns, by id, those of the issues that Open would.
-func OpenAll(ctx context.Context, s *store.Store, issueIDs []int64, private bool) (map[int64]*Subject, error) {
+func OpenAll(ctx context.Context, s *store.Store, issueIDs []int64, audience workflow.Audience) (map[int64]*Subject, error) {
 	rows, err := s.IssuesWithBugs(ctx, issueIDs)
 	if err != nil {
 		return nil, fmt.Errorf("loading %d issues: %w", len(issueIDs), err)
@@ -49,7 +49,7 @@ func OpenAll(ctx context.Context, s *store.Store, issueIDs []int64, private bool
 				return nil, err
 			}
 		}
-		if private || !repositories[id].Private {
+		if audience.Sees(row.Issue.Audience) {
 			subjects[row.Issue.ID] = &Subject{Issue: row.Issue, Repository: repositories[id], Bug: row.Bug}
 		}
 	}
@@ -59,5 +59,6 @@ func OpenAll(ctx context.Context, s *store.Store, issueIDs []int64, private bool
 // MayShow reports whether all who read this issue may read the other too. A link
 // between two issues outlasts the day on which one's repository turns private.
 func (s Subject) MayShow(other Subject) bool {
-	return !other.Repository.Private || other.Repository.ID == s.Repository.ID
+	sameRepository := other.Repository.ID == s.Repository.ID
+	return other.Issue.Audience == workflow.Everybody || sameRepository && s.Issue.Audience.Sees(other.Issue.Audience)
 }

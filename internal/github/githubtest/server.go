@@ -28,6 +28,8 @@ type Server struct {
 	Quota int
 	// Cursors adds "after" to the links of the issue list, as github.com does.
 	Cursors bool
+	// PrivateMode refuses every request that has no credentials, though repositories are not marked private.
+	PrivateMode bool
 	// Before, if set, sees each request of the API with its number, from 1. It
 	// returns true if it has answered.
 	Before func(n int, w http.ResponseWriter, r *http.Request) bool
@@ -139,6 +141,9 @@ func (s *Server) serve(api http.Handler, w http.ResponseWriter, r *http.Request)
 	defer s.mu.Unlock()
 	quota, credentials := s.Quota, r.Header.Get("Authorization")
 	switch {
+	case credentials == "" && s.PrivateMode:
+		refuse(w, http.StatusUnauthorized, "Must authenticate to access this API.")
+		return
 	case credentials == "":
 		quota = 60
 	case credentials != "Bearer "+Token && !s.app.knows(credentials):

@@ -4,7 +4,7 @@ WITH marks AS (DELETE FROM change_marks RETURNING issue_id, changed_at)
 INSERT INTO changes (issue_id, position, was_public, changed_at)
 SELECT marks.issue_id,
     (SELECT coalesce(max(position), 0) FROM changes) + row_number() OVER (ORDER BY max(marks.changed_at), marks.issue_id),
-    EXISTS (SELECT FROM issues LEFT JOIN repositories r ON r.id = repository_id WHERE issues.id = marks.issue_id AND r.private IS NOT TRUE),
+    EXISTS (SELECT FROM issues WHERE issues.id = marks.issue_id AND audience = 0),
     max(marks.changed_at)
 FROM marks GROUP BY marks.issue_id
 ON CONFLICT (issue_id) DO UPDATE SET position = excluded.position, changed_at = excluded.changed_at,
@@ -14,7 +14,7 @@ ON CONFLICT (issue_id) DO UPDATE SET position = excluded.position, changed_at = 
 SELECT EXISTS (SELECT FROM change_marks);
 
 -- name: ChangesAfter :many
-SELECT * FROM changes WHERE position > @after AND (@private::boolean OR was_public) ORDER BY position LIMIT @most;
+SELECT * FROM changes WHERE position > @after AND (NOT @public_only::boolean OR was_public) ORDER BY position LIMIT @most;
 
 -- name: LastChangePosition :one
 SELECT coalesce(max(position), 0)::bigint FROM changes;

@@ -12,7 +12,7 @@ SELECT * FROM checks WHERE bug_id = @bug_id ORDER BY created_at DESC, commit LIM
 SELECT issues.id AS issue_id, issues.number, issues.title, coalesce(r.name, '')::text AS repository, bugs.id AS bug_id, bugs.revision
 FROM issues JOIN bugs ON bugs.id = bug_id LEFT JOIN repositories r ON r.id = repository_id
 WHERE bugs.provider = @provider AND bugs.revision > 0 AND cardinality(bugs.affected) > 0 AND bugs.ruling = '' AND issues.id > @after
-    AND (@private::boolean OR r.private IS NOT TRUE)
+    AND issues.audience <= @audience
     AND (coalesce(cardinality(@numbers::integer[]), 0) + coalesce(cardinality(@resources::text[]), 0) = 0
         OR bugs.resources && @resources::text[]
         OR (issues.number = ANY (@numbers::integer[]) AND lower(r.name) = lower(@repository::text)))

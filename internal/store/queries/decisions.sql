@@ -18,8 +18,7 @@ UPDATE decisions SET undone_by = @undone_by WHERE id = @id AND undone_by = '';
 -- The limit counts only decisions with an issue that the reader may see, so a short page is the last.
 WITH visible AS NOT MATERIALIZED (
     SELECT decided.decision_id, issues.id AS issue_id, issues.number, issues.title
-    FROM decided JOIN issues USING (bug_id) LEFT JOIN repositories r ON r.id = repository_id
-    WHERE @private::boolean OR r.private IS NOT TRUE
+    FROM decided JOIN issues USING (bug_id) WHERE issues.audience <= @audience
 )
 SELECT sqlc.embed(decisions), visible.issue_id, visible.number, visible.title
 FROM decisions JOIN visible ON visible.decision_id = decisions.id

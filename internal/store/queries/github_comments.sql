@@ -27,6 +27,6 @@ UPDATE issues SET comment_count = @comment_count WHERE id = @id;
 
 -- name: MiscountedIssues :many
 SELECT issues.id, issues.number FROM issues LEFT JOIN comments ON comments.issue_id = issues.id
-WHERE repository_id = @repository_id::bigint AND issues.github_id IS NOT NULL
+WHERE repository_id = @repository_id::bigint AND issues.github_id IS NOT NULL AND NOT restricted
 GROUP BY issues.id HAVING count(comments.id) <> issues.comment_count
 ORDER BY issues.updated_at DESC LIMIT @most;

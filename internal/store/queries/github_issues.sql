@@ -15,7 +15,7 @@ WHERE NOT EXISTS (SELECT FROM tombstones WHERE kind = 'issue' AND tombstones.git
     AND NOT EXISTS (SELECT FROM issues moved WHERE moved.github_id = @github_id::bigint
         AND (moved.repository_id, moved.number) <> (@repository_id::bigint, @number::integer))
 ON CONFLICT (repository_id, number) DO UPDATE SET
-    github_id = excluded.github_id, url = excluded.url, title = excluded.title, body = excluded.body, plain = false,
+    github_id = excluded.github_id, url = excluded.url, title = excluded.title, body = excluded.body, plain = false, restricted = false,
     author = excluded.author, association = excluded.association, closed = excluded.closed, not_planned = excluded.not_planned,
     labels = excluded.labels, milestone_id = excluded.milestone_id, reactions = coalesce(sqlc.narg(reactions)::integer, issues.reactions),
     comment_count = excluded.comment_count, opened_at = excluded.opened_at, updated_at = excluded.updated_at, seen_at = now(),
@@ -42,7 +42,7 @@ UPDATE readings SET digest = '' WHERE issue_id IN (SELECT held.id FROM held);
 -- name: MoveIssue :exec
 -- Its comments get new ids, so the count that cannot be right has them fetched again.
 UPDATE issues SET repository_id = @repository_id, number = @number, github_id = @github_id, url = @url, milestone_id = NULL,
-    comment_count = -1, seen_at = now(), unread = true
+    comment_count = -1, seen_at = now(), unread = true, restricted = false
 WHERE id = @id;
 
 -- name: DeleteIssueByGithubID :execrows
@@ -83,14 +83,17 @@ UPDATE issues SET unread = @unread, prompted_by = @prompted_by WHERE id = @id;
 SELECT id, number, github_id::bigint AS github_id FROM issues
 WHERE repository_id = @repository_id::bigint AND github_id IS NOT NULL AND seen_at < @since::timestamptz;
 
--- name: DeleteIssue :exec
-DELETE FROM issues WHERE id = @id;
+-- name: DeleteUntouchedIssue :execrows
+-- It deletes an issue only if nobody at the desk has worked on it.
+DELETE FROM issues WHERE issues.id = @id
+    AND NOT EXISTS (SELECT FROM events WHERE events.bug_id = issues.bug_id AND actor <> '')
+    AND NOT EXISTS (SELECT FROM notes WHERE notes.bug_id = issues.bug_id);
 
 -- name: PublicIssuesNamed :many
 -- Each name is like owner/repository#12.
 SELECT named.name::text AS name, issues.id, bugs.id AS bug_id, bugs.queue
 FROM unnest(@names::text[]) AS named(name)
-JOIN repositories r ON lower(r.name) = lower(split_part(named.name, '#', 1)) AND NOT r.private
-JOIN issues ON issues.repository_id = r.id AND issues.number = substring(named.name FROM '#(\d{1,9})$')::integer
+JOIN repositories r ON lower(r.name) = lower(split_part(named.name, '#', 1))
+JOIN issues ON issues.repository_id = r.id AND issues.audience = 0 AND issues.number = substring(named.name FROM '#(\d{1,9})$')::integer
 JOIN bugs ON bugs.id = issues.bug_id
 ORDER BY issues.id;

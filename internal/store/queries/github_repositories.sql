@@ -26,10 +26,23 @@ SELECT sqlc.embed(repositories),
 FROM repositories
 LEFT JOIN syncs ON syncs.repository_id = repositories.id
 CROSS JOIN LATERAL (
-    SELECT count(*) AS issues, count(*) FILTER (WHERE NOT closed) AS open FROM issues WHERE issues.repository_id = repositories.id
+    SELECT count(*) AS issues, count(*) FILTER (WHERE NOT closed) AS open FROM issues
+    WHERE issues.repository_id = repositories.id AND issues.audience <= @audience
 ) counts
 WHERE @only_id::bigint IN (0, repositories.id)
 ORDER BY lower(repositories.name);
 
+-- name: SetRepositoryPrivacy :exec
+-- It stores what GitHub has just said.
+UPDATE repositories SET private = @private, checked_at = now(), public_until = now() + interval '1 day' WHERE id = @id;
+
 -- name: MakeRepositoryPrivate :exec
 UPDATE repositories SET private = true WHERE id = @id;
+
+-- name: TakeDueChecks :many
+UPDATE repositories SET checked_at = now()
+WHERE checked_at < now() - interval '15 minutes' OR checked_at IS NULL AND github_id IS NOT NULL
+RETURNING id;
+
+-- name: HideUnconfirmedRepositories :exec
+UPDATE repositories SET private = true WHERE NOT private AND public_until < now();

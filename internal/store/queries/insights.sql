@@ -8,5 +8,5 @@ FROM issues JOIN bugs ON bugs.id = issues.bug_id
 LEFT JOIN releases ON releases.provider = bugs.provider AND releases.version = CASE bugs.fix_status
     WHEN 'fix_verified' THEN bugs.fixed_in WHEN 'fix_claimed' THEN bugs.claimed_in END
 WHERE bugs.ruling = '' AND bugs.outcome <> 'not_a_bug_report' AND @provider::text IN ('', bugs.provider)
-    AND (@private::boolean OR NOT EXISTS (SELECT 1 FROM repositories r WHERE r.id = issues.repository_id AND r.private))
+    AND issues.audience <= @audience
 ORDER BY issues.id DESC LIMIT @most;

@@ -33,6 +33,13 @@ SELECT coalesce(bool_or(NOT closed), false)::boolean AS open, coalesce(sum(react
 FROM issues WHERE bug_id = @bug_id::bigint;
 
 -- name: DuplicatesOfIssue :many
--- Those that all readers of the issue, which is in that repository, may read too.
-SELECT issues.id, number, title FROM issues JOIN bugs ON bugs.id = bug_id LEFT JOIN repositories r ON r.id = repository_id
-WHERE duplicate_of = @issue_id::bigint AND (r.private IS NOT TRUE OR r.id = @repository_id::bigint) ORDER BY issues.id;
+-- It returns those that the audience may see, and those in the issue's own repository.
+SELECT issues.id, number, title FROM issues JOIN bugs ON bugs.id = bug_id
+WHERE duplicate_of = @issue_id::bigint AND (audience <= @audience OR NOT restricted AND repository_id = @repository_id::bigint) ORDER BY issues.id;
+
+-- name: RestrictIssue :exec
+UPDATE issues SET restricted = @restricted WHERE id = @id;
+
+-- name: AllIsPublic :one
+SELECT (NOT EXISTS (SELECT FROM repositories WHERE private)
+    AND coalesce((SELECT sum(issues) FROM tallies WHERE audience > 0), 0) = 0)::boolean;

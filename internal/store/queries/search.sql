@@ -12,18 +12,18 @@ SELECT issues.id, issues.number, issues.title, issues.closed, issues.sample, iss
     bugs.sketch AS strip, bugs.arriving, bugs.fix_status, bugs.fixed_in, bugs.fixed_exactly, bugs.claimed_in, bugs.ruling, bugs.queue, bugs.rank_reasons, bugs.changed_at,
     bugs.accepted, bugs.assignee, bugs.snoozed_until
 FROM issues JOIN bugs ON bugs.id = issues.bug_id LEFT JOIN repositories ON repositories.id = issues.repository_id
-WHERE issues.id = ANY (@ids::bigint[]) AND (@private::boolean OR repositories.private IS NOT TRUE);
+WHERE issues.id = ANY (@ids::bigint[]) AND issues.audience <= @audience;
 
 -- name: CountIssues :many
 SELECT queue, provider, accepted, coalesce(snoozed_until > now(), false)::boolean AS snoozed,
     (assignee <> '' AND assignee = lower(@viewer::text))::boolean AS mine, sum(issues) AS issues
-FROM tallies WHERE @private::boolean OR NOT tallies.private
+FROM tallies WHERE audience <= @audience
 GROUP BY 1, 2, 3, 4, 5 HAVING sum(issues) > 0;
 
 -- name: TallyIssues :one
 -- The total of a search that has only these filters.
 SELECT coalesce(sum(issues), 0)::bigint FROM tallies t
-WHERE (@private::boolean OR NOT t.private)
+WHERE t.audience <= @audience
     AND (@queue::text = '' OR t.queue = @queue::text AND NOT t.accepted AND (t.snoozed_until IS NULL OR t.snoozed_until <= now()))
     AND (@assignee::text = '' OR t.assignee = @assignee::text)
     AND (@state::text = '' OR t.closed = (@state::text = 'closed'))
@@ -32,12 +32,12 @@ WHERE (@private::boolean OR NOT t.private)
 -- name: CountWork :one
 SELECT count(*) FILTER (WHERE work = 'running') AS running, count(*) FILTER (WHERE work = 'queued') AS queued,
     count(*) FILTER (WHERE work = 'failed') AS failed
-FROM listings WHERE work <> 'idle' AND (@private::boolean OR NOT listings.private);
+FROM listings WHERE work <> 'idle' AND audience <= @audience;
 
 -- name: IssuesLike :many
 -- Those about the same resource.
 SELECT issues.id, issues.title, bugs.fix_status, bugs.symptom, bugs.reported_symptom
 FROM bugs JOIN issues ON bug_id = bugs.id
 WHERE bugs.provider = @provider AND bugs.resources[1] = @resource::text AND bugs.ruling <> 'duplicate' AND bugs.id <> @bug_id
-    AND (@private::boolean OR NOT EXISTS (SELECT 1 FROM repositories r WHERE r.id = repository_id AND r.private))
+    AND issues.audience <= @audience
 ORDER BY issues.id DESC LIMIT 300;

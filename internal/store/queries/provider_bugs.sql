@@ -6,8 +6,8 @@ SELECT bugs.id, bugs.symptom, bugs.resources, bugs.reported_version, bugs.sketch
     coalesce((SELECT json_agg(claim ORDER BY claims.id) FROM claims JOIN issues ON issues.id = issue_id WHERE bug_id = bugs.id), '[]')::json AS claims
 FROM bugs
 JOIN LATERAL (
-    SELECT issues.id, number, title, closed FROM issues LEFT JOIN repositories r ON r.id = repository_id
-    WHERE bug_id = bugs.id AND (@private::boolean OR r.private IS NOT TRUE)
+    SELECT issues.id, number, title, closed FROM issues
+    WHERE bug_id = bugs.id AND issues.audience <= @audience
     ORDER BY closed, issues.id LIMIT 1
 ) issue ON true
 WHERE bugs.provider = @provider AND bugs.ruling = '' AND bugs.outcome <> 'not_a_bug_report'
@@ -19,13 +19,13 @@ ORDER BY cardinality(bugs.affected) = 0, bugs.rank DESC, bugs.id
 LIMIT nullif(@most::integer, 0) OFFSET @skip::integer;
 
 -- name: SurveyIssues :one
-SELECT count(*) FROM issues JOIN bugs ON bugs.id = bug_id LEFT JOIN repositories r ON r.id = repository_id
-WHERE bugs.provider = @provider AND (@private::boolean OR r.private IS NOT TRUE);
+SELECT count(*) FROM issues JOIN bugs ON bugs.id = bug_id
+WHERE bugs.provider = @provider AND issues.audience <= @audience;
 
 -- name: SurveyAffected :many
 -- How many bugs each version has, measured or inferred.
 SELECT version::text, count(*) AS bugs FROM bugs, unnest(bugs.affected) AS version
 WHERE bugs.provider = @provider AND bugs.ruling = '' AND EXISTS (
-    SELECT FROM issues LEFT JOIN repositories r ON r.id = repository_id
-    WHERE bug_id = bugs.id AND (@private::boolean OR r.private IS NOT TRUE))
+    SELECT FROM issues
+    WHERE bug_id = bugs.id AND issues.audience <= @audience)
 GROUP BY 1;
