@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/net/netutil"
@@ -30,6 +31,9 @@ type Proxy struct {
 	// outer takes proxy requests; inner takes what comes through their tunnels.
 	outer, inner *http.Server
 	tunnels      *tunnels
+
+	// answering counts the requests that are being answered.
+	answering atomic.Int64
 
 	mu       sync.Mutex
 	step     int
@@ -88,6 +92,15 @@ func (p *Proxy) Traffic() []record.Exchange {
 	return p.recorder.take()
 }
 
+// Idle reports whether the present command has made a request, and every request has its whole answer.
+func (p *Proxy) Idle() bool {
+	if !p.mu.TryLock() {
+		return false
+	}
+	defer p.mu.Unlock()
+	return len(p.recorder.exchanges) > 0 && p.answering.Load() == 0
+}
+
 // Exclusively runs f while no request is with the simulator.
 func (p *Proxy) Exclusively(f func() error) error {
 	p.mu.Lock()
@@ -111,10 +124,14 @@ func (p *Proxy) route(w http.ResponseWriter, r *http.Request) {
 	}
 	// If this write fails, so does the handshake, and the inner server closes conn.
 	_, _ = io.WriteString(conn, "HTTP/1.1 200 Connection established\r\n\r\n")
-	p.tunnels.offer(tls.Server(conn, &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12}))
+	// In TLS 1.3 the client ends the handshake, and an unused connection would look like a request with no answer.
+	config := &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12, MaxVersion: tls.VersionTLS12}
+	p.tunnels.offer(tls.Server(conn, config))
 }
 
 func (p *Proxy) answer(w http.ResponseWriter, r *http.Request) {
+	p.answering.Add(1)
+	defer p.answering.Add(-1)
 	body, err := io.ReadAll(io.LimitReader(r.Body, maxBody+1))
 	if err != nil {
 		return
@@ -131,6 +148,7 @@ func (p *Proxy) answer(w http.ResponseWriter, r *http.Request) {
 	}
 	w.WriteHeader(response.Status)
 	_, _ = w.Write(response.Body)
+	_ = http.NewResponseController(w).Flush()
 }
 
 func (p *Proxy) exchange(request Request) Response {

@@ -50,6 +50,8 @@ func (a *awsCloud) Traffic() []record.Exchange {
 	return a.Proxy.Traffic()
 }
 
+func (a *awsCloud) Idle() bool { return a.Proxy.Idle() && !a.account.Polled() }
+
 func (a *awsCloud) review(step *record.Step) { aws.MarkLosses(step, a.scenario.Symptom) }
 
 func (*awsCloud) Change(json.RawMessage, scenario.CloudChange) error {

@@ -79,3 +79,21 @@ resource "azurerm_storage_blob" "a" {
 	require.Contains(t, replan.Output, "No changes")
 	require.Contains(t, run.Steps[2].Commands[0].Output, "azurerm_storage_blob.a will be created")
 }
+
+// The provider polls a new vault for two minutes of its own clock, which is moved on.
+func TestAzureVaultOutlastsItsSkippedSleeps(t *testing.T) {
+	t.Parallel()
+	config := azureGroup + `
+data "azurerm_client_config" "a" {}
+resource "azurerm_key_vault" "a" {
+  name                = "vault"
+  location            = azurerm_resource_group.a.location
+  resource_group_name = azurerm_resource_group.a.name
+  tenant_id           = data.azurerm_client_config.a.tenant_id
+  sku_name            = "standard"
+}`
+	run := mustRun(t, request(azurerm, "4.74.0", step(scenario.Apply, config)))
+	requireClean(t, run)
+	require.Empty(t, run.Gaps())
+	require.Contains(t, run.Steps[0].Commands[2].Output, "No changes")
+}

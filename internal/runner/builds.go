@@ -168,6 +168,16 @@ func (b *builds) programs() map[string]string {
 	return programs
 }
 
+// cloudPrograms returns the host's files of every version of the cloud's provider.
+func (b *builds) cloudPrograms() (files []string) {
+	for _, lease := range b.all {
+		if lease.Name == b.cloud {
+			files = append(files, lease.Path)
+		}
+	}
+	return files
+}
+
 // memory guesses a run's peak from its binaries, which grow with their schemas.
 // The versions of one provider run one after another, so only one counts.
 func (b *builds) memory() int64 {

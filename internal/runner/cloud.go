@@ -23,6 +23,8 @@ type simulator interface {
 	BeginStep(step int)
 	// Traffic returns the exchanges since the last call. The runner sets their Phase.
 	Traffic() []record.Exchange
+	// Idle reports whether a provider that sleeps may be woken early, as the simulator has nothing to add.
+	Idle() bool
 	// Change carries out a cloud step, given the state file. Its error stops the run.
 	Change(state json.RawMessage, change scenario.CloudChange) error
 	// Close drops the connections that are still open.

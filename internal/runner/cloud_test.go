@@ -35,6 +35,7 @@ func (*stateServer) Env(proxyURL, caFile string) []string {
 	return []string{"TF_VAR_url=" + proxyURL, "TF_VAR_ca=" + caFile}
 }
 
+func (*stateServer) Idle() bool           { return false }
 func (*stateServer) CA() []byte           { return []byte("the certificate") }
 func (s *stateServer) BeginStep(step int) { s.steps = append(s.steps, step) }
 func (s *stateServer) Close()             { s.closed = true }

@@ -118,6 +118,9 @@ func (w *workspace) openCloud(ctx context.Context, from *checkpoint) error {
 	if w.listener, err = w.box.Listen(proxyPort); err != nil {
 		return err
 	}
+	if !w.runner.plain {
+		w.listener = w.box.SkipIdleTime(w.listener, w.builds.cloudPrograms(), cloud.Idle)
+	}
 	go cloud.Serve(w.listener)
 	w.env = append(w.env, cloud.Env("http://127.0.0.1:"+strconv.Itoa(proxyPort), caFile)...)
 	return w.box.Write(sandbox.Entry{Path: caFile, Content: cloud.CA()})

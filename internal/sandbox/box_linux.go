@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 )
@@ -25,6 +26,8 @@ type Box struct {
 	// gone is closed when bubblewrap has exited, and log holds what it said.
 	gone chan struct{}
 	log  *stream
+	// inside holds the host's ids of the processes that bubblewrap has started, as the watch last saw them.
+	inside atomic.Pointer[[]int]
 
 	mu      sync.Mutex
 	control *net.UnixConn

@@ -55,6 +55,7 @@ func init() {
 		},
 		"rendezvous": rendezvous,
 		"dial":       dialProbe,
+		"poll":       pollProbe,
 		"greet":      greetProbe,
 		"sleep":      func(string) error { time.Sleep(5 * time.Minute); return nil },
 		"spin":       counted(spin),

@@ -40,3 +40,8 @@ func (*Box) Dial(int) (net.Conn, error) { return nil, errUnsupported }
 func (*Box) DialUnix(string) (net.Conn, error) { return nil, errUnsupported }
 
 func (*Box) call(request) (reply, *os.File, error) { return reply{}, nil, errUnsupported }
+
+// SkipIdleTime does nothing.
+func (*Box) SkipIdleTime(listener net.Listener, _ []string, _ func() bool) net.Listener {
+	return listener
+}

@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"maps"
 	"os"
+	"slices"
 	"strconv"
 	"time"
 )
@@ -45,7 +47,16 @@ func (b *Box) watch(ctx context.Context, root int) {
 		case !lowered:
 			lowered = t.lowerSession()
 		}
+		pids := slices.DeleteFunc(slices.Sorted(maps.Keys(t)), func(pid int) bool { return !t[pid] || pid == root })
+		b.inside.Store(&pids)
 	}
+}
+
+func (b *Box) processes() []int {
+	if pids := b.inside.Load(); pids != nil {
+		return *pids
+	}
+	return nil
 }
 
 // tree says of each known process whether it descends from the sandbox. That

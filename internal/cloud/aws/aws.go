@@ -12,6 +12,7 @@ import (
 	"net"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/reprodesk/reprodesk/internal/cloud"
@@ -41,6 +42,7 @@ type Simulator struct {
 	transport *http.Transport
 	rule      record.Rule
 	waits     waits
+	polled    atomic.Bool
 }
 
 // New returns a simulator whose every connection is made by dial, whatever host
@@ -53,14 +55,25 @@ func New(motoVersion string, dial func() (net.Conn, error)) *Simulator {
 }
 
 // BeginCommand forgets what the command before was waiting for.
-func (s *Simulator) BeginCommand() { s.waits = waits{} }
+func (s *Simulator) BeginCommand() {
+	s.waits = waits{}
+	s.polled.Store(false)
+}
+
+// Polled reports whether the command keeps repeating a request. Some of moto's states
+// change with the time of day, so the provider must then wait in real time.
+func (s *Simulator) Polled() bool { return s.polled.Load() }
 
 // Answer serves a request.
 func (s *Simulator) Answer(request cloud.Request) cloud.Response {
 	c := callOf(request)
 	// Headers are not recorded, and JSON services name the operation in one.
 	request.URL.Fragment = c.target
-	if s.waits.stuck(request, time.Now()) {
+	repeated, stuck := s.waits.count(request, time.Now())
+	if repeated {
+		s.polled.Store(true)
+	}
+	if stuck {
 		return s.gap(request, fmt.Sprintf("the provider keeps repeating %s, waiting for a state that moto never reaches", c))
 	}
 	response, err := s.ask(request)

@@ -92,7 +92,12 @@ func TestEndlessWait(t *testing.T) {
 
 	var w waits
 	now, polls := time.Now(), 0
-	for ; !w.stuck(request("ecs", "DescribeThing", "{}"), now); polls++ {
+	for ; ; polls++ {
+		repeated, stuck := w.count(request("ecs", "DescribeThing", "{}"), now)
+		assert.Equal(t, polls >= patientTimes, repeated)
+		if stuck {
+			break
+		}
 		now = now.Add(10 * time.Second)
 	}
 	assert.Equal(t, 16, polls)

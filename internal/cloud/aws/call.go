@@ -86,7 +86,7 @@ type wait struct {
 	times int
 }
 
-func (w *waits) stuck(request cloud.Request, now time.Time) bool {
+func (w *waits) count(request cloud.Request, now time.Time) (repeated, stuck bool) {
 	if *w == nil {
 		*w = waits{}
 	}
@@ -96,5 +96,6 @@ func (w *waits) stuck(request cloud.Request, now time.Time) bool {
 		seen.since = now
 	}
 	(*w)[key] = seen
-	return seen.times > maxTimes || (seen.times > patientTimes && now.Sub(seen.since) > patientFor)
+	repeated = seen.times > patientTimes
+	return repeated, seen.times > maxTimes || (repeated && now.Sub(seen.since) > patientFor)
 }
