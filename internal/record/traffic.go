@@ -64,9 +64,9 @@ func (r Run) Gaps() []Exchange {
 }
 
 var (
-	// plumbing is what a provider asks whatever the config says: tokens, the list
-	// of services, and polls of an operation.
-	plumbing = regexp.MustCompile(`(?i)/oauth2/|/providers\?|/operationStatuses/`)
+	// plumbing is what a provider asks whatever the config says: tokens, the lists
+	// of regions and services, and polls of an operation.
+	plumbing = regexp.MustCompile(`(?i)/oauth2/|/metadata/endpoints|/providers\?|/operationStatuses/`)
 	// reading is a POST that changes nothing.
 	reading = regexp.MustCompile(`(?i)(/|\bAction=)(list|get|check|describe|query)\w*(&|$)`)
 	// scopePrefix starts most of Azure's paths, and says nothing about a bug.

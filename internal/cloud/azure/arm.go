@@ -14,6 +14,10 @@ func (c *call) resourceManager() cloud.Response {
 	if number, ok := strings.CutPrefix(c.path, operationsPath); ok {
 		return c.operationStatus(number)
 	}
+	if c.path == "/metadata/endpoints" {
+		// With no list of regions, azurerm's enhanced validation accepts any location.
+		return cloud.JSON(http.StatusOK, map[string]any{})
+	}
 	if c.path == "/" {
 		return notFound(c.path)
 	}

@@ -20,14 +20,14 @@ const (
 )
 
 // Env returns the variables that lead azurerm to a proxy, and log it in there.
+// Every version from 2.99 on accepts them all. None turns off enhanced validation, as 5.0 refuses the
+// old variable for that, and 4.63 refuses the old and the new together.
 func Env(proxyURL, caFile string) []string {
 	return []string{
 		"HTTPS_PROXY=" + proxyURL, "HTTP_PROXY=" + proxyURL, "SSL_CERT_FILE=" + caFile,
 		"ARM_SUBSCRIPTION_ID=" + Subscription, "ARM_TENANT_ID=" + rules.Tenant,
 		"ARM_CLIENT_ID=" + client, "ARM_CLIENT_SECRET=simulated",
 		"ARM_USE_CLI=false", "ARM_USE_MSI=false", "ARM_USE_OIDC=false",
-		// The simulator has no list of regions to check a location against.
-		"ARM_PROVIDER_ENHANCED_VALIDATION=false",
 		// From 4.67.0 this spares ten seconds on each poll.
 		"GO_AZURE_SDK_SKIP_POLLING_DELAY=true",
 	}
