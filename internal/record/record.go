@@ -43,6 +43,8 @@ const (
 	Local     Evidence = "local"
 	Simulated Evidence = "simulated"
 	Live      Evidence = "live"
+	// Offline is the evidence of a provider with no profile. It ran with nothing to talk to, whatever it needs.
+	Offline Evidence = "offline"
 )
 
 // Run is one attempt of one scenario on one build.

@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"slices"
 
+	"github.com/reprodesk/reprodesk/internal/provider"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/toolchain"
@@ -64,7 +65,7 @@ func (r *Runner) lease(ctx context.Context, req Request) (_ *builds, err error) 
 			return plugin{}, err
 		}
 		b.all = append(b.all, lease)
-		if b.cloud == "" && r.clouds[lease.Name] != nil {
+		if b.cloud == "" && r.services[lease.Name] != nil {
 			b.cloud = lease.Name
 		}
 		return plugin{lease, lease.Version}, nil
@@ -88,11 +89,11 @@ func (r *Runner) lease(ctx context.Context, req Request) (_ *builds, err error) 
 			}
 		}
 	}
-	for _, provider := range slices.Sorted(maps.Keys(sc.Pins)) {
-		if provider == sc.Provider {
+	for _, name := range slices.Sorted(maps.Keys(sc.Pins)) {
+		if name == sc.Provider {
 			continue
 		}
-		other, err := hold(r.toolchain.Provider(ctx, engine, provider, sc.Pins[provider]))
+		other, err := hold(r.toolchain.Provider(ctx, engine, name, sc.Pins[name]))
 		if err != nil {
 			return nil, err
 		}
@@ -112,9 +113,9 @@ func (b *builds) release() {
 func (b *builds) header(req Request) record.Run {
 	run := record.Run{
 		Scenario: req.Scenario.Hash(), Engine: b.engine.Build, Provider: b.underTest.Build,
-		Attempt: max(req.Attempt, 1), Evidence: record.Local,
+		Attempt: max(req.Attempt, 1), Evidence: provider.Of(b.underTest.Name).Evidence,
 	}
-	if b.cloud != "" {
+	if b.cloud != "" && (run.Evidence == record.Local || b.servesUnderTest()) {
 		run.Evidence = record.Simulated
 	}
 	for _, lease := range b.all {
@@ -123,6 +124,10 @@ func (b *builds) header(req Request) record.Run {
 		}
 	}
 	return run
+}
+
+func (b *builds) servesUnderTest() bool {
+	return b.cloud == b.underTest.Name || provider.Of(b.cloud).Companions[b.underTest.Name] != ""
 }
 
 // forStep returns the step's providers, the one under test first.

@@ -8,8 +8,10 @@ import (
 	"sync"
 	"time"
 
+	"github.com/reprodesk/reprodesk/internal/provider/backend"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/sandbox"
+	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
 // Checkpoints holds the state after the first steps of runs, so that a run whose
@@ -29,7 +31,7 @@ type checkpoint struct {
 	lastApply time.Time
 	expires   time.Time
 	// cloud is nil where the run has none.
-	cloud opener
+	cloud func(scenario.Scenario) (backend.Backend, error)
 }
 
 // A resource may watch the clock, so a checkpoint is kept no longer than a slow
@@ -86,18 +88,20 @@ func (w *workspace) checkpointKeys() []checkpointKey {
 func (w *workspace) saveCheckpoint(to *Checkpoints, key checkpointKey, done []record.Step) error {
 	saved := &checkpoint{steps: slices.Clone(done), lastApply: w.lastApply, expires: time.Now().Add(localCheckpointLife)}
 	if w.cloud != nil {
-		cloud, ok := w.cloud.(copyable)
+		cloud, ok := w.cloud.(backend.Copyable)
 		if !ok {
 			return nil
 		}
-		saved.cloud, saved.expires = cloud.snapshot(), time.Now().Add(simulatedCheckpointLife)
+		saved.cloud, saved.expires = cloud.Snapshot(), time.Now().Add(simulatedCheckpointLife)
 	}
 	paths, err := w.box.List()
 	if err != nil {
 		return err
 	}
 	ours := withParents(w.written)
-	for _, name := range []string{workDir, homeDir, homeDir + "/.terraform.d", tempDir, planFile, logFile, showLogFile, caFile, stateFile, stateFile + ".backup"} {
+	for _, name := range []string{
+		workDir, homeDir, homeDir + "/.terraform.d", tempDir, planFile, logFile, showLogFile, caFile, stateFile, stateFile + ".backup",
+	} {
 		ours[name] = true
 	}
 	for _, name := range paths {

@@ -1,7 +1,6 @@
 package runner_test
 
 import (
-	"encoding/json"
 	"errors"
 	"io"
 	"net"
@@ -15,7 +14,10 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
+	"github.com/reprodesk/reprodesk/internal/provider"
+	"github.com/reprodesk/reprodesk/internal/provider/backend"
 	"github.com/reprodesk/reprodesk/internal/record"
+	"github.com/reprodesk/reprodesk/internal/runner"
 	"github.com/reprodesk/reprodesk/internal/runner/runnertest"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
@@ -27,12 +29,12 @@ type stateServer struct {
 	mu      sync.Mutex
 	traffic []record.Exchange
 	steps   []int
-	changed json.RawMessage
+	changed string
 	closed  bool
 }
 
-func (*stateServer) Env(proxyURL, caFile string) []string {
-	return []string{"TF_VAR_url=" + proxyURL, "TF_VAR_ca=" + caFile}
+func (*stateServer) Setup() backend.Setup {
+	return backend.Setup{Env: []string{"TF_VAR_url=" + cloudURL, "TF_VAR_ca=/scratch/ca.pem"}}
 }
 
 func (*stateServer) Idle() bool           { return false }
@@ -58,11 +60,11 @@ func (s *stateServer) Traffic() []record.Exchange {
 	return traffic
 }
 
-func (s *stateServer) Change(state json.RawMessage, change scenario.CloudChange) error {
+func (s *stateServer) Change(id string, change scenario.CloudChange) error {
 	if !change.Delete {
 		return errors.New("only deleting is simulated")
 	}
-	s.changed = state
+	s.changed = id
 	return nil
 }
 
@@ -85,7 +87,7 @@ output "ca" { value = file(var.ca) }`
 	assert.Equal(t, "the certificate", gjson.GetBytes(run.Steps[0].State, "outputs.ca.value").String())
 	assert.Contains(t, run.Steps[0].Traffic, record.Exchange{Phase: record.PhasePlan, Method: "GET", URL: "/"})
 	assert.Contains(t, run.Steps[0].Traffic, record.Exchange{Phase: record.PhaseReplan, Method: "GET", URL: "/"})
-	assert.Equal(t, run.Steps[0].State, cloud.changed)
+	assert.Equal(t, gjson.GetBytes(run.Steps[0].State, `resources.#(type=="random_pet").instances.0.attributes.id`).Str, cloud.changed)
 	assert.Equal(t, "changing random_pet.a in the simulated cloud: only deleting is simulated", run.Stopped)
 	assert.Equal(t, []int{1, 2, 3}, cloud.steps)
 	assert.True(t, cloud.closed)
@@ -146,4 +148,15 @@ func TestATrimmedSchemaChangesNoResult(t *testing.T) {
 		require.Contains(t, failure.Panic, "panic: crypto/rand")
 		require.Equal(t, "Plugin did not respond", failure.Errors()[0].Summary)
 	}
+}
+
+func TestASimulatedProviderHasABackend(t *testing.T) {
+	simulated := 0
+	for _, profile := range provider.All() {
+		if profile.Evidence == record.Simulated {
+			simulated++
+			assert.Contains(t, runner.Services, profile.Address)
+		}
+	}
+	assert.Len(t, runner.Services, simulated)
 }

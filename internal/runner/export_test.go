@@ -1,8 +1,11 @@
 package runner
 
 import (
+	"context"
 	"time"
 
+	"github.com/reprodesk/reprodesk/internal/provider/backend"
+	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/sandbox"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
@@ -21,12 +24,21 @@ func (r Runner) Unchecked(change func(*sandbox.Limits)) *Runner {
 }
 
 // WithCloud returns a runner that gives the provider this cloud.
-func (r Runner) WithCloud(provider string, cloud simulator) *Runner {
-	r.clouds = map[string]func(scenario.Scenario) (simulator, error){
-		provider: func(scenario.Scenario) (simulator, error) { return cloud, nil },
-	}
+func (r Runner) WithCloud(provider string, cloud backend.Backend) *Runner {
+	r.services = map[string]backend.Service{provider: oneBackend{cloud}}
 	return &r
 }
+
+type oneBackend struct{ backend.Backend }
+
+func (o oneBackend) Open(context.Context, backend.Machine, scenario.Scenario) (backend.Backend, error) {
+	return o.Backend, nil
+}
+
+func (oneBackend) Fresh(record.Run) bool { return true }
+
+// Services are the providers that have a backend.
+var Services = services
 
 // KeepingSchemasIn returns a runner with no schemas in memory, and this folder on disk.
 func (r Runner) KeepingSchemasIn(folder string) *Runner {

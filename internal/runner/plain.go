@@ -10,8 +10,8 @@ import (
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
-// levers are the variables that are there only for speed.
-var levers = []string{"TF_DISABLE_PLUGIN_TLS", "GOGC", "GOMEMLIMIT", "GO_AZURE_SDK_SKIP_POLLING_DELAY"}
+// speedSettings are the variables that are there only for speed.
+var speedSettings = []string{"TF_DISABLE_PLUGIN_TLS", "GOGC", "GOMEMLIMIT", "GO_AZURE_SDK_SKIP_POLLING_DELAY"}
 
 // Plain returns a Runner with no speed-up: it runs init in each step, and leaves
 // starting providers to the engine. Its verdicts are what the others must equal.
@@ -29,7 +29,7 @@ func (w *workspace) environment() []string {
 	}
 	return slices.DeleteFunc(env, func(pair string) bool {
 		name, _, _ := strings.Cut(pair, "=")
-		return slices.Contains(levers, name)
+		return slices.Contains(speedSettings, name)
 	})
 }
 

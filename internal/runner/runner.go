@@ -13,6 +13,7 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/checkout"
 	"github.com/reprodesk/reprodesk/internal/hcledit"
+	"github.com/reprodesk/reprodesk/internal/provider/backend"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/sandbox"
 	"github.com/reprodesk/reprodesk/internal/scenario"
@@ -28,8 +29,8 @@ type Runner struct {
 	schemas   *schemaCache
 	plain     bool
 
-	// Tests of the guard lower the caps, let forbidden configs through, and bring a cloud.
-	clouds    map[string]opener
+	// Tests of the guard replace these, to lower the caps, let forbidden configs through, or bring a backend.
+	services  map[string]backend.Service
 	limits    func(simulated bool) sandbox.Limits
 	forbidden func(name, src string) []string
 }
@@ -59,8 +60,8 @@ func New(ctx context.Context, tc *toolchain.Toolchain) (*Runner, error) {
 	}
 	return &Runner{
 		toolchain: tc, launcher: launcher, budget: newBudget(),
-		schemas: &schemaCache{folder: filepath.Join(tc.CacheDir(), "schemas")},
-		clouds:  simulators, limits: limits, forbidden: hcledit.Forbidden,
+		schemas:  &schemaCache{folder: filepath.Join(tc.CacheDir(), "schemas")},
+		services: services, limits: limits, forbidden: hcledit.Forbidden,
 	}, nil
 }
 

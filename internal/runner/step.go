@@ -3,8 +3,10 @@ package runner
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
+	"github.com/reprodesk/reprodesk/internal/provider/backend"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
@@ -50,8 +52,8 @@ func (w *workspace) step(ctx context.Context, number int, step scenario.Step) (r
 	if err == nil {
 		s.record.State, err = w.state()
 	}
-	if cloud, ok := w.cloud.(reviewer); ok {
-		cloud.review(&s.record)
+	if cloud, ok := w.cloud.(backend.Reviewer); ok {
+		cloud.Review(&s.record)
 	}
 	return s.record, err
 }
@@ -67,20 +69,21 @@ type stepRun struct {
 var errFailed = errors.New("the command failed")
 
 func (s *stepRun) act(ctx context.Context) error {
-	if s.step.Action == scenario.Cloud {
-		return s.changeCloud()
-	}
 	err := s.install(s.record.Files)
 	if err != nil {
 		return err
 	}
 	switch s.step.Action {
+	case scenario.Cloud:
+		err = s.changeCloud()
 	case scenario.Import:
 		err = s.importAll()
 	case scenario.Plan:
 		err = s.keep(s.planAndShow(record.PhasePlan, s.step))
-	case scenario.Apply, scenario.Destroy, scenario.Cloud:
+	case scenario.Apply, scenario.Destroy:
 		err = s.planAndApply(ctx)
+	default:
+		err = fmt.Errorf("the action %q is unknown", s.step.Action)
 	}
 	if errors.Is(err, errFailed) {
 		return nil
@@ -137,7 +140,11 @@ func (s *stepRun) changeCloud() error {
 	if err != nil {
 		return err
 	}
-	if err := s.cloud.Change(state, *s.step.Cloud); err != nil {
+	id, err := lookUp(s.step.Cloud.Address+".id", instances(state))
+	if err == nil {
+		err = s.cloud.Change(id, *s.step.Cloud)
+	}
+	if err != nil {
 		return stopf("changing %s in the simulated cloud: %v", s.step.Cloud.Address, err)
 	}
 	return nil

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/reprodesk/reprodesk/internal/provider/backend"
 	"github.com/reprodesk/reprodesk/internal/sandbox"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
@@ -58,7 +59,7 @@ type workspace struct {
 	limits   sandbox.Limits
 	env      []string
 
-	cloud    simulator
+	cloud    backend.Backend
 	listener net.Listener
 	// attachable is the step's provider that we start, if any, and attached its process.
 	attachable *plugin
@@ -100,21 +101,18 @@ func (w *workspace) openCloud(ctx context.Context, from *checkpoint) error {
 	if w.builds.cloud == "" {
 		return nil
 	}
-	open := w.runner.clouds[w.builds.cloud]
+	open := func(sc scenario.Scenario) (backend.Backend, error) {
+		return w.runner.services[w.builds.cloud].Open(ctx, w.runner.toolchain, sc)
+	}
 	if from != nil {
 		open = from.cloud
 	}
 	cloud, err := open(w.scenario)
 	if err != nil {
-		return fmt.Errorf("starting the simulated cloud: %w", err)
+		// The error is not wrapped: whatever the cause, it is ours and not the scenario's.
+		return errors.Join(errors.New("starting the simulated cloud: "+err.Error()), ctx.Err())
 	}
 	w.cloud = cloud
-	if program, ok := cloud.(hosted); ok {
-		if err := program.start(ctx, w); err != nil {
-			// Whatever the cause, it is ours and not the scenario's.
-			return errors.Join(errors.New("starting the simulated cloud: "+err.Error()), ctx.Err())
-		}
-	}
 	if w.listener, err = w.box.Listen(proxyPort); err != nil {
 		return err
 	}
@@ -122,8 +120,13 @@ func (w *workspace) openCloud(ctx context.Context, from *checkpoint) error {
 		w.listener = w.box.SkipIdleTime(w.listener, w.builds.cloudPrograms(), cloud.Idle)
 	}
 	go cloud.Serve(w.listener)
-	w.env = append(w.env, cloud.Env("http://127.0.0.1:"+strconv.Itoa(proxyPort), caFile)...)
-	return w.box.Write(sandbox.Entry{Path: caFile, Content: cloud.CA()})
+	setup, proxy := cloud.Setup(), "http://127.0.0.1:"+strconv.Itoa(proxyPort)
+	w.env = slices.Concat(w.env, setup.Env, []string{"HTTPS_PROXY=" + proxy, "HTTP_PROXY=" + proxy, "SSL_CERT_FILE=" + caFile})
+	entries := []sandbox.Entry{{Path: caFile, Content: cloud.CA()}}
+	for name, content := range setup.Home {
+		entries = append(entries, sandbox.Entry{Path: path.Join(homeDir, name), Content: content})
+	}
+	return w.box.Write(entries...)
 }
 
 func (w *workspace) close() {

@@ -1,31 +1,19 @@
 package repair
 
 import (
-	"embed"
-	"io/fs"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/reprodesk/reprodesk/internal/hcledit"
+	"github.com/reprodesk/reprodesk/internal/provider"
 )
 
-// A recipe is a smallest working block of a type that reports often leave out.
+// builtIns holds the recipes. A recipe is a smallest working block of a type that reports often leave out.
 // The files also hold, as local values named PROVIDER_ARGUMENT, the parents of
 // arguments whose names do not tell.
-//
-//go:embed recipes/*.tf
-var recipeFiles embed.FS
-
 var builtIns = sync.OnceValue(func() *hcledit.Node {
-	files := map[string]string{}
-	folder, _ := fs.Sub(recipeFiles, "recipes")
-	entries, _ := fs.ReadDir(folder, ".")
-	for _, entry := range entries {
-		data, _ := fs.ReadFile(folder, entry.Name())
-		files[entry.Name()] = string(data)
-	}
-	all, err := hcledit.ParseFiles(files)
+	all, err := hcledit.ParseFiles(provider.Recipes())
 	if err != nil {
 		panic(err) // the files are part of the program
 	}

@@ -1,0 +1,4 @@
+provider "hashicorp/aws" {
+  evidence = "simulated"
+  docs     = "website/docs/r"
+}

@@ -1,0 +1,70 @@
+package azure
+
+import (
+	"net/http"
+	"path"
+	"strings"
+
+	"github.com/reprodesk/reprodesk/internal/provider/azure/apitypes"
+	"github.com/reprodesk/reprodesk/internal/provider/azure/rules"
+	"github.com/reprodesk/reprodesk/internal/provider/backend"
+)
+
+func (c *call) read() backend.Response {
+	if !isCollection(c.path) {
+		c.stock(path.Dir(c.path))
+	}
+	op := apitypes.Find(http.MethodGet, c.path)
+	switch {
+	case op != nil && op.Answer != "" && c.store.get(c.path) == nil, op == nil && isCollection(c.path) && c.store.get(c.path) == nil:
+		return c.list(op)
+	case c.exists(c.path):
+		return c.succeed(false, c.view(c.path))
+	case op != nil && c.Method == http.MethodGet && isCatalogue(c.path):
+		return gap("the simulator does not have Azure's own %s", typeOf(c.path))
+	}
+	return notFound(c.path)
+}
+
+// isCatalogue reports whether nobody can create what is at the path, and no
+// resource of the run holds it: then only Azure knows what is there.
+func isCatalogue(id string) bool {
+	return !strings.Contains(id, "/resourceGroups") && !strings.Contains(strings.ToLower(typeOf(id)), "/deleted") &&
+		apitypes.Find(http.MethodPut, id) == nil
+}
+
+// exists reports whether there is an object, and makes it if it comes with its
+// parent. Settings do: they have a fixed name, and the API cannot delete them.
+func (c *call) exists(id string) bool {
+	if c.store.get(id) != nil {
+		return true
+	}
+	implicit, decided := c.flag(id, rules.Exists).(bool)
+	if op := apitypes.Find(http.MethodGet, id); !decided && op != nil {
+		name := strings.ToLower(path.Base(id))
+		fixed := op.FixedName() || name == "default" || name == "current"
+		implicit = fixed && apitypes.Find(http.MethodDelete, id) == nil && !isCatalogue(id)
+	}
+	if implicit {
+		c.write(id, map[string]any{})
+	}
+	return implicit
+}
+
+// view returns an object as it is read, with what it shows of other objects.
+func (c *call) view(id string) map[string]any {
+	body := cloneObject(c.store.get(id))
+	scope := c.scope(id, body)
+	for _, rule := range c.book.On("", subject(id)) {
+		if (!rule.Has(rules.Inline) && !rule.Has(rules.View)) || !rule.Holds(scope) {
+			continue
+		}
+		for _, collection := range rules.Strings(c.value(rule, rules.Inline, scope)) {
+			c.lean(rule)
+			children := c.views(c.store.members(id + "/" + collection))
+			visit(body, "properties."+collection, true, func(holder map[string]any, name string) { holder[name] = children })
+		}
+		c.assign(rule, rules.View, scope)
+	}
+	return body
+}

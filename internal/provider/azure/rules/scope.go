@@ -1,0 +1,189 @@
+package rules
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/netip"
+	"path"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/ext/tryfunc"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
+	"github.com/zclconf/go-cty/cty/function/stdlib"
+
+	"github.com/reprodesk/reprodesk/internal/provider/azure/apitypes"
+)
+
+// Scope is what a rule's expressions can see.
+type Scope struct {
+	// ID is the object's; in a rule about an action, that of the object acted on.
+	ID string
+	// Self is the object, and Old the same before this write.
+	Self, Old, Parent map[string]any
+	// Body is the request's.
+	Body  any
+	Query map[string]any
+	// Get returns a stored object, List those of a collection, All those that fit
+	// a pattern, and Referrers those of them that mention this object's id.
+	Get, List, All, Referrers func(string) any
+}
+
+// Tenant is the id of the simulated directory.
+const Tenant = "00000000-0000-0000-0000-00000000000a"
+
+func (s Scope) variables() map[string]any {
+	segments := strings.Split(strings.Trim(s.ID, "/"), "/")
+	after := func(word string) string {
+		for i := range len(segments) - 1 {
+			if strings.EqualFold(segments[i], word) {
+				return segments[i+1]
+			}
+		}
+		return ""
+	}
+	_, own := apitypes.Split(s.ID)
+	names := []any{}
+	for i := len(segments) - len(own) + 1; i < len(segments); i += 2 {
+		names = append(names, segments[i])
+	}
+	return map[string]any{
+		"id": s.ID, "name": path.Base(s.ID), "names": names,
+		"subscription": after("subscriptions"), "group": after("resourceGroups"), "tenant": Tenant, "now": apitypes.Time,
+		"self": s.Self, "old": s.Old, "parent": s.Parent, "body": s.Body, "query": s.Query,
+	}
+}
+
+// Holds reports whether the rule's condition is true. One that reads an absent
+// field is false.
+func (r *Rule) Holds(s Scope) bool {
+	if !r.Has("when") {
+		return true
+	}
+	value, err := r.Value("when", s)
+	return err == nil && value == true
+}
+
+// Value evaluates an effect to plain JSON values. It is nil if the rule lacks the effect.
+func (r *Rule) Value(effect Effect, s Scope) (any, error) {
+	attribute := r.attributes[string(effect)]
+	if attribute == nil {
+		return nil, nil //nolint:nilnil // nil is JSON's null
+	}
+	all, used := s.variables(), map[string]cty.Value{}
+	for _, variable := range attribute.Expr.Variables() {
+		if _, done := used[variable.RootName()]; !done {
+			used[variable.RootName()] = toCty(all[variable.RootName()])
+		}
+	}
+	available := maps.Clone(functions)
+	available["get"], available["list"] = ofText(s.Get), ofText(s.List)
+	available["all"], available["referrers"] = ofText(s.All), ofText(s.Referrers)
+	value, diagnostics := attribute.Expr.Value(&hcl.EvalContext{Variables: used, Functions: available})
+	if diagnostics.HasErrors() {
+		return nil, fmt.Errorf("rule %q: %w", r.Name, diagnostics)
+	}
+	return fromCty(value), nil
+}
+
+var functions = map[string]function.Function{
+	"can": tryfunc.CanFunc, "try": tryfunc.TryFunc,
+	"coalesce": stdlib.CoalesceFunc, "concat": stdlib.ConcatFunc, "contains": stdlib.ContainsFunc,
+	"flatten": stdlib.FlattenFunc, "format": stdlib.FormatFunc, "join": stdlib.JoinFunc,
+	"jsondecode": stdlib.JSONDecodeFunc, "jsonencode": stdlib.JSONEncodeFunc, "keys": stdlib.KeysFunc,
+	"length": stdlib.LengthFunc, "lower": stdlib.LowerFunc, "merge": stdlib.MergeFunc,
+	"regex": stdlib.RegexFunc, "regexreplace": stdlib.RegexReplaceFunc, "replace": stdlib.ReplaceFunc, "split": stdlib.SplitFunc,
+	"substr": stdlib.SubstrFunc, "upper": stdlib.UpperFunc, "values": stdlib.ValuesFunc,
+
+	"base64":    ofText(func(text string) any { return base64.StdEncoding.EncodeToString([]byte(text)) }),
+	"basename":  ofText(func(id string) any { return path.Base(id) }),
+	"dirname":   ofText(func(id string) any { return path.Dir(id) }),
+	"guid":      ofText(func(seed string) any { return apitypes.GUID(seed) }),
+	"key":       ofText(func(seed string) any { return apitypes.Key(seed) }),
+	"ip":        ofText(func(seed string) any { return apitypes.IP(seed) }),
+	"firsthost": ofText(firstHost),
+	// These are bound to the run's cloud at each evaluation.
+	"get": {}, "list": {}, "all": {}, "referrers": {},
+}
+
+func isFunction(name string) bool {
+	_, ok := functions[name]
+	return ok
+}
+
+// firstHost returns the first address that Azure hands out in a subnet.
+func firstHost(cidr string) any {
+	prefix, err := netip.ParsePrefix(cidr)
+	if err != nil {
+		return nil
+	}
+	return prefix.Masked().Addr().Next().Next().Next().Next().String()
+}
+
+func ofText(f func(string) any) function.Function {
+	return function.New(&function.Spec{
+		Params: []function.Parameter{{Name: "text", Type: cty.String}},
+		Type:   function.StaticReturnType(cty.DynamicPseudoType),
+		Impl:   func(args []cty.Value, _ cty.Type) (cty.Value, error) { return toCty(f(args[0].AsString())), nil },
+	})
+}
+
+func toCty(value any) cty.Value {
+	switch value := value.(type) {
+	case string:
+		return cty.StringVal(value)
+	case bool:
+		return cty.BoolVal(value)
+	case int:
+		return cty.NumberIntVal(int64(value))
+	case json.Number:
+		// Printing 1e999999999 in full would take all of the memory.
+		if _, err := value.Float64(); err == nil && !strings.ContainsAny(value.String(), "eE") {
+			return cty.MustParseNumberVal(value.String())
+		}
+		approximate, _ := value.Float64()
+		return cty.NumberFloatVal(approximate)
+	case []any:
+		items := make([]cty.Value, len(value))
+		for i, item := range value {
+			items[i] = toCty(item)
+		}
+		return cty.TupleVal(items)
+	case map[string]any:
+		if value != nil {
+			fields := make(map[string]cty.Value, len(value))
+			for name, field := range value {
+				fields[name] = toCty(field)
+			}
+			return cty.ObjectVal(fields)
+		}
+	}
+	return cty.NullVal(cty.DynamicPseudoType)
+}
+
+func fromCty(value cty.Value) any {
+	switch t := value.Type(); {
+	case value.IsNull() || !value.IsKnown():
+		return nil
+	case t == cty.String:
+		return value.AsString()
+	case t == cty.Bool:
+		return value.True()
+	case t == cty.Number:
+		return json.Number(value.AsBigFloat().Text('f', -1))
+	case t.IsObjectType() || t.IsMapType():
+		fields := map[string]any{}
+		for name, field := range value.AsValueMap() {
+			fields[name] = fromCty(field)
+		}
+		return fields
+	}
+	items := []any{}
+	for _, item := range value.AsValueSlice() {
+		items = append(items, fromCty(item))
+	}
+	return items
+}

@@ -1,0 +1,57 @@
+package azure
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/reprodesk/reprodesk/internal/provider/azure/rules"
+)
+
+// scope is what rules about the object with this id see.
+func (c *call) scope(id string, self map[string]any) rules.Scope {
+	query := map[string]any{}
+	for name, values := range c.URL.Query() {
+		query[name] = values[0]
+	}
+	return rules.Scope{
+		ID: id, Self: self, Old: c.store.get(id), Parent: c.storedAncestor(id), Body: c.body, Query: query,
+		Get:  func(id string) any { return c.store.get(id) },
+		List: func(collection string) any { return bodies(c.store.members(collection)) },
+		All: func(pattern string) any {
+			return bodies(c.store.under("", func(o *object) bool { return rules.Matches(pattern, subject(o.id)) }))
+		},
+		Referrers: func(pattern string) any {
+			return bodies(c.store.under("", func(o *object) bool { return rules.Matches(pattern, subject(o.id)) && mentions(o.body, id) }))
+		},
+	}
+}
+
+func (c *call) storedAncestor(id string) map[string]any {
+	for id = parentOf(id); id != ""; id = parentOf(id) {
+		if body := c.store.get(id); body != nil {
+			return body
+		}
+	}
+	return nil
+}
+
+func bodies(objects []*object) []any {
+	list := make([]any, len(objects))
+	for i, o := range objects {
+		list[i] = o.body
+	}
+	return list
+}
+
+func mentions(value any, id string) bool {
+	switch value := value.(type) {
+	case string:
+		return strings.EqualFold(value, id)
+	case []any:
+		return slices.ContainsFunc(value, func(item any) bool { return mentions(item, id) })
+	case map[string]any:
+		return mentions(slices.Collect(maps.Values(value)), id)
+	}
+	return false
+}

@@ -1,0 +1,111 @@
+package azure
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"path"
+	"strings"
+
+	"github.com/reprodesk/reprodesk/internal/provider/azure/apitypes"
+	"github.com/reprodesk/reprodesk/internal/provider/azure/rules"
+	"github.com/reprodesk/reprodesk/internal/provider/backend"
+)
+
+// maxObjects stops a rule whose children have children without end.
+const maxObjects = 5000
+
+// put replaces the object: what the body leaves out is gone.
+func (c *call) put(body map[string]any) backend.Response {
+	scope := c.scope(c.path, body)
+	for _, rule := range c.book.On("", subject(c.path)) {
+		if rule.Has(rules.Refuse) && rule.Holds(scope) {
+			return c.refusal(rule, scope)
+		}
+	}
+	c.write(c.path, body)
+	return c.succeed(scope.Old == nil && c.Method == http.MethodPut, c.view(c.path))
+}
+
+// patch merges, but tags and the identity are replaced whole.
+func (c *call) patch() backend.Response {
+	if !c.exists(c.path) && apitypes.Find(http.MethodPut, c.path) != nil {
+		return notFound(c.path)
+	}
+	old, changes := cloneObject(c.store.get(c.path)), asObject(c.body)
+	for _, name := range []string{"tags", "identity"} {
+		if changes[name] != nil {
+			delete(old, name)
+		}
+	}
+	if changes["location"] == "" {
+		delete(changes, "location")
+	}
+	return c.put(mergePatch(old, changes))
+}
+
+// write stores an object with all that its service adds.
+func (c *call) write(id string, body map[string]any) {
+	if c.store.serial > maxObjects || strings.Count(id, "/") > 64 {
+		c.broken = fmt.Errorf("the simulator holds at most %d objects, 64 levels deep", maxObjects)
+		return
+	}
+	if managed(id) {
+		identify(body, id)
+	} else if kind, ok := strings.CutPrefix(path.Dir(id), graphHost+"/"); ok {
+		body["id"], body["@odata.type"] = path.Base(id), "#microsoft.graph."+strings.TrimSuffix(kind, "s")
+	}
+	scope := c.scope(id, body)
+	var holding rules.Book
+	for _, rule := range c.book.On("", subject(id)) {
+		if rule.Holds(scope) {
+			c.shape(rule, scope)
+			holding = append(holding, rule)
+		}
+	}
+	if managed(id) {
+		apitypes.Find(http.MethodGet, id).Fill(body, id)
+	}
+	c.store.put(id, body)
+	for _, rule := range holding {
+		for _, collection := range rules.Strings(c.value(rule, rules.Inline, scope)) {
+			c.lean(rule)
+			c.splitInline(id, body, collection)
+		}
+		c.writeOthers(rule, rules.Children, scope)
+		c.writeOthers(rule, rules.Update, scope)
+	}
+}
+
+// identify gives an object the id, name and type that every resource has. A few
+// APIs have fields of their own that are spelt Id, Name or Type; as clients read
+// JSON in any letter case, those stand alone.
+func identify(body map[string]any, id string) {
+	for field, value := range map[string]string{"id": id, "name": path.Base(id), "type": cmp.Or(textAt(body, "type"), typeOf(id))} {
+		if body[strings.ToUpper(field[:1])+field[1:]] == nil {
+			body[field] = value
+		}
+	}
+}
+
+// splitInline turns a list inside an object into its children, which can then be
+// read and written alone. Children that a list leaves out are deleted.
+func (c *call) splitInline(id string, body map[string]any, collection string) {
+	items, ok := at(body, "properties."+collection).([]any)
+	if !ok {
+		return
+	}
+	delete(asObject(body["properties"]), collection)
+	listed := map[string]bool{}
+	for _, item := range items {
+		if name := textAt(item, "name"); name != "" {
+			listed[strings.ToLower(name)] = true
+			c.write(id+"/"+collection+"/"+name, cloneObject(item))
+		}
+	}
+	for _, child := range c.store.members(id + "/" + collection) {
+		if !listed[strings.ToLower(path.Base(child.id))] {
+			c.store.remove(child.id)
+		}
+	}
+}

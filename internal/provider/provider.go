@@ -1,0 +1,82 @@
+// Package provider holds each known provider's profile: the facts that are particular to it.
+// It does no I/O, so every package may use it.
+//
+// A provider's folder has its profile.hcl, its recipes, and the code of its backend if it needs one.
+package provider
+
+import (
+	"embed"
+	"io/fs"
+	"path"
+	"sync"
+
+	"github.com/hashicorp/hcl/v2/hclsimple"
+
+	"github.com/reprodesk/reprodesk/internal/record"
+)
+
+// Profile is what is known of one provider.
+type Profile struct {
+	// Address is "namespace/name".
+	Address string `hcl:"address,label"`
+	// Evidence is what a run of this provider amounts to.
+	Evidence record.Evidence `hcl:"evidence"`
+	// HelperVersion is set for a provider that can run beside any other. It is pinned,
+	// so that a scenario's hash does not change with that provider's releases.
+	HelperVersion string `hcl:"helper_version,optional"`
+	// Companions are the other providers that its backend serves too, each with its version.
+	Companions map[string]string `hcl:"companions,optional"`
+	// Settings is the provider block that it cannot start without, if there is one.
+	Settings string `hcl:"settings,optional"`
+	// Docs is the folder of its repository that has a page for each resource type.
+	Docs string `hcl:"docs,optional"`
+}
+
+// The files are part of the program, so reading them cannot fail.
+//
+//go:embed */profile.hcl */recipes/*.tf
+var files embed.FS
+
+func read(pattern string, visit func(name string, content []byte)) {
+	names, _ := fs.Glob(files, pattern)
+	for _, name := range names {
+		content, _ := files.ReadFile(name)
+		visit(name, content)
+	}
+}
+
+// All returns every profile. Callers must not change them.
+var All = sync.OnceValue(func() (all []Profile) {
+	read("*/profile.hcl", func(name string, content []byte) {
+		var file struct {
+			Profiles []Profile `hcl:"provider,block"`
+		}
+		if err := hclsimple.Decode(name, content, nil, &file); err != nil {
+			panic(err)
+		}
+		all = append(all, file.Profiles...)
+	})
+	return all
+})
+
+// Of returns a provider's profile. An unknown provider may need a service that
+// no run can reach, so its evidence is record.Offline.
+func Of(address string) Profile {
+	for _, profile := range All() {
+		if profile.Address == address {
+			return profile
+		}
+	}
+	return Profile{Address: address, Evidence: record.Offline}
+}
+
+// Recipes returns, as configuration files by name, every provider's settings and a
+// smallest working block of each resource type that reports often leave out.
+func Recipes() map[string]string {
+	recipes := map[string]string{}
+	read("*/recipes/*.tf", func(name string, content []byte) { recipes[path.Base(name)] = string(content) })
+	for _, profile := range All() {
+		recipes["settings.tf"] += profile.Settings
+	}
+	return recipes
+}
