@@ -164,3 +164,25 @@ func TestZipHoldsTheVariantOfItsVersion(t *testing.T) {
 	require.NoError(t, err)
 	require.Equal(t, sc.Hash(), again.Hash())
 }
+
+func TestTheScriptDestroysNothingThatAnImportAdopted(t *testing.T) {
+	const block = "import {\n  to = random_id.a\n  id = \"3q2-7wAB\"\n}\n"
+	const spared, asked = "Nothing was destroyed", "This plan deletes something"
+	for name, row := range map[string]struct {
+		says  string
+		steps []scenario.Step
+	}{
+		"an import block":            {spared, []scenario.Step{step(scenario.Apply, block+suffix)}},
+		"an import in place of ours": {spared, []scenario.Step{step(scenario.Apply, suffix), importing(suffix, "random_id.a", "3q2-7wAB")}},
+		"a step that destroys":       {asked, []scenario.Step{importing(suffix, "random_id.a", "3q2-7wAB"), step(scenario.Destroy, suffix)}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			m := unzipOn(t, record.Tofu, on("random", scenario.Symptom{Kind: scenario.Error}, row.steps...), "3.6.1", "3.6.1")
+			status, out := m.shell("ENGINE=tofu sh my*/*/run.sh --yes")
+			require.NotContains(t, out, "Destroying")
+			require.Contains(t, out, row.says)
+			require.Equal(t, 1, status)
+		})
+	}
+}
