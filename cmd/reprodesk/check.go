@@ -33,7 +33,7 @@ func newCheckCommand() *cobra.Command {
 		Use:   "check {DIR... | --server URL} --provider-binary FILE",
 		Short: "Compare a local build of a provider with its last release, on many scenarios",
 		Long: "Check runs every scenario in or below the folders on the local build and on the last release. It exits 1 on a\n" +
-			"failure that the release does not have, or on a scenario named with --fixes that is still affected.\n" +
+			"failure that the release does not have, or on a scenario named with --fixes that is not shown to be fixed.\n" +
 			"Known bugs do not fail it. With --server the scenarios come from a desk, for the issues and resources that\n" +
 			"a pull request names, and the results show on those issues.",
 		Example: "  reprodesk check scenarios --provider-binary ./terraform-provider-random --fixes 396 --junit report.xml\n" +
@@ -61,11 +61,13 @@ func newCheckCommand() *cobra.Command {
 }
 
 func (f *checkFlags) run(cmd *cobra.Command, roots []string) (checkReport, error) {
+	asked := slices.Clone(f.fixes) // A pull request adds the issues that it closes, which the desk need not have reproduced.
 	found, err := f.scenarios(cmd, roots)
+	report := checkReport{Provider: f.desk.provider, Results: withoutScenario(asked, found)}
 	if err != nil || len(found) == 0 {
-		return checkReport{Provider: f.desk.provider, Results: []checkResult{}}, err
+		return report, err
 	}
-	report := checkReport{Provider: found[0].Provider}
+	report.Provider = found[0].Provider
 	if report.Against, err = f.release(cmd, report.Provider); err != nil {
 		return report, err
 	}
@@ -76,25 +78,33 @@ func (f *checkFlags) run(cmd *cobra.Command, roots []string) (checkReport, error
 	opts := reproduce.Options{Engine: f.engine, ProviderBinary: f.binary, Versions: reproduce.Selection{List: []string{report.Against}}}
 	for i, s := range found {
 		cmd.PrintErrf("[%d/%d] %s\n", i+1, len(found), printable(s.dir))
-		started := time.Now()
+		started, named := time.Now(), slices.ContainsFunc(f.fixes, s.isNamed)
 		res, err := r.Scenario(cmd.Context(), s.Scenario, opts)
 		if errors.Is(err, reproduce.ErrBadInput) {
-			report.Results = append(report.Results, checkResult{Name: s.dir, Change: fix.NotCompared, Reason: err.Error(), issue: s.issue})
+			report.Results = append(report.Results, checkResult{Name: s.dir, Change: fix.NotCompared, Reason: err.Error(), named: named, issue: s.issue})
 			continue
 		} else if err != nil {
 			return report, fmt.Errorf("%s: %w", s.dir, err)
 		}
 		release, local := trialOn(res, report.Against), trialOn(res, toolchain.LocalVersion)
 		result := checkResult{Name: s.dir, Release: release.Cell.Kind, Local: local.Cell.Kind, run: local.Run, duration: time.Since(started), issue: s.issue}
-		result.Change, result.Reason = fix.Compare(release, local, slices.ContainsFunc(f.fixes, s.isNamed))
+		result.Change, result.Reason = fix.Compare(release, local, named)
+		result.named = named
 		report.Results = append(report.Results, result)
 	}
-	for _, name := range f.fixes {
+	return report, nil
+}
+
+// withoutScenario returns a failed result for each name in --fixes that no scenario has.
+func withoutScenario(fixes []string, found []savedScenario) []checkResult {
+	const reason = "It is named as fixed, and no scenario has that name."
+	results := []checkResult{}
+	for _, name := range fixes {
 		if !slices.ContainsFunc(found, func(s savedScenario) bool { return s.isNamed(name) }) {
-			report.Results = append(report.Results, checkResult{Name: name, Change: fix.NotCompared, Reason: "It is named as fixed, and no scenario has that name."})
+			results = append(results, checkResult{Name: name, Change: fix.NotCompared, Reason: reason, named: true})
 		}
 	}
-	return report, nil
+	return results
 }
 
 func (f *checkFlags) scenarios(cmd *cobra.Command, roots []string) ([]savedScenario, error) {

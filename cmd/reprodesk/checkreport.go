@@ -32,17 +32,22 @@ type checkResult struct {
 	Release verdict.Kind `json:"release,omitempty"`
 	Local   verdict.Kind `json:"local,omitempty"`
 
+	// named is set if the build is said to fix it.
+	named    bool
 	run      record.Run
 	duration time.Duration
 	issue    *api.IssueScenario
 }
+
+// fails also for a claimed fix that has no verdict, since nothing shows that the claim is true.
+func (r checkResult) fails() bool { return r.Change.Fails() || r.named && r.Change == fix.NotCompared }
 
 // failure returns why the check does not pass. A build that no scenario could
 // judge, as one that does not start, has not passed anything.
 func (r checkReport) failure() error {
 	failed, judged := 0, 0
 	for _, result := range r.Results {
-		if result.Change.Fails() {
+		if result.fails() {
 			failed++
 		}
 		if result.Local == verdict.Affected || result.Local == verdict.NotAffected {
@@ -81,7 +86,7 @@ func (r checkReport) text() string {
 	fmt.Fprintf(&text, "This build of %s against %s:\n\n", r.Provider, r.Against)
 	for _, result := range r.Results {
 		mark := "ok"
-		if result.Change.Fails() {
+		if result.fails() {
 			mark = "FAIL"
 		} else if result.Change == fix.NotCompared {
 			mark = "skip"
@@ -99,7 +104,7 @@ func (r checkReport) writeJUnit(file string) error {
 	for _, result := range r.Results {
 		c := export.Case{
 			Name: result.Name, Message: result.Reason, Duration: result.duration,
-			Failed: result.Change.Fails(), Skipped: result.Change == fix.NotCompared || result.Change == fix.StillAffected,
+			Failed: result.fails(), Skipped: result.Change == fix.NotCompared && !result.named || result.Change == fix.StillAffected,
 		}
 		for _, step := range result.run.Steps {
 			c.Output += reproduce.Transcript(step) + "\n"
