@@ -24,6 +24,7 @@ func newRestoreCommand() *cobra.Command {
 		Args:    oneArgument("a backup"),
 		RunE:    func(cmd *cobra.Command, args []string) error { return restore(cmd, args[0]) },
 	}
+	cmd.Flags().Bool("keep-tokens", false, "do not revoke the API tokens; safe only if none was revoked since the backup")
 	addDataDirFlag(cmd)
 	return cmd
 }
@@ -47,10 +48,14 @@ func restore(cmd *cobra.Command, path string) error {
 		return err
 	}
 	defer done()
+	saved.KeepTokens, _ = cmd.Flags().GetBool("keep-tokens")
 	if err := saved.Restore(cmd.Context(), s); err != nil {
 		return err
 	}
 	fmt.Fprintf(cmd.OutOrStdout(), "Restored %s, as of %s UTC.\n", contents(saved.Manifest), saved.MadeAt.UTC().Format(time.DateTime))
+	if saved.Rows("tokens") > 0 && !saved.KeepTokens {
+		fmt.Fprintln(cmd.OutOrStdout(), "Its API tokens are revoked. Make new ones with `reprodesk token create`.")
+	}
 	return nil
 }
 

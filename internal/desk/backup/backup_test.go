@@ -8,8 +8,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/reprodesk/reprodesk/internal/github"
+
 	"github.com/stretchr/testify/require"
 
+	"github.com/reprodesk/reprodesk/internal/desk/access"
 	"github.com/reprodesk/reprodesk/internal/desk/ingest"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/store"
@@ -207,4 +210,23 @@ func FuzzOpen(f *testing.F) {
 			require.NoError(t, file.Schema.Check())
 		}
 	})
+}
+
+func TestARestoreRevivesNoTokenOrSession(t *testing.T) {
+	original, ctx := storetest.New(t), t.Context()
+	_, secret, err := access.Create(ctx, original, access.Grant{Name: "leaked", Days: 1})
+	require.NoError(t, err)
+	session, err := access.SignInAs(ctx, original, github.User{ID: 1, Login: "former"})
+	require.NoError(t, err)
+	file := written(t, original)
+	for _, keep := range []bool{false, true} {
+		f, err := Open(bytes.NewReader(file), int64(len(file)))
+		require.NoError(t, err)
+		restored := storetest.Blank(t)
+		f.KeepTokens = keep
+		require.NoError(t, f.Restore(ctx, restored))
+		caller, _ := access.Identify(ctx, restored, secret)
+		require.Equal(t, keep, caller.Known())
+		require.ErrorIs(t, restored.Pool.QueryRow(ctx, "SELECT FROM sessions WHERE token = sha256($1)", []byte(session)).Scan(), store.ErrNotFound)
+	}
 }

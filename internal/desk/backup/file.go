@@ -14,7 +14,9 @@ const maxManifest = 1 << 20
 // File is a backup that has been read through and found whole.
 type File struct {
 	Manifest
-	archive *zip.Reader
+	// KeepTokens lets the API tokens that worked when the backup was made work after Restore.
+	KeepTokens bool
+	archive    *zip.Reader
 }
 
 // Open checks a backup, so that a bad one is refused before any database is touched.

@@ -14,7 +14,8 @@ import (
 const cureInUse = "restore into a new --data-dir or a new database, before anything else opens it"
 
 // Restore fills a database that holds no desk yet, with all rows or none, and
-// then brings its schema up to date.
+// then brings its schema up to date. A backup cannot know which API tokens were revoked
+// after it was made, so all are revoked unless KeepTokens is set.
 func (f *File) Restore(ctx context.Context, s *store.Store) error {
 	// Looking first spares a desk in use both a migration and our locks.
 	err := s.InTx(ctx, func(tx *store.Tx) error { return f.checkVacant(ctx, tx) })
@@ -90,6 +91,11 @@ func (f *File) load(ctx context.Context, tx pgx.Tx) error {
 		})
 		if err != nil {
 			return fmt.Errorf("loading %s: %w", table.file(), err)
+		}
+	}
+	if !f.KeepTokens && f.Rows("tokens") > 0 {
+		if _, err := tx.Exec(ctx, "UPDATE tokens SET revoked_at = now() WHERE revoked_at IS NULL"); err != nil {
+			return fmt.Errorf("revoking the tokens: %w", err)
 		}
 	}
 	for _, sequence := range f.Sequences {
