@@ -47,11 +47,11 @@ func Run(ctx context.Context, cfg Config) error {
 	host, _ := os.Hostname()
 	id := fmt.Sprintf("%.60s-%.8s", host, rand.Text())
 	builds := &affinity{worker: id, store: cfg.Tracker.Store, toolchain: cfg.Tracker.Toolchain}
-	client, err := river.NewClient(riverpgxv5.New(cfg.Tracker.Store.Pool), riverConfig(id, cfg, builds))
+	rescue := &rescuer{store: cfg.Tracker.Store, worker: id}
+	client, err := river.NewClient(riverpgxv5.New(cfg.Tracker.Store.Pool), riverConfig(cfg, builds, rescue))
 	if err != nil {
 		return fmt.Errorf("setting up the workers: %w", err)
 	}
-	rescue := &rescuer{store: cfg.Tracker.Store, worker: id}
 	if err := rescue.announce(ctx); err != nil {
 		return err
 	}
@@ -73,13 +73,16 @@ func Run(ctx context.Context, cfg Config) error {
 	return nil
 }
 
-func riverConfig(id string, cfg Config, builds *affinity) *river.Config {
+func riverConfig(cfg Config, builds *affinity, rescue *rescuer) *river.Config {
 	config := &river.Config{
-		ID: id, Workers: river.NewWorkers(),
+		ID: rescue.worker, Workers: river.NewWorkers(),
 		Queues:     map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: plainJobs}},
 		JobTimeout: jobTimeout, MaxAttempts: store.MaxAttempts, FetchOnlyKnownKinds: true,
-		Logger:     slog.New(warningsOnly{slog.Default().Handler()}),
-		Middleware: []rivertype.Middleware{river.WorkerMiddlewareFunc(observe), river.WorkerMiddlewareFunc(outlastOutage)},
+		Logger: slog.New(warningsOnly{slog.Default().Handler()}),
+		Middleware: []rivertype.Middleware{
+			river.WorkerMiddlewareFunc(rescue.track), river.WorkerMiddlewareFunc(observe),
+			river.WorkerMiddlewareFunc(outlastOutage), river.WorkerMiddlewareFunc(outlastSource),
+		},
 	}
 	river.AddWorker(config.Workers, &reproduceWorker{tracker: cfg.Tracker, affinity: builds})
 	add(config, func(ctx context.Context, args store.PollReleasesArgs) error {

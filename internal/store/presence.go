@@ -34,10 +34,13 @@ func (p *Presence) Leave() { _ = p.conn.Close(context.Background()) }
 // Lost reports whether the connection has been found broken, and the lock is gone with it.
 func (p *Presence) Lost() bool { return p.conn.IsClosed() }
 
-// RescueJobs puts the jobs that other workers have abandoned back in the queue.
-func (p *Presence) RescueJobs(ctx context.Context) error {
+// RescueJobs puts abandoned jobs back in the queue: those of workers that are gone, and those that Postgres
+// gave to this worker a minute ago and that are not among the ones it has. The second kind is left when
+// the connection breaks between Postgres's commit and its answer.
+func (p *Presence) RescueJobs(ctx context.Context, has []int64) error {
 	_, err := p.conn.Exec(ctx, `UPDATE river_job SET state = 'available', scheduled_at = now()
-		WHERE state = 'running' AND attempted_by[cardinality(attempted_by)] <> $1
-			AND pg_try_advisory_xact_lock_shared(hashtextextended(attempted_by[cardinality(attempted_by)], 0))`, p.worker)
+		WHERE state = 'running' AND CASE WHEN attempted_by[cardinality(attempted_by)] = $1
+			THEN attempted_at < now() - interval '1 minute' AND id <> ALL (coalesce($2::bigint[], '{}'))
+			ELSE pg_try_advisory_xact_lock_shared(hashtextextended(attempted_by[cardinality(attempted_by)], 0)) END`, p.worker, has)
 	return err
 }

@@ -7,12 +7,16 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log/slog"
+	"net"
+	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
@@ -23,6 +27,16 @@ var ErrNotFound = pgx.ErrNoRows
 
 // minPool leaves connections for pages while every worker holds one.
 const minPool = 12
+
+// sessionSQL sets up each connection. PgBouncer would refuse these as start-up parameters.
+const sessionSQL = `
+	SET plan_cache_mode = force_custom_plan; -- Searches have optional filters, which a plan made once for all values cannot use.
+	SET jit = off; -- Compiling a plan takes longer than any of our queries does.
+	-- Postgres frees a dead host's locks only when it gives up on the connection, which by default takes over two hours.
+	SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3; SET tcp_user_timeout = 60000`
+
+// keepAlive makes this end give up on a dead Postgres as soon as Postgres would give up on it.
+var keepAlive = net.KeepAliveConfig{Enable: true, Idle: 30 * time.Second, Interval: 10 * time.Second, Count: 3}
 
 // Store is the database. Its own queries each run in a transaction of their own.
 type Store struct {
@@ -59,10 +73,8 @@ func Connect(ctx context.Context, url string) (*Store, error) {
 		return nil, errors.New("DATABASE_URL is no Postgres connection string: write it like postgres://user:password@host/database")
 	}
 	cfg.MaxConns = max(cfg.MaxConns, minPool)
-	// Searches have optional filters, which a plan made once for all values cannot use.
-	cfg.ConnConfig.RuntimeParams["plan_cache_mode"] = "force_custom_plan"
-	// Compiling a plan takes longer than any of our queries does.
-	cfg.ConnConfig.RuntimeParams["jit"] = "off"
+	cfg.ConnConfig.AfterConnect = func(ctx context.Context, conn *pgconn.PgConn) error { return conn.Exec(ctx, sessionSQL).Close() }
+	cfg.ConnConfig.DialFunc = (&net.Dialer{Timeout: cmp.Or(cfg.ConnConfig.ConnectTimeout, time.Minute), KeepAliveConfig: keepAlive}).DialContext
 	pool, err := pgxpool.NewWithConfig(ctx, cfg)
 	if err != nil {
 		return nil, fmt.Errorf("connecting to Postgres: %w", err)
