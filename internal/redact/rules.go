@@ -33,7 +33,9 @@ const (
 	// given joins a name to its value in HCL, JSON, a plan, or a variable's block.
 	given = `(?:\\?"?[ \t]*[=:][ \t]*|"\s*\{[^{}]{0,300}?\bdefault\s*=\s*)`
 
-	keyNames = `(?:secret|token|(?:api|access|secret|account|shared|storage|primary|secondary|license|private|master)_?key)`
+	// secretArguments hold a secret whatever their value looks like.
+	secretArguments = `(?:\w_wo|\bsecret_(?:string|binary|data|value))`
+	keyNames        = `(?:secret|token|(?:api|access|secret|account|shared|storage|primary|secondary|license|private|master)_?key)`
 )
 
 var (
@@ -71,6 +73,10 @@ var rules = []rule{
 		pattern: re(`(?i)(?:password|passwd|passphrase)` + given + quoted)},
 	{name: "key argument", kind: "access key", hints: list("secret token key"), reach: toDefault, isSecret: randomLooking,
 		pattern: re(`(?i)` + keyNames + given + quoted)},
+	{name: "write-only or secret argument", kind: "secret", hints: list("_wo secret_"), reach: toDefault, isSecret: literal,
+		pattern: re(secretArguments + given + quoted)},
+	{name: "write-only or secret heredoc", kind: "secret", hints: list("_wo secret_"), reach: toEnd, isSecret: noTemplate,
+		pattern: re(secretArguments + `[ \t]*=[ \t]*<<-?\w+\n((?s).*?)\n[ \t]*[A-Z_]+(?:\n|$)`)},
 	{name: "environment variable", kind: "access key", hints: list("secret token key password"), isSecret: randomLooking,
 		pattern: re(`(?:[A-Z]_(?:SECRET|TOKEN|KEY|PASSWORD)=|aws_(?:secret_access_key|session_token) ?= ?)'?([\w~.+/=-]{16,})(?:[\s"'\\]|$)`)},
 }
@@ -116,4 +122,9 @@ var (
 func randomLooking(value string) bool {
 	return literal(value) && len(value) >= 16 && !address.MatchString(value) &&
 		(!plainName.MatchString(value) || len(value) >= 32 && !strings.ContainsAny(value, "-_."))
+}
+
+// noTemplate spares a text with interpolations, whose names must stay.
+func noTemplate(value string) bool {
+	return !strings.Contains(value, "${") && !strings.Contains(value, "%{")
 }
