@@ -22,6 +22,7 @@ var (
 
 	errUnprocessable = fmt.Errorf("%w the request", ErrRefused)
 	errIssuesOff     = fmt.Errorf("the repository has its issues turned off, so %w", ErrNotFound)
+	errFailed        = errors.New("GitHub failed")
 	errTooLarge      = errors.New("it is too large")
 )
 
@@ -81,7 +82,7 @@ func (a answer) err() error {
 		return fmt.Errorf("%w with %s: check the token or the App's key", ErrNoAccess, a.message())
 	}
 	if a.status >= http.StatusInternalServerError || a.limit(0) > 0 {
-		return fmt.Errorf("GitHub answered %d %s", a.status, a.message())
+		return fmt.Errorf("%w with %d %s", errFailed, a.status, a.message())
 	}
 	return fmt.Errorf("%w with %d %s: check what the token or the App may do", ErrRefused, a.status, a.message())
 }

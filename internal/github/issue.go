@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net/url"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -30,6 +29,11 @@ func (c *Client) CommentsOn(ctx context.Context, repository string, number int32
 		return nil, fmt.Errorf("fetching the comments on %s#%d: %w", repository, number, err)
 	}
 	return comments, nil
+}
+
+// NewestIssues returns the hundred issues and pull requests that were opened last.
+func (c *Client) NewestIssues(ctx context.Context, repository string) ([]Issue, error) {
+	return pages[Issue](ctx, c, repository, "issues?state=all&per_page=100", 1)
 }
 
 // IsURL reports whether a command's argument is an address and not a file.
@@ -65,6 +69,9 @@ func (c *Client) Thread(ctx context.Context, address string, skipped func(error)
 		Repository: cmp.Or(issue.RepositoryName(), m[1]), Number: int(issue.Number), URL: string(issue.URL),
 		Title: string(issue.Title), Closed: issue.Closed(), Labels: issue.LabelNames(), Posts: []thread.Post{issue.post()},
 	}
+	if issue.Type.Name != "" {
+		t.Labels = append(t.Labels, "type: "+string(issue.Type.Name))
+	}
 	if !c.Anonymous() {
 		repository, err := c.Repository(ctx, t.Repository)
 		if err != nil {
@@ -91,25 +98,4 @@ func (c *Client) Thread(ctx context.Context, address string, skipped func(error)
 		t.Attach(link, text)
 	}
 	return t, nil
-}
-
-var (
-	notProse = regexp.MustCompile("(?s)<!--.*?-->|```.*?```|`[^`\n]*`")
-	// closing is GitHub's own rule: a keyword before each issue.
-	closing = regexp.MustCompile(`(?i)(\bnot |n't |\bpartially |\bpartly )?\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?[ \t]+` +
-		`(?:([\w.-]+/[\w.-]+)?#|https?://[^/\s]+/([\w.-]+/[\w.-]+)/issues/)(\d{1,9})\b`)
-)
-
-// Closes returns the numbers of a repository's issues that a pull request's
-// description says it closes.
-func Closes(description, repository string) []int32 {
-	numbers := []int32{}
-	for _, m := range closing.FindAllStringSubmatch(notProse.ReplaceAllString(description, " "), -1) {
-		number, _ := strconv.ParseInt(m[4], 10, 32) // at most nine digits
-		if in := m[2] + m[3]; m[1] == "" && number > 0 && (in == "" || strings.EqualFold(in, repository)) {
-			numbers = append(numbers, int32(number))
-		}
-	}
-	slices.Sort(numbers)
-	return slices.Compact(numbers)
 }

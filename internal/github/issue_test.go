@@ -75,7 +75,7 @@ func TestAttachments(t *testing.T) {
 	log := strings.Repeat("a line of a debug log\n", 30_000)
 	files := map[string]string{
 		"repro.zip": archive.String(), "broken.zip": "PK", "fence.txt": "```\nx\n```",
-		"crash.log": log + "panic: boom", "debug.log": log, "huge.log": strings.Repeat(log, 8),
+		"crash.log": log + "panic: boom", "debug.log": log + "Error: the last line", "large.log": strings.Repeat(log, 30) + "panic: boom", "huge.log": strings.Repeat(log, 52),
 	}
 	server.Pages.HandleFunc("/user-attachments/files/1/{name}", func(w http.ResponseWriter, r *http.Request) {
 		assert.Empty(t, r.Header.Get("Authorization"))
@@ -91,17 +91,21 @@ func TestAttachments(t *testing.T) {
 	for file, want := range map[string]string{
 		"repro.zip": "### Linked file r/main.tf\n\n```hcl\na = 1\n```",
 		"crash.log": "### Linked file crash.log\n\n```\npanic: boom\n```",
+		"large.log": "### Linked file large.log\n\n```\npanic: boom\n```",
 		"fence.txt": "### Linked file fence.txt\n\n````\n```\nx\n```\n````",
 	} {
 		got, err := fetch(file)
 		require.NoError(t, err)
 		assert.Equal(t, want, got)
 	}
-	for file, want := range map[string]string{"broken.zip": "not a valid zip", "debug.log": "256 KiB", "huge.log": "4 MiB", "away.txt": "leads away"} {
+	for file, want := range map[string]string{"broken.zip": "not a valid zip", "huge.log": "32 MiB", "away.txt": "leads away"} {
 		_, err := fetch(file)
 		require.ErrorIs(t, err, github.ErrUnusable)
 		assert.ErrorContains(t, err, want)
 	}
+	end, err := fetch("debug.log")
+	require.NoError(t, err)
+	assert.Contains(t, end, "a line of a debug log\nError: the last line")
 	all, _ := other.Requests()
 	assert.Zero(t, all)
 }
@@ -130,4 +134,26 @@ func FuzzParseEvent(f *testing.F) {
 			assert.NotContains(t, github.Closes(string(e.Issue.Body), e.Repository.Name), int32(0))
 		}
 	})
+}
+
+func TestAnAppReadsLargeGistsPastTheAnonymousLimit(t *testing.T) {
+	server := githubtest.New(t)
+	server.Gists[gist] = map[string]string{"debug.log": strings.Repeat("a line of a debug log\n", 60_000) + "panic: boom"}
+	cfg := server.AppConfig(t)
+	cfg.Patience = 0
+	app := client(t, cfg)
+	for range 61 {
+		text, err := app.Linked(t.Context(), server.URL+"/gist/reporter/"+gist)
+		require.NoError(t, err)
+		require.Contains(t, text, "panic: boom")
+		server.Gists[gist]["debug.log"] = "panic: boom"
+	}
+}
+
+func TestInPrivateModeATokenReadsGists(t *testing.T) {
+	server := githubtest.New(t)
+	server.PrivateMode, server.Gists[gist] = true, map[string]string{"main.tf": "a = 1"}
+	text, err := server.Client(t).Linked(t.Context(), server.URL+"/gist/reporter/"+gist)
+	require.NoError(t, err)
+	assert.Contains(t, text, "a = 1")
 }

@@ -3,6 +3,7 @@ package github
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,23 +16,26 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reprodesk/reprodesk/internal/redact"
 	"github.com/reprodesk/reprodesk/internal/thread"
 )
 
 // The caps on what a thread's links may bring in.
 const (
-	maxLinks    = 5
-	maxDownload = 4 << 20
+	maxLinks = 5
+	// maxDownload is above the 25 MB that GitHub allows an attachment.
+	maxDownload = 32 << 20
 	maxFiles    = 20
 	// maxLinked is for the text of one link, and equals the cap on an issue's body.
 	maxLinked = 256 << 10
-	maxPanic  = 32 << 10
+	// maxExcerpt is how much of a longer log is kept.
+	maxExcerpt = 32 << 10
 )
 
 // ErrUnusable marks a link that a second try would not help.
 var ErrUnusable = errors.New("left out")
 
-var lasting = []error{ErrNotFound, ErrDeleted, ErrRefused, errElsewhere, errTooLarge, zip.ErrFormat}
+var lasting = []error{ErrNoAccess, ErrNotFound, ErrDeleted, ErrRefused, errElsewhere, errTooLarge, zip.ErrFormat}
 
 var (
 	anyLink        = regexp.MustCompile(`https?://[^\s<>()\[\]"'` + "`]{1,500}")
@@ -79,7 +83,7 @@ func (c *Client) isAttachment(u *url.URL) bool {
 func (c *Client) isOwn(u *url.URL) bool {
 	host := strings.ToLower(u.Host)
 	return u.Scheme == c.web.Scheme &&
-		(host == c.web.Host || host == "media."+c.web.Host || !c.IsEnterprise() && strings.HasSuffix(host, ".githubusercontent.com"))
+		(host == c.web.Host || strings.HasSuffix(host, "."+c.web.Host) || !c.IsEnterprise() && strings.HasSuffix(host, ".githubusercontent.com"))
 }
 
 type linkedFile struct {
@@ -111,56 +115,84 @@ func (c *Client) Linked(ctx context.Context, link string) (string, error) {
 	return text, nil
 }
 
+// gist downloads a gist's archive. Unlike the API, that cuts no file, and counts against no hourly limit.
+// An installation's token does not reach gists, so for an App the API would allow 60 an hour.
 func (c *Client) gist(ctx context.Context, id string) ([]linkedFile, error) {
-	var gist struct {
-		Files map[string]struct{ Content string }
+	address := "https://codeload.github.com/gist/" + id + "/zip/HEAD"
+	if c.IsEnterprise() {
+		address = c.URL() + "/gist/" + id + "/archive/HEAD.zip"
 	}
-	if _, err := c.getJSON(ctx, "", "gists/"+id, &gist); err != nil {
+	archive, err := c.download(ctx, address)
+	if IsOutOfReach(err) && c.IsEnterprise() {
+		return c.gistByAPI(ctx, id)
+	}
+	if err != nil {
 		return nil, err
 	}
-	var files []linkedFile
-	for _, name := range slices.Sorted(maps.Keys(gist.Files)) {
-		files = append(files, linkedFile{name, []byte(gist.Files[name].Content)})
+	files, err := unzip(archive, func(string) bool { return true })
+	for i := range files {
+		files[i].name = path.Base(files[i].name)
 	}
-	return files, nil
+	return files, err
 }
 
-// attachment sends no credentials: GitHub takes none but a browser's session here.
+// gistByAPI is for GitHub Enterprise in private mode, where only the API takes a token. It leaves out a file that the API has cut.
+func (c *Client) gistByAPI(ctx context.Context, id string) (files []linkedFile, err error) {
+	var gist struct {
+		Files map[string]struct {
+			Content   string
+			Truncated bool
+		}
+	}
+	_, err = c.getJSON(ctx, "", "gists/"+id, &gist)
+	for _, name := range slices.Sorted(maps.Keys(gist.Files)) {
+		if !gist.Files[name].Truncated {
+			files = append(files, linkedFile{name, []byte(gist.Files[name].Content)})
+		}
+	}
+	return files, err
+}
+
 func (c *Client) attachment(ctx context.Context, u *url.URL) ([]linkedFile, error) {
-	r, err := http.NewRequestWithContext(ctx, http.MethodGet, c.URL()+u.EscapedPath(), nil)
+	content, err := c.download(ctx, c.URL()+u.EscapedPath())
+	if err != nil || !strings.EqualFold(path.Ext(u.Path), ".zip") {
+		return []linkedFile{{path.Base(u.Path), content}}, err
+	}
+	// An archive of a folder also holds its state, which is no part of a report.
+	return unzip(content, func(name string) bool { return path.Ext(name) == ".tf" || path.Ext(name) == ".log" })
+}
+
+// download sends no credentials, since GitHub takes none but a browser's session outside its API.
+func (c *Client) download(ctx context.Context, address string) ([]byte, error) {
+	r, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
 		return nil, err
 	}
 	got, err := exchange(&http.Client{Timeout: requestTimeout, CheckRedirect: redirectsTo(c.isOwn)}, r, maxDownload)
-	switch {
-	case err != nil:
-		return nil, err
-	case got.err() != nil:
-		return nil, got.err()
-	case strings.HasPrefix(got.header.Get("Content-Type"), "text/html"): // the sign-in page
-		return nil, ErrNotFound
-	case strings.EqualFold(path.Ext(u.Path), ".zip"):
-		return unzip(got.body)
+	if err == nil && got.status == http.StatusOK && strings.HasPrefix(got.header.Get("Content-Type"), "text/html") {
+		return nil, ErrNotFound // This is the sign-in page.
 	}
-	return []linkedFile{{path.Base(u.Path), got.body}}, nil
+	return got.body, cmp.Or(err, got.err())
 }
 
-// unzip takes only configuration: an archive of a folder also holds its state.
-func unzip(data []byte) ([]linkedFile, error) {
+// unzip returns the wanted files, up to maxDownload bytes in all.
+func unzip(data []byte, wanted func(name string) bool) ([]linkedFile, error) {
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
 		return nil, zip.ErrFormat
 	}
 	var files []linkedFile
+	room := uint64(maxDownload)
 	for _, entry := range archive.File {
-		if path.Ext(entry.Name) != ".tf" || strings.Contains("/"+entry.Name, "/.") || len(files) == maxFiles {
+		if !wanted(entry.Name) || strings.Contains("/"+entry.Name, "/.") || len(files) == maxFiles || entry.UncompressedSize64 > room {
 			continue
 		}
+		room -= entry.UncompressedSize64
 		file, err := entry.Open()
 		if err != nil {
 			return nil, zip.ErrFormat
 		}
-		content, err := io.ReadAll(io.LimitReader(file, maxLinked+1))
+		content, err := io.ReadAll(file) // The reader refuses more than the entry's stated size.
 		if errors.Join(err, file.Close()) != nil {
 			return nil, zip.ErrFormat
 		}
@@ -180,9 +212,8 @@ func render(files []linkedFile) string {
 	for _, file := range files[:min(len(files), maxFiles)] {
 		text, err := thread.Decode(file.content)
 		text = strings.TrimSpace(thread.Clean(text))
-		// Of a long log only a panic is worth keeping.
-		if at := strings.Index(text, "panic: "); len(text) > room && at >= 0 {
-			text = strings.ToValidUTF8(text[at:min(at+maxPanic, len(text))], "")
+		if len(text) > room && !configName.MatchString(file.name) {
+			text = excerpt(text)
 		}
 		if err != nil || text == "" || len(text) > room {
 			continue
@@ -192,7 +223,16 @@ func render(files []linkedFile) string {
 		if configName.MatchString(file.name) {
 			language = "hcl"
 		}
-		parts = append(parts, fmt.Sprintf("### Linked file %.100s\n\n%s", oddInName.ReplaceAllString(file.name, "-"), thread.Fenced(text, language)))
+		parts = append(parts, fmt.Sprintf("### Linked file %.100s\n\n%s", oddInName.ReplaceAllString(file.name, "-"), thread.Fenced(redact.Text(text), language)))
 	}
 	return strings.Join(parts, "\n\n")
+}
+
+// excerpt returns the part of a long log that tells of the failure: from its first panic on, or else its end.
+func excerpt(log string) string {
+	if at := strings.Index(log, "panic: "); at >= 0 {
+		return strings.ToValidUTF8(log[at:min(at+maxExcerpt, len(log))], "")
+	}
+	_, wholeLines, _ := strings.Cut(log[max(len(log)-maxExcerpt, 0):], "\n")
+	return wholeLines
 }

@@ -93,3 +93,23 @@ func (o *OAuth) User(ctx context.Context, code, verifier string) (User, error) {
 	}
 	return user, nil
 }
+
+// Maintainers returns the logins that have triage access or more, whether their membership is public or not.
+// GitHub tells them to an App, and to a token that has push access.
+func (c *Client) Maintainers(ctx context.Context, repository string) ([]string, error) {
+	type collaborator struct {
+		Login       string
+		Permissions struct{ Triage, Push bool }
+	}
+	all, err := pages[collaborator](ctx, c, repository, "collaborators?per_page=100", maxPages)
+	if err != nil {
+		return nil, fmt.Errorf("listing the maintainers of %s: %w", repository, err)
+	}
+	logins := []string{}
+	for _, person := range all {
+		if person.Permissions.Triage || person.Permissions.Push {
+			logins = append(logins, person.Login)
+		}
+	}
+	return logins, nil
+}

@@ -8,19 +8,20 @@ import (
 
 	gogithub "github.com/google/go-github/v60/github"
 
+	"github.com/reprodesk/reprodesk/internal/redact"
 	"github.com/reprodesk/reprodesk/internal/thread"
 	"github.com/reprodesk/reprodesk/internal/version"
 )
 
-// Text is somebody's writing, cleaned as it is decoded so that Postgres takes it.
-// A null is empty.
+// Text is somebody's writing. As it is decoded, its secrets are replaced and it is
+// cleaned so that Postgres takes it. A null is empty.
 type Text string
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (t *Text) UnmarshalJSON(data []byte) error {
 	var text string
 	err := json.Unmarshal(data, &text)
-	*t = Text(thread.Clean(text))
+	*t = Text(redact.Text(thread.Clean(text)))
 	return err
 }
 
@@ -73,8 +74,10 @@ type Issue struct {
 	Locked      bool       `json:"locked"`
 	Labels      []Label    `json:"labels"`
 	Milestone   *Milestone `json:"milestone"`
-	Comments    int32      `json:"comments"`
-	Reactions   *Reactions `json:"reactions,omitempty"`
+	// Type is named like Bug or Feature, where the organisation uses issue types.
+	Type      Label      `json:"type,omitzero"`
+	Comments  int32      `json:"comments"`
+	Reactions *Reactions `json:"reactions,omitempty"`
 	// RepositoryURL differs from the one asked for when the issue was transferred.
 	RepositoryURL string `json:"repository_url"`
 	// PullRequest is set for a pull request.

@@ -34,6 +34,7 @@ func (c *Client) Comments(ctx context.Context, repository string, from Cursor, t
 const (
 	// maxOverlap is how many items of a page may be fetched again to start a new query.
 	maxOverlap = 10
+	minPage    = 6
 	// settling is how long an update may take to show in a list.
 	settling = 2 * time.Minute
 )
@@ -41,10 +42,10 @@ const (
 type updated interface{ updated() time.Time }
 
 func walk[T updated](ctx context.Context, c *Client, repository, list string, at Cursor, take func([]T, Cursor) error) error {
-	for {
+	for size := 100; ; {
 		path := at.Next
 		if path == "" {
-			path = "repos/" + repository + "/" + list + "sort=updated&direction=asc&per_page=100"
+			path = fmt.Sprint("repos/", repository, "/", list, "sort=updated&direction=asc&per_page=", size)
 			if !at.Since.IsZero() {
 				path += "&since=" + at.Since.UTC().Format(time.RFC3339)
 			}
@@ -54,6 +55,14 @@ func walk[T updated](ctx context.Context, c *Client, repository, list string, at
 		// Page numbers end in a 422, and a stored link may be another server's.
 		if restart := justBefore(at.Seen); at.Next != "" && (errors.Is(err, errUnprocessable) || errors.Is(err, errElsewhere)) && restart.After(at.Since) {
 			at = Cursor{Since: restart}
+			continue
+		}
+		// GitHub answers 502 when it cannot make a page within ten seconds, and a smaller page is quicker to make.
+		if errors.Is(err, errFailed) && size > minPage {
+			if restart := justBefore(at.Seen); restart.After(at.Since) {
+				at.Since = restart
+			}
+			size, at.Next = size/2, ""
 			continue
 		}
 		if err != nil {

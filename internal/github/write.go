@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"strings"
 	"time"
 )
 
@@ -20,7 +21,7 @@ func (c *Client) write(ctx context.Context, repository, method, path string, bod
 			return answer{}, err
 		}
 	}
-	got, err := c.call(ctx, repository, request{method: method, path: "repos/" + repository + "/issues/" + path, body: body})
+	got, err := c.call(ctx, repository, request{method: method, path: strings.TrimSuffix("repos/"+repository+"/issues/"+path, "/"), body: body})
 	if err != nil {
 		return got, fmt.Errorf("writing to %s: %w", repository, err)
 	}
@@ -76,4 +77,10 @@ func (c *Client) Reassign(ctx context.Context, repository string, number int32, 
 		}
 	}
 	return nil
+}
+
+// Open opens an issue. After an error the issue may be there all the same.
+func (c *Client) Open(ctx context.Context, repository, title, text string) error {
+	_, err := c.write(ctx, repository, http.MethodPost, "", map[string]string{"title": title, "body": text})
+	return err
 }

@@ -102,26 +102,26 @@ WITH adopted AS (
     WHERE issues.id = comments.issue_id AND issues.repository_id = $1::bigint AND issues.number = $2::integer
         AND issues.github_id IS NULL
 )
-INSERT INTO issues (repository_id, number, github_id, url, title, body, author, association, closed, not_planned, labels,
+INSERT INTO issues (repository_id, number, github_id, url, title, body, author, association, closed, not_planned, labels, issue_type,
     milestone_id, reactions, comment_count, opened_at, updated_at, seen_at, unread, prompted_by)
 SELECT $1::bigint, $2::integer, $3::bigint, $4::text, $5::text, $6::text, $7::text,
-    $8::text, $9::boolean, $10::boolean, $11::text[], $12::bigint,
-    coalesce($13::integer, 0), $14::integer, $15::timestamptz, $16::timestamptz,
-    now(), true, $17::text
+    $8::text, $9::boolean, $10::boolean, $11::text[], $12::text, $13::bigint,
+    coalesce($14::integer, 0), $15::integer, $16::timestamptz, $17::timestamptz,
+    now(), true, $18::text
 WHERE NOT EXISTS (SELECT FROM tombstones WHERE kind = 'issue' AND tombstones.github_id = $3::bigint)
     AND NOT EXISTS (SELECT FROM issues moved WHERE moved.github_id = $3::bigint
         AND (moved.repository_id, moved.number) <> ($1::bigint, $2::integer))
 ON CONFLICT (repository_id, number) DO UPDATE SET
     github_id = excluded.github_id, url = excluded.url, title = excluded.title, body = excluded.body, plain = false, restricted = false,
     author = excluded.author, association = excluded.association, closed = excluded.closed, not_planned = excluded.not_planned,
-    labels = excluded.labels, milestone_id = excluded.milestone_id, reactions = coalesce($13::integer, issues.reactions),
+    labels = excluded.labels, issue_type = excluded.issue_type, milestone_id = excluded.milestone_id, reactions = coalesce($14::integer, issues.reactions),
     comment_count = excluded.comment_count, opened_at = excluded.opened_at, updated_at = excluded.updated_at, seen_at = now(),
-    unread = issues.unread OR
+    unread = issues.unread OR issues.issue_type <> excluded.issue_type OR
         (issues.title, issues.body, issues.closed, issues.not_planned, issues.labels, issues.milestone_id, issues.reactions, issues.github_id)
         IS DISTINCT FROM (excluded.title, excluded.body, excluded.closed, excluded.not_planned, excluded.labels, excluded.milestone_id,
-            coalesce($13::integer, issues.reactions), excluded.github_id),
-    prompted_by = CASE WHEN $18::text <> '' AND (issues.title, issues.body) <> (excluded.title, excluded.body)
-        THEN $18::text ELSE issues.prompted_by END
+            coalesce($14::integer, issues.reactions), excluded.github_id),
+    prompted_by = CASE WHEN $19::text <> '' AND (issues.title, issues.body) <> (excluded.title, excluded.body)
+        THEN $19::text ELSE issues.prompted_by END
 WHERE issues.updated_at IS NULL OR issues.updated_at <= excluded.updated_at
 `
 
@@ -143,6 +143,7 @@ type SaveIssuesParams struct {
 	Closed       bool
 	NotPlanned   bool
 	Labels       []string
+	IssueType    string
 	MilestoneID  *int64
 	Reactions    *int32
 	CommentCount int32
@@ -168,6 +169,7 @@ func (q *Queries) SaveIssues(ctx context.Context, arg []SaveIssuesParams) *SaveI
 			a.Closed,
 			a.NotPlanned,
 			a.Labels,
+			a.IssueType,
 			a.MilestoneID,
 			a.Reactions,
 			a.CommentCount,
@@ -204,13 +206,14 @@ func (b *SaveIssuesBatchResults) Close() error {
 }
 
 const savePullRequests = `-- name: SavePullRequests :batchmany
-INSERT INTO pull_requests (repository_id, number, url, title, author, association, state, closes, milestone_id, opened_at, updated_at)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
+INSERT INTO pull_requests (repository_id, number, url, title, author, association, state, closes, reverts, milestone_id, opened_at, updated_at)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
 ON CONFLICT (repository_id, number) DO UPDATE SET url = excluded.url, title = excluded.title, state = excluded.state,
-    closes = excluded.closes, milestone_id = excluded.milestone_id, updated_at = excluded.updated_at
+    closes = excluded.closes, reverts = excluded.reverts, milestone_id = excluded.milestone_id, updated_at = excluded.updated_at
 WHERE pull_requests.updated_at < excluded.updated_at OR (pull_requests.updated_at = excluded.updated_at
     AND (pull_requests.state <> 'merged' OR excluded.state = 'merged')
-    AND (pull_requests.state, pull_requests.closes, pull_requests.milestone_id) IS DISTINCT FROM (excluded.state, excluded.closes, excluded.milestone_id))
+    AND (pull_requests.state, pull_requests.closes, pull_requests.reverts, pull_requests.milestone_id)
+        IS DISTINCT FROM (excluded.state, excluded.closes, excluded.reverts, excluded.milestone_id))
 RETURNING number
 `
 
@@ -229,6 +232,7 @@ type SavePullRequestsParams struct {
 	Association  string
 	State        string
 	Closes       []int32
+	Reverts      []int32
 	MilestoneID  *int64
 	OpenedAt     time.Time
 	UpdatedAt    time.Time
@@ -247,6 +251,7 @@ func (q *Queries) SavePullRequests(ctx context.Context, arg []SavePullRequestsPa
 			a.Association,
 			a.State,
 			a.Closes,
+			a.Reverts,
 			a.MilestoneID,
 			a.OpenedAt,
 			a.UpdatedAt,

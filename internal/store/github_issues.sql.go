@@ -38,7 +38,7 @@ func (q *Queries) DeleteUntouchedIssue(ctx context.Context, id int64) (int64, er
 }
 
 const getIssueByGithubID = `-- name: GetIssueByGithubID :one
-SELECT id, repository_id, number, github_id, file_key, bug_id, sample, url, title, body, plain, author, association, closed, labels, reactions, opened_at, created_at, updated_at, seen_at, milestone_id, not_planned, comment_count, unread, prompted_by, restricted, audience FROM issues WHERE github_id = $1::bigint
+SELECT id, repository_id, number, github_id, file_key, bug_id, sample, url, title, body, plain, author, association, closed, labels, reactions, opened_at, created_at, updated_at, seen_at, milestone_id, not_planned, comment_count, unread, prompted_by, restricted, audience, issue_type FROM issues WHERE github_id = $1::bigint
 `
 
 func (q *Queries) GetIssueByGithubID(ctx context.Context, githubID int64) (Issue, error) {
@@ -72,13 +72,14 @@ func (q *Queries) GetIssueByGithubID(ctx context.Context, githubID int64) (Issue
 		&i.PromptedBy,
 		&i.Restricted,
 		&i.Audience,
+		&i.IssueType,
 	)
 	return i, err
 }
 
 const markFixesUnread = `-- name: MarkFixesUnread :many
 WITH pulls AS (
-    SELECT pull_requests.number, closes FROM pull_requests
+    SELECT pull_requests.number, closes || linked AS closes FROM pull_requests
     WHERE pull_requests.repository_id = $1::bigint
         AND (pull_requests.number = ANY ($3::integer[]) OR pull_requests.milestone_id = ANY ($2::bigint[]))
 ), numbers AS (

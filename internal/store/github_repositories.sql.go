@@ -21,7 +21,7 @@ func (q *Queries) DeleteRepository(ctx context.Context, id int64) error {
 }
 
 const findRepositories = `-- name: FindRepositories :many
-SELECT id, name, github_id, provider, engine, version_floor, private, updated_at, created_at, checked_at, public_until FROM repositories WHERE github_id = $1::bigint OR lower(name) = lower($2)
+SELECT id, name, github_id, provider, engine, version_floor, private, updated_at, created_at, checked_at, public_until, maintainers FROM repositories WHERE github_id = $1::bigint OR lower(name) = lower($2)
 ORDER BY github_id IS NOT DISTINCT FROM $1::bigint DESC
 `
 
@@ -52,6 +52,7 @@ func (q *Queries) FindRepositories(ctx context.Context, arg FindRepositoriesPara
 			&i.CreatedAt,
 			&i.CheckedAt,
 			&i.PublicUntil,
+			&i.Maintainers,
 		); err != nil {
 			return nil, err
 		}
@@ -73,7 +74,7 @@ func (q *Queries) HideUnconfirmedRepositories(ctx context.Context) error {
 }
 
 const listRepositories = `-- name: ListRepositories :many
-SELECT repositories.id, repositories.name, repositories.github_id, repositories.provider, repositories.engine, repositories.version_floor, repositories.private, repositories.updated_at, repositories.created_at, repositories.checked_at, repositories.public_until,
+SELECT repositories.id, repositories.name, repositories.github_id, repositories.provider, repositories.engine, repositories.version_floor, repositories.private, repositories.updated_at, repositories.created_at, repositories.checked_at, repositories.public_until, repositories.maintainers,
     (syncs.repository_id IS NOT NULL)::boolean AS synced, syncs.synced_at, syncs.due_at,
     coalesce(syncs.progress, '')::text AS progress, coalesce(syncs.problem, '')::text AS problem,
     counts.issues::bigint AS issues, counts.open::bigint AS open
@@ -124,6 +125,7 @@ func (q *Queries) ListRepositories(ctx context.Context, arg ListRepositoriesPara
 			&i.Repository.CreatedAt,
 			&i.Repository.CheckedAt,
 			&i.Repository.PublicUntil,
+			&i.Repository.Maintainers,
 			&i.Synced,
 			&i.SyncedAt,
 			&i.DueAt,
@@ -151,6 +153,29 @@ func (q *Queries) MakeRepositoryPrivate(ctx context.Context, id int64) error {
 	return err
 }
 
+const setMaintainers = `-- name: SetMaintainers :exec
+WITH changed AS (
+    SELECT unnest(maintainers) AS login FROM repositories WHERE id = $2 EXCEPT SELECT unnest($1::text[])
+    UNION (SELECT unnest($1::text[]) EXCEPT SELECT unnest(maintainers) FROM repositories WHERE id = $2)
+), marked AS (
+    UPDATE issues SET unread = true WHERE repository_id = $2 AND NOT unread AND EXISTS (SELECT FROM changed)
+        AND (issues.author IN (SELECT login FROM changed)
+            OR issues.id IN (SELECT issue_id FROM comments WHERE comments.author IN (SELECT login FROM changed)))
+)
+UPDATE repositories SET maintainers = $1 WHERE repositories.id = $2
+`
+
+type SetMaintainersParams struct {
+	Maintainers []string
+	ID          int64
+}
+
+// The issues on which a new or a former maintainer wrote are read again.
+func (q *Queries) SetMaintainers(ctx context.Context, arg SetMaintainersParams) error {
+	_, err := q.db.Exec(ctx, setMaintainers, arg.Maintainers, arg.ID)
+	return err
+}
+
 const setRepositoryAside = `-- name: SetRepositoryAside :exec
 UPDATE repositories SET name = name || '~' || id WHERE id = $1
 `
@@ -164,7 +189,7 @@ func (q *Queries) SetRepositoryAside(ctx context.Context, id int64) error {
 const setRepositoryIdentity = `-- name: SetRepositoryIdentity :one
 UPDATE repositories SET name = $1, github_id = $2, private = $3, updated_at = $4, provider = $5
 WHERE id = $6
-RETURNING id, name, github_id, provider, engine, version_floor, private, updated_at, created_at, checked_at, public_until
+RETURNING id, name, github_id, provider, engine, version_floor, private, updated_at, created_at, checked_at, public_until, maintainers
 `
 
 type SetRepositoryIdentityParams struct {
@@ -198,6 +223,7 @@ func (q *Queries) SetRepositoryIdentity(ctx context.Context, arg SetRepositoryId
 		&i.CreatedAt,
 		&i.CheckedAt,
 		&i.PublicUntil,
+		&i.Maintainers,
 	)
 	return i, err
 }

@@ -25,7 +25,7 @@ func (q *Queries) AllIsPublic(ctx context.Context) (bool, error) {
 const createIssue = `-- name: CreateIssue :one
 INSERT INTO issues (repository_id, number, file_key, sample, title, body)
 VALUES ($1, $2, $3, $4, '', '')
-RETURNING id, repository_id, number, github_id, file_key, bug_id, sample, url, title, body, plain, author, association, closed, labels, reactions, opened_at, created_at, updated_at, seen_at, milestone_id, not_planned, comment_count, unread, prompted_by, restricted, audience
+RETURNING id, repository_id, number, github_id, file_key, bug_id, sample, url, title, body, plain, author, association, closed, labels, reactions, opened_at, created_at, updated_at, seen_at, milestone_id, not_planned, comment_count, unread, prompted_by, restricted, audience, issue_type
 `
 
 type CreateIssueParams struct {
@@ -71,6 +71,7 @@ func (q *Queries) CreateIssue(ctx context.Context, arg CreateIssueParams) (Issue
 		&i.PromptedBy,
 		&i.Restricted,
 		&i.Audience,
+		&i.IssueType,
 	)
 	return i, err
 }
@@ -114,7 +115,7 @@ func (q *Queries) DuplicatesOfIssue(ctx context.Context, arg DuplicatesOfIssuePa
 }
 
 const findIssue = `-- name: FindIssue :one
-SELECT id, repository_id, number, github_id, file_key, bug_id, sample, url, title, body, plain, author, association, closed, labels, reactions, opened_at, created_at, updated_at, seen_at, milestone_id, not_planned, comment_count, unread, prompted_by, restricted, audience FROM issues WHERE (repository_id = $1 AND number = $2) OR file_key = $3
+SELECT id, repository_id, number, github_id, file_key, bug_id, sample, url, title, body, plain, author, association, closed, labels, reactions, opened_at, created_at, updated_at, seen_at, milestone_id, not_planned, comment_count, unread, prompted_by, restricted, audience, issue_type FROM issues WHERE (repository_id = $1 AND number = $2) OR file_key = $3
 `
 
 type FindIssueParams struct {
@@ -154,6 +155,7 @@ func (q *Queries) FindIssue(ctx context.Context, arg FindIssueParams) (Issue, er
 		&i.PromptedBy,
 		&i.Restricted,
 		&i.Audience,
+		&i.IssueType,
 	)
 	return i, err
 }
@@ -176,7 +178,7 @@ func (q *Queries) FindIssueByName(ctx context.Context, arg FindIssueByNameParams
 }
 
 const firstIssueOfBug = `-- name: FirstIssueOfBug :one
-SELECT id, repository_id, number, github_id, file_key, bug_id, sample, url, title, body, plain, author, association, closed, labels, reactions, opened_at, created_at, updated_at, seen_at, milestone_id, not_planned, comment_count, unread, prompted_by, restricted, audience FROM issues WHERE bug_id = $1::bigint ORDER BY id LIMIT 1
+SELECT id, repository_id, number, github_id, file_key, bug_id, sample, url, title, body, plain, author, association, closed, labels, reactions, opened_at, created_at, updated_at, seen_at, milestone_id, not_planned, comment_count, unread, prompted_by, restricted, audience, issue_type FROM issues WHERE bug_id = $1::bigint ORDER BY id LIMIT 1
 `
 
 // It is the one whose thread is reproduced.
@@ -211,12 +213,13 @@ func (q *Queries) FirstIssueOfBug(ctx context.Context, bugID int64) (Issue, erro
 		&i.PromptedBy,
 		&i.Restricted,
 		&i.Audience,
+		&i.IssueType,
 	)
 	return i, err
 }
 
 const getIssue = `-- name: GetIssue :one
-SELECT id, repository_id, number, github_id, file_key, bug_id, sample, url, title, body, plain, author, association, closed, labels, reactions, opened_at, created_at, updated_at, seen_at, milestone_id, not_planned, comment_count, unread, prompted_by, restricted, audience FROM issues WHERE id = $1
+SELECT id, repository_id, number, github_id, file_key, bug_id, sample, url, title, body, plain, author, association, closed, labels, reactions, opened_at, created_at, updated_at, seen_at, milestone_id, not_planned, comment_count, unread, prompted_by, restricted, audience, issue_type FROM issues WHERE id = $1
 `
 
 func (q *Queries) GetIssue(ctx context.Context, id int64) (Issue, error) {
@@ -250,6 +253,7 @@ func (q *Queries) GetIssue(ctx context.Context, id int64) (Issue, error) {
 		&i.PromptedBy,
 		&i.Restricted,
 		&i.Audience,
+		&i.IssueType,
 	)
 	return i, err
 }
@@ -272,7 +276,7 @@ func (q *Queries) InterestInBug(ctx context.Context, bugID int64) (InterestInBug
 }
 
 const lockIssue = `-- name: LockIssue :one
-SELECT id, repository_id, number, github_id, file_key, bug_id, sample, url, title, body, plain, author, association, closed, labels, reactions, opened_at, created_at, updated_at, seen_at, milestone_id, not_planned, comment_count, unread, prompted_by, restricted, audience FROM issues WHERE id = $1 FOR NO KEY UPDATE
+SELECT id, repository_id, number, github_id, file_key, bug_id, sample, url, title, body, plain, author, association, closed, labels, reactions, opened_at, created_at, updated_at, seen_at, milestone_id, not_planned, comment_count, unread, prompted_by, restricted, audience, issue_type FROM issues WHERE id = $1 FOR NO KEY UPDATE
 `
 
 func (q *Queries) LockIssue(ctx context.Context, id int64) (Issue, error) {
@@ -306,6 +310,7 @@ func (q *Queries) LockIssue(ctx context.Context, id int64) (Issue, error) {
 		&i.PromptedBy,
 		&i.Restricted,
 		&i.Audience,
+		&i.IssueType,
 	)
 	return i, err
 }

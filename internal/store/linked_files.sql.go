@@ -5,6 +5,7 @@ package store
 
 import (
 	"context"
+	"time"
 )
 
 const keepLinkedFiles = `-- name: KeepLinkedFiles :exec
@@ -50,9 +51,55 @@ func (q *Queries) LinkedFiles(ctx context.Context, issueID int64) ([]LinkedFiles
 	return items, nil
 }
 
+const markIssueUnread = `-- name: MarkIssueUnread :exec
+UPDATE issues SET unread = true WHERE id = $1
+`
+
+func (q *Queries) MarkIssueUnread(ctx context.Context, id int64) error {
+	_, err := q.db.Exec(ctx, markIssueUnread, id)
+	return err
+}
+
+const oldestLinkedFiles = `-- name: OldestLinkedFiles :many
+SELECT issue_id, linked_files.url, text FROM linked_files JOIN issues ON issues.id = issue_id
+WHERE repository_id = $1::bigint AND fetched_at < $2 AND text <> '' ORDER BY fetched_at LIMIT $3
+`
+
+type OldestLinkedFilesParams struct {
+	RepositoryID int64
+	Before       time.Time
+	Most         int32
+}
+
+type OldestLinkedFilesRow struct {
+	IssueID int64
+	URL     string
+	Text    string
+}
+
+func (q *Queries) OldestLinkedFiles(ctx context.Context, arg OldestLinkedFilesParams) ([]OldestLinkedFilesRow, error) {
+	rows, err := q.db.Query(ctx, oldestLinkedFiles, arg.RepositoryID, arg.Before, arg.Most)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []OldestLinkedFilesRow
+	for rows.Next() {
+		var i OldestLinkedFilesRow
+		if err := rows.Scan(&i.IssueID, &i.URL, &i.Text); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const saveLinkedFile = `-- name: SaveLinkedFile :exec
-INSERT INTO linked_files (issue_id, url, text) VALUES ($1, $2, $3)
-ON CONFLICT (issue_id, url) DO UPDATE SET text = excluded.text
+INSERT INTO linked_files (issue_id, url, text, fetched_at) VALUES ($1, $2, $3, now())
+ON CONFLICT (issue_id, url) DO UPDATE SET text = excluded.text, fetched_at = now()
 `
 
 type SaveLinkedFileParams struct {

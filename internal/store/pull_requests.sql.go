@@ -7,9 +7,39 @@ import (
 	"context"
 )
 
+const mergedReverts = `-- name: MergedReverts :many
+SELECT number, reverts FROM pull_requests WHERE repository_id = $1 AND reverts <> '{}' AND state = 'merged' ORDER BY number DESC
+`
+
+type MergedRevertsRow struct {
+	Number  int32
+	Reverts []int32
+}
+
+func (q *Queries) MergedReverts(ctx context.Context, repositoryID int64) ([]MergedRevertsRow, error) {
+	rows, err := q.db.Query(ctx, mergedReverts, repositoryID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []MergedRevertsRow
+	for rows.Next() {
+		var i MergedRevertsRow
+		if err := rows.Scan(&i.Number, &i.Reverts); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const pullRequestsFor = `-- name: PullRequestsFor :many
-SELECT repository_id, number, url, title, author, association, state, closes, milestone_id, opened_at, updated_at FROM pull_requests
-WHERE repository_id = $1 AND state <> 'closed' AND (closes @> ARRAY[$2::integer] OR number = ANY ($3::integer[]))
+SELECT repository_id, number, url, title, author, association, state, closes, milestone_id, opened_at, updated_at, linked, reverts FROM pull_requests
+WHERE repository_id = $1 AND state <> 'closed'
+    AND (closes @> ARRAY[$2::integer] OR linked @> ARRAY[$2::integer] OR number = ANY ($3::integer[]))
 ORDER BY number
 `
 
@@ -41,6 +71,8 @@ func (q *Queries) PullRequestsFor(ctx context.Context, arg PullRequestsForParams
 			&i.MilestoneID,
 			&i.OpenedAt,
 			&i.UpdatedAt,
+			&i.Linked,
+			&i.Reverts,
 		); err != nil {
 			return nil, err
 		}
@@ -50,4 +82,22 @@ func (q *Queries) PullRequestsFor(ctx context.Context, arg PullRequestsForParams
 		return nil, err
 	}
 	return items, nil
+}
+
+const setLinkedIssues = `-- name: SetLinkedIssues :execrows
+UPDATE pull_requests SET linked = $1 WHERE repository_id = $2 AND number = $3 AND linked <> $1
+`
+
+type SetLinkedIssuesParams struct {
+	Linked       []int32
+	RepositoryID int64
+	Number       int32
+}
+
+func (q *Queries) SetLinkedIssues(ctx context.Context, arg SetLinkedIssuesParams) (int64, error) {
+	result, err := q.db.Exec(ctx, setLinkedIssues, arg.Linked, arg.RepositoryID, arg.Number)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
 }

@@ -10,7 +10,7 @@ import (
 const ensureRepository = `-- name: EnsureRepository :one
 INSERT INTO repositories (name) VALUES ($1)
 ON CONFLICT (lower(name)) DO UPDATE SET name = repositories.name
-RETURNING id, name, github_id, provider, engine, version_floor, private, updated_at, created_at, checked_at, public_until
+RETURNING id, name, github_id, provider, engine, version_floor, private, updated_at, created_at, checked_at, public_until, maintainers
 `
 
 func (q *Queries) EnsureRepository(ctx context.Context, name string) (Repository, error) {
@@ -28,12 +28,13 @@ func (q *Queries) EnsureRepository(ctx context.Context, name string) (Repository
 		&i.CreatedAt,
 		&i.CheckedAt,
 		&i.PublicUntil,
+		&i.Maintainers,
 	)
 	return i, err
 }
 
 const getRepository = `-- name: GetRepository :one
-SELECT id, name, github_id, provider, engine, version_floor, private, updated_at, created_at, checked_at, public_until FROM repositories WHERE id = $1
+SELECT id, name, github_id, provider, engine, version_floor, private, updated_at, created_at, checked_at, public_until, maintainers FROM repositories WHERE id = $1
 `
 
 func (q *Queries) GetRepository(ctx context.Context, id int64) (Repository, error) {
@@ -51,6 +52,7 @@ func (q *Queries) GetRepository(ctx context.Context, id int64) (Repository, erro
 		&i.CreatedAt,
 		&i.CheckedAt,
 		&i.PublicUntil,
+		&i.Maintainers,
 	)
 	return i, err
 }

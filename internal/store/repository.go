@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/version"
@@ -35,4 +36,23 @@ func (r Repository) Floor(builds []string) string {
 		return r.VersionFloor
 	}
 	return fmt.Sprintf("%d.0.0", major-1)
+}
+
+// Association corrects GitHub's author_association, which hides the members whose membership is private.
+func (r Repository) Association(login, association string) string {
+	if slices.Contains(r.Maintainers, login) && association != "OWNER" && association != "MEMBER" {
+		return "COLLABORATOR"
+	}
+	return association
+}
+
+// RevertedPulls returns the pull requests that a merged one reverts. A revert that was itself reverted does not count.
+func (q *Queries) RevertedPulls(ctx context.Context, repositoryID int64) (reverted []int32, err error) {
+	newestFirst, err := q.MergedReverts(ctx, repositoryID)
+	for _, pull := range newestFirst {
+		if !slices.Contains(reverted, pull.Number) {
+			reverted = append(reverted, pull.Reverts...)
+		}
+	}
+	return reverted, err
 }

@@ -216,12 +216,14 @@ type Issue struct {
 	PromptedBy   string
 	Restricted   bool
 	Audience     workflow.Audience
+	IssueType    string
 }
 
 type LinkedFile struct {
-	IssueID int64
-	URL     string
-	Text    string
+	IssueID   int64
+	URL       string
+	Text      string
+	FetchedAt time.Time
 }
 
 type Listing struct {
@@ -302,6 +304,8 @@ type PullRequest struct {
 	MilestoneID  *int64
 	OpenedAt     time.Time
 	UpdatedAt    time.Time
+	Linked       []int32
+	Reverts      []int32
 }
 
 type Reading struct {
@@ -331,6 +335,7 @@ type Repository struct {
 	CreatedAt    time.Time
 	CheckedAt    *time.Time
 	PublicUntil  *time.Time
+	Maintainers  []string
 }
 
 type Role struct {
@@ -448,6 +453,11 @@ type Visit struct {
 	Name       string
 	LastAt     time.Time
 	PreviousAt time.Time
+}
+
+type Withdrawal struct {
+	IssueID int64
+	Text    string
 }
 
 type WorkerBuild struct {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/reprodesk/reprodesk/internal/claim"
+	"github.com/reprodesk/reprodesk/internal/redact"
 	"github.com/reprodesk/reprodesk/internal/thread"
 )
 
@@ -17,12 +18,19 @@ func (q *Queries) Posts(ctx context.Context, issue Issue, repository Repository)
 		return thread.Thread{}, fmt.Errorf("loading the comments of issue %d: %w", issue.ID, err)
 	}
 	t := thread.Thread{
-		Repository: repository.Name, Number: int(issue.Number), URL: issue.URL, Title: issue.Title,
+		Repository: repository.Name, Number: int(issue.Number), URL: issue.URL, Title: redact.Text(issue.Title),
 		Closed: issue.Closed, Labels: issue.Labels, Plain: issue.Plain,
 		Posts: []thread.Post{{Author: issue.Author, Association: issue.Association, URL: issue.URL, CreatedAt: orZero(issue.OpenedAt), Text: issue.Body}},
 	}
 	for _, c := range slices.DeleteFunc(comments, func(c Comment) bool { return thread.IsOurs(c.Body) }) {
 		t.Posts = append(t.Posts, thread.Post{Author: c.Author, Association: c.Association, URL: c.URL, CreatedAt: orZero(c.PostedAt), Text: c.Body})
+	}
+	for i, post := range t.Posts {
+		// Earlier releases stored the text as it was written.
+		t.Posts[i].Text, t.Posts[i].Association = redact.Text(post.Text), repository.Association(post.Author, post.Association)
+	}
+	if issue.IssueType != "" {
+		t.Labels = append(slices.Clone(t.Labels), "type: "+issue.IssueType)
 	}
 	return t, nil
 }
@@ -38,7 +46,7 @@ func (q *Queries) Thread(ctx context.Context, issue Issue, repository Repository
 		return thread.Thread{}, fmt.Errorf("loading the linked files of issue %d: %w", issue.ID, err)
 	}
 	for _, file := range files {
-		t.Attach(file.URL, file.Text)
+		t.Attach(file.URL, redact.Text(file.Text))
 	}
 	return t, nil
 }
@@ -47,7 +55,7 @@ func (q *Queries) Thread(ctx context.Context, issue Issue, repository Repository
 func (tx *Tx) SetThread(ctx context.Context, issueID int64, t thread.Thread) error {
 	body := t.Posts[0]
 	err := tx.SetIssueText(ctx, SetIssueTextParams{
-		ID: issueID, URL: t.URL, Title: t.Title, Body: body.Text, Plain: t.Plain, Author: body.Author,
+		ID: issueID, URL: t.URL, Title: redact.Text(t.Title), Body: redact.Text(body.Text), Plain: t.Plain, Author: body.Author,
 		Association: body.Association, Closed: t.Closed, Labels: t.Labels, OpenedAt: orNull(body.CreatedAt),
 	})
 	if err == nil {
@@ -55,7 +63,7 @@ func (tx *Tx) SetThread(ctx context.Context, issueID int64, t thread.Thread) err
 	}
 	var comments []AddCommentsParams
 	for _, p := range t.Posts[1:] {
-		comments = append(comments, AddCommentsParams{IssueID: issueID, URL: p.URL, Author: p.Author, Association: p.Association, Body: p.Text, PostedAt: orNull(p.CreatedAt)})
+		comments = append(comments, AddCommentsParams{IssueID: issueID, URL: p.URL, Author: p.Author, Association: p.Association, Body: redact.Text(p.Text), PostedAt: orNull(p.CreatedAt)})
 	}
 	if err == nil && len(comments) > 0 {
 		_, err = tx.AddComments(ctx, comments)

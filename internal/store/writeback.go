@@ -23,6 +23,8 @@ type Posting struct {
 	// Nonce stands in the comment's first line.
 	Nonce string `json:"nonce"`
 	Call  string `json:"call,omitempty"`
+	// AsIssue is set where it is a new issue, since the old one is locked.
+	AsIssue bool `json:"as_issue,omitempty"`
 	// Digest is set for the summary.
 	Digest string `json:"digest,omitempty"`
 }

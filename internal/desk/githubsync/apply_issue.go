@@ -100,6 +100,9 @@ func withinOneSecond(stored store.Issue, delivered store.SaveIssuesParams, e git
 	row := delivered
 	row.Title, row.Body, row.Labels = stored.Title, stored.Body, stored.Labels
 	row.Closed, row.NotPlanned, row.MilestoneID = stored.Closed, stored.NotPlanned, stored.MilestoneID
+	if e.Action != "typed" && e.Action != "untyped" {
+		row.IssueType = stored.IssueType
+	}
 	row.CommentCount = max(stored.CommentCount, delivered.CommentCount)
 	replaces := func(change *github.Change, text string) bool {
 		return e.Changes.Title == nil && e.Changes.Body == nil || change != nil && string(change.From) == text

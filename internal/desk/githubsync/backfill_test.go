@@ -143,5 +143,5 @@ func TestBackfillOf30000IssuesThroughEveryFailure(t *testing.T) {
 
 	require.NoError(t, sync())
 	again, _ := d.server.Requests()
-	assert.LessOrEqual(t, again-requests, 7, "requests of a sync that finds nothing new")
+	assert.LessOrEqual(t, again-requests, 9, "requests of a sync that finds nothing new")
 }

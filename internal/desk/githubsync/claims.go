@@ -27,6 +27,8 @@ type join struct {
 	// whoever tied it to the issue. A claim is worth no more than that.
 	ties   map[int32]claim.Role
 	claims []claim.Claim
+	// undone is set if the issue had a fix, and every fix of it that was merged has been reverted.
+	undone bool
 }
 
 // trackerClaims returns what GitHub's records, beside the thread, say of an issue's fix.
@@ -40,6 +42,9 @@ func trackerClaims(ctx context.Context, tx *store.Tx, repository store.Repositor
 	}
 	pulls, err := tx.PullRequestsFor(ctx, store.PullRequestsForParams{RepositoryID: repository.ID, Issue: issue.Number, Named: j.numbers()})
 	if err == nil {
+		pulls, err = j.withoutReverted(ctx, pulls)
+	}
+	if err == nil {
 		j.addPulls(pulls)
 		err = j.addChangelog(ctx)
 	}
@@ -50,6 +55,17 @@ func trackerClaims(ctx context.Context, tx *store.Tx, repository store.Repositor
 		return nil, fmt.Errorf("looking for the fix of issue %d: %w", issue.ID, err)
 	}
 	return j.claims, nil
+}
+
+// withoutReverted drops the pull requests that were reverted, and with them the changelog lines that cite them.
+func (j *join) withoutReverted(ctx context.Context, pulls []store.PullRequest) ([]store.PullRequest, error) {
+	reverted, err := j.tx.RevertedPulls(ctx, j.repository.ID)
+	for _, number := range reverted {
+		delete(j.ties, number)
+	}
+	standing := slices.DeleteFunc(slices.Clone(pulls), func(p store.PullRequest) bool { return slices.Contains(reverted, p.Number) })
+	j.undone = len(standing) < len(pulls) && !slices.ContainsFunc(standing, func(p store.PullRequest) bool { return p.State == "merged" })
+	return standing, err
 }
 
 func (j *join) numbers() (numbers []int32) {
@@ -66,7 +82,7 @@ func (j *join) add(c claim.Claim) {
 
 func (j *join) addPulls(pulls []store.PullRequest) {
 	for _, p := range pulls {
-		if !slices.Contains(p.Closes, j.issue.Number) {
+		if !slices.Contains(p.Closes, j.issue.Number) && !slices.Contains(p.Linked, j.issue.Number) {
 			continue
 		}
 		state := "Open"
@@ -75,13 +91,15 @@ func (j *join) addPulls(pulls []store.PullRequest) {
 		}
 		j.add(claim.Claim{
 			Kind: claim.Pending, PullRequest: int(p.Number), Source: claim.InPullRequest, URL: p.URL, Author: p.Author,
-			Role: claim.RoleOf(p.Author, p.Association, j.issue.Author), Quote: state + ": " + p.Title, At: p.OpenedAt.UTC(),
+			Role: claim.RoleOf(p.Author, j.repository.Association(p.Author, p.Association), j.issue.Author), Quote: state + ": " + p.Title, At: p.OpenedAt.UTC(),
 		})
 	}
 }
 
 func (j *join) addChangelog(ctx context.Context) error {
-	j.ties[j.issue.Number] = claim.Maintainer // a few lines cite the issue itself
+	if !j.undone {
+		j.ties[j.issue.Number] = claim.Maintainer // A few lines cite the issue itself.
+	}
 	lines, err := j.tx.ChangelogCiting(ctx, store.ChangelogCitingParams{RepositoryID: j.repository.ID, Numbers: j.numbers()})
 	for _, l := range lines {
 		c := claim.Claim{Kind: claim.Pending, Version: l.Version, Source: claim.InChangelog, URL: l.URL, Role: j.ties[l.Number], Quote: l.Text}
@@ -107,7 +125,7 @@ func (j *join) addMilestones(ctx context.Context, pulls []store.PullRequest) err
 			}
 		}
 	}
-	if j.issue.NotPlanned {
+	if j.issue.NotPlanned || j.undone {
 		return nil
 	}
 	return j.addMilestone(ctx, j.issue.MilestoneID, claim.Claim{Role: claim.Maintainer}, j.issue.Closed)

@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"slices"
 	"strings"
+	"time"
 
-	"github.com/reprodesk/reprodesk/internal/claim"
 	"github.com/reprodesk/reprodesk/internal/github"
+	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/thread"
 )
 
@@ -89,7 +91,7 @@ func (s *syncRun) fetchChangelogs(ctx context.Context) error {
 			return err
 		}
 		s.place.Changelogs[file.Path] = file.SHA
-		lines := claim.Changelog(thread.Clean(text), s.repository.Name, "")
+		lines := changelogLines(thread.Clean(text), s.repository.Name, "")
 		if err := s.save(ctx, "Fetched "+file.Path, func(w *writer) error { return w.saveChangelog(ctx, file.Path, string(file.URL), lines) }); err != nil {
 			return err
 		}
@@ -132,5 +134,47 @@ func (s *syncRun) fetchComments(ctx context.Context) error {
 		}
 		s.place.Comments = next
 		return s.save(ctx, seen.line("comments", last), func(w *writer) error { return w.saveComments(ctx, page, s.row.CreatedAt) })
+	})
+}
+
+// fetchMaintainers lists them once a day. Where GitHub does not tell, the posts' author_association is all there is.
+func (s *syncRun) fetchMaintainers(ctx context.Context) error {
+	if s.GitHub.Anonymous() || time.Since(s.place.Maintainers) < 24*time.Hour {
+		return nil
+	}
+	logins, err := s.GitHub.Maintainers(ctx, s.repository.Name)
+	if err != nil && !github.IsOutOfReach(err) {
+		return err
+	}
+	s.place.Maintainers = time.Now()
+	return s.save(ctx, "Fetched the maintainers", func(w *writer) error {
+		return w.tx.SetMaintainers(ctx, store.SetMaintainersParams{ID: s.repository.ID, Maintainers: append([]string{}, logins...)})
+	})
+}
+
+// fetchLinks finds the issues that were linked to a pull request in GitHub's side bar.
+func (s *syncRun) fetchLinks(ctx context.Context) error {
+	if s.GitHub.Anonymous() {
+		return nil
+	}
+	linked, next, err := s.GitHub.LinkedIssues(ctx, s.repository.Name, s.place.Links)
+	if github.IsOutOfReach(err) {
+		slog.Warn("only pull requests that name an issue in their description count as its fix", "error", err)
+	} else if err != nil {
+		return err
+	}
+	s.place.Links = next
+	return s.save(ctx, "Fetched the pull requests' links", func(w *writer) error {
+		var changed []int32
+		for number, issues := range linked {
+			rows, err := w.tx.SetLinkedIssues(ctx, store.SetLinkedIssuesParams{RepositoryID: s.repository.ID, Number: number, Linked: issues})
+			if err != nil {
+				return err
+			}
+			if rows > 0 {
+				changed = append(changed, number)
+			}
+		}
+		return w.markFixes(ctx, changed, nil)
 	})
 }

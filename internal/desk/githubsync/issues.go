@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/reprodesk/reprodesk/internal/claim"
@@ -45,7 +46,7 @@ func (w *writer) issueRow(i github.Issue) store.SaveIssuesParams {
 		RepositoryID: w.repository.ID, Number: i.Number, GithubID: i.ID, URL: string(i.URL), Title: string(i.Title), Body: string(i.Body),
 		Author: string(i.User.Login), Association: string(i.Association), Labels: i.LabelNames(), MilestoneID: milestoneID(i.Milestone),
 		Closed: i.Closed(), NotPlanned: i.Closed() && (i.StateReason == "not_planned" || i.StateReason == "duplicate"),
-		CommentCount: i.Comments, OpenedAt: i.CreatedAt, UpdatedAt: i.UpdatedAt,
+		IssueType: string(i.Type.Name), CommentCount: i.Comments, OpenedAt: i.CreatedAt, UpdatedAt: i.UpdatedAt,
 	}
 	if i.Reactions != nil {
 		row.Reactions = &i.Reactions.Total
@@ -78,7 +79,7 @@ func (w *writer) savePulls(ctx context.Context, pulls ...github.Issue) error {
 		rows[n] = store.SavePullRequestsParams{
 			RepositoryID: w.repository.ID, Number: p.Number, URL: string(p.URL), Title: string(p.Title), Author: string(p.User.Login),
 			Association: string(p.Association), State: "open", Closes: github.Closes(string(p.Body), w.repository.Name),
-			MilestoneID: milestoneID(p.Milestone), OpenedAt: p.CreatedAt, UpdatedAt: p.UpdatedAt,
+			Reverts: github.Reverts(p, w.repository.Name), MilestoneID: milestoneID(p.Milestone), OpenedAt: p.CreatedAt, UpdatedAt: p.UpdatedAt,
 		}
 		if p.PullRequest.MergedAt != nil {
 			rows[n].State = "merged"
@@ -94,7 +95,13 @@ func (w *writer) savePulls(ctx context.Context, pulls ...github.Issue) error {
 	if failure != nil {
 		return fmt.Errorf("storing pull requests: %w", failure)
 	}
-	return w.markFixes(ctx, changed, nil)
+	reverts, err := w.tx.MergedReverts(ctx, w.repository.ID)
+	for _, pull := range reverts { // The newest is first, so this follows the revert of a revert.
+		if slices.Contains(changed, pull.Number) {
+			changed = append(changed, pull.Reverts...)
+		}
+	}
+	return cmp.Or(err, w.markFixes(ctx, changed, nil))
 }
 
 func (w *writer) markFixes(ctx context.Context, numbers []int32, milestones []int64) error {

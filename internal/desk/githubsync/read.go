@@ -91,7 +91,7 @@ func (f *Syncer) read(ctx context.Context, tx *store.Tx, issue store.Issue) (ing
 	if err := panics.Catch(func() error { return f.readAround(ctx, tx, issue) }); err != nil && !errors.Is(err, panics.ErrCaught) {
 		return ingest.Stored{}, err
 	}
-	if issue.PromptedBy == "" || issue.Closed {
+	if issue.PromptedBy == "" || issue.Closed || thread.IsOurs(issue.Body) {
 		return ingest.Refresh(ctx, tx, issue.ID, ingest.Options{Hold: true, Priority: workflow.ForRelease})
 	}
 	stored, err := ingest.Refresh(ctx, tx, issue.ID, ingest.Options{Priority: workflow.ForNewReport})

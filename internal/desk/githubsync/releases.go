@@ -8,6 +8,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/claim"
 	"github.com/reprodesk/reprodesk/internal/desk/work"
 	"github.com/reprodesk/reprodesk/internal/github"
+	"github.com/reprodesk/reprodesk/internal/panics"
 	"github.com/reprodesk/reprodesk/internal/store"
 )
 
@@ -75,7 +76,7 @@ func (w *writer) saveReleases(ctx context.Context, releases ...github.Release) e
 			changed = append(changed, r.Version())
 		}
 		// Notes often repeat the changelog under its old "Unreleased" heading.
-		lines := claim.Changelog(string(r.Notes), w.repository.Name, r.Version())
+		lines := changelogLines(string(r.Notes), w.repository.Name, r.Version())
 		for n := range lines {
 			if lines[n].Version == "" || lines[n].Version == r.Version() {
 				lines[n].Version, lines[n].Released = r.Version(), true
@@ -150,4 +151,13 @@ func (w *writer) saveChangelog(ctx context.Context, source, url string, lines []
 		return fmt.Errorf("storing %s: %w", source, err)
 	}
 	return w.markVersions(ctx, versions, numbers)
+}
+
+// readChangelog is a variable for the tests, since no changelog is known that makes it panic.
+var readChangelog = claim.Changelog
+
+// changelogLines returns no lines if the reader panics. The panic is logged, and the sync goes on.
+func changelogLines(text, repository, release string) (lines []claim.ChangelogLine) {
+	_ = panics.Catch(func() error { lines = readChangelog(text, repository, release); return nil })
+	return lines
 }

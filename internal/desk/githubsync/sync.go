@@ -11,6 +11,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/reprodesk/reprodesk/internal/github"
+	"github.com/reprodesk/reprodesk/internal/panics"
 	"github.com/reprodesk/reprodesk/internal/store"
 )
 
@@ -38,6 +39,10 @@ type SyncOptions struct {
 type place struct {
 	Issues   github.Cursor `json:"issues"`
 	Comments github.Cursor `json:"comments"`
+	// Links is the time from which pull requests have not been asked for their linked issues.
+	Links time.Time `json:"links,omitzero"`
+	// Maintainers is when they were last listed.
+	Maintainers time.Time `json:"maintainers,omitzero"`
 	// Changelogs holds the SHA of each file that has been read, by its path.
 	Changelogs map[string]string `json:"changelogs"`
 }
@@ -75,23 +80,43 @@ func (f *Syncer) Sync(ctx context.Context, repositoryID int64, o SyncOptions) er
 	return errors.Join(err, noteErr)
 }
 
+// run takes each part of a sync in turn. A part that fails stops no other, so the pages show all that has come.
 func (s *syncRun) run(ctx context.Context, repositoryID int64) error {
 	if err := s.begin(ctx, repositoryID); err != nil {
 		return err
 	}
-	for _, step := range []func(context.Context) error{
-		s.fetchRepository, s.fetchMilestones, s.fetchReleases, s.fetchChangelogs, s.fetchIssues, s.fetchComments, s.checkUnseen, s.recount, s.fetchWrapped,
+	if err := s.fetchRepository(ctx); err != nil {
+		return err
+	}
+	var failures error
+	for _, part := range []steps{
+		{s.fetchMilestones}, {s.fetchReleases, s.fetchWrapped}, {s.fetchChangelogs}, {s.fetchMaintainers},
+		{s.fetchIssues, s.fetchComments, s.checkUnseen, s.recount, s.fetchLinks, s.refetchFiles},
 	} {
-		err := step(ctx)
-		if _, limited := errors.AsType[*github.LimitError](err); limited {
-			return errors.Join(err, s.readUnread(ctx)) // the pages show what there is meanwhile
-		}
-		if err != nil {
-			return err
+		err := part.take(ctx)
+		failures = errors.Join(failures, err)
+		if _, limited := errors.AsType[*github.LimitError](err); limited || ctx.Err() != nil {
+			break
 		}
 	}
 	// An issue that cannot be read waits for the next sync, and does not hold this one open.
-	return errors.Join(s.readUnread(ctx), s.Store.FinishSync(ctx, s.repository.ID))
+	unread := s.readUnread(ctx)
+	if failures != nil {
+		return failures
+	}
+	return errors.Join(unread, s.Store.FinishSync(ctx, s.repository.ID))
+}
+
+// steps are taken in order, and each needs those before it.
+type steps []func(context.Context) error
+
+func (all steps) take(ctx context.Context) error {
+	for _, step := range all {
+		if err := panics.Catch(func() error { return step(ctx) }); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (s *syncRun) begin(ctx context.Context, repositoryID int64) (err error) {

@@ -158,3 +158,61 @@ func TestWhatAPulumiReleaseWraps(t *testing.T) {
 	d.sync(false)
 	assert.Equal(t, "4.11.0 3.4.3, 4.12.0 , 4.13.0 3.5.1, 4.14.0 ", d.text("SELECT version || ' ' || wraps FROM github_releases ORDER BY 1"))
 }
+
+func TestARevertedPullRequestIsNoFix(t *testing.T) {
+	d := newDesk(t)
+	issue := d.repo.Open("reporter", title, report)
+	d.repo.Merge(d.repo.Pull("maintainer", "Truncate", "Fixes #1"))
+	d.repo.Comment(issue, "maintainer", "Fixed by #2")
+	issue.State, issue.Milestone = "closed", d.repo.Milestone("v3.6.0")
+	d.repo.Release("v3.6.0", "* truncate (#2)")
+	revert := d.repo.Pull("maintainer", `Revert "Truncate"`, "Reverts "+name+"#2")
+	d.sync(false)
+	fixed := d.claims(issue)
+	require.Contains(t, fixed, "fixed 3.6.0 #2")
+
+	d.repo.Merge(revert)
+	d.sync(false)
+	assert.Empty(t, d.claims(issue))
+
+	d.repo.Merge(d.repo.Pull("maintainer", `Revert "Revert "Truncate" (#3)"`, ""))
+	d.sync(false)
+	assert.Equal(t, fixed, d.claims(issue))
+}
+
+func TestAPullRequestThatIsLinkedInTheSideBarCounts(t *testing.T) {
+	d := newDesk(t)
+	issue, pull := d.repo.Open("reporter", title, report), d.repo.Pull("maintainer", "Truncate", "No keyword here.")
+	d.sync(false)
+	d.repo.SideBar = map[int32][]int32{pull.Number: {issue.Number}}
+	d.repo.Merge(pull)
+	d.repo.Release("v3.6.0", "* truncate (#2)")
+	d.sync(false)
+	assert.Equal(t, "fixed 3.6.0 #2 changelog maintainer, pending #2 pull_request maintainer", d.claims(issue))
+}
+
+func TestAPrivateMembersWordIsAMaintainers(t *testing.T) {
+	d := newDesk(t)
+	issue := d.repo.Open("reporter", title, report)
+	require.EqualValues(t, "NONE", d.repo.Comment(issue, "discreet", "Fixed in 3.5.1.").Association)
+	for _, row := range [][2]string{{"read", "user"}, {"write", "maintainer"}, {"read", "user"}} {
+		d.repo.Roles["discreet"] = row[0]
+		d.sync(true)
+		assert.Equal(t, "fixed 3.5.1 thread "+row[1], d.claims(issue))
+	}
+}
+
+func TestAnIssuesTypeCountsAsItsLabelWould(t *testing.T) {
+	d := newDesk(t)
+	const outcomes = "SELECT coalesce(facts ->> 'not_a_bug', '') <> '' FROM readings ORDER BY issue_id"
+	open := func() *github.Issue {
+		return d.repo.Open("reporter", "Emoji in random_pet", "It would be nice to have emoji.")
+	}
+	_, labelled, typed := open(), open(), open()
+	labelled.Labels = []github.Label{{Name: "bug"}}
+	d.sync(false)
+	require.Equal(t, []bool{true, false, true}, column[bool](d, outcomes))
+	typed.Type.Name = "Bug"
+	d.deliver(d.issueEvent("typed", typed))
+	assert.Equal(t, []bool{true, false, false}, column[bool](d, outcomes))
+}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/reprodesk/reprodesk/internal/claim"
 	"github.com/reprodesk/reprodesk/internal/desk/work"
 	"github.com/reprodesk/reprodesk/internal/report"
 	"github.com/reprodesk/reprodesk/internal/store"
@@ -36,6 +37,12 @@ func Refresh(ctx context.Context, tx *store.Tx, issueID int64, o Options) (Store
 	if err != nil {
 		return Stored{}, fmt.Errorf("loading the bug of issue %d: %w", issueID, err)
 	}
+	if err := eraseWithdrawn(ctx, tx, issue, bug, t); err != nil {
+		return Stored{}, fmt.Errorf("erasing what was taken out of issue %d: %w", issueID, err)
+	}
+	if bug, err = tx.GetBug(ctx, bug.ID); err != nil {
+		return Stored{}, err
+	}
 	stored := Stored{IssueID: issueID, BugID: bug.ID, New: issue.BugID == nil}
 	f, claims, err := read(t, bug, cmp.Or(o.Provider, repository.Provider))
 	if stored.Unreadable = err != nil; stored.Unreadable {
@@ -48,6 +55,11 @@ func Refresh(ctx context.Context, tx *store.Tx, issueID int64, o Options) (Store
 	if err != nil {
 		return Stored{}, err
 	}
+	reverted, err := tx.RevertedPulls(ctx, repository.ID)
+	if err != nil {
+		return Stored{}, err
+	}
+	claims = slices.DeleteFunc(claims, func(c claim.Claim) bool { return slices.Contains(reverted, int32(c.PullRequest)) })
 	if err := tx.SetClaims(ctx, issueID, fromThread, claims); err != nil {
 		return Stored{}, err
 	}

@@ -31,6 +31,8 @@ type Call struct {
 	// Key is the same for as long as the request is.
 	Key  string
 	Text string
+	// Urgent marks the news that a fix has failed, which is told even on a locked issue.
+	Urgent bool
 }
 
 func digest(text string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(text))) }
@@ -84,15 +86,15 @@ func callOf(d triage.Detail) Call {
 		if github.IsLogin(d.Issue.Author) {
 			text = "@" + d.Issue.Author + " " + text
 		}
-		return Call{"needs info " + digest(d.Bug.Reason), text + " An edit or a comment runs the report again."}
+		return Call{"needs info " + digest(d.Bug.Reason), text + " An edit or a comment runs the report again.", false}
 	case d.Bug.Outcome != verdict.Reproduced:
 	case summary.Status == fix.Regressed:
-		return Call{"regressed " + summary.Boundaries.FixedIn, "**The bug is back.** " + plain(summary.Sentence)}
+		return Call{"regressed " + summary.Boundaries.FixedIn, "**The bug is back.** " + plain(summary.Sentence), true}
 	case summary.Status == fix.Contradicted:
-		return Call{"still fails " + summary.Claimed, "**The fix does not hold.** " + plain(summary.Sentence)}
+		return Call{"still fails " + summary.Claimed, "**The fix does not hold.** " + plain(summary.Sentence), true}
 	case summary.ReadyToClose && !d.Issue.Closed:
 		// A bisection moves the version, and that is no news.
-		return Call{"verified " + summary.Claimed, "**The fix is verified, so a maintainer can close this.** " + plain(summary.Sentence)}
+		return Call{"verified " + summary.Claimed, "**The fix is verified, so a maintainer can close this.** " + plain(summary.Sentence), false}
 	}
 	return Call{}
 }

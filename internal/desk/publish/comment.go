@@ -38,10 +38,16 @@ func (p *publication) comment(ctx context.Context, a Answer) error {
 		}
 	}
 	// An edit notifies nobody.
-	if w.Withdrawn || a.Call.Key == "" || slices.Contains(w.Calls, a.Call.Key) || len(w.Calls) >= maxCalls {
+	if !p.isNews(a.Call) {
 		return nil
 	}
 	return p.post(ctx, store.Posting{Call: a.Call.Key}, a.Call.Text)
+}
+
+// isNews reports whether a call still has to be made.
+func (p *publication) isNews(call Call) bool {
+	w := p.written
+	return !w.Withdrawn && call.Key != "" && !slices.Contains(w.Calls, call.Key) && len(w.Calls) < maxCalls
 }
 
 func (p *publication) post(ctx context.Context, posting store.Posting, text string) error {
@@ -76,13 +82,32 @@ func (p *publication) findPosted(ctx context.Context) error {
 	if p.written.Posting == nil {
 		return nil
 	}
-	comments, err := p.GitHub.CommentsOn(ctx, p.Repository.Name, p.Issue.Number)
+	posts, err := p.candidates(ctx)
 	if err != nil {
 		return err
 	}
-	if at := slices.IndexFunc(comments, func(c github.Comment) bool { return strings.HasPrefix(string(c.Body), mark(p.written.Posting.Nonce)) }); at >= 0 {
-		p.posted(comments[at].ID)
+	isOurs := func(post github.Post) bool {
+		return strings.HasPrefix(string(post.Body), mark(p.written.Posting.Nonce))
+	}
+	if at := slices.IndexFunc(posts, isOurs); at >= 0 {
+		p.posted(posts[at].ID)
 	}
 	p.written.Posting = nil
 	return p.save(ctx)
+}
+
+// candidates returns the comments, or the new issues, among which a posting may be.
+func (p *publication) candidates(ctx context.Context) (posts []github.Post, err error) {
+	if p.written.Posting.AsIssue {
+		issues, err := p.GitHub.NewestIssues(ctx, p.Repository.Name)
+		for _, issue := range issues {
+			posts = append(posts, issue.Post)
+		}
+		return posts, err
+	}
+	comments, err := p.GitHub.CommentsOn(ctx, p.Repository.Name, p.Issue.Number)
+	for _, comment := range comments {
+		posts = append(posts, comment.Post)
+	}
+	return posts, err
 }

@@ -19,6 +19,8 @@ type publication struct {
 	written store.Written
 	// checked is set once GitHub has said that the issue takes writes.
 	checked bool
+	// locked is set if the issue is locked.
+	locked bool
 	// commented is set once there is a new comment.
 	commented bool
 }
@@ -33,7 +35,7 @@ func (p *publication) run(ctx context.Context, issueID int64) (err error) {
 	if err != nil || settings.Mode != On {
 		return err
 	}
-	if err = p.assign(ctx); err == nil {
+	if err = p.assign(ctx); err == nil || errors.Is(err, errLocked) {
 		err = p.answer(ctx, settings)
 	}
 	if errors.Is(err, errLocked) {
@@ -57,7 +59,9 @@ func (p *publication) answer(ctx context.Context, settings Settings) error {
 		return err
 	}
 	if fresh || p.written.Comment != 0 {
-		if err := p.comment(ctx, a); err != nil {
+		if err := p.comment(ctx, a); errors.Is(err, errLocked) && p.locked {
+			return p.tellLocked(ctx, a)
+		} else if err != nil {
 			return err
 		}
 	} else if !duplicate {
@@ -73,6 +77,7 @@ func (p *publication) check(ctx context.Context) error {
 	}
 	issue, err := p.GitHub.Issue(ctx, p.Repository.Name, p.Issue.Number)
 	if err == nil && (issue.Locked || issue.ID != *p.Issue.GithubID) {
+		p.locked = issue.ID == *p.Issue.GithubID
 		return errLocked
 	}
 	p.checked = err == nil

@@ -352,3 +352,37 @@ func TestCommands(t *testing.T) {
 		assert.Equal(t, c[2], say(c[0], c[1]), c[1])
 	}
 }
+
+func TestALockedIssueIsToldThatTheBugIsBack(t *testing.T) {
+	for _, as := range []string{"a token", "an App"} {
+		d := newDesk(t)
+		if as == "an App" {
+			var err error
+			d.GitHub, err = github.New(d.server.AppConfig(t))
+			require.NoError(t, err)
+		}
+		issue := d.open()
+		d.found(issue, verdict.Reproduced, "", "3.5.0")
+		d.publish(issue)
+		issue.State, issue.Locked = "closed", true
+		d.found(issue, verdict.Reproduced, "", "3.5.0", "+3.5.1")
+		require.Len(t, d.publish(issue), 1)
+
+		d.found(issue, verdict.Reproduced, "", "3.5.0", "+3.5.1", "3.6.0")
+		d.server.After = func(r *http.Request) bool {
+			return r.Method == http.MethodPost && strings.HasSuffix(r.URL.Path, "/issues")
+		}
+		d.publish(issue) // The answer to the new issue is lost.
+		d.server.After = nil
+		d.publish(issue)
+		d.found(issue, verdict.Reproduced, "", "3.5.0", "+3.5.1", "3.6.0", "3.6.1")
+		comments := d.publish(issue)
+		assert.Contains(t, comments[0], "3.6.1", "the summary is kept up to date")
+		told := comments[1:]
+		for _, opened := range d.repo.Issues[2:] {
+			told = append(told, string(opened.Body))
+		}
+		require.Len(t, told, 1, as)
+		assert.Contains(t, told[0], "The bug is back")
+	}
+}

@@ -1,9 +1,12 @@
 package githubtest
 
 import (
+	"archive/zip"
 	"cmp"
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
+	"io"
 	"maps"
 	"net/http"
 	"slices"
@@ -34,6 +37,7 @@ func (s *Server) routes() http.Handler {
 		"/releases":                        func(repo *Repository, w http.ResponseWriter, r *http.Request) { page(w, r, repo.Releases, 1000, nil) },
 		"/tags":                            (*Repository).listTags,
 		"/collaborators/{user}/permission": (*Repository).getPermission,
+		"/collaborators":                   (*Repository).listCollaborators,
 		"/contents/{path...}":              (*Repository).getContents,
 	} {
 		mux.HandleFunc("GET /api/v3/repos/{owner}/{name}"+path, func(w http.ResponseWriter, r *http.Request) {
@@ -56,6 +60,7 @@ func (s *Server) routes() http.Handler {
 	mux.HandleFunc("GET /api/v3/app", s.getApp)
 	s.writeRoutes(mux)
 	mux.HandleFunc("GET /api/v3/gists/{id}", s.getGist)
+	mux.HandleFunc("POST /api/graphql", s.graphQL)
 	return mux
 }
 
@@ -187,6 +192,10 @@ func (r *Repository) listTags(w http.ResponseWriter, request *http.Request) {
 
 func (s *Server) getGist(w http.ResponseWriter, r *http.Request) {
 	const truncateAt = 1 << 20
+	if strings.HasPrefix(r.Header.Get("Authorization"), "token ") {
+		refuse(w, http.StatusForbidden, "Resource not accessible by integration")
+		return
+	}
 	files := map[string]any{}
 	for name, content := range s.Gists[r.PathValue("id")] {
 		files[name] = map[string]any{"filename": name, "content": content[:min(len(content), truncateAt)], "truncated": len(content) > truncateAt}
@@ -196,4 +205,45 @@ func (s *Server) getGist(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	reply(w, http.StatusOK, map[string]any{"files": files})
+}
+
+// getGistArchive is no part of the API, and counts against no limit.
+func (s *Server) getGistArchive(w http.ResponseWriter, r *http.Request) {
+	if s.Before != nil && s.Before(0, w, r) {
+		return
+	}
+	files := s.Gists[r.PathValue("id")]
+	if len(files) == 0 || s.PrivateMode {
+		http.NotFound(w, r)
+		return
+	}
+	archive := zip.NewWriter(w)
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		file, _ := archive.Create(r.PathValue("id") + "-HEAD/" + name)
+		_, _ = io.WriteString(file, files[name])
+	}
+	_ = archive.Close()
+}
+
+// graphQL answers the one query that the client has, in one page.
+func (s *Server) graphQL(w http.ResponseWriter, r *http.Request) {
+	type object = map[string]any
+	var query struct{ Variables struct{ Owner, Name string } }
+	_ = json.NewDecoder(r.Body).Decode(&query)
+	r.SetPathValue("owner", query.Variables.Owner)
+	r.SetPathValue("name", query.Variables.Name)
+	repo := s.named(r)
+	if !mayRead(r) || repo == nil {
+		refuse(w, http.StatusUnauthorized, "This endpoint requires you to be authenticated.")
+		return
+	}
+	var pulls []object
+	for _, pull := range slices.DeleteFunc(slices.Clone(repo.Issues), func(i *github.Issue) bool { return i.PullRequest == nil }) {
+		var issues []object
+		for _, number := range append(github.Closes(string(pull.Body), repo.Name), repo.SideBar[pull.Number]...) {
+			issues = append(issues, object{"number": number, "repository": object{"nameWithOwner": repo.Name}})
+		}
+		pulls = append(pulls, object{"number": pull.Number, "updatedAt": pull.UpdatedAt, "closingIssuesReferences": object{"nodes": issues}})
+	}
+	reply(w, http.StatusOK, object{"data": object{"repository": object{"pullRequests": object{"nodes": pulls}}}})
 }

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"crypto/rand"
 	"hash/crc32"
+	"maps"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"golang.org/x/oauth2"
@@ -37,6 +39,18 @@ func (r *Repository) getPermission(w http.ResponseWriter, request *http.Request)
 	}
 	permission := map[string]string{"": "none", "triage": "read", "maintain": "write"}[role]
 	reply(w, http.StatusOK, map[string]any{"permission": cmp.Or(permission, role), "role_name": role, "user": user(request.PathValue("user"))})
+}
+
+func (r *Repository) listCollaborators(w http.ResponseWriter, request *http.Request) {
+	if !mayRead(request) {
+		refuse(w, http.StatusUnauthorized, "Requires authentication")
+		return
+	}
+	var people []map[string]any
+	for _, login := range slices.Sorted(maps.Keys(r.Roles)) {
+		people = append(people, map[string]any{"login": login, "permissions": map[string]bool{"pull": true, "triage": r.Roles[login] != "read"}})
+	}
+	page(w, request, people, maxCommentOffset, nil)
 }
 
 func (s *Server) oauthRoutes() {

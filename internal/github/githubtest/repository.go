@@ -25,6 +25,8 @@ type Repository struct {
 	// Roles holds role_name by login. Assignees holds the logins by an issue's number.
 	Roles     map[string]string
 	Assignees map[int32][]string
+	// SideBar holds the issues that were linked by hand, by the number of a pull request.
+	SideBar map[int32][]int32
 	// Reactions holds the last reaction by a comment's id.
 	Reactions map[int64]string
 
@@ -61,7 +63,8 @@ func (r *Repository) post(author, body, page string) github.Post {
 	return post
 }
 
-// Open opens an issue. The author "maintainer" is a member of the project.
+// Open opens an issue. The author "maintainer" is a public member of the project.
+// Others who have a role are private members, whom author_association does not show.
 func (r *Repository) Open(author, title, body string) *github.Issue {
 	r.lastNumber++
 	issue := &github.Issue{

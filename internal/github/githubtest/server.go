@@ -66,6 +66,8 @@ func New(t testing.TB) *Server {
 	s := &Server{Quota: 5000, Gists: map[string]map[string]string{}, Pages: http.NewServeMux(), windows: map[string]*window{}}
 	api := s.routes()
 	s.Pages.HandleFunc("/api/v3/", func(w http.ResponseWriter, r *http.Request) { s.serve(api, w, r) })
+	s.Pages.HandleFunc("POST /api/graphql", func(w http.ResponseWriter, r *http.Request) { s.serve(api, w, r) })
+	s.Pages.HandleFunc("GET /gist/{id}/archive/HEAD.zip", s.getGistArchive)
 	s.oauthRoutes()
 	server := httptest.NewServer(s.Pages)
 	t.Cleanup(server.Close)

@@ -21,11 +21,18 @@ type change struct {
 	comment *github.Comment
 	label   string
 
-	Body, Content     string
-	Labels, Assignees []string
+	Title, Body, Content string
+	Labels, Assignees    []string
 }
 
 func (s *Server) writeRoutes(mux *http.ServeMux) {
+	mux.HandleFunc("POST /api/v3/repos/{owner}/{name}/issues", func(w http.ResponseWriter, r *http.Request) {
+		if c := s.changeOf(r); mayRead(r) && c.repo != nil {
+			reply(w, http.StatusCreated, c.repo.Open(Bot, c.Title, c.Body))
+		} else {
+			refuse(w, http.StatusNotFound, "Not Found")
+		}
+	})
 	for pattern, apply := range map[string]func(change) any{
 		"POST {number}/comments":         func(c change) any { return c.repo.Comment(c.issue, Bot, c.Body) },
 		"PATCH comments/{id}":            change.edit,
@@ -41,6 +48,8 @@ func (s *Server) writeRoutes(mux *http.ServeMux) {
 				refuse(w, http.StatusUnauthorized, "Requires authentication")
 			case c.issue == nil && c.comment == nil:
 				refuse(w, http.StatusNotFound, "Not Found")
+			case c.issue != nil && c.issue.Locked && c.Body != "" && r.Header.Get("Authorization") != "Bearer "+Token:
+				refuse(w, http.StatusForbidden, "Unable to create comment because issue is locked.") // Only a person with write access can.
 			case utf8.RuneCountInString(c.Body) > 65536:
 				refuse(w, http.StatusUnprocessableEntity, "Body is too long (maximum is 65536 characters)")
 			default:

@@ -5,10 +5,10 @@ WITH adopted AS (
     WHERE issues.id = comments.issue_id AND issues.repository_id = @repository_id::bigint AND issues.number = @number::integer
         AND issues.github_id IS NULL
 )
-INSERT INTO issues (repository_id, number, github_id, url, title, body, author, association, closed, not_planned, labels,
+INSERT INTO issues (repository_id, number, github_id, url, title, body, author, association, closed, not_planned, labels, issue_type,
     milestone_id, reactions, comment_count, opened_at, updated_at, seen_at, unread, prompted_by)
 SELECT @repository_id::bigint, @number::integer, @github_id::bigint, @url::text, @title::text, @body::text, @author::text,
-    @association::text, @closed::boolean, @not_planned::boolean, @labels::text[], sqlc.narg(milestone_id)::bigint,
+    @association::text, @closed::boolean, @not_planned::boolean, @labels::text[], @issue_type::text, sqlc.narg(milestone_id)::bigint,
     coalesce(sqlc.narg(reactions)::integer, 0), @comment_count::integer, @opened_at::timestamptz, @updated_at::timestamptz,
     now(), true, @opened_by::text
 WHERE NOT EXISTS (SELECT FROM tombstones WHERE kind = 'issue' AND tombstones.github_id = @github_id::bigint)
@@ -17,9 +17,9 @@ WHERE NOT EXISTS (SELECT FROM tombstones WHERE kind = 'issue' AND tombstones.git
 ON CONFLICT (repository_id, number) DO UPDATE SET
     github_id = excluded.github_id, url = excluded.url, title = excluded.title, body = excluded.body, plain = false, restricted = false,
     author = excluded.author, association = excluded.association, closed = excluded.closed, not_planned = excluded.not_planned,
-    labels = excluded.labels, milestone_id = excluded.milestone_id, reactions = coalesce(sqlc.narg(reactions)::integer, issues.reactions),
+    labels = excluded.labels, issue_type = excluded.issue_type, milestone_id = excluded.milestone_id, reactions = coalesce(sqlc.narg(reactions)::integer, issues.reactions),
     comment_count = excluded.comment_count, opened_at = excluded.opened_at, updated_at = excluded.updated_at, seen_at = now(),
-    unread = issues.unread OR
+    unread = issues.unread OR issues.issue_type <> excluded.issue_type OR
         (issues.title, issues.body, issues.closed, issues.not_planned, issues.labels, issues.milestone_id, issues.reactions, issues.github_id)
         IS DISTINCT FROM (excluded.title, excluded.body, excluded.closed, excluded.not_planned, excluded.labels, excluded.milestone_id,
             coalesce(sqlc.narg(reactions)::integer, issues.reactions), excluded.github_id),
@@ -60,7 +60,7 @@ UPDATE issues SET unread = true WHERE repository_id = @repository_id::bigint RET
 -- name: MarkFixesUnread :many
 -- Those whose claims these numbers of issues and pull requests, or these milestones, bear on.
 WITH pulls AS (
-    SELECT pull_requests.number, closes FROM pull_requests
+    SELECT pull_requests.number, closes || linked AS closes FROM pull_requests
     WHERE pull_requests.repository_id = @repository_id::bigint
         AND (pull_requests.number = ANY (@numbers::integer[]) OR pull_requests.milestone_id = ANY (@milestones::bigint[]))
 ), numbers AS (

@@ -46,3 +46,15 @@ RETURNING id;
 
 -- name: HideUnconfirmedRepositories :exec
 UPDATE repositories SET private = true WHERE NOT private AND public_until < now();
+
+-- name: SetMaintainers :exec
+-- The issues on which a new or a former maintainer wrote are read again.
+WITH changed AS (
+    SELECT unnest(maintainers) AS login FROM repositories WHERE id = @id EXCEPT SELECT unnest(@maintainers::text[])
+    UNION (SELECT unnest(@maintainers::text[]) EXCEPT SELECT unnest(maintainers) FROM repositories WHERE id = @id)
+), marked AS (
+    UPDATE issues SET unread = true WHERE repository_id = @id AND NOT unread AND EXISTS (SELECT FROM changed)
+        AND (issues.author IN (SELECT login FROM changed)
+            OR issues.id IN (SELECT issue_id FROM comments WHERE comments.author IN (SELECT login FROM changed)))
+)
+UPDATE repositories SET maintainers = @maintainers WHERE repositories.id = @id;

@@ -1,0 +1,4 @@
+package githubsync
+
+// ReadChangelog lets a test make the reader panic.
+var ReadChangelog = &readChangelog
