@@ -8,6 +8,7 @@ import (
 	"embed"
 	"io/fs"
 	"path"
+	"strings"
 	"sync"
 
 	"github.com/hashicorp/hcl/v2/hclsimple"
@@ -30,6 +31,18 @@ type Profile struct {
 	Settings string `hcl:"settings,optional"`
 	// Docs is the folder of its repository that has a page for each resource type.
 	Docs string `hcl:"docs,optional"`
+	// Renames maps the start of resource types' names to their arguments' old and new names.
+	Renames map[string]map[string]string `hcl:"renames,optional"`
+}
+
+// Renamed reports whether two names are one argument of the resource type, before and after a rename or the other way round.
+func (p Profile) Renamed(resourceType, a, b string) bool {
+	for prefix, names := range p.Renames {
+		if strings.HasPrefix(resourceType, prefix) && (names[a] == b || names[b] == a) {
+			return true
+		}
+	}
+	return false
 }
 
 // The files are part of the program, so reading them cannot fail.

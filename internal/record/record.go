@@ -86,11 +86,13 @@ type Phase string
 
 // The phases. An apply step has PhasePlan, PhaseApply and PhaseReplan; a
 // destroy step the first two; an import step a PhaseImport for each target.
+// A step with list blocks ends with PhaseQuery.
 const (
 	PhasePlan   Phase = "plan"
 	PhaseApply  Phase = "apply"
 	PhaseReplan Phase = "replan"
 	PhaseImport Phase = "import"
+	PhaseQuery  Phase = "query"
 )
 
 // Command is one engine command, with all that was read from it.

@@ -83,7 +83,8 @@ resource "azurerm_storage_blob" "a" {
 // The provider polls a new vault for two minutes of its own clock, which is moved on.
 func TestAzureVaultOutlastsItsSkippedSleeps(t *testing.T) {
 	t.Parallel()
-	config := azureGroup + `
+	// With no provider block, the run supplies one.
+	config := azureGroup[strings.Index(azureGroup, "resource"):] + `
 data "azurerm_client_config" "a" {}
 resource "azurerm_key_vault" "a" {
   name                = "vault"

@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"slices"
 
+	"github.com/reprodesk/reprodesk/internal/hcledit"
 	"github.com/reprodesk/reprodesk/internal/provider"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/scenario"
@@ -147,8 +148,20 @@ func (b *builds) filesFor(sc scenario.Scenario, step scenario.Step) map[string]s
 	if constraint == unreleased {
 		constraint = ""
 	}
-	files[scenario.VersionsFile] = sc.VersionsTF(constraint)
+	files[scenario.VersionsFile] = sc.VersionsTF(constraint) + b.missingSettings(files)
 	return files
+}
+
+// missingSettings returns the block that the cloud's provider cannot start without, if the files have none for it.
+func (b *builds) missingSettings(files map[string]string) string {
+	settings := provider.Of(b.cloud).Settings
+	if settings == "" {
+		return ""
+	}
+	if config, err := hcledit.ParseFiles(files); err != nil || config.Find("provider."+scenario.ProviderName(b.cloud)) != nil {
+		return ""
+	}
+	return "\n" + settings
 }
 
 // address returns a provider's full address, as the engine spells it.

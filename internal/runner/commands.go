@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -122,6 +123,21 @@ func (w *workspace) applied(res result, started time.Time) record.Command {
 		Output:      withPanic(clean(stream.text+string(res.Stderr)), res.panic),
 		Diagnostics: stream.diagnostics, Panic: res.panic, Duration: time.Since(started),
 	}
+}
+
+// hasQuery reports whether there is a file of list blocks, which only the query command reads.
+func hasQuery(files map[string]string) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(files)), func(name string) bool {
+		return strings.HasSuffix(name, ".tfquery.hcl") && !strings.Contains(name, "/")
+	})
+}
+
+func (w *workspace) query() (record.Command, error) {
+	started := time.Now()
+	res, err := w.engine("query", "-no-color")
+	c := w.command(record.PhaseQuery, res, "query")
+	c.Duration = time.Since(started)
+	return c, err
 }
 
 // install does the part of init that is needed: that for local modules. If it

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
@@ -16,6 +17,9 @@ func (r *Runner) refuse(sc scenario.Scenario, b *builds) error {
 			return stopf("step %d changes the cloud, and %s has no simulated cloud", i+1, sc.Provider)
 		}
 		files := step.VariantFor(step.Version(b.variant)).Files
+		if hasQuery(files) && !record.Engine(b.engine.Name).Has(record.ListResources, b.engine.Version) {
+			return stopf("step %d has list blocks, which %s cannot run", i+1, b.engine.Title())
+		}
 		for _, name := range slices.Sorted(maps.Keys(files)) {
 			if !strings.HasSuffix(name, ".tf") {
 				continue

@@ -85,6 +85,9 @@ func (s *stepRun) act(ctx context.Context) error {
 	default:
 		err = fmt.Errorf("the action %q is unknown", s.step.Action)
 	}
+	if err == nil && hasQuery(s.record.Files) {
+		err = s.keep(s.query())
+	}
 	if errors.Is(err, errFailed) {
 		return nil
 	}

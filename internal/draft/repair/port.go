@@ -1,6 +1,7 @@
 package repair
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/reprodesk/reprodesk/internal/hcledit"
+	"github.com/reprodesk/reprodesk/internal/provider"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
@@ -40,7 +42,12 @@ func Port(t Target) ([]scenario.Variant, error) {
 	for i, file := range w.steps {
 		p := &porter{Target: t, w: w}
 		for _, top := range slices.Clone(file.Body) {
-			if schema := t.Schemas.Of(top); schema != nil && hcledit.ProviderName(top.Type()) == w.provider() && (t.Subject || !w.isSubject(top)) {
+			schema := t.Schemas.Of(top)
+			switch {
+			case schema == nil:
+			case top.Name == "provider" && top.Labels[0] == w.provider() && t.Subject:
+				p.fitSettings(top, top, schema, "")
+			case hcledit.ProviderName(top.Type()) == w.provider() && (t.Subject || !w.isSubject(top)):
 				p.fit(top, top, schema, "", "")
 			}
 		}
@@ -67,33 +74,21 @@ type porter struct {
 	renames []scenario.Rename
 }
 
+// fitSettings drops from a provider block what the version lacks, unless the symptom names it.
+func (p *porter) fitSettings(top, block *hcledit.Node, schema *tfjson.SchemaBlock, path string) {
+	for _, c := range block.Body {
+		if nested := schema.NestedBlocks[c.Key()]; nested != nil && c.IsBlock() {
+			p.fitSettings(top, c.Content(), nested.Block, join(path, c.Key()))
+		} else if at := join(path, c.Key()); schema.Attributes[c.Key()] == nil && at != "alias" && at != "version" && !p.w.sc.Symptom.Names(at) {
+			block.Remove(func(n *hcledit.Node) bool { return n == c })
+			p.record(top, at, "")
+		}
+	}
+}
+
 // fit ports a block within top. from and to are its paths before and after.
 func (p *porter) fit(top, block *hcledit.Node, schema *tfjson.SchemaBlock, from, to string) {
-	var unknown []*hcledit.Node
-	for _, c := range block.Body {
-		meta := from == "" && hcledit.Place{Parent: block, Path: c.Key()}.IsMeta()
-		if !meta && !hcledit.Lookup(schema, c.Key()).Settable() {
-			unknown = append(unknown, c)
-		}
-	}
-	was := map[*hcledit.Node]string{}
-	successors := map[string]string{}
-	for _, c := range unknown {
-		if _, known := successors[c.Key()]; !known {
-			successors[c.Key()] = p.successor(top, block, c, schema, join(from, c.Key()))
-		}
-	}
-	pairLeftovers(block, schema, unknown, successors)
-	for _, c := range unknown {
-		old := c.Key()
-		if name := successors[old]; name != "" && rename(c, name, hcledit.Lookup(schema, name)) {
-			was[c] = old
-			p.record(top, join(from, old), join(to, name))
-		} else if p.mayDrop(top, join(from, old), hcledit.Lookup(schema, old)) {
-			block.Remove(func(n *hcledit.Node) bool { return n == c })
-			p.record(top, join(from, old), "")
-		}
-	}
+	was := p.fitUnknown(top, block, schema, from, to)
 	for _, c := range block.Body {
 		old, renamed := was[c]
 		if !renamed {
@@ -111,8 +106,33 @@ func (p *porter) fit(top, block *hcledit.Node, schema *tfjson.SchemaBlock, from,
 	}
 }
 
+// fitUnknown renames or drops the children that the schema lacks, and returns the old names of the renamed.
+func (p *porter) fitUnknown(top, block *hcledit.Node, schema *tfjson.SchemaBlock, from, to string) (was map[*hcledit.Node]string) {
+	var unknown []*hcledit.Node
+	successors := map[string]string{}
+	for _, c := range block.Body {
+		meta := from == "" && hcledit.Place{Parent: block, Path: c.Key()}.IsMeta()
+		if !meta && !hcledit.Lookup(schema, c.Key()).Settable() {
+			unknown, successors[c.Key()] = append(unknown, c), p.successor(top, block, c, schema, join(from, c.Key()))
+		}
+	}
+	pairLeftovers(block, schema, unknown, successors)
+	was = map[*hcledit.Node]string{}
+	for _, c := range unknown {
+		old := c.Key()
+		if name := successors[old]; name != "" && rename(block, c, name, hcledit.Lookup(schema, name)) {
+			was[c] = old
+			p.record(top, join(from, old), join(to, name))
+		} else if p.mayDrop(top, join(from, old), hcledit.Lookup(schema, old)) {
+			block.Remove(func(n *hcledit.Node) bool { return n == c })
+			p.record(top, join(from, old), "")
+		}
+	}
+	return was
+}
+
 func (p *porter) record(top *hcledit.Node, from, to string) {
-	if r := (scenario.Rename{Resource: top.Type(), From: from, To: to}); !slices.Contains(p.renames, r) {
+	if r := (scenario.Rename{Resource: cmp.Or(top.Type(), top.Address()), From: from, To: to}); !slices.Contains(p.renames, r) {
 		p.renames = append(p.renames, r)
 	}
 }
@@ -126,9 +146,11 @@ func (p *porter) successor(top, block, c *hcledit.Node, schema *tfjson.SchemaBlo
 	advised := mention.FindAllString(advice, -1)
 	candidates := slices.DeleteFunc(names(schema), func(name string) bool {
 		field := hcledit.Lookup(schema, name)
-		return !field.Settable() || block.Child(name) != nil || (field.Block != nil) != c.IsBlock()
+		fits := (field.Block != nil) == c.IsBlock() || (!c.IsBlock() && elementArgument(field) != "")
+		return !field.Settable() || block.Child(name) != nil || !fits
 	})
 	for _, matches := range []func(string) bool{
+		func(name string) bool { return provider.Of(p.Scenario.Provider).Renamed(top.Type(), c.Key(), name) },
 		func(name string) bool { return slices.Equal(stems(name), stems(c.Key())) },
 		func(name string) bool { return strings.Contains(name, "_") && slices.Contains(advised, name) },
 	} {
@@ -175,7 +197,7 @@ func stems(name string) []string {
 }
 
 // rename gives a node its successor's name, and the value that means the same there.
-func rename(c *hcledit.Node, name string, field hcledit.Field) bool {
+func rename(block, c *hcledit.Node, name string, field hcledit.Field) bool {
 	if c.Name == "dynamic" {
 		c.Set("iterator", iterator(c))
 		c.Labels = []string{name}
@@ -185,13 +207,15 @@ func rename(c *hcledit.Node, name string, field hcledit.Field) bool {
 	v, constant := hcledit.Value(expr)
 	switch refs := hcledit.Refs(expr); {
 	case c.IsBlock():
+	case field.Block != nil:
+		return listToBlocks(block, c, name, elementArgument(field))
 	case strings.Contains(c.Name, "disable") != strings.Contains(name, "disable"):
 		expr = hcledit.Fold("!(" + expr + ")")
-	case strings.HasSuffix(c.Name, "_name") && strings.HasSuffix(name, "_id"), strings.HasSuffix(c.Name, "_id") && strings.HasSuffix(name, "_name"):
+	case referredBy(c.Name) != "" && referredBy(name) != "" && referredBy(c.Name) != referredBy(name):
 		if len(refs) != 1 || refs[0].Text != expr || refs[0].Rest == "" {
 			return false
 		}
-		expr = strings.TrimSuffix(expr, lastName(expr)) + name[strings.LastIndex(name, "_")+1:]
+		expr = strings.TrimSuffix(expr, lastName(expr)) + referredBy(name)
 	case constant && v.Type() == cty.Bool && field.Attribute.AttributeType != cty.Bool:
 		return false
 	case constant && field.Attribute.AttributeType != cty.NilType:
@@ -200,6 +224,40 @@ func rename(c *hcledit.Node, name string, field hcledit.Field) bool {
 		}
 	}
 	c.Name, c.Expr = name, expr
+	return true
+}
+
+// referredBy returns the attribute of another resource that an argument of this name takes, or "".
+func referredBy(name string) string {
+	for _, attribute := range []string{"id", "name", "url"} {
+		if strings.HasSuffix(name, "_"+attribute) {
+			return attribute
+		}
+	}
+	return ""
+}
+
+// elementArgument returns the one required argument of a block that can repeat, or "". Such blocks often take the place of a list.
+func elementArgument(field hcledit.Field) string {
+	if field.Block == nil || field.Block.MaxItems == 1 {
+		return ""
+	}
+	if required := missing(&hcledit.Node{}, field.Block.Block); len(required) == 1 && field.Block.Block.Attributes[required[0]] != nil {
+		return required[0]
+	}
+	return ""
+}
+
+// listToBlocks replaces a list that is written out with a block for each element.
+func listToBlocks(block, list *hcledit.Node, name, argument string) bool {
+	elements, join := hcledit.Elements(list.Expr)
+	if join == nil || !strings.HasPrefix(list.Expr, "[") {
+		return false
+	}
+	block.Remove(func(n *hcledit.Node) bool { return n == list })
+	for _, element := range elements {
+		block.Add(&hcledit.Node{Name: name, Body: []*hcledit.Node{{Name: argument, Expr: element}}})
+	}
 	return true
 }
 
