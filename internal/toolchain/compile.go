@@ -146,7 +146,7 @@ func (c *compiler) downloadModules(ctx context.Context, manifests string) error 
 	if lastingModuleFailure.Match(out) {
 		return noBuild(err)
 	}
-	return err
+	return fmt.Errorf("the module proxy is %w: %w", ErrOutOfReach, err)
 }
 
 // compileProgressEvery is slower than a download's, since a compile goes on for minutes.

@@ -39,8 +39,8 @@ type release struct {
 // search gathers what the sources said, for the message if none has the build.
 type search struct {
 	fresh bool
-	// answered is set once a remote source has given its list.
-	answered bool
+	// answers counts the sources that gave their list.
+	answers int
 	// lists holds the list of each source that has any release.
 	lists map[source][]release
 	// silent are the sources out of reach; unusable are builds listed in vain.
@@ -66,11 +66,24 @@ func (t *Toolchain) obtain(ctx context.Context, p product, v string) (*Lease, er
 			return lease, nil
 		}
 	}
-	found := search{lists: map[source][]release{}}
+	lease, found, err := t.download(ctx, p, v, false)
+	// A version that is newer than all in the stored lists may have been released within the hour.
+	if listed := found.versions(); lease == nil && err == nil && len(listed) > 0 && version.Less(listed[len(listed)-1], v) {
+		lease, found, err = t.download(ctx, p, v, true)
+	}
+	if lease == nil && err == nil {
+		err = t.notFound(p, v, found)
+	}
+	return lease, err
+}
+
+// download returns neither a lease nor an error if no source has a usable build.
+func (t *Toolchain) download(ctx context.Context, p product, v string, fresh bool) (*Lease, search, error) {
+	found := search{fresh: fresh, lists: map[source][]release{}}
 	for _, src := range t.sources {
 		releases, err := t.ask(ctx, src, p, &found)
 		if err != nil {
-			return nil, err
+			return nil, found, err
 		}
 		for _, r := range releases {
 			if r.Version != v {
@@ -78,12 +91,12 @@ func (t *Toolchain) obtain(ctx context.Context, p product, v string) (*Lease, er
 			}
 			lease, err := t.install(ctx, src, p, r)
 			if !errors.Is(err, ErrNoBuild) {
-				return lease, err
+				return lease, found, err
 			}
 			found.unusable = append(found.unusable, fmt.Errorf("%s lists it, but %w", src.name(), err))
 		}
 	}
-	return nil, t.notFound(p, v, found)
+	return nil, found, nil
 }
 
 // buildKey names a build in the cache. A published release never changes, while a
@@ -105,10 +118,14 @@ func (t *Toolchain) install(ctx context.Context, src source, p product, r releas
 			return "", noBuild(errors.New(reason))
 		}
 		path, err := src.fetch(ctx, p, r, dir)
-		if errors.Is(err, ErrNoBuild) && ctx.Err() == nil {
+		switch {
+		case err == nil || ctx.Err() != nil:
+		case errors.Is(err, ErrNoBuild):
 			t.cache.noteFailure(failure, err)
-		} else if err != nil {
-			err = fmt.Errorf("fetching %s %s from %s: %w", p.name(), r.Version, src.name(), err)
+		case src.local(p):
+			err = fmt.Errorf("taking %s %s from %s: %w", p.name(), r.Version, src.name(), err)
+		default:
+			err = fmt.Errorf("%s %s on %s is %w: %w", p.name(), r.Version, src.name(), ErrOutOfReach, err)
 		}
 		return path, err
 	})
@@ -127,8 +144,9 @@ func (t *Toolchain) ask(ctx context.Context, src source, p product, found *searc
 		err = fmt.Errorf("%s is %w: %w", src.name(), ErrOutOfReach, err)
 		found.silent = append(found.silent, err)
 		t.warn(err.Error())
+	} else {
+		found.answers++
 	}
-	found.answered = found.answered || err == nil && src.name() != Mirror
 	if len(releases) > 0 {
 		found.lists[src] = releases
 	}
@@ -145,9 +163,11 @@ func (t *Toolchain) askAll(ctx context.Context, p product, fresh bool) (search, 
 	return found, nil
 }
 
-// notFound explains why there is no build of version v or, with no v, of any.
+// notFound explains why there is no build of version v or, with no v, of any. That there
+// is none is a fact only if every source has said so. Without micromamba, conda has nothing to say.
 func (t *Toolchain) notFound(p product, v string, found search) error {
-	if !found.answered && len(found.lists) == 0 && len(found.silent) > 0 {
+	mayAnswerLater := func(err error) bool { return !errors.Is(err, errNoMicromamba) }
+	if slices.ContainsFunc(found.silent, mayAnswerLater) || len(found.silent) > 0 && found.answers == 0 {
 		return fmt.Errorf("looking for %s: %w", strings.TrimSpace(p.name()+" "+v), errors.Join(found.silent...))
 	}
 	var notes string
@@ -157,7 +177,8 @@ func (t *Toolchain) notFound(p product, v string, found search) error {
 	sources := strings.Join(t.cfg.Sources, ", ")
 	switch {
 	case len(found.lists) == 0 && p.provider != "":
-		err := fmt.Errorf("%w %s: no source (%s) has it%s. Check the name, or add a source with REPRODESK_SOURCES", ErrUnknownProvider, p.name(), sources, notes)
+		err := fmt.Errorf("%w %s: no source (%s) has it%s. Check the name, or add a source with REPRODESK_SOURCES",
+			ErrUnknownProvider, p.name(), sources, notes)
 		if v != "" {
 			return noBuild(err)
 		}

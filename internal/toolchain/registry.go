@@ -6,12 +6,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/http"
 	"net/url"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/hashicorp/go-retryablehttp"
 
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/version"
@@ -20,7 +21,7 @@ import (
 // registry speaks the provider registry protocol, to each engine's own registry.
 type registry struct {
 	overrides map[record.Engine]string
-	client    *http.Client
+	client    *retryablehttp.Client
 	say       func(string, ...any)
 }
 
@@ -81,6 +82,9 @@ func (r *registry) list(ctx context.Context, p product) ([]release, error) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
+	}
+	if answer.Versions == nil {
+		return nil, fmt.Errorf("%s answered with no list of versions", at.Redacted())
 	}
 	var releases []release
 	for _, listed := range answer.Versions {

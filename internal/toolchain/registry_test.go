@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -143,6 +144,7 @@ func TestAFailingDownloadHostIsNoVerdictOnTheBuild(t *testing.T) {
 		_, err := tc.Provider(t.Context(), record.Tofu, widget, "1.0.0")
 		require.ErrorContains(t, err, want)
 		require.NotErrorIs(t, err, ErrNoBuild)
+		require.ErrorIs(t, err, ErrOutOfReach)
 		require.Empty(t, entries(filepath.Join(tc.CacheDir(), stagingDir)))
 	}
 
@@ -170,7 +172,7 @@ func TestARegistryOnTLSMayNotSendUsToPlainHTTP(t *testing.T) {
 	secure := httptest.NewTLSServer(http.RedirectHandler(plain.URL, http.StatusFound))
 	defer secure.Close()
 	r := newRegistry(nil, nil)
-	r.client.Transport = secure.Client().Transport
+	r.client.HTTPClient.Transport = secure.Client().Transport
 	base, err := url.Parse(secure.URL)
 	require.NoError(t, err)
 	for _, ref := range []string{"/redirect", plain.URL} {
@@ -232,9 +234,49 @@ func TestASourceOutOfReach(t *testing.T) {
 	require.NoError(t, err)
 	require.Equal(t, []string{"2.0.0"}, versions)
 	_, err = tc.Provider(t.Context(), record.Tofu, widget, "1.0.0")
-	require.ErrorIs(t, err, ErrNoBuild)
+	require.NotErrorIs(t, err, ErrNoBuild, "the source that is silent may have it")
 	require.ErrorContains(t, err, "registry is out of reach")
 	require.Equal(t, 1, strings.Count(tc.said.String(), "warning: registry is out of reach"))
+}
+
+func TestAHiccupIsRetriedAndIsNoFact(t *testing.T) {
+	reg := newFakeRegistry(t)
+	reg.publish(t, "1.0.0", "genuine")
+	var failures atomic.Int64
+	flaky := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if failures.Add(-1) >= 0 {
+			w.WriteHeader(http.StatusBadGateway)
+			return
+		}
+		reg.Config.Handler.ServeHTTP(w, r)
+	}))
+	defer flaky.Close()
+	// The second source answers, and does not know the provider.
+	cfg := Config{Sources: []string{Registry, Source}, SourceURL: t.TempDir(), Registries: map[record.Engine]string{record.Tofu: flaky.URL}}
+
+	failures.Store(retries + 1)
+	_, err := open(t, cfg).Versions(t.Context(), record.Tofu, widget)
+	require.ErrorIs(t, err, ErrOutOfReach)
+	require.NotErrorIs(t, err, ErrUnknownProvider)
+
+	failures.Store(retries)
+	tc := open(t, cfg)
+	require.Equal(t, "genuine", tc.content(t, "1.0.0"))
+	reg.publish(t, "1.1.0", "just released")
+	require.Equal(t, "just released", tc.content(t, "1.1.0"), "an hour-old list does not decide")
+}
+
+func TestAVersionThatTheRegistryDroppedIsWithdrawn(t *testing.T) {
+	reg := newFakeRegistry(t)
+	reg.publish(t, "1.0.0", "a")
+	reg.publish(t, "1.2.0", "c")
+	cfg := reg.config()
+	cfg.Mirror = t.TempDir()
+	put(t, cfg.Mirror, "acme/widget/1.1.0/terraform-provider-widget", "withdrawn")
+	put(t, cfg.Mirror, "acme/widget/1.3.0/terraform-provider-widget", "not yet listed")
+	releases, err := open(t, cfg).Releases(t.Context(), record.Tofu, widget)
+	require.NoError(t, err)
+	require.Equal(t, []Release{{Version: "1.0.0"}, {Version: "1.1.0", Withdrawn: true}, {Version: "1.2.0"}, {Version: "1.3.0"}}, releases)
 }
 
 func FuzzCheckListed(f *testing.F) {

@@ -10,6 +10,8 @@ import (
 	"net/url"
 	"path/filepath"
 	"time"
+
+	"github.com/hashicorp/go-retryablehttp"
 )
 
 const (
@@ -24,23 +26,28 @@ const (
 
 var errNotFound = noBuild(errors.New("not found"))
 
-func newClient() *http.Client {
-	return &http.Client{
-		Transport: &http.Transport{
-			Proxy:                 http.ProxyFromEnvironment,
-			DialContext:           (&net.Dialer{Timeout: connectTime}).DialContext,
-			TLSHandshakeTimeout:   connectTime,
-			ResponseHeaderTimeout: documentTime,
-			IdleConnTimeout:       time.Minute,
-			ForceAttemptHTTP2:     true,
-		},
-		CheckRedirect: func(req *http.Request, via []*http.Request) error {
-			if len(via) >= 10 {
-				return errors.New("too many redirects")
-			}
-			return checkScheme(via[0].URL, req.URL)
-		},
+// retries is how often a request is repeated after a broken connection, a 429 or a 5xx. The engines do the same.
+const retries = 2
+
+func newClient() *retryablehttp.Client {
+	client := retryablehttp.NewClient()
+	client.RetryMax, client.RetryWaitMin = retries, 250*time.Millisecond
+	client.Logger, client.ErrorHandler = nil, retryablehttp.PassthroughErrorHandler
+	client.HTTPClient.Transport = &http.Transport{
+		Proxy:                 http.ProxyFromEnvironment,
+		DialContext:           (&net.Dialer{Timeout: connectTime}).DialContext,
+		TLSHandshakeTimeout:   connectTime,
+		ResponseHeaderTimeout: documentTime,
+		IdleConnTimeout:       time.Minute,
+		ForceAttemptHTTP2:     true,
 	}
+	client.HTTPClient.CheckRedirect = func(req *http.Request, via []*http.Request) error {
+		if len(via) >= 10 {
+			return errors.New("too many redirects")
+		}
+		return checkScheme(via[0].URL, req.URL)
+	}
+	return client
 }
 
 // checkScheme refuses to leave TLS: the keys are only as good as the connection
@@ -60,7 +67,7 @@ func (r *registry) get(ctx context.Context, base *url.URL, ref string) (*http.Re
 	if err := checkScheme(base, at); err != nil {
 		return nil, noBuild(err)
 	}
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, at.String(), nil)
+	req, err := retryablehttp.NewRequestWithContext(ctx, http.MethodGet, at.String(), nil)
 	if err != nil {
 		return nil, err
 	}

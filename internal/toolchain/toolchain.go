@@ -21,7 +21,7 @@ var (
 	ErrNoBuild = errors.New("no build")
 	// ErrUnknownProvider means that no source within reach has any version of it.
 	ErrUnknownProvider = errors.New("unknown provider")
-	// ErrOutOfReach means that a source did not answer. Asking later may help.
+	// ErrOutOfReach means that a source did not answer, or that a download broke off. Asking later may help.
 	ErrOutOfReach = errors.New("out of reach")
 )
 
