@@ -40,7 +40,7 @@ func New(ctx context.Context, fetch func(context.Context) (string, error)) (*Lau
 		}
 	}
 	// Only a missing or old bubblewrap is cured by another one.
-	if failure == nil || cure(failure.Error()) == cureOld {
+	if failure == nil || cure(failure.Error(), appArmorRestricts()) == cureOld {
 		if l.bwrap, err = fetch(ctx); err == nil {
 			if failure = l.probe(ctx); failure == nil {
 				return l, nil
@@ -53,7 +53,7 @@ func New(ctx context.Context, fetch func(context.Context) (string, error)) (*Lau
 	case failure == nil:
 		return nil, fmt.Errorf("%w: bubblewrap is not on PATH and could not be fetched (%w). %s", ErrUnavailable, err, cureMissing)
 	}
-	return nil, fmt.Errorf("%w: %w. %s", ErrUnavailable, failure, cure(failure.Error()))
+	return nil, fmt.Errorf("%w: %w. %s", ErrUnavailable, failure, cure(failure.Error(), appArmorRestricts()))
 }
 
 func (l *Launcher) probe(ctx context.Context) error {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -25,6 +26,17 @@ func refusingBwrap(t *testing.T, complaint string) {
 	script := fmt.Sprintf("#!/bin/sh\necho 'bwrap: %s' >&2\nexit 1\n", complaint)
 	require.NoError(t, os.WriteFile(filepath.Join(folder, "bwrap"), []byte(script), 0o700))
 	t.Setenv("PATH", folder)
+}
+
+func TestUbuntuGetsTheCommandsThatTheDocsHave(t *testing.T) {
+	require.Equal(t, cureUbuntu, cure("Failed to make / slave: Permission denied", true))
+	require.Equal(t, cureNamespaces, cure("No permissions to create new namespace", true), "Docker on an Ubuntu host")
+	docs, err := os.ReadFile("../../docs/sandbox.md")
+	if os.IsPermission(err) || os.IsNotExist(err) {
+		return // The copy of this test that runs as nobody lies elsewhere.
+	}
+	_, commands, _ := strings.Cut(cureUbuntu, "run: ")
+	require.Contains(t, string(docs), strings.ReplaceAll(commands, " && ", "\n"))
 }
 
 func TestNoSandboxNamesTheCure(t *testing.T) {
