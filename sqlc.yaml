@@ -23,6 +23,9 @@ sql:
           - { column: bugs.outcome, go_type: github.com/reprodesk/reprodesk/internal/verdict.Outcome }
           - { column: bugs.symptom, go_type: github.com/reprodesk/reprodesk/internal/scenario.Kind }
           - { column: bugs.reported_symptom, go_type: github.com/reprodesk/reprodesk/internal/scenario.Symptom }
+          - { column: bugs.search, go_type: github.com/reprodesk/reprodesk/internal/conclude.Search }
+          - { column: scenarios.origin, go_type: github.com/reprodesk/reprodesk/internal/scenario.Origin }
+          - { column: scenarios.caveats, go_type: github.com/reprodesk/reprodesk/internal/scenario.Caveats }
           - { column: bugs.measured, go_type: github.com/reprodesk/reprodesk/internal/verdict.Strip }
           - { column: bugs.strip, go_type: github.com/reprodesk/reprodesk/internal/verdict.Strip }
           - { column: bugs.sketch, go_type: github.com/reprodesk/reprodesk/internal/verdict.Strip }

@@ -48,7 +48,7 @@ func openDesk(t *testing.T) *desk {
 	d.serve(engine, "tofu/"+engine.Version+"/tofu")
 	r, err := runner.New(t.Context(), tc)
 	require.NoError(t, err)
-	d.tracker = &work.Worker{Store: d.store, Toolchain: tc, Reproducer: reproduce.New(tc, r)}
+	d.tracker = &work.Worker{Store: d.store, Toolchain: tc, Reproducer: reproduce.New(r)}
 
 	ctx, stop := context.WithCancel(context.Background())
 	ended := make(chan error)

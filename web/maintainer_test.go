@@ -65,7 +65,7 @@ func TestAMaintainerCorrectsAndRedoes(t *testing.T) {
 	second := d.submit(editor, edit, "do", "save", "file-0-0", short+"# mine")
 	require.Equal(t, http.StatusConflict, second.StatusCode)
 	require.Contains(t, second.form(t, edit).Get("file-0-0"), "# mine")
-	require.Equal(t, verdict.NotReproduced, d.settled().Outcome)
+	require.Equal(t, verdict.Inconclusive, d.settled().Outcome, "an edited scenario is not the reporter's")
 
 	t.Log("a new fact in the thread does not overwrite a person's scenario")
 	put(t, d.store, strings.Replace(report, "96", "99", 1), thread.Post{Text: "Any news?"})

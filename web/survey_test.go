@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/reprodesk/reprodesk/internal/claim"
+	"github.com/reprodesk/reprodesk/internal/conclude"
 	"github.com/reprodesk/reprodesk/internal/desk/ingest"
 	"github.com/reprodesk/reprodesk/internal/desk/work"
 	"github.com/reprodesk/reprodesk/internal/record"
@@ -44,10 +45,13 @@ func stock(t testing.TB, s *store.Store, builds int, bugs ...surveyed) {
 			Posts: []thread.Post{{Author: "reporter", Text: fmt.Sprintf("It fails.\n```hcl\nresource %q \"a\" {\n  size = 1\n}\n```", bug.resource)}}}
 		stored, err := ingest.Import(ctx, s, th, ingest.Options{Fetched: true, Provider: "acme/widget", Hold: true})
 		require.NoError(t, err)
-		result := store.SetBugResultParams{ID: stored.BugID, Outcome: verdict.Inconclusive, Symptom: scenario.Error, Revision: 1, Measured: verdict.Strip{}}
+		require.NoError(t, s.InTx(ctx, func(tx *store.Tx) error {
+			_, err := tx.AddRevision(ctx, stored.BugID, store.Revision{Candidate: scenario.Candidate{Origin: scenario.Origin{By: scenario.ByMaintainer}}})
+			return err
+		}))
+		result := store.SetBugResultParams{ID: stored.BugID, Search: conclude.Search{Ended: true}, Symptom: scenario.Error, Revision: 1, Measured: verdict.Strip{}}
 		for minor, letter := range bug.runs {
 			if kind, ran := map[rune]verdict.Kind{'x': verdict.Affected, 'o': verdict.NotAffected, '!': verdict.NotAffected, 'u': verdict.Untestable}[letter]; ran {
-				result.Outcome = verdict.Reproduced
 				result.Measured = append(result.Measured, verdict.Cell{Version: release(minor), Measured: true, Verdict: verdict.Verdict{Kind: kind, Evidence: record.Local}})
 			}
 			if letter == '!' {

@@ -37,7 +37,7 @@ func TestAPulumiReportRunsWithItsUpstreamIssuesScenario(t *testing.T) {
 
 	page := d.get("/pulumi/pulumi-random/issues/1").text()
 	for _, want := range []string{
-		"Shows on 3.5.0", "Taken from hashicorp/terraform-provider-random#1, with refresh off.",
+		"Shows on 3.5.0", "It is the scenario of hashicorp/terraform-provider-random#1, with refresh off",
 		"pulumi-random 4.13.0 wraps random 3.5.0 3.5.0 is affected", "hashicorp/terraform-provider-random#1 on this desk Reproduced",
 	} {
 		require.Contains(t, page, want)

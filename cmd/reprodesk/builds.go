@@ -28,5 +28,5 @@ func openReproducer(cmd *cobra.Command) (*reproduce.Reproducer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return reproduce.New(tc, r), nil
+	return reproduce.New(r), nil
 }

@@ -9,9 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/reprodesk/reprodesk/internal/conclude"
 	"github.com/reprodesk/reprodesk/internal/fix"
+	"github.com/reprodesk/reprodesk/internal/lab"
 	"github.com/reprodesk/reprodesk/internal/record"
-	"github.com/reprodesk/reprodesk/internal/reproduce"
 	"github.com/reprodesk/reprodesk/internal/toolchain"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 	"github.com/reprodesk/reprodesk/internal/version"
@@ -67,7 +68,7 @@ func (f *checkFlags) run(cmd *cobra.Command, roots []string) (checkReport, error
 	if err != nil || len(found) == 0 {
 		return report, err
 	}
-	report.Provider = found[0].Provider
+	report.Provider = found[0].provider()
 	if report.Against, err = f.release(cmd, report.Provider); err != nil {
 		return report, err
 	}
@@ -75,12 +76,12 @@ func (f *checkFlags) run(cmd *cobra.Command, roots []string) (checkReport, error
 	if err != nil {
 		return report, err
 	}
-	opts := reproduce.Options{Engine: f.engine, ProviderBinary: f.binary, Versions: reproduce.Selection{List: []string{report.Against}}}
+	opts := lab.Options{Engine: f.engine, ProviderBinary: f.binary, Versions: lab.Selection{List: []string{report.Against}}}
 	for i, s := range found {
 		cmd.PrintErrf("[%d/%d] %s\n", i+1, len(found), printable(s.dir))
 		started, named := time.Now(), slices.ContainsFunc(f.fixes, s.isNamed)
-		res, err := r.Scenario(cmd.Context(), s.Scenario, opts)
-		if errors.Is(err, reproduce.ErrBadInput) {
+		res, err := r.Advance(cmd.Context(), s.Case, opts)
+		if errors.Is(err, lab.ErrBadInput) {
 			report.Results = append(report.Results, checkResult{Name: s.dir, Change: fix.NotCompared, Reason: err.Error(), named: named, issue: s.issue})
 			continue
 		} else if err != nil {
@@ -146,9 +147,9 @@ func (f *checkFlags) release(cmd *cobra.Command, provider string) (string, error
 }
 
 // trialOn returns the verdict on one version, with its last run.
-func trialOn(res reproduce.Result, release string) fix.Trial {
+func trialOn(res conclude.Case, release string) fix.Trial {
 	var t fix.Trial
-	t.Cell, _ = res.Versions.Cell(release)
+	t.Cell, _ = conclude.Conclude(res).Versions.Cell(release)
 	t.Cell.Kind = cmp.Or(t.Cell.Kind, verdict.Untestable)
 	for _, judged := range res.Runs {
 		if judged.Run.Provider.Version == release {

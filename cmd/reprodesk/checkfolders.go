@@ -10,19 +10,21 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reprodesk/reprodesk/internal/reproduce"
-	"github.com/reprodesk/reprodesk/internal/scenario"
+	"github.com/reprodesk/reprodesk/internal/bundle"
+	"github.com/reprodesk/reprodesk/internal/conclude"
 	"github.com/reprodesk/reprodesk/web/api"
 )
 
 // savedScenario is one that `check` runs, from a folder or from a desk.
 type savedScenario struct {
-	scenario.Scenario
+	conclude.Case
 	dir string
 	// issue is set for one from a desk, and number if that is an issue of the repository under check.
 	issue  *api.IssueScenario
 	number string
 }
+
+func (s savedScenario) provider() string { return s.Candidate.Scenario.Provider }
 
 // isNamed takes "396" and "#396" for a folder such as issue-396.
 func (s savedScenario) isNamed(name string) bool {
@@ -49,12 +51,14 @@ func findScenarios(roots []string) ([]savedScenario, error) {
 			if _, err := os.Stat(filepath.Join(dir, "scenario.json")); errors.Is(err, fs.ErrNotExist) {
 				return nil
 			}
-			sc, err := reproduce.Load(dir, "")
+			c, _, err := bundle.Load(dir, "")
 			if err != nil {
 				return err
 			}
-			if found = append(found, savedScenario{Scenario: sc, dir: dir}); sc.Provider != found[0].Provider {
-				return fmt.Errorf("%s is about %s and %s about %s: one build can be checked against one provider's scenarios", found[0].dir, found[0].Provider, dir, sc.Provider)
+			found = append(found, savedScenario{Case: c, dir: dir})
+			if first, last := found[0], found[len(found)-1]; first.provider() != last.provider() {
+				return fmt.Errorf("%s is about %s and %s about %s: one build can be checked against one provider's scenarios",
+					first.dir, first.provider(), dir, last.provider())
 			}
 			return fs.SkipDir
 		})

@@ -8,11 +8,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/reprodesk/reprodesk/internal/bundle"
 	"github.com/reprodesk/reprodesk/internal/export"
 	"github.com/reprodesk/reprodesk/internal/fix"
 	"github.com/reprodesk/reprodesk/internal/prose"
 	"github.com/reprodesk/reprodesk/internal/record"
-	"github.com/reprodesk/reprodesk/internal/reproduce"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 	"github.com/reprodesk/reprodesk/web/api"
 )
@@ -107,7 +107,7 @@ func (r checkReport) writeJUnit(file string) error {
 			Failed: result.fails(), Skipped: result.Change == fix.NotCompared && !result.named || result.Change == fix.StillAffected,
 		}
 		for _, step := range result.run.Steps {
-			c.Output += reproduce.Transcript(step) + "\n"
+			c.Output += bundle.Transcript(step) + "\n"
 		}
 		cases = append(cases, c)
 	}

@@ -16,6 +16,7 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/desk/releases"
 	"github.com/reprodesk/reprodesk/internal/github"
+	"github.com/reprodesk/reprodesk/internal/reproduce"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/thread"
 	"github.com/reprodesk/reprodesk/web/api"
@@ -132,7 +133,7 @@ func (f *checkFlags) fetchScenarios(cmd *cobra.Command) ([]savedScenario, error)
 	fetched, err := f.desk.client.Scenarios(cmd.Context(), selection)
 	var found []savedScenario
 	for _, s := range fetched {
-		saved := savedScenario{Scenario: s.Scenario, dir: fmt.Sprint("report-", s.IssueID), issue: &s}
+		saved := savedScenario{Case: reproduce.Given(s.Scenario), dir: fmt.Sprint("report-", s.IssueID), issue: &s}
 		if s.Repository != "" {
 			saved.dir = fmt.Sprint(s.Repository, "#", s.Number)
 		}

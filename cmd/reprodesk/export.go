@@ -7,7 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/reprodesk/reprodesk/internal/bundle"
 	"github.com/reprodesk/reprodesk/internal/export"
+	"github.com/reprodesk/reprodesk/internal/lab"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/reproduce"
 	"github.com/reprodesk/reprodesk/internal/scenario"
@@ -68,14 +70,15 @@ func newExportCommand() *cobra.Command {
 }
 
 func (f exportFlags) render(cmd *cobra.Command, dir string) (name string, content []byte, err error) {
-	sc, err := reproduce.Load(dir, "")
+	c, _, err := bundle.Load(dir, "")
 	if err != nil {
 		return "", nil, err
 	}
+	sc := c.Candidate.Scenario
 	switch f.as {
 	case "zip":
-		reported, _ := reproduce.Earlier(dir)
-		f.Version = cmp.Or(f.Version, reported)
+		f.Version = cmp.Or(f.Version, c.Report.ReportedVersion)
+		f.Result = bundle.Result(c)
 		content, err = export.Zip(sc, f.Options)
 		return export.Folder(f.Options) + ".zip", content, err
 	case "test":
@@ -91,7 +94,7 @@ func (f exportFlags) render(cmd *cobra.Command, dir string) (name string, conten
 }
 
 func (f exportFlags) runFixed(cmd *cobra.Command, sc scenario.Scenario) (*record.Run, error) {
-	opts := reproduce.Options{Engine: f.engine, ProviderBinary: f.binary, Versions: reproduce.Selection{None: f.binary != ""}}
+	opts := lab.Options{Engine: f.engine, ProviderBinary: f.binary, Versions: lab.Selection{None: f.binary != ""}}
 	build := toolchain.LocalVersion
 	if f.binary == "" {
 		var err error
@@ -104,7 +107,7 @@ func (f exportFlags) runFixed(cmd *cobra.Command, sc scenario.Scenario) (*record
 	if err != nil {
 		return nil, err
 	}
-	res, err := r.Scenario(cmd.Context(), sc, opts)
+	res, err := r.Advance(cmd.Context(), reproduce.Given(sc), opts)
 	if err != nil {
 		return nil, err
 	}

@@ -10,8 +10,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/reprodesk/reprodesk/internal/bundle"
 	"github.com/reprodesk/reprodesk/internal/github/githubtest"
-	"github.com/reprodesk/reprodesk/internal/reproduce"
 	"github.com/reprodesk/reprodesk/internal/store/storetest"
 )
 
@@ -48,7 +48,7 @@ func TestMakeFixture(t *testing.T) {
 	require.NoError(t, os.MkdirAll(dir, 0o755))
 	run("backup", filepath.Join(dir, "desk.zip"))
 	run("reproduce", "samples/random-bcrypt-long-password.md", "--versions", "3.4.3,3.5.0,3.5.1", "--out", folder)
-	sc, err := reproduce.Load(folder, "")
+	c, _, err := bundle.Load(folder, "")
 	require.NoError(t, err)
-	require.NoError(t, os.WriteFile(filepath.Join(dir, "scenario.hash"), []byte(sc.Hash()+"\n"), 0o644))
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "scenario.hash"), []byte(c.Candidate.Scenario.Hash()+"\n"), 0o644))
 }

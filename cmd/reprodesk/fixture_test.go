@@ -10,7 +10,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/require"
 
-	"github.com/reprodesk/reprodesk/internal/reproduce"
+	"github.com/reprodesk/reprodesk/internal/bundle"
 	"github.com/reprodesk/reprodesk/internal/store/storetest"
 )
 
@@ -72,11 +72,11 @@ const fixtureRepository = "maintainer/terraform-provider-example"
 func TestEveryReleasesScenarioFolderRuns(t *testing.T) {
 	eachFixture(t, func(t *testing.T, dir string) {
 		folder := filepath.Join(dir, "scenario")
-		sc, err := reproduce.Load(folder, "")
+		c, _, err := bundle.Load(folder, "")
 		require.NoError(t, err)
 		hash, err := os.ReadFile(filepath.Join(dir, "scenario.hash"))
 		require.NoError(t, err)
-		require.Equal(t, string(hash), sc.Hash()+"\n")
+		require.Equal(t, string(hash), c.Candidate.Scenario.Hash()+"\n")
 
 		out, err := programCommand(t, nil, "run", folder, "--versions", "3.5.0,3.5.1", "--json").Output()
 		require.NoError(t, err)

@@ -2,11 +2,16 @@ package main
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
+	"github.com/reprodesk/reprodesk/internal/bundle"
+	"github.com/reprodesk/reprodesk/internal/conclude"
+	"github.com/reprodesk/reprodesk/internal/lab"
 	"github.com/reprodesk/reprodesk/internal/record"
-	"github.com/reprodesk/reprodesk/internal/reproduce"
+	"github.com/reprodesk/reprodesk/internal/scenario"
+	"github.com/reprodesk/reprodesk/internal/verdict"
 )
 
 // jobFlags are what `reproduce` and `run` share.
@@ -27,33 +32,43 @@ func (f *jobFlags) add(cmd *cobra.Command) {
 }
 
 // options refuses bad flags before any work is done.
-func (f *jobFlags) options(cmd *cobra.Command) (reproduce.Options, error) {
-	versions, err := reproduce.ParseSelection(f.versions)
-	opts := reproduce.Options{
-		Provider: f.provider, Engine: f.engine, Versions: versions, Assertion: f.assertion,
-		Progress: func(p reproduce.Progress) {
+func (f *jobFlags) options(cmd *cobra.Command) (lab.Options, error) {
+	versions, err := lab.ParseSelection(f.versions)
+	opts := lab.Options{
+		Engine: f.engine, Versions: versions,
+		Progress: func(p lab.Progress) {
 			if p.Message != "" {
 				cmd.PrintErrln(printable(p.Message))
 			}
 		},
 	}
-	err = errors.Join(err, opts.Check())
+	if f.engine != record.Tofu && f.engine != record.Terraform {
+		err = errors.Join(err, fmt.Errorf("the engine is %q, and must be %s or %s", f.engine, record.Tofu, record.Terraform))
+	}
+	if f.provider != "" {
+		var bad error
+		f.provider, bad = scenario.ParseProvider(f.provider)
+		err = errors.Join(err, bad)
+	}
+	if f.assertion != "" {
+		err = errors.Join(err, verdict.CheckAssertion(f.assertion))
+	}
 	if f.out != "" {
-		err = errors.Join(err, reproduce.CheckFolder(f.out))
+		err = errors.Join(err, bundle.CheckFolder(f.out))
 	}
 	return opts, err
 }
 
 // deliver prints the result even where saving it fails, so that the work is not lost.
-func (f *jobFlags) deliver(cmd *cobra.Command, res reproduce.Result) error {
+func (f *jobFlags) deliver(cmd *cobra.Command, res conclude.Case) error {
 	var err error
 	if f.out != "" {
-		if err = reproduce.Save(f.out, res); err == nil {
+		if err = bundle.Save(f.out, res); err == nil {
 			cmd.PrintErrln("Wrote", f.out)
 		}
 	}
 	if f.asJSON {
-		return errors.Join(err, writeJSON(cmd.OutOrStdout(), res.Summary()))
+		return errors.Join(err, writeJSON(cmd.OutOrStdout(), bundle.Summarize(res)))
 	}
-	return errors.Join(err, printResult(cmd.OutOrStdout(), res))
+	return errors.Join(err, printResult(cmd.OutOrStdout(), bundle.Summarize(res), res.Runs))
 }

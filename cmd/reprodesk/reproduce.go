@@ -30,15 +30,22 @@ func newReproduceCommand() *cobra.Command {
 				return err
 			}
 			// What reading alone settles needs no sandbox.
-			if res, settled := reproduce.Settled(t, opts); settled {
-				return flags.deliver(cmd, res)
+			c, settled := reproduce.Settle(reproduce.Open(t, flags.provider, flags.assertion))
+			if settled {
+				return flags.deliver(cmd, c)
 			}
 			r, err := openReproducer(cmd)
 			if err != nil {
 				return err
 			}
+			// A provider that the thread never uses may be mistyped.
+			if flags.provider != "" && len(c.Report.Resources) == 0 {
+				if _, err := r.Bench(c, opts).Releases(cmd.Context(), flags.provider); err != nil {
+					return err
+				}
+			}
 			opts.Examples = examplesFor(cmd, args[0], t)
-			res, err := r.Thread(cmd.Context(), t, opts)
+			res, err := r.Advance(cmd.Context(), c, opts)
 			if err != nil {
 				return err
 			}

@@ -1,31 +1,41 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"maps"
 	"slices"
 	"strings"
 
+	"github.com/reprodesk/reprodesk/internal/bundle"
 	"github.com/reprodesk/reprodesk/internal/prose"
-	"github.com/reprodesk/reprodesk/internal/reproduce"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/toolchain"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 )
 
 // printResult prints a result for a person: the answer first, then its evidence.
-func printResult(w io.Writer, res reproduce.Result) error {
+func printResult(w io.Writer, res bundle.Summary, runs []verdict.Judged) error {
 	var out strings.Builder
 	fmt.Fprintf(&out, "\n%s\n%s\n\n", strings.ToUpper(headline(res)), res.Reason)
+	symptom := *cmp.Or(res.Symptom, &scenario.Symptom{})
 	rows := [][2]string{
-		{"Provider", strings.TrimSpace(res.Facts.Provider + " " + res.Facts.ReportedVersion)},
-		{"Symptom", describeSymptom(res.Facts.Symptom)},
-		{"Assertion", res.Facts.Symptom.Assertion},
-		{"Claimed fixed in", res.ClaimedFixedIn},
+		{"Provider", strings.TrimSpace(bundle.OrEmpty(res.Provider) + " " + bundle.OrEmpty(res.ReportedVersion))},
+		{"Symptom", describeSymptom(symptom)},
+		{"Assertion", symptom.Assertion},
+		{"Claimed fixed in", bundle.OrEmpty(res.ClaimedFixedIn)},
 	}
-	for _, second := range res.Facts.SecondBugs {
+	for _, second := range res.SecondBugs {
 		rows = append(rows, [2]string{"Second bug", second})
+	}
+	for _, also := range res.AlsoFound {
+		rows = append(rows, [2]string{"Also found", also})
+	}
+	for _, caveat := range res.Caveats {
+		if res.Outcome != verdict.Reproduced && caveat.LiftedBy == "" {
+			rows = append(rows, [2]string{"Caveat", caveat.Text})
+		}
 	}
 	_ = printRows(&out, rows) // a Builder takes all
 	if len(res.Versions) > 0 {
@@ -38,9 +48,9 @@ func printResult(w io.Writer, res reproduce.Result) error {
 	if res.Scenario != nil {
 		printSteps(&out, *res.Scenario)
 	}
-	if i := slices.IndexFunc(res.Runs, func(r reproduce.Judged) bool { return r.Verdict.Kind == verdict.Affected }); i >= 0 {
-		run := res.Runs[i].Run
-		fmt.Fprintf(&out, "\nOutput of step %d on %s\n%s", len(run.Steps), run.Provider.Version, indent(lastLines(reproduce.Transcript(run.Steps[len(run.Steps)-1]))))
+	if i := slices.IndexFunc(runs, func(r verdict.Judged) bool { return r.Verdict.Kind == verdict.Affected }); i >= 0 {
+		run := runs[i].Run
+		fmt.Fprintf(&out, "\nOutput of step %d on %s\n%s", len(run.Steps), run.Provider.Version, indent(lastLines(bundle.Transcript(run.Steps[len(run.Steps)-1]))))
 	}
 	if len(res.Assumptions) > 0 {
 		out.WriteString("\nChanges to the reporter's configuration\n")
@@ -53,7 +63,7 @@ func printResult(w io.Writer, res reproduce.Result) error {
 }
 
 // headline is the outcome. A local build that ran alone says nothing of the report, so its verdict stands there.
-func headline(res reproduce.Result) string {
+func headline(res bundle.Summary) string {
 	if len(res.Versions) == 1 && res.Versions[0].Version == toolchain.LocalVersion {
 		return "local build: " + res.Versions[0].Label()
 	}

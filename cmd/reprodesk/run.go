@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/reprodesk/reprodesk/internal/reproduce"
+	"github.com/reprodesk/reprodesk/internal/bundle"
 )
 
 func init() { register(newRunCommand) }
@@ -17,24 +17,30 @@ func newRunCommand() *cobra.Command {
 		Long: "Run takes the scenario that 'reproduce --out' wrote, with any edits to it. Given a folder of .tf files with no\n" +
 			"scenario.json, it applies them and looks for a perpetual diff. It needs no database, and exits 0 whenever\n" +
 			"it reached an outcome.",
-		Example: "  reprodesk run repro --versions all\n  reprodesk run repro --provider-binary ./terraform-provider-random",
+		Example: "  reprodesk run repro --versions 3.5.0,3.5.1\n  reprodesk run repro --provider-binary ./terraform-provider-random",
 		Args:    oneArgument("a folder"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			opts, err := flags.options(cmd)
 			if err != nil {
 				return err
 			}
-			sc, err := reproduce.Load(args[0], opts.Provider)
+			c, hints, err := bundle.Load(args[0], flags.provider)
 			if err != nil {
 				return err
 			}
-			opts.Reported, opts.Hints = reproduce.Earlier(args[0])
+			if flags.assertion != "" {
+				asserted := *c.Candidate
+				asserted.Scenario.Symptom = asserted.Scenario.Symptom.Asserting(flags.assertion)
+				c = c.With(asserted)
+				c.Report = c.Report.Asserting(flags.assertion)
+			}
+			opts.Hints = hints
 			opts.ProviderBinary, opts.Versions.None = binary, binary != "" && !cmd.Flags().Changed("versions")
 			r, err := openReproducer(cmd)
 			if err != nil {
 				return err
 			}
-			res, err := r.Scenario(cmd.Context(), sc, opts)
+			res, err := r.Advance(cmd.Context(), c, opts)
 			if err != nil {
 				return err
 			}

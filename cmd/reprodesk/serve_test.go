@@ -28,7 +28,7 @@ func TestImportBesideARunningServer(t *testing.T) {
 	args = append(args, filepath.Join(files, "absent"), "samples/time-rotating-past-base.md")
 	printed, status := runProgram(t, args...)
 	require.Equal(t, 1, status)
-	for _, want := range []string{"empty: the file is empty", "binary: .*binary", "huge: .*16 MiB", "absent: no such file", "past-base.md: stored and queued", "4 of 6 could not"} {
+	for _, want := range []string{"empty: the file is empty", "binary: .*not text", "huge: .*16 MiB", "absent: no such file", "past-base.md: stored and queued", "4 of 6 could not"} {
 		require.Regexp(t, want, printed)
 	}
 	printed, status = runProgram(t, args[:4]...)

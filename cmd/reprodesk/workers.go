@@ -53,7 +53,7 @@ func (w *workers) prepare(ctx context.Context, cmd *cobra.Command) (missing []er
 		engine.Release()
 	}
 	if len(missing) == 0 {
-		w.tracker.Reproducer = reproduce.New(tc, r)
+		w.tracker.Reproducer = reproduce.New(r)
 	}
 	return missing
 }

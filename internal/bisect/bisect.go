@@ -27,6 +27,10 @@ type Input struct {
 	Known verdict.Strip
 	// Hints are versions that claims name, the most telling first.
 	Hints []string
+	// Unbuilt are those of the versions that must be compiled. Only Close reads it.
+	Unbuilt []string
+	// Suspects are lists of versions in which the bug may have come or gone, the likeliest list first. Only Close reads it.
+	Suspects [][]string
 }
 
 // Measure gives a cell for each version, in their order. None depends on another's
@@ -36,16 +40,25 @@ type Measure func(ctx context.Context, versions []string) ([]verdict.Cell, error
 // Search returns the known cells with those that it measured, oldest first. If
 // measure fails, Search returns its error with the cells so far.
 func Search(ctx context.Context, in Input, measure Measure) (verdict.Strip, error) {
+	s := search{hints: in.Hints[:min(len(in.Hints), maxHints)]}
+	return drive(ctx, in, measure, s.next)
+}
+
+// drive measures the positions that next wants until it wants no more.
+func drive(ctx context.Context, in Input, measure Measure, next func(history) []int) (verdict.Strip, error) {
 	strip := slices.DeleteFunc(slices.Clone(in.Known), inferred)
 	if len(strip.Measured(verdict.Affected)) == 0 {
 		return strip.Sorted(), errors.New("bisecting: no version is known to be affected")
 	}
-	versions := releases(in.Versions, strip)
-	s := search{hints: in.Hints[:min(len(in.Hints), maxHints)]}
+	// A pre-release is never named as a fix while a release has it, so only the newest is worth a run.
+	sorted := version.Sorted(in.Versions)
+	versions := releases(slices.DeleteFunc(slices.Clone(sorted), func(v string) bool {
+		return version.IsPrerelease(v) && v != sorted[len(sorted)-1]
+	}), strip)
 	for {
 		h := newHistory(versions, strip)
 		var round []string
-		for _, i := range s.next(h) {
+		for _, i := range next(h) {
 			round = append(round, h.versions[i])
 		}
 		if len(round) == 0 {

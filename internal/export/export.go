@@ -27,6 +27,8 @@ func unsupported(format string, args ...any) error {
 
 // Options say which bug is exported, and for what. All may be left out.
 type Options struct {
+	// Result is the zip's result.json, from which `run` learns the scenario's report and caveats.
+	Result string
 	// Version is the provider version that the zip pins, and that chooses among
 	// variants. With none, the newest is meant.
 	Version string

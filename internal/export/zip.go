@@ -65,6 +65,9 @@ func Zip(sc scenario.Scenario, opts Options) ([]byte, error) {
 	a.add("README.md", 0o644, readme.String())
 	a.add("run.sh", 0o755, script.String())
 	a.add("scenario.json", 0o644, string(source)+"\n")
+	if opts.Result != "" {
+		a.add("result.json", 0o644, opts.Result)
+	}
 	for i, step := range plain.Steps {
 		dir := fmt.Sprintf("step-%d/", i+1)
 		a.add(dir+scenario.VersionsFile, 0o644, sc.VersionsTF(step.Version(opts.Version)))

@@ -71,12 +71,15 @@ func counts(c verdict.Cell, strip verdict.Strip) bool {
 }
 
 // mainLine returns the cells whose order by number is also their order in time.
-// A pre-release may have been cut before a release with a lower number, so it
-// counts only if no release is affected.
+// A pre-release may have been cut before a release with a lower number, so it counts only if
+// no release is affected. A good version that nobody can install gives way to a later one that is good too.
 func (k Knowledge) mainLine() verdict.Strip {
 	stableBad := slices.ContainsFunc(k.cells, func(c verdict.Cell) bool { return bad(c) && !version.IsPrerelease(c.Version) })
+	withdrawn := func(c verdict.Cell) bool { return slices.Contains(k.in.Withdrawn, c.Version) }
+	newestGood, _ := last(k.cells, func(c verdict.Cell) bool { return good(c) && !withdrawn(c) })
 	return slices.DeleteFunc(slices.Clone(k.cells), func(c verdict.Cell) bool {
-		return stableBad && version.IsPrerelease(c.Version) || good(c) && k.backported(c.Version)
+		replaced := withdrawn(c) && version.Less(c.Version, newestGood.Version)
+		return stableBad && version.IsPrerelease(c.Version) || good(c) && (replaced || k.backported(c.Version))
 	})
 }
 

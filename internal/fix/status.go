@@ -54,6 +54,8 @@ type Input struct {
 	// Published holds release dates where they are known. They tell a fix that was
 	// backported to an older line from one that a newer line lost.
 	Published map[string]time.Time
+	// Withdrawn are the releases that their publisher has taken back. Nobody is sent to one for a fix that another release has.
+	Withdrawn []string
 }
 
 // Summary is a bug's fix status with its grounds.

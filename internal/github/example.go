@@ -18,7 +18,7 @@ var (
 	codeBlock    = regexp.MustCompile("(?ms)^```[a-z]*[ \t]*\n(.*?)^```")
 )
 
-// Examples returns a function for reproduce.Options.Examples: it gives the first
+// Examples returns a function for lab.Options.Examples: it gives the first
 // example in a resource's documentation that declares it, or "". An example is a
 // help and never a need, so a failure gives "" too.
 func (c *Client) Examples(repository string) func(ctx context.Context, resource string) string {

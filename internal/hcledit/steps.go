@@ -2,8 +2,8 @@ package hcledit
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
@@ -98,11 +98,14 @@ func (s Steps) Subjects(symptom scenario.Symptom) []string {
 	return subjects
 }
 
+// elsewhere matches what an assertion puts before an address to see it at another time or in the cloud.
+var elsewhere = regexp.MustCompile(`^((previous|afresh|cloud)\.)+`)
+
 // Asserted returns the declared addresses that a symptom's assertion refers to.
 func (s Steps) Asserted(symptom scenario.Symptom) []string {
 	var addresses []string
 	for _, ref := range Refs(symptom.Assertion) {
-		for _, now := range Refs(strings.TrimPrefix(ref.Text, "previous.")) {
+		for _, now := range Refs(elsewhere.ReplaceAllString(ref.Text, "")) {
 			if s.Find(now.Address) != nil && !slices.Contains(addresses, now.Address) {
 				addresses = append(addresses, now.Address)
 			}
@@ -152,4 +155,21 @@ func (s Steps) Edited(address string) []string {
 		}
 	}
 	return paths
+}
+
+// ResourceTypes returns the provider's types that a scenario declares, the symptom's first.
+func ResourceTypes(sc scenario.Scenario) []string {
+	types := []string{}
+	if t := sc.Symptom.ResourceType(); t != "" {
+		types = append(types, t)
+	}
+	steps, _ := ParseSteps(sc) // The engine will say what is wrong with it.
+	for _, file := range steps {
+		for _, top := range file.Body {
+			if ProviderName(top.Type()) == scenario.ProviderName(sc.Provider) && !slices.Contains(types, top.Type()) {
+				types = append(types, top.Type())
+			}
+		}
+	}
+	return types
 }

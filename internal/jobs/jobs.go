@@ -99,6 +99,7 @@ func riverConfig(cfg Config, builds *affinity, rescue *rescuer) *river.Config {
 	}
 	addRetention(config, cfg.Tracker.Store, cfg.KeepRuns)
 	addSweep(config, cfg.Tracker)
+	addUpgrade(config, cfg.Tracker.Store)
 	addGitHub(config, cfg.Syncer)
 	addBots(config, cfg.Tracker)
 	return config

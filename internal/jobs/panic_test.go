@@ -27,7 +27,7 @@ func TestAReportThatPanicsItsJobHoldsUpNoOther(t *testing.T) {
 	}
 	tc, err := toolchain.New(toolchain.Config{Sources: []string{toolchain.Mirror}, CacheDir: t.TempDir()})
 	require.NoError(t, err)
-	tracker := &work.Worker{Store: s, Reproducer: reproduce.New(nil, nil), Toolchain: tc}
+	tracker := &work.Worker{Store: s, Reproducer: reproduce.New(nil), Toolchain: tc}
 	startWorkers(t, Config{Tracker: tracker, Parallel: 1})
 	for _, id := range bugs {
 		until(t, s, fmt.Sprintf("SELECT FROM bugs WHERE id = %d AND progress LIKE '%%a fault in Reprodesk itself%%'", id))

@@ -31,11 +31,11 @@ func simulatedBug(t *testing.T, s *store.Store, rules ...record.Rule) int64 {
 	bug, err := s.CreateBug(ctx)
 	require.NoError(t, err)
 	require.NoError(t, s.InTx(ctx, func(tx *store.Tx) error {
-		number, err := tx.AddRevision(ctx, bug.ID, store.Revision{Scenario: sc})
+		number, err := tx.AddRevision(ctx, bug.ID, store.Revision{Candidate: scenario.Candidate{Scenario: sc}})
 		require.NoError(t, err)
 		require.NoError(t, tx.SaveRun(ctx, bug.ID, run, verdict.Verdict{Kind: verdict.Affected}, ""))
 		cell := verdict.Merge("4.0.0", []verdict.Verdict{{Kind: verdict.Affected}})
-		return tx.SetBugResult(ctx, store.SetBugResultParams{ID: bug.ID, Outcome: verdict.Reproduced, Revision: number, Measured: verdict.Strip{cell}})
+		return tx.SetBugResult(ctx, store.SetBugResultParams{ID: bug.ID, Revision: number, Measured: verdict.Strip{cell}})
 	}))
 	return bug.ID
 }

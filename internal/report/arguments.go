@@ -1,10 +1,15 @@
 package report
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
+
+const maxLooseLines = 400
 
 // readArguments takes a run that holds arguments with no block around them.
 func (r *reader) readArguments(from, to int) {
-	if r.lines[from].fence == 0 && r.lines[from].section != inConfig || len(r.Snippets) >= maxSnippets || to-from > 400 {
+	if r.lines[from].fence == 0 && r.lines[from].section != inConfig {
 		return
 	}
 	first, last := -1, -1
@@ -18,7 +23,10 @@ func (r *reader) readArguments(from, to int) {
 			}
 		}
 	}
-	if first >= 0 && r.lines[first].section != inActual && r.lines[first].section != inExpected && r.lines[first].section != inOutput {
+	if first < 0 || slices.Contains([]section{inActual, inExpected, inOutput}, r.lines[first].section) {
+		return
+	}
+	if r.within(len(r.Snippets), maxSnippets, "pieces of configuration") && r.within(last-first, maxLooseLines, "lines of loose arguments") {
 		r.Snippets = append(r.Snippets, Snippet{Role: Arguments, Lead: r.lead(first), Place: r.lines[first].place})
 		r.Snippets[len(r.Snippets)-1].Text = r.take(first, last+1, code) + "\n"
 	}

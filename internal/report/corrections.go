@@ -35,3 +35,13 @@ func (c Corrections) Apply(f Report) Report {
 	}
 	return f
 }
+
+// Asserting returns the report as one of a wrong value, with a condition that holds on a healthy build.
+// An empty assertion changes nothing.
+func (r Report) Asserting(assertion string) Report {
+	if assertion != "" {
+		r.NotABug, r.OtherKinds = "", nil
+		r.Symptom.Kind, r.Symptom.Assertion, r.Symptom.Signature = scenario.WrongValue, assertion, ""
+	}
+	return r
+}

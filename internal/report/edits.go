@@ -171,7 +171,7 @@ func (r *reader) addEdit(e Edit) {
 	r.Steps.Edited = true
 	i := slices.IndexFunc(r.Edits, func(old Edit) bool { return old.Name == e.Name })
 	switch {
-	case i < 0 && len(r.Edits) < maxEdits:
+	case i < 0 && r.within(len(r.Edits), maxEdits, "edits"):
 		r.Edits = append(r.Edits, e)
 	case i >= 0 && e.Verb == Set && r.Edits[i].Verb == Set && e.From != e.To && cmp.Or(r.Edits[i].From, e.From) != cmp.Or(r.Edits[i].To, e.To) && (e.From == "" || e.To == ""):
 		r.Edits[i].From, r.Edits[i].To = cmp.Or(r.Edits[i].From, e.From), cmp.Or(r.Edits[i].To, e.To)

@@ -70,6 +70,7 @@ func (r *reader) readFailures() {
 			}
 			if !d.Warning && !counted.MatchString(d.Summary) && !exited.MatchString(d.Summary) {
 				r.addDiagnostic(d.Diagnostic, r.lines[from+d.From])
+				r.readQuotedSource(d.Source, r.lines[from+d.From])
 			}
 			r.paste(from+d.From, from+d.To)
 			done = d.To

@@ -26,7 +26,7 @@ var (
 func (r *reader) readFiles() {
 	var folders []string
 	var told []File
-	for i := 0; i < len(r.lines) && len(r.Files) < maxFiles; i++ {
+	for i := 0; i < len(r.lines) && r.within(len(r.Files), maxFiles, "files"); i++ {
 		l := r.lines[i]
 		if l.use != unused || l.place.Post > 0 || l.blank() || len(l.text) > 300 {
 			continue
@@ -81,7 +81,7 @@ func (r *reader) readContent(name string, label int) {
 	for end < len(r.lines) && r.lines[end].fence == r.lines[from].fence && r.lines[end].use == unused && !fileLabel.MatchString(r.lines[end].text) {
 		end++
 	}
-	if content := r.take(from, end, code); content != "" && len(content) < maxPastedBytes {
+	if content := r.take(from, end, code); content != "" && r.within(len(content), maxPastedBytes, "bytes of a file") {
 		r.Files = append(r.Files, File{Name: name, Content: content + "\n", Place: r.lines[label].place})
 	}
 }

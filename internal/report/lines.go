@@ -47,21 +47,26 @@ var (
 	inlineBlock = regexp.MustCompile("[\\pL.:,}`] *(`*)((?:(?:resource|data) +\"\\w+\"|provider|variable|output) +\"[\\w-]+\" *\\{)")
 )
 
-func splitLines(t thread.Thread) []line {
+func (r *reader) splitLines() {
 	s := splitter{}
-	for i, post := range t.Posts {
-		if len(s.lines) > maxThreadLines {
+	for i, post := range r.thread.Posts {
+		if !r.within(len(s.lines), maxThreadLines, "lines of the thread") {
 			break
 		}
 		s.open, s.hidden = false, false
 		count, number := strings.Count(post.Text, "\n"), 0
+		whole := r.within(count, maxPostLines, "lines of a post")
 		for text := range strings.SplitSeq(post.Text, "\n") {
-			if number++; number <= maxPostLines/2 || number > count-maxPostLines/2 {
-				s.add(strings.ToValidUTF8(text[:min(len(text), maxLineBytes)], ""), thread.Place{Post: i, Line: number})
+			if number++; !whole && number > maxPostLines/2 && number <= count-maxPostLines/2 {
+				continue
 			}
+			if !r.within(len(text), maxLineBytes, "bytes of a line") {
+				text = text[:maxLineBytes]
+			}
+			s.add(strings.ToValidUTF8(text, ""), thread.Place{Post: i, Line: number})
 		}
 	}
-	return s.lines
+	r.lines = s.lines
 }
 
 // splitter follows fences more loosely than Markdown does, as reporters write them.

@@ -1,10 +1,12 @@
 package report
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/reprodesk/reprodesk/internal/redact"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/thread"
 )
@@ -28,8 +30,14 @@ type reader struct {
 }
 
 // Read returns what a thread says. The provider may be empty, or override the thread's word.
+// Pasted secrets are replaced first, so that no fact and no scenario can hold one.
 func Read(t thread.Thread, provider string) Report {
-	r := &reader{thread: t, lines: splitLines(t)}
+	t.Title, t.Posts = redact.Text(t.Title), slices.Clone(t.Posts)
+	for i := range t.Posts {
+		t.Posts[i].Text = redact.Text(t.Posts[i].Text)
+	}
+	r := &reader{thread: t}
+	r.splitLines()
 	r.Places = map[string]thread.Place{}
 	r.markSections()
 	r.readFailures()
@@ -50,6 +58,7 @@ func Read(t thread.Thread, provider string) Report {
 	r.readSteps()
 	r.readSequence()
 	r.readCircumstances()
+	r.keepProse()
 	if r.NotABug = r.notABug(); r.NotABug == "" {
 		r.readSymptom()
 	}
@@ -57,6 +66,14 @@ func Read(t thread.Thread, provider string) Report {
 		r.readAssertion()
 	}
 	return r.Report
+}
+
+// within reports whether a count is under its limit. Otherwise it notes what goes unread.
+func (r *reader) within(count, limit int, what string) bool {
+	if count >= limit {
+		r.Unread = appendNew(r.Unread, fmt.Sprintf("all past %d %s", limit, what))
+	}
+	return count < limit
 }
 
 // words compiles alternatives that match whole words in any letter case.
@@ -91,7 +108,7 @@ func (r *reader) config() string {
 func (r *reader) declared() []string {
 	var addresses []string
 	for _, s := range r.Snippets {
-		if s.Role == Reproduction && len(addresses) < maxChanges*5 {
+		if s.Role == Reproduction && len(addresses) < maxBlocks {
 			addresses = appendNew(addresses, s.Blocks...)
 		}
 	}

@@ -1,4 +1,4 @@
-// Package report reads what a thread says about a bug. It does no I/O.
+// Package report reads what a thread says about a bug, once, for everything else to use. It does no I/O.
 package report
 
 import (
@@ -57,6 +57,10 @@ type Report struct {
 	Pasted []Pasted `json:"pasted,omitempty"`
 	// SecondBugs describe other symptoms in the thread, a sentence each.
 	SecondBugs []string `json:"second_bugs,omitempty"`
+	// Prose holds the title, and then the sentences in which the reporter tells what happened.
+	Prose []string `json:"prose,omitempty"`
+	// Unread names the parts of the thread that lie past a limit of the reader.
+	Unread []string `json:"unread,omitempty"`
 	// Places says where the single facts above stand, by their JSON names.
 	Places map[string]thread.Place `json:"places,omitempty"`
 }

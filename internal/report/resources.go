@@ -79,6 +79,9 @@ func (r *reader) readResources() {
 			types.add(guesses[max(0, slices.IndexFunc(guesses, func(typ string) bool { return sure[typ] }))], 10, thread.Place{})
 		}
 	}
+	if len(types.keys) == 0 {
+		r.guessUnprefixed(&types)
+	}
 	story := r.story()
 	for _, typ := range types.keys[:min(len(types.keys), 200)] {
 		noun := strings.ReplaceAll(strings.TrimPrefix(typ, r.name+"_"), "_", " ")
@@ -105,6 +108,17 @@ func (r *reader) readResources() {
 	}
 	if len(r.Resources) > 0 {
 		r.Places["resources"] = types.place[r.Resources[0]]
+	}
+}
+
+var bareType = regexp.MustCompile("^\\W*([a-z][a-z0-9]*(?:_[a-z0-9]+)*)\\W*$")
+
+// guessUnprefixed takes a lone word under the heading of the affected resources for a type without its provider's name.
+func (r *reader) guessUnprefixed(types *tally) {
+	for _, s := range r.sentences {
+		if m := bareType.FindStringSubmatch(s.text); m != nil && s.section == inResources && r.name != "" {
+			types.add(r.name+"_"+m[1], 1, s.place)
+		}
 	}
 }
 

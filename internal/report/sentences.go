@@ -2,6 +2,7 @@ package report
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -41,7 +42,7 @@ var (
 
 func (r *reader) readSentences() {
 	r.sentences = []sentence{{typography.Replace(strings.ToValidUTF8(r.thread.Title[:min(len(r.thread.Title), maxSentenceBytes)], "")), thread.Place{Post: thread.InTitle, Line: 1}, inTitle}}
-	for i := 0; i < len(r.lines) && len(r.sentences) < maxSentences; i++ {
+	for i := 0; i < len(r.lines) && r.within(len(r.sentences), maxSentences, "sentences"); i++ {
 		l := r.lines[i]
 		if !isProse(l) {
 			continue
@@ -92,3 +93,14 @@ var negation = regexp.MustCompile(`(?i)(\b(no|not|never|without|nor|neither|noth
 
 // negated reports whether the words just before an offset deny what follows.
 func negated(text string, at int) bool { return negation.MatchString(text[max(0, at-60):at]) }
+
+// keepProse keeps what the reporter tells, in the body and in their own comments.
+func (r *reader) keepProse() {
+	const most = 60
+	for _, s := range r.sentences {
+		aside := slices.Contains([]section{inWorkaround, inReferences, inVersions, inEngineVersion}, s.section)
+		if (s.own() || r.byReporter(s.place.Post)) && !aside && len(r.Prose) < most {
+			r.Prose = append(r.Prose, s.text)
+		}
+	}
+}

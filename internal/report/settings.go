@@ -79,3 +79,16 @@ func expression(text string) string {
 }
 
 var plainNumber = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d+)?$`)
+
+// readQuotedSource takes the arguments that an error of the reporter's quotes from their configuration.
+func (r *reader) readQuotedSource(source []string, at line) {
+	quoted, err := hcledit.Parse(strings.Join(source, "\n") + "\n")
+	if err != nil || at.place.Post > 0 {
+		return
+	}
+	for _, argument := range quoted.Body {
+		if _, constant := hcledit.Value(argument.Expr); constant {
+			r.addSetting(argument.Name, argument.Name+" = "+argument.Expr)
+		}
+	}
+}

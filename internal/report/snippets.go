@@ -8,12 +8,13 @@ import (
 
 const (
 	maxSnippets     = 60
+	maxBlocks       = 500
 	maxSnippetBytes = 256 << 10
 	label           = `["“”']?([\w./<>${}*-]+)["“”']?`
 )
 
 var (
-	blockStart = regexp.MustCompile(`^(?:[-+] ?)?\s*(?:(resource|data|ephemeral) +` + label + `(?: *` + label + `)?|(variable|output|module|provider|` +
+	blockStart = regexp.MustCompile(`^(?:[-+] ?)?\s*(?:(resource|data|ephemeral|action|list) +` + label + `(?: *` + label + `)?|(variable|output|module|provider|` +
 		`check) +` + label + `|(locals|terraform|import|moved|removed)) *(?:\{|$)`)
 	// argumentLine is an argument, or the start of a nested block.
 	argumentLine = regexp.MustCompile(`^\s*(?:[-+] *)?(?:dynamic +)?"?([A-Za-z_][\w-]*)"? *(?:=(?:[^=>]|$)|\{\s*\}?$)`)
@@ -48,7 +49,7 @@ func (r *reader) readSnippets() {
 			}
 			address := blockAddress(m)
 			if last < 0 || !r.onlyComments(last, i) || slices.Contains(r.Snippets[len(r.Snippets)-1].Blocks, address) {
-				if len(r.Snippets) >= maxSnippets {
+				if !r.within(len(r.Snippets), maxSnippets, "pieces of configuration") {
 					return
 				}
 				r.Snippets = append(r.Snippets, Snippet{Role: Reproduction, Lead: r.lead(i), Place: r.lines[i].place})
@@ -103,7 +104,8 @@ func (r *reader) extend(s *Snippet, address string, from, start, end int) {
 			r.lines[i].text = ""
 		}
 	}
-	if text := r.take(from, end, code); len(s.Text)+len(text) < maxSnippetBytes && len(s.Blocks) < maxChanges*5 {
+	text := r.take(from, end, code)
+	if r.within(len(s.Text)+len(text), maxSnippetBytes, "bytes of configuration") && r.within(len(s.Blocks), maxBlocks, "blocks") {
 		s.Text += strings.Repeat("\n", min(len(s.Text), 1)) + text + "\n"
 		if address != "" {
 			s.Blocks = append(s.Blocks, address)

@@ -41,7 +41,7 @@ func (r *reader) did(pattern *regexp.Regexp) bool {
 
 func (r *reader) readSteps() {
 	for _, l := range r.lines {
-		if l.place.Post > 0 || l.section == inWorkaround || !strings.Contains(l.text, " import ") || len(r.Imports) >= maxResources {
+		if l.place.Post > 0 || l.section == inWorkaround || !strings.Contains(l.text, " import ") || !r.within(len(r.Imports), maxResources, "imports") {
 			continue
 		}
 		if m := importCommand.FindStringSubmatch(l.text); m != nil {

@@ -5,61 +5,64 @@ import (
 	"slices"
 	"time"
 
+	"github.com/reprodesk/reprodesk/internal/draft"
+	"github.com/reprodesk/reprodesk/internal/lab"
 	"github.com/reprodesk/reprodesk/internal/reduce"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 )
 
-// confirm reduces a scenario that shows its symptom, and measures it across versions.
-func (j *job) confirm(ctx context.Context, a trial, res *Result) error {
-	full, ported := bake(a.ported, a.version)
-	full.Symptom = sharpen(full.Symptom, a.judged.Verdict.Seen, j.facts.Named)
-	s := &shrinking{job: j, anchor: a, until: time.Now().Add(reductionTime), keep: map[string]verdict.Verdict{}}
+// reduceAndMeasure reduces a scenario that shows its symptom, and measures it across versions.
+func (j *job) reduceAndMeasure(ctx context.Context, a draft.Attempt) error {
+	full, ported := lab.Flatten(a.Ported, a.Version)
+	full.Symptom = sharpen(full.Symptom, a.Verdict.Seen, j.Report.Named)
+	a.Assume(ported...)
+	s := &shrinking{Bench: j.Bench, anchor: a, until: time.Now().Add(reductionTime), keep: map[string]verdict.Verdict{}}
 
 	// Unrelated blocks break old builds, so they go before any other version is asked.
 	blocks, err := s.reduce(ctx, full, (*reduce.Reduction).Blocks)
 	if err != nil {
 		return err
 	}
-	focused := blocks.Scenario()
-	if err := s.findGood(ctx, focused); err != nil {
+	focused := a.Candidate
+	focused.Scenario = blocks.Scenario()
+	focused.Assume(blocks.Assumptions()...)
+	if err := s.findGood(ctx, focused.Scenario); err != nil {
 		return err
 	}
-	for again := false; ; again = true {
-		sc, cuts := focused, blocks.Assumptions()
-		// With no good build to compare with, any argument may be what makes a value wrong and not right.
-		if full.Symptom.Kind != scenario.WrongValue || len(s.keep) > 0 {
-			all, err := s.reduce(ctx, focused, (*reduce.Reduction).All)
-			if err != nil {
-				return err
-			}
-			sc, cuts = all.Scenario(), slices.Concat(cuts, all.Assumptions())
-			res.Minimal = !all.Exhausted()
-		} else {
-			cuts = append(cuts, scenario.Assumption{Stage: scenario.Reduced, Text: "No good build is known, so the resource keeps all of its arguments."})
-		}
-		sc, variants, err := j.withVariants(ctx, sc, a.version, strictly)
+	// A second round is for a reduction that has moved a boundary.
+	for round := range 2 {
+		c, err := s.minimize(ctx, focused)
 		if err != nil {
 			return err
 		}
-		res.Scenario, res.Assumptions = &sc, distinct(slices.Concat(a.assumptions, ported, cuts, variants))
-		if effective(sc, a.version).Hash() != effective(full, a.version).Hash() {
-			res.Unreduced = &full
+		if lab.Effective(c.Scenario, a.Version).Hash() != lab.Effective(full, a.Version).Hash() {
+			c.Unreduced = &full
 		}
-		if err := j.measure(ctx, sc, a.version, res); err != nil {
+		if err := j.measure(ctx, c, a.Version, lab.Strictly, a); err != nil || round > 0 {
 			return err
 		}
-		if again {
-			break
-		}
-		if moved, err := s.movedBoundary(ctx, focused, res.Versions); err != nil {
+		if moved, err := s.movedBoundary(ctx, focused.Scenario, j.Verdicts); err != nil || !moved {
 			return err
-		} else if !moved {
-			break
 		}
 	}
-	j.conclude(res, a)
 	return nil
+}
+
+// minimize makes every cut that keeps the symptom.
+func (s *shrinking) minimize(ctx context.Context, c scenario.Candidate) (scenario.Candidate, error) {
+	// With no good build to compare with, any argument may be what makes a value wrong and not right.
+	if c.Scenario.Symptom.Kind == scenario.WrongValue && len(s.keep) == 0 && c.Origin.By != scenario.ByProbe {
+		c.Assume(scenario.Reduced.Note("No good build is known, so the resource keeps all of its arguments."))
+		return c, nil
+	}
+	all, err := s.reduce(ctx, c.Scenario, (*reduce.Reduction).All)
+	if err != nil {
+		return c, err
+	}
+	c.Scenario, c.Minimal = all.Scenario(), !all.Exhausted()
+	c.Assume(all.Assumptions()...)
+	return c, nil
 }
 
 // sharpen adds to a symptom what its first sighting showed, so that reduction cannot switch to another bug.
@@ -69,7 +72,7 @@ func sharpen(s, seen scenario.Symptom, named []string) scenario.Symptom {
 	case scenario.Crash:
 		s.Signature = seen.Signature
 	case scenario.Error, scenario.InconsistentResult, scenario.WrongValue:
-	default:
+	case scenario.ForcedReplacement, scenario.PerpetualDiff, scenario.IgnoredChange, scenario.UnexpectedUpdate:
 		if len(s.Attributes) == 0 {
 			s.Attributes = named
 		}
@@ -80,14 +83,4 @@ func sharpen(s, seen scenario.Symptom, named []string) scenario.Symptom {
 		}
 	}
 	return s
-}
-
-func distinct(notes []scenario.Assumption) []scenario.Assumption {
-	var once []scenario.Assumption
-	for _, note := range notes {
-		if !slices.Contains(once, note) {
-			once = append(once, note)
-		}
-	}
-	return once
 }

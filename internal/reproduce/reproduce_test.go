@@ -14,7 +14,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/reprodesk/reprodesk/internal/bundle"
 	"github.com/reprodesk/reprodesk/internal/hcledit"
+	"github.com/reprodesk/reprodesk/internal/lab"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/reproduce"
 	"github.com/reprodesk/reprodesk/internal/runner/runnertest"
@@ -24,7 +26,7 @@ import (
 )
 
 func reproducer(t *testing.T) *reproduce.Reproducer {
-	return reproduce.New(runnertest.Toolchain(t), runnertest.Runner(t))
+	return reproduce.New(runnertest.Runner(t))
 }
 
 // want is what a report in testdata must come to, on the versions that it lists.
@@ -51,8 +53,8 @@ func readCase(t *testing.T, path string) (thread.Thread, want) {
 	return report, w
 }
 
-func listing(versions ...string) reproduce.Options {
-	return reproduce.Options{Versions: reproduce.Selection{List: versions}}
+func listing(versions ...string) lab.Options {
+	return lab.Options{Versions: lab.Selection{List: versions}}
 }
 
 func TestReports(t *testing.T) {
@@ -63,9 +65,9 @@ func TestReports(t *testing.T) {
 			t.Parallel()
 			report, w := readCase(t, path)
 			opts := listing(slices.Collect(maps.Keys(w.Versions))...)
-			opts.Assertion = w.Assert
-			res, err := reproducer(t).Thread(t.Context(), report, opts)
+			c, err := reproducer(t).Advance(t.Context(), reproduce.Open(report, "", w.Assert), opts)
 			require.NoError(t, err)
+			res := bundle.Summarize(c)
 
 			require.Equal(t, w.Outcome, res.Outcome, res.Reason)
 			assert.NotEmpty(t, res.Reason)
@@ -109,11 +111,11 @@ func TestBoundariesRunTwiceAndDisagreementIsFlaky(t *testing.T) {
 	report, _ := readCase(t, "testdata/random-bcrypt-long-password.txtar")
 	opts := listing("3.4.3", "3.5.0", "3.5.1")
 	opts.Engine = record.Terraform
-	res, err := reproducer(t).Thread(t.Context(), report, opts)
+	res, err := reproducer(t).Advance(t.Context(), reproduce.Open(report, "", ""), opts)
 	require.NoError(t, err)
-	assert.Equal(t, verdict.Boundaries{IntroducedAfter: "3.4.3", IntroducedIn: "3.5.0", FixedAfter: "3.5.0", FixedIn: "3.5.1"}, res.Versions.Boundaries())
-	assert.True(t, res.Minimal)
-	require.NotNil(t, res.Unreduced)
+	assert.Equal(t, verdict.Boundaries{IntroducedAfter: "3.4.3", IntroducedIn: "3.5.0", FixedAfter: "3.5.0", FixedIn: "3.5.1"}, res.Verdicts.Boundaries())
+	assert.True(t, res.Candidate.Minimal)
+	require.NotNil(t, res.Candidate.Unreduced)
 
 	known := memory{}
 	var attempts []string
@@ -127,26 +129,18 @@ func TestBoundariesRunTwiceAndDisagreementIsFlaky(t *testing.T) {
 	unlucky := res.Runs[4].Run
 	unlucky.Steps = res.Runs[1].Run.Steps
 	known[key(unlucky)], opts.Memory = unlucky, known
-	again, err := reproducer(t).Scenario(t.Context(), *res.Scenario, opts)
+	again, err := reproducer(t).Advance(t.Context(), res, opts)
 	require.NoError(t, err)
-	assert.False(t, slices.ContainsFunc(again.Runs, func(r reproduce.Judged) bool { return !r.Recalled }), "nothing known is run again")
-	assert.True(t, again.Versions.Flaky())
-	assert.Zero(t, again.Versions.Boundaries())
+	assert.False(t, slices.ContainsFunc(again.Runs, func(r verdict.Judged) bool { return !r.Recalled }), "nothing known is run again")
+	assert.True(t, again.Verdicts.Flaky())
+	assert.Zero(t, again.Verdicts.Boundaries())
 }
 
-func TestBadOptionsAreBadInput(t *testing.T) {
+func TestVersionsThatCannotRunAreBadInput(t *testing.T) {
 	t.Parallel()
 	report, _ := readCase(t, "testdata/random-bcrypt-long-password.txtar")
 	report.Posts[0].Text = strings.ReplaceAll(report.Posts[0].Text, "3.5.0", "3.99.0")
-	for want, opts := range map[string]reproduce.Options{
-		"must be tofu or terraform": {Engine: "pulumi"},
-		"not an HCL expression":     {Assertion: "a =="},
-		"is not a provider":         {Provider: "a b"},
-		"no-such-provider":          {Provider: "no-such-provider"},
-		"9.9.9":                     listing("9.9.9"),
-	} {
-		_, err := reproducer(t).Thread(t.Context(), report, opts)
-		require.ErrorIs(t, err, reproduce.ErrBadInput, want)
-		assert.ErrorContains(t, err, want)
-	}
+	_, err := reproducer(t).Advance(t.Context(), reproduce.Open(report, "", ""), listing("9.9.9"))
+	require.ErrorIs(t, err, lab.ErrBadInput)
+	assert.ErrorContains(t, err, "9.9.9")
 }

@@ -8,19 +8,20 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/reprodesk/reprodesk/internal/draft"
 	"github.com/reprodesk/reprodesk/internal/draft/repair"
 	"github.com/reprodesk/reprodesk/internal/hcledit"
+	"github.com/reprodesk/reprodesk/internal/lab"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/reduce"
-	"github.com/reprodesk/reprodesk/internal/runner"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 )
 
-// shrinking is the reduction of one trial.
+// shrinking is the reduction of one attempt.
 type shrinking struct {
-	*job
-	anchor trial
+	*lab.Bench
+	anchor draft.Attempt
 	until  time.Time
 	// keep holds the verdicts on other versions that reduction must not change.
 	keep  map[string]verdict.Verdict
@@ -28,16 +29,16 @@ type shrinking struct {
 }
 
 func (s *shrinking) reduce(ctx context.Context, sc scenario.Scenario, passes func(*reduce.Reduction, context.Context, reduce.Holds) error) (*reduce.Reduction, error) {
-	schemas, err := s.schemas(ctx, sc, s.anchor.version)
+	schemas, err := s.Schemas(ctx, sc, s.anchor.Version)
 	if err != nil {
 		return nil, err
 	}
-	budget, cloud := localTrials, runner.Simulated(sc.Provider)
+	budget, cloud := localTrials, s.anchor.Run.Evidence == record.Simulated
 	if cloud {
 		budget = simulatedTrials
 	}
 	essential := func(p hcledit.Place) bool { return repair.Essential(p, cloud) }
-	r, err := reduce.New(reduce.Input{Scenario: sc, Schemas: schemas, Named: s.facts.Named, Fixed: essential, Literal: s.literal, Budget: budget})
+	r, err := reduce.New(reduce.Input{Scenario: sc, Schemas: schemas, Named: s.Report.Named, Fixed: essential, Literal: s.literal, Budget: budget})
 	if err != nil {
 		return nil, err
 	}
@@ -49,13 +50,13 @@ func (s *shrinking) holds(ctx context.Context, sc scenario.Scenario) (bool, erro
 		return false, reduce.ErrBudget
 	}
 	s.tried++
-	s.say(Reducing, "Reducing on %s, try %d", s.anchor.version, s.tried)
-	judged, err := s.run(ctx, sc, s.anchor.version, 1)
-	if err != nil || judged.Verdict.Kind != verdict.Affected || bringsErrors(s.anchor.judged.Run, judged.Run) {
+	s.Say(lab.Reducing, "Reducing on %s, try %d", s.anchor.Version, s.tried)
+	judged, err := s.Judge(ctx, sc, s.anchor.Version, 1)
+	if err != nil || judged.Verdict.Kind != verdict.Affected || bringsErrors(s.anchor.Run, judged.Run) {
 		return false, err
 	}
 	for _, v := range slices.Sorted(maps.Keys(s.keep)) {
-		if now, err := s.verdictOn(ctx, sc, s.anchor.version, v); err != nil || !preserved(s.keep[v], now) {
+		if now, err := s.VerdictOn(ctx, sc, s.anchor.Version, v); err != nil || !preserved(s.keep[v], now) {
 			return false, err
 		}
 	}
@@ -71,8 +72,8 @@ func preserved(before, after verdict.Verdict) bool {
 // bringsErrors reports whether a run has an error that the first sighting had not:
 // the symptom can outlive a cut that breaks the configuration.
 func bringsErrors(first, now record.Run) bool {
-	_, was, _ := failure(first)
-	_, is, _ := failure(now)
+	_, was, _ := first.Failure()
+	_, is, _ := now.Failure()
 	return is.Panic == "" && slices.ContainsFunc(is.Errors(), func(d record.Diagnostic) bool {
 		return !slices.ContainsFunc(was.Errors(), func(old record.Diagnostic) bool {
 			return scenario.Normalize(old.Summary) == scenario.Normalize(d.Summary)
@@ -82,17 +83,22 @@ func bringsErrors(first, now record.Run) bool {
 
 // findGood looks for a version without the symptom, which reduction must then keep good.
 func (s *shrinking) findGood(ctx context.Context, sc scenario.Scenario) error {
-	likely := slices.Concat([]string{s.newest()}, s.facts.GoodVersions)
-	if sc.Symptom.Kind == scenario.WrongValue && len(s.selected) > 0 {
-		likely = append(likely, s.selected[0])
+	likely := slices.Concat([]string{s.Newest()}, s.Report.GoodVersions)
+	if sc.Symptom.Kind == scenario.WrongValue && len(s.Selected()) > 0 {
+		likely = append(likely, s.Selected()[0])
 	}
-	for _, v := range likely {
-		if v == s.anchor.version || !slices.Contains(s.selected, v) {
-			continue
+	for i := 0; i < len(likely); i++ {
+		v := likely[i]
+		if v != s.anchor.Version && slices.Contains(s.Selected(), v) {
+			found, err := s.VerdictOn(ctx, sc, s.anchor.Version, v)
+			if err != nil || found.Kind == verdict.NotAffected {
+				s.keep[v] = found
+				return err
+			}
 		}
-		if found, err := s.verdictOn(ctx, sc, s.anchor.version, v); err != nil || found.Kind == verdict.NotAffected {
-			s.keep[v] = found
-			return err
+		// The newest build is not good, so a newer release is worth compiling.
+		if i == 0 && s.IncludeNewest() != v {
+			likely = slices.Insert(likely, 1, s.Newest())
 		}
 	}
 	return nil
@@ -106,12 +112,12 @@ func (s *shrinking) movedBoundary(ctx context.Context, focused scenario.Scenario
 		return false, nil
 	}
 	moved := false
-	for _, v := range slices.Concat([]string{bad[0], bad[len(bad)-1], b.IntroducedAfter, b.FixedIn}, s.facts.GoodVersions) {
+	for _, v := range slices.Concat([]string{bad[0], bad[len(bad)-1], b.IntroducedAfter, b.FixedIn}, s.Report.GoodVersions) {
 		cell, _ := strip.Cell(v)
-		if _, kept := s.keep[v]; kept || v == s.anchor.version || !cell.Measured || !slices.Contains(s.selected, v) {
+		if _, kept := s.keep[v]; kept || v == s.anchor.Version || !cell.Measured || !slices.Contains(s.Selected(), v) {
 			continue
 		}
-		before, err := s.verdictOn(ctx, focused, s.anchor.version, v)
+		before, err := s.VerdictOn(ctx, focused, s.anchor.Version, v)
 		if err != nil {
 			return false, err
 		}
@@ -125,9 +131,8 @@ func (s *shrinking) movedBoundary(ctx context.Context, focused scenario.Scenario
 // literal returns the value that a reference had in every step, if it is short and no cloud holds its object.
 func (s *shrinking) literal(ref hcledit.Ref) string {
 	const longest = 100
-	run, provider := s.anchor.judged.Run, s.anchor.sc.Provider
-	resourceType := scenario.ResourceType(ref.Address)
-	if ref.Rest == "" || (runner.Simulated(provider) && hcledit.ProviderName(resourceType) == scenario.ProviderName(provider)) {
+	run := s.anchor.Run
+	if ref.Rest == "" || run.Evidence == record.Simulated && scenario.Owns(s.anchor.Scenario.Provider, scenario.ResourceType(ref.Address)) {
 		return ""
 	}
 	expr, ok := hcledit.ParseExpr(ref.Text)

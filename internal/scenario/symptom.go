@@ -51,6 +51,11 @@ type Symptom struct {
 // ResourceType returns the type in the symptom's address.
 func (s Symptom) ResourceType() string { return ResourceType(s.Address) }
 
+// Asserting returns a wrong value on the same resource, with a condition that holds on a healthy build.
+func (s Symptom) Asserting(assertion string) Symptom {
+	return Symptom{Kind: WrongValue, Address: s.Address, Assertion: assertion}
+}
+
 // Names reports whether the dotted path is one of the symptom's attributes,
 // lies inside one or holds one.
 func (s Symptom) Names(path string) bool {

@@ -7,6 +7,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/reprodesk/reprodesk/internal/conclude"
 	"github.com/reprodesk/reprodesk/internal/fix"
 	"github.com/reprodesk/reprodesk/internal/report"
 	"github.com/reprodesk/reprodesk/internal/scenario"
@@ -51,7 +52,7 @@ func (q *Queries) CancelWork(ctx context.Context, id int64) error {
 }
 
 const createBug = `-- name: CreateBug :one
-INSERT INTO bugs DEFAULT VALUES RETURNING id, provider, symptom, resources, reported_version, reported_symptom, assertion, pinned, wanted, ruling, ruling_note, ruled_by, duplicate_of, corrections, assignee, accepted, snoozed_until, ticket, redraft, bisect, work, stage, progress, arriving, outcome, reason, revision, measured, strip, sketch, affected, fix_status, fixed_in, fixed_exactly, claimed_in, queue, rank, rank_reasons, changed_at
+INSERT INTO bugs DEFAULT VALUES RETURNING id, provider, symptom, resources, reported_version, reported_symptom, assertion, pinned, wanted, ruling, ruling_note, ruled_by, duplicate_of, corrections, assignee, accepted, snoozed_until, ticket, redraft, bisect, work, stage, progress, arriving, outcome, reason, revision, measured, strip, sketch, affected, fix_status, fixed_in, fixed_exactly, claimed_in, queue, rank, rank_reasons, changed_at, search, outdated
 `
 
 func (q *Queries) CreateBug(ctx context.Context) (Bug, error) {
@@ -97,6 +98,8 @@ func (q *Queries) CreateBug(ctx context.Context) (Bug, error) {
 		&i.Rank,
 		&i.RankReasons,
 		&i.ChangedAt,
+		&i.Search,
+		&i.Outdated,
 	)
 	return i, err
 }
@@ -118,7 +121,7 @@ func (q *Queries) FinishWork(ctx context.Context, arg FinishWorkParams) error {
 }
 
 const getBug = `-- name: GetBug :one
-SELECT id, provider, symptom, resources, reported_version, reported_symptom, assertion, pinned, wanted, ruling, ruling_note, ruled_by, duplicate_of, corrections, assignee, accepted, snoozed_until, ticket, redraft, bisect, work, stage, progress, arriving, outcome, reason, revision, measured, strip, sketch, affected, fix_status, fixed_in, fixed_exactly, claimed_in, queue, rank, rank_reasons, changed_at FROM bugs WHERE id = $1
+SELECT id, provider, symptom, resources, reported_version, reported_symptom, assertion, pinned, wanted, ruling, ruling_note, ruled_by, duplicate_of, corrections, assignee, accepted, snoozed_until, ticket, redraft, bisect, work, stage, progress, arriving, outcome, reason, revision, measured, strip, sketch, affected, fix_status, fixed_in, fixed_exactly, claimed_in, queue, rank, rank_reasons, changed_at, search, outdated FROM bugs WHERE id = $1
 `
 
 func (q *Queries) GetBug(ctx context.Context, id int64) (Bug, error) {
@@ -164,12 +167,14 @@ func (q *Queries) GetBug(ctx context.Context, id int64) (Bug, error) {
 		&i.Rank,
 		&i.RankReasons,
 		&i.ChangedAt,
+		&i.Search,
+		&i.Outdated,
 	)
 	return i, err
 }
 
 const lockBug = `-- name: LockBug :one
-SELECT id, provider, symptom, resources, reported_version, reported_symptom, assertion, pinned, wanted, ruling, ruling_note, ruled_by, duplicate_of, corrections, assignee, accepted, snoozed_until, ticket, redraft, bisect, work, stage, progress, arriving, outcome, reason, revision, measured, strip, sketch, affected, fix_status, fixed_in, fixed_exactly, claimed_in, queue, rank, rank_reasons, changed_at FROM bugs WHERE id = $1 FOR NO KEY UPDATE
+SELECT id, provider, symptom, resources, reported_version, reported_symptom, assertion, pinned, wanted, ruling, ruling_note, ruled_by, duplicate_of, corrections, assignee, accepted, snoozed_until, ticket, redraft, bisect, work, stage, progress, arriving, outcome, reason, revision, measured, strip, sketch, affected, fix_status, fixed_in, fixed_exactly, claimed_in, queue, rank, rank_reasons, changed_at, search, outdated FROM bugs WHERE id = $1 FOR NO KEY UPDATE
 `
 
 func (q *Queries) LockBug(ctx context.Context, id int64) (Bug, error) {
@@ -215,6 +220,8 @@ func (q *Queries) LockBug(ctx context.Context, id int64) (Bug, error) {
 		&i.Rank,
 		&i.RankReasons,
 		&i.ChangedAt,
+		&i.Search,
+		&i.Outdated,
 	)
 	return i, err
 }
@@ -298,9 +305,9 @@ UPDATE bugs SET strip = $1, sketch = $2, affected = coalesce($3::text[], '{}'), 
     -- A re-run passes through 'new', which is no news.
     accepted = accepted AND ($10 IN (queue, 'new', 'ruled') OR queue IN ('new', 'ruled')),
     snoozed_until = CASE WHEN $10 IN (queue, 'new', 'ruled') OR queue IN ('new', 'ruled') THEN snoozed_until END,
-    changed_at = CASE WHEN fix_status = $4 THEN changed_at ELSE now() END
+    changed_at = CASE WHEN fix_status = $4 AND outcome = $6 THEN changed_at ELSE now() END
 WHERE id = $13
-RETURNING id, provider, symptom, resources, reported_version, reported_symptom, assertion, pinned, wanted, ruling, ruling_note, ruled_by, duplicate_of, corrections, assignee, accepted, snoozed_until, ticket, redraft, bisect, work, stage, progress, arriving, outcome, reason, revision, measured, strip, sketch, affected, fix_status, fixed_in, fixed_exactly, claimed_in, queue, rank, rank_reasons, changed_at
+RETURNING id, provider, symptom, resources, reported_version, reported_symptom, assertion, pinned, wanted, ruling, ruling_note, ruled_by, duplicate_of, corrections, assignee, accepted, snoozed_until, ticket, redraft, bisect, work, stage, progress, arriving, outcome, reason, revision, measured, strip, sketch, affected, fix_status, fixed_in, fixed_exactly, claimed_in, queue, rank, rank_reasons, changed_at, search, outdated
 `
 
 type SetBugDerivedParams struct {
@@ -376,6 +383,8 @@ func (q *Queries) SetBugDerived(ctx context.Context, arg SetBugDerivedParams) (B
 		&i.Rank,
 		&i.RankReasons,
 		&i.ChangedAt,
+		&i.Search,
+		&i.Outdated,
 	)
 	return i, err
 }
@@ -426,27 +435,23 @@ func (q *Queries) SetBugProvider(ctx context.Context, arg SetBugProviderParams) 
 }
 
 const setBugResult = `-- name: SetBugResult :exec
-UPDATE bugs SET outcome = $1, reason = $2, symptom = $3, revision = $4, measured = $5,
-    changed_at = CASE WHEN outcome = $1 THEN changed_at ELSE now() END
-WHERE id = $6
+UPDATE bugs SET symptom = $1, revision = $2, measured = $3, search = $4 WHERE id = $5
 `
 
 type SetBugResultParams struct {
-	Outcome  verdict.Outcome
-	Reason   string
 	Symptom  scenario.Kind
 	Revision int32
 	Measured verdict.Strip
+	Search   conclude.Search
 	ID       int64
 }
 
 func (q *Queries) SetBugResult(ctx context.Context, arg SetBugResultParams) error {
 	_, err := q.db.Exec(ctx, setBugResult,
-		arg.Outcome,
-		arg.Reason,
 		arg.Symptom,
 		arg.Revision,
 		arg.Measured,
+		arg.Search,
 		arg.ID,
 	)
 	return err
@@ -558,4 +563,58 @@ func (q *Queries) SimulatedBugs(ctx context.Context) ([]SimulatedBugsRow, error)
 		return nil, err
 	}
 	return items, nil
+}
+
+const takeOutdatedBug = `-- name: TakeOutdatedBug :one
+UPDATE bugs SET outdated = false WHERE id = (SELECT id FROM bugs WHERE outdated ORDER BY id LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED)
+RETURNING id, provider, symptom, resources, reported_version, reported_symptom, assertion, pinned, wanted, ruling, ruling_note, ruled_by, duplicate_of, corrections, assignee, accepted, snoozed_until, ticket, redraft, bisect, work, stage, progress, arriving, outcome, reason, revision, measured, strip, sketch, affected, fix_status, fixed_in, fixed_exactly, claimed_in, queue, rank, rank_reasons, changed_at, search, outdated
+`
+
+func (q *Queries) TakeOutdatedBug(ctx context.Context) (Bug, error) {
+	row := q.db.QueryRow(ctx, takeOutdatedBug)
+	var i Bug
+	err := row.Scan(
+		&i.ID,
+		&i.Provider,
+		&i.Symptom,
+		&i.Resources,
+		&i.ReportedVersion,
+		&i.ReportedSymptom,
+		&i.Assertion,
+		&i.Pinned,
+		&i.Wanted,
+		&i.Ruling,
+		&i.RulingNote,
+		&i.RuledBy,
+		&i.DuplicateOf,
+		&i.Corrections,
+		&i.Assignee,
+		&i.Accepted,
+		&i.SnoozedUntil,
+		&i.Ticket,
+		&i.Redraft,
+		&i.Bisect,
+		&i.Work,
+		&i.Stage,
+		&i.Progress,
+		&i.Arriving,
+		&i.Outcome,
+		&i.Reason,
+		&i.Revision,
+		&i.Measured,
+		&i.Strip,
+		&i.Sketch,
+		&i.Affected,
+		&i.FixStatus,
+		&i.FixedIn,
+		&i.FixedExactly,
+		&i.ClaimedIn,
+		&i.Queue,
+		&i.Rank,
+		&i.RankReasons,
+		&i.ChangedAt,
+		&i.Search,
+		&i.Outdated,
+	)
+	return i, err
 }

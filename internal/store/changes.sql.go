@@ -54,7 +54,7 @@ func (q *Queries) HasChangeMarks(ctx context.Context) (bool, error) {
 }
 
 const issuesWithBugs = `-- name: IssuesWithBugs :many
-SELECT issues.id, issues.repository_id, issues.number, issues.github_id, issues.file_key, issues.bug_id, issues.sample, issues.url, issues.title, issues.body, issues.plain, issues.author, issues.association, issues.closed, issues.labels, issues.reactions, issues.opened_at, issues.created_at, issues.updated_at, issues.seen_at, issues.milestone_id, issues.not_planned, issues.comment_count, issues.unread, issues.prompted_by, issues.restricted, issues.audience, issues.issue_type, bugs.id, bugs.provider, bugs.symptom, bugs.resources, bugs.reported_version, bugs.reported_symptom, bugs.assertion, bugs.pinned, bugs.wanted, bugs.ruling, bugs.ruling_note, bugs.ruled_by, bugs.duplicate_of, bugs.corrections, bugs.assignee, bugs.accepted, bugs.snoozed_until, bugs.ticket, bugs.redraft, bugs.bisect, bugs.work, bugs.stage, bugs.progress, bugs.arriving, bugs.outcome, bugs.reason, bugs.revision, bugs.measured, bugs.strip, bugs.sketch, bugs.affected, bugs.fix_status, bugs.fixed_in, bugs.fixed_exactly, bugs.claimed_in, bugs.queue, bugs.rank, bugs.rank_reasons, bugs.changed_at FROM issues JOIN bugs ON bugs.id = bug_id WHERE issues.id = ANY ($1::bigint[])
+SELECT issues.id, issues.repository_id, issues.number, issues.github_id, issues.file_key, issues.bug_id, issues.sample, issues.url, issues.title, issues.body, issues.plain, issues.author, issues.association, issues.closed, issues.labels, issues.reactions, issues.opened_at, issues.created_at, issues.updated_at, issues.seen_at, issues.milestone_id, issues.not_planned, issues.comment_count, issues.unread, issues.prompted_by, issues.restricted, issues.audience, issues.issue_type, bugs.id, bugs.provider, bugs.symptom, bugs.resources, bugs.reported_version, bugs.reported_symptom, bugs.assertion, bugs.pinned, bugs.wanted, bugs.ruling, bugs.ruling_note, bugs.ruled_by, bugs.duplicate_of, bugs.corrections, bugs.assignee, bugs.accepted, bugs.snoozed_until, bugs.ticket, bugs.redraft, bugs.bisect, bugs.work, bugs.stage, bugs.progress, bugs.arriving, bugs.outcome, bugs.reason, bugs.revision, bugs.measured, bugs.strip, bugs.sketch, bugs.affected, bugs.fix_status, bugs.fixed_in, bugs.fixed_exactly, bugs.claimed_in, bugs.queue, bugs.rank, bugs.rank_reasons, bugs.changed_at, bugs.search, bugs.outdated FROM issues JOIN bugs ON bugs.id = bug_id WHERE issues.id = ANY ($1::bigint[])
 `
 
 type IssuesWithBugsRow struct {
@@ -139,6 +139,8 @@ func (q *Queries) IssuesWithBugs(ctx context.Context, ids []int64) ([]IssuesWith
 			&i.Bug.Rank,
 			&i.Bug.RankReasons,
 			&i.Bug.ChangedAt,
+			&i.Bug.Search,
+			&i.Bug.Outdated,
 		); err != nil {
 			return nil, err
 		}

@@ -70,7 +70,7 @@ func TestRetentionKeepsTheEvidenceForEveryCurrentVerdict(t *testing.T) {
 	bug, err := s.CreateBug(ctx)
 	require.NoError(t, err)
 	require.NoError(t, s.InTx(ctx, func(tx *store.Tx) error {
-		_, err := tx.AddRevision(ctx, bug.ID, store.Revision{Scenario: sc})
+		_, err := tx.AddRevision(ctx, bug.ID, store.Revision{Candidate: scenario.Candidate{Scenario: sc}})
 		return err
 	}))
 	current := runWith(now, "redone", shared+"second", record.Local)

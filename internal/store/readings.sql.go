@@ -31,6 +31,18 @@ func (q *Queries) GetFactsDigest(ctx context.Context, issueID int64) (string, er
 	return digest, err
 }
 
+const reportOfBug = `-- name: ReportOfBug :one
+SELECT facts FROM readings JOIN issues ON issues.id = issue_id WHERE bug_id = $1::bigint ORDER BY issues.id LIMIT 1
+`
+
+// It is that of the bug's first issue, whose thread is the one that is reproduced.
+func (q *Queries) ReportOfBug(ctx context.Context, bugID int64) (report.Report, error) {
+	row := q.db.QueryRow(ctx, reportOfBug, bugID)
+	var facts report.Report
+	err := row.Scan(&facts)
+	return facts, err
+}
+
 const saveReading = `-- name: SaveReading :exec
 INSERT INTO readings (issue_id, facts, digest, words)
 VALUES ($1, $2, $3, array_to_tsvector(coalesce($4::text[], '{}')))

@@ -67,7 +67,7 @@ func (q *Queries) NoteReleases(ctx context.Context, arg NoteReleasesParams) ([]s
 }
 
 const releasesOfProvider = `-- name: ReleasesOfProvider :many
-SELECT provider, version, has_build, seen_at, published_at FROM releases WHERE provider = $1
+SELECT provider, version, has_build, seen_at, published_at, withdrawn FROM releases WHERE provider = $1
 `
 
 func (q *Queries) ReleasesOfProvider(ctx context.Context, provider string) ([]Release, error) {
@@ -85,6 +85,7 @@ func (q *Queries) ReleasesOfProvider(ctx context.Context, provider string) ([]Re
 			&i.HasBuild,
 			&i.SeenAt,
 			&i.PublishedAt,
+			&i.Withdrawn,
 		); err != nil {
 			return nil, err
 		}
@@ -108,5 +109,19 @@ type SetReleaseDateParams struct {
 
 func (q *Queries) SetReleaseDate(ctx context.Context, arg SetReleaseDateParams) error {
 	_, err := q.db.Exec(ctx, setReleaseDate, arg.PublishedAt, arg.Provider, arg.Version)
+	return err
+}
+
+const setWithdrawn = `-- name: SetWithdrawn :exec
+UPDATE releases SET withdrawn = NOT withdrawn WHERE provider = $1 AND withdrawn <> (version = ANY (coalesce($2::text[], '{}')))
+`
+
+type SetWithdrawnParams struct {
+	Provider string
+	Versions []string
+}
+
+func (q *Queries) SetWithdrawn(ctx context.Context, arg SetWithdrawnParams) error {
+	_, err := q.db.Exec(ctx, setWithdrawn, arg.Provider, arg.Versions)
 	return err
 }

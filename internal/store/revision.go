@@ -11,12 +11,8 @@ import (
 // Revision is one of a bug's scenarios, with how it came to be.
 type Revision struct {
 	// Number counts from 1 within the bug.
-	Number   int32
-	Scenario scenario.Scenario
-	// Unreduced is the scenario before reduction, where reduction changed it.
-	Unreduced   *scenario.Scenario
-	Minimal     bool
-	Assumptions []scenario.Assumption
+	Number int32
+	scenario.Candidate
 	// Author is empty for a scenario that was drafted from the thread.
 	Author, Note string
 }
@@ -24,7 +20,8 @@ type Revision struct {
 // LoadRevision returns one of a bug's scenarios, or ErrNotFound.
 func (q *Queries) LoadRevision(ctx context.Context, bugID int64, number int32) (Revision, error) {
 	row, err := q.GetScenario(ctx, GetScenarioParams{BugID: bugID, Revision: number})
-	r := Revision{Number: number, Minimal: row.Minimal, Assumptions: row.Assumptions, Author: row.Author, Note: row.Note}
+	r := Revision{Number: number, Author: row.Author, Note: row.Note}
+	r.Origin, r.Caveats, r.Assumptions, r.Minimal = row.Origin, row.Caveats, row.Assumptions, row.Minimal
 	if err == nil {
 		r.Scenario, err = decodeScenario(row.Content)
 	}
@@ -44,6 +41,7 @@ func (tx *Tx) AddRevision(ctx context.Context, bugID int64, r Revision) (int32, 
 	row := AddScenarioParams{
 		BugID: bugID, Hash: r.Scenario.Hash(), Content: r.Scenario.Canonical(), Minimal: r.Minimal,
 		Assumptions: append([]scenario.Assumption{}, r.Assumptions...), Author: r.Author, Note: r.Note,
+		Origin: r.Origin, Caveats: append(scenario.Caveats{}, r.Caveats...),
 	}
 	if r.Unreduced != nil {
 		row.Unreduced = r.Unreduced.Canonical()

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/reprodesk/reprodesk/internal/claim"
+	"github.com/reprodesk/reprodesk/internal/conclude"
 	"github.com/reprodesk/reprodesk/internal/fix"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/report"
@@ -73,6 +74,8 @@ type Bug struct {
 	Rank            int32
 	RankReasons     []string
 	ChangedAt       time.Time
+	Search          conclude.Search
+	Outdated        bool
 }
 
 type Change struct {
@@ -321,6 +324,7 @@ type Release struct {
 	HasBuild    bool
 	SeenAt      time.Time
 	PublishedAt *time.Time
+	Withdrawn   bool
 }
 
 type Repository struct {
@@ -383,6 +387,8 @@ type Scenario struct {
 	Author      string
 	Note        string
 	CreatedAt   time.Time
+	Origin      scenario.Origin
+	Caveats     scenario.Caveats
 }
 
 type Session struct {

@@ -11,9 +11,9 @@ import (
 )
 
 const addScenario = `-- name: AddScenario :one
-INSERT INTO scenarios (bug_id, revision, hash, content, unreduced, minimal, assumptions, author, note)
+INSERT INTO scenarios (bug_id, revision, hash, content, unreduced, minimal, assumptions, author, note, origin, caveats)
 VALUES ($1, (SELECT coalesce(max(revision), 0) + 1 FROM scenarios WHERE bug_id = $1),
-    $2, $3, $4, $5, $6, $7, $8)
+    $2, $3, $4, $5, $6, $7, $8, $9, $10)
 RETURNING revision
 `
 
@@ -26,6 +26,8 @@ type AddScenarioParams struct {
 	Assumptions []scenario.Assumption
 	Author      string
 	Note        string
+	Origin      scenario.Origin
+	Caveats     scenario.Caveats
 }
 
 func (q *Queries) AddScenario(ctx context.Context, arg AddScenarioParams) (int32, error) {
@@ -38,6 +40,8 @@ func (q *Queries) AddScenario(ctx context.Context, arg AddScenarioParams) (int32
 		arg.Assumptions,
 		arg.Author,
 		arg.Note,
+		arg.Origin,
+		arg.Caveats,
 	)
 	var revision int32
 	err := row.Scan(&revision)
@@ -45,7 +49,7 @@ func (q *Queries) AddScenario(ctx context.Context, arg AddScenarioParams) (int32
 }
 
 const getScenario = `-- name: GetScenario :one
-SELECT bug_id, revision, hash, content, unreduced, minimal, assumptions, author, note, created_at FROM scenarios WHERE bug_id = $1 AND revision = $2
+SELECT bug_id, revision, hash, content, unreduced, minimal, assumptions, author, note, created_at, origin, caveats FROM scenarios WHERE bug_id = $1 AND revision = $2
 `
 
 type GetScenarioParams struct {
@@ -67,6 +71,8 @@ func (q *Queries) GetScenario(ctx context.Context, arg GetScenarioParams) (Scena
 		&i.Author,
 		&i.Note,
 		&i.CreatedAt,
+		&i.Origin,
+		&i.Caveats,
 	)
 	return i, err
 }

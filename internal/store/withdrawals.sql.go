@@ -107,8 +107,10 @@ WITH e AS (UPDATE events SET text = replace(text, $1::text, $2::text) WHERE even
     p AS (UPDATE proposals SET reason = replace(reason, $1, $2), note = replace(note, $1, $2),
         measured = replace(measured::text, $1, $2)::json WHERE proposals.bug_id = $3),
     s AS (UPDATE scenarios SET note = replace(note, $1, $2),
+        caveats = replace(caveats::text, $1, $2)::json, origin = replace(origin::text, $1, $2)::json,
         assumptions = replace(assumptions::text, $1, $2)::json WHERE scenarios.bug_id = $3)
-UPDATE bugs SET reason = replace(reason, $1, $2), assertion = replace(assertion, $1, $2) WHERE bugs.id = $3
+UPDATE bugs SET reason = replace(reason, $1, $2), assertion = replace(assertion, $1, $2),
+    search = replace(search::text, $1, $2)::json WHERE bugs.id = $3
 `
 
 type ReplaceInSentencesParams struct {
@@ -124,8 +126,8 @@ func (q *Queries) ReplaceInSentences(ctx context.Context, arg ReplaceInSentences
 
 const sentencesOfBug = `-- name: SentencesOfBug :many
 SELECT text FROM events WHERE events.bug_id = $1
-UNION SELECT reason FROM bugs WHERE bugs.id = $1
-UNION SELECT assumptions::text FROM scenarios WHERE scenarios.bug_id = $1
+UNION SELECT reason || search::text FROM bugs WHERE bugs.id = $1
+UNION SELECT assumptions::text || caveats::text || origin::text FROM scenarios WHERE scenarios.bug_id = $1
 `
 
 func (q *Queries) SentencesOfBug(ctx context.Context, bugID int64) ([]string, error) {

@@ -44,6 +44,8 @@ func Uncolour(text string) string {
 type Located struct {
 	record.Diagnostic
 	From, To int
+	// Source holds the lines of configuration that it quotes, without their numbers.
+	Source []string
 }
 
 // Unbox takes the edge of a diagnostic's box off a line.
@@ -62,6 +64,9 @@ func Unbox(line string) (text string, boxed bool) {
 func Next(lines []string, from int, amidProse bool) (Located, bool) {
 	for i := from; i < len(lines); i++ {
 		if !strings.Contains(lines[i], "Error: ") && !strings.Contains(lines[i], "Warning: ") {
+			if d, ok := headless(lines, i); ok {
+				return d, true
+			}
 			continue
 		}
 		text, boxed := Unbox(lines[i])
@@ -84,9 +89,34 @@ func Next(lines []string, from int, amidProse bool) (Located, bool) {
 		}
 		d := readDiagnostic(m[2], body)
 		d.Warning = m[1] == "Warning"
-		return Located{d, i, i + 1 + len(body)}, true
+		return Located{d, i, i + 1 + len(body), sourceOf(body)}, true
 	}
 	return Located{}, false
+}
+
+// headless reads an error whose first line was left out of the paste, so that it starts at
+// its place in the configuration. Its detail is all that there is to know it by.
+func headless(lines []string, from int) (Located, bool) {
+	if !strings.Contains(lines[from], " line ") {
+		return Located{}, false
+	}
+	text, boxed := Unbox(lines[from])
+	if !boxed || !onLine.MatchString(strings.TrimSpace(text)) {
+		return Located{}, false
+	}
+	body := diagnosticBody(lines[from:], boxed)
+	d := readDiagnostic("", body)
+	d.Summary, d.Detail = d.Detail, ""
+	return Located{d, from, from + len(body), sourceOf(body)}, d.Summary != ""
+}
+
+func sourceOf(body []string) (source []string) {
+	for _, line := range body {
+		if number, text, _ := strings.Cut(strings.TrimSpace(line), ": "); number != "" && strings.Trim(number, "0123456789") == "" {
+			source = append(source, strings.TrimSpace(text))
+		}
+	}
+	return source
 }
 
 // personal marks a line that a person wrote.

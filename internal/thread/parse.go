@@ -35,7 +35,7 @@ func Parse(data []byte) (Thread, error) {
 	}
 	text, err := Decode(data)
 	if err != nil {
-		return Thread{}, fmt.Errorf("%w; save the issue as Markdown, text or JSON", err)
+		return Thread{}, err
 	}
 	text = strings.TrimSpace(Clean(text))
 	text = unwrapJSON(text)

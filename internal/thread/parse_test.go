@@ -10,9 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
 )
 
 const markdown = "# Café is replaced\n\n### Actual Behavior\n\nIt goes.\n\n--- comment by maintainer ---\n\nThanks.\n"
@@ -70,12 +68,9 @@ func TestParse(t *testing.T) {
 
 func TestEncodingsGiveTheSameThread(t *testing.T) {
 	for name, enc := range map[string]encoding.Encoding{
-		"UTF-8 with a mark":     unicode.UTF8BOM,
-		"UTF-16LE":              unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
-		"UTF-16BE":              unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
-		"UTF-16LE with no mark": unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM),
-		"UTF-32LE":              utf32.UTF32(utf32.LittleEndian, utf32.UseBOM),
-		"Windows-1252":          charmap.Windows1252,
+		"UTF-8 with a mark": unicode.UTF8BOM,
+		"UTF-16LE":          unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
+		"UTF-16BE":          unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
 	} {
 		for formName, form := range forms {
 			data, err := enc.NewEncoder().Bytes([]byte(strings.NewReplacer("\n", "\r\n", " is ", "\u00a0is ").Replace(form.text)))
@@ -90,8 +85,9 @@ func TestEncodingsGiveTheSameThread(t *testing.T) {
 func TestBadInputNamesItsCause(t *testing.T) {
 	for text, cause := range map[string]string{
 		" \r\n":                         "empty",
-		"%PDF-1.7":                      "PDF",
-		"\x01\x02\x03\x04abc\x05":       "binary",
+		"%PDF-1.7\n\xe2\xe3":            "save it as UTF-8",
+		"a\x00b\x00":                    "byte order mark",
+		"caf\xe9":                       "save it as UTF-8",
 		"<!DOCTYPE html><p>":            "HTML page",
 		`{"title": "a", "body": "b`:     "cut short",
 		"{\"title\": \"a\",\n oops}":    "line 2",

@@ -64,7 +64,7 @@ func (t trial) value() Verdict {
 	if err := CheckAssertion(assertion); err != nil {
 		return unreadable(err)
 	}
-	scope, err := Scope(t.run, t.at)
+	scope, err := Scope(t.run, t.at, t.controls...)
 	if err != nil {
 		return unreadable(err)
 	}
@@ -139,7 +139,7 @@ func attributeOf(t hcl.Traversal) hcl.Traversal {
 			continue
 		}
 		switch {
-		case want == 3 && (name == "previous" || name == "data"):
+		case want == 3 && slices.Contains([]string{"previous", afresh, "cloud", "data"}, name):
 			continue
 		case want == 3 && name == "requests":
 			want = 1

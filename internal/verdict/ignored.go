@@ -18,6 +18,7 @@ func (t trial) ignoredChange(changes []record.Change, edit []edited) Verdict {
 		return untestable("No argument of a managed resource that the report names differs between steps %d and %d.", t.at, t.at+1)
 	}
 	state, _ := t.run.Steps[t.at-1].ReadState()
+	var harmless *Verdict
 	for _, e := range edit {
 		i := slices.IndexFunc(changes, func(c record.Change) bool { return scenario.BlockAddress(c.Address) == e.address })
 		switch {
@@ -29,9 +30,15 @@ func (t trial) ignoredChange(changes []record.Change, edit []edited) Verdict {
 			differs, err := t.differs(e, state)
 			if err != nil {
 				return untestable("%s of %s is written otherwise in step %d, and only the engine can tell whether its value differs.", e.path, e.address, t.at+1)
-			} else if differs {
-				return t.affected(t.at, e.address, []string{e.path}, "%s of %s differs between steps %d and %d, and the plan leaves it alone.", e.path, e.address, t.at, t.at+1)
 			}
+			if !differs {
+				continue
+			}
+			v := t.ignoredUnlessAlike(e)
+			if !v.NoChange {
+				return v
+			}
+			harmless = &v
 		}
 	}
 	for _, c := range changes {
@@ -40,6 +47,9 @@ func (t trial) ignoredChange(changes []record.Change, edit []edited) Verdict {
 		}) {
 			return Verdict{Kind: NotAffected, Reason: "The edit is noticed: " + describe(c) + "."}
 		}
+	}
+	if harmless != nil {
+		return *harmless
 	}
 	if len(changes) > 0 {
 		return untestable("The plan is not empty, but does not concern the edit: %s.", describe(changes[0]))

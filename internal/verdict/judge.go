@@ -14,8 +14,9 @@ import (
 )
 
 // Judge says whether a run of sc shows sc's symptom. docs/verdicts.md has the rules.
-func Judge(sc scenario.Scenario, run record.Run) Verdict {
-	v := trial{sc: sc, run: run}.judge()
+// controls are the runs of the scenarios that Controls names, where they could be made.
+func Judge(sc scenario.Scenario, run record.Run, controls ...record.Run) Verdict {
+	v := trial{sc: sc, run: run, controls: controls}.judge()
 	v.Evidence = run.Evidence
 	v.Assumed = v.Kind != Untestable && slices.ContainsFunc(run.Rules(), func(r record.Rule) bool { return r.Assumed })
 	if v.Assumed {
@@ -26,8 +27,9 @@ func Judge(sc scenario.Scenario, run record.Run) Verdict {
 
 // trial is one run beside its scenario.
 type trial struct {
-	sc  scenario.Scenario
-	run record.Run
+	sc       scenario.Scenario
+	run      record.Run
+	controls []record.Run
 	// at is the index of the step that is judged.
 	at int
 	// want is the symptom, with its attributes as this version names them.
@@ -44,23 +46,28 @@ func (t trial) judge() Verdict {
 	if len(t.run.Steps) == 0 || len(t.run.Steps) > len(t.sc.Steps) {
 		return untestable("The record has %d steps, and the scenario %d.", len(t.run.Steps), len(t.sc.Steps))
 	}
-	t.at = len(t.sc.Steps) - 1
-	if t.sc.Symptom.Step > 0 {
-		t.at = min(t.at, t.sc.Symptom.Step-1)
-	}
+	t.at = judgedStep(t.sc)
 	if !slices.ContainsFunc(t.sc.Steps[:t.at+1], func(s scenario.Step) bool { return s.ProviderVersion == "" }) {
 		return untestable("Every step up to the symptom's is pinned, so none ran on the build under test.")
 	}
 	t.want = t.ported()
 
 	var v Verdict
-	switch {
-	case t.want.Kind.IsFailure():
+	switch t.want.Kind {
+	case scenario.Error, scenario.Crash, scenario.InconsistentResult:
 		v = t.failure()
-	case t.want.Kind == scenario.WrongValue:
+	case scenario.WrongValue:
 		v = t.value()
+	case scenario.PerpetualDiff:
+		v = t.plan(trial.lastingDiff)
+	case scenario.ForcedReplacement:
+		v = t.plan(trial.forcedReplacement)
+	case scenario.IgnoredChange:
+		v = t.plan(trial.ignoredChange)
+	case scenario.UnexpectedUpdate:
+		v = t.plan(trial.unexpectedUpdate)
 	default:
-		v = t.plan()
+		return untestable("The symptom's kind is %q, which this release does not know.", t.want.Kind)
 	}
 	if v.Kind == Affected && t.run.Evidence == record.Simulated {
 		return t.underSimulation(v)
@@ -69,6 +76,14 @@ func (t trial) judge() Verdict {
 		return untestable("The run has no %s, so it could not have shown the symptom.", t.want.ResourceType())
 	}
 	return v
+}
+
+// judgedStep returns the index of the step in which the symptom is to show.
+func judgedStep(sc scenario.Scenario) int {
+	if sc.Symptom.Step > 0 {
+		return min(len(sc.Steps), sc.Symptom.Step) - 1
+	}
+	return len(sc.Steps) - 1
 }
 
 // vacuous reports whether the run lacks the block that the symptom names. A plan
@@ -108,7 +123,7 @@ func (t trial) underSimulation(v Verdict) Verdict {
 	case scenario.Crash:
 		unspecific = anyCrash(t.want.Signature)
 	case scenario.Error, scenario.WrongValue:
-	default:
+	case scenario.InconsistentResult, scenario.ForcedReplacement, scenario.PerpetualDiff, scenario.IgnoredChange, scenario.UnexpectedUpdate:
 		unspecific = len(t.want.Attributes) == 0
 	}
 	if unspecific {

@@ -8,8 +8,8 @@ import (
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
-// plan judges the symptoms that show in a plan.
-func (t trial) plan() Verdict {
+// plan judges a symptom that shows in a plan, by the rule for its kind.
+func (t trial) plan(rule func(trial, []record.Change, []edited) Verdict) Verdict {
 	phase := record.PhasePlan
 	if t.want.Kind == scenario.PerpetualDiff && t.sc.Steps[t.at].Action == scenario.Apply {
 		phase = record.PhaseReplan
@@ -41,23 +41,22 @@ func (t trial) plan() Verdict {
 	if err != nil {
 		return unreadable(err)
 	}
-	var v Verdict
-	switch {
-	case t.want.Kind == scenario.ForcedReplacement:
-		return t.forcedReplacement(changes, edit)
-	case t.want.Kind == scenario.IgnoredChange:
-		return t.ignoredChange(changes, edit)
-	case t.want.Kind == scenario.UnexpectedUpdate:
-		v = t.unexpectedUpdate(changes, edit)
-	case len(edit) > 0:
-		return untestable("The configuration changed before the plan, so a difference is to be expected.")
-	default:
-		v = t.perpetualDiff(changes)
+	v := rule(t, changes, edit)
+	if v.Kind != Affected || t.want.Kind == scenario.ForcedReplacement || t.want.Kind == scenario.IgnoredChange {
+		return v
 	}
-	if input := t.editedInput(v.Seen, all); v.Kind == Affected && input != "" {
+	if input := t.editedInput(v.Seen, all); input != "" {
 		return untestable("%s changed before the plan, so a difference may be expected. %s", input, v.Reason)
 	}
 	return v
+}
+
+// lastingDiff judges a perpetual diff in a step that only plans.
+func (t trial) lastingDiff(changes []record.Change, edit []edited) Verdict {
+	if len(edit) > 0 {
+		return untestable("The configuration changed before the plan, so a difference is to be expected.")
+	}
+	return t.perpetualDiff(changes)
 }
 
 // named returns the paths that the symptom names: all of them if it names none.

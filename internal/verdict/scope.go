@@ -4,8 +4,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/tidwall/gjson"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/reprodesk/reprodesk/internal/hcledit"
@@ -14,13 +16,19 @@ import (
 )
 
 // Scope returns what an assertion can refer to after the step with that index.
-func Scope(run record.Run, step int) (*hcl.EvalContext, error) {
+// The first of the controls, if there is one, is what the same files create from nothing.
+func Scope(run record.Run, step int, controls ...record.Run) (*hcl.EvalContext, error) {
 	tree, err := stateTree(run.Steps[step])
 	if err != nil {
 		return nil, err
 	}
 	if step > 0 {
 		if tree["previous"], err = stateTree(run.Steps[step-1]); err != nil {
+			return nil, err
+		}
+	}
+	if len(controls) > 0 && controls[0].Through() {
+		if tree[afresh], err = stateTree(controls[0].Steps[0]); err != nil {
 			return nil, err
 		}
 	}
@@ -63,8 +71,28 @@ func stateTree(step record.Step) (tree, error) {
 			byType = root.branch("data")
 		}
 		byType.branch(r.Type)[r.Name] = instances(r)
+		if object := CloudObject(step, r.Address()); object != "" && r.Mode != "data" {
+			root.branch("cloud").branch(r.Type)[r.Name] = json.RawMessage(object)
+		}
 	}
 	return root, nil
+}
+
+// CloudObject returns the JSON that the cloud last answered in a step when the provider read a resource by its id, or "".
+func CloudObject(step record.Step, address string) string {
+	state, _ := step.ReadState()
+	instances := state.Instances(address)
+	if len(instances) != 1 || len(step.Traffic) == 0 {
+		return ""
+	}
+	id := strings.ToLower(gjson.GetBytes(instances[0].Attributes, "id").String())
+	for _, e := range slices.Backward(step.Traffic) {
+		target, _, _ := strings.Cut(strings.ToLower(e.URL), "?")
+		if e.Method == "GET" && id != "" && strings.HasSuffix(strings.TrimSuffix(target, "/"), id) && json.Valid([]byte(e.Response)) {
+			return e.Response
+		}
+	}
+	return ""
 }
 
 // instances shapes a resource as expressions see it: one object, a list or a map.

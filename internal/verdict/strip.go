@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -40,10 +41,30 @@ func Merge(release string, attempts []Verdict) Cell {
 	return cell
 }
 
-// Sorted returns the strip in version order.
+// Sorted returns the strip in version order, with a local build last.
 func (s Strip) Sorted() Strip {
-	return slices.SortedStableFunc(slices.Values(s), func(a, b Cell) int { return version.Compare(a.Version, b.Version) })
+	rank := func(c Cell) int { return min(0, version.Major(c.Version)) }
+	return slices.SortedStableFunc(slices.Values(s), func(a, b Cell) int {
+		return cmp.Or(rank(b)-rank(a), version.Compare(a.Version, b.Version))
+	})
 }
+
+// With returns the strip with each cell of newer in place of its own. A measurement never gives way to the lack of a build.
+func (s Strip) With(newer ...Cell) Strip {
+	all := slices.Clone(s)
+	for _, cell := range newer {
+		switch at := slices.IndexFunc(all, func(c Cell) bool { return c.Version == cell.Version }); {
+		case at < 0:
+			all = append(all, cell)
+		case cell.Measured || !all[at].Measured:
+			all[at] = cell
+		}
+	}
+	return append(Strip{}, all.Sorted()...)
+}
+
+// Shown reports whether some version was run and is affected.
+func (s Strip) Shown() bool { return len(s.Measured(Affected)) > 0 }
 
 // Cell returns the cell of a version.
 func (s Strip) Cell(release string) (Cell, bool) {
@@ -80,8 +101,8 @@ type Boundaries struct {
 	FixedIn    string `json:"fixed_in,omitempty"`
 }
 
-// Boundaries reads the pairs from measured cells alone. A flaky strip has none:
-// any of its good cells may have been luck.
+// Boundaries reads the pairs from measured cells alone. A flaky strip has none, since any of its
+// good cells may have been luck. A pre-release is named as the fix only while no release has it.
 func (s Strip) Boundaries() Boundaries {
 	var b Boundaries
 	s = slices.DeleteFunc(s.Sorted(), func(c Cell) bool { return version.Major(c.Version) < 0 }) // a local build is no release
@@ -94,7 +115,7 @@ func (s Strip) Boundaries() Boundaries {
 		if version.Less(good, first) {
 			b.IntroducedAfter, b.IntroducedIn = good, first
 		}
-		if version.Less(last, good) && b.FixedIn == "" {
+		if version.Less(last, good) && (b.FixedIn == "" || version.IsPrerelease(b.FixedIn) && !version.IsPrerelease(good)) {
 			b.FixedAfter, b.FixedIn = last, good
 		}
 	}

@@ -30,8 +30,18 @@ type Verdict struct {
 	Instead scenario.Kind `json:"instead,omitempty"`
 	// Assumed marks a verdict that assumes the reported response of the cloud.
 	Assumed bool `json:"assumed,omitempty"`
+	// NoChange marks an edit that the provider is right to ignore: both configurations create the same.
+	NoChange bool `json:"no_change,omitempty"`
 	// Seen is the symptom as an affected run showed it.
 	Seen scenario.Symptom `json:"-"`
+}
+
+// Judged is a run with its verdict.
+type Judged struct {
+	Run     record.Run
+	Verdict Verdict
+	// Recalled marks a run that an earlier job made.
+	Recalled bool
 }
 
 // Outcome is the answer for a whole bug.

@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/reprodesk/reprodesk/internal/reproduce"
+	"github.com/reprodesk/reprodesk/internal/bundle"
 	"github.com/reprodesk/reprodesk/internal/runner"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 )
@@ -62,7 +62,7 @@ func (b *bench) sameOnPlainPath(ctx context.Context, folder string, req runner.R
 	return labels[0] == labels[1], nil
 }
 
-func readSummary(folder string) (saved reproduce.Summary, err error) {
+func readSummary(folder string) (saved bundle.Summary, err error) {
 	data, err := os.ReadFile(filepath.Join(folder, "result.json"))
 	if err != nil {
 		return saved, fmt.Errorf("give folders that `reprodesk reproduce --out` wrote: %w", err)

@@ -57,7 +57,7 @@ func run(only string, rounds int, folders []string) error {
 	if b.runner, err = runner.New(ctx, b.toolchain); err != nil {
 		return err
 	}
-	b.reproducer = reproduce.New(b.toolchain, b.runner)
+	b.reproducer = reproduce.New(b.runner)
 	if len(folders) > 0 {
 		return b.compare(ctx, folders)
 	}

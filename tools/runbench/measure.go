@@ -73,7 +73,7 @@ func speedup(plain, ours cost) float64 { return plain.wall.Seconds() / ours.wall
 
 func overhead(bare, ours cost) float64 { return 100 * (ours.wall.Seconds()/bare.wall.Seconds() - 1) }
 
-// counter is a reproduce.Memory that remembers nothing, and so is asked once for each run.
+// counter is a lab.Memory that remembers nothing, and so is asked once for each run.
 type counter struct{ runs atomic.Int64 }
 
 func (c *counter) Recall(context.Context, record.Run) (record.Run, bool, error) {

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/reprodesk/reprodesk/internal/conclude"
+	"github.com/reprodesk/reprodesk/internal/lab"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/report"
 	"github.com/reprodesk/reprodesk/internal/reproduce"
@@ -76,19 +78,19 @@ func (b *bench) random(ctx context.Context) error {
 	b.row(fmt.Sprintf("random, %d builds: plain loop", len(versions)), plain, "")
 
 	var runs *counter
-	measure := func(selection reproduce.Selection) (cost, error) {
+	measure := func(selection lab.Selection) (cost, error) {
 		return b.whole(func() error {
 			runs = &counter{}
-			res, err := b.reproducer.Scenario(ctx, req.Scenario, reproduce.Options{Versions: selection, Reported: badRandom, Memory: runs})
+			res, err := b.reproducer.Advance(ctx, reproduce.Given(req.Scenario), lab.Options{Versions: selection, Hints: []string{badRandom}, Memory: runs})
 			return expectFix(res, err)
 		})
 	}
-	sweep, err := measure(reproduce.Selection{List: versions})
+	sweep, err := measure(lab.Selection{List: versions})
 	if err != nil {
 		return err
 	}
 	b.row("  all builds", sweep, "%.1f times the speed, in %d runs", speedup(plain, sweep), runs.runs.Load())
-	search, err := measure(reproduce.Selection{Floor: versions[0]})
+	search, err := measure(lab.Selection{Floor: versions[0]})
 	if err != nil {
 		return err
 	}
@@ -174,25 +176,25 @@ func (b *bench) reduce(ctx context.Context) error {
 	}
 	var (
 		runs *counter
-		res  reproduce.Result
+		res  conclude.Case
 	)
 	took, err := b.whole(func() error {
 		runs = &counter{}
-		res, err = b.reproducer.Thread(ctx, pasted, reproduce.Options{Versions: reproduce.Selection{List: []string{badRandom, goodRandom}}, Memory: runs})
+		res, err = b.reproducer.Advance(ctx, reproduce.Open(pasted, "", ""), lab.Options{Versions: lab.Selection{List: []string{badRandom, goodRandom}}, Memory: runs})
 		return expectFix(res, err)
 	})
 	if err != nil {
 		return err
 	}
-	left := strings.Count(res.Scenario.Steps[0].Files[scenario.MainFile], `resource "`)
+	left := strings.Count(res.Candidate.Scenario.Steps[0].Files[scenario.MainFile], `resource "`)
 	b.row("a report of 15 blocks, whole job", took, "%d runs, down to %d block", runs.runs.Load(), left)
 	return nil
 }
 
 // expectFix keeps a wrong answer from being timed as a quick one.
-func expectFix(res reproduce.Result, err error) error {
-	if found := res.Versions.Boundaries(); err == nil && (found.FixedAfter != badRandom || found.FixedIn != goodRandom) {
-		return fmt.Errorf("the bug is fixed in %s, and the job says: %s", goodRandom, res.Reason)
+func expectFix(res conclude.Case, err error) error {
+	if found := res.Verdicts.Boundaries(); err == nil && (found.FixedAfter != badRandom || found.FixedIn != goodRandom) {
+		return fmt.Errorf("the bug is fixed in %s, and the job says: %s", goodRandom, conclude.Conclude(res).Reason)
 	}
 	return err
 }

@@ -93,7 +93,7 @@ func (d desk) withWorkers() desk {
 	ctx, stop := context.WithCancel(context.Background())
 	ended := make(chan error)
 	go func() {
-		ended <- jobs.Run(ctx, jobs.Config{Tracker: &work.Worker{Store: d.store, Toolchain: tc, Reproducer: reproduce.New(tc, r)}})
+		ended <- jobs.Run(ctx, jobs.Config{Tracker: &work.Worker{Store: d.store, Toolchain: tc, Reproducer: reproduce.New(r)}})
 	}()
 	t.Cleanup(func() {
 		stop()

@@ -18,14 +18,14 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
 	"github.com/reprodesk/reprodesk/internal/desk/work"
-	"github.com/reprodesk/reprodesk/internal/reproduce"
+	"github.com/reprodesk/reprodesk/internal/lab"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/workflow"
 	"github.com/reprodesk/reprodesk/web/auth"
 	"github.com/reprodesk/reprodesk/web/markup"
 )
 
-var stages = []reproduce.Stage{reproduce.Drafting, reproduce.Trying, reproduce.Reducing, reproduce.Measuring}
+var stages = []lab.Stage{lab.Drafting, lab.Trying, lab.Reducing, lab.Measuring}
 
 func progress(s triage.Subject) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
@@ -218,7 +218,7 @@ func running(bug store.Bug, doing, latest string) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		now := slices.Index(stages, reproduce.Stage(bug.Stage))
+		now := slices.Index(stages, lab.Stage(bug.Stage))
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "<ol class=\"stages\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err

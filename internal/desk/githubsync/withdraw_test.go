@@ -38,7 +38,7 @@ func (d *desk) reproduce(value string) {
 		for author, comment := range map[string]string{"": "", "maintainer": "# my own work\n"} {
 			files := map[string]string{scenario.MainFile: comment + keeping(value)}
 			sc := scenario.Scenario{Format: 1, Provider: "hashicorp/random", Steps: []scenario.Step{{Action: scenario.Apply, Files: files}}}
-			_, err := tx.AddRevision(ctx, 1, store.Revision{Scenario: sc, Unreduced: &sc, Author: author})
+			_, err := tx.AddRevision(ctx, 1, store.Revision{Candidate: scenario.Candidate{Scenario: sc, Unreduced: &sc}, Author: author})
 			require.NoError(d.t, err)
 			for _, evidence := range []record.Evidence{record.Local, record.Live} {
 				run := record.Run{Scenario: sc.Hash(), Evidence: evidence, Steps: []record.Step{{Files: files}}}

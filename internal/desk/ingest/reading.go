@@ -49,7 +49,7 @@ func saveReading(ctx context.Context, tx *store.Tx, issueID int64, t thread.Thre
 	return row.Digest != before, nil
 }
 
-// digest leaves out where the facts stand: a line added above them changes none.
+// digest leaves out the wording and where the facts stand: a greeting added above them changes none.
 func digest(f report.Report) string {
 	var tree any
 	text, _ := json.Marshal(f) // facts hold only what JSON can
@@ -64,6 +64,7 @@ func dropPlaces(node any) {
 	case map[string]any:
 		delete(node, "place")
 		delete(node, "places")
+		delete(node, "prose")
 		for _, child := range node {
 			dropPlaces(child)
 		}

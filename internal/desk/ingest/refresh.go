@@ -3,7 +3,6 @@ package ingest
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -99,14 +98,8 @@ func followFacts(ctx context.Context, tx *store.Tx, bug store.Bug, f report.Repo
 	if err := tx.SetBugFacts(ctx, row); err != nil {
 		return false, err
 	}
-	switch {
-	case f.NotABug != "" && bug.Revision == 0 && row.Assertion == "":
-		result := store.SetBugResultParams{ID: bug.ID, Outcome: verdict.NotABugReport, Reason: f.NotABug, Measured: verdict.Strip{}}
-		return false, errors.Join(tx.CancelWork(ctx, bug.ID), tx.SetBugResult(ctx, result))
-	case bug.Outcome == verdict.NotABugReport && bug.Revision == 0:
-		if err := tx.SetBugResult(ctx, store.SetBugResultParams{ID: bug.ID, Symptom: row.Symptom, Measured: verdict.Strip{}}); err != nil {
-			return false, err
-		}
+	if f.NotABug != "" && bug.Revision == 0 && row.Assertion == "" {
+		return false, tx.CancelWork(ctx, bug.ID)
 	}
 	if bug.Ruling != "" || (o.Hold && bug.Ticket == 0) {
 		return false, nil

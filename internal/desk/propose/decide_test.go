@@ -64,7 +64,7 @@ func TestDecide(t *testing.T) {
 	} {
 		tr := trial{scenario: with("short"), measured: strip("gbg")}
 		tr.issue.Bug = store.Bug{Provider: "hashicorp/random", Strip: strip("gbg")}
-		tr.issue.Revision = &store.Revision{Scenario: with("the issue's")}
+		tr.issue.Revision = &store.Revision{Candidate: scenario.Candidate{Scenario: with("the issue's")}}
 		c.change(&tr)
 		state, reason := tr.decide()
 		require.Contains(t, reason, c.reason)

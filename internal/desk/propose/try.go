@@ -4,10 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
-	"github.com/reprodesk/reprodesk/internal/claim"
+	"github.com/reprodesk/reprodesk/internal/conclude"
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
+	"github.com/reprodesk/reprodesk/internal/desk/work"
+	"github.com/reprodesk/reprodesk/internal/lab"
 	"github.com/reprodesk/reprodesk/internal/reproduce"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/verdict"
@@ -25,12 +26,12 @@ func Try(ctx context.Context, s *store.Store, r *reproduce.Reproducer, id int64)
 		err = measure(ctx, s, r, &p)
 	}
 	if err == nil {
-		err = conclude(ctx, s, p)
+		err = judge(ctx, s, p)
 	}
 	switch {
 	case errors.Is(err, store.ErrNotFound):
 		return nil // its issue is gone
-	case errors.Is(err, reproduce.ErrBadInput):
+	case errors.Is(err, lab.ErrBadInput):
 		return settle(ctx, s, id, workflow.ProposalRejected, err.Error())
 	}
 	return err
@@ -62,20 +63,21 @@ func measure(ctx context.Context, s *store.Store, r *reproduce.Reproducer, p *st
 	if err != nil {
 		return err
 	}
-	versions := reproduce.Selection{List: edges(d.Bug.Strip), Floor: d.Repository.Floor(d.Known.Releases)}
+	versions := lab.Selection{List: edges(d.Bug.Strip), Floor: d.Repository.Floor(d.Known.Releases)}
 	if len(versions.List) == 0 {
 		versions.List = d.Bug.Pinned
 	}
-	result, err := r.Scenario(ctx, sc, reproduce.Options{
-		Reported: d.Bug.ReportedVersion, Engine: d.Repository.Engine, Versions: versions, Hints: claim.Versions(d.Known.Claims, sc.Provider),
-	})
+	c, err := work.CaseOf(ctx, s.Queries, d.Bug)
 	if err != nil {
 		return err
 	}
-	p.Content = result.Scenario.Canonical() // with the pins that it lacked
-	p.Measured = slices.DeleteFunc(append(verdict.Strip{}, result.Versions...), func(c verdict.Cell) bool {
-		return !c.Measured && !slices.Contains(versions.List, c.Version)
-	})
+	result, err := r.Advance(ctx, c.Edit(sc), lab.Options{Engine: d.Repository.Engine, Versions: versions})
+	if err != nil {
+		return err
+	}
+	result.Listed = true                              // A proposal is decided on what was run.
+	p.Content = result.Candidate.Scenario.Canonical() // It now has the pins that it lacked.
+	p.Measured = append(verdict.Strip{}, conclude.Conclude(result).Versions...)
 	return s.InTx(ctx, func(tx *store.Tx) error {
 		if _, err := tx.LockBug(ctx, p.BugID); err != nil {
 			return err
@@ -89,8 +91,8 @@ func measure(ctx context.Context, s *store.Store, r *reproduce.Reproducer, p *st
 	})
 }
 
-// conclude reads the issue anew: it may have changed during the runs.
-func conclude(ctx context.Context, s *store.Store, p store.Proposal) error {
+// judge reads the issue anew: it may have changed during the runs.
+func judge(ctx context.Context, s *store.Store, p store.Proposal) error {
 	d, err := issueOf(ctx, s, p)
 	if err != nil {
 		return err

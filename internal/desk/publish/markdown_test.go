@@ -31,7 +31,7 @@ func FuzzAReportsTextStaysText(f *testing.F) {
 		step := scenario.Step{Action: scenario.Import, Imports: []scenario.ImportTarget{{Address: "a.b", ID: text}}, Files: map[string]string{"main.tf": text, "f" + text: text}}
 		sc := scenario.Scenario{Steps: []scenario.Step{step}, Symptom: scenario.Symptom{Assertion: text}}
 		var html bytes.Buffer
-		comment := "Reason: " + plain(text) + "\n\n" + config(store.Revision{Scenario: sc}) + "\n\nThe end"
+		comment := "Reason: " + plain(text) + "\n\n" + config(store.Revision{Candidate: scenario.Candidate{Scenario: sc}}) + "\n\nThe end"
 		require.NoError(t, goldmark.New(goldmark.WithExtensions(extension.GFM)).Convert([]byte(comment), &html))
 		prose := code.ReplaceAllString(html.String(), "")
 		assert.NotRegexp(t, `@\w|#\d|(?i:gh)-\d|<a |<img|raw HTML`, prose)
@@ -41,5 +41,5 @@ func FuzzAReportsTextStaysText(f *testing.F) {
 
 func TestALongConfigIsLeftToTheDesk(t *testing.T) {
 	step := scenario.Step{Action: scenario.Apply, Files: map[string]string{"main.tf": strings.Repeat("# a line\n", 10_000)}}
-	assert.Equal(t, "### Configuration\n\nIt is too long for a comment: the desk has it.", config(store.Revision{Scenario: scenario.Scenario{Steps: []scenario.Step{step}}}))
+	assert.Equal(t, "### Configuration\n\nIt is too long for a comment: the desk has it.", config(store.Revision{Candidate: scenario.Candidate{Scenario: scenario.Scenario{Steps: []scenario.Step{step}}}}))
 }

@@ -91,7 +91,12 @@ func (d *desk) subject(issue *github.Issue) triage.Subject {
 func (d *desk) found(issue *github.Issue, outcome verdict.Outcome, reason string, versions ...string) {
 	d.t.Helper()
 	ctx, bug := d.t.Context(), d.subject(issue).Bug
-	row := store.SetBugResultParams{ID: bug.ID, Outcome: outcome, Reason: reason, Symptom: scenario.Error, Revision: bug.Revision, Measured: verdict.Strip{}}
+	row := store.SetBugResultParams{ID: bug.ID, Symptom: scenario.Error, Revision: bug.Revision, Measured: verdict.Strip{}}
+	if row.Search.Ended = true; outcome == verdict.NeedsInfo {
+		row.Search.Question = reason
+	} else if outcome == verdict.Inconclusive {
+		row.Search.Obstacle = reason
+	}
 	for _, v := range versions {
 		cell := verdict.Cell{Version: strings.TrimPrefix(v, "+"), Measured: true, Verdict: verdict.Verdict{Kind: verdict.Affected, Evidence: record.Local}}
 		if cell.Version != v {
@@ -103,7 +108,7 @@ func (d *desk) found(issue *github.Issue, outcome verdict.Outcome, reason string
 		if row.Revision == 0 && len(versions) > 0 {
 			steps := []scenario.Step{{Action: scenario.Apply, Files: map[string]string{scenario.MainFile: config}}}
 			sc := scenario.Scenario{Format: 1, Provider: "hashicorp/random", Steps: steps, Symptom: scenario.Symptom{Kind: scenario.Error, Signature: "Hash Generation Error"}}
-			row.Revision, err = tx.AddRevision(ctx, bug.ID, store.Revision{Scenario: sc, Minimal: true})
+			row.Revision, err = tx.AddRevision(ctx, bug.ID, store.Revision{Candidate: scenario.Candidate{Scenario: sc, Minimal: true}})
 			require.NoError(d.t, err)
 		}
 		require.NoError(d.t, tx.SetBugResult(ctx, row))

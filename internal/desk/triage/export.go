@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/reprodesk/reprodesk/internal/bundle"
 	"github.com/reprodesk/reprodesk/internal/export"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/store"
@@ -49,6 +50,7 @@ func (d Detail) Zip(release string) (File, error) {
 	if release == "" {
 		options.Version = d.TellingVersion()
 	}
+	options.Result = bundle.Result(d.Case)
 	content, err := export.Zip(d.Revision.Scenario, options)
 	return File{export.Folder(options) + ".zip", content}, exportError(err)
 }

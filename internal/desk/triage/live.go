@@ -51,11 +51,6 @@ func (h Actor) DiscardLive(ctx context.Context, release string) error {
 		if discarded == 0 {
 			return Refuse("There is no live record of %s.", release)
 		}
-		// The outcome may have rested on them. The sandbox's known runs give it anew.
-		bug.Outcome, bug.Reason = verdict.Reproduced, "Reproduced in the sandbox."
-		if err := h.restart(ctx, tx, bug, bug.Measured, store.Request{Ends: true}); err != nil {
-			return err
-		}
 		return h.note(ctx, tx, store.AddEventParams{Kind: workflow.EventDiscard, Version: release, Text: "Its live records."})
 	})
 }

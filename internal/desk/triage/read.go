@@ -5,12 +5,14 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/reprodesk/reprodesk/internal/conclude"
 	"github.com/reprodesk/reprodesk/internal/desk/work"
+	"github.com/reprodesk/reprodesk/internal/draft"
+	"github.com/reprodesk/reprodesk/internal/draft/reported"
 	"github.com/reprodesk/reprodesk/internal/fix"
 	"github.com/reprodesk/reprodesk/internal/hcledit"
 	"github.com/reprodesk/reprodesk/internal/panics"
 	"github.com/reprodesk/reprodesk/internal/report"
-	"github.com/reprodesk/reprodesk/internal/reproduce"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/thread"
@@ -21,6 +23,8 @@ type Detail struct {
 	Subject
 	Thread thread.Thread
 	Facts  report.Report
+	// Case is what the bug's conclusion is drawn from.
+	Case conclude.Case
 	// Revision is nil with no scenario. Until a job has stored one it is a draft, with Number 0.
 	Revision *store.Revision
 	// Runs are those of Revision that count, oldest first.
@@ -37,15 +41,16 @@ func Read(ctx context.Context, s *store.Store, subject Subject) (Detail, error) 
 	var errs [5]error
 	d.Thread, errs[0] = s.Thread(ctx, d.Issue, d.Repository)
 	d.Facts, errs[1] = s.GetFacts(ctx, d.Issue.ID)
-	d.Known, errs[2] = work.Known(ctx, s.Queries, d.Bug)
+	d.Case, errs[2] = work.CaseOf(ctx, s.Queries, d.Bug)
 	d.Events, errs[3] = s.EventsOfBug(ctx, d.Bug.ID)
 	errs[4] = d.readScenario(ctx, s)
 	if err := errors.Join(errs[:]...); err != nil {
 		return Detail{}, fmt.Errorf("loading issue %d: %w", d.Issue.ID, err)
 	}
+	d.Known = d.Case.Known(d.Bug.Strip)
 	d.Summary = fix.Derive(d.Known)
 	if d.Revision == nil && d.Bug.Outcome == "" {
-		d.Revision = drafted(d.Thread, d.Bug.Provider)
+		d.Revision = drafted(d.Facts)
 	}
 	return d, nil
 }
@@ -64,17 +69,17 @@ func (d *Detail) readScenario(ctx context.Context, s *store.Store) error {
 }
 
 // drafted gives an issue that waits for a worker something to show.
-func drafted(t thread.Thread, provider string) *store.Revision {
-	var result reproduce.Result
+func drafted(r report.Report) *store.Revision {
+	var sketches []draft.Sketch
 	// The page of a thread that panics a reader must still show it.
-	if panics.Catch(func() error { result = reproduce.Draft(t, provider); return nil }) != nil || result.Scenario == nil {
+	if panics.Catch(func() error { sketches = reported.Candidates(r, nil); return nil }) != nil || len(sketches) == 0 {
 		return nil
 	}
 	// A run declares its own providers, so a person's edit must not start with the reporter's.
-	for _, step := range result.Scenario.Steps {
+	for _, step := range sketches[0].Scenario.Steps {
 		if file, err := hcledit.Parse(step.Files[scenario.MainFile]); err == nil && file.Remove(func(n *hcledit.Node) bool { return n.Name == "terraform" }) {
 			step.Files[scenario.MainFile] = file.String()
 		}
 	}
-	return &store.Revision{Scenario: *result.Scenario, Assumptions: result.Assumptions}
+	return &store.Revision{Candidate: sketches[0].Candidate}
 }

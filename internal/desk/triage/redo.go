@@ -70,8 +70,8 @@ func (h Actor) Redo(ctx context.Context, release string) (err error) {
 // the bug, its outcome is open again.
 func (h Actor) restart(ctx context.Context, tx *store.Tx, bug store.Bug, kept verdict.Strip, request store.Request) error {
 	result := store.SetBugResultParams{ID: bug.ID, Symptom: bug.Symptom, Revision: bug.Revision, Measured: kept}
-	if len(kept.Measured(verdict.Affected)) > 0 {
-		result.Outcome, result.Reason = bug.Outcome, bug.Reason
+	if kept.Shown() {
+		result.Search = bug.Search
 	} else {
 		request.Redraft, request.Ends = true, false
 	}

@@ -43,17 +43,16 @@ func (h Actor) Revise(ctx context.Context, base int32, sc scenario.Scenario, not
 		if bug.Revision != base {
 			return ConflictError{Newest: bug.Revision}
 		}
-		revision := store.Revision{Scenario: sc, Author: h.Name, Note: note}
+		var before store.Revision
 		if base > 0 {
-			before, err := tx.LoadRevision(ctx, bug.ID, base)
-			if err != nil {
+			if before, err = tx.LoadRevision(ctx, bug.ID, base); err != nil {
 				return err
 			}
 			if before.Scenario.Hash() == sc.Hash() {
 				return Refuse("Nothing has changed from revision %d.", base)
 			}
-			revision.Assumptions = before.Assumptions // an edit starts from them
 		}
+		revision := store.Revision{Candidate: before.Edit(sc), Author: h.Name, Note: note}
 		return h.adopt(ctx, tx, bug, revision, wanted...)
 	})
 }
@@ -86,8 +85,9 @@ func (h Actor) Assert(ctx context.Context, assertion string) error {
 			return err
 		}
 		if revision.Author != "" {
-			revision.Scenario.Symptom = scenario.Symptom{Kind: scenario.WrongValue, Address: revision.Scenario.Symptom.Address, Assertion: assertion}
-			return h.adopt(ctx, tx, bug, store.Revision{Scenario: revision.Scenario, Assumptions: revision.Assumptions, Author: h.Name, Note: "Asserted " + assertion})
+			asserted := revision.Scenario
+			asserted.Symptom = asserted.Symptom.Asserting(assertion)
+			return h.adopt(ctx, tx, bug, store.Revision{Candidate: revision.Edit(asserted), Author: h.Name, Note: "Asserted " + assertion})
 		}
 		// A drafted scenario is drafted again, so that it is reduced under the assertion.
 		if err := tx.SetBugAssertion(ctx, store.SetBugAssertionParams{ID: bug.ID, Assertion: assertion}); err != nil {
@@ -104,9 +104,6 @@ func (h Actor) Assert(ctx context.Context, assertion string) error {
 func (h Actor) adopt(ctx context.Context, tx *store.Tx, bug store.Bug, revision store.Revision, wanted ...string) error {
 	runs, err := tx.RunsOfScenario(ctx, store.RunsOfScenarioParams{BugID: bug.ID, Scenario: revision.Scenario.Hash()})
 	result := store.SetBugResultParams{ID: bug.ID, Symptom: revision.Scenario.Symptom.Kind, Measured: measuredBy(runs)}
-	if affected := result.Measured.Measured(verdict.Affected); len(affected) > 0 {
-		result.Outcome, result.Reason = verdict.Reproduced, "Reproduced on "+affected[len(affected)-1]+"."
-	}
 	if err == nil {
 		result.Revision, err = tx.AddRevision(ctx, bug.ID, revision)
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/reprodesk/reprodesk/internal/lab"
 	"github.com/reprodesk/reprodesk/internal/reproduce"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/verdict"
@@ -14,7 +15,7 @@ import (
 // catchUp runs the versions that were asked for, and those that a changed
 // simulator rule made stale. It leaves the rest alone, whose builds may be long evicted.
 func (j *job) catchUp(ctx context.Context) error {
-	due, err := j.memory.stale(ctx, j.revision.Scenario.Hash(), j.measured)
+	due, err := j.memory.stale(ctx, j.Candidate.Scenario.Hash(), j.Verdicts)
 	if err != nil {
 		return err
 	}
@@ -22,33 +23,30 @@ func (j *job) catchUp(ctx context.Context) error {
 	if len(due) == 0 {
 		return nil
 	}
-	before := j.measured
-	if err := j.rerun(ctx, reproduce.Selection{List: withNeighbours(due, before)}); err != nil {
+	before := j.Verdicts
+	if err := j.rerun(ctx, lab.Selection{List: withNeighbours(due, before)}); err != nil {
 		return err
 	}
 	switch {
-	case j.revision == nil || len(j.bug.Pinned) > 0:
-	case j.shown() && needsPort(due, j.measured):
+	case j.Candidate == nil || len(j.bug.Pinned) > 0:
+	case j.Verdicts.Shown() && needsPort(due, j.Verdicts):
 		return j.port(ctx, due)
-	case j.measured.Boundaries() != before.Boundaries():
+	case j.Verdicts.Boundaries() != before.Boundaries():
 		return j.narrow(ctx)
 	}
 	return nil
 }
 
-// port gives the scenario a variant for a major that has renamed its arguments.
-// That makes another scenario, which is measured from the start.
+// port gives the scenario a variant for a major that has renamed its arguments, and measures what that makes from the start.
 func (j *job) port(ctx context.Context, due []string) error {
-	affected, options := j.measured.Measured(verdict.Affected), j.options
-	options.Versions = reproduce.Selection{List: version.Sorted(slices.Concat(due, judgedVersions(j.measured)))}
-	ported, notes, err := j.Reproducer.Port(ctx, j.revision.Scenario, affected[0], options)
-	if err != nil || ported.Hash() == j.revision.Scenario.Hash() {
+	options := j.options
+	options.Versions = lab.Selection{List: version.Sorted(slices.Concat(due, judgedVersions(j.Verdicts)))}
+	ported, err := reproduce.Port(ctx, j.Case, j.Reproducer.Bench(j.Case, options))
+	if err != nil || len(ported.Verdicts) > 0 {
 		return err
 	}
-	r := j.revision
-	r.Number, r.Scenario, r.Assumptions, r.Note = 0, ported, slices.Concat(r.Assumptions, notes), "Ported to a new major."
-	j.measured = nil
-	return j.asItStands(ctx, options.Versions)
+	j.note = "Ported to a new major."
+	return j.advance(ctx, ported, options.Versions)
 }
 
 // needsPort reports whether one of the versions ran with no verdict, in a major
@@ -66,23 +64,23 @@ func judgedVersions(strip verdict.Strip) []string {
 
 // narrow bisects where a new boundary has builds in it that were not run.
 func (j *job) narrow(ctx context.Context) error {
-	releases, err := j.Store.ReleasesOfProvider(ctx, j.revision.Scenario.Provider)
+	releases, err := j.Store.ReleasesOfProvider(ctx, j.Candidate.Scenario.Provider)
 	if err != nil {
 		return fmt.Errorf("loading the releases: %w", err)
 	}
-	b := j.measured.Boundaries()
+	b := j.Verdicts.Boundaries()
 	if !slices.ContainsFunc(releases, func(r store.Release) bool {
-		_, tried := j.measured.Cell(r.Version)
+		_, tried := j.Verdicts.Cell(r.Version)
 		return r.HasBuild && !tried && b.FixedIn != "" && version.Less(b.FixedAfter, r.Version) && version.Less(r.Version, b.FixedIn)
 	}) {
 		return nil
 	}
-	return j.rerun(ctx, reproduce.Selection{Floor: j.options.Versions.Floor})
+	return j.rerun(ctx, lab.Selection{Floor: j.options.Versions.Floor})
 }
 
 func (j *job) stillWanted() []string {
 	return slices.DeleteFunc(slices.Clone(j.bug.Wanted), func(v string) bool {
-		cell, _ := j.measured.Cell(v)
+		cell, _ := j.Verdicts.Cell(v)
 		return cell.Measured
 	})
 }

@@ -7,19 +7,18 @@ import (
 	"slices"
 
 	"github.com/reprodesk/reprodesk/internal/record"
-	"github.com/reprodesk/reprodesk/internal/reproduce"
 	"github.com/reprodesk/reprodesk/internal/runner"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 )
 
-// memory is a reproduce.Memory of one bug's stored runs, and of those that the
+// memory is a lab.Memory of one bug's stored runs, and of those that the
 // job has made and not yet stored.
 type memory struct {
 	store *store.Store
 	bugID int64
 	// used are the runs behind the job's verdicts. Those not Recalled are new.
-	used []reproduce.Judged
+	used []verdict.Judged
 }
 
 // Recall passes over a run that a changed simulator rule touches, and one that
@@ -37,10 +36,10 @@ func (m *memory) Recall(ctx context.Context, want record.Run) (record.Run, bool,
 
 func (m *memory) index(run record.Run) int {
 	key := store.RunKey(run)
-	return slices.IndexFunc(m.used, func(j reproduce.Judged) bool { return store.RunKey(j.Run) == key })
+	return slices.IndexFunc(m.used, func(j verdict.Judged) bool { return store.RunKey(j.Run) == key })
 }
 
-func (m *memory) learn(runs []reproduce.Judged) {
+func (m *memory) learn(runs []verdict.Judged) {
 	for _, judged := range runs {
 		if at := m.index(judged.Run); at >= 0 {
 			m.used[at].Verdict = judged.Verdict

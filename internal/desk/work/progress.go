@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/reprodesk/reprodesk/internal/lab"
 	"github.com/reprodesk/reprodesk/internal/record"
-	"github.com/reprodesk/reprodesk/internal/reproduce"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/thread"
 	"github.com/reprodesk/reprodesk/internal/verdict"
@@ -36,12 +36,12 @@ func Progress(bug store.Bug, maintainer bool) (doing, latest string) {
 }
 
 // reporter stores progress for the pages, and so learns when the job is no longer wanted.
-func (t *Worker) reporter(ctx context.Context, args store.ReproduceArgs, cancel context.CancelCauseFunc) func(reproduce.Progress) {
+func (t *Worker) reporter(ctx context.Context, args store.ReproduceArgs, cancel context.CancelCauseFunc) func(lab.Progress) {
 	row := store.SetWorkParams{ID: args.BugID, Ticket: args.Ticket, Work: workflow.Running, Arriving: verdict.Strip{}}
 	var doing, latest string
-	return func(p reproduce.Progress) {
+	return func(p lab.Progress) {
 		if p.Cell != nil {
-			row.Arriving, p.Message = overlay(row.Arriving, verdict.Strip{*p.Cell}), p.Cell.Version+": "+p.Cell.Label()
+			row.Arriving, p.Message = row.Arriving.With(*p.Cell), p.Cell.Version+": "+p.Cell.Label()
 		}
 		if p.Ended != nil {
 			latest = "\n" + latestOutput(*p.Ended)

@@ -48,9 +48,9 @@ func (t *Worker) Poll(ctx context.Context, only string) error {
 	}
 	var errs []error
 	for _, p := range providers {
-		versions, err := t.Toolchain.Poll(ctx, record.Engine(p.Engine), p.Provider)
+		_, err := t.Toolchain.Poll(ctx, record.Engine(p.Engine), p.Provider)
 		if err == nil {
-			err = t.Store.InTx(ctx, func(tx *store.Tx) error { return noteBuilds(ctx, tx, p.Provider, versions) })
+			err = t.noteBuilds(ctx, record.Engine(p.Engine), p.Provider)
 		}
 		if err != nil && !errors.Is(err, toolchain.ErrUnknownProvider) {
 			errs = append(errs, fmt.Errorf("polling for releases of %s: %w", p.Provider, err))
@@ -59,7 +59,22 @@ func (t *Worker) Poll(ctx context.Context, only string) error {
 	return errors.Join(errs...)
 }
 
-func noteBuilds(ctx context.Context, tx *store.Tx, provider string, versions []string) error {
+// noteBuilds stores which versions of a provider the sources have.
+func (t *Worker) noteBuilds(ctx context.Context, engine record.Engine, provider string) error {
+	releases, err := t.Toolchain.Releases(ctx, engine, provider)
+	if err != nil {
+		return err
+	}
+	var versions, withdrawn []string
+	for _, r := range releases {
+		if versions = append(versions, r.Version); r.Withdrawn {
+			withdrawn = append(withdrawn, r.Version)
+		}
+	}
+	return t.Store.InTx(ctx, func(tx *store.Tx) error { return storeBuilds(ctx, tx, provider, versions, withdrawn) })
+}
+
+func storeBuilds(ctx context.Context, tx *store.Tx, provider string, versions, withdrawn []string) error {
 	if err := tx.Serialize(ctx, "releases of "+provider); err != nil {
 		return err
 	}
@@ -68,6 +83,9 @@ func noteBuilds(ctx context.Context, tx *store.Tx, provider string, versions []s
 		return err
 	}
 	news, err := tx.NoteReleases(ctx, store.NoteReleasesParams{Provider: provider, Versions: versions, HasBuild: true})
+	if err == nil {
+		err = tx.SetWithdrawn(ctx, store.SetWithdrawnParams{Provider: provider, Versions: withdrawn})
+	}
 	if err != nil || len(news) == 0 {
 		return err
 	}

@@ -3,10 +3,13 @@ package work
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/reprodesk/reprodesk/internal/conclude"
+	"github.com/reprodesk/reprodesk/internal/record"
+	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 	"github.com/reprodesk/reprodesk/internal/workflow"
@@ -15,7 +18,7 @@ import (
 // save stores all that the job found, or nothing.
 func (j *job) save(ctx context.Context, tx *store.Tx) error {
 	bug, err := tx.LockBug(ctx, j.bug.ID)
-	if errors.Is(err, store.ErrNotFound) || (err == nil && (bug.Ticket != j.bug.Ticket || bug.Work == workflow.Idle)) {
+	if superseded(bug, j.bug.Ticket, err) {
 		return errSuperseded
 	}
 	if err == nil {
@@ -31,22 +34,22 @@ func (j *job) save(ctx context.Context, tx *store.Tx) error {
 }
 
 func (j *job) saveResult(ctx context.Context, tx *store.Tx, bug store.Bug) (err error) {
-	row := store.SetBugResultParams{ID: bug.ID, Outcome: j.outcome, Reason: clean(j.reason), Symptom: bug.Symptom, Measured: append(verdict.Strip{}, j.measured...)}
+	row := store.SetBugResultParams{ID: bug.ID, Symptom: bug.Symptom, Measured: append(verdict.Strip{}, j.Verdicts...), Search: j.Search}
 	var events []store.AddEventParams
-	if j.revision != nil {
-		row.Revision, row.Symptom = j.revision.Number, j.revision.Scenario.Symptom.Kind
+	if j.Candidate != nil {
+		row.Revision, row.Symptom = j.stored.Number, j.Candidate.Scenario.Symptom.Kind
 	}
-	if j.revision != nil && row.Revision == 0 {
-		if row.Revision, err = tx.AddRevision(ctx, bug.ID, *j.revision); err != nil {
+	if j.Candidate != nil && (j.Candidate.Scenario.Hash() != j.stored.Scenario.Hash() || !j.sameCaveats()) {
+		revision := store.Revision{Candidate: *j.Candidate, Author: j.stored.Author, Note: j.note}
+		if row.Revision, err = tx.AddRevision(ctx, bug.ID, revision); err != nil {
 			return err
 		}
-		bug.Measured = nil
-		events = append(events, store.AddEventParams{Kind: workflow.EventScenario, Value: fmt.Sprint(row.Revision), Text: cmp.Or(j.revision.Note, "Drafted from the thread.")})
+		bug.Strip = nil
+		text := cmp.Or(j.note, j.Candidate.Origin.From, "Drafted from the thread.")
+		events = append(events, store.AddEventParams{Kind: workflow.EventScenario, Value: fmt.Sprint(row.Revision), Text: text})
 	}
-	events = append(events, verdictEvents(bug.Measured, j.measured)...)
-	if row.Outcome != bug.Outcome {
-		events = append(events, store.AddEventParams{Kind: workflow.EventOutcome, Value: string(row.Outcome), Text: row.Reason})
-	}
+	j.Live = nil // Those have their own events.
+	events = append(events, verdictEvents(bug.Strip, conclude.Conclude(j.Case).Versions)...)
 	for _, event := range events {
 		event.BugID = bug.ID
 		if err := tx.AddEvent(ctx, event); err != nil {
@@ -62,13 +65,18 @@ func (j *job) saveResult(ctx context.Context, tx *store.Tx, bug store.Bug) (err 
 	return tx.FinishWork(ctx, store.FinishWorkParams{ID: bug.ID, Wanted: j.stillWanted()})
 }
 
+// sameCaveats reports whether the job has found just the stored caveats. Those that a maintainer has lifted then stay lifted.
+func (j *job) sameCaveats() bool {
+	return slices.EqualFunc(j.Candidate.Caveats, j.stored.Caveats, func(a, b scenario.Caveat) bool { return a.Kind == b.Kind && a.Text == b.Text })
+}
+
 // verdictEvents gives one event for each kind of verdict that is new on some versions.
 func verdictEvents(before, after verdict.Strip) []store.AddEventParams {
 	var events []store.AddEventParams
 	for _, kind := range []verdict.Kind{verdict.Affected, verdict.NotAffected, verdict.Untestable} {
 		var versions []string
 		for _, v := range after.Measured(kind) {
-			if old, _ := before.Cell(v); !old.Measured || old.Kind != kind {
+			if old, _ := before.Cell(v); old.Evidence != record.Live && (!old.Measured || old.Kind != kind) {
 				versions = append(versions, v)
 			}
 		}

@@ -6,8 +6,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
+	"github.com/reprodesk/reprodesk/internal/lab"
 	"github.com/reprodesk/reprodesk/internal/reproduce"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/thread"
@@ -37,7 +37,7 @@ func (t *Worker) Reproduce(ctx context.Context, args store.ReproduceArgs) error 
 	j, err := t.load(ctx, args)
 	if err == nil {
 		j.options.Progress = t.reporter(ctx, args, cancel)
-		j.options.Progress(reproduce.Progress{Stage: reproduce.Drafting, Message: "Starting"})
+		j.options.Progress(lab.Progress{Stage: lab.Drafting, Message: "Starting"})
 		err = j.run(ctx)
 	}
 	if err == nil {
@@ -56,23 +56,6 @@ func (t *Worker) NoteSetback(ctx context.Context, args store.ReproduceArgs, work
 		return fmt.Errorf("noting the setback of bug %d: %w", args.BugID, err)
 	}
 	return nil
-}
-
-// overlay returns older with each cell of newer in place of its own, but a
-// measurement never gives way to a version's lack of a build.
-func overlay(older, newer verdict.Strip) verdict.Strip {
-	all := slices.Clone(older)
-	for _, cell := range newer {
-		at := slices.IndexFunc(all, func(c verdict.Cell) bool { return c.Version == cell.Version })
-		switch {
-		case !cell.Measured && cell.Kind != verdict.Untestable: // inferred anew from the whole
-		case at < 0:
-			all = append(all, cell)
-		case cell.Measured || !all[at].Measured:
-			all[at] = cell
-		}
-	}
-	return append(verdict.Strip{}, all.Sorted()...)
 }
 
 // clean makes a provider's words fit for a text column.

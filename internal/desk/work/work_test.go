@@ -37,7 +37,7 @@ func TestANewVersionRunsBesideItsNeighboursAndABadOne(t *testing.T) {
 	require.Equal(t, []string{"2.0.0", "4.0.0", "5.0.0"}, withNeighbours([]string{"5.0.0"}, strip))
 	require.Equal(t, []string{"2.0.0", "3.0.0", "3.1.0", "4.0.0"}, withNeighbours([]string{"3.1.0"}, strip))
 	noBuild := verdict.Cell{Version: "2.0.0", Verdict: verdict.Verdict{Kind: verdict.Untestable}}
-	require.Equal(t, strip, overlay(strip, verdict.Strip{noBuild}))
+	require.Equal(t, strip, strip.With(noBuild))
 }
 
 func TestOnlyTheRunsThatAChangedRuleTouchesAreStale(t *testing.T) {
@@ -73,7 +73,7 @@ func TestASupersededJobWritesNothing(t *testing.T) {
 	tracker, args := &Worker{Store: s}, store.ReproduceArgs{BugID: bugID, Ticket: 1}
 	j, err := tracker.load(ctx, args)
 	require.NoError(t, err)
-	j.outcome = verdict.Reproduced
+	j.Search.Ended = true
 
 	require.NoError(t, s.InTx(ctx, func(tx *store.Tx) error { return tx.RequestWork(ctx, bugID, store.Request{Ends: true}) }))
 	require.ErrorIs(t, s.InTx(ctx, func(tx *store.Tx) error { return j.save(ctx, tx) }), errSuperseded)

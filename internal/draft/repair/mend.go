@@ -129,7 +129,9 @@ func (w *Work) addMentioned(f Fault) bool {
 				if w.inCloud(top.Type()) && follow(w.recipe(top), path) != nil {
 					w.followRecipe(top, w.in.Schemas.Of(top))
 				}
-				added, w.weakened = true, w.weakened || (w.isSubject(top) && w.sc.Symptom.Kind == scenario.Error)
+				if added = true; w.isSubject(top) && w.sc.Symptom.Kind == scenario.Error {
+					w.weaken(f)
+				}
 			}
 		}
 	}
@@ -166,7 +168,9 @@ func (w *Work) leaveOut(f Fault) bool {
 		for _, p := range places {
 			p.Cut()
 		}
-		w.weakened = w.weakened || (w.isSubject(places[0].Top) && w.guessed[spot{f.Block, f.Path}] == 0)
+		if w.isSubject(places[0].Top) && w.guessed[spot{f.Block, f.Path}] == 0 {
+			w.weaken(f)
+		}
 		w.assume(f.Block, "Left out %s, which fails: %s.", at, brief(f.text()))
 		return true
 	}
@@ -175,7 +179,7 @@ func (w *Work) leaveOut(f Fault) bool {
 
 func (w *Work) dropBlock(f Fault) bool {
 	w.steps.Drop(w.steps.Dependents(f.Block))
-	w.lossy = true
+	w.madeUp()
 	w.note("Removed %s and what uses it, since it fails for a reason of its own: %s.", f.Block, brief(f.text()))
 	return true
 }
@@ -203,7 +207,7 @@ func (w *Work) Focus() bool {
 	}
 	if len(others) > 0 {
 		w.steps.Drop(others)
-		w.lossy = true
+		w.madeUp()
 		w.note("Removed the blocks that the symptom's resource does not refer to, since the whole configuration does not run.")
 	}
 	return len(others) > 0

@@ -55,7 +55,8 @@ func (w *Work) declare(block *hcledit.Node) bool {
 		at := slices.IndexFunc(file.Body, func(n *hcledit.Node) bool { return n.Type() != "" && !w.added[n.Address()] })
 		file.Body = slices.Insert(file.Body, max(at, 0), block.Clone())
 	}
-	w.added[block.Address()], w.lossy = true, true
+	w.added[block.Address()] = true
+	w.madeUp()
 	if block.Name == "resource" || !w.isLookup(block) {
 		w.note("Added %s, which the report needs and does not show.", block.Address())
 	}

@@ -1,22 +1,12 @@
 package repair
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/reprodesk/reprodesk/internal/hcledit"
+	"github.com/reprodesk/reprodesk/internal/provider"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
-
-// helpers are the providers that need no cloud and no network, and so can run beside any other.
-// Each is pinned, so that a scenario's hash does not change with their releases.
-var helpers = map[string]string{
-	"hashicorp/archive": "2.7.1", "hashicorp/cloudinit": "2.3.7", "hashicorp/local": "2.4.1", "hashicorp/null": "3.2.4",
-	"hashicorp/random": "3.7.2", "hashicorp/template": "2.2.0", "hashicorp/time": "0.13.1", "hashicorp/tls": "4.1.0",
-}
-
-// HelperVersion returns the version at which a provider runs beside another, or "" if it is no helper.
-func HelperVersion(provider string) string { return helpers[provider] }
 
 // Helpers returns the other providers that the scenario uses and that can run, as "namespace/name".
 func Helpers(sc scenario.Scenario) []string {
@@ -30,9 +20,10 @@ func Helpers(sc scenario.Scenario) []string {
 		}
 	}
 	var used []string
-	for _, helper := range slices.Sorted(maps.Keys(helpers)) {
-		if name := scenario.ProviderName(helper); slices.Contains(names, name) && name != scenario.ProviderName(sc.Provider) {
-			used = append(used, helper)
+	for _, profile := range provider.All() {
+		name := scenario.ProviderName(profile.Address)
+		if profile.HelperVersion != "" && slices.Contains(names, name) && name != scenario.ProviderName(sc.Provider) {
+			used = append(used, profile.Address)
 		}
 	}
 	return used

@@ -47,7 +47,7 @@ type Work struct {
 	added   map[string]bool
 	recipes map[string]*hcledit.Node
 
-	lossy, weakened, blind bool
+	caveats scenario.Caveats
 }
 
 // spot is an argument of a block, in whichever steps it stands.
@@ -123,16 +123,24 @@ func (w *Work) Scenario() scenario.Scenario { return w.steps.Into(w.sc) }
 // Assumptions lists each change made so far.
 func (w *Work) Assumptions() []scenario.Assumption { return slices.Clone(w.notes) }
 
-// Lossy reports whether something that the symptom's resource depends on was made
-// up or left out. A clean run then does not contradict the reporter.
-func (w *Work) Lossy() bool { return w.lossy || w.weakened }
+// Caveats says why a clean run of the scenario as repaired does not contradict the reporter.
+func (w *Work) Caveats() scenario.Caveats {
+	caveats := slices.Clone(w.caveats)
+	if len(caveats) == 0 && len(w.notes) > 0 {
+		caveats.Add(scenario.Altered, "The configuration had to be changed before it could run.")
+	}
+	return caveats
+}
 
-// Weakened reports whether a setting of the symptom's own resource was changed to
-// get past an error. That error may have been the bug, in other words.
-func (w *Work) Weakened() bool { return w.weakened }
+// madeUp notes that something which the symptom's resource may depend on was made up or left out.
+func (w *Work) madeUp() {
+	w.caveats.Add(scenario.MadeUp, "Parts of the configuration had to be made up or left out.")
+}
 
-// Blind reports whether the very argument that the symptom is about had to be made up.
-func (w *Work) Blind() bool { return w.blind }
+// weaken notes that the symptom's own resource was changed to get past an error, which may have been the bug in other words.
+func (w *Work) weaken(f Fault) {
+	w.caveats.Add(scenario.Weakened, "A setting was changed to get past an error: %s.", brief(f.text()))
+}
 
 func (w *Work) note(format string, args ...any) {
 	note := scenario.Assumption{Stage: scenario.Repaired, Text: fmt.Sprintf(format, args...)}
@@ -143,7 +151,9 @@ func (w *Work) note(format string, args ...any) {
 
 // assume notes a change to a block that the reporter's own may have differed from.
 func (w *Work) assume(address, format string, args ...any) {
-	w.lossy = w.lossy || w.needed()[address]
+	if w.needed()[address] {
+		w.madeUp()
+	}
 	if !w.added[address] {
 		w.note(format, args...)
 	}

@@ -116,7 +116,7 @@ func TestRepairedFragmentsAreValid(t *testing.T) {
 			faults = validate(t, work.Scenario(), f.head["version"])
 		}
 		assert.Empty(t, faults)
-		notes := []string{fmt.Sprintf("lossy %t, weakened %t", work.Lossy(), work.Weakened())}
+		notes := []string{fmt.Sprintf("lossy %t, weakened %t", slices.ContainsFunc(work.Caveats(), func(c scenario.Caveat) bool { return c.Kind != scenario.Altered }), slices.ContainsFunc(work.Caveats(), func(c scenario.Caveat) bool { return c.Kind == scenario.Weakened }))}
 		for _, a := range work.Assumptions() {
 			notes = append(notes, a.Text)
 		}
@@ -209,8 +209,8 @@ func TestOneDemandBringsTheWholeRecipe(t *testing.T) {
 	}})
 	require.NoError(t, err)
 	require.NotContains(t, work.Scenario().Steps[0].Files[scenario.MainFile], "administrator_password")
-	require.False(t, work.Blind())
+	require.False(t, slices.ContainsFunc(work.Caveats(), func(c scenario.Caveat) bool { return c.Kind == scenario.Guessed }))
 	require.True(t, work.Mend([]repair.Fault{{Block: address, Diagnostic: record.Diagnostic{Summary: "`administrator_login` is required when `create_mode` is `Default`"}}}))
 	assert.Contains(t, work.Scenario().Steps[0].Files[scenario.MainFile], "administrator_password")
-	assert.True(t, work.Blind(), "the recipe also gave the argument that the error is about")
+	assert.True(t, slices.ContainsFunc(work.Caveats(), func(c scenario.Caveat) bool { return c.Kind == scenario.Guessed }), "the recipe also gave the argument that the error is about")
 }

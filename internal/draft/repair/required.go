@@ -97,7 +97,9 @@ func (w *Work) add(top, block *hcledit.Node, path string) {
 			return
 		}
 		quoted := strings.Contains(name, "_") && slices.Contains(mention.FindAllString(w.sc.Symptom.Signature, -1), name)
-		w.blind = w.blind || (w.isSubject(top) && (slices.Contains(w.sc.Symptom.Attributes, path) || quoted))
+		if w.isSubject(top) && (slices.Contains(w.sc.Symptom.Attributes, path) || quoted) {
+			w.caveats.Add(scenario.Guessed, "The value of %s, which the report is about, had to be made up.", at)
+		}
 		w.guess(at, block.Set(name, w.value(top, path, true)).Expr)
 		return
 	}

@@ -15,12 +15,13 @@ var (
 		`skip_provider_registration|resource_provider\w+)$`)
 	writesConstant = regexp.MustCompile(`^(echo(?: -n)?|printf)\s+(?:"([^"$\\]*)"|'([^']*)'|([\w .:-]+?))\s*>\s*(?:\./)?([\w./-]+)$`)
 	// topLevel is what a configuration may hold, the terraform block aside.
-	topLevel = []string{"resource", "data", "ephemeral", "variable", "locals", "output", "provider", "import", "moved", "removed", "check"}
+	topLevel = []string{"resource", "data", "ephemeral", "variable", "locals", "output", "provider", "import", "moved", "removed", "check", "action"}
 )
 
 // strip removes what cannot run in the sandbox. What referred to it is filled in later.
 func (w *Work) strip() {
-	for _, file := range w.steps {
+	for i, file := range w.steps {
+		w.moveQueries(i)
 		for _, p := range file.Forbidden() {
 			if !w.replaceProvisioner(file, p) && p.Top.Name != "terraform" {
 				w.assume(p.Top.Address(), "Removed %s, which cannot run in the sandbox.", hcledit.Describe(p))
@@ -49,6 +50,16 @@ func (w *Work) strip() {
 		})
 		w.stripSettings(file)
 	}
+}
+
+// moveQueries puts a step's list blocks into the only kind of file in which an engine reads them.
+func (w *Work) moveQueries(step int) {
+	w.steps[step].Remove(func(top *hcledit.Node) bool {
+		if top.Name == "list" {
+			w.sc.Steps[step].Files["main.tfquery.hcl"] += top.String()
+		}
+		return top.Name == "list"
+	})
 }
 
 func (w *Work) stripSettings(file *hcledit.Node) {

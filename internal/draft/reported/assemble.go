@@ -28,8 +28,12 @@ func (d *drafter) assemble() {
 	d.versions = []config{""}
 	size, adding := 0, false
 	for _, s := range d.Snippets {
-		if size += len(s.Text); s.Role != report.Reproduction || size > maxConfigBytes || len(d.versions)+len(d.examples) > maxCandidates {
+		if s.Role != report.Reproduction {
 			continue
+		}
+		if size += len(s.Text); size > maxConfigBytes || len(d.versions)+len(d.examples) > maxCandidates {
+			d.caveats.Add(scenario.Cut, "The thread has more configuration than can be tried, so the rest was left out.")
+			break
 		}
 		before, after := sides(s.Text)
 		if before != after {
@@ -136,7 +140,7 @@ func (d *drafter) merge(next config, partial bool) {
 				c = c.set(address, name, "")
 			}
 			continue
-		case !single(address) && address != "terraform" && b.Body.Attributes["alias"] != nil, address == "import", address == "moved":
+		case !single(address) && address != "terraform" && b.Body.Attributes["alias"] != nil, slices.Contains([]string{"import", "moved", "removed"}, address):
 			continue
 		case partial:
 			c = overlay(c, address, next)

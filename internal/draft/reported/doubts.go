@@ -6,35 +6,55 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/report"
+	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/tfoutput"
 )
 
 // doubts lists the signs that the reporter ran something other than what the report shows.
-// A clean run then does not contradict them. The first row that holds gives the reason.
+// Guessed is for those with which the configuration as shown probably lacks the bug on every version.
 var doubts = []struct {
-	// grave is set where the configuration as shown probably lacks the bug on every version.
-	grave  bool
-	reason string
-	holds  func(*drafter) bool
+	kind  scenario.CaveatKind
+	text  string
+	holds func(*drafter) bool
 }{
-	{true, "the prose gives an argument another value than the configuration does.", (*drafter).contradicted},
-	{true, "the report speaks of values past a limit, which the configuration may not reach.", func(d *drafter) bool { return d.Circumstances.Threshold }},
-	{true, "the module's variables had their defaults, and its caller may give other values.", func(d *drafter) bool { return d.inModule() && d.uses("var.") }},
-	{true, "the configuration depends on the workspace, and ran in the default one.", func(d *drafter) bool { return d.uses("terraform.workspace") }},
-	{false, "the report shows only a part of the configuration.", (*drafter).abridged},
-	{false, "the thread shows more configurations than this one.", func(d *drafter) bool { return len(d.examples) > 0 }},
-	{false, "the variables had their defaults, and the reporter may have given other values.", func(d *drafter) bool { return d.uses("var.") }},
-	{false, "it ran on Linux, and the report speaks of another system.", func(d *drafter) bool { return d.Circumstances.Platform }},
-	{false, "the pasted error comes from a longer configuration than the report shows.", (*drafter).excerpted},
+	{scenario.Guessed, "The prose gives an argument another value than the configuration does.", (*drafter).contradicted},
+	{scenario.Guessed, "The report speaks of values past a limit, which the configuration may not reach.",
+		func(d *drafter) bool { return d.Circumstances.Threshold }},
+	{scenario.Guessed, "The module's variables had their defaults, and its caller may give other values.",
+		func(d *drafter) bool { return d.inModule() && d.uses("var.") }},
+	{scenario.Guessed, "The configuration depends on the workspace, and ran in the default one.",
+		func(d *drafter) bool { return d.uses("terraform.workspace") }},
+	{scenario.Guessed, "The report has no block for the resource, so one had to be written.", func(d *drafter) bool { return d.rebuilt }},
+	{scenario.Guessed, "Something changed outside Terraform, or time had to pass.", func(d *drafter) bool { return d.Steps.Outside }},
+	{scenario.Guessed, "The assertion is our reading of a value that the reporter saw, perhaps by chance.", (*drafter).assertionIsRead},
+	{scenario.Guessed, "A `removed` block names something that no step creates.", (*drafter).removesNothing},
+	{scenario.OtherConfig, "The report shows only a part of the configuration.", (*drafter).abridged},
+	{scenario.OtherConfig, "The thread shows more configurations than this one.", func(d *drafter) bool { return len(d.examples) > 0 }},
+	{scenario.OtherConfig, "The variables had their defaults, and the reporter may have given other values.",
+		func(d *drafter) bool { return d.uses("var.") }},
+	{scenario.OtherSystem, "It ran on Linux, and the report speaks of another system.",
+		func(d *drafter) bool { return d.Circumstances.Platform }},
+	{scenario.OtherConfig, "The pasted error comes from a longer configuration than the report shows.", (*drafter).excerpted},
 }
 
-func (d *drafter) doubt() (reason string, grave bool) {
+func (d *drafter) doubt() {
 	for _, row := range doubts {
 		if row.holds(d) {
-			return row.reason, row.grave
+			d.caveats.Add(row.kind, "%s", row.text)
 		}
 	}
-	return "", false
+	for _, what := range d.Unread {
+		d.caveats.Add(scenario.Cut, "The thread is too long, so %s went unread.", what)
+	}
+}
+
+func (d *drafter) assertionIsRead() bool {
+	_, read := d.Places["assertion"]
+	return read && strings.Contains(d.Symptom.Assertion, " != ")
+}
+
+func (d *drafter) removesNothing() bool {
+	return len(d.versions) == 1 && d.config().block("removed") != nil
 }
 
 func (d *drafter) uses(reference string) bool { return strings.Contains(string(d.config()), reference) }

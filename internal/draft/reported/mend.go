@@ -12,6 +12,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/hcledit"
 	"github.com/reprodesk/reprodesk/internal/prose"
 	"github.com/reprodesk/reprodesk/internal/report"
+	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
 // maxMends bounds the parses of one snippet.
@@ -51,6 +52,7 @@ func (d *drafter) mend(text string) config {
 			mended.WriteString(whole)
 		} else {
 			d.note("The block that begins `%s` was left out: it could not be made to parse.", excerpt(block))
+			d.caveats.Add(scenario.Cut, "A block that could not be made to parse was left out.")
 		}
 	}
 	if !parses(mended.String()) {

@@ -1,5 +1,5 @@
-// Package reported turns a report's facts into scenarios to try. It mends what can
-// be mended in the text alone, and does no I/O.
+// Package reported drafts scenarios from the configuration and the steps that a reporter gives.
+// It mends what can be mended in the text alone.
 package reported
 
 import (
@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reprodesk/reprodesk/internal/draft"
 	"github.com/reprodesk/reprodesk/internal/report"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
@@ -15,24 +16,10 @@ import (
 // maxCandidates bounds what one report may cost: each is repaired and run.
 const maxCandidates = 6
 
-// Candidate is one reading of a report.
-type Candidate struct {
-	Scenario    scenario.Scenario
-	Assumptions []scenario.Assumption
-	// Values holds what the pasted plans show, as HCL, by block address and dotted path.
-	Values map[string]map[string]string
-	// Guessed is set where the report does not say how the symptom comes about,
-	// or needs something that no step does. A clean run then does not contradict it.
-	Guessed bool
-	// Doubt says why the reporter may have run something else. It ends a sentence
-	// that begins "It runs without the symptom, but".
-	Doubt string
-}
-
 // Candidates returns the scenarios that the report could mean, the likeliest
 // first. Builds are the provider's versions that can be had, and may be nil.
 // Where it returns none, Missing says why.
-func Candidates(f report.Report, builds []string) []Candidate {
+func Candidates(f report.Report, builds []string) []draft.Sketch {
 	if f.NotABug != "" || f.Provider == "" || f.Symptom.Kind == "" {
 		return nil
 	}
@@ -42,12 +29,11 @@ func Candidates(f report.Report, builds []string) []Candidate {
 	}
 	stories := d.stories()
 	slices.SortStableFunc(stories, func(a, b story) int { return cmp.Compare(b.weight, a.weight) })
-	var candidates []Candidate
+	var candidates []draft.Sketch
 	seen, values := map[string]bool{}, d.values()
-	doubt, grave := d.doubt()
+	d.doubt()
 	for _, s := range stories {
 		c := d.candidate(s, values)
-		c.Doubt, c.Guessed = doubt, c.Guessed || grave
 		if hash := c.Scenario.Hash(); !seen[hash] && c.Scenario.Validate() == nil && len(candidates) < maxCandidates {
 			seen[hash] = true
 			candidates = append(candidates, c)
@@ -67,6 +53,7 @@ type drafter struct {
 	// rebuilt is set where the configuration is not the reporter's own text.
 	rebuilt bool
 	notes   []string
+	caveats scenario.Caveats
 }
 
 func newDrafter(f report.Report, builds []string) *drafter {
@@ -116,11 +103,12 @@ func (d *drafter) aim() {
 	}
 }
 
-func (d *drafter) candidate(s story, values map[string]map[string]string) Candidate {
-	c := Candidate{
-		Scenario: scenario.Scenario{Format: scenario.Format, Provider: d.Provider, Symptom: d.Symptom},
-		Values:   values,
-		Guessed:  s.guessed || d.rebuilt || d.Steps.Outside || d.assertionIsRead(),
+func (d *drafter) candidate(s story, values map[string]map[string]string) draft.Sketch {
+	c := draft.Sketch{Values: values}
+	c.Scenario = scenario.Scenario{Format: scenario.Format, Provider: d.Provider, Symptom: d.Symptom}
+	c.Origin, c.Caveats = scenario.Origin{By: scenario.ByReporter}, d.caveats
+	if s.guessed {
+		c.Caveats.Add(scenario.Guessed, "The steps that bring the symptom about had to be guessed.")
 	}
 	c.Scenario.Symptom.Kind = cmp.Or(s.kind, d.Symptom.Kind)
 	tree, treeNotes := d.tree()
@@ -132,15 +120,11 @@ func (d *drafter) candidate(s story, values map[string]map[string]string) Candid
 		}
 		c.Scenario.Steps = append(c.Scenario.Steps, step)
 	}
+	if len(d.notes)+len(treeNotes) > 0 {
+		c.Caveats.Add(scenario.Altered, "The report's configuration and files could not be taken as they stand.")
+	}
 	for _, text := range slices.Concat(d.notes, treeNotes, s.notes) {
 		c.Assumptions = append(c.Assumptions, scenario.Assumption{Stage: scenario.Drafted, Text: text})
 	}
 	return c
-}
-
-// assertionIsRead reports whether the assertion is our reading of the prose. A
-// value that the reporter saw may have come by chance, so its absence says little.
-func (d *drafter) assertionIsRead() bool {
-	_, read := d.Places["assertion"]
-	return read && strings.Contains(d.Symptom.Assertion, " != ")
 }

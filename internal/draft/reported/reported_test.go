@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/tools/txtar"
 
+	"github.com/reprodesk/reprodesk/internal/draft"
 	"github.com/reprodesk/reprodesk/internal/report"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/thread"
@@ -44,7 +45,7 @@ func read(t testing.TB, text string) report.Report {
 	return report.Read(parsed, "")
 }
 
-func describe(c Candidate) string {
+func describe(c draft.Sketch) string {
 	var steps []string
 	for i, s := range c.Scenario.Steps {
 		text := string(s.Action)
@@ -62,7 +63,7 @@ func describe(c Candidate) string {
 		}
 		steps = append(steps, text)
 	}
-	return string(c.Scenario.Symptom.Kind) + map[bool]string{true: "?"}[c.Guessed] + ": " + strings.Join(steps, ", ") + "\n"
+	return string(c.Scenario.Symptom.Kind) + map[bool]string{true: "?"}[len(c.Caveats.Against(scenario.ProofOfFix)) > 0] + ": " + strings.Join(steps, ", ") + "\n"
 }
 
 func linesOnlyIn(a, b string) []string {

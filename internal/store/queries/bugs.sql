@@ -29,9 +29,7 @@ UPDATE bugs SET ticket = ticket + 1, work = 'idle', stage = '', progress = '' WH
 UPDATE bugs SET work = @work, stage = @stage, progress = @progress, arriving = @arriving WHERE id = @id AND ticket = @ticket;
 
 -- name: SetBugResult :exec
-UPDATE bugs SET outcome = @outcome, reason = @reason, symptom = @symptom, revision = @revision, measured = @measured,
-    changed_at = CASE WHEN outcome = @outcome THEN changed_at ELSE now() END
-WHERE id = @id;
+UPDATE bugs SET symptom = @symptom, revision = @revision, measured = @measured, search = @search WHERE id = @id;
 
 -- name: FinishWork :exec
 UPDATE bugs SET work = 'idle', stage = '', progress = '', arriving = '[]', redraft = false, bisect = false,
@@ -45,7 +43,7 @@ UPDATE bugs SET strip = @strip, sketch = @sketch, affected = coalesce(@affected:
     -- A re-run passes through 'new', which is no news.
     accepted = accepted AND (@queue IN (queue, 'new', 'ruled') OR queue IN ('new', 'ruled')),
     snoozed_until = CASE WHEN @queue IN (queue, 'new', 'ruled') OR queue IN ('new', 'ruled') THEN snoozed_until END,
-    changed_at = CASE WHEN fix_status = @fix_status THEN changed_at ELSE now() END
+    changed_at = CASE WHEN fix_status = @fix_status AND outcome = @outcome THEN changed_at ELSE now() END
 WHERE id = @id
 RETURNING *;
 
@@ -78,3 +76,7 @@ SELECT bugs.id, bugs.measured, s.hash FROM bugs JOIN scenarios s ON s.bug_id = b
 WHERE bugs.work = 'idle' AND bugs.ruling = '' AND EXISTS (
     SELECT FROM runs WHERE runs.bug_id = bugs.id AND runs.scenario = s.hash AND evidence = 'simulated' AND discarded_by IS NULL)
 ORDER BY bugs.rank DESC, bugs.id;
+
+-- name: TakeOutdatedBug :one
+UPDATE bugs SET outdated = false WHERE id = (SELECT id FROM bugs WHERE outdated ORDER BY id LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED)
+RETURNING *;

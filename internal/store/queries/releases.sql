@@ -13,3 +13,6 @@ SELECT version FROM releases WHERE provider = @provider AND has_build;
 
 -- name: SetReleaseDate :exec
 UPDATE releases SET published_at = @published_at WHERE provider = @provider AND version = @version;
+
+-- name: SetWithdrawn :exec
+UPDATE releases SET withdrawn = NOT withdrawn WHERE provider = @provider AND withdrawn <> (version = ANY (coalesce(@versions::text[], '{}')));

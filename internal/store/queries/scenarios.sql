@@ -1,7 +1,7 @@
 -- name: AddScenario :one
-INSERT INTO scenarios (bug_id, revision, hash, content, unreduced, minimal, assumptions, author, note)
+INSERT INTO scenarios (bug_id, revision, hash, content, unreduced, minimal, assumptions, author, note, origin, caveats)
 VALUES (@bug_id, (SELECT coalesce(max(revision), 0) + 1 FROM scenarios WHERE bug_id = @bug_id),
-    @hash, @content, @unreduced, @minimal, @assumptions, @author, @note)
+    @hash, @content, @unreduced, @minimal, @assumptions, @author, @note, @origin, @caveats)
 RETURNING revision;
 
 -- name: GetScenario :one

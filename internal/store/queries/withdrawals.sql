@@ -12,8 +12,8 @@ SELECT EXISTS (
 
 -- name: SentencesOfBug :many
 SELECT text FROM events WHERE events.bug_id = @bug_id
-UNION SELECT reason FROM bugs WHERE bugs.id = @bug_id
-UNION SELECT assumptions::text FROM scenarios WHERE scenarios.bug_id = @bug_id;
+UNION SELECT reason || search::text FROM bugs WHERE bugs.id = @bug_id
+UNION SELECT assumptions::text || caveats::text || origin::text FROM scenarios WHERE scenarios.bug_id = @bug_id;
 
 -- name: ReplaceInSentences :exec
 WITH e AS (UPDATE events SET text = replace(text, @secret::text, @stand_in::text) WHERE events.bug_id = @bug_id),
@@ -21,8 +21,10 @@ WITH e AS (UPDATE events SET text = replace(text, @secret::text, @stand_in::text
     p AS (UPDATE proposals SET reason = replace(reason, @secret, @stand_in), note = replace(note, @secret, @stand_in),
         measured = replace(measured::text, @secret, @stand_in)::json WHERE proposals.bug_id = @bug_id),
     s AS (UPDATE scenarios SET note = replace(note, @secret, @stand_in),
+        caveats = replace(caveats::text, @secret, @stand_in)::json, origin = replace(origin::text, @secret, @stand_in)::json,
         assumptions = replace(assumptions::text, @secret, @stand_in)::json WHERE scenarios.bug_id = @bug_id)
-UPDATE bugs SET reason = replace(reason, @secret, @stand_in), assertion = replace(assertion, @secret, @stand_in) WHERE bugs.id = @bug_id;
+UPDATE bugs SET reason = replace(reason, @secret, @stand_in), assertion = replace(assertion, @secret, @stand_in),
+    search = replace(search::text, @secret, @stand_in)::json WHERE bugs.id = @bug_id;
 
 -- name: ContentsOfBug :many
 SELECT content FROM scenarios WHERE scenarios.bug_id = @bug_id

@@ -1,0 +1,95 @@
+package conclude
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/reprodesk/reprodesk/internal/bisect"
+	"github.com/reprodesk/reprodesk/internal/fix"
+	"github.com/reprodesk/reprodesk/internal/prose"
+	"github.com/reprodesk/reprodesk/internal/record"
+	"github.com/reprodesk/reprodesk/internal/verdict"
+)
+
+// Conclude says what follows from a case. Nothing else assigns an outcome.
+func Conclude(c Case) Conclusion {
+	e := gather(c)
+	out := Conclusion{Symptom: c.Report.Symptom, Versions: e.strip}
+	if c.Candidate != nil && (e.shown() || out.Symptom.Kind == "" || !c.Candidate.Origin.Drafted()) {
+		out.Symptom = c.Candidate.Scenario.Symptom
+	}
+	earned := e.ranClean() && len(e.doubts()) == 0
+	if !e.shown() && !earned && e.cleanSaysNothing() {
+		out.Versions = withhold(e.strip, verdict.NotAffected,
+			"The steps ran clean, but this scenario has never shown the bug, so that says nothing about this version.")
+	}
+	if !c.Listed {
+		out.Versions = bisect.Infer(c.Releases, out.Versions)
+	}
+	out.Fix = fix.Derive(c.Known(out.Versions))
+
+	switch search := c.Search; {
+	case c.Candidate == nil && c.Report.NotABug != "":
+		out.Outcome, out.Reason = verdict.NotABugReport, c.Report.NotABug
+	case e.shown():
+		out.Outcome, out.Reason = verdict.Reproduced, e.reproduced(out.Fix)
+	case !search.Ended && len(c.Live) == 0:
+	case search.Obstacle != "":
+		out.Outcome, out.Reason = verdict.Inconclusive, search.Obstacle
+	case c.Candidate == nil:
+		out.Outcome, out.Reason = verdict.NeedsInfo, cmp.Or(search.Question, "Please add a configuration that shows the problem.")
+	case e.flaky():
+		out.Outcome, out.Reason = verdict.Inconclusive, "The symptom showed once and not when the run was repeated, so it is flaky."
+	case search.Unasserted != "":
+		out.Outcome, out.Reason = verdict.NeedsAssertion, join(search.Unasserted, e.tried())
+	case earned:
+		out.Outcome, out.Reason = verdict.NotReproduced, e.clean()
+	case search.Question != "" && c.Report.ReportedVersion == "":
+		out.Outcome, out.Reason = verdict.NeedsInfo, join(search.Question, e.unreproduced(), e.tried())
+	default:
+		out.Outcome, out.Reason = verdict.Inconclusive, join(e.unreproduced(), e.tried(), cmp.Or(search.Hint, search.Question))
+	}
+	return out
+}
+
+func (e evidence) reproduced(summary fix.Summary) string {
+	reported, bad := e.Report.ReportedVersion, e.strip.Measured(verdict.Affected)
+	shown := e.aside
+	switch {
+	case slices.Contains(bad, reported):
+		shown, _ = e.strip.Cell(reported)
+	case len(bad) > 0:
+		shown, _ = e.strip.Cell(bad[len(bad)-1])
+	}
+	parts := []string{fmt.Sprintf("Reproduced on %s%s.", shown.Version, where(shown.Evidence)), e.Candidate.Origin.From, shown.Reason}
+	if len(bad) == 0 {
+		parts = append(parts, shown.Version+" is not among the versions asked for.")
+	}
+	if theirs := e.theirs(); reported != "" && shown.Version != reported && theirs.Measured {
+		parts = append(parts, fmt.Sprintf("The reported %s itself is %s.", reported, prose.Words(theirs.Kind)))
+	} else if reported != "" && shown.Version != reported {
+		parts = append(parts, fmt.Sprintf("The reported %s was not run, or has no build here.", reported))
+	}
+	if summary.Introduced != "" {
+		parts = append(parts, "Introduced "+summary.Introduced+".")
+	}
+	if good, _ := e.strip.Cell(summary.Boundaries.FixedIn); good.Evidence == record.Simulated {
+		parts = append(parts, "Gone (simulated) "+summary.Fixed+".")
+	} else if summary.Fixed != "" {
+		parts = append(parts, "Fixed "+summary.Fixed+".")
+	}
+	if e.strip.Flaky() {
+		parts = append(parts, "A repeated run disagreed, so no boundary is given.")
+	}
+	return join(parts...)
+}
+
+func where(evidence record.Evidence) string {
+	return map[record.Evidence]string{record.Simulated: " against the simulated cloud", record.Live: " on a real account"}[evidence]
+}
+
+func join(sentences ...string) string {
+	return strings.Join(slices.DeleteFunc(sentences, func(s string) bool { return s == "" }), " ")
+}

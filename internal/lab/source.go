@@ -1,0 +1,69 @@
+package lab
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/reprodesk/reprodesk/internal/checkout"
+	"github.com/reprodesk/reprodesk/internal/claim"
+	"github.com/reprodesk/reprodesk/internal/scenario"
+	"github.com/reprodesk/reprodesk/internal/thread"
+	"github.com/reprodesk/reprodesk/internal/version"
+)
+
+// docPaths are where providers keep a resource's page, by its type without the provider's name.
+var docPaths = []string{"website/docs/r/%s.html.markdown", "docs/resources/%s.md", "website/docs/r/%s.html.md"}
+
+// checkedOut is a Source in a git repository on this machine.
+type checkedOut struct{ checkout.Repository }
+
+func (c checkedOut) Page(ctx context.Context, resourceType, release string) string {
+	_, name, _ := strings.Cut(resourceType, "_")
+	for _, path := range docPaths {
+		if page, err := c.ReadFile(ctx, release, fmt.Sprintf(path, name)); err == nil {
+			return thread.Clean(string(page))
+		}
+	}
+	return ""
+}
+
+// Suspects gives the releases whose changelog names the resource and one of the symptom's attributes,
+// then those whose changelog names the resource, then those that changed its code.
+func (c checkedOut) Suspects(ctx context.Context, symptom scenario.Symptom, releases []string) [][]string {
+	resourceType := symptom.ResourceType()
+	if resourceType == "" {
+		return nil
+	}
+	var attribute, resource []string
+	newest := version.Newest(releases)
+	changelogs, _ := c.Grep(ctx, newest, resourceType, "CHANGELOG*")
+	for _, path := range changelogs {
+		text, _ := c.ReadFile(ctx, newest, path)
+		for _, line := range claim.Changelog(string(text), "", "") {
+			words := strings.FieldsFunc(line.Text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+			if !slices.Contains(words, resourceType) {
+				continue
+			}
+			if resource = append(resource, line.Version); slices.ContainsFunc(words, symptom.Names) {
+				attribute = append(attribute, line.Version)
+			}
+		}
+	}
+	changed, _ := c.Changed(ctx, resourceType, releases)
+	return [][]string{attribute, resource, changed}
+}
+
+// examplesOnly is the Source of a provider with no checkout.
+type examplesOnly func(ctx context.Context, resourceType string) string
+
+func (e examplesOnly) Page(ctx context.Context, resourceType, _ string) string {
+	if e == nil {
+		return ""
+	}
+	return e(ctx, resourceType)
+}
+
+func (examplesOnly) Suspects(context.Context, scenario.Symptom, []string) [][]string { return nil }

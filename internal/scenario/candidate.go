@@ -1,0 +1,91 @@
+package scenario
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/reprodesk/reprodesk/internal/prose"
+)
+
+// Candidate is a scenario with all that bears on how far its runs can be trusted.
+// Only the scenario is hashed. The rest is stored and saved beside it, and every edit inherits it.
+type Candidate struct {
+	Scenario    Scenario
+	Origin      Origin
+	Caveats     Caveats
+	Assumptions []Assumption
+	// Unreduced is the scenario before reduction, where reduction changed it.
+	Unreduced *Scenario
+	// Minimal is set when reduction finished, so that no single part can be removed.
+	Minimal bool
+}
+
+// Origin says who wrote a candidate, and from what.
+type Origin struct {
+	By Author `json:"by"`
+	// From is a sentence, such as the probe that was tried. It may be empty.
+	From string `json:"from,omitempty"`
+}
+
+// Author is the kind of writer that a candidate has.
+type Author string
+
+// The authors.
+const (
+	// ByReporter marks a candidate that was drafted from the report's own configuration.
+	ByReporter Author = "reporter"
+	// ByProbe marks one that starts from a working example and tries an argument.
+	ByProbe Author = "probe"
+	// ByUpstream marks one that was taken from the issue that a Pulumi report links.
+	ByUpstream Author = "upstream"
+	// ByMaintainer marks one that a person or a bot wrote or edited.
+	ByMaintainer Author = "maintainer"
+	// ByFolder marks files that came with no report. They are their own report.
+	ByFolder Author = "folder"
+)
+
+// Drafted reports whether Reprodesk wrote the candidate.
+func (o Origin) Drafted() bool { return o.By != ByMaintainer && o.By != ByFolder }
+
+// Edit returns the candidate that a person's change to the scenario makes.
+func (c Candidate) Edit(sc Scenario) Candidate {
+	if c.Origin.By == ByFolder {
+		return Candidate{Scenario: sc, Origin: c.Origin}
+	}
+	// Whoever lifted this caveat vouched for the scenario as it was then.
+	caveats := slices.DeleteFunc(slices.Clone(c.Caveats), func(old Caveat) bool { return old.Kind == Edited })
+	caveats.Add(Edited, "The scenario was written or edited by somebody other than the reporter.")
+	return Candidate{Scenario: sc, Origin: Origin{By: ByMaintainer}, Caveats: caveats, Assumptions: c.Assumptions}
+}
+
+// Assumption is one way in which a scenario departs from the reporter's words.
+type Assumption struct {
+	Stage Stage `json:"stage"`
+	// Text is a whole sentence for a maintainer.
+	Text string `json:"text"`
+}
+
+// Stage is the part of the job that made an assumption.
+type Stage string
+
+// The stages.
+const (
+	Drafted  Stage = "draft"
+	Repaired Stage = "repair"
+	Reduced  Stage = "reduce"
+	Ported   Stage = "port"
+)
+
+// Assume lists further assumptions, each once.
+func (c *Candidate) Assume(notes ...Assumption) {
+	for _, note := range notes {
+		if !slices.Contains(c.Assumptions, note) {
+			c.Assumptions = append(slices.Clip(c.Assumptions), note)
+		}
+	}
+}
+
+// Note makes an assumption from a sentence.
+func (s Stage) Note(format string, args ...any) Assumption {
+	return Assumption{Stage: s, Text: prose.FullStop(fmt.Sprintf(format, args...))}
+}

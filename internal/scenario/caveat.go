@@ -1,0 +1,76 @@
+package scenario
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Caveat is a reason why a run of a candidate proves less than it seems to.
+type Caveat struct {
+	Kind CaveatKind `json:"kind"`
+	// Text is a whole sentence for a maintainer.
+	Text string `json:"text"`
+	// LiftedBy names the maintainer who said that the caveat does not matter.
+	LiftedBy string `json:"lifted_by,omitempty"`
+}
+
+// CaveatKind is a kind of caveat. docs/verdicts.md has a table of them.
+type CaveatKind string
+
+// The kinds.
+const (
+	Altered        CaveatKind = "altered"
+	MadeUp         CaveatKind = "made_up"
+	OtherConfig    CaveatKind = "other_config"
+	OtherSystem    CaveatKind = "other_system"
+	OtherEngine    CaveatKind = "other_engine"
+	Edited         CaveatKind = "edited"
+	Unrecorded     CaveatKind = "unrecorded"
+	Cut            CaveatKind = "cut"
+	Guessed        CaveatKind = "guessed"
+	Weakened       CaveatKind = "weakened"
+	MissingFeature CaveatKind = "missing_feature"
+	InventedError  CaveatKind = "invented_error"
+)
+
+// Proof is something that a run can be taken to prove. A caveat that forbids one forbids those before it too.
+type Proof int
+
+// The proofs, in the order in which caveats forbid them.
+const (
+	// ProofOfNoBug is the outcome not_reproduced.
+	ProofOfNoBug Proof = iota
+	// ProofOfFix is a clean verdict on a version, from a scenario that has never shown the bug.
+	ProofOfFix
+	// ProofOfBug is the outcome reproduced.
+	ProofOfBug
+)
+
+// Forbids returns the last proof that the kind rules out. A kind from a later release rules out all.
+func (k CaveatKind) Forbids() Proof {
+	switch k {
+	case Altered, MadeUp, OtherConfig, OtherSystem, OtherEngine, Edited, Unrecorded:
+		return ProofOfNoBug
+	case Cut, Guessed, Weakened, MissingFeature:
+		return ProofOfFix
+	case InventedError:
+	}
+	return ProofOfBug
+}
+
+// Caveats are those of one candidate.
+type Caveats []Caveat
+
+// Add lists a caveat once. It never writes to an array that a copy of the list shares.
+func (c *Caveats) Add(kind CaveatKind, format string, args ...any) {
+	if caveat := (Caveat{Kind: kind, Text: fmt.Sprintf(format, args...)}); !slices.Contains(*c, caveat) {
+		*c = append(slices.Clip(*c), caveat)
+	}
+}
+
+// Against returns the caveats that forbid a proof and have not been lifted, the gravest first.
+func (c Caveats) Against(proof Proof) Caveats {
+	against := slices.DeleteFunc(slices.Clone(c), func(one Caveat) bool { return one.LiftedBy != "" || one.Kind.Forbids() < proof })
+	slices.SortStableFunc(against, func(a, b Caveat) int { return int(b.Kind.Forbids() - a.Kind.Forbids()) })
+	return against
+}
