@@ -118,12 +118,17 @@ func (p *porter) fitUnknown(top, block *hcledit.Node, schema *tfjson.SchemaBlock
 	}
 	pairLeftovers(block, schema, unknown, successors)
 	was = map[*hcledit.Node]string{}
+	// An id that takes the place of one name holds the names of all the parents too.
+	byID := slices.ContainsFunc(unknown, func(c *hcledit.Node) bool {
+		return referredBy(c.Key()) == "name" && referredBy(successors[c.Key()]) == "id"
+	})
 	for _, c := range unknown {
 		old := c.Key()
+		inID := byID && referredBy(old) == "name" && !p.w.underTest(top, join(from, old))
 		if name := successors[old]; name != "" && rename(block, c, name, hcledit.Lookup(schema, name)) {
 			was[c] = old
 			p.record(top, join(from, old), join(to, name))
-		} else if p.mayDrop(top, join(from, old), hcledit.Lookup(schema, old)) {
+		} else if inID || p.mayDrop(top, join(from, old), hcledit.Lookup(schema, old)) {
 			block.Remove(func(n *hcledit.Node) bool { return n == c })
 			p.record(top, join(from, old), "")
 		}

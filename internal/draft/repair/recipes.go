@@ -1,9 +1,12 @@
 package repair
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
+
+	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/reprodesk/reprodesk/internal/hcledit"
 	"github.com/reprodesk/reprodesk/internal/provider"
@@ -34,7 +37,24 @@ func (w *Work) recipe(top *hcledit.Node) *hcledit.Node {
 	if recipe == nil && w.in.Example != nil {
 		recipe = exampleOf(w.in.Example(top.Type()), top.Type())
 	}
+	recipe = withNewlyRequired(recipe, top.Type(), w.in.Schemas.Of(top))
 	w.recipes[top.Type()] = recipe
+	return recipe
+}
+
+// withNewlyRequired adds from the type's recipe named "required" what this version requires.
+// Versions that do not require it must not get it, as older ones lack it altogether.
+func withNewlyRequired(recipe *hcledit.Node, resourceType string, schema *tfjson.SchemaBlock) *hcledit.Node {
+	extra := builtIns().Find(resourceType + ".required")
+	if extra == nil {
+		return recipe
+	}
+	for _, c := range extra.Body {
+		if hcledit.Lookup(schema, c.Key()).Required() && recipe.Child(c.Key()) == nil {
+			recipe = cmp.Or(recipe, &hcledit.Node{Name: extra.Name, Labels: extra.Labels}).Clone()
+			recipe.Add(c.Clone())
+		}
+	}
 	return recipe
 }
 

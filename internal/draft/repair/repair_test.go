@@ -16,6 +16,7 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/draft/repair"
 	"github.com/reprodesk/reprodesk/internal/hcledit"
+	"github.com/reprodesk/reprodesk/internal/provider"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/runner"
 	"github.com/reprodesk/reprodesk/internal/runner/runnertest"
@@ -138,20 +139,16 @@ func TestPort(t *testing.T) {
 }
 
 func TestEveryRecipeIsValid(t *testing.T) {
-	for provider, release := range map[string]string{"azurerm": "4.74.0", "tls": "4.0.5"} {
-		paths, _ := filepath.Glob("recipes/" + provider + "*.tf")
-		var config strings.Builder
-		for _, path := range paths {
-			src, err := os.ReadFile(path)
-			require.NoError(t, err)
-			file, err := hcledit.Parse(string(src))
-			require.NoError(t, err)
-			file.Delete("locals")
-			config.WriteString(file.String())
-		}
-		work, err := repair.New(repair.Input{Schemas: schemas(t, provider, release), Scenario: scenario.Scenario{
-			Format: scenario.Format, Provider: "hashicorp/" + provider, Symptom: scenario.Symptom{Kind: scenario.PerpetualDiff},
-			Steps: []scenario.Step{{Action: scenario.Apply, Files: map[string]string{scenario.MainFile: config.String()}}},
+	for name, release := range map[string]string{"azurerm": "4.74.0", "tls": "4.0.5"} {
+		file, err := hcledit.ParseFiles(provider.Recipes())
+		require.NoError(t, err)
+		file.Remove(func(top *hcledit.Node) bool {
+			return hcledit.ProviderName(top.Type()) != name || top.Labels[1] != "example"
+		})
+		require.NotEmpty(t, file.Body)
+		work, err := repair.New(repair.Input{Schemas: schemas(t, name, release), Scenario: scenario.Scenario{
+			Format: scenario.Format, Provider: "hashicorp/" + name, Symptom: scenario.Symptom{Kind: scenario.PerpetualDiff},
+			Steps: []scenario.Step{{Action: scenario.Apply, Files: map[string]string{scenario.MainFile: file.String()}}},
 		}})
 		require.NoError(t, err)
 		assert.Empty(t, validate(t, work.Scenario(), release))
