@@ -43,9 +43,16 @@ func TestDoctorOnAHealthyHost(t *testing.T) {
 	gh, blank := githubtest.New(t), storetest.Blank(t)
 	app := gh.AppConfig(t)
 	diagnoses(t, []string{
-		"DATABASE_URL=" + blank.Pool.Config().ConnString(), "REPRODESK_SOURCES=mirror", "REPRODESK_MIRROR=" + mirror, "REPRODESK_GITHUB_URL=" + gh.URL,
-		"REPRODESK_GITHUB_TOKEN=", fmt.Sprint("REPRODESK_GITHUB_APP_ID=", app.AppID), "REPRODESK_GITHUB_APP_KEY_FILE=" + fileWith(t, string(app.AppKey)),
-	}, 0, `ok +database +Postgres \d+.* from 0\.0 to`, `\w+ +sandbox +it starts`, "ok +mirror", "ok +engine +tofu", `\w+ +cache .*free`, "ok +github .*as GitHub App 7")
+		"DATABASE_URL=" + blank.Pool.Config().
+			ConnString(),
+		"REPRODESK_SOURCES=mirror",
+		"REPRODESK_MIRROR=" + mirror,
+		"REPRODESK_GITHUB_URL=" + gh.URL,
+		"REPRODESK_GITHUB_TOKEN=",
+		fmt.Sprint("REPRODESK_GITHUB_APP_ID=", app.AppID),
+		"REPRODESK_GITHUB_APP_KEY_FILE=" + fileWith(t, string(app.AppKey)),
+	}, 0, `ok +database +Postgres \d+.* from 0\.0 to`, `\w+ +sandbox +it starts`, "ok +mirror", "ok +engine +tofu",
+		`\w+ +cache .*free`, "ok +github .*as GitHub App 7")
 	schema, err := blank.Schema(t.Context())
 	require.NoError(t, err)
 	require.Zero(t, schema, "the doctor must not migrate")
@@ -55,13 +62,23 @@ func TestDoctorNamesEveryCureAtOnce(t *testing.T) {
 	gh := githubtest.New(t)
 	registry := httptest.NewServer(http.NotFoundHandler())
 	registry.Close()
-	diagnoses(t, bareHost(t,
-		"DATABASE_URL=postgres://desk:hunter2@/desk?host="+t.TempDir(), "REPRODESK_GITHUB_URL="+gh.URL, "REPRODESK_GITHUB_TOKEN=expired",
-		"REPRODESK_SOURCES=mirror,conda,registry", "REPRODESK_MIRROR=", "REPRODESK_TOFU_REGISTRY="+registry.URL,
-	), 1,
-		"failed +database .*check DATABASE_URL", "failed +sandbox .*Install bubblewrap", "unused +mirror", "warning +conda .*micromamba is not on PATH",
-		"warning +registry .*leave registry out", "failed +sources", "failed +engine .*Put micromamba on PATH",
-		"failed +github .*Bad credentials.*check the token", "reprodesk: 5 checks failed")
+	diagnoses(
+		t,
+		bareHost(t,
+			"DATABASE_URL=postgres://desk:hunter2@/desk?host="+t.TempDir(), "REPRODESK_GITHUB_URL="+gh.URL, "REPRODESK_GITHUB_TOKEN=expired",
+			"REPRODESK_SOURCES=mirror,conda,registry", "REPRODESK_MIRROR=", "REPRODESK_TOFU_REGISTRY="+registry.URL,
+		),
+		1,
+		"failed +database .*check DATABASE_URL",
+		"failed +sandbox .*Install bubblewrap",
+		"unused +mirror",
+		"warning +conda .*micromamba is not on PATH",
+		"warning +registry .*leave registry out",
+		"failed +sources",
+		"failed +engine .*Put micromamba on PATH",
+		"failed +github .*Bad credentials.*check the token",
+		"reprodesk: 5 checks failed",
+	)
 }
 
 func TestDoctorTriesTheDesksOwnRepositoriesAndSchema(t *testing.T) {
@@ -75,12 +92,26 @@ func TestDoctorTriesTheDesksOwnRepositoriesAndSchema(t *testing.T) {
 	gh.Settle()
 	closed.Private = true
 	gh.Settle()
-	diagnoses(t, env, 1, "warning +github .*set REPRODESK_GITHUB_TOKEN", "ok +github +maintainer/open", "failed +github .*maintainer/closed.*Let the token", "warning +webhook")
+	diagnoses(
+		t,
+		env,
+		1,
+		"warning +github .*set REPRODESK_GITHUB_TOKEN",
+		"ok +github +maintainer/open",
+		"failed +github .*maintainer/closed.*Let the token",
+		"warning +webhook",
+	)
 
 	diagnoses(t, append(env, "PGOPTIONS=-c default_transaction_read_only=on"), 1, "failed +database .*read-only")
 	_, err := s.Pool.Exec(t.Context(), "INSERT INTO goose_db_version (version_id, is_applied) VALUES (99999, true)")
 	require.NoError(t, err)
-	diagnoses(t, append(env, "REPRODESK_CACHE_DIR="+fileWith(t, "")), 1, "failed +database .*upgrade Reprodesk", "failed +cache .*writable folder")
+	diagnoses(
+		t,
+		append(env, "REPRODESK_CACHE_DIR="+fileWith(t, "")),
+		1,
+		"failed +database .*upgrade Reprodesk",
+		"failed +cache .*writable folder",
+	)
 }
 
 func TestHowMuchDiskIsEnough(t *testing.T) {

@@ -166,7 +166,8 @@ func (d *doctor) gitHub(repositories []string) {
 	remaining, err := client.CheckAccess(d.cmd.Context())
 	switch {
 	case err != nil:
-		d.note("github", statusFailed, "%v. The settings are --github-url, and REPRODESK_GITHUB_TOKEN or --github-app-id with --github-app-key", err)
+		d.note("github", statusFailed, "%v. The settings are --github-url, and REPRODESK_GITHUB_TOKEN or --github-app-id with --github-app-key",
+			err)
 		return
 	case client.Anonymous():
 		d.note("github", statusWarning, "%s allows 60 requests an hour anonymously: set REPRODESK_GITHUB_TOKEN", client.URL())
@@ -184,6 +185,7 @@ func (d *doctor) gitHub(repositories []string) {
 		}
 	}
 	if len(repositories) > 0 && os.Getenv("REPRODESK_WEBHOOK_SECRET") == "" {
-		d.note("webhook", statusWarning, "REPRODESK_WEBHOOK_SECRET is not set here. Unless 'serve' has it, the webhook is off and new issues wait for the next sync")
+		d.note("webhook", statusWarning,
+			"REPRODESK_WEBHOOK_SECRET is not set here. Unless 'serve' has it, the webhook is off and new issues wait for the next sync")
 	}
 }

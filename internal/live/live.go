@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"github.com/reprodesk/reprodesk/internal/record"
-	"github.com/reprodesk/reprodesk/internal/runner"
 	"github.com/reprodesk/reprodesk/internal/scenario"
+	"github.com/reprodesk/reprodesk/internal/tfoutput"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 	"github.com/reprodesk/reprodesk/internal/version"
 )
@@ -159,7 +159,7 @@ func readCommand(files map[string]string, phase record.Phase, engine string) (re
 	if strings.Contains(files["out"], "Provider development overrides are in effect") {
 		return record.Command{}, errors.New("it ran with dev_overrides, so the provider's version is not known: run it again without")
 	}
-	c := runner.Transcript(files["out"], files["err"], files["log"])
+	c := tfoutput.Transcript(files["out"], files["err"], tfoutput.FindPanic(files["log"], files["err"]))
 	c.Phase, c.Line, c.Failed = phase, engine+" "+strings.TrimPrefix(string(phase), "re"), status != "0"
 	if !c.Failed && (phase == record.PhasePlan || phase == record.PhaseReplan) {
 		// A plan with no JSON would be taken for an empty one.

@@ -45,7 +45,8 @@ func (r Run) Named(errorText, resourceType string) (found Named, ok bool) {
 	squashed, ids, best := notLetters.ReplaceAllString(strings.ToLower(errorText), ""), r.idsOf(resourceType), 0
 	for i, step := range r.Steps {
 		for _, e := range step.Traffic {
-			if e.Plumbing() || !slices.Contains(methods, e.Method) || (e.Method == http.MethodPost && e.Writes() == slices.Contains(methods, http.MethodGet)) {
+			if e.Plumbing() || !slices.Contains(methods, e.Method) ||
+				(e.Method == http.MethodPost && e.Writes() == slices.Contains(methods, http.MethodGet)) {
 				continue
 			}
 			if score := likeness(e, squashed, ids); score > best || (score == best && ok && !first) {
@@ -101,7 +102,8 @@ func (n Named) Counterpart(other Run) (found Exchange, ok bool) {
 		return Exchange{}, false
 	}
 	for _, e := range other.Steps[n.Step-1].Traffic {
-		if e.Writes() == n.Writes() && e.subject() == n.subject() && (!ok || len(BodyDiff(e.Request, n.Request)) < len(BodyDiff(found.Request, n.Request))) {
+		if e.Writes() == n.Writes() && e.subject() == n.subject() &&
+			(!ok || len(BodyDiff(e.Request, n.Request)) < len(BodyDiff(found.Request, n.Request))) {
 			found, ok = e, true
 		}
 	}

@@ -24,7 +24,8 @@ func QuotedRefusal(errorText string) (refusal scenario.Refusal, ok bool) {
 		}
 		return ""
 	}
-	refusal = scenario.Refusal{Status: http.StatusBadRequest, Code: group(quotedCode), Message: strings.ReplaceAll(group(quotedMessage), `\"`, `"`)}
+	refusal = scenario.Refusal{Status: http.StatusBadRequest, Code: group(quotedCode),
+		Message: strings.ReplaceAll(group(quotedMessage), `\"`, `"`)}
 	status, err := strconv.Atoi(group(quotedStatus))
 	if err == nil {
 		refusal.Status = status

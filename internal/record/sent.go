@@ -86,9 +86,10 @@ func BodyDiff(before, after string) []FieldChange {
 	}
 	// An empty object or list that the other side has filled is told by what fills it.
 	return slices.DeleteFunc(changes, func(c FieldChange) bool {
-		return (c.Before+c.After == "{}" || c.Before+c.After == "[]") && slices.ContainsFunc(slices.Collect(maps.Keys(all)), func(other string) bool {
-			return strings.HasPrefix(other, c.Path+".")
-		})
+		return (c.Before+c.After == "{}" || c.Before+c.After == "[]") &&
+			slices.ContainsFunc(slices.Collect(maps.Keys(all)), func(other string) bool {
+				return strings.HasPrefix(other, c.Path+".")
+			})
 	})
 }
 

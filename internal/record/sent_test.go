@@ -55,7 +55,9 @@ func TestNamedRequest(t *testing.T) {
 		{Traffic: []record.Exchange{sent("PUT", "", "{}"), sent("GET", server, ""), sent("PUT", server, `{"v":13}`), sent("PUT", rule, "{}")}},
 		{
 			Traffic: []record.Exchange{sent("PATCH", server, `{"v":14}`), sent("DELETE", rule, ""), sent("PUT", "/providers/N.S/odd/x", "{}")},
-			State:   json.RawMessage(`{"resources":[{"type":"p_unlike","instances":[{"attributes":{"id":"` + groupID + `/providers/N.S/odd/x"}}]}]}`),
+			State: json.RawMessage(
+				`{"resources":[{"type":"p_unlike","instances":[{"attributes":{"id":"` + groupID + `/providers/N.S/odd/x"}}]}]}`,
+			),
 		},
 	}}
 	for _, c := range []struct {
@@ -76,17 +78,25 @@ func TestNamedRequest(t *testing.T) {
 	require.False(t, ok)
 
 	named, _ := run.Named("creating Flexible Server", "")
-	other := record.Run{Provider: record.Build{Version: "2.0.0"}, Steps: []record.Step{{Traffic: []record.Exchange{sent("PUT", server, `{"v":13,"zone":""}`)}}}}
+	other := record.Run{
+		Provider: record.Build{Version: "2.0.0"},
+		Steps:    []record.Step{{Traffic: []record.Exchange{sent("PUT", server, `{"v":13,"zone":""}`)}}},
+	}
 	require.Contains(t, named.Explain(run, other), `Version 2.0.0 sends it differently: adds zone = "".`)
 }
 
 func TestQuotedRefusal(t *testing.T) {
 	for text, want := range map[string]scenario.Refusal{
-		`StatusCode=409 -- Original Error: Status=<nil> Code="NotAllowed" Message="Not \"now\"."`:            {Status: 409, Code: "NotAllowed", Message: `Not "now".`},
-		`StatusCode=0 -- Original Error: Code="OutOfRange" Message="In: []."`:                                {Status: 400, Code: "OutOfRange", Message: "In: []."},
-		"unexpected status 403 (403 Forbidden) with error: Denied: No access.\nmore":                         {Status: 403, Code: "Denied", Message: "No access."},
-		`unexpected status 400 with response: {"error":{"code":"Bad","message":"Wrong."}}`:                   {Status: 400, Code: "Bad", Message: "Wrong."},
-		"polling failed: the Azure API returned the following error:\n\nCode: \"Busy\"\nMessage: \"Later.\"": {Status: 400, Code: "Busy", Message: "Later."},
+		`StatusCode=409 -- Original Error: Status=<nil> Code="NotAllowed" Message="Not \"now\"."`: {Status: 409, Code: "NotAllowed",
+			Message: `Not "now".`},
+		`StatusCode=0 -- Original Error: Code="OutOfRange" Message="In: []."`: {Status: 400, Code: "OutOfRange",
+			Message: "In: []."},
+		"unexpected status 403 (403 Forbidden) with error: Denied: No access.\nmore": {Status: 403, Code: "Denied",
+			Message: "No access."},
+		`unexpected status 400 with response: {"error":{"code":"Bad","message":"Wrong."}}`: {Status: 400, Code: "Bad",
+			Message: "Wrong."},
+		"polling failed: the Azure API returned the following error:\n\nCode: \"Busy\"\nMessage: \"Later.\"": {Status: 400, Code: "Busy",
+			Message: "Later."},
 	} {
 		got, ok := record.QuotedRefusal(text)
 		require.True(t, ok, text)

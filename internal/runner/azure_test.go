@@ -36,7 +36,10 @@ resource "azurerm_proximity_placement_group" "a" {
 }`
 	var edits []record.Step
 	for _, version := range []string{"4.74.0", "3.42.0"} {
-		run := mustRun(t, request(azurerm, version, step(scenario.Apply, config), step(scenario.Apply, strings.Replace(config, "first", "second", 1))))
+		run := mustRun(
+			t,
+			request(azurerm, version, step(scenario.Apply, config), step(scenario.Apply, strings.Replace(config, "first", "second", 1))),
+		)
 		requireClean(t, run)
 		require.Empty(t, run.Gaps())
 		require.Equal(t, record.Simulated, run.Evidence)

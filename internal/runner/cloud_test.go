@@ -135,7 +135,8 @@ func TestPanicOfACloudProvider(t *testing.T) {
 // A cloud's provider is reached through the relay, which must hide neither a type nor a crash.
 func TestATrimmedSchemaChangesNoResult(t *testing.T) {
 	t.Parallel()
-	const crashing = "resource \"random_string\" \"a\" {\n  length = 8\n  special = false\n  upper = false\n  lower = false\n  numeric = false\n}"
+	const crashing = "resource \"random_string\" \"a\" {\n  length = 8\n  special = false\n" +
+		"  upper = false\n  lower = false\n  numeric = false\n}"
 	for _, engine := range []record.Engine{record.Tofu, record.Terraform} {
 		// The second step must still know the type that only its state has.
 		req := request(random, "3.6.0", step(scenario.Apply, pet), step(scenario.Apply, ""), step(scenario.Apply, crashing))

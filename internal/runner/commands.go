@@ -11,11 +11,12 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/scenario"
+	"github.com/reprodesk/reprodesk/internal/tfoutput"
 )
 
 // command starts the record of a command that printed for people.
 func (w *workspace) command(phase record.Phase, res result, typed ...string) record.Command {
-	c := transcript(string(res.Stdout), string(res.Stderr), res.panic)
+	c := tfoutput.Transcript(string(res.Stdout), string(res.Stderr), res.panic)
 	c.Phase, c.Line, c.Failed = phase, w.builds.engine.Name+" "+strings.Join(typed, " "), res.Code == 1
 	return c
 }
@@ -56,8 +57,8 @@ func (w *workspace) plan(phase record.Phase, step scenario.Step) (c record.Comma
 // columns and are not wrapped. If it now succeeds, those read from the text stay.
 func (w *workspace) replaceDiagnostics(c *record.Command, args []string) error {
 	res, err := w.engine(append(args, "-json")...)
-	if again := readStream(res.Stdout); err == nil && res.Code == 1 && again.failed() {
-		c.Diagnostics = again.diagnostics
+	if again := tfoutput.Stream(res.Stdout, nil, ""); err == nil && res.Code == 1 && len(again.Errors()) > 0 {
+		c.Diagnostics = again.Diagnostics
 	}
 	return err
 }
@@ -79,7 +80,7 @@ func (w *workspace) showPlan() (json.RawMessage, error) {
 func (w *workspace) shownPlan(res result) (json.RawMessage, error) {
 	plan := bytes.TrimSpace(res.Stdout)
 	if res.Code != 0 || !isJSONObject(plan) {
-		return nil, stopf("%s could not show its own plan as JSON: %s", w.builds.engine.Title(), firstError(res.text()))
+		return nil, stopf("%s could not show its own plan as JSON: %s", w.builds.engine.Title(), tfoutput.FirstError(res.text()))
 	}
 	return plan, nil
 }
@@ -117,12 +118,9 @@ func (w *workspace) applyAndShow() (record.Command, json.RawMessage, error) {
 }
 
 func (w *workspace) applied(res result, started time.Time) record.Command {
-	stream := readStream(res.Stdout)
-	return record.Command{
-		Phase: record.PhaseApply, Line: w.builds.engine.Name + " apply", Failed: res.Code != 0,
-		Output:      withPanic(clean(stream.text+string(res.Stderr)), res.panic),
-		Diagnostics: stream.diagnostics, Panic: res.panic, Duration: time.Since(started),
-	}
+	c := tfoutput.Stream(res.Stdout, res.Stderr, res.panic)
+	c.Phase, c.Line, c.Failed, c.Duration = record.PhaseApply, w.builds.engine.Name+" apply", res.Code != 0, time.Since(started)
+	return c
 }
 
 // hasQuery reports whether there is a file of list blocks, which only the query command reads.

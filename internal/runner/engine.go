@@ -6,6 +6,7 @@ import (
 	"syscall"
 
 	"github.com/reprodesk/reprodesk/internal/sandbox"
+	"github.com/reprodesk/reprodesk/internal/tfoutput"
 )
 
 // result is how an engine command ended.
@@ -18,7 +19,7 @@ type result struct {
 // planHasChanges is plan's status under -detailed-exitcode, and also Go's for a panic.
 const planHasChanges = 2
 
-func (r result) text() string { return clean(string(r.Stdout) + string(r.Stderr)) }
+func (r result) text() string { return tfoutput.Clean(string(r.Stdout) + string(r.Stderr)) }
 
 // engine runs one command of the engine.
 func (w *workspace) engine(args ...string) (result, error) {
@@ -47,7 +48,7 @@ func (w *workspace) engineCommand(args []string) sandbox.Command {
 // interpret finds out why a command failed, if it did.
 func (w *workspace) interpret(command string, output sandbox.Output) (result, error) {
 	res := result{Output: output}
-	changes := command == "plan" && output.Code == planHasChanges && findPanic(string(output.Stderr)) == ""
+	changes := command == "plan" && output.Code == planHasChanges && tfoutput.FindPanic(string(output.Stderr)) == ""
 	if output.Code == 0 || changes {
 		return res, nil
 	}
@@ -62,7 +63,7 @@ func (w *workspace) interpret(command string, output sandbox.Output) (result, er
 	if engineCrashed(output) {
 		return res, stopf("%s itself crashed or was killed, with status %d", w.builds.engine.Title(), output.Code)
 	}
-	if res.panic = findPanic(string(log), string(output.Stderr)); res.panic != "" {
+	if res.panic = tfoutput.FindPanic(string(log), string(output.Stderr)); res.panic != "" {
 		return res, nil
 	}
 	return res, w.explain(res.text(), string(log))

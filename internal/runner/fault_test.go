@@ -41,7 +41,14 @@ func TestARunThatCannotEndIsUntestable(t *testing.T) {
 		processes := seen()
 		require.NoError(t, err, name)
 		require.NotEmpty(t, processes, name)
-		assert.Eventually(t, func() bool { return !slices.ContainsFunc(processes, runnertest.Alive) }, 2*time.Minute, 50*time.Millisecond, "%s left a process", name)
+		assert.Eventually(
+			t,
+			func() bool { return !slices.ContainsFunc(processes, runnertest.Alive) },
+			2*time.Minute,
+			50*time.Millisecond,
+			"%s left a process",
+			name,
+		)
 		left, err := os.ReadDir(scratch)
 		require.NoError(t, err)
 		assert.Empty(t, left, name)

@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/reprodesk/reprodesk/internal/record"
+	"github.com/reprodesk/reprodesk/internal/tfoutput"
 )
 
 // importAll imports the step's targets. One that the state already holds is
@@ -35,13 +36,13 @@ func (s *stepRun) importAll() error {
 				return err
 			}
 			if res.Code != 0 {
-				return stopf("%s could not be removed from the state: %s", target.Address, firstError(res.text()))
+				return stopf("%s could not be removed from the state: %s", target.Address, tfoutput.FirstError(res.text()))
 			}
 		}
 		started := time.Now()
 		// Terraform's import has no -json, so its diagnostics are read from the text.
 		res, err := s.engine("import", "-no-color", "--", target.Address, id)
-		command := s.command(record.PhaseImport, res, "import", printable(shellescape.QuoteCommand([]string{target.Address, id})))
+		command := s.command(record.PhaseImport, res, "import", tfoutput.Printable(shellescape.QuoteCommand([]string{target.Address, id})))
 		command.Duration = time.Since(started)
 		if err := s.keep(command, err); err != nil {
 			return err

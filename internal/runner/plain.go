@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/reprodesk/reprodesk/internal/scenario"
+	"github.com/reprodesk/reprodesk/internal/tfoutput"
 )
 
 // speedSettings are the variables that are there only for speed.
@@ -79,7 +80,7 @@ func (r *Runner) Time(ctx context.Context, req Request, loop Loop) (total time.D
 				res, err := w.engine(args...)
 				total += time.Since(started)
 				if err == nil && res.Code != 0 && args[0] != "apply" {
-					err = fmt.Errorf("%s failed: %s", args[0], firstError(res.text()))
+					err = fmt.Errorf("%s failed: %s", args[0], tfoutput.FirstError(res.text()))
 				}
 				if err != nil || res.Code != 0 {
 					return err

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -14,24 +13,6 @@ import (
 	"github.com/reprodesk/reprodesk/internal/sandbox"
 	"github.com/reprodesk/reprodesk/internal/toolchain"
 )
-
-const trace = "panic: boom\n\ngoroutine 7 [running]:\nmain.f()\n\tmain.go:3 +0x1\n"
-
-func TestFindPanic(t *testing.T) {
-	var logged strings.Builder
-	for line := range strings.Lines(trace) {
-		logged.WriteString("2026-01-02T03:04:05.678Z [ERROR] provider.terraform-provider-a_v1.0.0: " + line)
-	}
-	for name, c := range map[string]struct{ source, want string }{
-		"engine's log":       {logged.String() + "2026-01-02T03:04:05.679Z [ERROR] provider: plugin process exited\n", trace},
-		"Terraform's stderr": {"Stack trace from the a plugin:\n\n" + trace + "\nError: The a plugin crashed!\n\nThis is always", trace},
-		"provider's stderr":  {"2026/01/02 03:04:05 [DEBUG] a\n" + trace + `{"@level":"error"}` + "\n", trace},
-		"fatal error":        {"fatal error: concurrent map writes\n\ngoroutine 1 [running]:\n", "fatal error: concurrent map writes\n\ngoroutine 1 [running]:\n"},
-		"only quoted":        {"Error: the service said\npanic: boom\n", ""},
-	} {
-		assert.Equal(t, c.want, findPanic("", c.source), name)
-	}
-}
 
 func TestExplain(t *testing.T) {
 	w := &workspace{
@@ -60,7 +41,8 @@ func TestExplain(t *testing.T) {
 }
 
 const sampleState = `{"resources": [
-  {"mode": "managed", "type": "a", "name": "b", "instances": [{"attributes": {"id": "x/y", "big": 9007199254740993, "list": [{"v": "deep"}], "none": null}}]},
+  {"mode": "managed", "type": "a", "name": "b",
+	"instances": [{"attributes": {"id": "x/y", "big": 9007199254740993, "list": [{"v": "deep"}], "none": null}}]},
   {"mode": "data", "type": "a", "name": "b", "instances": [{"index_key": 0, "attributes": {"id": "read"}}]}]}`
 
 func TestResolveID(t *testing.T) {
@@ -93,20 +75,9 @@ func TestBudget(t *testing.T) {
 	assert.True(t, b.memory.TryAcquire(b.bytes))
 }
 
-func FuzzEngineOutput(f *testing.F) {
-	f.Add(`{"type":"diagnostic","diagnostic":{"summary":"a\u0000","range":{},"snippet":{"values":[{}]}}}` + "\n\x1b[31m\xff" + trace)
-	f.Add(`{"type":"outputs","outputs":{"a":{"value":1}}}`)
+func FuzzReadHandshake(f *testing.F) {
 	f.Add("1|5|unix|/a|grpc|")
 	f.Fuzz(func(t *testing.T, output string) {
-		s := readStream([]byte(output))
-		texts := []string{clean(s.text), findPanic(output)}
-		for _, d := range s.diagnostics {
-			texts = append(texts, d.Summary, d.Detail, d.Address, d.File)
-		}
-		for _, text := range texts {
-			require.True(t, utf8.ValidString(text))
-			require.False(t, strings.ContainsAny(text, "\x00\x1b"))
-		}
 		if at, ok := readHandshake(output); ok {
 			require.True(t, json.Valid([]byte(at.setting("a", 2))))
 		}

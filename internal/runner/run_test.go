@@ -114,7 +114,11 @@ func TestPanic(t *testing.T) {
 func TestPanicOfAProviderThatTheEngineStarted(t *testing.T) {
 	config := noCharset + "\nprovider \"random\" { alias = \"other\" }"
 	onBothEngines(t, request(random, "3.5.0", step(scenario.Apply, config)), func(t *testing.T, run record.Run) {
-		assert.Regexp(t, `^panic: crypto/rand: argument to Int is <= 0\n+goroutine \d+ \[running\]:\ncrypto/rand.Int\(`, lastFailure(t, run).Panic)
+		assert.Regexp(
+			t,
+			`^panic: crypto/rand: argument to Int is <= 0\n+goroutine \d+ \[running\]:\ncrypto/rand.Int\(`,
+			lastFailure(t, run).Panic,
+		)
 		assert.NotRegexp(t, `\[ERROR\]|plugin crashed`, lastFailure(t, run).Panic)
 	})
 }
@@ -184,7 +188,10 @@ resource "local_file" "kept" {
 	first.Files["in/a.txt"], first.Files["extra.tf"] = "hello", pet
 	first.Files["m/main.tf"] = `output "word" { value = "world" }`
 	first.Links, first.Folders = map[string]string{"link": "in/a.txt"}, []string{"empty"}
-	second := step(scenario.Plan, `output "seen" { value = join(" ", [file("out/kept.txt"), fileexists("in"), fileexists("link"), fileexists("empty")]) }`)
+	second := step(
+		scenario.Plan,
+		`output "seen" { value = join(" ", [file("out/kept.txt"), fileexists("in"), fileexists("link"), fileexists("empty")]) }`,
+	)
 	req := request(random, goodRandom, first, second)
 	req.Scenario.Pins = map[string]string{local: localPinned}
 	onBothEngines(t, req, func(t *testing.T, run record.Run) {
@@ -280,7 +287,14 @@ func TestBuildsIsTheHeaderOfTheRun(t *testing.T) {
 func TestValidate(t *testing.T) {
 	t.Parallel()
 	broken := `resource "random_id" "a" {}`
-	req := request(random, goodRandom, step(scenario.Apply, pet), step(scenario.Apply, broken), step(scenario.Plan, broken), step(scenario.Plan, "resource {"))
+	req := request(
+		random,
+		goodRandom,
+		step(scenario.Apply, pet),
+		step(scenario.Apply, broken),
+		step(scenario.Plan, broken),
+		step(scenario.Plan, "resource {"),
+	)
 	for _, req.Engine = range []record.Engine{record.Tofu, record.Terraform} {
 		found, err := runnertest.Runner(t).Validate(t.Context(), req)
 		require.NoError(t, err)

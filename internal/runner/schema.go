@@ -19,6 +19,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/sandbox"
 	"github.com/reprodesk/reprodesk/internal/scenario"
+	"github.com/reprodesk/reprodesk/internal/tfoutput"
 )
 
 // ErrNoSchema is wrapped when a build will never give its schema, as when the
@@ -86,7 +87,7 @@ func (r *Runner) askSchema(ctx context.Context, sc scenario.Scenario, b *builds)
 		}
 		_ = json.Unmarshal(res.Stdout, &all) // The schema is then missing.
 		if raw = all.Schemas[b.address(b.underTest)]; raw == nil {
-			return stop(firstError(res.text()))
+			return stop(tfoutput.FirstError(res.text()))
 		}
 		return nil
 	})
@@ -94,7 +95,7 @@ func (r *Runner) askSchema(ctx context.Context, sc scenario.Scenario, b *builds)
 }
 
 func readSchema(file string) (*tfjson.ProviderSchema, error) {
-	packed, err := os.ReadFile(file) //nolint:gosec // The name is made of digests.
+	packed, err := os.ReadFile(file)
 	if err != nil {
 		return nil, err
 	}

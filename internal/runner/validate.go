@@ -2,12 +2,12 @@ package runner
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"maps"
 
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/scenario"
+	"github.com/reprodesk/reprodesk/internal/tfoutput"
 )
 
 // Validate returns the diagnostics of `validate -json` for each step, which
@@ -64,15 +64,9 @@ func (w *workspace) validate(files map[string]string) ([]record.Diagnostic, erro
 	if err != nil {
 		return nil, err
 	}
-	var report struct {
-		Diagnostics []diagnostic `json:"diagnostics"`
-	}
-	if json.Unmarshal(res.Stdout, &report) != nil {
-		return nil, stopf("%s gave no report: %s", w.builds.engine.Title(), firstError(res.text()))
-	}
-	var found []record.Diagnostic
-	for _, d := range report.Diagnostics {
-		found = append(found, d.record())
+	found, err := tfoutput.Validation(res.Stdout)
+	if err != nil {
+		return nil, stopf("%s gave no report: %s", w.builds.engine.Title(), tfoutput.FirstError(res.text()))
 	}
 	return found, nil
 }

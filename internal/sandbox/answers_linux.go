@@ -66,7 +66,7 @@ type answeringConn struct {
 // Read counts bytes before it takes them from the kernel, so that they are always seen in one place or the other.
 func (c *answeringConn) Read(p []byte) (int, error) {
 	_ = c.raw.Read(func(fd uintptr) bool { // The read below meets the same error.
-		n, _, err := unix.Recvfrom(int(fd), make([]byte, 1), unix.MSG_PEEK) //nolint:gosec // A descriptor is small.
+		n, _, err := unix.Recvfrom(int(fd), make([]byte, 1), unix.MSG_PEEK)
 		if n > 0 {
 			c.reads.Add(1)
 		}

@@ -56,7 +56,7 @@ func openClock(pid int) (*clock, error) {
 		return nil, err
 	}
 	const jumpSize = 5
-	jump := binary.LittleEndian.AppendUint32([]byte{0xe9}, uint32(-(entry + jumpSize))) //nolint:gosec // The distance is negative.
+	jump := binary.LittleEndian.AppendUint32([]byte{0xe9}, uint32(-(entry + jumpSize)))
 	if _, err = c.memory.WriteAt(shiftedClock, c.vdso); err == nil {
 		err = c.advance(0)
 	}
@@ -72,7 +72,7 @@ func openClock(pid int) (*clock, error) {
 
 func (c *clock) advance(by time.Duration) error {
 	c.skipped += by
-	_, err := c.memory.WriteAt(binary.LittleEndian.AppendUint64(nil, uint64(c.skipped)), c.vdso+shiftAt) //nolint:gosec // It is positive.
+	_, err := c.memory.WriteAt(binary.LittleEndian.AppendUint64(nil, uint64(c.skipped)), c.vdso+shiftAt)
 	return err
 }
 
@@ -101,16 +101,16 @@ var clockEntry = sync.OnceValues(func() (int64, error) {
 	if i < 0 {
 		return 0, errors.Join(errors.ErrUnsupported, err)
 	}
-	return int64(symbols[i].Value), nil //nolint:gosec // It was just seen to be small.
+	return int64(symbols[i].Value), nil
 })
 
 // openVDSO opens a process's memory, and finds the vDSO's address in it.
 func openVDSO(process string, flag int) (memory *os.File, start int64, err error) {
-	maps, err := os.ReadFile("/proc/" + process + "/maps") //nolint:gosec // The name is a number, or "self".
+	maps, err := os.ReadFile("/proc/" + process + "/maps")
 	for line := range bytes.Lines(maps) {
 		if fields := strings.Fields(string(line)); len(fields) == 6 && fields[5] == "[vdso]" {
 			if _, err = fmt.Sscanf(fields[0], "%x-", &start); err == nil {
-				memory, err = os.OpenFile("/proc/"+process+"/mem", flag, 0) //nolint:gosec // As above.
+				memory, err = os.OpenFile("/proc/"+process+"/mem", flag, 0)
 			}
 			return memory, start, err
 		}

@@ -9,7 +9,8 @@ const (
 	cureMissing = "Install bubblewrap 0.8 or newer (apt install bubblewrap, dnf install bubblewrap), or put micromamba on PATH"
 	cureOld     = "This bubblewrap is too old: install 0.8 or newer, or put micromamba on PATH"
 	// cureUbuntu is one command line, since doctor prints each finding on one line.
-	cureUbuntu = "AppArmor restricts user namespaces here, as on Ubuntu 24.04 and GitHub's runners. To allow them for bubblewrap alone, run: " +
+	cureUbuntu = "AppArmor restricts user namespaces here, as on Ubuntu 24.04 and GitHub's runners. " +
+		"To allow them for bubblewrap alone, run: " +
 		"sudo apt-get install -y bubblewrap && " +
 		"echo 'abi <abi/4.0>, profile bwrap /usr/bin/bwrap flags=(unconfined) { userns, }' | sudo tee /etc/apparmor.d/bwrap && " +
 		"sudo apparmor_parser -r /etc/apparmor.d/bwrap"

@@ -26,9 +26,9 @@ func writeEntries(entries []Entry) error {
 
 func (e Entry) write() error {
 	if e.Folder {
-		return os.MkdirAll(e.Path, 0o755) //nolint:gosec // Providers see these modes, so they are a checkout's.
+		return os.MkdirAll(e.Path, 0o755)
 	}
-	if err := os.MkdirAll(path.Dir(e.Path), 0o755); err != nil { //nolint:gosec // As above.
+	if err := os.MkdirAll(path.Dir(e.Path), 0o755); err != nil {
 		return err
 	}
 	// Whatever is there may be a link or a pipe.
@@ -38,7 +38,7 @@ func (e Entry) write() error {
 	if e.Link != "" {
 		return os.Symlink(e.Link, e.Path)
 	}
-	return os.WriteFile(e.Path, e.Content, 0o644) //nolint:gosec // As above.
+	return os.WriteFile(e.Path, e.Content, 0o644)
 }
 
 func removePaths(paths []string) error {
@@ -51,7 +51,7 @@ func removePaths(paths []string) error {
 }
 
 func readFile(name string, limit int) (reply, error) {
-	file, err := os.OpenFile(name, os.O_RDONLY|unix.O_NOFOLLOW|unix.O_NONBLOCK, 0) //nolint:gosec // This runs inside.
+	file, err := os.OpenFile(name, os.O_RDONLY|unix.O_NOFOLLOW|unix.O_NONBLOCK, 0)
 	if err != nil {
 		return reply{}, err
 	}

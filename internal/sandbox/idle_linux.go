@@ -124,7 +124,7 @@ func (s *skipper) forget(alive []int) {
 func cpuTime(pids []int) (total time.Duration) {
 	for _, pid := range pids {
 		var used unix.Timespec
-		if unix.ClockGettime(int32(^pid<<3|2), &used) == nil { //nolint:gosec // A process id has at most 22 bits.
+		if unix.ClockGettime(int32(^pid<<3|2), &used) == nil {
 			total += time.Duration(used.Nano())
 		}
 	}
@@ -142,7 +142,7 @@ type timer struct {
 func nextTimer(pid int) (next timer, asleep bool) {
 	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*", pid)) // The pattern is well-formed.
 	for _, thread := range threads {
-		call, _ := os.ReadFile(thread + "/syscall") //nolint:gosec // A thread that has gone is doing nothing.
+		call, _ := os.ReadFile(thread + "/syscall")
 		fields := strings.Fields(string(call))
 		switch {
 		case len(fields) == 0:

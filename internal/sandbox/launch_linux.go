@@ -98,9 +98,9 @@ func (l *Launcher) start(ctx context.Context, options []string, limits Limits) (
 	if err != nil {
 		return nil, err
 	}
-	theirs := os.NewFile(uintptr(pair[1]), "control") //nolint:gosec // A descriptor is never negative.
+	theirs := os.NewFile(uintptr(pair[1]), "control")
 	defer theirs.Close()
-	control, err := unixConn(os.NewFile(uintptr(pair[0]), "control")) //nolint:gosec // As above.
+	control, err := unixConn(os.NewFile(uintptr(pair[0]), "control"))
 	if err != nil {
 		return nil, err
 	}

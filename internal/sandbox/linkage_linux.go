@@ -30,7 +30,7 @@ func readLinkage(name string) (linkage, error) {
 	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
 		return linkage{}, errors.Join(fmt.Errorf("%s is no regular file", name), err)
 	}
-	file, err := os.Open(name) //nolint:gosec // Only its ELF headers are read.
+	file, err := os.Open(name)
 	if err != nil {
 		return linkage{}, err
 	}

@@ -31,7 +31,7 @@ func (t tree) lowerSession() bool {
 		}
 		file := "/proc/" + strconv.Itoa(pid) + "/autogroup"
 		// bubblewrap itself stays in our session.
-		theirs, err := os.ReadFile(file) //nolint:gosec // The name is made of a number.
+		theirs, err := os.ReadFile(file)
 		if err == nil && !bytes.Equal(theirs, ours) && os.WriteFile(file, []byte(strconv.Itoa(niceness)), 0) == nil {
 			return true
 		}

@@ -70,5 +70,5 @@ func receivedFile(rights []byte) *os.File {
 	for _, extra := range fds[1:] {
 		_ = syscall.Close(extra)
 	}
-	return os.NewFile(uintptr(fds[0]), "socket") //nolint:gosec // A descriptor is never negative.
+	return os.NewFile(uintptr(fds[0]), "socket")
 }

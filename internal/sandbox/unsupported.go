@@ -10,7 +10,8 @@ import (
 	"runtime"
 )
 
-var errUnsupported = fmt.Errorf("%w: it needs Linux, and this is %s. Run Reprodesk, or only its worker, in a Linux container or virtual machine (see docs/sandbox.md)",
+var errUnsupported = fmt.Errorf("%w: it needs Linux, and this is %s. "+
+	"Run Reprodesk, or only its worker, in a Linux container or virtual machine (see docs/sandbox.md)",
 	ErrUnavailable, runtime.GOOS)
 
 // Launcher opens sandboxes on Linux.

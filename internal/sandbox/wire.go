@@ -54,7 +54,7 @@ func frame(message any) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return append(binary.BigEndian.AppendUint32(nil, uint32(len(body))), body...), nil //nolint:gosec // The output cap keeps messages far below 4 GiB.
+	return append(binary.BigEndian.AppendUint32(nil, uint32(len(body))), body...), nil
 }
 
 // readFrame reads one message of at most limit bytes.

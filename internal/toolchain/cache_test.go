@@ -48,7 +48,12 @@ type process struct {
 
 func startLeasing(t *testing.T, tc fixture, v string) process {
 	cmd := exec.CommandContext(t.Context(), os.Args[0])
-	cmd.Env = []string{"TOOLCHAIN_TEST_LEASE=" + v, "REPRODESK_SOURCES=registry", "REPRODESK_CACHE_DIR=" + tc.CacheDir(), "REPRODESK_TOFU_REGISTRY=" + tc.cfg.Registries[record.Tofu]}
+	cmd.Env = []string{
+		"TOOLCHAIN_TEST_LEASE=" + v,
+		"REPRODESK_SOURCES=registry",
+		"REPRODESK_CACHE_DIR=" + tc.CacheDir(),
+		"REPRODESK_TOFU_REGISTRY=" + tc.cfg.Registries[record.Tofu],
+	}
 	cmd.Stderr = os.Stderr
 	_, err := cmd.StdinPipe()
 	require.NoError(t, err)

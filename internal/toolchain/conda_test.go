@@ -75,7 +75,11 @@ func TestAListedPackageThatDoesNotInstall(t *testing.T) {
 	for channel, lasting := range map[string]bool{"missing": true, "corrupt": true, "busy": false, "cut": false} {
 		t.Run(channel, func(t *testing.T) {
 			t.Parallel()
-			r := release{Version: "1.0.0", Location: server.URL + "/" + channel + "/linux-64/terraform-provider-random-1.0.0-0.conda", SHA256: digest("package")}
+			r := release{
+				Version:  "1.0.0",
+				Location: server.URL + "/" + channel + "/linux-64/terraform-provider-random-1.0.0-0.conda",
+				SHA256:   digest("package"),
+			}
 			tc := open(t, Config{Sources: []string{Conda}})
 			_, err := tc.install(t.Context(), tc.conda, product{record.Tofu, random}, r)
 			require.ErrorContains(t, err, "micromamba: ")
@@ -106,7 +110,11 @@ const condaSearch = `{"result":{"pkgs":[
 func TestTheLatestPackagingOfAVersionComesFirst(t *testing.T) {
 	releases, err := parseCondaSearch([]byte(condaSearch), "p")
 	require.NoError(t, err)
-	require.Equal(t, []release{{Version: "1.0.0", Location: "rebuilt"}, {Version: "1.0.0", Location: "first"}, {Version: "2.0.0-rc1", Location: "candidate"}}, releases)
+	require.Equal(
+		t,
+		[]release{{Version: "1.0.0", Location: "rebuilt"}, {Version: "1.0.0", Location: "first"}, {Version: "2.0.0-rc1", Location: "candidate"}},
+		releases,
+	)
 }
 
 func FuzzCondaSearch(f *testing.F) {

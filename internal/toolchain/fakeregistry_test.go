@@ -58,7 +58,14 @@ func newFakeRegistry(t *testing.T) *fakeRegistry {
 	answer("GET /api/providers/acme/widget/versions", func(*http.Request) any {
 		versions := []any{map[string]any{"version": "0.0.1", "platforms": []any{map[string]string{"os": "windows", "arch": "386"}}}}
 		for v := range f.releases {
-			versions = append(versions, map[string]any{"version": v, "protocols": []string{"5.0"}, "platforms": []any{map[string]string{"os": buildOS, "arch": runtime.GOARCH}}})
+			versions = append(
+				versions,
+				map[string]any{
+					"version":   v,
+					"protocols": []string{"5.0"},
+					"platforms": []any{map[string]string{"os": buildOS, "arch": runtime.GOARCH}},
+				},
+			)
 		}
 		return map[string]any{"versions": versions}
 	})
@@ -69,8 +76,12 @@ func newFakeRegistry(t *testing.T) *fakeRegistry {
 			keys = append(keys, map[string]string{"ascii_armor": key})
 		}
 		return map[string]any{
-			"filename": p.filename, "shasum": p.shasum, "signing_keys": map[string]any{"gpg_public_keys": keys},
-			"download_url": f.URL + "/moved/" + v, "shasums_url": "/files/" + v + "/sums", "shasums_signature_url": "../../../../../../../files/" + v + "/sig",
+			"filename":              p.filename,
+			"shasum":                p.shasum,
+			"signing_keys":          map[string]any{"gpg_public_keys": keys},
+			"download_url":          f.URL + "/moved/" + v,
+			"shasums_url":           "/files/" + v + "/sums",
+			"shasums_signature_url": "../../../../../../../files/" + v + "/sig",
 		}
 	})
 	mux.HandleFunc("GET /moved/{version}", func(w http.ResponseWriter, r *http.Request) {

@@ -31,8 +31,10 @@ func (e *micromambaError) Error() string { return "micromamba: " + e.message }
 
 var (
 	// curl's code 22 is an HTTP status; all its others are about the connection.
-	transportFailure = regexp.MustCompile(`(?i)Download error \((\d|1\d|2[013-9]|[3-9]\d)\)|(status:?|error:?|code:?) \(?(408|429|5\d\d)\b|\((408|429|5\d\d)\)`)
-	machineFailure   = regexp.MustCompile(`(?i)no space left|quota exceeded|permission denied|read-only file|cannot allocate|bad_alloc|signal: `)
+	transportFailure = regexp.MustCompile(`(?i)Download error \((\d|1\d|2[013-9]|[3-9]\d)\)|` +
+		`(status:?|error:?|code:?) \(?(408|429|5\d\d)\b|\((408|429|5\d\d)\)`)
+	machineFailure = regexp.MustCompile(`(?i)no space left|quota exceeded|permission denied|read-only file|` +
+		`cannot allocate|bad_alloc|signal: `)
 )
 
 // transient reports whether the network or this machine is to blame, not the package.

@@ -103,7 +103,8 @@ func TestRegistryVerification(t *testing.T) {
 		"the last of three keys": {edit: func(p *published) { p.keys = []string{"junk", otherKey(), p.keys[0]} }},
 		"no key, for OpenTofu":   {edit: func(p *published) { p.keys = nil }, warning: "only its checksum is verified"},
 		"no key, for Terraform":  {edit: func(p *published) { p.keys = nil }, engine: record.Terraform, refusal: "no signing key"},
-		"somebody else's key":    {edit: func(p *published) { p.keys = []string{otherKey()} }, refusal: "signature over its checksums is not valid"},
+		"somebody else's key": {edit: func(p *published) { p.keys = []string{otherKey()} },
+			refusal: "signature over its checksums is not valid"},
 		"no signature":           {edit: func(p *published) { p.signature = nil }, refusal: "is not valid"},
 		"forged checksums":       {edit: forge, refusal: "is not valid"},
 		"forged, expired key":    {edit: func(p *published) { expired(p); forge(p) }, refusal: "is not valid"},
@@ -154,7 +155,13 @@ func TestAFailingDownloadHostIsNoVerdictOnTheBuild(t *testing.T) {
 
 func TestEachEngineUsesItsOwnRegistry(t *testing.T) {
 	regs := map[record.Engine]*fakeRegistry{record.Tofu: newFakeRegistry(t), record.Terraform: newFakeRegistry(t)}
-	tc := open(t, Config{Sources: []string{Registry}, Registries: map[record.Engine]string{record.Tofu: regs[record.Tofu].URL, record.Terraform: regs[record.Terraform].URL}})
+	tc := open(
+		t,
+		Config{
+			Sources:    []string{Registry},
+			Registries: map[record.Engine]string{record.Tofu: regs[record.Tofu].URL, record.Terraform: regs[record.Terraform].URL},
+		},
+	)
 	for engine, reg := range regs {
 		reg.publish(t, "1.0.0", "for "+string(engine))
 		lease, err := tc.Provider(t.Context(), engine, widget, "1.0.0")

@@ -87,7 +87,7 @@ func run(output string) error {
 		return err
 	}
 	log.Printf("%d operations in %d namespaces, %d bytes", len(entries), len(table), out.Len())
-	return os.WriteFile(output, out.Bytes(), 0o644) //nolint:gosec // a source file
+	return os.WriteFile(output, out.Bytes(), 0o644)
 }
 
 func download(module string) (string, error) {
@@ -104,7 +104,8 @@ func download(module string) (string, error) {
 
 func add(entries map[string]*entry, c call) {
 	namespace, segments := apitypes.Split(c.path)
-	if c.method == "" || len(segments) == 0 || len(c.codes) == 0 || segments[0] == "*" || slices.Contains(segments[:len(segments)-1], "providers") {
+	if c.method == "" || len(segments) == 0 || len(c.codes) == 0 || segments[0] == "*" ||
+		slices.Contains(segments[:len(segments)-1], "providers") {
 		return
 	}
 	path := strings.Join(segments, "/")

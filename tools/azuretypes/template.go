@@ -91,11 +91,13 @@ func (h habits) template(s *shape, all, action bool, depth int) map[string]any {
 }
 
 // unwanted fields are absent from a healthy, new resource.
-var unwanted = regexp.MustCompile(`(?i)error|failure|delet|expir|^systemData$|^nextLink$|instanceView|secondaryEndpoints|migration|^message$|^reason$|restore`)
+var unwanted = regexp.MustCompile(`(?i)error|failure|delet|expir|^systemData$|^nextLink$|instanceView|` +
+	`secondaryEndpoints|migration|^message$|^reason$|restore`)
 
 var (
 	// healthy are the states of a resource that is ready, the likeliest first.
-	healthy = []string{"Succeeded", "Ready", "Running", "Active", "Online", "Provisioned", "Available", "Connected", "Enabled", "Approved", "Healthy", "Completed", "Created", "OK"}
+	healthy = []string{"Succeeded", "Ready", "Running", "Active", "Online", "Provisioned", "Available", "Connected", "Enabled", "Approved",
+		"Healthy", "Completed", "Created", "OK"}
 	// lifecycle are states that only a service enters. A field that can hold one
 	// is the service's to fill, though the SDKs often do not say so.
 	lifecycle = []string{"Succeeded", "Ready", "Provisioned", "Provisioning", "Creating", "Deleting", "Dropping", "Healthy"}
@@ -121,7 +123,8 @@ var (
 		kind string
 	}{
 		{regexp.MustCompile(`^provisioningState$`), "=Succeeded"},
-		{regexp.MustCompile(`(?i)(guid|uuid|(principal|tenant|client|object|app|application|customer|immutable|unique|internal|vm|workspace|instance)id)$`), apitypes.KindGUID},
+		{regexp.MustCompile(`(?i)(guid|uuid|(principal|tenant|client|object|app|application|` +
+			`customer|immutable|unique|internal|vm|workspace|instance)id)$`), apitypes.KindGUID},
 		{regexp.MustCompile(`(?i)(url|uri|endpoint)$`), apitypes.KindURL},
 		{regexp.MustCompile(`(?i)(fqdn|hostname|host|domain|domainname|dnsname|loginserver)$`), apitypes.KindHost},
 		{regexp.MustCompile(`(^ip|I[pP])(Address)?$`), apitypes.KindIP},

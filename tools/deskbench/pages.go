@@ -65,7 +65,8 @@ func (b bench) pages(ctx context.Context, urls [2]string, sizes [2]int, requests
 		}
 		defer servers[i].stop()
 	}
-	fmt.Printf("| ms | p95 at %d | p50 at %d | p95 | slowest | p50, large over small |\n| --- | --- | --- | --- | --- | --- |\n", sizes[0], sizes[1])
+	fmt.Printf("| ms | p95 at %d | p50 at %d | p95 | slowest | p50, large over small |\n| --- | --- | --- | --- | --- | --- |\n", sizes[0],
+		sizes[1])
 	for _, page := range pages {
 		var took [2][]time.Duration
 		for n := range requests {

@@ -70,7 +70,8 @@ func (b bench) seeded(ctx context.Context, issues int) (string, error) {
 		return "", err
 	}
 	name := fmt.Sprint("desk_", issues)
-	return b.postgres.URL(name), b.database(ctx, name, "model", func(ctx context.Context, conn *pgx.Conn, _ string) error { return multiply(ctx, conn, issues) })
+	return b.postgres.URL(name), b.database(ctx, name, "model",
+		func(ctx context.Context, conn *pgx.Conn, _ string) error { return multiply(ctx, conn, issues) })
 }
 
 // database makes and fills a database, unless it exists. It gets its name once it is whole.
@@ -137,7 +138,8 @@ func multiply(ctx context.Context, conn *pgx.Conn, issues int) error {
 	}
 	statements := []string{"DROP INDEX readings_words", "SET maintenance_work_mem = '256MB'", "SET plan_cache_mode = force_custom_plan"}
 	for _, c := range copies {
-		rows, _ := conn.Query(ctx, "SELECT column_name::text FROM information_schema.columns WHERE table_name = $1 AND is_generated = 'NEVER'", c.table)
+		rows, _ := conn.Query(ctx, "SELECT column_name::text FROM information_schema.columns WHERE table_name = $1 AND is_generated = 'NEVER'",
+			c.table)
 		names, err := pgx.CollectRows(rows, pgx.RowTo[string])
 		if err != nil {
 			return err
@@ -146,8 +148,9 @@ func multiply(ctx context.Context, conn *pgx.Conn, issues int) error {
 		for _, name := range names {
 			values = append(values, cmp.Or(c.columns[name], "m."+name))
 		}
-		statements = append(statements, fmt.Sprintf("INSERT INTO %s (%s) OVERRIDING SYSTEM VALUE SELECT %s FROM generate_series(2, %d) n, %[1]s m WHERE %[5]s ORDER BY n",
-			c.table, strings.Join(names, ", "), strings.Join(values, ", "), issues, c.rows), "ANALYZE "+c.table)
+		statements = append(statements,
+			fmt.Sprintf("INSERT INTO %s (%s) OVERRIDING SYSTEM VALUE SELECT %s FROM generate_series(2, %d) n, %[1]s m WHERE %[5]s ORDER BY n",
+				c.table, strings.Join(names, ", "), strings.Join(values, ", "), issues, c.rows), "ANALYZE "+c.table)
 		if c.columns["id"] != "" {
 			statements = append(statements, fmt.Sprintf("SELECT setval(pg_get_serial_sequence('%s', 'id'), max(id)) FROM %[1]s", c.table))
 		}

@@ -27,7 +27,8 @@ type server struct {
 
 func (b bench) command(ctx context.Context, databaseURL string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, b.binary, args...)
-	cmd.Env = append(os.Environ(), "DATABASE_URL="+databaseURL, "REPRODESK_SOURCES=conda", "REPRODESK_WEBHOOK_SECRET="+webhookSecret, "REPRODESK_LOG_LEVEL=error")
+	cmd.Env = append(os.Environ(), "DATABASE_URL="+databaseURL, "REPRODESK_SOURCES=conda", "REPRODESK_WEBHOOK_SECRET="+webhookSecret,
+		"REPRODESK_LOG_LEVEL=error")
 	cmd.Stderr = os.Stderr
 	return cmd
 }
@@ -36,7 +37,8 @@ var addressLine = regexp.MustCompile(`is at (http://\S+)`)
 
 func (b bench) serve(ctx context.Context, databaseURL string, flags ...string) (*server, error) {
 	s := &server{github: httptest.NewServer(http.NotFoundHandler())}
-	s.cmd = b.command(ctx, databaseURL, append([]string{"serve", "--addr", "127.0.0.1:0", "--poll-releases", "0", "--github-url", s.github.URL}, flags...)...)
+	s.cmd = b.command(ctx, databaseURL,
+		append([]string{"serve", "--addr", "127.0.0.1:0", "--poll-releases", "0", "--github-url", s.github.URL}, flags...)...)
 	// Linux may share the cores out by session, and the load that we make is not the server's.
 	s.cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	out, err := s.cmd.StdoutPipe()

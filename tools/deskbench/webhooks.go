@@ -62,12 +62,14 @@ func (b bench) webhooks(ctx context.Context, url string, seconds int) error {
 		return err
 	}
 	var stored, applied, running int
-	if err := db.Pool.QueryRow(ctx, `SELECT count(*), count(*) FILTER (WHERE state <> 'queued'), (SELECT count(*) FROM bugs WHERE work = 'running')
+	if err := db.Pool.QueryRow(ctx,
+		`SELECT count(*), count(*) FILTER (WHERE state <> 'queued'), (SELECT count(*) FROM bugs WHERE work = 'running')
 		FROM deliveries WHERE received_at >= $1`, start).Scan(&stored, &applied, &running); err != nil {
 		return err
 	}
 	peak, err := s.peakMegabytes()
-	fmt.Printf("\n%d deliveries at %d a second, beside %d reproductions: p50 %.0f ms, p99 %.0f ms, slowest %.0f ms.\n%d were stored, and %d applied by the end. That server peaked at %d MB.\n",
+	fmt.Printf("\n%d deliveries at %d a second, beside %d reproductions: p50 %.0f ms, p99 %.0f ms, slowest %.0f ms.\n"+
+		"%d were stored, and %d applied by the end. That server peaked at %d MB.\n",
 		len(took), deliveriesPerSecond, running, percentile(took, 50), percentile(took, 99), percentile(took, 100), stored, applied, peak)
 	return err
 }
@@ -79,8 +81,9 @@ func deliver(ctx context.Context, address string, id int64, number int) error {
 	body, err := json.Marshal(object{
 		"action": "created", "sender": user,
 		"repository": object{"id": 1, "full_name": "acme/terraform-provider-random", "description": strings.Repeat("x", 8000)},
-		"issue":      object{"id": number, "number": number, "title": "A report", "body": strings.Repeat("It fails. ", 300), "state": "open", "user": user, "created_at": now, "updated_at": now},
-		"comment":    object{"id": id, "body": "The same here.", "user": user, "created_at": now, "updated_at": now},
+		"issue": object{"id": number, "number": number, "title": "A report", "body": strings.Repeat("It fails. ", 300), "state": "open",
+			"user": user, "created_at": now, "updated_at": now},
+		"comment": object{"id": id, "body": "The same here.", "user": user, "created_at": now, "updated_at": now},
 	})
 	if err != nil {
 		return err

@@ -56,7 +56,7 @@ func draw(folder string, seed uint64, skip []string) ([]example, error) {
 	if len(examples) == 0 {
 		return nil, fmt.Errorf("%s has no page with an example: give the provider's website/docs/r", folder)
 	}
-	random := rand.New(rand.NewPCG(seed, 0)) //nolint:gosec // the draw must repeat
+	random := rand.New(rand.NewPCG(seed, 0))
 	random.Shuffle(len(examples), func(i, j int) { examples[i], examples[j] = examples[j], examples[i] })
 	return examples, nil
 }

@@ -66,14 +66,15 @@ func run(ctx context.Context, e example) (res result, err error) {
 		return res, err
 	}
 	var progress strings.Builder
-	cmd := exec.CommandContext(ctx, *binary, "run", folder, "--json", "--provider", provider, "--versions", *release) //nolint:gosec // the user's own flags
+	cmd := exec.CommandContext(ctx, *binary, "run", folder, "--json", "--provider", provider, "--versions", *release)
 	cmd.Stderr = &progress
 	output, err := cmd.Output()
 	if err == nil {
 		err = json.Unmarshal(output, &res)
 	}
 	if err != nil || len(res.Versions) != 1 {
-		return res, fmt.Errorf("no verdict (%v): %s", err, strings.Join(strings.Fields(progress.String()), " ")) //nolint:errorlint // err may be nil
+		return res, fmt.Errorf("no verdict (%v): %s", err,
+			strings.Join(strings.Fields(progress.String()), " ")) //nolint:errorlint // err may be nil
 	}
 	return res, nil
 }

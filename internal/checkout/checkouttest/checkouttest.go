@@ -40,7 +40,7 @@ func (r Repository) Release(tag string, files map[string]string) string {
 // Git runs a command with none of the user's settings, and returns its output.
 func (r Repository) Git(args ...string) string {
 	args = append([]string{"-C", r.Dir, "-c", "user.name=Test", "-c", "user.email=test@example.com"}, args...)
-	cmd := exec.CommandContext(r.tb.Context(), "git", args...) //nolint:gosec // A test chooses the arguments.
+	cmd := exec.CommandContext(r.tb.Context(), "git", args...)
 	cmd.Env = []string{"GIT_CONFIG_NOSYSTEM=1"}
 	out, err := cmd.CombinedOutput()
 	require.NoError(r.tb, err, "%s", out)

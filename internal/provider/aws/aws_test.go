@@ -177,7 +177,9 @@ func TestMarkLosses(t *testing.T) {
 func TestMarkInventions(t *testing.T) {
 	const gap = `moto made up the value "HOT" of StorageClass in DescribeThing`
 	plan := func(change string) record.Step {
-		return record.Step{Commands: []record.Command{{Phase: record.PhasePlan, Plan: []byte(`{"resource_changes": [{"change": ` + change + `}]}`)}}}
+		return record.Step{
+			Commands: []record.Command{{Phase: record.PhasePlan, Plan: []byte(`{"resource_changes": [{"change": ` + change + `}]}`)}},
+		}
 	}
 	drift := plan(`{"before": {"storage_class": "HOT"}, "after": {"storage_class": null}}`)
 	for name, c := range map[string]struct {
@@ -185,11 +187,13 @@ func TestMarkInventions(t *testing.T) {
 		kind                 scenario.Kind
 		attribute, sent, gap string
 	}{
-		"drift":                     {step: drift, attribute: "storage_class", gap: gap},
-		"sent in an earlier step":   {step: drift, attribute: "storage_class", sent: `{"Class": "HOT"}`},
-		"not the symptom":           {step: drift, attribute: "size"},
-		"made up, but steady":       {step: plan(`{"before": {"storage_class": "HOT"}, "after": {"storage_class": "HOT"}}`), attribute: "storage_class"},
-		"computed in a replacement": {step: plan(`{"before": {"storage_class": "HOT"}, "after_unknown": {"storage_class": true}}`), attribute: "storage_class"},
+		"drift":                   {step: drift, attribute: "storage_class", gap: gap},
+		"sent in an earlier step": {step: drift, attribute: "storage_class", sent: `{"Class": "HOT"}`},
+		"not the symptom":         {step: drift, attribute: "size"},
+		"made up, but steady": {step: plan(`{"before": {"storage_class": "HOT"}, "after": {"storage_class": "HOT"}}`),
+			attribute: "storage_class"},
+		"computed in a replacement": {step: plan(`{"before": {"storage_class": "HOT"}, "after_unknown": {"storage_class": true}}`),
+			attribute: "storage_class"},
 		"wrong value": {
 			step: record.Step{State: []byte(`{"storage_class": "HOT"}`)}, kind: scenario.WrongValue, attribute: "storage_class", gap: gap,
 		},

@@ -47,7 +47,7 @@ func motoBeside(ctx context.Context, server string) (moto, error) {
 		return moto{}, err
 	}
 	python := filepath.Join(filepath.Dir(server), "python3")
-	description, err := exec.CommandContext(ctx, python, "-I", "-c", describeMoto).Output() //nolint:gosec // The operator installed it.
+	description, err := exec.CommandContext(ctx, python, "-I", "-c", describeMoto).Output()
 	var m moto
 	if err == nil {
 		err = json.Unmarshal(description, &m)

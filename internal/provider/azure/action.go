@@ -10,7 +10,8 @@ import (
 )
 
 // harmless are the actions that take a body and change nothing that a provider reads back.
-var harmless = regexp.MustCompile(`(?i)^(list|get|check|validate|verify|query|read|retrieve|generate|regenerate|sync|restart|reimage|manualupgrade|purge|start|stop)`)
+var harmless = regexp.MustCompile(`(?i)^(list|get|check|validate|verify|query|read|retrieve|` +
+	`generate|regenerate|sync|restart|reimage|manualupgrade|purge|start|stop)`)
 
 // action answers a POST for which there is no rule. One that only reads gets an
 // answer made up from the API's types; one that would change something is a gap.

@@ -41,7 +41,8 @@ func (c *call) graph() backend.Response {
 	case slices.Contains(directoryLinks, link):
 		return c.directoryLink(id+"/"+link, segments[4])
 	case link == "memberOf" && c.Method == http.MethodGet:
-		groups := slices.DeleteFunc(c.store.members(graphHost+"/groups"), func(o *object) bool { return c.store.get(o.id+"/members/"+name) == nil })
+		groups := slices.DeleteFunc(c.store.members(graphHost+"/groups"),
+			func(o *object) bool { return c.store.get(o.id+"/members/"+name) == nil })
 		return reply(http.StatusOK, map[string]any{"value": c.filtered(groups)})
 	case link != "":
 		return gap("Microsoft Graph's %s/%s is not simulated", kind, link)

@@ -36,7 +36,8 @@ func (c *call) login() backend.Response {
 	}
 	const lifetime = 24 * 60 * 60
 	now := time.Now().Unix()
-	claims, _ := json.Marshal(map[string]any{"oid": principal, "sub": principal, "tid": rules.Tenant, "appid": client, "idtyp": "app", "iat": now, "exp": now + lifetime})
+	claims, _ := json.Marshal(map[string]any{"oid": principal, "sub": principal, "tid": rules.Tenant, "appid": client, "idtyp": "app",
+		"iat": now, "exp": now + lifetime})
 	encode := base64.RawURLEncoding.EncodeToString
 	token := map[string]any{
 		"token_type": "Bearer", "expires_in": lifetime,

@@ -21,7 +21,8 @@ func itemID(holder string, path []string) string {
 
 // itemHeader matches the request headers that come back when an item is read.
 // The standard ones are sent with a prefix, and come back without.
-var itemHeader = regexp.MustCompile(`^X-Ms-(?:Blob-)?(Content-\w+|Cache-Control)$|^X-Ms-(?:Blob-Type|Access-Tier|Encryption-Scope|Copy-Source|Owner|Group|Acl)$`)
+var itemHeader = regexp.MustCompile(`^X-Ms-(?:Blob-)?(Content-\w+|Cache-Control)$|` +
+	`^X-Ms-(?:Blob-Type|Access-Tier|Encryption-Scope|Copy-Source|Owner|Group|Acl)$`)
 
 // item serves blobs, files, directories and Data Lake paths. It keeps their
 // properties and not their content, which no resource reads back.

@@ -34,7 +34,8 @@ func (c *call) keyVault(host string) backend.Response {
 	case c.Header.Get("Authorization") == "":
 		// Clients learn from this refusal where to log in.
 		response := refuse(http.StatusUnauthorized, "Unauthorized", "Request is missing a Bearer or PoP token.")
-		response.Header.Set("WWW-Authenticate", fmt.Sprintf(`Bearer authorization="https://login.microsoftonline.com/%s", resource="https://vault.azure.net"`, rules.Tenant))
+		response.Header.Set("WWW-Authenticate",
+			fmt.Sprintf(`Bearer authorization="https://login.microsoftonline.com/%s", resource="https://vault.azure.net"`, rules.Tenant))
 		return response
 	case v.id == "":
 		return refuse(http.StatusNotFound, "VaultNotFound", "The vault %s does not exist.", host)
@@ -59,7 +60,8 @@ func vaultNotFound(kind, name string) backend.Response {
 	if what == "" {
 		what = "item"
 	}
-	return refuse(http.StatusNotFound, strings.ToUpper(what[:1])+what[1:]+"NotFound", "A %s with (name/id) %s was not found in this key vault.", what, name)
+	return refuse(http.StatusNotFound, strings.ToUpper(what[:1])+what[1:]+"NotFound",
+		"A %s with (name/id) %s was not found in this key vault.", what, name)
 }
 
 // create makes a new version. Only the newest is kept, and it answers for all.

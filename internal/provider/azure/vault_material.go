@@ -5,7 +5,7 @@ import (
 	"crypto/ecdh"
 	"crypto/ed25519"
 	"crypto/rand"
-	"crypto/sha1" //nolint:gosec // a certificate's thumbprint is defined as SHA-1
+	"crypto/sha1"
 	"crypto/sha256"
 	"crypto/x509"
 	"crypto/x509/pkix"
@@ -88,7 +88,7 @@ func (v vault) issue(body map[string]any, name string, urlOf func(kind string) s
 	if err != nil {
 		return fmt.Errorf("issuing the certificate %s: %w", name, err)
 	}
-	thumbprint := sha1.Sum(der) //nolint:gosec // see the import
+	thumbprint := sha1.Sum(der)
 	attributes := asObject(body["attributes"])
 	attributes["nbf"], attributes["exp"] = vaultTime, int(template.NotAfter.Unix())
 	body["cer"], body["x5t"] = base64.StdEncoding.EncodeToString(der), encodeURL(thumbprint[:])

@@ -109,8 +109,15 @@ func TestOneRunsAuthorityIsNoGoodInAnother(t *testing.T) {
 }
 
 func TestScenarioRules(t *testing.T) {
-	f := start(t,
-		scenario.CloudRule{Method: "put", URLContains: "/THINGS/", BodyContains: "Bad", Step: 2, Refuse: &scenario.Refusal{Status: 409, Code: "Conflict", Message: "no"}},
+	f := start(
+		t,
+		scenario.CloudRule{
+			Method:       "put",
+			URLContains:  "/THINGS/",
+			BodyContains: "Bad",
+			Step:         2,
+			Refuse:       &scenario.Refusal{Status: 409, Code: "Conflict", Message: "no"},
+		},
 		scenario.CloudRule{Method: "GET", URLContains: "/things/", Set: map[string]any{"inner.size": "Big", "inner.kept": nil}},
 	)
 	f.BeginStep(1)

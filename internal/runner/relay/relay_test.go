@@ -33,8 +33,14 @@ func message(fields ...[]byte) []byte {
 const getSchema = "/tfplugin5.Provider/GetSchema"
 
 var (
-	inUse   = map[string]bool{"cloud_used": true}
-	whole   = message(field(1, []byte("settings")), entry(2, "cloud_other"), entry(2, "cloud_used"), entry(3, "cloud_other"), entry(7, "a_function"))
+	inUse = map[string]bool{"cloud_used": true}
+	whole = message(
+		field(1, []byte("settings")),
+		entry(2, "cloud_other"),
+		entry(2, "cloud_used"),
+		entry(3, "cloud_other"),
+		entry(7, "a_function"),
+	)
 	trimmed = message(field(1, []byte("settings")), entry(2, "cloud_used"), entry(7, "a_function"))
 )
 
@@ -47,18 +53,22 @@ func TestRelay(t *testing.T) {
 		return listener
 	}
 	var asked atomic.Int32
-	provider := &http.Server{Protocols: &cleartext, ReadHeaderTimeout: time.Minute, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		answer, _ := io.ReadAll(r.Body)
-		switch r.URL.Path {
-		case "/unknown":
-			w.Header().Set(statusKey, "12")
-			return
-		case getSchema:
-			answer = whole
-			asked.Add(1)
-		}
-		finish(w, answer, http.Header{statusKey: {statusOK}})
-	})}
+	provider := &http.Server{
+		Protocols:         &cleartext,
+		ReadHeaderTimeout: time.Minute,
+		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			answer, _ := io.ReadAll(r.Body)
+			switch r.URL.Path {
+			case "/unknown":
+				w.Header().Set(statusKey, "12")
+				return
+			case getSchema:
+				answer = whole
+				asked.Add(1)
+			}
+			finish(w, answer, http.Header{statusKey: {statusOK}})
+		}),
+	}
 	socket := listen()
 	go provider.Serve(socket) //nolint:errcheck // It ends with Close.
 	defer provider.Close()
@@ -89,7 +99,8 @@ func TestRelay(t *testing.T) {
 
 func TestWhatCannotBeReadIsLeftWhole(t *testing.T) {
 	compressed := append([]byte{1}, whole[1:]...)
-	for _, answer := range [][]byte{nil, compressed, whole[:len(whole)-1], slices.Concat(whole, whole), message(entry(2, "cloud_other"), []byte{0xff})} {
+	for _, answer := range [][]byte{nil, compressed, whole[:len(whole)-1], slices.Concat(whole, whole),
+		message(entry(2, "cloud_other"), []byte{0xff})} {
 		require.Equal(t, answer, trim(answer, typeFields[getSchema], inUse))
 	}
 }

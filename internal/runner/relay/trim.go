@@ -43,7 +43,7 @@ func trim(answer []byte, fields fieldSet, types map[string]bool) []byte {
 		}
 		kept = append(kept, field...)
 	}
-	binary.BigEndian.PutUint32(kept[1:], uint32(len(kept)-prefixSize)) //nolint:gosec // It is no longer than it was.
+	binary.BigEndian.PutUint32(kept[1:], uint32(len(kept)-prefixSize))
 	return kept
 }
 

@@ -1,4 +1,4 @@
-package runner
+package tfoutput
 
 import (
 	"bytes"
@@ -11,16 +11,6 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/record"
 )
-
-// stream is what was read from a command's -json output.
-type stream struct {
-	text        string
-	diagnostics []record.Diagnostic
-}
-
-func (s stream) failed() bool {
-	return slices.ContainsFunc(s.diagnostics, func(d record.Diagnostic) bool { return !d.Warning })
-}
 
 type message struct {
 	Text       string      `json:"@message"`
@@ -37,10 +27,10 @@ type diagnostic struct {
 	Address string `json:"address"`
 }
 
-// readStream reads one JSON message a line. Other lines are kept as text:
-// Terraform mixes a provider's stack trace in.
-func readStream(output []byte) stream {
-	var s stream
+// Stream reads what one command printed under -json, which is one message a line. Other
+// lines are kept as text, since Terraform mixes a provider's stack trace in.
+func Stream(output, stderr []byte, panicked string) record.Command {
+	c := record.Command{Panic: panicked}
 	var text strings.Builder
 	for line := range bytes.Lines(output) {
 		var m message
@@ -50,7 +40,7 @@ func readStream(output []byte) stream {
 		}
 		switch {
 		case m.Diagnostic != nil:
-			s.diagnostics = append(s.diagnostics, m.Diagnostic.record())
+			c.Diagnostics = append(c.Diagnostics, m.Diagnostic.record())
 			m.Diagnostic.print(&text)
 		case m.Type == "outputs":
 			m.printOutputs(&text)
@@ -60,8 +50,18 @@ func readStream(output []byte) stream {
 			text.WriteString(m.Text + "\n")
 		}
 	}
-	s.text = text.String()
-	return s
+	c.Output = withPanic(Clean(text.String()+string(stderr)), panicked)
+	return c
+}
+
+// Validation reads the report of `validate -json`.
+func Validation(output []byte) (found []record.Diagnostic, err error) {
+	var report struct{ Diagnostics []diagnostic }
+	err = json.Unmarshal(output, &report)
+	for _, d := range report.Diagnostics {
+		found = append(found, d.record())
+	}
+	return found, err
 }
 
 func (m message) printOutputs(text *strings.Builder) {
@@ -82,10 +82,10 @@ func (m message) printOutputs(text *strings.Builder) {
 func (d diagnostic) record() record.Diagnostic {
 	r := record.Diagnostic{
 		Warning: d.Severity == tfjson.DiagnosticSeverityWarning,
-		Summary: printable(d.Summary), Detail: printable(d.Detail), Address: printable(d.Address),
+		Summary: Printable(d.Summary), Detail: Printable(d.Detail), Address: Printable(d.Address),
 	}
 	if d.Range != nil {
-		r.File, r.Line, r.Column = printable(d.Range.Filename), d.Range.Start.Line, d.Range.Start.Column
+		r.File, r.Line, r.Column = Printable(d.Range.Filename), d.Range.Start.Line, d.Range.Start.Column
 	}
 	return r
 }
