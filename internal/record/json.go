@@ -21,7 +21,7 @@ func DecodeJSON(data []byte, into any) error {
 	return nil
 }
 
-// decodeIfAny is for a plan or a state, either of which a record may lack.
+// decodeIfAny decodes a plan or a state, and does nothing if the record has none.
 func decodeIfAny(data json.RawMessage, into any) error {
 	if len(data) == 0 {
 		return nil

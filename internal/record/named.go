@@ -16,7 +16,8 @@ type Named struct {
 	Exchange
 }
 
-// verbs tell from the provider's words what it was doing. The first to occur in the error holds.
+// verbs map the words of a provider's error to the kind of request that it was making. The word that comes
+// first in the error decides.
 var verbs = []struct {
 	words   *regexp.Regexp
 	methods []string
@@ -84,7 +85,7 @@ func (r Run) idsOf(resourceType string) (ids []string) {
 				Instances []struct{ Attributes struct{ ID string } }
 			}
 		}
-		_ = json.Unmarshal(step.State, &state) // no state has no ids
+		_ = json.Unmarshal(step.State, &state) // A step with no state simply has no ids.
 		for _, resource := range state.Resources {
 			for _, instance := range resource.Instances {
 				if resource.Type == resourceType && instance.Attributes.ID != "" {

@@ -145,7 +145,7 @@ func encodeBody(value any, indent string) string {
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", indent)
-	_ = encoder.Encode(value) // it came from JSON
+	_ = encoder.Encode(value) // The rule was read from JSON, so it can be encoded.
 	return strings.TrimSpace(text.String())
 }
 

@@ -54,7 +54,7 @@ func (a *attached) disconnect() {
 // start it up to three times a command: the cloud's, or else the one under test.
 func (w *workspace) chooseAttached(files map[string]string) {
 	w.attachable = nil
-	// One process holds one configuration, so aliases would overwrite each other.
+	// A provider's process holds one configuration, so with aliases or modules the engine must start one for each.
 	if !w.runner.plain && !mentions(files, aliasArgument) && !mentions(files, moduleBlock) {
 		i := slices.IndexFunc(w.providers, func(p plugin) bool { return p.Name == w.builds.cloud })
 		w.attachable = &w.providers[max(i, 0)]
@@ -76,7 +76,8 @@ func (w *workspace) attachFor(command string) error {
 	return w.attach()
 }
 
-// attach leaves a provider that does not come up to the engine, which tells why.
+// attach starts the provider for the engine to connect to. If it does not come up, the engine is left to
+// start it, and so reports the reason.
 func (w *workspace) attach() error {
 	p := *w.attachable
 	process, err := w.box.Start(sandbox.Command{Path: w.builds.inside(p), Dir: workDir, Env: slices.Concat(w.env, pluginEnv)})

@@ -3,7 +3,6 @@ package runner
 import (
 	"strings"
 
-	"github.com/reprodesk/reprodesk/internal/provider"
 	"github.com/reprodesk/reprodesk/internal/provider/aws"
 	"github.com/reprodesk/reprodesk/internal/provider/azure"
 	"github.com/reprodesk/reprodesk/internal/provider/backend"
@@ -15,9 +14,6 @@ var services = map[string]backend.Service{
 	"hashicorp/aws":     aws.Service{},
 	"hashicorp/azurerm": azure.Service{},
 }
-
-// Simulated reports whether the provider runs against a simulated cloud.
-func Simulated(address string) bool { return provider.Of(address).Evidence == record.Simulated }
 
 // Fresh reports whether a stored run would get the same answers from its backend today.
 func Fresh(run record.Run) bool {

@@ -28,8 +28,9 @@ func limits(simulated bool) sandbox.Limits {
 	return l
 }
 
-// budget bounds the runs that go on at once. Simulated runs mostly sleep, so
-// more of them overlap, and they never hold up the quick local ones.
+// budget bounds the runs that go on at once. Simulated runs have their own queue, so that they never hold
+// up the quick local ones. It is wider, since they may wait in real time where their sleeps cannot be
+// skipped.
 type budget struct {
 	local, simulated *semaphore.Weighted
 	memory           *semaphore.Weighted
@@ -68,13 +69,13 @@ var memTotal = regexp.MustCompile(`MemTotal:\s*(\d+) kB`)
 // machineMemory returns the bytes of the machine, or of the container if it has fewer.
 func machineMemory() int64 {
 	total := int64(4 << 30)
-	meminfo, _ := os.ReadFile("/proc/meminfo") // The guess above then stands.
+	meminfo, _ := os.ReadFile("/proc/meminfo") // If it cannot be read, the guess above is used.
 	if m := memTotal.FindSubmatch(meminfo); m != nil {
 		if kilobytes, err := strconv.ParseInt(string(m[1]), 10, 64); err == nil {
 			total = kilobytes << 10
 		}
 	}
-	limit, _ := os.ReadFile("/sys/fs/cgroup/memory.max") // Missing, or "max", outside a container.
+	limit, _ := os.ReadFile("/sys/fs/cgroup/memory.max") // Outside a container this file is missing, or says "max".
 	if bytes, err := strconv.ParseInt(strings.TrimSpace(string(limit)), 10, 64); err == nil {
 		total = min(total, bytes)
 	}

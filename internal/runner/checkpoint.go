@@ -84,7 +84,7 @@ func (w *workspace) checkpointKeys() []checkpointKey {
 	return keys
 }
 
-// saveCheckpoint does nothing unless the state file and the cloud are all that the steps left behind.
+// saveCheckpoint keeps the state file and the cloud for later runs. It does nothing if the steps have left other files behind.
 func (w *workspace) saveCheckpoint(to *Checkpoints, key checkpointKey, done []record.Step) error {
 	saved := &checkpoint{steps: slices.Clone(done), lastApply: w.lastApply, expires: time.Now().Add(localCheckpointLife)}
 	if w.cloud != nil {

@@ -30,7 +30,7 @@ func (w *workspace) planAndShow(phase record.Phase, step scenario.Step) (record.
 	return c, err
 }
 
-// plan plans for people, as that text cannot be had from JSON.
+// plan runs a plan without -json, because the text that people read cannot be rebuilt from JSON.
 func (w *workspace) plan(phase record.Phase, step scenario.Step) (c record.Command, changes bool, err error) {
 	started := time.Now()
 	defer func() { c.Duration = time.Since(started) }()
@@ -111,7 +111,7 @@ func (w *workspace) applyAndShow() (record.Command, json.RawMessage, error) {
 	}
 	plan, unshown := w.shownPlan(result{Output: outputs[1]})
 	if err == nil && unshown != nil {
-		// On its own, a failure gets its cause looked for: it may be the machine's.
+		// Running show again by itself finds the cause of its failure, which may be the machine's fault.
 		plan, unshown = w.showPlan()
 	}
 	return w.applied(res, started), plan, cmp.Or(err, unshown)

@@ -37,7 +37,7 @@ func (w *workspace) prepare(command string) error {
 	if err := w.attachFor(command); err != nil {
 		return err
 	}
-	// What an earlier command logged must not be blamed on this one.
+	// The log is removed, so that a panic of an earlier command is not taken for this one's.
 	return w.box.Remove(logFile)
 }
 

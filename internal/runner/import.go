@@ -53,7 +53,7 @@ func (s *stepRun) importAll() error {
 
 // instances returns the attributes of each instance in a state file, by address.
 func instances(state []byte) map[string]json.RawMessage {
-	file, _ := record.Step{State: state}.ReadState() // A stranger's nonsense holds no instances.
+	file, _ := record.Step{State: state}.ReadState() // A state that cannot be read is treated as empty.
 	known := map[string]json.RawMessage{}
 	for _, resource := range file.Resources {
 		address := strings.TrimPrefix(resource.Module+"."+resource.Address(), ".")

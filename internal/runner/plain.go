@@ -22,7 +22,7 @@ func (r *Runner) Plain() *Runner {
 	return &plain
 }
 
-// environment is an engine's. Of two values for one name, Go programs take the first.
+// environment returns the variables of an engine command. If a name occurs twice, Go programs take the first value.
 func (w *workspace) environment() []string {
 	env := slices.Concat(w.attached.env(), w.env)
 	if !w.runner.plain {

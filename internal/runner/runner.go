@@ -122,7 +122,7 @@ func (r *Runner) Run(ctx context.Context, req Request) (record.Run, error) {
 }
 
 // inSandbox waits for room on the machine, and hands work a new sandbox.
-// Work that sleeps a lot has room of its own.
+// Work against a simulated cloud has a separate queue.
 func (r *Runner) inSandbox(ctx context.Context, sc scenario.Scenario, b *builds, sleeps bool, work func(*workspace) error) error {
 	if err := r.refuse(sc, b); err != nil {
 		return err
@@ -151,7 +151,7 @@ func stopf(format string, args ...any) error { return stop(fmt.Sprintf(format, a
 func stopReason(err error) string {
 	_, stopped := errors.AsType[stop](err)
 	_, capped := errors.AsType[*sandbox.CapError](err)
-	// An engine that cannot start is our fault, a provider its build's.
+	// An engine that cannot start is our fault. A provider that cannot start is the fault of its build, and stops the run.
 	program, unfit := errors.AsType[*sandbox.ProgramError](err)
 	if stopped || capped || errors.Is(err, sandbox.ErrFile) || (unfit && strings.HasPrefix(program.Path, providersDir)) {
 		return err.Error()

@@ -85,7 +85,7 @@ func (r *Runner) askSchema(ctx context.Context, sc scenario.Scenario, b *builds)
 		var all struct {
 			Schemas map[string]json.RawMessage `json:"provider_schemas"`
 		}
-		_ = json.Unmarshal(res.Stdout, &all) // The schema is then missing.
+		_ = json.Unmarshal(res.Stdout, &all) // Output that is not JSON is reported below, as a missing schema.
 		if raw = all.Schemas[b.address(b.underTest)]; raw == nil {
 			return stop(tfoutput.FirstError(res.text()))
 		}

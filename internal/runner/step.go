@@ -96,7 +96,7 @@ func (s *stepRun) act(ctx context.Context) error {
 
 func (s *stepRun) planAndApply(ctx context.Context) error {
 	plan, changes, err := s.plan(record.PhasePlan, s.step)
-	// A cloud's provider is too big to start twice.
+	// Showing the plan beside the apply needs a second provider process, which costs too much for a cloud's provider.
 	showBeside := changes && s.builds.cloud == "" && !s.runner.plain
 	if changes && !showBeside {
 		plan.Plan, err = s.showPlan()

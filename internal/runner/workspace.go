@@ -133,7 +133,7 @@ func (w *workspace) close() {
 	w.box.Close()
 	w.attached.disconnect()
 	if w.listener != nil {
-		_ = w.listener.Close() // Its network is gone with the sandbox.
+		_ = w.listener.Close() // The sandbox's network has gone already, so an error does not matter.
 	}
 	if w.cloud != nil {
 		w.cloud.Close()

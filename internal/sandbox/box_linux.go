@@ -39,14 +39,14 @@ var errClosed = errors.New("the sandbox is closed")
 func (b *Box) supervise(ctx context.Context, cmd *exec.Cmd) error {
 	started := make(chan error)
 	go func() {
-		// --die-with-parent follows the thread that forks, so it must stay.
+		// --die-with-parent kills the sandbox when the thread that started it exits, so this goroutine keeps its thread.
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
 		defer close(b.gone)
 		err := cmd.Start()
 		started <- err
 		if err == nil {
-			_ = cmd.Wait() // The log says more than the status.
+			_ = cmd.Wait() // A failure is reported from bubblewrap's log, which says more than its status.
 		}
 	}()
 	if err := <-started; err != nil {
@@ -57,8 +57,8 @@ func (b *Box) supervise(ctx context.Context, cmd *exec.Cmd) error {
 	wall := time.AfterFunc(b.limits.Wall, func() { b.end(b.limits.reached(CapWall)) })
 	context.AfterFunc(ctx, func() {
 		wall.Stop()
-		// Either ends the first process, and with it all others. The kill comes
-		// second: during start-up it would leave bubblewrap's fork waiting for ever.
+		// Closing the control socket ends the first process, and with it all others. Killing bubblewrap is only the
+		// fallback, because a kill during start-up leaves its child waiting for ever.
 		_ = b.control.Close()
 		select {
 		case <-b.gone:
@@ -131,7 +131,7 @@ func (b *Box) exchange(req request) (rep reply, file *os.File, err error) {
 		}
 		file, r = receivedFile(rights[:size]), io.MultiReader(bytes.NewReader(head[:n]), r)
 	}
-	// Two streams for each command, a third longer in base64.
+	// A reply holds two streams for each command, and base64 makes each a third longer.
 	err = readFrame(r, 3*max(b.limits.Output, tailSize)*max(len(req.Commands), 1), &rep)
 	return rep, file, err
 }

@@ -19,8 +19,8 @@ const tailSize = 1 << 20
 // lineWithin leaves the biggest provider time to start on a loaded machine.
 const lineWithin = 3 * time.Minute
 
-// children are the first process's. It also inherits every orphan, so it reaps
-// all by itself instead of through os/exec.
+// children are the processes that the first process has started. It also inherits every orphan, so it waits
+// for all of them itself and does not use os/exec.
 type children struct {
 	mu    sync.Mutex
 	byPID map[int]*child

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// What the first process does with the scratch folder. None of it runs on the host.
+// This file has the first process's operations on the scratch folder. None of it runs on the host.
 
 func writeEntries(entries []Entry) error {
 	for _, e := range entries {

@@ -107,7 +107,8 @@ func readAt(file io.ReaderAt, offset uint64, into any) error {
 }
 
 func stringAt(file io.ReaderAt, offset uint64) string {
-	text, _ := io.ReadAll(section(file, offset, 4096)) // A name cut short is found nowhere.
+	// After a read error the name is incomplete, and the library is then reported as missing.
+	text, _ := io.ReadAll(section(file, offset, 4096))
 	name, _, _ := bytes.Cut(text, []byte{0})
 	return string(name)
 }

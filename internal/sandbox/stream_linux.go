@@ -29,7 +29,7 @@ func (s *stream) open() (*os.File, error) {
 	go func() {
 		defer close(s.closed)
 		defer r.Close()
-		_, _ = io.Copy(s, r) // A broken pipe is an end like any other.
+		_, _ = io.Copy(s, r) // An error only means that the stream has ended.
 	}()
 	return w, nil
 }

@@ -11,7 +11,8 @@ import (
 	"time"
 )
 
-// watchEvery trades the watch's own CPU against how far past a cap a program gets.
+// watchEvery is how often the caps are checked. A shorter time costs more CPU, and a longer one lets a
+// program get further past a cap.
 const watchEvery = 200 * time.Millisecond
 
 // clockTick is USER_HZ, which Linux fixes at 100 for programs.
@@ -85,7 +86,8 @@ func (t tree) usage() (usage, error) {
 	return total, nil
 }
 
-// holds fails when the process or an ancestor has just gone. The next look decides.
+// holds reports whether a process belongs to the sandbox. It fails if the process or an ancestor has just
+// ended, and is then asked again at the next look.
 func (t tree) holds(pid int) (bool, error) {
 	if inside, known := t[pid]; known || pid <= 1 {
 		return inside, nil

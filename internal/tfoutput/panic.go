@@ -15,7 +15,7 @@ var (
 	traceEnd = regexp.MustCompile(`^Error: The .* plugin crashed!`)
 )
 
-// maxPanic keeps the start of a dump of every goroutine; the guilty one is first.
+// maxPanic is how much of a trace is kept. A dump of all goroutines is long, and the one that panicked comes first.
 const maxPanic = 32 << 10
 
 // FindPanic returns the first provider's panic in the sources, with its trace.

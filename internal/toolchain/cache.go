@@ -151,7 +151,7 @@ func (c *cache) stage(ctx context.Context, key string) (dir string, done func(),
 		return "", nil, fmt.Errorf("making room in the cache: %w", err)
 	}
 	return dir, func() {
-		_ = os.RemoveAll(dir) // The next sweep takes what is left.
+		_ = os.RemoveAll(dir) // If this fails, sweep removes the folder later.
 		unlock()
 	}, nil
 }
@@ -163,13 +163,13 @@ func (c *cache) admit(ctx context.Context, key string, build record.Build, path 
 	if e.SHA256, e.Size, err = seal(path); err != nil {
 		return nil, err
 	}
-	// Evictions happen under this lock only, so none comes before the lease.
+	// Evictions happen only under this lock, so the new build cannot be evicted before it is leased.
 	unlock, err := c.lock(ctx, "evict")
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-	// A whole copy stays where it is: somebody's lease may be on it.
+	// If the same binary is there already, it is not replaced, because somebody may hold a lease on it.
 	if info, err := os.Stat(c.binary(e.SHA256)); err != nil || info.Size() != e.Size {
 		if err := os.Rename(path, c.binary(e.SHA256)); err != nil {
 			return nil, err

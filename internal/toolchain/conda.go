@@ -84,7 +84,7 @@ func (c *conda) list(ctx context.Context, p product) ([]release, error) {
 	if processor.condaPlatform != "" {
 		args = append(args, "--platform", processor.condaPlatform)
 	}
-	// No retries: each costs seconds, and the last list serves meanwhile.
+	// The search is not retried, because each try costs seconds and the last stored list can be used meanwhile.
 	out, err := micromamba(ctx, filepath.Join(c.cache.dir, condaHome), 0, args...)
 	if err != nil {
 		return nil, err

@@ -52,7 +52,7 @@ func (c *cache) lease(key string) (*Lease, bool) {
 func (c *cache) touch(digest string) {
 	mark, now := filepath.Join(c.dir, usedDir, digest), time.Now()
 	_ = os.WriteFile(mark, nil, 0o600)
-	_ = os.Chtimes(mark, now, now) // The kernel's own clock for files is coarse.
+	_ = os.Chtimes(mark, now, now) // The time that the kernel gives a file is too coarse to order uses.
 }
 
 func (c *cache) lastUse(build os.FileInfo) time.Time {
@@ -79,7 +79,8 @@ func hold(path string, how int) (*os.File, os.FileInfo, bool) {
 	return nil, nil, false
 }
 
-// letGo unlocks before it closes: a child between fork and exec shares the lock.
+// letGo unlocks the file before closing it. Closing alone is not enough, as a child process shares the lock
+// between fork and exec.
 func letGo(f *os.File) {
 	_ = syscall.Flock(int(f.Fd()), syscall.LOCK_UN)
 	_ = f.Close()

@@ -49,7 +49,7 @@ func (t *Toolchain) list(ctx context.Context, src source, p product, fresh bool)
 	}
 	releases, err := src.list(ctx, p)
 	if err != nil {
-		// Somebody who installs micromamba on our advice must not have to wait.
+		// A missing micromamba is not remembered, so that installing it takes effect at once.
 		if ctx.Err() == nil && !errors.Is(err, errNoMicromamba) {
 			t.cache.noteFailure(place, err)
 		}
@@ -65,7 +65,8 @@ func listKey(src source, p product) string {
 }
 
 func (c *cache) noteFailure(key string, err error) {
-	_ = c.write("failure "+key, storedFailure{At: time.Now(), Reason: err.Error()}) // As for a list.
+	// If it cannot be stored, the source is only asked again sooner.
+	_ = c.write("failure "+key, storedFailure{At: time.Now(), Reason: err.Error()})
 }
 
 func (c *cache) recentFailure(key string) (reason string, ok bool) {
@@ -74,7 +75,8 @@ func (c *cache) recentFailure(key string) (reason string, ok bool) {
 	return stored.Reason, ok
 }
 
-// within distrusts a time in the future: the clock has been set back.
+// within reports whether at is less than life ago. A time in the future does not count, as it means that
+// the clock was set back.
 func within(at time.Time, life time.Duration) bool {
 	age := time.Since(at)
 	return age >= 0 && age < life

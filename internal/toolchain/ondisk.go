@@ -9,7 +9,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/record"
 )
 
-// maxEntry tells a build's entry in the index from a list of versions, without reading either.
+// maxEntry is the largest size of a build's entry in the index. Larger files are lists of versions, and need not be read.
 const maxEntry = 512
 
 // Cached returns the builds that are in the cache, in no order.

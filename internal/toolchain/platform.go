@@ -12,7 +12,8 @@ const (
 	platform = buildOS + "_" + runtime.GOARCH
 )
 
-// processor holds others' names for this machine's. It is empty for one that releases leave out.
+// processor holds the names that conda and ELF have for this machine's processor. It is empty for a
+// processor that Reprodesk is not released for.
 var processor = map[string]struct {
 	condaPlatform string
 	machine       elf.Machine

@@ -129,7 +129,7 @@ func (r *registry) fetch(ctx context.Context, p product, rel release, dir string
 	if err := r.checkSigned(ctx, p, at, pkg, sums); err != nil {
 		return "", err
 	}
-	// The name ties the signed checksum to this version: else any signed zip would do.
+	// The file's name ties the signed checksum to this version. Without this check, the zip of any other version would pass.
 	if !strings.Contains(strings.ReplaceAll(pkg.Filename, "_v", "_"), "_"+rel.Version+"_") {
 		return "", noBuild(fmt.Errorf("its zip, %q, is of another version", pkg.Filename))
 	}

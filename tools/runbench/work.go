@@ -81,7 +81,8 @@ func (b *bench) random(ctx context.Context) error {
 	measure := func(selection lab.Selection) (cost, error) {
 		return b.whole(func() error {
 			runs = &counter{}
-			res, err := b.reproducer.Advance(ctx, reproduce.Given(req.Scenario), lab.Options{Versions: selection, Hints: []string{badRandom}, Memory: runs})
+			res, err := b.reproducer.Advance(ctx, reproduce.Given(req.Scenario),
+				lab.Options{Versions: selection, Hints: []string{badRandom}, Memory: runs})
 			return expectFix(res, err)
 		})
 	}
@@ -180,7 +181,8 @@ func (b *bench) reduce(ctx context.Context) error {
 	)
 	took, err := b.whole(func() error {
 		runs = &counter{}
-		res, err = b.reproducer.Advance(ctx, reproduce.Open(pasted, "", ""), lab.Options{Versions: lab.Selection{List: []string{badRandom, goodRandom}}, Memory: runs})
+		res, err = b.reproducer.Advance(ctx, reproduce.Open(pasted, "", ""),
+			lab.Options{Versions: lab.Selection{List: []string{badRandom, goodRandom}}, Memory: runs})
 		return expectFix(res, err)
 	})
 	if err != nil {

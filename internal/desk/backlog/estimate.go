@@ -8,8 +8,8 @@ import (
 	"slices"
 	"time"
 
+	profiles "github.com/reprodesk/reprodesk/internal/provider"
 	"github.com/reprodesk/reprodesk/internal/record"
-	"github.com/reprodesk/reprodesk/internal/runner"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/toolchain"
 	"github.com/reprodesk/reprodesk/internal/version"
@@ -88,7 +88,7 @@ func Plan(ctx context.Context, s *store.Store, builds Builds, repository store.R
 
 func (e *Estimate) addRuns(provider string, runs int) {
 	each := localRun
-	if runner.Simulated(provider) {
+	if profiles.Of(provider).Evidence == record.Simulated {
 		each = simulatedRun
 	}
 	e.Runs, e.Time = e.Runs+runs, e.Time+time.Duration(runs)*each

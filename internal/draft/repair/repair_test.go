@@ -49,9 +49,10 @@ func readFragment(t testing.TB, path string) fragment {
 		key, value, _ := strings.Cut(strings.TrimSpace(line), ": ")
 		f.head[key] = value
 	}
-	provider := "hashicorp/" + f.head["provider"]
-	f.in = repair.Input{Named: strings.Fields(f.head["named"]), Cloud: runner.Simulated(provider), Scenario: scenario.Scenario{
-		Format: scenario.Format, Provider: provider,
+	address := "hashicorp/" + f.head["provider"]
+	cloud := provider.Of(address).Evidence == record.Simulated
+	f.in = repair.Input{Named: strings.Fields(f.head["named"]), Cloud: cloud, Scenario: scenario.Scenario{
+		Format: scenario.Format, Provider: address,
 		Symptom: scenario.Symptom{Kind: scenario.PerpetualDiff, Address: f.head["address"], Attributes: strings.Fields(f.head["attributes"])},
 	}}
 	for _, file := range archive.Files {

@@ -9,7 +9,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
-// region is taken where a config names none.
+// region is the one that a run uses if its config names none.
 const region = "us-east-1"
 
 // env leaves the provider AWS's real host names, so that no version of it needs an endpoints block.

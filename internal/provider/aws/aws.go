@@ -114,7 +114,7 @@ func (s *Simulator) ask(request backend.Request) (backend.Response, error) {
 	if len(body) > maxResponse {
 		err = fmt.Errorf("the answer is larger than %d MB", maxResponse>>20)
 	}
-	// Left in, it would cost the provider a TLS handshake for each request.
+	// moto closes each connection. Passing that on would cost the provider a TLS handshake for each request.
 	answer.Header.Del("Connection")
 	return backend.Response{Status: answer.StatusCode, Header: answer.Header, Body: body}, err
 }

@@ -33,7 +33,7 @@ func callOf(request backend.Request) call {
 	target := request.Header.Get("X-Amz-Target")
 	c.target = target[strings.LastIndex(target, ".")+1:]
 	if strings.HasPrefix(request.Header.Get("Content-Type"), "application/x-www-form-urlencoded") {
-		form, _ := url.ParseQuery(string(request.Body)) // What did parse is enough for a name.
+		form, _ := url.ParseQuery(string(request.Body)) // A form that is partly malformed may still name the action.
 		c.action = form.Get("Action")
 	}
 	return c
@@ -69,9 +69,9 @@ func (*Simulator) Refuse(request backend.Request, refusal scenario.Refusal) back
 	return backend.Response{Status: refusal.Status, Header: http.Header{"Content-Type": {"text/xml"}}, Body: fmt.Appendf(nil, form, fields)}
 }
 
-// moto finishes all at once, or after a few reads. Providers still confirm a
-// state many times, and retry some errors for two minutes. Past both of these
-// bounds, or far past the count alone, they would go on for up to hours.
+// A provider counts as stuck once it has repeated a request more than patientTimes over patientFor, or more
+// than maxTimes. moto finishes its work after a few reads at most, but providers confirm a state many
+// times, and retry some errors for two minutes. A stuck one would go on for hours.
 const (
 	patientFor   = 150 * time.Second
 	patientTimes = 12

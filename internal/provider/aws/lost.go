@@ -99,7 +99,7 @@ func operationOf(exchange record.Exchange) (name string, writes bool) {
 	if err != nil {
 		return "", false
 	}
-	form, _ := url.ParseQuery(exchange.Request) // Most bodies are no form.
+	form, _ := url.ParseQuery(exchange.Request) // Most bodies are not forms, and then have no action.
 	if name = cmp.Or(target.Fragment, form.Get("Action")); name != "" {
 		return name, !readVerb.MatchString(name)
 	}

@@ -124,7 +124,7 @@ func (m moto) serve(ctx context.Context, machine backend.Machine, env []string) 
 	return box, nil
 }
 
-// awaitMoto ends at the latest when the sandbox does.
+// awaitMoto waits until moto listens or exits. The sandbox's cap on time bounds the wait.
 func awaitMoto(box *sandbox.Box, server *sandbox.Process) error {
 	for {
 		if conn, err := box.Dial(motoPort); err == nil {

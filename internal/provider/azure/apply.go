@@ -19,7 +19,7 @@ func (c *call) value(rule *rules.Rule, effect rules.Effect, scope rules.Scope) a
 	return value
 }
 
-// flag returns the last word of the rules on an object's effect, or nil.
+// flag returns the value that the last matching rule gives to an effect for this object, or nil.
 func (c *call) flag(id string, effect rules.Effect) any {
 	for _, rule := range slices.Backward(c.book.On("", subject(id))) {
 		if !rule.Has(effect) {
@@ -65,7 +65,7 @@ func (c *call) shape(rule *rules.Rule, scope rules.Scope) {
 			if holder[name] != nil {
 				c.lean(rule)
 			}
-			holder[name] = nil // absent to readers, and not filled in as read-only
+			holder[name] = nil // A null hides the field from readers, and keeps it from being filled in as read-only.
 		})
 	}
 }
@@ -89,7 +89,7 @@ func (c *call) statusOf(rule *rules.Rule, value any, otherwise int) int {
 	return status
 }
 
-// byRule answers a request for which there is a rule. The last that holds wins.
+// byRule answers a request for which there is a rule. If several rules match, the last one wins.
 func (c *call) byRule() (backend.Response, bool) {
 	id := c.path
 	if managed(id) && isCollection(id) {

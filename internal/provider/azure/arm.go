@@ -23,7 +23,7 @@ func (c *call) resourceManager() backend.Response {
 	}
 	checked := c.path
 	if c.Method == http.MethodPost && strings.EqualFold(path.Base(c.path), "validate") {
-		checked = path.Dir(c.path) // what is validated need not exist yet
+		checked = path.Dir(c.path) // An object can be validated before it exists.
 	}
 	if missing := c.missingAncestor(checked); missing != "" {
 		if c.Method == http.MethodDelete {

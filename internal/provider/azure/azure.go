@@ -101,7 +101,7 @@ func (s *Simulator) Refuse(request backend.Request, refusal scenario.Refusal) ba
 
 func refuse(status int, code, format string, args ...any) backend.Response {
 	response := backend.JSON(status, map[string]any{"error": map[string]any{"code": code, "message": fmt.Sprintf(format, args...)}})
-	// Clients retry some statuses, and would else wait up to a minute each time.
+	// Clients retry some statuses. Without this header they wait up to a minute each time.
 	response.Header.Set("Retry-After", "0")
 	return response
 }

@@ -26,7 +26,7 @@ func pathOf(u *url.URL) string {
 
 func managed(path string) bool { return strings.HasPrefix(path, "/") }
 
-// subject is a path as rules name it: from its last namespace, or from its host.
+// subject returns the part of a path that rules match against: from its last namespace on, or from its host on.
 func subject(path string) string {
 	if !managed(path) {
 		return path

@@ -26,15 +26,15 @@ func (c *call) read() backend.Response {
 	return notFound(c.path)
 }
 
-// isCatalogue reports whether nobody can create what is at the path, and no
-// resource of the run holds it: then only Azure knows what is there.
+// isCatalogue reports whether a path names something that only Azure can supply, such as a list of SKUs.
+// That is so if no client can create it and it belongs to no resource of the run.
 func isCatalogue(id string) bool {
 	return !strings.Contains(id, "/resourceGroups") && !strings.Contains(strings.ToLower(typeOf(id)), "/deleted") &&
 		apitypes.Find(http.MethodPut, id) == nil
 }
 
-// exists reports whether there is an object, and makes it if it comes with its
-// parent. Settings do: they have a fixed name, and the API cannot delete them.
+// exists reports whether there is an object. It first makes one that Azure creates along with its parent.
+// Such an object is known by having a fixed name and no delete operation.
 func (c *call) exists(id string) bool {
 	if c.store.get(id) != nil {
 		return true

@@ -14,7 +14,7 @@ import (
 const (
 	vaultSuffix = ".vault.azure.net"
 	vaultType   = "Microsoft.KeyVault/vaults"
-	// vaultData stands between a vault's id and the path of what its data plane holds.
+	// vaultData joins a vault's id to the path of a secret, key or certificate, which gives the id under which that is stored.
 	vaultData = "/dataPlane/"
 	// vaultTime is apitypes.Time in seconds.
 	vaultTime = 1704067200
@@ -64,7 +64,7 @@ func vaultNotFound(kind, name string) backend.Response {
 		"A %s with (name/id) %s was not found in this key vault.", what, name)
 }
 
-// create makes a new version. Only the newest is kept, and it answers for all.
+// create makes a new version. Only the newest is kept, and a request for any version gets that one.
 func (v vault) create(kind, name string) backend.Response {
 	version := strings.ReplaceAll(apitypes.GUID(v.at(kind, name)+textAt(v.store.get(v.at(kind, name)), "id")), "-", "")
 	urlOf := func(kind string) string { return v.url + kind + "/" + name + "/" + version }

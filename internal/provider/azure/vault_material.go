@@ -61,7 +61,7 @@ func publicKey(request map[string]any, id string) (map[string]any, error) {
 		return nil, fmt.Errorf("the curve %s is not simulated", name)
 	}
 	scalar := material(id, c.size)
-	scalar[0] = 0 // below the curve's order
+	scalar[0] = 0 // This keeps the number below the curve's order.
 	private, err := c.curve.NewPrivateKey(scalar)
 	if err != nil {
 		return nil, err

@@ -49,7 +49,7 @@ func matches(rule scenario.CloudRule, step int, request Request) bool {
 }
 
 func assumed(index int, rule scenario.CloudRule) record.Rule {
-	text, _ := json.Marshal(rule) // it came from JSON
+	text, _ := json.Marshal(rule) // The rule was read from JSON, so it can be encoded.
 	return record.Rule{Name: fmt.Sprintf("scenario rule %d", index+1), Digest: Digest(text), Source: "the report", Assumed: true}
 }
 
@@ -75,7 +75,7 @@ func SetPaths(document []byte, values map[string]any) ([]byte, error) {
 	return document, nil
 }
 
-// maxIndexDigits matters because setting an index pads the list up to it.
+// maxIndexDigits bounds memory, because setting a list's element pads the list up to that index.
 const maxIndexDigits = 3
 
 func hugeIndex(part string) bool {

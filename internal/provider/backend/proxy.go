@@ -57,7 +57,7 @@ func newServer(handler http.HandlerFunc) *http.Server {
 		ReadHeaderTimeout: time.Minute,
 		IdleTimeout:       2 * time.Minute,
 		MaxHeaderBytes:    64 << 10,
-		// A provider that exits drops its connections, which is no news.
+		// A provider drops its connections when it exits, and that is not worth logging.
 		ErrorLog: slog.NewLogLogger(slog.DiscardHandler, slog.LevelError),
 	}
 }

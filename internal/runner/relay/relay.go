@@ -52,7 +52,7 @@ func Start(listener net.Listener, provider net.Conn, types map[string]bool) *Rel
 		Handler: http.HandlerFunc(r.serve), Protocols: &cleartext,
 		ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0),
 	}
-	go r.server.Serve(listener) //nolint:errcheck // It ends with Close.
+	go r.server.Serve(listener) //nolint:errcheck // Serve returns an error only once Close is called.
 	return r
 }
 
@@ -89,7 +89,7 @@ func (r *Relay) serve(w http.ResponseWriter, call *http.Request) {
 	defer answer.Body.Close()
 	maps.Copy(w.Header(), answer.Header)
 	if answer.Header.Get(statusKey) != "" {
-		return // An answer with no message is one frame, which a flush would split.
+		return // gRPC expects an answer with no message in a single frame, so nothing is flushed here.
 	}
 	var message []byte
 	if fields := typeFields[call.URL.Path]; fields != nil {

@@ -105,7 +105,7 @@ func parseRule(block *hclsyntax.Block) (*Rule, error) {
 	return r, r.check()
 }
 
-// check finds at loading time the slips that would else be gaps in some later run.
+// check finds a rule's mistakes when it is loaded, so that they do not show up as gaps in a later run.
 func (r *Rule) check() error {
 	effects := objectEffects
 	if r.Method != "" {

@@ -20,11 +20,11 @@ import (
 
 // Scope is what a rule's expressions can see.
 type Scope struct {
-	// ID is the object's; in a rule about an action, that of the object acted on.
+	// ID is the object's id. In a rule about an action, it is the id of the object acted on.
 	ID string
 	// Self is the object, and Old the same before this write.
 	Self, Old, Parent map[string]any
-	// Body is the request's.
+	// Body is the body of the request.
 	Body  any
 	Query map[string]any
 	// Get returns a stored object, List those of a collection, All those that fit
@@ -71,7 +71,7 @@ func (r *Rule) Holds(s Scope) bool {
 func (r *Rule) Value(effect Effect, s Scope) (any, error) {
 	attribute := r.attributes[string(effect)]
 	if attribute == nil {
-		return nil, nil //nolint:nilnil // nil is JSON's null
+		return nil, nil // A nil value stands for JSON's null.
 	}
 	all, used := s.variables(), map[string]cty.Value{}
 	for _, variable := range attribute.Expr.Variables() {
