@@ -8,10 +8,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/labstack/echo/v4"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	usecases "github.com/reprodesk/reprodesk/internal/desk"
 	"github.com/reprodesk/reprodesk/internal/desk/githubsync"
 	"github.com/reprodesk/reprodesk/internal/desk/work"
 	"github.com/reprodesk/reprodesk/internal/github"
@@ -20,8 +20,6 @@ import (
 	"github.com/reprodesk/reprodesk/internal/runner/runnertest"
 	"github.com/reprodesk/reprodesk/internal/store/storetest"
 	"github.com/reprodesk/reprodesk/web"
-	"github.com/reprodesk/reprodesk/web/auth"
-	"github.com/reprodesk/reprodesk/web/pages"
 	"github.com/reprodesk/reprodesk/web/webhook"
 )
 
@@ -31,8 +29,7 @@ func connected(t *testing.T, fake *githubtest.Server) *visitor {
 	s, tc := storetest.New(t), runnertest.Toolchain(t)
 	f := &githubsync.Syncer{Store: s, GitHub: fake.Client(t)}
 	server := httptest.NewServer(web.New(web.Config{
-		Pages: &pages.Pages{Store: s, Sessions: auth.Sessions{Store: s}, GitHub: pages.GitHub{Syncer: f, Builds: tc, HasSecret: true}},
-		Mount: func(e *echo.Echo) { webhook.Mount(e, s, "secret") },
+		Desk: usecases.New(f, tc), WebhookSecret: "secret",
 	}))
 	t.Cleanup(server.Close)
 	ctx, stop := context.WithCancel(t.Context())

@@ -10,12 +10,14 @@ import (
 	"github.com/labstack/echo/v4"
 	"github.com/stretchr/testify/require"
 
+	"github.com/reprodesk/reprodesk/internal/desk/access"
 	"github.com/reprodesk/reprodesk/internal/desk/ingest"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/store/storetest"
 	"github.com/reprodesk/reprodesk/internal/thread"
 	"github.com/reprodesk/reprodesk/web/auth"
 	"github.com/reprodesk/reprodesk/web/pages"
+	"github.com/reprodesk/reprodesk/web/pages/ui"
 )
 
 const report = "# Long passwords fail to create\n\nprovider: 3.5.0\n\n```hcl\nresource \"random_pet\" \"noise\" {}\n\n" +
@@ -37,7 +39,7 @@ func put(t *testing.T, s *store.Store, text string, comments ...thread.Post) {
 // paths returns an address for every route of a method, those added later included.
 func paths(method string) []string {
 	e := echo.New()
-	new(pages.Pages).Routes(e.Group(""))
+	pages.Routes(ui.Router{Site: new(ui.Site), Group: e.Group("")})
 	named := strings.NewReplacer(":owner", "hashicorp", ":repo", "terraform-provider-random", ":namespace", "hashicorp", ":name", "random", ":version", "3.5.0")
 	var all []string
 	for _, route := range e.Routes() {
@@ -68,7 +70,7 @@ func TestEveryWriteNeedsSignInAndOurOwnForm(t *testing.T) {
 
 func TestASignInLinkWorksOnce(t *testing.T) {
 	s := storetest.New(t)
-	link, err := auth.NewLink(t.Context(), s)
+	link, err := auth.NewLink(t.Context(), access.In(s))
 	require.NoError(t, err)
 	first, second := visit(t, s), visit(t, s)
 	opened := second.get(link) // opening it spends nothing
@@ -83,7 +85,7 @@ func TestASignInLinkWorksOnce(t *testing.T) {
 	first.client.Jar.SetCookies(base, cookies)
 	require.Equal(t, http.StatusUnauthorized, first.get("/import").StatusCode, "the session outlived its sign-out")
 
-	link, err = auth.NewLink(t.Context(), s)
+	link, err = auth.NewLink(t.Context(), access.In(s))
 	require.NoError(t, err)
 	_, err = s.Pool.Exec(t.Context(), "UPDATE sign_in_links SET expires_at = now()")
 	require.NoError(t, err)

@@ -10,10 +10,11 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/reprodesk/reprodesk/internal/desk/triage"
+	usecases "github.com/reprodesk/reprodesk/internal/desk"
+	"github.com/reprodesk/reprodesk/internal/desk/search"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 	"github.com/reprodesk/reprodesk/web"
 	"github.com/reprodesk/reprodesk/web/auth"
-	"github.com/reprodesk/reprodesk/web/pages"
 )
 
 func (m *team) sql(statement string) {
@@ -47,7 +48,7 @@ func TestAnOriginalThatTurnsPrivateAnswersForNoOtherRepository(t *testing.T) {
 
 func TestAViewsNameIsForThoseWhoShareIt(t *testing.T) {
 	m := newTeam(t, false)
-	require.NoError(t, triage.SaveView(t.Context(), m.syncer.Store, "Embargoed", "is:open"))
+	require.NoError(t, search.For(m.syncer.Store, workflow.Admins, "admin").SaveView(t.Context(), "Embargoed", "is:open"))
 	require.Contains(t, m.as("triager").get("/?q=is:open").text(), "Embargoed")
 	require.NotContains(t, m.as("stranger").get("/?q=is:open").text(), "Embargoed")
 }
@@ -96,8 +97,7 @@ func TestMetricsTellAVisitorNothingOfPrivateRepositories(t *testing.T) {
 
 func TestADeskThatRequiresSignInShowsAVisitorNothing(t *testing.T) {
 	m := newTeam(t, false)
-	s := m.syncer.Store
-	server := httptest.NewServer(web.New(web.Config{Pages: &pages.Pages{Store: s, Sessions: auth.Sessions{Store: s, RequireSignIn: true}}}))
+	server := httptest.NewServer(web.New(web.Config{Desk: usecases.New(m.syncer, nil), Sessions: auth.Sessions{RequireSignIn: true}}))
 	defer server.Close()
 	m.base = server.URL
 	v := m.visitor()

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	usecases "github.com/reprodesk/reprodesk/internal/desk"
 	"github.com/reprodesk/reprodesk/internal/desk/githubsync"
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
 	"github.com/reprodesk/reprodesk/internal/github/githubtest"
@@ -19,7 +20,6 @@ import (
 	"github.com/reprodesk/reprodesk/internal/store/storetest"
 	"github.com/reprodesk/reprodesk/web"
 	"github.com/reprodesk/reprodesk/web/auth"
-	"github.com/reprodesk/reprodesk/web/pages"
 )
 
 // team is a desk with sign-in through a fake GitHub. Its repositories and their
@@ -51,10 +51,8 @@ func newTeam(t *testing.T, private bool) *team {
 	m.repos[1].Roles = map[string]string{"neighbour": "admin"}
 	s := m.syncer.Store
 	require.NoError(t, triage.Actor{Store: s, BugID: 1, Name: "colleague"}.AddNote(t.Context(), "a confidential note"))
-	signIn := &auth.GitHub{OAuth: m.syncer.GitHub.OAuth(githubtest.ClientID, githubtest.ClientSecret), Syncer: m.syncer}
-	server := httptest.NewServer(web.New(web.Config{Pages: &pages.Pages{
-		Store: s, Sessions: auth.Sessions{Store: s, GitHub: signIn}, GitHub: pages.GitHub{Syncer: m.syncer, Builds: runnertest.Toolchain(t)},
-	}}))
+	sessions := auth.Sessions{OAuth: m.syncer.GitHub.OAuth(githubtest.ClientID, githubtest.ClientSecret)}
+	server := httptest.NewServer(web.New(web.Config{Desk: usecases.New(m.syncer, runnertest.Toolchain(t)), Sessions: sessions}))
 	t.Cleanup(server.Close)
 	m.base = server.URL
 	return m

@@ -14,10 +14,13 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/net/html"
 
+	usecases "github.com/reprodesk/reprodesk/internal/desk"
+	"github.com/reprodesk/reprodesk/internal/desk/access"
+	"github.com/reprodesk/reprodesk/internal/desk/githubsync"
+	"github.com/reprodesk/reprodesk/internal/github/githubtest"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/web"
 	"github.com/reprodesk/reprodesk/web/auth"
-	"github.com/reprodesk/reprodesk/web/pages"
 )
 
 // visitor uses the desk as a browser with scripts off does.
@@ -35,7 +38,8 @@ type response struct {
 
 func visit(t *testing.T, s *store.Store) *visitor {
 	t.Helper()
-	server := httptest.NewServer(web.New(web.Config{Pages: &pages.Pages{Store: s, Sessions: auth.Sessions{Store: s}}, Hosts: []string{"desk.test"}}))
+	syncer := &githubsync.Syncer{Store: s, GitHub: githubtest.New(t).Client(t)}
+	server := httptest.NewServer(web.New(web.Config{Desk: usecases.New(syncer, nil), Hosts: []string{"desk.test"}}))
 	t.Cleanup(server.Close)
 	jar, err := cookiejar.New(nil)
 	require.NoError(t, err)
@@ -44,7 +48,7 @@ func visit(t *testing.T, s *store.Store) *visitor {
 
 func (v *visitor) signIn(name string) *visitor {
 	v.t.Helper()
-	link, err := auth.NewLink(v.t.Context(), v.store)
+	link, err := auth.NewLink(v.t.Context(), access.In(v.store))
 	require.NoError(v.t, err)
 	require.Contains(v.t, v.submit(v.get(link), auth.SignInPath, "name", name).text(), "Sign out")
 	return v

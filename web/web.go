@@ -9,16 +9,26 @@ import (
 	"github.com/labstack/echo/v4"
 	"github.com/labstack/echo/v4/middleware"
 
+	"github.com/reprodesk/reprodesk/internal/desk"
 	"github.com/reprodesk/reprodesk/internal/workflow"
 	"github.com/reprodesk/reprodesk/web/api"
 	"github.com/reprodesk/reprodesk/web/auth"
+	"github.com/reprodesk/reprodesk/web/mcp"
 	"github.com/reprodesk/reprodesk/web/monitor"
 	"github.com/reprodesk/reprodesk/web/pages"
+	"github.com/reprodesk/reprodesk/web/pages/ui"
+	"github.com/reprodesk/reprodesk/web/webhook"
 )
 
 // Config says what is served, and to whom.
 type Config struct {
-	Pages *pages.Pages
+	Desk *desk.Desk
+	// Sessions says how people sign in. New gives it the desk.
+	Sessions auth.Sessions
+	// Missing returns what this host lacks to run scenarios, each with its cure. It may be nil.
+	Missing func() []string
+	// WebhookSecret is empty where the webhook is off.
+	WebhookSecret string
 	// Hosts are the names, besides loopback's, under which the pages answer.
 	Hosts []string
 	// AnyHost answers under every name. It is for a server on a network, whose
@@ -28,9 +38,6 @@ type Config struct {
 	NoMetrics bool
 	// Rates limit the API. They are its defaults unless they are set.
 	Rates api.Rates
-	// Mount adds routes that authenticate their callers themselves, such as the
-	// webhook. No guard of the pages stands before them.
-	Mount func(*echo.Echo)
 }
 
 // maxForm leaves room for the largest thread or live record, with its form.
@@ -42,22 +49,23 @@ const policy = "default-src 'self'; object-src 'none'; base-uri 'none'; form-act
 // New returns the server's handler.
 func New(cfg Config) http.Handler {
 	e := echo.New()
-	e.HTTPErrorHandler = cfg.Pages.ShowError
+	cfg.Sessions.Desk = cfg.Desk
+	site := &ui.Site{Sessions: cfg.Sessions, Missing: cfg.Missing, HasWebhook: cfg.WebhookSecret != ""}
+	e.HTTPErrorHandler = site.ShowError
 	e.Use(monitor.Observe, middleware.RecoverWithConfig(middleware.RecoverConfig{DisableStackAll: true, LogErrorFunc: withStack}), secureHeaders)
-	monitor.MountProbes(e, cfg.Pages.Store)
-	if !cfg.NoMetrics && !cfg.Pages.Sessions.RequireSignIn {
-		e.GET("/metrics", monitor.Metrics(cfg.Pages.Store, workflow.Everybody))
+	monitor.MountProbes(e, cfg.Desk)
+	if !cfg.NoMetrics && !cfg.Sessions.RequireSignIn {
+		e.GET("/metrics", monitor.Metrics(cfg.Desk, workflow.Everybody))
 	}
-	e.GET("/static/*", pages.ServeAsset)
-	if cfg.Mount != nil {
-		cfg.Mount(e)
-	}
+	e.GET("/static/*", ui.ServeAsset)
+	webhook.Mount(e, cfg.Desk.Syncer, cfg.WebhookSecret)
 	var guards []echo.MiddlewareFunc
 	if !cfg.AnyHost {
 		guards = append(guards, auth.CheckHost(cfg.Hosts))
 	}
-	mountForBots(e, cfg.Pages, cfg.Rates, guards)
-	cfg.Pages.Routes(e.Group("", append(guards, limitForm, cfg.Pages.Sessions.Identify, cfg.Pages.Sessions.CheckForms)...))
+	server := api.Mount(e, cfg.Desk, cfg.Rates, cfg.Sessions.RequireSignIn, guards...)
+	e.Group(mcp.Path, guards...).Any("", echo.WrapHandler(mcp.Handler(e)), server.Admit)
+	pages.Routes(ui.Router{Site: site, Group: e.Group("", append(guards, limitForm, cfg.Sessions.Identify, cfg.Sessions.CheckForms)...)})
 	return answerHead(e)
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/github/githubtest"
 	"github.com/reprodesk/reprodesk/web/auth"
 	"github.com/reprodesk/reprodesk/web/pages"
+	"github.com/reprodesk/reprodesk/web/pages/ui"
 )
 
 var fakeGitHubEnv = []string{"REPRODESK_WEBHOOK_SECRET=secret", "REPRODESK_GITHUB_TOKEN=", "REPRODESK_GITHUB_URL="}
@@ -45,7 +46,7 @@ func auditEveryPage(b tab, fake *githubtest.Server, data string) {
 	b.audit(http.StatusOK, auth.SignInPath, regexp.MustCompile(`/sign-in\?\S+`).FindString(link))
 
 	e, covered := echo.New(), slices.Clone(notPages)
-	new(pages.Pages).Routes(e.Group(""))
+	pages.Routes(ui.Router{Site: new(ui.Site), Group: e.Group("")})
 	for _, address := range append(paths, auth.SignInPath) {
 		path, _, _ := strings.Cut(address, "?")
 		c := e.NewContext(nil, nil)

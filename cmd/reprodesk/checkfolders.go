@@ -12,7 +12,7 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/bundle"
 	"github.com/reprodesk/reprodesk/internal/conclude"
-	"github.com/reprodesk/reprodesk/web/api"
+	"github.com/reprodesk/reprodesk/internal/desk"
 )
 
 // savedScenario is one that `check` runs, from a folder or from a desk.
@@ -20,7 +20,7 @@ type savedScenario struct {
 	conclude.Case
 	dir string
 	// issue is set for one from a desk, and number if that is an issue of the repository under check.
-	issue  *api.IssueScenario
+	issue  *desk.IssueScenario
 	number string
 }
 

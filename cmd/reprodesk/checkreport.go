@@ -9,12 +9,12 @@ import (
 	"time"
 
 	"github.com/reprodesk/reprodesk/internal/bundle"
+	"github.com/reprodesk/reprodesk/internal/desk"
 	"github.com/reprodesk/reprodesk/internal/export"
 	"github.com/reprodesk/reprodesk/internal/fix"
 	"github.com/reprodesk/reprodesk/internal/prose"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/verdict"
-	"github.com/reprodesk/reprodesk/web/api"
 )
 
 // checkReport is what `check --json` prints.
@@ -36,7 +36,7 @@ type checkResult struct {
 	named    bool
 	run      record.Run
 	duration time.Duration
-	issue    *api.IssueScenario
+	issue    *desk.IssueScenario
 }
 
 // fails also for a claimed fix that has no verdict, since nothing shows that the claim is true.

@@ -15,11 +15,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/reprodesk/reprodesk/internal/desk/releases"
+	"github.com/reprodesk/reprodesk/internal/desk/triage"
 	"github.com/reprodesk/reprodesk/internal/github"
 	"github.com/reprodesk/reprodesk/internal/reproduce"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/thread"
-	"github.com/reprodesk/reprodesk/web/api"
 	"github.com/reprodesk/reprodesk/web/api/client"
 )
 
@@ -129,7 +129,7 @@ func (f *checkFlags) fetchScenarios(cmd *cobra.Command) ([]savedScenario, error)
 	if err != nil || (f.desk.pullRequest != "" && len(selection.Numbers)+len(selection.Resources) == 0) {
 		return nil, err
 	}
-	f.desk.client = client.Client{URL: f.desk.server, Token: strings.TrimSpace(os.Getenv("REPRODESK_API_TOKEN"))}
+	f.desk.client = client.Client{URL: f.desk.server, Token: secretOf("REPRODESK_API_TOKEN")}
 	fetched, err := f.desk.client.Scenarios(cmd.Context(), selection)
 	var found []savedScenario
 	for _, s := range fetched {
@@ -147,10 +147,10 @@ func (f *checkFlags) fetchScenarios(cmd *cobra.Command) ([]savedScenario, error)
 
 // publish shows the results on the desk. A pull request from a fork has no token, and must not fail for that.
 func (d *deskFlags) publish(cmd *cobra.Command, report checkReport) error {
-	sent := api.CheckReport{Commit: d.commit, PullRequest: d.number, Against: report.Against}
+	sent := triage.CheckReport{Commit: d.commit, PullRequest: d.number, Against: report.Against}
 	for _, r := range report.Results {
 		if r.issue != nil {
-			sent.Results = append(sent.Results, api.CheckResult{IssueID: r.issue.IssueID, Revision: r.issue.Revision, Change: r.Change, Reason: fmt.Sprintf("%.1000s", r.Reason)})
+			sent.Results = append(sent.Results, triage.CheckResult{IssueID: r.issue.IssueID, Revision: r.issue.Revision, Change: r.Change, Reason: fmt.Sprintf("%.1000s", r.Reason)})
 		}
 	}
 	switch {

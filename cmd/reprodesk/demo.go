@@ -11,7 +11,6 @@ import (
 
 	"github.com/reprodesk/reprodesk/web"
 	"github.com/reprodesk/reprodesk/web/auth"
-	"github.com/reprodesk/reprodesk/web/pages"
 )
 
 func init() { register(newDemoCommand) }
@@ -55,9 +54,8 @@ func demo(cmd *cobra.Command, addr string, count int) error {
 	if err := loadSamples(cmd.Context(), db, count); err != nil {
 		return err
 	}
-	w.tracker.Store = db
-	site := web.Config{Pages: &pages.Pages{Store: db, Sessions: auth.Sessions{Store: db, Open: true}, Missing: w.lacks}}
-	if err := followGitHub(cmd, &w, &site); err != nil {
+	site := web.Config{Sessions: auth.Sessions{Open: true}, Missing: w.lacks, WebhookSecret: secretOf("REPRODESK_WEBHOOK_SECRET")}
+	if site.Desk, err = openDesk(cmd, db, &w); err != nil {
 		return err
 	}
 	group, ctx := errgroup.WithContext(cmd.Context())

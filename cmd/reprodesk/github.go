@@ -4,11 +4,15 @@ import (
 	"context"
 	"errors"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/reprodesk/reprodesk/internal/desk"
+	"github.com/reprodesk/reprodesk/internal/desk/githubsync"
 	"github.com/reprodesk/reprodesk/internal/github"
+	"github.com/reprodesk/reprodesk/internal/store"
 )
 
 // shortWait is the longest rate limit that is sat out where something else waits.
@@ -38,4 +42,32 @@ func openGitHub(cmd *cobra.Command, patience time.Duration) (*github.Client, err
 		return github.Sleep(ctx, d, why)
 	}
 	return github.New(cfg)
+}
+
+// openDesk joins the database to GitHub, and gives both to this host's workers.
+func openDesk(cmd *cobra.Command, s *store.Store, w *workers) (*desk.Desk, error) {
+	client, err := openGitHub(cmd, shortWait)
+	if err != nil {
+		return nil, err
+	}
+	w.tracker.Store, w.tracker.Examples, w.config.Syncer = s, client.Examples, &githubsync.Syncer{Store: s, GitHub: client}
+	builds, err := openToolchain(cmd)
+	return desk.New(w.config.Syncer, builds), err
+}
+
+func secretOf(variable string) string { return strings.TrimSpace(os.Getenv(variable)) }
+
+// signInWithGitHub returns nil unless the command has a --github-client-id.
+func signInWithGitHub(cmd *cobra.Command, client *github.Client) (*github.OAuth, error) {
+	id, _ := cmd.Flags().GetString("github-client-id")
+	switch secret := secretOf("REPRODESK_GITHUB_CLIENT_SECRET"); {
+	case id == "":
+		return nil, nil
+	case secret == "":
+		return nil, errors.New("--github-client-id needs that app's secret in REPRODESK_GITHUB_CLIENT_SECRET")
+	case client.Anonymous():
+		return nil, errors.New("--github-client-id needs REPRODESK_GITHUB_TOKEN or a GitHub App too: GitHub tells roles to nobody else")
+	default:
+		return client.OAuth(id, secret), nil
+	}
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/spf13/cobra"
 
-	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/desk"
 	"github.com/reprodesk/reprodesk/web/monitor"
 )
 
@@ -22,7 +22,7 @@ func addMetricsFlag(cmd *cobra.Command) {
 }
 
 // serveMetrics serves on --metrics-addr, if that is given, until stop is called.
-func serveMetrics(cmd *cobra.Command, s *store.Store) (stop func(), err error) {
+func serveMetrics(cmd *cobra.Command, d *desk.Desk) (stop func(), err error) {
 	addr, _ := cmd.Flags().GetString("metrics-addr")
 	if addr == "" {
 		return func() {}, nil
@@ -36,7 +36,7 @@ func serveMetrics(cmd *cobra.Command, s *store.Store) (stop func(), err error) {
 	ended := make(chan struct{})
 	go func() {
 		defer close(ended)
-		if err := serveHTTP(ctx, listener, monitor.Handler(s)); err != nil {
+		if err := serveHTTP(ctx, listener, monitor.Handler(d)); err != nil {
 			cmd.PrintErrln("reprodesk:", err)
 		}
 	}()

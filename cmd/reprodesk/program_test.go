@@ -139,9 +139,9 @@ func (p *program) shows(path, pattern string) (page string) {
 
 // signIn makes shows look at the pages as an admin.
 func (p *program) signIn(s *store.Store) *program {
-	link, err := access.NewLink(p.t.Context(), s)
+	link, err := access.In(s).NewLink(p.t.Context())
 	require.NoError(p.t, err)
-	p.session, err = access.SignInByLink(p.t.Context(), s, link, "admin")
+	p.session, err = access.In(s).SignInByLink(p.t.Context(), link, "admin")
 	require.NoError(p.t, err)
 	return p
 }

@@ -8,17 +8,18 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/reprodesk/reprodesk/internal/desk/access"
 	"github.com/reprodesk/reprodesk/web"
 	"github.com/reprodesk/reprodesk/web/auth"
-	"github.com/reprodesk/reprodesk/web/pages"
 )
 
 func init() { register(newServeCommand) }
 
 type serveFlags struct {
 	workers
-	addr, publicURL                  string
-	noWorkers, noLink, requireSignIn bool
+	addr, publicURL   string
+	noWorkers, noLink bool
+	site              web.Config
 }
 
 func newServeCommand() *cobra.Command {
@@ -36,7 +37,7 @@ func newServeCommand() *cobra.Command {
 	cmd.Flags().StringVar(&s.publicURL, "public-url", "", "the `URL` under which a proxy serves the desk; no other name is answered")
 	cmd.Flags().BoolVar(&s.noWorkers, "no-workers", false, "leave the jobs to 'reprodesk worker'")
 	cmd.Flags().BoolVar(&s.noLink, "no-sign-in-link", false, "print no link, even to a terminal; 'reprodesk sign-in' makes one")
-	cmd.Flags().BoolVar(&s.requireSignIn, "require-sign-in", false, "show nothing, public or not, without sign-in or a token")
+	cmd.Flags().BoolVar(&s.site.Sessions.RequireSignIn, "require-sign-in", false, "show nothing, public or not, without sign-in or a token")
 	cmd.Flags().String("github-client-id", "", "let people sign in through the OAuth app with this `id`; its secret is REPRODESK_GITHUB_CLIENT_SECRET")
 	addDataDirFlag(cmd)
 	s.addFlags(cmd)
@@ -44,8 +45,8 @@ func newServeCommand() *cobra.Command {
 }
 
 func (s *serveFlags) serve(cmd *cobra.Command) error {
-	site := web.Config{Pages: &pages.Pages{Missing: s.lacks}, AnyHost: !onLoopback(s.addr)}
-	site.Pages.Sessions.RequireSignIn = s.requireSignIn
+	site := &s.site
+	site.Missing, site.AnyHost, site.WebhookSecret = s.lacks, !onLoopback(s.addr), secretOf("REPRODESK_WEBHOOK_SECRET")
 	if s.publicURL != "" {
 		public, err := parsePublicURL(s.publicURL)
 		if err != nil {
@@ -53,7 +54,7 @@ func (s *serveFlags) serve(cmd *cobra.Command) error {
 		}
 		s.publicURL = public.String()
 		site.Hosts, site.AnyHost = []string{strings.ToLower(public.Hostname())}, false
-		site.Pages.Sessions.Secure = public.Scheme == "https"
+		site.Sessions.Secure = public.Scheme == "https"
 	}
 	listener, err := listen(cmd, "addr", s.addr)
 	if err != nil {
@@ -65,26 +66,28 @@ func (s *serveFlags) serve(cmd *cobra.Command) error {
 		return err
 	}
 	defer done()
-	stopMetrics, err := serveMetrics(cmd, db)
+	if site.Desk, err = openDesk(cmd, db, &s.workers); err != nil {
+		return err
+	}
+	if site.Sessions.OAuth, err = signInWithGitHub(cmd, site.Desk.Syncer.GitHub); err != nil {
+		return err
+	}
+	stopMetrics, err := serveMetrics(cmd, site.Desk)
 	if err != nil {
 		return err
 	}
 	defer stopMetrics()
 	site.NoMetrics = cmd.Flags().Changed("metrics-addr")
-	site.Pages.Store, site.Pages.Sessions.Store, s.tracker.Store = db, db, db
-	if err := followGitHub(cmd, &s.workers, &site); err != nil {
-		return err
-	}
 	address, signIn := cmp.Or(s.publicURL, localURL(listener)), "To sign in as an admin, run: reprodesk sign-in"
 	if !s.noLink && isTerminal(cmd.OutOrStdout()) {
-		link, err := auth.NewLink(cmd.Context(), db)
+		link, err := auth.NewLink(cmd.Context(), access.In(db))
 		if err != nil {
 			return err
 		}
 		signIn = "Sign in as an admin, once and within a day: " + address + link
 	}
 	group, ctx := errgroup.WithContext(cmd.Context())
-	group.Go(func() error { return serveHTTP(ctx, listener, web.New(site)) })
+	group.Go(func() error { return serveHTTP(ctx, listener, web.New(*site)) })
 	fmt.Fprintf(cmd.OutOrStdout(), "Reprodesk is at %s\n%s\n", address, signIn)
 	if !s.noWorkers {
 		group.Go(func() error { return s.runAsAble(ctx, cmd) })

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/reprodesk/reprodesk/internal/desk/access"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/web/auth"
 )
@@ -29,7 +30,7 @@ func newSignInCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&address, "public-url", "http://"+defaultAddr, "the `URL` of the desk")
 	return onDesk(cmd, func(cmd *cobra.Command, s *store.Store, _ []string) error {
-		link, err := auth.NewLink(cmd.Context(), s)
+		link, err := auth.NewLink(cmd.Context(), access.In(s))
 		if err == nil {
 			fmt.Fprintln(cmd.OutOrStdout(), address+link)
 		}

@@ -49,7 +49,7 @@ func newTokenCreateCommand() *cobra.Command {
 	cmd.Flags().IntVar(&grant.Days, "days", access.DefaultDays, "the `number` of days until it expires")
 	return onDesk(cmd, func(cmd *cobra.Command, s *store.Store, args []string) error {
 		grant.Name = args[0]
-		token, secret, err := access.Create(cmd.Context(), s, grant)
+		token, secret, err := access.In(s).Create(cmd.Context(), grant)
 		if err != nil {
 			return err
 		}
@@ -78,7 +78,7 @@ func listTokens(cmd *cobra.Command, s *store.Store, _ []string) error {
 
 func revokeToken(cmd *cobra.Command, s *store.Store, args []string) error {
 	id, _ := strconv.ParseInt(args[0], 10, 64) // what is no number gives 0, which no token has
-	err := access.Revoke(cmd.Context(), s, id)
+	err := access.In(s).Revoke(cmd.Context(), id)
 	if errors.Is(err, store.ErrNotFound) {
 		return fmt.Errorf("no token has the id %q: see `reprodesk token list`", args[0])
 	}

@@ -25,15 +25,15 @@ func newWorkerCommand() *cobra.Command {
 				return err
 			}
 			defer done()
-			stopMetrics, err := serveMetrics(cmd, s)
+			d, err := openDesk(cmd, s, &w)
+			if err != nil {
+				return err
+			}
+			stopMetrics, err := serveMetrics(cmd, d)
 			if err != nil {
 				return err
 			}
 			defer stopMetrics()
-			w.tracker.Store = s
-			if err := followGitHub(cmd, &w, nil); err != nil {
-				return err
-			}
 			cmd.PrintErrln("Waiting for jobs. Ctrl-C stops.")
 			return w.run(cmd.Context())
 		},

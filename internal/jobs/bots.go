@@ -7,8 +7,8 @@ import (
 
 	"github.com/riverqueue/river"
 
-	"github.com/reprodesk/reprodesk/internal/desk/feed"
 	"github.com/reprodesk/reprodesk/internal/desk/propose"
+	"github.com/reprodesk/reprodesk/internal/desk/search"
 	"github.com/reprodesk/reprodesk/internal/desk/work"
 	"github.com/reprodesk/reprodesk/internal/store"
 )
@@ -24,7 +24,7 @@ func addBots(config *river.Config, t *work.Worker) {
 		return tryProposal(ctx, t, job)
 	}))
 	add(config, func(ctx context.Context, _ tidyAPIArgs) error {
-		return errors.Join(feed.Place(ctx, t.Store), t.Store.DeleteOldIdempotencyKeys(ctx), t.Store.FailOrphanedProposals(ctx))
+		return errors.Join(search.PlaceChanges(ctx, t.Store), t.Store.DeleteOldIdempotencyKeys(ctx), t.Store.FailOrphanedProposals(ctx))
 	})
 	repeat(config, 10*time.Minute, tidyAPIArgs{})
 }

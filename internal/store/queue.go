@@ -14,17 +14,17 @@ import (
 
 // Job is a job that has not ended well.
 type Job struct {
-	ID                   int64
-	Kind                 string
-	State                rivertype.JobState
-	Attempt, MaxAttempts int
-	// Worker made its last attempt, and Error is that of the last one that failed.
-	Worker, Error string
-	// At is when it started, is due, or was given up.
-	At time.Time
-	// IssueID is zero for a job that is about no one issue.
-	IssueID         int64
-	Title, Progress string
+	ID          int64              `json:"id"`
+	Kind        string             `json:"kind" doc:"Such as reproduce or delivery."`
+	State       rivertype.JobState `json:"state" doc:"One of running; available or scheduled, which wait; retryable or discarded, which have failed."`
+	Attempt     int                `json:"attempt"`
+	MaxAttempts int                `json:"max_attempts"`
+	Worker      string             `json:"worker,omitempty" doc:"The one that made its last attempt."`
+	Error       string             `json:"error,omitempty" doc:"Of the last attempt that failed."`
+	At          time.Time          `json:"at" doc:"When it started, is due, or was given up."`
+	IssueID     int64              `json:"issue_id,omitempty"`
+	Title       string             `json:"title,omitempty"`
+	Progress    string             `json:"progress,omitempty"`
 }
 
 // openJobs are those that run, wait or have failed. A reproduce job whose ticket is
@@ -38,7 +38,7 @@ const openJobs = ` FROM river_job j
 const jobColumns = `SELECT j.id, j.kind, j.state::text, j.attempt, j.max_attempts,
 	coalesce(j.attempted_by[cardinality(j.attempted_by)], ''), coalesce(j.errors[cardinality(j.errors)] ->> 'error', ''),
 	coalesce(j.finalized_at, CASE j.state WHEN 'running' THEN j.attempted_at END, j.scheduled_at),
-	coalesce(i.id, 0), coalesce(i.title, ''), coalesce(b.progress, '')`
+	coalesce(i.id, 0), coalesce(i.title, ''), split_part(coalesce(b.progress, ''), E'\n', 1)`
 
 // CountJobs counts the jobs that run, wait or have failed.
 func (s *Store) CountJobs(ctx context.Context) (map[rivertype.JobState]int64, error) {
@@ -58,7 +58,7 @@ func (s *Store) FirstJobs(ctx context.Context, states []rivertype.JobState, most
 }
 
 // JobsAfter returns the jobs that follow one, in the order of their making. With no state, any counts.
-func (s *Store) JobsAfter(ctx context.Context, id int64, state rivertype.JobState, most int64) ([]Job, error) {
+func (s *Store) JobsAfter(ctx context.Context, id int64, state rivertype.JobState, most int32) ([]Job, error) {
 	return s.jobsWhere(ctx, "j.id > $1 AND $2 IN ('', j.state::text) ORDER BY j.id LIMIT $3", id, state, most)
 }
 

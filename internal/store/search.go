@@ -103,3 +103,8 @@ func (q *Queries) listed(ctx context.Context, places []place, audience workflow.
 	}
 	return all, err
 }
+
+// Standing returns the listed bug with only its outcome, strip and fix status.
+func (r ListedIssuesRow) Standing() Bug {
+	return Bug{Outcome: r.Outcome, Strip: r.Strip, FixStatus: r.FixStatus, FixedIn: r.FixedIn, FixedExactly: r.FixedExactly, ClaimedIn: r.ClaimedIn}
+}

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/reprodesk/reprodesk/internal/desk/triage"
+	"github.com/reprodesk/reprodesk/internal/desk/search"
 	"github.com/reprodesk/reprodesk/internal/store"
 )
 
@@ -19,11 +19,11 @@ var pages = []struct {
 }{
 	{"all issues", func(_, n int) string { return list("", n, 1+n/4) }},
 	{"a queue", func(_, n int) string { return list(pick(n, "queue:needs_info", "queue:closed", "is:open"), n, 1+n/12) }},
-	{"the middle page", func(issues, n int) string { return list("", n, issues/triage.PageSize/2+n/4) }},
-	{"the last page", func(issues, n int) string { return list("", n, issues/triage.PageSize) }},
+	{"the middle page", func(issues, n int) string { return list("", n, issues/search.PageSize/2+n/4) }},
+	{"the last page", func(issues, n int) string { return list("", n, issues/search.PageSize) }},
 	{"search: a rare word", func(_, n int) string { return list(fmt.Sprintf("rare%dx", n+2), n, 1) }},
 	{"search: a word that all have", func(_, n int) string { return list(commonWord(n), n, 1) }},
-	{"the last page of that", func(issues, n int) string { return list(commonWord(n), n, issues/triage.PageSize) }},
+	{"the last page of that", func(issues, n int) string { return list(commonWord(n), n, issues/search.PageSize) }},
 	{"that word, and a qualifier", func(_, n int) string { return list(commonWord(n)+" is:open", n, 1) }},
 	{"search: a resource", func(_, n int) string { return list(fmt.Sprint("is:open resource:random_type_", n), n, 1) }},
 	{"search: broad qualifiers", func(_, n int) string {
@@ -32,12 +32,12 @@ var pages = []struct {
 	{"a facet of all issues", func(_, n int) string { return list("", n, 1) + facet(n) }},
 	{"a facet of a word that all have", func(_, n int) string { return list(commonWord(n), n, 1) + facet(n) }},
 	{"an issue", func(issues, n int) string { return fmt.Sprint("/issues/", anIssue(issues, n)) }},
-	{"API: issues", func(_, n int) string { return "/api/v1/issues?sort=" + pick(n, triage.Sorts()...) }},
+	{"API: issues", func(_, n int) string { return "/api/v1/issues?sort=" + pick(n, search.Sorts()...) }},
 	{"API: an issue", func(issues, n int) string { return fmt.Sprint("/api/v1/issues/", anIssue(issues, n)) }},
 }
 
 func list(query string, n, page int) string {
-	return fmt.Sprintf("/?q=%s&sort=%s&page=%d", url.QueryEscape(query), pick(n, triage.Sorts()...), page)
+	return fmt.Sprintf("/?q=%s&sort=%s&page=%d", url.QueryEscape(query), pick(n, search.Sorts()...), page)
 }
 
 func facet(n int) string { return "&facet=" + pick(n, store.FacetNames()...) }

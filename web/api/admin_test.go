@@ -16,8 +16,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/github/githubtest"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/scenario"
-	"github.com/reprodesk/reprodesk/internal/thread"
-	"github.com/reprodesk/reprodesk/web/pages"
+	"github.com/reprodesk/reprodesk/web"
 )
 
 const (
@@ -44,13 +43,9 @@ type connected struct {
 func openConnected(t *testing.T) connected {
 	t.Helper()
 	var c connected
-	c.desk = openDesk(t, unlimited, func(p *pages.Pages) {
-		c.github = githubtest.New(t)
-		c.syncer = &githubsync.Syncer{Store: p.Store, GitHub: c.github.Client(t)}
-		p.GitHub = pages.GitHub{Syncer: c.syncer, Builds: listedBuilds{"3.5.0", "3.5.1"}}
-		p.Fetch = func(ctx context.Context, url string) (thread.Thread, error) {
-			return c.syncer.GitHub.Thread(ctx, url, func(error) {})
-		}
+	c.desk = openDesk(t, unlimited, func(cfg *web.Config) {
+		c.github, c.syncer = githubtest.New(t), cfg.Desk.Syncer
+		c.syncer.GitHub = c.github.Client(t)
 	}).as("admin", "admin")
 	c.github.Advance(-time.Hour)
 	c.repo = c.github.Repository(followed)
@@ -114,7 +109,7 @@ func TestWriteBackSettings(t *testing.T) {
 func TestADeliveryIsReplayed(t *testing.T) {
 	d := openConnected(t).follow()
 	payload := d.repo.Payload(t, github.Event{Action: "opened", Issue: d.repo.Open("reporter", "Another", report)})
-	_, err := githubsync.Receive(t.Context(), d.store, githubsync.Delivery{GUID: "first", Event: "issues", Payload: payload})
+	_, err := d.syncer.Receive(t.Context(), githubsync.Delivery{GUID: "first", Event: "issues", Payload: payload})
 	require.NoError(t, err)
 	d.sql("UPDATE deliveries SET state = 'failed'")
 	require.Equal(t, `[[1,"first","issues"]]`, d.get("/deliveries?state=failed").at("items.#.[id,guid,event]"))

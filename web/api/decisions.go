@@ -1,29 +1,23 @@
 package api
 
 import (
-	"context"
-	"net/http"
-	"time"
-
-	"github.com/reprodesk/reprodesk/internal/desk/access"
+	"github.com/reprodesk/reprodesk/internal/desk"
+	"github.com/reprodesk/reprodesk/internal/desk/search"
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
 	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
-func (s *Server) decisionRoutes() {
-	const tag = "Triage"
-	route(s, tag, operation{
-		method: http.MethodPost, path: "/decisions", id: "decide", scope: access.Triage,
-		summary: "Accept, snooze, assign, rule on or restore issues, or mark duplicates", about: "It applies to all the issues or to none.",
-	}, s.decide)
-	route(s, tag, operation{method: http.MethodGet, path: "/decisions", id: "list_decisions", scope: access.Triage, summary: "List the acts of triage, newest first"}, s.listDecisions)
-	route(s, tag, operation{method: http.MethodPost, path: "/decisions/{decision}/undo", id: "undo_decision", scope: access.Triage, summary: "Take a decision back"},
-		func(ctx context.Context, in *struct {
-			ID int64 `path:"decision"`
-		},
-		) (*none, error) {
-			return nil, triage.Undo(ctx, s.Store, callerOf(ctx).Name(), in.ID) // the scope includes private
-		})
+func decisionRoutes(g group) {
+	route(g, op("POST /decisions", "decide", "Accept, snooze, assign, rule on or restore issues, or mark duplicates",
+		"It applies to all the issues or to none."), decide)
+	route(g, op("GET /decisions", "list_decisions", "List the acts of triage, newest first"), listDecisions)
+	action(g, op("POST /decisions/{decision}/undo", "undo_decision", "Take a decision back"),
+		func(c call, in *onDecision) error { return c.Undo(c.ctx, in.ID) })
+	// The views are the whole desk's and may name what is private, so even reading them takes the scope triage.
+	route(g, op("GET /views", "list_views", "List the saved views"), listViews)
+	action(g, op("POST /views", "save_view", "Save a search for all maintainers", "The same name again replaces it."),
+		func(c call, in *body[savedView]) error { return c.SaveView(c.ctx, in.Body.Name, in.Body.Query) })
+	action(g, op("DELETE /views", "delete_view", "Delete a saved view"), func(c call, in *onView) error { return c.DeleteView(c.ctx, in.Name) })
 }
 
 type newDecision struct {
@@ -40,47 +34,39 @@ type decisionResult struct {
 	ID int64 `json:"id,omitempty" doc:"For undo_decision. Left out where nothing had to change."`
 }
 
-func (s *Server) decide(ctx context.Context, in *struct{ Body newDecision }) (*reply[decisionResult], error) {
+type savedView struct {
+	Name  string `json:"name"`
+	Query string `json:"query" doc:"The q of search_issues."`
+}
+
+type onDecision struct {
+	ID int64 `path:"decision"`
+}
+
+// onView has the name in the query, since it may have slashes, or be "..".
+type onView struct {
+	Name string `query:"name" required:"true"`
+}
+
+func decide(c call, in *body[newDecision]) (result decisionResult, err error) {
 	d := triage.Decision{Do: in.Body.Do, Days: in.Body.Days, Assignee: in.Body.Assignee, Ruling: in.Body.Ruling, Note: in.Body.Note}
-	if in.Body.DuplicateOf != 0 {
-		original, err := s.open(ctx, in.Body.DuplicateOf)
-		if err != nil {
-			return nil, err
-		}
-		d.Of = &original
+	subjects, err := c.OpenToAct(c.ctx, in.Body.IssueIDs...)
+	if err == nil && in.Body.DuplicateOf != 0 {
+		d.Of = new(triage.Subject)
+		*d.Of, err = c.Open(c.ctx, in.Body.DuplicateOf)
 	}
-	var subjects []triage.Subject
-	for _, id := range in.Body.IssueIDs {
-		subject, err := s.open(ctx, id)
-		if err != nil {
-			return nil, err
-		}
-		subjects = append(subjects, subject)
+	if err == nil {
+		result.ID, err = c.Decide(c.ctx, subjects, d)
 	}
-	id, err := triage.Decide(ctx, s.Store, callerOf(ctx).Name(), subjects, d)
-	return answer(decisionResult{id}, err)
+	return result, err
 }
 
-type decision struct {
-	ID        int64          `json:"id" doc:"For undo_decision."`
-	Actor     string         `json:"actor"`
-	Text      string         `json:"text"`
-	UndoneBy  string         `json:"undone_by,omitempty"`
-	CreatedAt time.Time      `json:"created_at"`
-	Issues    []decidedIssue `json:"issues"`
+func listDecisions(c call, in *Paging) (Page[search.Decision], error) {
+	load := func(before int64, most int32) ([]search.Decision, error) { return c.Activity(c.ctx, before, most) }
+	return paged(*in, "decisions", load, func(d search.Decision) (int64, search.Decision) { return d.ID, d })
 }
 
-type decidedIssue struct {
-	ID     int64  `json:"issue_id"`
-	Number int32  `json:"number,omitempty"`
-	Title  string `json:"title"`
-}
-
-func (s *Server) listDecisions(ctx context.Context, in *struct{ Paging }) (*reply[Page[decision]], error) {
-	return paged(in.Paging, "decisions", func(before, most int64) ([]triage.Act, error) {
-		return triage.Activity(ctx, s.Store, before, int32(most), audience(ctx))
-	}, func(a triage.Act) (int64, decision) {
-		issues := each(a.Issues, func(i triage.NamedIssue) decidedIssue { return decidedIssue(i) })
-		return a.ID, decision{a.ID, a.Actor, a.Text, a.UndoneBy, a.CreatedAt, issues}
-	})
+func listViews(c call, _ *none) (list[savedView], error) {
+	views, err := c.Views(c.ctx)
+	return listOf(views, func(v desk.View) savedView { return savedView(v) }), err
 }

@@ -14,9 +14,12 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
+	usecases "github.com/reprodesk/reprodesk/internal/desk"
 	"github.com/reprodesk/reprodesk/internal/desk/access"
+	"github.com/reprodesk/reprodesk/internal/desk/githubsync"
 	"github.com/reprodesk/reprodesk/internal/desk/ingest"
 	"github.com/reprodesk/reprodesk/internal/desk/work"
+	"github.com/reprodesk/reprodesk/internal/github/githubtest"
 	"github.com/reprodesk/reprodesk/internal/jobs"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/reproduce"
@@ -29,7 +32,6 @@ import (
 	"github.com/reprodesk/reprodesk/web"
 	"github.com/reprodesk/reprodesk/web/api"
 	"github.com/reprodesk/reprodesk/web/auth"
-	"github.com/reprodesk/reprodesk/web/pages"
 )
 
 // report has the error of hashicorp/random 3.5.0, and a password that is too short to show it.
@@ -47,15 +49,16 @@ type desk struct {
 	site, token string
 }
 
-func openDesk(t *testing.T, rates api.Rates, with ...func(*pages.Pages)) desk {
+func openDesk(t *testing.T, rates api.Rates, with ...func(*web.Config)) desk {
 	t.Helper()
 	t.Parallel()
 	s := storetest.New(t)
-	p := &pages.Pages{Store: s, Sessions: auth.Sessions{Store: s, Open: true}}
+	syncer := &githubsync.Syncer{Store: s, GitHub: githubtest.New(t).Client(t)}
+	cfg := web.Config{Desk: usecases.New(syncer, listedBuilds{"3.5.0", "3.5.1"}), Sessions: auth.Sessions{Open: true}, Rates: rates}
 	for _, change := range with {
-		change(p)
+		change(&cfg)
 	}
-	server := httptest.NewServer(web.New(web.Config{Pages: p, Rates: rates}))
+	server := httptest.NewServer(web.New(cfg))
 	t.Cleanup(server.Close)
 	return desk{t: t, store: s, site: server.URL}
 }
@@ -63,7 +66,7 @@ func openDesk(t *testing.T, rates api.Rates, with ...func(*pages.Pages)) desk {
 // as returns the desk for a caller with a new token.
 func (d desk) as(name string, scopes ...string) desk {
 	var err error
-	_, d.token, err = access.Create(d.t.Context(), d.store, access.Grant{Name: name, Scopes: scopes, Days: 1})
+	_, d.token, err = access.In(d.store).Create(d.t.Context(), access.Grant{Name: name, Scopes: scopes, Days: 1})
 	require.NoError(d.t, err)
 	return d
 }

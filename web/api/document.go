@@ -2,30 +2,36 @@ package api
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
+	"maps"
 	"net/http"
+	"slices"
+	"strings"
 	"sync"
-	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humaecho"
 	"github.com/labstack/echo/v4"
 )
 
-// Document returns the OpenAPI document. Do not change the bytes.
-func Document() []byte { return document() }
+// Description returns what the OpenAPI document is made from. Do not change it.
+func Description() *huma.OpenAPI { return description() }
 
-// document is set in init: it describes the routes, of which one serves it.
-var document func() []byte
+// description is set in init, because it describes the routes, and one of them serves it.
+var description func() *huma.OpenAPI
 
-func init() { document = sync.OnceValue(describeRoutes) }
+func init() {
+	description = sync.OnceValue(func() *huma.OpenAPI {
+		var s Server
+		s.routes(humaecho.NewV4(echo.New(), humaConfig()))
+		return s.huma.OpenAPI()
+	})
+}
 
-func describeRoutes() []byte {
+// Document returns the OpenAPI document.
+func Document() []byte {
 	var tree map[string]any
-	var s Server
-	s.routes(humaecho.NewV4(echo.New(), humaConfig()))
-	plain, _ := json.Marshal(s.huma.OpenAPI()) // it holds only what JSON can
+	plain, _ := json.Marshal(Description()) // it holds only what JSON can
 	_ = json.Unmarshal(plain, &tree)
 	// A generated client must not refuse a field that a later release adds.
 	for _, schema := range tree["components"].(map[string]any)["schemas"].(map[string]any) {
@@ -74,25 +80,31 @@ var tags = []*huma.Tag{
 	{Name: "Desk", Description: "The desk as a whole."},
 }
 
-func (o operation) describe(tag string) huma.Operation {
-	op := huma.Operation{
-		OperationID: o.id, Method: o.method, Path: o.path, Tags: []string{tag}, Summary: o.summary, Description: o.about,
-		DefaultStatus: o.status, MaxBodyBytes: cmp.Or(o.maxBody, defaultBody), BodyReadTimeout: 2 * time.Minute,
-		Security: []map[string][]string{{}, {"token": {}}},
+// describe completes an operation with its tag, its scope and its guard.
+func (g group) describe(o operation) huma.Operation {
+	o.Tags, o.Security, o.Middlewares = []string{g.tag}, []map[string][]string{{}, {"token": {}}}, huma.Middlewares{g.guard}
+	if g.scope != "" {
+		o.Security = []map[string][]string{{"token": {string(g.scope)}}}
+	} else if o.Method != http.MethodGet {
+		panic("the write " + o.OperationID + " has no scope")
 	}
-	if o.scope != "" {
-		op.Security = []map[string][]string{{"token": {string(o.scope)}}}
-	}
-	if o.method == http.MethodPost {
-		op.Parameters = []*huma.Param{{
+	if o.Method == http.MethodPost {
+		o.Parameters = []*huma.Param{{
 			Name: idempotencyKey, In: "header", Schema: &huma.Schema{Type: huma.TypeString, MaxLength: new(maxKey)},
 			Description: "Makes a repeat of this request, within a day, give the first answer and do nothing.",
 		}}
 	}
-	if o.file != "" {
-		op.Responses = map[string]*huma.Response{"200": {Description: "OK", Content: map[string]*huma.MediaType{
-			o.file: {Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}},
-		}}}
-	}
-	return op
+	return o.Operation
 }
+
+// Operations returns every operation, in the order of their paths.
+func Operations() (all []*huma.Operation) {
+	for _, path := range slices.Sorted(maps.Keys(Description().Paths)) {
+		item := Description().Paths[path]
+		all = append(all, item.Get, item.Post, item.Put, item.Delete)
+	}
+	return slices.DeleteFunc(all, func(o *huma.Operation) bool { return o == nil })
+}
+
+// ScopeOf returns the scope that an operation needs, or "".
+func ScopeOf(o *huma.Operation) string { return strings.Join(o.Security[0]["token"], "") }

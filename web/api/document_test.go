@@ -46,8 +46,8 @@ func TestNoPromiseIsBroken(t *testing.T) {
 
 func TestTheReferencePageIsWhole(t *testing.T) {
 	page := openDesk(t, unlimited).get("//api/docs").body
-	for _, o := range api.ReadReference().Operations {
-		require.True(t, strings.Contains(page, `id="`+o.ID+`"`), o.ID)
+	for _, o := range api.Operations() {
+		require.True(t, strings.Contains(page, `id="`+o.OperationID+`"`), o.OperationID)
 	}
 	for _, link := range regexp.MustCompile(`href="#([^"]+)"`).FindAllStringSubmatch(page, -1) {
 		require.True(t, strings.Contains(page, `id="`+link[1]+`"`), link[1])

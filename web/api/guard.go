@@ -12,7 +12,6 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/reprodesk/reprodesk/internal/desk/access"
-	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // The sizes past which a request's body is refused.
@@ -24,12 +23,10 @@ const (
 
 type callerKey struct{}
 
-func callerOf(ctx context.Context) access.Caller {
-	caller, _ := ctx.Value(callerKey{}).(access.Caller)
+func callerOf(ctx context.Context) access.Viewer {
+	caller, _ := ctx.Value(callerKey{}).(access.Viewer)
 	return caller
 }
-
-func audience(ctx context.Context) workflow.Audience { return callerOf(ctx).Audience() }
 
 // Admit finds out who calls, counts the request, and turns errors into problems.
 // It reads no cookie, so no other site can act through a maintainer's browser.
@@ -40,7 +37,7 @@ func (s *Server) Admit(next echo.HandlerFunc) echo.HandlerFunc {
 			err = next(c)
 		}
 		if err != nil && !c.Response().Committed {
-			writeProblem(c, err)
+			WriteProblem(c, err)
 		}
 		return nil
 	}
@@ -53,57 +50,52 @@ func (s *Server) admit(c echo.Context) error {
 	}
 	c.Response().Header().Set("Vary", "Authorization")
 	caller, err := s.identify(r)
-	if limited := s.limiter.request(caller, r); limited != nil || err != nil {
+	if limited := s.countRequest(caller, r); limited != nil || err != nil {
 		return cmp.Or(limited, err)
 	}
-	if s.RequireToken && !caller.Known() {
+	if s.requireToken && caller.Name == "" {
 		return unauthorized("This desk shows nothing without a token. Send one as `Authorization: Bearer TOKEN`.")
 	}
 	c.SetRequest(r.WithContext(context.WithValue(r.Context(), callerKey{}, caller)))
 	return nil
 }
 
-func (s *Server) identify(r *http.Request) (access.Caller, error) {
+func (s *Server) identify(r *http.Request) (access.Viewer, error) {
 	switch words := strings.Fields(r.Header.Get("Authorization")); {
 	case len(words) == 0:
-		return access.Caller{}, nil
+		return access.Viewer{}, nil
 	case len(words) == 2 && strings.EqualFold(words[0], "Bearer"):
-		return access.Identify(r.Context(), s.Store, words[1])
+		return s.desk.Accounts().Identify(r.Context(), words[1])
 	}
-	return access.Caller{}, unauthorized("Send the token as `Authorization: Bearer TOKEN`.")
+	return access.Viewer{}, unauthorized("Send the token as `Authorization: Bearer TOKEN`.")
 }
 
 // guard stands before one operation, and before its body is read.
-func (s *Server) guard(o operation) func(huma.Context, func(huma.Context)) {
-	if o.method != http.MethodGet && o.scope == "" {
-		panic("the write " + o.id + " has no scope")
+func (g group) guard(ctx huma.Context, next func(huma.Context)) {
+	c, limit := humaecho.UnwrapV4(ctx), ctx.Operation().MaxBodyBytes
+	err := g.allow(c.Request(), limit)
+	switch {
+	case err != nil:
+	case ctx.Method() == http.MethodPost && ctx.Header(idempotencyKey) != "":
+		err = g.once(c, limit, func() { next(ctx) })
+	default:
+		next(ctx)
 	}
-	return func(ctx huma.Context, next func(huma.Context)) {
-		c, limit := humaecho.UnwrapV4(ctx), ctx.Operation().MaxBodyBytes
-		err := s.allow(c.Request(), o, limit)
-		switch {
-		case err != nil:
-		case o.method == http.MethodPost && ctx.Header(idempotencyKey) != "":
-			err = s.once(c, limit, func() { next(ctx) })
-		default:
-			next(ctx)
-		}
-		if err != nil {
-			writeProblem(c, err)
-		}
+	if err != nil {
+		WriteProblem(c, err)
 	}
 }
 
-func (s *Server) allow(r *http.Request, o operation, limit int64) error {
+func (g group) allow(r *http.Request, limit int64) error {
 	switch caller := callerOf(r.Context()); {
-	case o.scope != "" && !caller.Known():
-		return unauthorized(fmt.Sprintf("This needs a token with the scope %s, sent as `Authorization: Bearer TOKEN`.", o.scope))
-	case o.scope != "" && !caller.May(o.scope):
-		return huma.Error403Forbidden(fmt.Sprintf("This needs the scope %s, which the token %s lacks.", o.scope, caller.Token.Name))
+	case g.scope != "" && caller.Name == "":
+		return unauthorized(fmt.Sprintf("This needs a token with the scope %s, sent as `Authorization: Bearer TOKEN`.", g.scope))
+	case g.scope != "" && !caller.May(g.scope):
+		return huma.Error403Forbidden(fmt.Sprintf("This needs the scope %s, which the token %s lacks.", g.scope, caller.Token.Name))
 	case r.ContentLength > limit:
 		return tooLarge(limit)
-	case o.method != http.MethodGet:
-		return s.limiter.write(caller)
+	case r.Method != http.MethodGet:
+		return g.writes.count(fmt.Sprint(caller.Token.ID))
 	}
 	return nil
 }

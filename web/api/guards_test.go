@@ -9,20 +9,21 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/danielgtaylor/huma/v2"
 	"github.com/stretchr/testify/require"
 
 	"github.com/reprodesk/reprodesk/internal/desk/access"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/verdict"
+	"github.com/reprodesk/reprodesk/web"
 	"github.com/reprodesk/reprodesk/web/api"
-	"github.com/reprodesk/reprodesk/web/pages"
 )
 
 // address fills an operation's path in, so that routes added later are tested too.
-func address(o api.Operation) string {
+func address(o *huma.Operation) string {
 	path := strings.NewReplacer("{owner}/{name}", "acme/secret", "{namespace}/{name}", "hashicorp/random", "{version}", "3.5.0").Replace(o.Path)
-	if o.ID == "compare_versions" {
+	if o.OperationID == "compare_versions" {
 		path += "?from=3.5.0"
 	}
 	return regexp.MustCompile(`{\w+}`).ReplaceAllString(path, "1")
@@ -33,15 +34,15 @@ func TestEveryWriteNeedsItsScope(t *testing.T) {
 	includes := map[string]string{"triage": "private propose", "admin": "private propose check triage"}
 	for _, scope := range access.Scopes() {
 		caller := d.as("bot", string(scope))
-		for _, o := range api.ReadReference().Operations {
-			if o.Scope == "" {
-				require.Equal(t, http.MethodGet, o.Method, o.ID)
+		for _, o := range api.Operations() {
+			if api.ScopeOf(o) == "" {
+				require.Equal(t, http.MethodGet, o.Method, o.OperationID)
 				continue
 			}
 			// Everybody is an admin of this desk's pages, which must not count here.
 			require.NotEmpty(t, d.want(401, o.Method, address(o), "{}").header.Get("WWW-Authenticate"))
-			if o.Scope == string(scope) || strings.Contains(includes[string(scope)], o.Scope) {
-				require.Contains(t, []int{200, 404, 422}, caller.do(o.Method, address(o), "{}").status, o.ID)
+			if api.ScopeOf(o) == string(scope) || strings.Contains(includes[string(scope)], api.ScopeOf(o)) {
+				require.Contains(t, []int{200, 404, 422}, caller.do(o.Method, address(o), "{}").status, o.OperationID)
 			} else {
 				caller.want(403, o.Method, address(o), "{}")
 			}
@@ -62,8 +63,8 @@ func TestAPrivateRepositoryShowsOnNoRoute(t *testing.T) {
 	d.sql(`UPDATE bugs SET affected = '{3.5.0}', strip = '[{"version": "3.5.0", "verdict": "affected", "measured": true}]'`)
 	d.sql("INSERT INTO releases (provider, version, has_build) VALUES ('hashicorp/random', '3.5.0', true)")
 
-	for _, o := range api.ReadReference().Operations {
-		if o.Method != http.MethodGet || o.Scope != "" || o.ID == "get_token" {
+	for _, o := range api.Operations() {
+		if o.Method != http.MethodGet || api.ScopeOf(o) != "" || o.OperationID == "get_token" {
 			continue
 		}
 		seen := admin.get(address(o))
@@ -72,8 +73,8 @@ func TestAPrivateRepositoryShowsOnNoRoute(t *testing.T) {
 				caller.want(404, o.Method, address(o), nil)
 			} else {
 				body := caller.get(address(o)).body
-				require.NotRegexp(t, `secret|issue_id|hashicorp|"total":1`, body, o.ID)
-				require.NotEqual(t, seen.body, body, o.ID)
+				require.NotRegexp(t, `secret|issue_id|hashicorp|"total":1`, body, o.OperationID)
+				require.NotEqual(t, seen.body, body, o.OperationID)
 			}
 		}
 	}
@@ -150,10 +151,10 @@ func TestBadRequests(t *testing.T) {
 	}{
 		{404, "GET /nothing", nil, "openapi.json"},
 		{404, "DELETE /issues/1", nil, "no such method"},
-		{404, "GET /issues/99", nil, "no such thing"},
+		{404, "GET /issues/99", nil, "nothing at this address"},
 		{404, "GET /issues/1/scenario", nil, "no scenario"},
 		{404, "GET /issues/1/export/scenario.zip", nil, "no scenario"},
-		{404, "GET /repositories/a%00/b%ff/issues/1", nil, "no such thing"},
+		{404, "GET /repositories/a%00/b%ff/issues/1", nil, "nothing at this address"},
 		{422, "GET /issues/one", nil, "path.id"},
 		{422, "GET /issues?query=x", nil, "query.query"},
 		{422, "GET /issues?q=colour:red", nil, "no qualifier colour"},
@@ -235,7 +236,7 @@ func TestACheckThatCannotSeeARepositoryIsTold(t *testing.T) {
 }
 
 func TestWhyAJobFailedIsForMaintainers(t *testing.T) {
-	d := openDesk(t, unlimited, func(p *pages.Pages) { p.Sessions.Open = false })
+	d := openDesk(t, unlimited, func(p *web.Config) { p.Sessions.Open = false })
 	d.put("acme/open", 1, "A bug")
 	for _, work := range []string{"failed", "queued"} {
 		d.sql("UPDATE bugs SET work = '" + work + "', progress = 'open /srv/desk/cache: no space'")

@@ -1,40 +1,34 @@
 package api
 
 import (
-	"context"
-	"fmt"
-	"net/http"
 	"time"
 
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/reprodesk/reprodesk/internal/desk"
 	"github.com/reprodesk/reprodesk/internal/desk/access"
+	"github.com/reprodesk/reprodesk/internal/desk/search"
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
 	"github.com/reprodesk/reprodesk/internal/desk/work"
 	"github.com/reprodesk/reprodesk/internal/fix"
 	"github.com/reprodesk/reprodesk/internal/scenario"
-	"github.com/reprodesk/reprodesk/internal/store"
-	"github.com/reprodesk/reprodesk/internal/thread"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
-func (s *Server) issueRoutes() {
-	const tag = "Issues"
-	route(s, tag, operation{
-		method: http.MethodGet, path: "/issues", id: "search_issues", summary: "Search the issues",
-		about: "Takes what the dashboard's search does: words, and qualifiers such as `is:open resource:random_password outcome:reproduced affects:3.5.0`.",
-	}, s.searchIssues)
-	route(s, tag, operation{
-		method: http.MethodGet, path: "/issues/{id}", id: "get_issue", summary: "Get an issue, or wait for its result",
-		about: "With `wait`, the answer comes as soon as `work` is `idle` or `failed`. While it is `queued` or `running`, ask again.",
-	}, s.getIssue)
-	route(s, tag, operation{
-		method: http.MethodGet, path: "/repositories/{owner}/{name}/issues/{number}", id: "find_issue", summary: "Get an issue by its number on GitHub",
-	}, s.findIssue)
-	route(s, tag, operation{
-		method: http.MethodGet, path: "/changes", id: "list_changes", summary: "Follow the issues as they change",
-		about: "Oldest first, each issue once at its last change. Keep `next` and send it as `cursor`: it never expires, and nothing is missed. " +
-			"With no cursor the feed starts with every issue, and with the cursor `now` with what is still to come. `wait` waits for the first change.",
-	}, s.listChanges)
+func issueRoutes(g group) {
+	route(g, op("GET /issues", "search_issues", "Search the issues", "Takes what the dashboard's search does: words, and qualifiers such as",
+		"`is:open resource:random_password outcome:reproduced affects:3.5.0`."), searchIssues)
+	route(g, op("GET /issues/{id}", "get_issue", "Get an issue, or wait for its result",
+		"With `wait`, the answer comes as soon as `work` is `idle` or `failed`. While it is `queued` or `running`, ask again."), getIssue)
+	route(g, op("GET /repositories/{owner}/{name}/issues/{number}", "find_issue", "Get an issue by its number on GitHub"), findIssue)
+	route(g, op("GET /changes", "list_changes", "Follow the issues as they change",
+		"Oldest first, each issue once at its last change. Keep `next` and send it as `cursor`: it never expires, and nothing is missed.",
+		"With no cursor the feed starts with every issue, and with the cursor `now` with what is still to come.",
+		"`wait` waits for the first change."), listChanges)
+	// An import takes an admin, because it fetches with the desk's own access to GitHub, and its text can speak for any maintainer.
+	route(g.needs(access.Admin), op("POST /imports", "import_thread", "Import a saved thread, or an issue by its URL",
+		"The same issue again is updated in place.").accepted().large(), importThread)
 }
 
 // Issue is an issue with the standing of its bug.
@@ -75,9 +69,9 @@ type Issue struct {
 	DuplicateOf  *int64          `json:"duplicate_of,omitempty" doc:"The id of the issue that it repeats."`
 }
 
-func showIssue(ctx context.Context, s triage.Subject) Issue {
+func (c call) show(s triage.Subject) Issue {
 	i, b := s.Issue, s.Bug
-	doing, _ := work.Progress(b, callerOf(ctx).May(access.Triage))
+	doing, _ := work.Progress(b, c.May(access.Triage))
 	return Issue{
 		ID: i.ID, Repository: s.Repository.Name, Number: i.Number, URL: i.URL, Private: i.Audience != workflow.Everybody,
 		Title: i.Title, Author: i.Author, Closed: i.Closed, Labels: i.Labels, Reactions: i.Reactions, OpenedAt: i.OpenedAt,
@@ -89,52 +83,74 @@ func showIssue(ctx context.Context, s triage.Subject) Issue {
 	}
 }
 
+// issue answers with an issue as it now stands, unless what was done to it has failed.
+func (c call) issue(id int64, failure error) (Issue, error) {
+	if failure != nil {
+		return Issue{}, failure
+	}
+	subject, err := c.Open(c.ctx, id)
+	return c.show(subject), err
+}
+
 // OnIssue names the issue of an operation.
 type OnIssue struct {
 	ID int64 `path:"id" doc:"The issue's id on the desk."`
 }
 
-// open is the only way to an issue, and finds none that the caller may not see.
-func (s *Server) open(ctx context.Context, id int64) (triage.Subject, error) {
-	return triage.Open(ctx, s.Store, id, audience(ctx))
-}
+func (o OnIssue) issueID() int64 { return o.ID }
 
-func (s *Server) read(ctx context.Context, id int64) (triage.Detail, error) {
-	subject, err := s.open(ctx, id)
-	if err != nil {
-		return triage.Detail{}, err
+type namesIssue interface{ issueID() int64 }
+
+// onIssue makes a handler of a function that needs the issue in the path.
+func onIssue[In namesIssue, Out any](handle func(call, triage.Subject, *In) (Out, error)) func(call, *In) (Out, error) {
+	return func(c call, in *In) (out Out, err error) {
+		subject, err := c.Open(c.ctx, (*in).issueID())
+		if err != nil {
+			return out, err
+		}
+		return handle(c, subject, in)
 	}
-	return triage.Read(ctx, s.Store, subject)
 }
 
-func (s *Server) issue(ctx context.Context, id int64) (*reply[Issue], error) {
-	subject, err := s.open(ctx, id)
-	return answer(showIssue(ctx, subject), err)
+// onDetail is onIssue for a function that needs all that is known of the issue.
+func onDetail[In namesIssue, Out any](handle func(call, triage.Detail, *In) (Out, error)) func(call, *In) (Out, error) {
+	return onIssue(func(c call, subject triage.Subject, in *In) (out Out, err error) {
+		d, err := subject.Read(c.ctx)
+		if err != nil {
+			return out, err
+		}
+		return handle(c, d, in)
+	})
 }
 
-func (s *Server) getIssue(ctx context.Context, in *struct {
+type issueRequest struct {
 	OnIssue
 	Waiting
-},
-) (*reply[Issue], error) {
-	var subject triage.Subject
-	err := in.until(ctx, func() (_ bool, err error) {
-		subject, err = s.open(ctx, in.ID)
-		return !subject.Bug.Work.Busy(), err
-	})
-	return answer(showIssue(ctx, subject), err)
 }
 
-func (s *Server) findIssue(ctx context.Context, in *struct {
+func getIssue(c call, in *issueRequest) (issue Issue, err error) {
+	err = in.until(c.ctx, func() (bool, error) {
+		issue, err = c.issue(in.ID, nil)
+		return !issue.Work.Busy(), err
+	})
+	return issue, err
+}
+
+type numberRequest struct {
 	OnRepository
 	Number int32 `path:"number"`
-},
-) (*reply[Issue], error) {
-	id, err := s.Store.FindIssueByName(ctx, store.FindIssueByNameParams{Repository: in.fullName(), Number: in.Number})
-	if err != nil {
-		return nil, fmt.Errorf("looking an issue up by name: %w", err)
+}
+
+func findIssue(c call, in *numberRequest) (Issue, error) {
+	subject, err := c.OpenNamed(c.ctx, in.fullName(), in.Number)
+	return c.show(subject), err
+}
+
+func importThread(c call, in *body[desk.Import]) (Issue, error) {
+	if (in.Body.Text == "") == (in.Body.URL == "") {
+		return Issue{}, triage.RefusalError("Give either text or url.")
 	}
-	return s.issue(ctx, id)
+	return c.issue(c.Import(c.ctx, in.Body, workflow.ForNewReport))
 }
 
 type searchRequest struct {
@@ -148,27 +164,67 @@ type searchResult struct {
 	Total int64 `json:"total" doc:"How many match, on all pages."`
 }
 
-func (s *Server) searchIssues(ctx context.Context, in *searchRequest) (*reply[searchResult], error) {
+func searchIssues(c call, in *searchRequest) (found searchResult, err error) {
 	at, err := in.after(in.Sort)
 	if err != nil {
-		return nil, err
+		return found, err
 	}
-	page, err := triage.Find(ctx, s.Store, triage.Search{
-		Query: thread.Clean(in.Query), Sort: in.Sort, Audience: audience(ctx), Size: in.Limit + 1, AfterID: at.ID, AfterWeight: at.Weight,
-	})
+	page, err := c.Find(c.ctx, search.Search{Query: in.Query, Sort: in.Sort, Size: in.Limit + 1, AfterID: at.ID, AfterWeight: at.Weight})
 	if err != nil {
-		return nil, err
+		return found, err
 	}
-	rows, found := page.Rows, searchResult{Total: page.Total}
-	if len(rows) > int(in.Limit) {
+	rows := page.Rows
+	if found.Total = page.Total; len(rows) > int(in.Limit) {
 		rows = rows[:in.Limit]
 		found.Next = cursor{in.Sort, rows[in.Limit-1].ID, rows[in.Limit-1].Weight}.String()
 	}
-	subjects, err := triage.OpenAll(ctx, s.Store, each(rows, func(row store.Listed) int64 { return row.ID }), audience(ctx))
+	subjects, err := c.OpenAll(c.ctx, each(rows, func(row desk.Listed) int64 { return row.ID }))
 	for _, row := range rows {
 		if subjects[row.ID] != nil {
-			found.Items = append(found.Items, showIssue(ctx, *subjects[row.ID]))
+			found.Items = append(found.Items, c.show(*subjects[row.ID]))
 		}
 	}
-	return answer(found, err)
+	return found, err
+}
+
+type change struct {
+	IssueID   int64     `json:"issue_id"`
+	ChangedAt time.Time `json:"changed_at"`
+	Issue     *Issue    `json:"issue,omitempty" doc:"As it now stands. It is left out where the issue was deleted, or is no longer yours to see."`
+}
+
+type changes struct {
+	Items []change `json:"items"`
+	Next  string   `json:"next" doc:"Where to go on from. It is there even when nothing has changed."`
+}
+
+type changesRequest struct {
+	Paging
+	Waiting
+}
+
+func listChanges(c call, in *changesRequest) (changes, error) {
+	end, err := c.LastChange(c.ctx)
+	at := cursor{Of: "changes", ID: end}
+	if err == nil && in.Cursor != "now" {
+		at, err = in.after(at.Of)
+	}
+	if err == nil && at.ID > end {
+		err = huma.Error410Gone("The cursor lies past the feed's end, as after a restore from a backup. Start again with none.")
+	}
+	if err != nil {
+		return changes{}, err
+	}
+	var entries []search.Change
+	err = in.until(c.ctx, func() (_ bool, err error) {
+		entries, err = c.ChangesAfter(c.ctx, at.ID, in.Limit)
+		return len(entries) > 0, err
+	})
+	items := each(entries, func(e search.Change) change {
+		if at.ID = e.Position; e.Subject == nil {
+			return change{e.IssueID, e.ChangedAt, nil}
+		}
+		return change{e.IssueID, e.ChangedAt, new(c.show(*e.Subject))}
+	})
+	return changes{items, at.String()}, err
 }

@@ -1,8 +1,10 @@
 package api
 
 import (
+	"context"
 	"encoding/base64"
 	"encoding/json"
+	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 )
@@ -49,29 +51,25 @@ func (p Paging) after(of string) (c cursor, err error) {
 	return c, nil
 }
 
-// paged loads one row more than a page holds, to know whether another follows.
-func paged[Row, T any](p Paging, of string, load func(after, most int64) ([]Row, error), show func(Row) (id int64, item T)) (*reply[Page[T]], error) {
+// paged loads one row more than a page holds, to know whether another page follows. show also returns the row's id.
+func paged[Row, T any](p Paging, of string, load func(int64, int32) ([]Row, error), show func(Row) (int64, T)) (page Page[T], err error) {
 	at, err := p.after(of)
 	if err != nil {
-		return nil, err
+		return page, err
 	}
-	rows, err := load(at.ID, int64(p.Limit)+1)
-	var page Page[T]
-	for i, row := range rows {
-		if i == int(p.Limit) {
-			page.Next = at.String()
-			break
-		}
+	rows, err := load(at.ID, p.Limit+1)
+	for _, row := range rows[:min(len(rows), int(p.Limit))] {
 		var item T
 		at.ID, item = show(row)
 		page.Items = append(page.Items, item)
 	}
-	return answer(page, err)
+	if len(rows) > int(p.Limit) {
+		page.Next = at.String()
+	}
+	return page, err
 }
 
-func listed[Row, T any](rows []Row, err error, show func(Row) T) (*reply[list[T]], error) {
-	return answer(list[T]{each(rows, show)}, err)
-}
+func listOf[Row, T any](rows []Row, show func(Row) T) list[T] { return list[T]{each(rows, show)} }
 
 func each[Row, T any](rows []Row, show func(Row) T) []T {
 	items := make([]T, len(rows))
@@ -79,4 +77,24 @@ func each[Row, T any](rows []Row, show func(Row) T) []T {
 		items[i] = show(row)
 	}
 	return items
+}
+
+// Waiting asks to hold the answer until there is news.
+type Waiting struct {
+	Wait int `query:"wait" minimum:"0" maximum:"55" doc:"Seconds to wait at most. When they are over, the answer is what stands then."`
+}
+
+// until calls look until it is done or the time is over.
+func (w Waiting) until(ctx context.Context, look func() (done bool, err error)) error {
+	end := time.Now().Add(time.Duration(w.Wait) * time.Second)
+	for pause := 100 * time.Millisecond; ; pause = min(2*pause, time.Second) {
+		if done, err := look(); done || err != nil || !time.Now().Before(end) {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(min(pause, time.Until(end))):
+		}
+	}
 }

@@ -13,56 +13,74 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/labstack/echo/v4"
 
+	"github.com/reprodesk/reprodesk/internal/desk"
 	"github.com/reprodesk/reprodesk/internal/desk/access"
 	"github.com/reprodesk/reprodesk/internal/desk/backlog"
-	"github.com/reprodesk/reprodesk/internal/desk/githubsync"
 	"github.com/reprodesk/reprodesk/internal/desk/ingest"
 	"github.com/reprodesk/reprodesk/internal/desk/propose"
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
 	"github.com/reprodesk/reprodesk/internal/prose"
-	"github.com/reprodesk/reprodesk/internal/store"
 )
 
-// problem is the one place where an error becomes an answer (RFC 9457). Only a
-// refusal's own words reach the caller; any other cause goes to the log.
+// Explain returns the status and the words for an error, for the API and the pages alike. Only a refusal's own
+// words reach the caller. Any other cause goes to the log.
+func Explain(route string, err error) (status int, message string) {
+	known, isHTTP := errors.AsType[*echo.HTTPError](err)
+	switch status, message = Refusal(err); {
+	case status != 0:
+		return status, message
+	case isHTTP && known != echo.ErrNotFound:
+		return known.Code, fmt.Sprint(known.Message)
+	case is[triage.NoExportError](&err):
+		return http.StatusNotFound, err.Error()
+	case errors.Is(err, desk.ErrRole):
+		return http.StatusForbidden, prose.Sentence(desk.ErrRole.Error())
+	case errors.Is(err, desk.ErrNotFound), errors.Is(err, echo.ErrNotFound):
+		return http.StatusNotFound, "There is nothing at this address, or it needs sign-in or a token with the scope private."
+	case !errors.Is(err, context.Canceled):
+		slog.Error("a request failed", "route", route, "error", err)
+	}
+	return http.StatusInternalServerError, "Reprodesk could not answer. Try again; the server's log has the cause."
+}
+
+// Refusal returns the status and the words for an error that the caller can put right, and 0 for any other.
+func Refusal(err error) (status int, message string) {
+	switch {
+	case is[triage.RefusalError](&err), errors.Is(err, ingest.ErrBadCorrection):
+		return http.StatusUnprocessableEntity, prose.Sentence(err.Error())
+	case is[triage.ConflictError](&err), is[desk.JobStateError](&err), errors.Is(err, backlog.ErrChanged):
+		return http.StatusConflict, prose.Sentence(err.Error())
+	}
+	return 0, ""
+}
+
+// is reports whether an error wraps one of a type. If so, it replaces the error with that one.
+func is[T error](err *error) bool {
+	inner, ok := errors.AsType[T](*err)
+	if ok {
+		*err = inner
+	}
+	return ok
+}
+
+// problem turns an error into an answer in the form of RFC 9457.
 func problem(route string, err error) error {
 	if _, ok := errors.AsType[*huma.ErrorModel](err); ok {
 		return err
 	}
-	if e, ok := errors.AsType[triage.RefusalError](err); ok {
-		return refusal(e)
-	}
-	if e, ok := errors.AsType[triage.ConflictError](err); ok {
-		return huma.Error409Conflict(fmt.Sprintf("The scenario is now revision %d. Read it, and send that number as base_revision.", e.Newest))
-	}
-	if e, ok := errors.AsType[store.JobStateError](err); ok {
-		return huma.Error409Conflict(e.Error())
-	}
-	if e, ok := errors.AsType[triage.NoExportError](err); ok {
-		return huma.Error404NotFound(e.Error())
-	}
-	if e, ok := errors.AsType[access.InvalidError](err); ok {
-		return unauthorized(e.Error())
-	}
-	switch {
-	case errors.Is(err, store.ErrNotFound):
-		return huma.Error404NotFound("There is no such thing, or it is private and needs a token with the scope private.")
+	switch conflict, isConflict := errors.AsType[triage.ConflictError](err); {
+	case isConflict:
+		return huma.Error409Conflict(fmt.Sprintf("The scenario is now revision %d. Read it, and send that number as base_revision.", conflict.Newest))
+	case is[access.InvalidError](&err):
+		return unauthorized(err.Error())
 	case errors.Is(err, echo.ErrNotFound), errors.Is(err, echo.ErrMethodNotAllowed):
 		return huma.Error404NotFound("The API has no such method and path. " + Prefix + "/openapi.json lists them.")
-	case errors.Is(err, ingest.ErrBadCorrection), errors.Is(err, githubsync.ErrNoPayload):
-		return refusal(err)
-	case errors.Is(err, backlog.ErrChanged):
-		return huma.Error409Conflict(prose.Sentence(err.Error()))
 	case errors.Is(err, propose.ErrTooMany):
-		return tooMany(fmt.Sprintf("This token has %d proposals waiting, which is the limit. Wait for one to be settled.", propose.MaxPending), 30*time.Second)
-	case !errors.Is(err, context.Canceled):
-		slog.Error("a request failed", "route", route, "error", err)
+		const why = "This token has %d proposals waiting, which is the limit. Wait for one to be settled."
+		return tooMany(fmt.Sprintf(why, propose.MaxPending), 30*time.Second)
 	}
-	return huma.Error500InternalServerError("Reprodesk could not answer. Try again; the server's log has the cause.")
+	return huma.NewError(Explain(route, err))
 }
-
-// refusal is for an error whose words tell the caller what to change.
-func refusal(err error) error { return huma.Error422UnprocessableEntity(prose.Sentence(err.Error())) }
 
 func unauthorized(why string) error {
 	return huma.ErrorWithHeaders(huma.Error401Unauthorized(why), http.Header{"Www-Authenticate": {`Bearer realm="reprodesk"`}})
@@ -72,13 +90,8 @@ func tooMany(why string, wait time.Duration) error {
 	return huma.ErrorWithHeaders(huma.Error429TooManyRequests(why), http.Header{"Retry-After": {fmt.Sprint(math.Ceil(wait.Seconds()))}})
 }
 
-// WriteProblem lets a page that was asked for JSON fail as the API does.
-func WriteProblem(c echo.Context, status int, detail string) {
-	writeProblem(c, huma.NewError(status, detail))
-}
-
-// writeProblem is for an error that arises before an operation's handler.
-func writeProblem(c echo.Context, err error) {
+// WriteProblem answers with an error that arose outside an operation's handler.
+func WriteProblem(c echo.Context, err error) {
 	err = problem(c.Path(), err)
 	if with, ok := errors.AsType[huma.HeadersError](err); ok {
 		for name, values := range with.GetHeaders() {

@@ -1,15 +1,13 @@
 package api
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
 	"net/http"
 	"net/netip"
-	"sync"
 	"time"
 
 	"github.com/labstack/echo/v4"
+	"github.com/labstack/echo/v4/middleware"
 	"golang.org/x/time/rate"
 
 	"github.com/reprodesk/reprodesk/internal/desk/access"
@@ -24,47 +22,42 @@ type Rates struct {
 // DefaultRates are those that docs/api.md states.
 var DefaultRates = Rates{Anonymous: 120, Token: 1200, Writes: 120}
 
-type limiter struct {
-	rates Rates
+type limiter struct{ anonymous, token, writes limit }
 
-	mu      sync.Mutex
-	buckets map[string]*rate.Limiter
-	swept   time.Time
-}
-
-func newLimiter(rates Rates) *limiter {
-	return &limiter{rates: cmp.Or(rates, DefaultRates), buckets: map[string]*rate.Limiter{}}
+func newLimiter(r Rates) limiter {
+	return limiter{
+		newLimit(r.Anonymous, "requests a minute without a token"),
+		newLimit(r.Token, "requests a minute for a token"),
+		newLimit(r.Writes, "writes a minute for a token"),
+	}
 }
 
 // clientAddress believes X-Forwarded-For only from a proxy on a private network.
 var clientAddress = echo.ExtractIPFromXFFHeader()
 
-func (l *limiter) request(caller access.Caller, r *http.Request) error {
-	if caller.Known() {
-		return l.take(fmt.Sprint("token ", caller.Token.ID), l.rates.Token, "requests a minute for a token")
+func (l limiter) countRequest(caller access.Viewer, r *http.Request) error {
+	if caller.Name != "" {
+		return l.token.count(fmt.Sprint(caller.Token.ID))
 	}
 	address, _ := netip.ParseAddr(clientAddress(r))
-	network, _ := address.Unmap().Prefix(min(address.Unmap().BitLen(), 64)) // one IPv6 host has a whole /64
-	return l.take(network.String(), l.rates.Anonymous, "requests a minute without a token")
+	network, _ := address.Unmap().Prefix(min(address.Unmap().BitLen(), 64)) // One IPv6 host has a whole /64.
+	return l.anonymous.count(network.String())
 }
 
-func (l *limiter) write(caller access.Caller) error {
-	return l.take(fmt.Sprint("writes ", caller.Token.ID), l.rates.Writes, "writes a minute for a token")
+type limit struct {
+	store     middleware.RateLimiterStore
+	perMinute int
+	what      string
 }
 
-func (l *limiter) take(key string, perMinute int, what string) error {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if time.Since(l.swept) > time.Minute {
-		maps.DeleteFunc(l.buckets, func(_ string, b *rate.Limiter) bool { return b.Tokens() >= float64(b.Burst()) })
-		l.swept = time.Now()
-	}
-	each := time.Minute / time.Duration(perMinute)
-	if l.buckets[key] == nil {
-		l.buckets[key] = rate.NewLimiter(rate.Every(each), perMinute)
-	}
-	if l.buckets[key].Allow() {
+func newLimit(perMinute int, what string) limit {
+	config := middleware.RateLimiterMemoryStoreConfig{Rate: rate.Limit(perMinute) / 60, Burst: perMinute}
+	return limit{middleware.NewRateLimiterMemoryStoreWithConfig(config), perMinute, what}
+}
+
+func (l limit) count(who string) error {
+	if allowed, _ := l.store.Allow(who); allowed {
 		return nil
 	}
-	return tooMany(fmt.Sprintf("The limit is %d %s.", perMinute, what), each)
+	return tooMany(fmt.Sprintf("The limit is %d %s.", l.perMinute, l.what), time.Minute/time.Duration(l.perMinute))
 }

@@ -1,52 +1,48 @@
 package api
 
 import (
-	"context"
-	"errors"
-	"fmt"
-	"net/http"
-	"slices"
-	"strings"
+	"cmp"
 	"time"
 
-	"github.com/reprodesk/reprodesk/internal/desk/access"
+	"github.com/reprodesk/reprodesk/internal/desk"
 	"github.com/reprodesk/reprodesk/internal/desk/githubsync"
-	"github.com/reprodesk/reprodesk/internal/record"
-	"github.com/reprodesk/reprodesk/internal/store"
-	"github.com/reprodesk/reprodesk/internal/thread"
-	"github.com/reprodesk/reprodesk/internal/workflow"
+	"github.com/reprodesk/reprodesk/internal/desk/publish"
 )
 
-const repositoryPath = "/repositories/{owner}/{name}"
+func repositoryRoutes(g group) {
+	const one = " /repositories/{owner}/{name}"
+	route(g.needs(""), op("GET /repositories", "list_repositories", "List the repositories"), listRepositories)
+	route(g.needs(""), op("GET"+one, "get_repository", "Get a repository"),
+		onRepository(func(c call, r desk.Repository, _ *OnRepository) (repository, error) { return c.showRepository(r), nil }))
+	route(g, op("POST /repositories", "add_repository", "Follow a repository, and fetch its issues").accepted(),
+		func(c call, in *body[newRepository]) (repository, error) {
+			return c.repository(c.AddRepository(c.ctx, in.Body.Name, in.Body.Settings))
+		})
+	route(g, op("PUT"+one+"/settings", "set_repository_settings", "Replace a repository's settings"), onRepository(configureRepository))
+	manage(g, op("POST"+one+"/sync", "sync_repository", "Have a worker sync it now"),
+		func(c call, r desk.Repository, _ *OnRepository) error {
+			return c.Syncer.SyncSoon(c.ctx, r.Repository.ID)
+		})
+	manage(g, op("DELETE"+one, "remove_repository", "Delete the desk's copy, with its bugs and runs"),
+		func(c call, r desk.Repository, _ *OnRepository) error { return c.Syncer.Remove(c.ctx, r.Repository.ID) })
 
-var errNoGitHub = errors.New("this desk is not connected to GitHub")
+	route(g, op("GET"+one+"/backlog", "get_backlog", "Get what running the old issues would cost, and how far it has come"), onRepository(getBacklog))
+	manage(g, op("POST"+one+"/backlog/accept", "accept_backlog", "Start running the old issues"),
+		func(c call, r desk.Repository, in *repositoryBody[backlogAcceptance]) error {
+			return c.AcceptBacklog(c.ctx, r, in.Body.Bugs)
+		})
+	manage(g, op("POST"+one+"/backlog/pause", "pause_backlog", "Pause the backlog"),
+		func(c call, r desk.Repository, _ *OnRepository) error { return c.PauseBacklog(c.ctx, r, true) })
+	manage(g, op("POST"+one+"/backlog/resume", "resume_backlog", "Resume the backlog"),
+		func(c call, r desk.Repository, _ *OnRepository) error { return c.PauseBacklog(c.ctx, r, false) })
 
-func (s *Server) repositoryRoutes() {
-	const tag = "Repositories"
-	route(s, tag, operation{method: http.MethodGet, path: "/repositories", id: "list_repositories", summary: "List the repositories"},
-		func(ctx context.Context, _ *none) (*reply[list[repository]], error) {
-			rows, err := s.repositories(ctx)
-			return listed(rows, err, func(row store.ListRepositoriesRow) repository { return showRepository(ctx, row) })
-		})
-	route(s, tag, operation{method: http.MethodGet, path: repositoryPath, id: "get_repository", summary: "Get a repository"},
-		func(ctx context.Context, in *OnRepository) (*reply[repository], error) {
-			return s.repository(ctx, in.fullName())
-		})
-	route(s, tag, operation{
-		method: http.MethodPost, path: "/repositories", id: "add_repository", scope: access.Admin, status: http.StatusAccepted, summary: "Follow a repository, and fetch its issues",
-	}, s.addRepository)
-	route(s, tag, operation{
-		method: http.MethodPut, path: repositoryPath + "/settings", id: "set_repository_settings", scope: access.Admin, summary: "Replace a repository's settings",
-	}, s.configureRepository)
-	route(s, tag, operation{method: http.MethodPost, path: repositoryPath + "/sync", id: "sync_repository", scope: access.Admin, summary: "Have a worker sync it now"},
-		func(ctx context.Context, in *OnRepository) (*none, error) {
-			return nil, s.manage(ctx, *in, func(r store.Repository) error { return s.Syncer.SyncSoon(ctx, r.ID) })
-		})
-	route(s, tag, operation{
-		method: http.MethodDelete, path: repositoryPath, id: "remove_repository", scope: access.Admin, summary: "Delete the desk's copy, with its bugs and runs",
-	}, func(ctx context.Context, in *OnRepository) (*none, error) {
-		return nil, s.manage(ctx, *in, func(r store.Repository) error { return s.Syncer.Remove(ctx, r.ID) })
-	})
+	route(g, op("GET"+one+"/write-back", "get_write_back", "Get the settings of write-back, and its preview"), onRepository(getWriteBack))
+	route(g, op("PUT"+one+"/write-back", "set_write_back", "Replace the settings of write-back",
+		"The way from `off` to `on` leads through `preview`, which writes nothing. `off` forgets the other settings."), onRepository(setWriteBack))
+
+	route(g, op("GET /deliveries", "list_deliveries", "List the webhook's deliveries, newest first"), listDeliveries)
+	action(g, op("POST /deliveries/{delivery}/replay", "replay_delivery", "Apply a delivery again"),
+		func(c call, in *onDelivery) error { return c.Syncer.Replay(c.ctx, in.ID) })
 }
 
 // OnRepository names the repository of an operation.
@@ -55,111 +51,124 @@ type OnRepository struct {
 	Name  string `path:"name"`
 }
 
-func (r OnRepository) fullName() string { return thread.Clean(r.Owner + "/" + r.Name) }
-
-type repositorySettings struct {
-	Provider string        `json:"provider,omitempty" doc:"Left out where each thread says."`
-	Engine   record.Engine `json:"engine,omitempty"`
-	Floor    string        `json:"version_floor,omitempty" doc:"The oldest version that is run unasked."`
-}
-
 type repository struct {
-	Name        string             `json:"name" doc:"As owner/name."`
-	Private     bool               `json:"private"`
-	Settings    repositorySettings `json:"settings"`
-	Issues      int64              `json:"issues"`
-	OpenIssues  int64              `json:"open_issues"`
-	Syncing     bool               `json:"syncing"`
-	SyncedAt    *time.Time         `json:"synced_at,omitempty"`
-	SyncProblem string             `json:"sync_problem,omitempty" doc:"Only with the scope admin."`
-}
-
-func showRepository(ctx context.Context, row store.ListRepositoriesRow) repository {
-	r := row.Repository
-	if !callerOf(ctx).May(access.Admin) {
-		row.Problem = ""
-	}
-	return repository{r.Name, r.Private, repositorySettings{r.Provider, r.Engine, r.VersionFloor}, row.Issues, row.Open, row.Progress != "", row.SyncedAt, row.Problem}
-}
-
-// repositories returns those that the caller may see.
-func (s *Server) repositories(ctx context.Context) ([]store.ListRepositoriesRow, error) {
-	rows, err := s.Store.ListRepositories(ctx, store.ListRepositoriesParams{Audience: audience(ctx)})
-	if err != nil {
-		return nil, fmt.Errorf("listing the repositories: %w", err)
-	}
-	return slices.DeleteFunc(rows, func(row store.ListRepositoriesRow) bool {
-		onlyInHiddenFiles := row.Repository.GithubID == nil && row.Issues == 0
-		return (row.Repository.Private || onlyInHiddenFiles) && audience(ctx) == workflow.Everybody
-	}), nil
-}
-
-func (s *Server) openRepository(ctx context.Context, name string) (store.ListRepositoriesRow, error) {
-	rows, err := s.repositories(ctx)
-	for _, row := range rows {
-		if strings.EqualFold(row.Repository.Name, name) {
-			return row, nil
-		}
-	}
-	if err == nil {
-		err = store.ErrNotFound
-	}
-	return store.ListRepositoriesRow{}, err
-}
-
-func (s *Server) repository(ctx context.Context, name string) (*reply[repository], error) {
-	row, err := s.openRepository(ctx, name)
-	return answer(showRepository(ctx, row), err)
-}
-
-// manage runs an admin's act, which needs the desk's connection to GitHub.
-func (s *Server) manage(ctx context.Context, in OnRepository, do func(store.Repository) error) error {
-	row, err := s.openRepository(ctx, in.fullName())
-	switch {
-	case err != nil:
-		return err
-	case s.Syncer == nil:
-		return refusal(errNoGitHub)
-	}
-	return do(row.Repository)
+	Name        string              `json:"name" doc:"As owner/name."`
+	Private     bool                `json:"private"`
+	Settings    githubsync.Settings `json:"settings"`
+	Issues      int64               `json:"issues"`
+	OpenIssues  int64               `json:"open_issues"`
+	Syncing     bool                `json:"syncing"`
+	SyncedAt    *time.Time          `json:"synced_at,omitempty"`
+	SyncProblem string              `json:"sync_problem,omitempty" doc:"Only with the scope admin."`
 }
 
 type newRepository struct {
-	Name     string             `json:"name" doc:"As owner/name, or its URL."`
-	Settings repositorySettings `json:"settings,omitzero"`
+	Name     string              `json:"name" doc:"As owner/name, or its URL."`
+	Settings githubsync.Settings `json:"settings,omitzero"`
 }
 
-func (s *Server) addRepository(ctx context.Context, in *struct{ Body newRepository }) (*reply[repository], error) {
-	if s.Syncer == nil {
-		return nil, refusal(errNoGitHub)
-	}
-	lookup, cancel := context.WithTimeout(ctx, 20*time.Second)
-	defer cancel()
-	added, err := s.Syncer.Add(lookup, in.Body.Name, in.Body.Settings.chosen())
-	if err != nil {
-		return nil, refusal(err)
-	}
-	if err := s.Syncer.SyncSoon(ctx, added.ID); err != nil {
-		return nil, err
-	}
-	return s.repository(ctx, added.Name)
+type backlogStatus struct {
+	Bugs      int               `json:"bugs" doc:"The open bugs that have never run."`
+	Runs      int               `json:"runs" doc:"An estimate, as are downloads and seconds."`
+	Downloads int               `json:"downloads"`
+	Seconds   int               `json:"seconds"`
+	Pass      *desk.BacklogPass `json:"pass,omitempty" doc:"The last that was accepted."`
 }
 
-func (r repositorySettings) chosen() githubsync.Settings {
-	return githubsync.Settings{Provider: r.Provider, Engine: r.Engine, Floor: r.Floor}
+type backlogAcceptance struct {
+	Bugs int `json:"bugs" doc:"The number in the estimate that you accept. If there are more by now, the answer is 409."`
 }
 
-func (s *Server) configureRepository(ctx context.Context, in *struct {
+type delivery struct {
+	ID         int64     `json:"id"`
+	GUID       string    `json:"guid" doc:"GitHub's."`
+	Event      string    `json:"event"`
+	Action     string    `json:"action,omitempty"`
+	Subject    string    `json:"subject,omitempty"`
+	State      string    `json:"state" doc:"One of queued, applied, ignored, failed."`
+	Result     string    `json:"result,omitempty"`
+	ReceivedAt time.Time `json:"received_at"`
+}
+
+func (r OnRepository) fullName() string { return r.Owner + "/" + r.Name }
+
+type namesRepository interface{ fullName() string }
+
+type repositoryBody[T any] struct {
 	OnRepository
-	Body repositorySettings
-},
-) (*reply[repository], error) {
-	settings, err := in.Body.chosen().Checked()
-	if err != nil {
-		return nil, refusal(err)
+	Body T
+}
+
+// onRepository makes a handler of a function that needs the repository in the path.
+func onRepository[In namesRepository, Out any](handle func(call, desk.Repository, *In) (Out, error)) func(call, *In) (Out, error) {
+	return func(c call, in *In) (out Out, err error) {
+		r, err := c.Repository(c.ctx, 0, (*in).fullName())
+		if err != nil {
+			return out, err
+		}
+		return handle(c, r, in)
 	}
-	if err := s.manage(ctx, in.OnRepository, func(r store.Repository) error { return s.Syncer.Configure(ctx, r.ID, settings) }); err != nil {
-		return nil, err
+}
+
+// manage adds an operation on a repository that answers with no body.
+func manage[In namesRepository](g group, o operation, do func(call, desk.Repository, *In) error) {
+	register(g, o, onRepository(func(c call, r desk.Repository, in *In) (*none, error) { return nil, do(c, r, in) }))
+}
+
+func (c call) showRepository(row desk.Repository) repository {
+	r := row.Repository
+	if !c.Admin {
+		row.Problem = ""
 	}
-	return s.repository(ctx, in.fullName())
+	return repository{r.Name, r.Private, githubsync.SettingsOf(r), row.Issues, row.Open, row.Progress != "", row.SyncedAt, row.Problem}
+}
+
+// repository answers with a repository as it now stands, unless what was done to it has failed.
+func (c call) repository(id int64, failure error) (repository, error) {
+	row, err := c.Repository(c.ctx, id, "")
+	return c.showRepository(row), cmp.Or(failure, err)
+}
+
+func listRepositories(c call, _ *none) (list[repository], error) {
+	rows, err := c.Repositories(c.ctx)
+	return listOf(rows, c.showRepository), err
+}
+
+func configureRepository(c call, r desk.Repository, in *repositoryBody[githubsync.Settings]) (repository, error) {
+	return c.repository(r.Repository.ID, c.Syncer.Configure(c.ctx, r.Repository.ID, in.Body))
+}
+
+func getBacklog(c call, r desk.Repository, _ *OnRepository) (backlogStatus, error) {
+	e, errEstimate := c.EstimateBacklog(c.ctx, r)
+	pass, err := c.BacklogPass(c.ctx, r)
+	return backlogStatus{e.Bugs, e.Runs, e.Downloads, int(e.Time.Seconds()), pass}, cmp.Or(errEstimate, err)
+}
+
+func getWriteBack(c call, r desk.Repository, _ *OnRepository) (publish.Status, error) {
+	return c.WriteBack().Status(c.ctx, r.Repository.ID)
+}
+
+func setWriteBack(c call, r desk.Repository, in *repositoryBody[publish.Settings]) (publish.Status, error) {
+	if err := c.WriteBack().Configure(c.ctx, r.Repository, in.Body, c.Name); err != nil {
+		return publish.Status{}, err
+	}
+	return getWriteBack(c, r, nil)
+}
+
+type onDelivery struct {
+	ID int64 `path:"delivery"`
+}
+
+type deliveriesRequest struct {
+	State string `query:"state" enum:"queued,applied,ignored,failed"`
+	Paging
+}
+
+func listDeliveries(c call, in *deliveriesRequest) (Page[delivery], error) {
+	load := func(before int64, most int32) ([]desk.Delivery, error) {
+		return c.Deliveries(c.ctx, in.State, before, most)
+	}
+	return paged(in.Paging, "deliveries", load, func(d desk.Delivery) (int64, delivery) {
+		return d.ID, delivery{d.ID, d.Guid, d.Event, d.Action, d.Subject, string(d.State), d.Result, d.ReceivedAt}
+	})
 }

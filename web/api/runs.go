@@ -1,28 +1,27 @@
 package api
 
 import (
-	"context"
 	"encoding/json"
-	"net/http"
 	"slices"
 	"time"
 
+	"github.com/reprodesk/reprodesk/internal/desk"
+	"github.com/reprodesk/reprodesk/internal/desk/triage"
 	"github.com/reprodesk/reprodesk/internal/record"
-	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 )
 
-func (s *Server) runRoutes() {
-	const tag = "Scenarios"
-	route(s, tag, operation{
-		method: http.MethodGet, path: "/issues/{id}/runs", id: "list_runs", summary: "List a revision's runs with their verdicts, oldest first",
-	}, s.listRuns)
-	route(s, tag, operation{
-		method: http.MethodGet, path: "/issues/{id}/runs/{run}", id: "get_run", summary: "Get a run's files, output and diagnostics",
-	}, s.getRun)
-	route(s, tag, operation{
-		method: http.MethodGet, path: "/issues/{id}/runs/{run}/traffic", id: "list_traffic", summary: "List what the provider asked of the simulated cloud",
-	}, s.listTraffic)
+func runRoutes(g group) {
+	route(g, op("GET /issues/{id}/runs", "list_runs", "List a revision's runs with their verdicts, oldest first"), onIssue(listRuns))
+	route(g, op("GET /issues/{id}/runs/{run}", "get_run", "Get a run's files, output and diagnostics"), onIssue(getRun))
+	route(g, op("GET /issues/{id}/runs/{run}/traffic", "list_traffic", "List what the provider asked of the simulated cloud"),
+		onIssue(listTraffic))
+}
+
+// OnRun names one of an issue's runs.
+type OnRun struct {
+	OnIssue
+	Run int64 `path:"run" doc:"The run's id."`
 }
 
 type runEntry struct {
@@ -32,39 +31,6 @@ type runEntry struct {
 	verdict.Verdict
 	RecordedBy string    `json:"recorded_by,omitempty" doc:"Who made a live record."`
 	CreatedAt  time.Time `json:"created_at"`
-}
-
-func showRunEntry(r store.RunsOfScenarioRow) runEntry {
-	return runEntry{r.ID, r.Version, r.Attempt, r.Verdict, r.RecordedBy, r.CreatedAt}
-}
-
-func (s *Server) listRuns(ctx context.Context, in *struct {
-	OnRevision
-	Paging
-},
-) (*reply[Page[runEntry]], error) {
-	subject, r, err := s.revision(ctx, in.OnRevision)
-	if err != nil {
-		return nil, err
-	}
-	return paged(in.Paging, "runs", func(after, _ int64) ([]store.RunsOfScenarioRow, error) {
-		rows, err := s.Store.RunsOfScenario(ctx, store.RunsOfScenarioParams{BugID: subject.Bug.ID, Scenario: r.Scenario.Hash()})
-		return slices.DeleteFunc(rows, func(row store.RunsOfScenarioRow) bool { return row.ID <= after }), err
-	}, func(row store.RunsOfScenarioRow) (int64, runEntry) { return row.ID, showRunEntry(row) })
-}
-
-// OnRun names one of an issue's runs.
-type OnRun struct {
-	OnIssue
-	Run int64 `path:"run" doc:"The run's id."`
-}
-
-func (s *Server) loadRun(ctx context.Context, in OnRun) (record.Run, error) {
-	subject, err := s.open(ctx, in.ID)
-	if err != nil {
-		return record.Run{}, err
-	}
-	return s.Store.LoadRun(ctx, subject.Bug.ID, in.Run)
 }
 
 type run struct {
@@ -97,12 +63,37 @@ type command struct {
 	Plan        json.RawMessage     `json:"plan,omitempty" doc:"The engine's JSON of a plan that changes something, with raw."`
 }
 
-func (s *Server) getRun(ctx context.Context, in *struct {
+type exchange struct {
+	Step int `json:"step" doc:"Counted from 1."`
+	record.Exchange
+	position int64
+}
+
+type runsRequest struct {
+	OnRevision
+	Paging
+}
+
+func listRuns(c call, s triage.Subject, in *runsRequest) (Page[runEntry], error) {
+	return paged(in.Paging, "runs", func(after int64, _ int32) ([]desk.RunEntry, error) {
+		r, err := getScenario(c, s, &in.OnRevision)
+		if err != nil {
+			return nil, err
+		}
+		rows, err := s.RunsOf(c.ctx, r.Scenario)
+		return slices.DeleteFunc(rows, func(row desk.RunEntry) bool { return row.ID <= after }), err
+	}, func(r desk.RunEntry) (int64, runEntry) {
+		return r.ID, runEntry{r.ID, r.Version, r.Attempt, r.Verdict, r.RecordedBy, r.CreatedAt}
+	})
+}
+
+type runRequest struct {
 	OnRun
 	Raw bool `query:"raw" doc:"Add the engine's own JSON of plans and state."`
-},
-) (*reply[run], error) {
-	r, err := s.loadRun(ctx, in.OnRun)
+}
+
+func getRun(c call, s triage.Subject, in *runRequest) (run, error) {
+	r, err := s.LoadRun(c.ctx, in.Run)
 	raw := func(document json.RawMessage) json.RawMessage {
 		if in.Raw {
 			return document
@@ -114,30 +105,22 @@ func (s *Server) getRun(ctx context.Context, in *struct {
 			return command{c.Phase, c.Line, c.Failed, c.Output, c.Diagnostics, c.Panic, raw(c.Plan)}
 		}), raw(step.State), step.Reused}
 	})
-	return answer(run{r.Scenario, r.Engine, r.Provider, r.Others, r.Evidence, r.Stopped, r.StartedAt, r.Duration.Seconds(), steps}, err)
+	return run{r.Scenario, r.Engine, r.Provider, r.Others, r.Evidence, r.Stopped, r.StartedAt, r.Duration.Seconds(), steps}, err
 }
 
-type exchange struct {
-	Step int `json:"step" doc:"Counted from 1."`
-	record.Exchange
-	position int64
-}
-
-func (s *Server) listTraffic(ctx context.Context, in *struct {
+type trafficRequest struct {
 	OnRun
 	Paging
-},
-) (*reply[Page[exchange]], error) {
-	return paged(in.Paging, "traffic", func(after, _ int64) (rest []exchange, err error) {
-		r, err := s.loadRun(ctx, in.OnRun)
-		var position int64
+}
+
+func listTraffic(c call, s triage.Subject, in *trafficRequest) (Page[exchange], error) {
+	return paged(in.Paging, "traffic", func(after int64, _ int32) (all []exchange, err error) {
+		r, err := s.LoadRun(c.ctx, in.Run)
 		for i, step := range r.Steps {
 			for _, e := range step.Traffic {
-				if position++; position > after {
-					rest = append(rest, exchange{i + 1, e, position})
-				}
+				all = append(all, exchange{i + 1, e, int64(len(all) + 1)})
 			}
 		}
-		return rest, err
+		return slices.DeleteFunc(all, func(e exchange) bool { return e.position <= after }), err
 	}, func(e exchange) (int64, exchange) { return e.position, e })
 }

@@ -4,34 +4,26 @@ import (
 	"cmp"
 	"context"
 	"mime"
-	"net/http"
+	"strings"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
+	"github.com/labstack/echo/v4"
 
+	"github.com/reprodesk/reprodesk/internal/desk"
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
 	"github.com/reprodesk/reprodesk/internal/scenario"
-	"github.com/reprodesk/reprodesk/internal/store"
 )
 
-func (s *Server) scenarioRoutes() {
-	const tag = "Scenarios"
-	route(s, tag, operation{
-		method: http.MethodGet, path: "/issues/{id}/scenario", id: "get_scenario", summary: "Get the configuration and steps that are run",
-		about: "The configuration is in each step's `files`. An issue has no scenario until a job has drafted one.",
-	}, s.getScenario)
-	route(s, tag, operation{method: http.MethodGet, path: "/issues/{id}/revisions", id: "list_revisions", summary: "List the scenario's revisions, newest first"}, s.listRevisions)
-	route(s, tag, operation{
-		method: http.MethodGet, path: "/issues/{id}/export/scenario.zip", id: "export_zip", file: zipType, summary: "Download the scenario as plain files, with a script",
-	}, s.exported(zipType, func(_ context.Context, d triage.Detail, release string) (triage.File, error) { return d.Zip(release) }))
-	route(s, tag, operation{
-		method: http.MethodGet, path: "/issues/{id}/export/test.go", id: "export_test", file: textType, summary: "Download a regression test in Go",
-	}, s.exported(textType+"; charset=utf-8", func(ctx context.Context, d triage.Detail, release string) (triage.File, error) {
-		return d.GoTest(ctx, s.Store, release)
-	}))
+func scenarioRoutes(g group) {
+	route(g, op("GET /issues/{id}/scenario", "get_scenario", "Get the configuration and steps that are run",
+		"The configuration is in each step's `files`. An issue has no scenario until a job has drafted one."), onIssue(getScenario))
+	route(g, op("GET /issues/{id}/revisions", "list_revisions", "List the scenario's revisions, newest first"), onIssue(listRevisions))
+	export(g, op("GET /issues/{id}/export/scenario.zip", "export_zip", "Download the scenario as plain files, with a script"),
+		"application/zip", func(d triage.Detail, _ context.Context, release string) (triage.File, error) { return d.Zip(release) })
+	export(g, op("GET /issues/{id}/export/test.go", "export_test", "Download a regression test in Go"),
+		echo.MIMETextPlainCharsetUTF8, triage.Detail.GoTest)
 }
-
-const zipType, textType = "application/zip", "text/plain"
 
 // draftScenario is a scenario in which all but the steps may be left out.
 type draftScenario struct {
@@ -54,30 +46,6 @@ type revision struct {
 	Assumptions []scenario.Assumption `json:"assumptions" doc:"Where it departs from the reporter's words."`
 }
 
-// OnRevision names one of an issue's scenarios.
-type OnRevision struct {
-	OnIssue
-	Revision int32 `query:"revision" minimum:"0" doc:"The current one, unless it is given."`
-}
-
-func (s *Server) revision(ctx context.Context, in OnRevision) (triage.Subject, store.Revision, error) {
-	subject, err := s.open(ctx, in.ID)
-	if err != nil {
-		return subject, store.Revision{}, err
-	}
-	number := cmp.Or(in.Revision, subject.Bug.Revision)
-	if number == 0 {
-		return subject, store.Revision{}, huma.Error404NotFound("This issue has no scenario. " + cmp.Or(subject.Bug.Reason, "Wait for its result."))
-	}
-	r, err := s.Store.LoadRevision(ctx, subject.Bug.ID, number)
-	return subject, r, err
-}
-
-func (s *Server) getScenario(ctx context.Context, in *OnRevision) (*reply[revision], error) {
-	_, r, err := s.revision(ctx, *in)
-	return answer(revision{r.Number, r.Scenario.Hash(), r.Author, r.Note, r.Minimal, r.Scenario, r.Unreduced, r.Assumptions}, err)
-}
-
 type revisionEntry struct {
 	Revision  int32     `json:"revision"`
 	Hash      string    `json:"hash"`
@@ -86,13 +54,16 @@ type revisionEntry struct {
 	CreatedAt time.Time `json:"created_at"`
 }
 
-func (s *Server) listRevisions(ctx context.Context, in *OnIssue) (*reply[list[revisionEntry]], error) {
-	subject, err := s.open(ctx, in.ID)
-	if err != nil {
-		return nil, err
-	}
-	rows, err := s.Store.ScenariosOfBug(ctx, subject.Bug.ID)
-	return listed(rows, err, func(r store.ScenariosOfBugRow) revisionEntry { return revisionEntry(r) })
+type download struct {
+	Type        string `header:"Content-Type" hidden:"true"`
+	Disposition string `header:"Content-Disposition"`
+	Body        []byte
+}
+
+// OnRevision names one of an issue's scenarios.
+type OnRevision struct {
+	OnIssue
+	Revision int32 `query:"revision" minimum:"0" doc:"The current one, unless it is given."`
 }
 
 type exportRequest struct {
@@ -100,19 +71,27 @@ type exportRequest struct {
 	Version string `query:"version" doc:"The provider version that it is for."`
 }
 
-type download struct {
-	Type        string `header:"Content-Type" hidden:"true"`
-	Disposition string `header:"Content-Disposition"`
-	Body        []byte
+func getScenario(c call, s triage.Subject, in *OnRevision) (revision, error) {
+	number := cmp.Or(in.Revision, s.Bug.Revision)
+	if number == 0 {
+		return revision{}, huma.Error404NotFound("This issue has no scenario. " + cmp.Or(s.Bug.Reason, "Wait for its result."))
+	}
+	r, err := s.LoadRevision(c.ctx, number)
+	return revision{r.Number, r.Scenario.Hash(), r.Author, r.Note, r.Minimal, r.Scenario, r.Unreduced, r.Assumptions}, err
 }
 
-func (s *Server) exported(mediaType string, export func(context.Context, triage.Detail, string) (triage.File, error)) func(context.Context, *exportRequest) (*download, error) {
-	return func(ctx context.Context, in *exportRequest) (*download, error) {
-		d, err := s.read(ctx, in.ID)
-		if err != nil {
-			return nil, err
-		}
-		file, err := export(ctx, d, in.Version)
-		return &download{mediaType, mime.FormatMediaType("attachment", map[string]string{"filename": file.Name}), file.Content}, err
-	}
+func listRevisions(c call, s triage.Subject, _ *OnIssue) (list[revisionEntry], error) {
+	rows, err := s.Revisions(c.ctx)
+	return listOf(rows, func(r desk.RevisionEntry) revisionEntry { return revisionEntry(r) }), err
+}
+
+// export adds an operation that answers with a file.
+func export(g group, o operation, contentType string, write func(triage.Detail, context.Context, string) (triage.File, error)) {
+	mediaType, _, _ := strings.Cut(contentType, ";")
+	content := map[string]*huma.MediaType{mediaType: {Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}}}
+	o.Responses = map[string]*huma.Response{"200": {Description: "OK", Content: content}}
+	register(g, o, onDetail(func(c call, d triage.Detail, in *exportRequest) (*download, error) {
+		file, err := write(d, c.ctx, in.Version)
+		return &download{contentType, mime.FormatMediaType("attachment", map[string]string{"filename": file.Name}), file.Content}, err
+	}))
 }

@@ -10,10 +10,13 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/reprodesk/reprodesk/internal/claim"
+	"github.com/reprodesk/reprodesk/internal/desk"
 	"github.com/reprodesk/reprodesk/internal/desk/access"
-	"github.com/reprodesk/reprodesk/internal/desk/checks"
+	"github.com/reprodesk/reprodesk/internal/desk/githubsync"
 	"github.com/reprodesk/reprodesk/internal/desk/publish"
 	"github.com/reprodesk/reprodesk/internal/desk/releases"
+	"github.com/reprodesk/reprodesk/internal/desk/search"
+	"github.com/reprodesk/reprodesk/internal/desk/triage"
 	"github.com/reprodesk/reprodesk/internal/fix"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/scenario"
@@ -26,13 +29,21 @@ func init() { huma.DefaultArrayNullable = false }
 
 // schemaNames renames the types whose own name says too little outside their package.
 var schemaNames = map[reflect.Type]string{
-	reflect.TypeFor[huma.ErrorModel]():  "Problem",
-	reflect.TypeFor[huma.ErrorDetail](): "ProblemDetail",
-	reflect.TypeFor[fix.Answer]():       "VersionAnswer",
-	reflect.TypeFor[fix.Summary]():      "FixSummary",
-	reflect.TypeFor[record.Rule]():      "SimulatorRule",
-	reflect.TypeFor[scenario.Refusal](): "CloudRefusal",
-	reflect.TypeFor[releases.Release](): "ReleaseReport",
+	reflect.TypeFor[desk.Import]():         "NewImport",
+	reflect.TypeFor[githubsync.Settings](): "RepositorySettings",
+	reflect.TypeFor[publish.Problem]():     "WriteBackProblem",
+	reflect.TypeFor[publish.Sample]():      "WriteBackSample",
+	reflect.TypeFor[publish.Settings]():    "WriteBackSettings",
+	reflect.TypeFor[publish.Status]():      "WriteBack",
+	reflect.TypeFor[releases.Column]():     "HeatColumn",
+	reflect.TypeFor[search.NamedIssue]():   "DecidedIssue",
+	reflect.TypeFor[huma.ErrorModel]():     "Problem",
+	reflect.TypeFor[huma.ErrorDetail]():    "ProblemDetail",
+	reflect.TypeFor[fix.Answer]():          "VersionAnswer",
+	reflect.TypeFor[fix.Summary]():         "FixSummary",
+	reflect.TypeFor[record.Rule]():         "SimulatorRule",
+	reflect.TypeFor[scenario.Refusal]():    "CloudRefusal",
+	reflect.TypeFor[releases.Release]():    "ReleaseReport",
 }
 
 // schemaName calls a Page[Issue] IssuePage, and a list[Claim] ClaimList.
@@ -54,7 +65,7 @@ func schemaName(t reflect.Type, hint string) string {
 func describeValues(r huma.Registry) {
 	r.RegisterTypeAlias(reflect.TypeFor[scenario.Pin](), reflect.TypeFor[pin]())
 	describe(r, access.Scopes()...)
-	describe(r, checks.Changes()...)
+	describe(r, triage.Changes()...)
 	describe(r, claim.Fixed, claim.Pending, claim.Affected, claim.Introduced, claim.Works, claim.Workaround)
 	describe(r, fix.ByMeasurement, fix.ByInference, fix.ByClaim)
 	describe(r, fix.IsAffected, fix.IsFixed, fix.IsUnknown)

@@ -10,8 +10,9 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/reprodesk/reprodesk/internal/desk"
 	"github.com/reprodesk/reprodesk/internal/desk/access"
-	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/github"
 )
 
 // SignInPath is the one path that takes a form from somebody who is not signed in.
@@ -29,26 +30,26 @@ func From(ctx context.Context) access.Viewer {
 
 // Sessions signs people in and out.
 type Sessions struct {
-	Store *store.Store
+	Desk *desk.Desk
 	// Open makes everybody an admin. It is for the demo, on loopback.
 	Open bool
 	// RequireSignIn shows a visitor nothing but the way to sign in.
 	RequireSignIn bool
 	// Secure keeps cookies to HTTPS.
 	Secure bool
-	// GitHub is nil where only links sign people in.
-	GitHub *GitHub
+	// OAuth signs people in with their accounts on GitHub. It is nil where only links sign people in.
+	OAuth *github.OAuth
 }
 
 // NewLink returns the path of a link that signs one admin in, within a day.
-func NewLink(ctx context.Context, s *store.Store) (string, error) {
-	link, err := access.NewLink(ctx, s)
+func NewLink(ctx context.Context, accounts access.Accounts) (string, error) {
+	link, err := accounts.NewLink(ctx)
 	return SignInPath + "?token=" + link, err
 }
 
 // SignIn spends a link's token on a session under that name.
 func (s Sessions) SignIn(c echo.Context, token, name string) error {
-	session, err := access.SignInByLink(c.Request().Context(), s.Store, token, name)
+	session, err := s.Desk.Accounts().SignInByLink(c.Request().Context(), token, name)
 	if err == nil {
 		s.setCookie(c, sessionCookie, session, access.SessionLife)
 	}
@@ -58,7 +59,7 @@ func (s Sessions) SignIn(c echo.Context, token, name string) error {
 // SignOut ends the request's session.
 func (s Sessions) SignOut(c echo.Context) error {
 	if cookie, err := c.Cookie(sessionCookie); err == nil {
-		if err := access.SignOut(c.Request().Context(), s.Store, cookie.Value); err != nil {
+		if err := s.Desk.Accounts().SignOut(c.Request().Context(), cookie.Value); err != nil {
 			return err
 		}
 	}
@@ -91,10 +92,10 @@ func (s Sessions) viewer(r *http.Request) (access.Viewer, error) {
 		return access.AdminNamed("maintainer"), nil
 	case len(cookies) == 0:
 		return access.Viewer{}, nil
-	case s.GitHub == nil:
-		return access.ViewerOf(r.Context(), s.Store, nil, cookies[0].Value)
+	case s.OAuth == nil:
+		return s.Desk.Accounts().ViewerOf(r.Context(), nil, cookies[0].Value)
 	}
-	return access.ViewerOf(r.Context(), s.Store, s.GitHub.Syncer, cookies[0].Value)
+	return s.Desk.Accounts().ViewerOf(r.Context(), s.Desk.Syncer, cookies[0].Value)
 }
 
 // expired is the life of a cookie that the browser is to drop.

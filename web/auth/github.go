@@ -12,8 +12,6 @@ import (
 	"golang.org/x/oauth2"
 
 	"github.com/reprodesk/reprodesk/internal/desk/access"
-	"github.com/reprodesk/reprodesk/internal/desk/githubsync"
-	"github.com/reprodesk/reprodesk/internal/github"
 )
 
 // The paths of the sign-in through GitHub. The second is the app's callback.
@@ -31,17 +29,11 @@ const (
 // ErrAttempt is returned for a callback that this browser did not ask for.
 var ErrAttempt = errors.New("this sign-in did not start in this browser, or took more than ten minutes")
 
-// GitHub signs people in with their accounts, and gives them their roles there.
-type GitHub struct {
-	OAuth  *github.OAuth
-	Syncer *githubsync.Syncer
-}
-
 // Begin returns where to send the browser.
 func (s Sessions) Begin(c echo.Context) string {
 	state, verifier := rand.Text(), oauth2.GenerateVerifier()
 	s.setCookie(c, attemptCookie, state+"."+verifier, attemptLife)
-	return s.GitHub.OAuth.URL(state, verifier)
+	return s.OAuth.URL(state, verifier)
 }
 
 // Finish starts a session for whoever GitHub has sent back.
@@ -56,11 +48,11 @@ func (s Sessions) Finish(c echo.Context) error {
 	}
 	ctx, cancel := context.WithTimeout(c.Request().Context(), redeemTimeout)
 	defer cancel()
-	user, err := s.GitHub.OAuth.User(ctx, c.QueryParam("code"), verifier)
+	user, err := s.OAuth.User(ctx, c.QueryParam("code"), verifier)
 	if err != nil {
 		return err
 	}
-	session, err := access.SignInAs(ctx, s.Store, user)
+	session, err := s.Desk.Accounts().SignInAs(ctx, user)
 	if err == nil {
 		s.setCookie(c, sessionCookie, session, access.SessionLife)
 	}

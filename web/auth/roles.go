@@ -7,19 +7,17 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/reprodesk/reprodesk/internal/desk"
 	"github.com/reprodesk/reprodesk/internal/desk/access"
 	"github.com/reprodesk/reprodesk/internal/github"
 )
-
-// ErrRole refuses somebody who is signed in.
-var ErrRole = echo.NewHTTPError(http.StatusForbidden, "Your role does not allow this. Roles come from GitHub: acting on an issue takes triage access to its repository, and a repository's settings take admin access.")
 
 // Required keeps a page to those who have the role for it. Identify does so for every write.
 func (s Sessions) Required(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		viewer := From(c.Request().Context())
 		if viewer.Name == "" {
-			return echo.NewHTTPError(http.StatusUnauthorized, "This needs sign-in. Use the button on this page, or the link that `reprodesk serve` or `reprodesk sign-in` printed.")
+			return echo.NewHTTPError(http.StatusUnauthorized, "This needs sign-in. Use the button on this page, or a link from `reprodesk sign-in`.")
 		}
 		if viewer.Admin {
 			return next(c)
@@ -28,7 +26,7 @@ func (s Sessions) Required(next echo.HandlerFunc) echo.HandlerFunc {
 		case err != nil:
 			return err
 		case !allowed:
-			return ErrRole
+			return desk.ErrRole
 		}
 		return next(c)
 	}
@@ -41,7 +39,7 @@ func (s Sessions) mayUse(c echo.Context, v access.Viewer) (bool, error) {
 	case path == "/sign-out":
 		return true, nil
 	case strings.HasPrefix(path, "/issues/:id"):
-		subject, err := v.Open(c.Request().Context(), s.Store, id)
+		subject, err := s.Desk.For(v).Open(c.Request().Context(), id)
 		return v.Maintains(subject.Repository), err
 	case strings.HasPrefix(path, "/repositories/:id"):
 		return v.Has(github.Admin, id), nil

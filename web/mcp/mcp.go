@@ -7,15 +7,19 @@ package mcp
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/danielgtaylor/huma/v2"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/reprodesk/reprodesk/web/api"
@@ -40,10 +44,9 @@ const instructions = "Reprodesk reproduces bugs in Terraform providers by runnin
 func Handler(site http.Handler) http.Handler {
 	server := sync.OnceValue(func() *sdk.Server {
 		s := sdk.NewServer(&sdk.Implementation{Name: "reprodesk", Version: "1"}, &sdk.ServerOptions{Instructions: instructions})
-		reference := api.ReadReference()
-		for _, op := range reference.Operations {
-			if slices.Contains(offered, op.ID) {
-				s.AddTool(tool(reference, op), call(site, op))
+		for _, op := range api.Operations() {
+			if slices.Contains(offered, op.OperationID) {
+				s.AddTool(tool(op), call(site, op))
 			}
 		}
 		return s
@@ -56,10 +59,10 @@ func Handler(site http.Handler) http.Handler {
 }
 
 // tool takes the operation's parameters and its body's fields side by side.
-func tool(reference api.Reference, op api.Operation) *sdk.Tool {
-	input := &api.Schema{Type: "object", Properties: map[string]*api.Schema{}}
-	if op.Request != nil {
-		input = reference.Inline(op.Request)
+func tool(op *huma.Operation) *sdk.Tool {
+	input := &huma.Schema{Type: "object", Properties: map[string]*huma.Schema{}}
+	if op.RequestBody != nil {
+		input = inline(op.RequestBody.Content["application/json"].Schema)
 	}
 	for _, p := range op.Parameters {
 		if p.In == "header" {
@@ -70,41 +73,41 @@ func tool(reference api.Reference, op api.Operation) *sdk.Tool {
 		}
 	}
 	about := strings.TrimSpace(op.Summary + ". " + op.Description)
-	if op.Scope != "" {
-		about += " It needs a token with the scope " + op.Scope + "."
+	if scope := api.ScopeOf(op); scope != "" {
+		about += " It needs a token with the scope " + scope + "."
 	}
-	return &sdk.Tool{Name: op.ID, Description: about, InputSchema: input, Annotations: &sdk.ToolAnnotations{
+	return &sdk.Tool{Name: op.OperationID, Description: about, InputSchema: input, Annotations: &sdk.ToolAnnotations{
 		Title: op.Summary, ReadOnlyHint: op.Method == http.MethodGet, DestructiveHint: new(false), OpenWorldHint: new(false),
 	}}
 }
 
-func call(site http.Handler, op api.Operation) sdk.ToolHandler {
+func call(site http.Handler, op *huma.Operation) sdk.ToolHandler {
 	return func(ctx context.Context, call *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 		r, err := request(ctx, op, call.Params.Arguments)
 		if err != nil {
 			return &sdk.CallToolResult{IsError: true, Content: []sdk.Content{&sdk.TextContent{Text: err.Error()}}}, nil
 		}
-		answer := &recorder{header: http.Header{}}
+		answer := httptest.NewRecorder()
 		site.ServeHTTP(answer, r)
-		result := &sdk.CallToolResult{IsError: answer.status >= http.StatusBadRequest, Content: []sdk.Content{&sdk.TextContent{Text: answer.String()}}}
-		if json.Valid(answer.Bytes()) {
-			result.StructuredContent = json.RawMessage(answer.Bytes())
+		result := &sdk.CallToolResult{IsError: answer.Code >= http.StatusBadRequest, Content: []sdk.Content{&sdk.TextContent{Text: answer.Body.String()}}}
+		if json.Valid(answer.Body.Bytes()) {
+			result.StructuredContent = json.RawMessage(answer.Body.Bytes())
 		}
 		return result, nil
 	}
 }
 
 // request carries no token: ctx has the caller that the API admitted at Path.
-func request(ctx context.Context, op api.Operation, arguments json.RawMessage) (*http.Request, error) {
+func request(ctx context.Context, op *huma.Operation, arguments json.RawMessage) (*http.Request, error) {
 	fields := map[string]json.RawMessage{}
 	if len(arguments) > 0 && json.Unmarshal(arguments, &fields) != nil {
-		return nil, fmt.Errorf("the arguments of %s are no JSON object", op.ID)
+		return nil, fmt.Errorf("the arguments of %s are no JSON object", op.OperationID)
 	}
 	path, query := op.Path, url.Values{}
 	for _, p := range op.Parameters {
 		switch value := plain(fields[p.Name]); {
 		case p.In == "path" && value == "":
-			return nil, fmt.Errorf("%s needs the argument %s", op.ID, p.Name)
+			return nil, fmt.Errorf("%s needs the argument %s", op.OperationID, p.Name)
 		case p.In == "path":
 			path = strings.Replace(path, "{"+p.Name+"}", url.PathEscape(value), 1)
 		case p.In == "query" && value != "":
@@ -113,11 +116,11 @@ func request(ctx context.Context, op api.Operation, arguments json.RawMessage) (
 		delete(fields, p.Name)
 	}
 	var body []byte
-	if op.Request != nil {
+	if op.RequestBody != nil {
 		body, _ = json.Marshal(fields) // it was JSON a moment ago
 	} else {
 		for name := range fields {
-			return nil, fmt.Errorf("%s has no argument %.40q", op.ID, name)
+			return nil, fmt.Errorf("%s has no argument %.40q", op.OperationID, name)
 		}
 	}
 	return http.NewRequestWithContext(ctx, op.Method, "http://localhost"+api.Prefix+path+"?"+query.Encode(), bytes.NewReader(body))
@@ -136,11 +139,19 @@ func plain(value json.RawMessage) string {
 	return string(value)
 }
 
-type recorder struct {
-	bytes.Buffer
-	header http.Header
-	status int
+// inline returns a copy of a schema that refers to no other.
+func inline(s *huma.Schema) *huma.Schema {
+	if s == nil {
+		return nil
+	}
+	whole := *cmp.Or(api.Description().Components.Schemas.SchemaFromRef(s.Ref), s)
+	whole.Description, whole.Required = cmp.Or(s.Description, whole.Description), slices.Clone(whole.Required)
+	whole.Items, whole.Properties = inline(whole.Items), maps.Clone(whole.Properties)
+	for name, property := range whole.Properties {
+		whole.Properties[name] = inline(property)
+	}
+	if values, ok := whole.AdditionalProperties.(*huma.Schema); ok {
+		whole.AdditionalProperties = inline(values)
+	}
+	return &whole
 }
-
-func (r *recorder) Header() http.Header    { return r.header }
-func (r *recorder) WriteHeader(status int) { r.status = status }

@@ -11,7 +11,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 	dto "github.com/prometheus/client_model/go"
 
-	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/desk"
 	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
@@ -21,14 +21,14 @@ const maxScrapes = 3
 // Metrics serves this process's metrics and the database's census, as far as the audience may see them.
 // Jobs, deliveries, syncs and the database's size count private repositories too. So a
 // visitor gets those only while everything on the desk is public.
-func Metrics(s *store.Store, audience workflow.Audience) echo.HandlerFunc {
-	desk := prometheus.NewRegistry()
-	desk.MustRegister(census{s, audience})
+func Metrics(d *desk.Desk, audience workflow.Audience) echo.HandlerFunc {
+	database := prometheus.NewRegistry()
+	database.MustRegister(census{d, audience})
 	visible := prometheus.GathererFunc(func() ([]*dto.MetricFamily, error) {
-		all, err := prometheus.Gatherers{prometheus.DefaultGatherer, desk}.Gather()
+		all, err := prometheus.Gatherers{prometheus.DefaultGatherer, database}.Gather()
 		ctx, cancel := context.WithTimeout(context.Background(), probeTimeout)
 		defer cancel()
-		if allPublic, _ := s.AllIsPublic(ctx); !allPublic && audience < workflow.Admins {
+		if audience < workflow.Admins && !d.AllIsPublic(ctx) {
 			all = slices.DeleteFunc(all, func(family *dto.MetricFamily) bool { return deskWide.MatchString(family.GetName()) })
 		}
 		return all, err
@@ -44,7 +44,7 @@ func gauge(name, help string, labels ...string) *prometheus.Desc {
 
 var databaseUp = gauge("database_up", "Whether Postgres answered this scrape.")
 
-// gauges are keyed by store.Count.Of.
+// gauges are keyed by what the census counts.
 var gauges = map[string]*prometheus.Desc{
 	"jobs":             gauge("jobs", "Jobs that are unfinished or were given up.", "queue", "state"),
 	"job_wait_seconds": gauge("job_wait_seconds", "How long the oldest job that could start has waited.", "queue"),
@@ -55,7 +55,7 @@ var gauges = map[string]*prometheus.Desc{
 }
 
 type census struct {
-	store    *store.Store
+	desk     *desk.Desk
 	audience workflow.Audience
 }
 
@@ -72,7 +72,7 @@ func (c census) Collect(out chan<- prometheus.Metric) {
 	ctx, cancel := context.WithTimeout(context.Background(), 2*probeTimeout)
 	defer cancel()
 	up := 1.0
-	counts, err := c.store.Census(ctx, c.audience)
+	counts, err := c.desk.Census(ctx, c.audience)
 	if err != nil {
 		up = 0
 		slog.Warn("the metrics lack the database's figures", "error", err)

@@ -4,14 +4,12 @@ package monitor
 
 import (
 	"context"
-	"errors"
-	"log/slog"
 	"net/http"
 	"time"
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/desk"
 	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
@@ -19,28 +17,23 @@ import (
 const probeTimeout = 4 * time.Second
 
 // MountProbes adds /healthz and /readyz.
-func MountProbes(e *echo.Echo, s *store.Store) {
+func MountProbes(e *echo.Echo, d *desk.Desk) {
 	// No database here: restarting the process would not cure its outage.
 	e.GET("/healthz", func(c echo.Context) error { return c.String(http.StatusOK, "ok\n") })
 	e.GET("/readyz", func(c echo.Context) error {
 		ctx, cancel := context.WithTimeout(c.Request().Context(), probeTimeout)
 		defer cancel()
-		schema, err := s.Schema(ctx)
-		switch {
-		case err != nil:
-			slog.Warn("not ready", "error", err)
-			return c.String(http.StatusServiceUnavailable, "Postgres does not answer\n")
-		case errors.Is(schema.Check(), store.ErrNewerSchema):
-			return c.String(http.StatusServiceUnavailable, "a newer release has migrated the database: upgrade this process\n")
+		if err := d.Ready(ctx); err != nil {
+			return c.String(http.StatusServiceUnavailable, err.Error()+"\n")
 		}
 		return c.String(http.StatusOK, "ok\n")
 	})
 }
 
 // Handler serves the probes and the metrics, and nothing else.
-func Handler(s *store.Store) http.Handler {
+func Handler(d *desk.Desk) http.Handler {
 	e := echo.New()
-	MountProbes(e, s)
-	e.GET("/metrics", Metrics(s, workflow.Admins))
+	MountProbes(e, d)
+	e.GET("/metrics", Metrics(d, workflow.Admins))
 	return e
 }

@@ -10,6 +10,8 @@ import (
 	"github.com/labstack/echo/v4"
 	"github.com/stretchr/testify/require"
 
+	"github.com/reprodesk/reprodesk/internal/desk"
+	"github.com/reprodesk/reprodesk/internal/desk/githubsync"
 	"github.com/reprodesk/reprodesk/internal/desk/ingest"
 	"github.com/reprodesk/reprodesk/internal/store/storetest"
 	"github.com/reprodesk/reprodesk/internal/thread"
@@ -30,7 +32,7 @@ func answers(t *testing.T, h http.Handler, method, path string, status int, line
 
 func TestProbesAndMetricsFollowTheDatabase(t *testing.T) {
 	s := storetest.New(t)
-	h := monitor.Handler(s)
+	h := monitor.Handler(desk.New(&githubsync.Syncer{Store: s}, nil))
 	_, err := ingest.Import(t.Context(), s, thread.Thread{Title: "It crashes", Posts: []thread.Post{{Text: "panic: no"}}}, ingest.Options{})
 	require.NoError(t, err)
 	_, err = s.Pool.Exec(t.Context(), "UPDATE river_job SET scheduled_at = now() - interval '3 hours'")
@@ -55,7 +57,7 @@ func TestARequestIsKnownByItsRouteAlone(t *testing.T) {
 	slog.SetDefault(slog.New(slog.NewTextHandler(&log, &slog.HandlerOptions{Level: slog.LevelDebug})))
 	e := echo.New()
 	e.Use(monitor.Observe)
-	e.GET("/metrics", monitor.Metrics(storetest.New(t), workflow.Admins))
+	e.GET("/metrics", monitor.Metrics(desk.New(&githubsync.Syncer{Store: storetest.New(t)}, nil), workflow.Admins))
 	e.GET("/things/:name", func(echo.Context) error { return echo.ErrForbidden })
 	answers(t, e, "GET", "/things/private?token=private", 403)
 	answers(t, e, "PRIVATE", "/private", 404)

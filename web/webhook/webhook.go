@@ -17,7 +17,6 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/desk/githubsync"
 	"github.com/reprodesk/reprodesk/internal/github"
-	"github.com/reprodesk/reprodesk/internal/store"
 )
 
 // Path is where GitHub delivers.
@@ -34,14 +33,14 @@ const (
 )
 
 type handler struct {
-	store  *store.Store
+	syncer *githubsync.Syncer
 	secret string
 	large  chan struct{}
 }
 
 // Mount adds the webhook's route. With no secret it refuses every delivery.
-func Mount(e *echo.Echo, s *store.Store, secret string) {
-	h := &handler{store: s, secret: secret, large: make(chan struct{}, largeAtOnce)}
+func Mount(e *echo.Echo, syncer *githubsync.Syncer, secret string) {
+	h := &handler{syncer: syncer, secret: secret, large: make(chan struct{}, largeAtOnce)}
 	e.POST(Path, func(c echo.Context) error {
 		status, answer := h.receive(c.Response().Writer, c.Request())
 		return c.String(status, answer+"\n")
@@ -83,7 +82,7 @@ func (h *handler) receive(w http.ResponseWriter, r *http.Request) (status int, a
 	if d.GUID == "" {
 		d.GUID = fmt.Sprintf("%.16x", sha256.Sum256(append([]byte(d.Event), body...)))
 	}
-	switch answer, err := githubsync.Receive(r.Context(), h.store, d); {
+	switch answer, err := h.syncer.Receive(r.Context(), d); {
 	case errors.Is(err, githubsync.ErrBadPayload):
 		return http.StatusBadRequest, err.Error()
 	case err != nil:

@@ -3,7 +3,7 @@ package webhook_test
 import (
 	"bytes"
 	"crypto/hmac"
-	"crypto/sha1" //nolint:gosec // the signature that must be refused
+	"crypto/sha1"
 	"fmt"
 	"io"
 	"net/http"
@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/reprodesk/reprodesk/internal/desk/githubsync"
 	"github.com/reprodesk/reprodesk/internal/github"
 	"github.com/reprodesk/reprodesk/internal/github/githubtest"
 	"github.com/reprodesk/reprodesk/internal/store"
@@ -27,7 +28,7 @@ const secret = "a test's secret"
 
 func answer(s *store.Store, secret string, r *http.Request) string {
 	e, w := echo.New(), httptest.NewRecorder()
-	webhook.Mount(e, s, secret)
+	webhook.Mount(e, &githubsync.Syncer{Store: s}, secret)
 	e.ServeHTTP(w, r)
 	return fmt.Sprint(w.Code, " ", w.Body)
 }

@@ -1,11 +1,6 @@
 package access
 
-import (
-	"slices"
-
-	"github.com/reprodesk/reprodesk/internal/store"
-	"github.com/reprodesk/reprodesk/internal/workflow"
-)
+import "slices"
 
 // Scope is something that a token may do. It is mirrored by a check in the schema.
 type Scope string
@@ -36,26 +31,9 @@ var meanings = map[Scope]struct {
 // About says what the scope allows, in a sentence or two.
 func (s Scope) About() string { return meanings[s].about }
 
-// Caller is a program that calls the API. The zero value has no token.
-type Caller struct{ Token store.Token }
-
-// Known reports whether the caller has a token.
-func (c Caller) Known() bool { return c.Token.ID != 0 }
-
-// Name is what the timeline calls it, which no person's name should pass for.
-func (c Caller) Name() string { return c.Token.Name + " (token)" }
-
-// May reports whether the token has a scope, or one that includes it.
-func (c Caller) May(want Scope) bool {
-	return slices.ContainsFunc(c.Token.Scopes, func(has string) bool {
+// May reports whether the viewer has a token with a scope, or with one that includes it.
+func (v Viewer) May(want Scope) bool {
+	return slices.ContainsFunc(v.Token.Scopes, func(has string) bool {
 		return Scope(has) == want || slices.Contains(meanings[Scope(has)].includes, want)
 	})
-}
-
-// Audience says which issues the caller may see.
-func (c Caller) Audience() workflow.Audience {
-	if c.May(Private) {
-		return workflow.Admins
-	}
-	return workflow.Everybody
 }

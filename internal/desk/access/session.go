@@ -1,9 +1,12 @@
+// Package access says who may do what. People have sessions and roles, and programs have
+// tokens and scopes. Only a digest of each secret is stored.
 package access
 
 import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"strings"
@@ -28,22 +31,25 @@ const (
 // ErrLinkSpent is returned for a sign-in link that is unknown, used or too old.
 var ErrLinkSpent = errors.New("the sign-in link is unknown, used or expired")
 
+// Accounts are a desk's sessions and tokens.
+type Accounts struct{ store *store.Store }
+
+// In returns the accounts in a database.
+func In(s *store.Store) Accounts { return Accounts{s} }
+
 // NewLink returns the secret of a link that signs one admin in, within a day.
-func NewLink(ctx context.Context, s *store.Store) (string, error) {
+func (a Accounts) NewLink(ctx context.Context) (string, error) {
 	link := rand.Text()
-	if err := s.AddSignInLink(ctx, store.AddSignInLinkParams{Token: digest(link), ExpiresAt: time.Now().Add(linkLife)}); err != nil {
-		return "", fmt.Errorf("making a sign-in link: %w", err)
-	}
-	return link, nil
+	return link, a.store.AddSignInLink(ctx, store.AddSignInLinkParams{Token: digest(link), ExpiresAt: time.Now().Add(linkLife)})
 }
 
 // SignInByLink spends a link on an admin's session, and returns the session's secret.
 // The name is a label for the timeline, and is not verified.
-func SignInByLink(ctx context.Context, s *store.Store, link, name string) (session string, err error) {
+func (a Accounts) SignInByLink(ctx context.Context, link, name string) (session string, err error) {
 	if name = strings.Join(strings.Fields(thread.Clean(name)), " "); utf8.RuneCountInString(name) > MaxName {
 		return "", triage.Refuse("The name is longer than %d characters.", MaxName)
 	}
-	err = s.InTx(ctx, func(tx *store.Tx) error {
+	err = a.store.InTx(ctx, func(tx *store.Tx) error {
 		used, err := tx.UseSignInLink(ctx, digest(strings.TrimSpace(link)))
 		if err != nil {
 			return fmt.Errorf("spending the sign-in link: %w", err)
@@ -58,31 +64,25 @@ func SignInByLink(ctx context.Context, s *store.Store, link, name string) (sessi
 }
 
 // SignInAs returns the secret of a session for somebody whom GitHub has named.
-func SignInAs(ctx context.Context, s *store.Store, user github.User) (string, error) {
-	return startSession(ctx, s.Queries, string(user.Login), &user.ID)
+func (a Accounts) SignInAs(ctx context.Context, user github.User) (string, error) {
+	return startSession(ctx, a.store.Queries, string(user.Login), &user.ID)
 }
 
 func startSession(ctx context.Context, q *store.Queries, name string, githubID *int64) (string, error) {
 	session := rand.Text()
 	row := store.AddSessionParams{Token: digest(session), Name: name, GithubID: githubID, ExpiresAt: time.Now().Add(SessionLife)}
-	if err := q.AddSession(ctx, row); err != nil {
-		return "", fmt.Errorf("signing in: %w", err)
-	}
-	return session, nil
+	return session, q.AddSession(ctx, row)
 }
 
-// SignOut ends a session, if there is one of that secret.
-func SignOut(ctx context.Context, s *store.Store, session string) error {
-	if err := s.DeleteSession(ctx, digest(session)); err != nil {
-		return fmt.Errorf("signing out: %w", err)
-	}
-	return nil
+// SignOut ends a session, if there is one with that secret.
+func (a Accounts) SignOut(ctx context.Context, session string) error {
+	return a.store.DeleteSession(ctx, digest(session))
 }
 
 // ViewerOf returns whose session this is, or else a visitor. roles is nil where the
 // sign-in through GitHub is off, which makes visitors of those who came that way.
-func ViewerOf(ctx context.Context, s *store.Store, roles *githubsync.Syncer, session string) (Viewer, error) {
-	row, err := s.GetSession(ctx, digest(session))
+func (a Accounts) ViewerOf(ctx context.Context, roles *githubsync.Syncer, session string) (Viewer, error) {
+	row, err := a.store.GetSession(ctx, digest(session))
 	switch {
 	case errors.Is(err, store.ErrNotFound):
 		return Viewer{}, nil
@@ -95,4 +95,9 @@ func ViewerOf(ctx context.Context, s *store.Store, roles *githubsync.Syncer, ses
 	}
 	has, err := roles.AccessOf(ctx, github.User{ID: *row.GithubID, Login: github.Text(row.Name)})
 	return Viewer{Name: row.Name, Audience: has.Audience, roles: has.Roles}, err
+}
+
+func digest(secret string) []byte {
+	sum := sha256.Sum256([]byte(secret))
+	return sum[:]
 }

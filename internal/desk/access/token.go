@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
 	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // A token lives for DefaultDays, unless it is given up to MaxDays.
@@ -46,44 +46,37 @@ func (g Grant) check() error {
 	if g.Days < 1 || g.Days > MaxDays {
 		return triage.Refuse("A token lives for 1 to %d days.", MaxDays)
 	}
-	var known []string
-	for _, scope := range Scopes() {
-		known = append(known, string(scope))
-	}
 	for _, scope := range g.Scopes {
-		if !slices.Contains(known, scope) {
-			return triage.Refuse("There is no scope %.40q. There are %s.", scope, strings.Join(known, ", "))
+		if !slices.Contains(Scopes(), Scope(scope)) {
+			return triage.Refuse("There is no scope %.40q. There are %v.", scope, Scopes())
 		}
 	}
 	return nil
 }
 
+// Tokens lists the tokens, with those that work first.
+func (a Accounts) Tokens(ctx context.Context) ([]store.Token, error) { return a.store.ListTokens(ctx) }
+
 // Create returns a new token and its secret, of which only a digest is kept.
-func Create(ctx context.Context, s *store.Store, g Grant) (token store.Token, secret string, err error) {
+func (a Accounts) Create(ctx context.Context, g Grant) (token store.Token, secret string, err error) {
 	if err := g.check(); err != nil {
 		return token, "", err
 	}
 	secret = prefix + rand.Text()
-	token, err = s.AddToken(ctx, store.AddTokenParams{
+	token, err = a.store.AddToken(ctx, store.AddTokenParams{
 		Digest: digest(secret), Name: g.Name, CreatedBy: g.By, ExpiresAt: time.Now().AddDate(0, 0, g.Days),
 		Scopes: append([]string{}, slices.Compact(slices.Sorted(slices.Values(g.Scopes)))...),
 	})
-	if err != nil {
-		return token, "", fmt.Errorf("storing the token: %w", err)
-	}
-	return token, secret, nil
+	return token, secret, err
 }
 
 // Revoke ends a token at once. One that does not exist is store.ErrNotFound.
-func Revoke(ctx context.Context, s *store.Store, id int64) error {
-	rows, err := s.RevokeToken(ctx, id)
+func (a Accounts) Revoke(ctx context.Context, id int64) error {
+	rows, err := a.store.RevokeToken(ctx, id)
 	if err == nil && rows == 0 {
-		err = store.ErrNotFound
+		return store.ErrNotFound
 	}
-	if err != nil {
-		return fmt.Errorf("revoking token %d: %w", id, err)
-	}
-	return nil
+	return err
 }
 
 // Ended gives "revoked" or "expired", or "" for a token that works.
@@ -98,19 +91,24 @@ func Ended(token store.Token) string {
 }
 
 // Identify returns whose secret this is, or an InvalidError.
-func Identify(ctx context.Context, s *store.Store, secret string) (Caller, error) {
-	token, err := s.FindToken(ctx, digest(secret))
+func (a Accounts) Identify(ctx context.Context, secret string) (Viewer, error) {
+	token, err := a.store.FindToken(ctx, digest(secret))
 	switch {
 	case errors.Is(err, store.ErrNotFound):
-		return Caller{}, InvalidError("This desk knows no such token.")
+		return Viewer{}, InvalidError("This desk knows no such token.")
 	case err != nil:
 	case Ended(token) != "":
-		return Caller{}, InvalidError("The token is " + Ended(token) + ". Ask an admin for a new one.")
+		return Viewer{}, InvalidError("The token is " + Ended(token) + ". Ask an admin for a new one.")
 	case token.UsedAt == nil || time.Since(*token.UsedAt) > time.Minute:
-		err = s.NoteTokenUse(ctx, token.ID)
+		err = a.store.NoteTokenUse(ctx, token.ID)
 	}
 	if err != nil {
-		return Caller{}, fmt.Errorf("looking up the token: %w", err)
+		return Viewer{}, fmt.Errorf("looking up the token: %w", err)
 	}
-	return Caller{token}, nil
+	// The suffix keeps a token from passing for a person in the timeline.
+	v := Viewer{Name: token.Name + " (token)", Token: token}
+	if v.Admin = v.May(Admin); v.May(Private) {
+		v.Audience = workflow.Admins
+	}
+	return v, nil
 }

@@ -214,9 +214,9 @@ func FuzzOpen(f *testing.F) {
 
 func TestARestoreRevivesNoTokenOrSession(t *testing.T) {
 	original, ctx := storetest.New(t), t.Context()
-	_, secret, err := access.Create(ctx, original, access.Grant{Name: "leaked", Days: 1})
+	_, secret, err := access.In(original).Create(ctx, access.Grant{Name: "leaked", Days: 1})
 	require.NoError(t, err)
-	session, err := access.SignInAs(ctx, original, github.User{ID: 1, Login: "former"})
+	session, err := access.In(original).SignInAs(ctx, github.User{ID: 1, Login: "former"})
 	require.NoError(t, err)
 	file := written(t, original)
 	for _, keep := range []bool{false, true} {
@@ -225,8 +225,8 @@ func TestARestoreRevivesNoTokenOrSession(t *testing.T) {
 		restored := storetest.Blank(t)
 		f.KeepTokens = keep
 		require.NoError(t, f.Restore(ctx, restored))
-		caller, _ := access.Identify(ctx, restored, secret)
-		require.Equal(t, keep, caller.Known())
+		caller, _ := access.In(restored).Identify(ctx, secret)
+		require.Equal(t, keep, caller.Name != "")
 		require.ErrorIs(t, restored.Pool.QueryRow(ctx, "SELECT FROM sessions WHERE token = sha256($1)", []byte(session)).Scan(), store.ErrNotFound)
 	}
 }

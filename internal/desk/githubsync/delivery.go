@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/reprodesk/reprodesk/internal/desk/triage"
 	"github.com/reprodesk/reprodesk/internal/github"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/thread"
@@ -12,13 +13,13 @@ import (
 )
 
 // ErrNoPayload says that a delivery cannot be replayed.
-var ErrNoPayload = errors.New("the delivery's payload is not kept: it was of no use, or quoted what has since been deleted")
+var ErrNoPayload = triage.Refuse("The delivery's payload is not kept: it was of no use, or quoted what has since been edited or deleted.")
 
 func quote(kind string, githubID int64) string { return fmt.Sprint(kind, " ", githubID) }
 
 // Replay queues a delivery again.
-func Replay(ctx context.Context, s *store.Store, id int64) error {
-	return s.InTx(ctx, func(tx *store.Tx) error {
+func (f *Syncer) Replay(ctx context.Context, id int64) error {
+	return f.Store.InTx(ctx, func(tx *store.Tx) error {
 		rows, err := tx.RequeueDelivery(ctx, id)
 		if err != nil {
 			return fmt.Errorf("replaying delivery %d: %w", id, err)

@@ -85,7 +85,7 @@ func TestRedeliveryLatenessAndDisorderChangeNothing(t *testing.T) {
 
 			d.deliver(story...)
 			for _, id := range column[int64](d, "SELECT id FROM deliveries WHERE payload IS NOT NULL") {
-				require.NoError(t, githubsync.Replay(t.Context(), d.Store, id))
+				require.NoError(t, d.Replay(t.Context(), id))
 				d.work()
 			}
 			check()
@@ -148,7 +148,7 @@ func TestLinkedFilesAreFetchedForARunOnly(t *testing.T) {
 	assert.Empty(t, d.text(read))
 
 	issue := d.repo.Open("reporter", title, body)
-	_, err := githubsync.Receive(t.Context(), d.Store, d.issueEvent("opened", issue))
+	_, err := d.Receive(t.Context(), d.issueEvent("opened", issue))
 	require.NoError(t, err)
 	require.NoError(t, d.Apply(t.Context(), 1))
 	d.server.Before = func(_ int, w http.ResponseWriter, _ *http.Request) bool {
@@ -216,7 +216,7 @@ func TestLabelsMilestonesAndTheRepositoryItself(t *testing.T) {
 
 	d.deliver(d.event("repository", github.Event{Action: "deleted"}), d.issueEvent("edited", issue))
 	assert.Empty(t, d.text("SELECT name FROM repositories UNION ALL SELECT provider FROM bugs UNION ALL SELECT event FROM deliveries WHERE payload IS NOT NULL"))
-	assert.ErrorIs(t, githubsync.Replay(t.Context(), d.Store, 1), githubsync.ErrNoPayload)
+	assert.ErrorIs(t, d.Replay(t.Context(), 1), githubsync.ErrNoPayload)
 }
 
 func TestABurstOfDeliveriesIsStoredOnceEach(t *testing.T) {
@@ -232,7 +232,7 @@ func TestABurstOfDeliveriesIsStoredOnceEach(t *testing.T) {
 				delivery.Event = "ping"
 			}
 			var err error
-			answers[n], err = githubsync.Receive(t.Context(), d.Store, delivery)
+			answers[n], err = d.Receive(t.Context(), delivery)
 			assert.NoError(t, err)
 		})
 	}

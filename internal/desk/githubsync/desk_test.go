@@ -76,7 +76,7 @@ func (d *desk) commentEvent(action string, issue *github.Issue, comment *github.
 func (d *desk) deliver(deliveries ...githubsync.Delivery) {
 	d.t.Helper()
 	for _, delivery := range deliveries {
-		_, err := githubsync.Receive(d.t.Context(), d.Store, delivery)
+		_, err := d.Receive(d.t.Context(), delivery)
 		require.NoError(d.t, err)
 		d.work()
 	}

@@ -22,9 +22,9 @@ type Delivery struct {
 
 // Receive stores a delivery and queues it, both or neither. It returns a line for
 // GitHub's own list of deliveries.
-func Receive(ctx context.Context, s *store.Store, d Delivery) (string, error) {
+func (f *Syncer) Receive(ctx context.Context, d Delivery) (string, error) {
 	row, refusal := deliveryRow(d)
-	switch added, err := s.AddDelivery(ctx, row); {
+	switch added, err := f.Store.AddDelivery(ctx, row); {
 	case err != nil:
 		return "", fmt.Errorf("storing the delivery: %w", err)
 	case !added:

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/reprodesk/reprodesk/internal/desk/triage"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/store"
@@ -15,11 +16,14 @@ import (
 // Settings are what an admin chooses for a repository.
 type Settings struct {
 	// Provider is empty where each thread should say.
-	Provider string
-	Engine   record.Engine
+	Provider string        `json:"provider,omitempty" doc:"Left out where each thread says."`
+	Engine   record.Engine `json:"engine,omitempty"`
 	// Floor is empty for the major version before the newest.
-	Floor string
+	Floor string `json:"version_floor,omitempty" doc:"The oldest version that is run unasked."`
 }
+
+// SettingsOf returns a repository's settings.
+func SettingsOf(r store.Repository) Settings { return Settings{r.Provider, r.Engine, r.VersionFloor} }
 
 // Checked returns the settings in their canonical spelling.
 func (s Settings) Checked() (Settings, error) {
@@ -74,7 +78,7 @@ func (f *Syncer) Add(ctx context.Context, name string, s Settings) (repository s
 func (f *Syncer) Configure(ctx context.Context, repositoryID int64, s Settings) error {
 	s, err := s.Checked()
 	if err != nil {
-		return err
+		return triage.Refusal(err)
 	}
 	return f.write(ctx, func(tx *store.Tx) error {
 		repository, err := tx.GetRepository(ctx, repositoryID)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/reprodesk/reprodesk/internal/desk"
 	"github.com/reprodesk/reprodesk/internal/desk/githubsync"
 	"github.com/reprodesk/reprodesk/internal/desk/ingest"
 	"github.com/reprodesk/reprodesk/internal/github"
@@ -20,7 +21,6 @@ import (
 	"github.com/reprodesk/reprodesk/internal/thread"
 	"github.com/reprodesk/reprodesk/web"
 	"github.com/reprodesk/reprodesk/web/auth"
-	"github.com/reprodesk/reprodesk/web/pages"
 )
 
 const fault = "could not be read, through a fault in Reprodesk itself"
@@ -47,7 +47,7 @@ func TestAnImportThatPanicsTheReaderIsKeptAndShown(t *testing.T) {
 	require.Equal(t, []string{"failed by the fault", "queued"}, states(t, s))
 
 	// On an open desk everybody is a maintainer, who is told the cause.
-	site := web.New(web.Config{Pages: &pages.Pages{Store: s, Sessions: auth.Sessions{Store: s, Open: true}}, AnyHost: true})
+	site := web.New(web.Config{Desk: desk.New(&githubsync.Syncer{Store: s}, nil), Sessions: auth.Sessions{Open: true}, AnyHost: true})
 	for path, want := range map[string]string{"/issues/1": fault, "/api/v1/issues/1": `"work":"failed"`, "/?q=awkward+job:failed": `href="/issues/1"`} {
 		page := httptest.NewRecorder()
 		site.ServeHTTP(page, httptest.NewRequest(http.MethodGet, path, nil))
@@ -76,7 +76,7 @@ func TestAnIssueThatPanicsTheReaderHoldsUpNoSyncOrDelivery(t *testing.T) {
 	require.Equal(t, []string{"idle", "failed by the fault", "idle"}, states(t, s))
 
 	payload := repo.Payload(t, github.Event{Action: "created", Issue: issues[0], Comment: repo.Comment(issues[0], "reporter", "An awkward comment.")})
-	_, err = githubsync.Receive(ctx, s, githubsync.Delivery{GUID: "one", Event: "issue_comment", Payload: payload})
+	_, err = f.Receive(ctx, githubsync.Delivery{GUID: "one", Event: "issue_comment", Payload: payload})
 	require.NoError(t, err)
 	require.NoError(t, f.Apply(ctx, 1))
 	require.NoError(t, f.Read(ctx, 1, 2, 3))

@@ -51,7 +51,7 @@ func issueOf(ctx context.Context, s *store.Store, p store.Proposal) (triage.Deta
 	if err != nil {
 		return triage.Detail{}, err
 	}
-	return triage.Read(ctx, s, subject)
+	return subject.Read(ctx)
 }
 
 func measure(ctx context.Context, s *store.Store, r *reproduce.Reproducer, p *store.Proposal) error {

@@ -38,7 +38,7 @@ type Call struct {
 func digest(text string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(text))) }
 
 func answerOn(ctx context.Context, s *store.Store, subject triage.Subject, settings Settings) (Answer, error) {
-	d, err := triage.Read(ctx, s, subject)
+	d, err := subject.Read(ctx)
 	if err != nil {
 		return Answer{}, err
 	}

@@ -48,7 +48,7 @@ func (p *Publisher) Obey(ctx context.Context, c store.CommandArgs) error {
 		return fmt.Errorf("writing the timeline: %w", err)
 	}
 	// The command is done, so a lost reaction is no reason to do it again.
-	settings, err := Load(ctx, p.Store, subject.Repository.ID)
+	settings, err := p.Settings(ctx, subject.Repository.ID)
 	if err == nil && settings.Mode == On {
 		err = p.GitHub.React(ctx, subject.Repository.Name, c.CommentID, reaction)
 	}
@@ -61,7 +61,7 @@ func (p *Publisher) Obey(ctx context.Context, c store.CommandArgs) error {
 func (p *Publisher) carryOut(ctx context.Context, subject triage.Subject, c store.CommandArgs) error {
 	verb, rest, _ := strings.Cut(strings.TrimSpace(c.Line), " ")
 	rest = strings.Trim(rest, " `")
-	hand := triage.Actor{Store: p.Store, BugID: subject.Bug.ID, Name: c.Author}
+	hand := subject.As(c.Author)
 	switch verb = strings.ToLower(verb); {
 	case verb == "run":
 		return hand.Run(ctx, rest)
@@ -70,7 +70,7 @@ func (p *Publisher) carryOut(ctx context.Context, subject triage.Subject, c stor
 	case verb == "assert" && rest != "":
 		return hand.Assert(ctx, rest)
 	case verb == "duplicate":
-		id, err := triage.Resolve(ctx, p.Store, subject, strings.TrimPrefix(rest, "of "))
+		id, err := subject.Resolve(ctx, strings.TrimPrefix(rest, "of "))
 		if err != nil {
 			return err
 		}

@@ -31,7 +31,7 @@ func (p *publication) run(ctx context.Context, issueID int64) (err error) {
 	if p.Subject, err = triage.Open(ctx, p.Store, issueID, workflow.Admins); err != nil {
 		return err
 	}
-	settings, err := Load(ctx, p.Store, p.Repository.ID)
+	settings, err := p.Settings(ctx, p.Repository.ID)
 	if err != nil || settings.Mode != On {
 		return err
 	}

@@ -212,9 +212,8 @@ func TestWhereNothingIsWritten(t *testing.T) {
 	require.NoError(t, d.setMode(publish.Preview))
 	d.publish(previewed)
 	assert.Empty(t, d.repo.Comments)
-	settings, err := publish.Load(t.Context(), d.Store, d.repository.ID)
-	require.NoError(t, err)
-	samples, err := publish.Samples(t.Context(), d.Store, d.repository.ID, settings)
+	status, err := d.Status(t.Context(), d.repository.ID)
+	samples := status.Preview
 	require.NoError(t, err)
 	require.Len(t, samples, 3)
 	assert.Contains(t, samples[0].Summary, "**Reproduced.**")
@@ -326,7 +325,7 @@ func TestCommands(t *testing.T) {
 		comment.Association = "MEMBER" // which says nothing of a role
 		payload := d.repo.Payload(t, github.Event{Action: "created", Issue: issue, Comment: comment})
 		for range 2 {
-			_, err := githubsync.Receive(t.Context(), d.Store, githubsync.Delivery{GUID: rand.Text(), Event: "issue_comment", Payload: payload})
+			_, err := d.syncer.Receive(t.Context(), githubsync.Delivery{GUID: rand.Text(), Event: "issue_comment", Payload: payload})
 			require.NoError(t, err)
 			recent, err := d.Store.RecentDeliveries(t.Context(), store.RecentDeliveriesParams{Before: 1 << 30, Most: 1})
 			require.NoError(t, err)

@@ -32,13 +32,13 @@ const (
 
 // Settings are a repository's for write-back.
 type Settings struct {
-	Mode Mode
+	Mode Mode `json:"mode"`
 	// Site is the desk's public URL. With none, comments have no link.
-	Site string
+	Site string `json:"site,omitempty" doc:"The desk's public URL. With none, comments have no link."`
 	// Labels holds a label for some of States.
-	Labels store.Labels
+	Labels map[string]string `json:"labels,omitempty" doc:"A label for any of the states."`
 	// Since is when it was turned on. Configure ignores it.
-	Since time.Time
+	Since time.Time `json:"-"`
 }
 
 // States lists what a label can stand for.
@@ -49,9 +49,9 @@ func States() []string {
 	}
 }
 
-// Load returns a repository's settings.
-func Load(ctx context.Context, s *store.Store, repositoryID int64) (Settings, error) {
-	row, err := s.GetWriteBack(ctx, repositoryID)
+// Settings returns a repository's settings.
+func (p *Publisher) Settings(ctx context.Context, repositoryID int64) (Settings, error) {
+	row, err := p.Store.GetWriteBack(ctx, repositoryID)
 	switch {
 	case errors.Is(err, store.ErrNotFound):
 		return Settings{Mode: Off}, nil
@@ -70,7 +70,7 @@ var plainURL = regexp.MustCompile(`^https?://[\w.:/~%-]{1,200}$`)
 
 // Configure replaces a repository's settings. What it refuses is a triage.RefusalError.
 func (p *Publisher) Configure(ctx context.Context, repository store.Repository, s Settings, admin string) error {
-	before, err := Load(ctx, p.Store, repository.ID)
+	before, err := p.Settings(ctx, repository.ID)
 	if err != nil {
 		return err
 	}
@@ -106,19 +106,52 @@ func (p *Publisher) Configure(ctx context.Context, repository store.Repository, 
 	return nil
 }
 
-// Samples returns what would be written on a repository's newest issues that have a result.
-func Samples(ctx context.Context, s *store.Store, repositoryID int64, settings Settings) ([]Answer, error) {
-	const most = 5
-	ids, err := s.IssuesWithResults(ctx, store.IssuesWithResultsParams{RepositoryID: repositoryID, Most: most})
-	answers := make([]Answer, len(ids))
+// Status is how write-back stands on one repository.
+type Status struct {
+	Settings Settings  `json:"settings"`
+	States   []string  `json:"states" doc:"What a label can stand for."`
+	OnSince  time.Time `json:"on_since,omitzero" required:"false"`
+	Preview  []Sample  `json:"preview" doc:"What would stand on the newest few issues that have a result. Empty while it is off."`
+	Problems []Problem `json:"problems" doc:"The last few writes that failed."`
+}
+
+// Sample is what would be written on one issue.
+type Sample struct {
+	IssueID int64    `json:"issue_id"`
+	Number  int32    `json:"number"`
+	Title   string   `json:"-"`
+	Summary string   `json:"summary" doc:"The Markdown of the comment that is kept up to date."`
+	Posts   bool     `json:"posts" doc:"Whether the summary is worth a comment. If not, it only corrects one that is there."`
+	Call    string   `json:"call,omitempty" doc:"What a person is asked to do."`
+	Labels  []string `json:"labels"`
+}
+
+// Problem is why a write on an issue failed.
+type Problem struct {
+	IssueID int64  `json:"issue_id"`
+	Number  int32  `json:"number"`
+	Problem string `json:"problem"`
+}
+
+// Status returns a repository's settings, with a preview and the last problems unless write-back is off.
+func (p *Publisher) Status(ctx context.Context, repositoryID int64) (Status, error) {
+	settings, err := p.Settings(ctx, repositoryID)
+	status := Status{Settings: settings, States: States(), OnSince: settings.Since}
+	if err != nil || settings.Mode == Off {
+		return status, err
+	}
+	problems, errProblems := p.Store.PublicationProblems(ctx, repositoryID)
+	for _, row := range problems {
+		status.Problems = append(status.Problems, Problem(row))
+	}
+	ids, err := p.Store.IssuesWithResults(ctx, store.IssuesWithResultsParams{RepositoryID: repositoryID, Most: 5})
 	for i := 0; err == nil && i < len(ids); i++ {
 		var subject triage.Subject
-		if subject, err = triage.Open(ctx, s, ids[i], workflow.Admins); err == nil {
-			answers[i], err = answerOn(ctx, s, subject, settings)
+		var a Answer
+		if subject, err = triage.Open(ctx, p.Store, ids[i], workflow.Admins); err == nil {
+			a, err = answerOn(ctx, p.Store, subject, settings)
 		}
+		status.Preview = append(status.Preview, Sample{ids[i], a.Issue.Number, a.Issue.Title, a.Summary, a.Opens, a.Call.Text, a.Labels})
 	}
-	if err != nil {
-		return nil, fmt.Errorf("making the preview: %w", err)
-	}
-	return answers, nil
+	return status, errors.Join(errProblems, err)
 }

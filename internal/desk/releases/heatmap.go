@@ -31,9 +31,8 @@ type HeatMap struct {
 
 // Column is one version.
 type Column struct {
-	Version string
-	// Bugs counts those measured or inferred to affect it, on every page.
-	Bugs int64
+	Version string `json:"version"`
+	Bugs    int64  `json:"bugs" doc:"How many it has, measured or inferred, on all pages. 0 does not say that it was run."`
 }
 
 // Row is one bug, with a spot for each column.

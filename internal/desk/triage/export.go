@@ -8,7 +8,6 @@ import (
 	"github.com/reprodesk/reprodesk/internal/bundle"
 	"github.com/reprodesk/reprodesk/internal/export"
 	"github.com/reprodesk/reprodesk/internal/record"
-	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 	"github.com/reprodesk/reprodesk/internal/version"
 )
@@ -57,7 +56,7 @@ func (d Detail) Zip(release string) (File, error) {
 
 // GoTest returns a regression test, which expects what the first fixed version did.
 // With no release it is for the provider's newest source.
-func (d Detail) GoTest(ctx context.Context, s *store.Store, release string) (File, error) {
+func (d Detail) GoTest(ctx context.Context, release string) (File, error) {
 	options, err := d.exportOptions(release)
 	if err != nil {
 		return File{}, err
@@ -66,7 +65,7 @@ func (d Detail) GoTest(ctx context.Context, s *store.Store, release string) (Fil
 	for _, row := range slices.Backward(d.Runs) {
 		if options.Fixed == nil && row.Version == fixed.Version && row.Verdict.Kind == fixed.Kind && row.Evidence == fixed.Evidence {
 			options.Fixed = new(record.Run)
-			if *options.Fixed, err = s.LoadRun(ctx, d.Bug.ID, row.ID); err != nil {
+			if *options.Fixed, err = d.LoadRun(ctx, row.ID); err != nil {
 				return File{}, err
 			}
 		}

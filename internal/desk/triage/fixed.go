@@ -5,7 +5,6 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/desk/work"
 	"github.com/reprodesk/reprodesk/internal/fix"
-	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
@@ -13,22 +12,22 @@ import (
 const maxHops = 5
 
 // InVersion answers "is it fixed in my version?".
-func InVersion(ctx context.Context, s *store.Store, subject Subject, release string) (fix.Answer, error) {
+func (s Subject) InVersion(ctx context.Context, release string) (fix.Answer, error) {
 	release, err := parseVersion(release)
 	if err != nil {
 		return fix.Answer{}, err
 	}
 	// The issue that a duplicate repeats is the one that is kept up to date.
-	for seen := 0; subject.Bug.DuplicateOf != nil && seen < maxHops; seen++ {
-		original, err := Open(ctx, s, *subject.Bug.DuplicateOf, workflow.Admins)
+	for seen := 0; s.Bug.DuplicateOf != nil && seen < maxHops; seen++ {
+		original, err := Open(ctx, s.store, *s.Bug.DuplicateOf, workflow.Admins)
 		if err != nil {
 			return fix.Answer{}, err
 		}
-		if original.Bug.Provider != subject.Bug.Provider || !subject.MayShow(original) {
+		if original.Bug.Provider != s.Bug.Provider || !s.MayShow(original) {
 			break // its versions are another product's, or not for these eyes
 		}
-		subject = original
+		s = original
 	}
-	known, err := work.Known(ctx, s.Queries, subject.Bug)
+	known, err := work.Known(ctx, s.store.Queries, s.Bug)
 	return fix.In(known, release), err
 }

@@ -36,14 +36,14 @@ type Detail struct {
 }
 
 // Read loads the rest of an issue.
-func Read(ctx context.Context, s *store.Store, subject Subject) (Detail, error) {
-	d := Detail{Subject: subject}
+func (s Subject) Read(ctx context.Context) (Detail, error) {
+	d := Detail{Subject: s}
 	var errs [5]error
-	d.Thread, errs[0] = s.Thread(ctx, d.Issue, d.Repository)
-	d.Facts, errs[1] = s.GetFacts(ctx, d.Issue.ID)
-	d.Case, errs[2] = work.CaseOf(ctx, s.Queries, d.Bug)
-	d.Events, errs[3] = s.EventsOfBug(ctx, d.Bug.ID)
-	errs[4] = d.readScenario(ctx, s)
+	d.Thread, errs[0] = s.store.Thread(ctx, d.Issue, d.Repository)
+	d.Facts, errs[1] = s.store.GetFacts(ctx, d.Issue.ID)
+	d.Case, errs[2] = work.CaseOf(ctx, s.store.Queries, d.Bug)
+	d.Events, errs[3] = s.store.EventsOfBug(ctx, d.Bug.ID)
+	errs[4] = d.readScenario(ctx, s.store)
 	if err := errors.Join(errs[:]...); err != nil {
 		return Detail{}, fmt.Errorf("loading issue %d: %w", d.Issue.ID, err)
 	}

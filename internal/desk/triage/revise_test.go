@@ -20,7 +20,7 @@ func newHand(t *testing.T) (Actor, func() Detail) {
 	return Actor{Store: s, BugID: stored.BugID, Name: "maintainer"}, func() Detail {
 		subject, err := Open(t.Context(), s, stored.IssueID, workflow.Everybody)
 		require.NoError(t, err)
-		detail, err := Read(t.Context(), s, subject)
+		detail, err := subject.Read(t.Context())
 		require.NoError(t, err)
 		return detail
 	}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/reprodesk/reprodesk/internal/record"
+	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/workflow"
 )
@@ -13,10 +15,13 @@ type Subject struct {
 	Issue      store.Issue
 	Repository store.Repository
 	Bug        store.Bug
+
+	store *store.Store
 }
 
 // Open returns an issue. It returns store.ErrNotFound if there is none, or the audience may not see it.
 func Open(ctx context.Context, s *store.Store, issueID int64, audience workflow.Audience) (subject Subject, err error) {
+	subject.store = s
 	if subject.Issue, err = s.GetIssue(ctx, issueID); err == nil {
 		subject.Repository, err = s.RepositoryOf(ctx, subject.Issue)
 	}
@@ -50,7 +55,7 @@ func OpenAll(ctx context.Context, s *store.Store, issueIDs []int64, audience wor
 			}
 		}
 		if audience.Sees(row.Issue.Audience) {
-			subjects[row.Issue.ID] = &Subject{Issue: row.Issue, Repository: repositories[id], Bug: row.Bug}
+			subjects[row.Issue.ID] = &Subject{Issue: row.Issue, Repository: repositories[id], Bug: row.Bug, store: s}
 		}
 	}
 	return subjects, nil
@@ -61,4 +66,47 @@ func OpenAll(ctx context.Context, s *store.Store, issueIDs []int64, audience wor
 func (s Subject) MayShow(other Subject) bool {
 	sameRepository := other.Repository.ID == s.Repository.ID
 	return other.Issue.Audience == workflow.Everybody || sameRepository && s.Issue.Audience.Sees(other.Issue.Audience)
+}
+
+// As returns somebody who acts on the issue under a name.
+func (s Subject) As(name string) Actor { return Actor{Store: s.store, BugID: s.Bug.ID, Name: name} }
+
+// Notes returns the maintainers' notes, oldest first.
+func (s Subject) Notes(ctx context.Context) ([]store.Note, error) {
+	return s.store.NotesOfBug(ctx, s.Bug.ID)
+}
+
+// Checks returns the newest results that a provider's CI has reported.
+func (s Subject) Checks(ctx context.Context, most int32) ([]store.Check, error) {
+	return s.store.ChecksOfBug(ctx, store.ChecksOfBugParams{BugID: s.Bug.ID, Most: most})
+}
+
+// Revisions lists the revisions of the scenario, newest first.
+func (s Subject) Revisions(ctx context.Context) ([]store.ScenariosOfBugRow, error) {
+	return s.store.ScenariosOfBug(ctx, s.Bug.ID)
+}
+
+// LoadRevision returns one revision of the scenario.
+func (s Subject) LoadRevision(ctx context.Context, number int32) (store.Revision, error) {
+	return s.store.LoadRevision(ctx, s.Bug.ID, number)
+}
+
+// RunsOf lists the runs of a scenario that count, oldest first.
+func (s Subject) RunsOf(ctx context.Context, sc scenario.Scenario) ([]store.RunsOfScenarioRow, error) {
+	return s.store.RunsOfScenario(ctx, store.RunsOfScenarioParams{BugID: s.Bug.ID, Scenario: sc.Hash()})
+}
+
+// LoadRun returns a run's whole record.
+func (s Subject) LoadRun(ctx context.Context, id int64) (record.Run, error) {
+	return s.store.LoadRun(ctx, s.Bug.ID, id)
+}
+
+// Proposals lists what bots have proposed, newest first. With before, it lists those older than that proposal.
+func (s Subject) Proposals(ctx context.Context, before int64, most int32) ([]store.ProposalsOfBugRow, error) {
+	return s.store.ProposalsOfBug(ctx, store.ProposalsOfBugParams{BugID: s.Bug.ID, Before: before, Most: most})
+}
+
+// HeldProposals returns the newest few proposals that wait for a maintainer.
+func (s Subject) HeldProposals(ctx context.Context) ([]store.Proposal, error) {
+	return s.store.HeldProposals(ctx, s.Bug.ID)
 }

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/reprodesk/reprodesk/internal/desk/work"
+	"github.com/reprodesk/reprodesk/internal/prose"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/thread"
 	"github.com/reprodesk/reprodesk/internal/version"
@@ -70,4 +71,12 @@ func parseVersion(typed string) (string, error) {
 		return "", Refuse("%v.", err)
 	}
 	return v, nil
+}
+
+// Refusal returns an error whose words tell a person what to change as a RefusalError. It returns nil for nil.
+func Refusal(err error) error {
+	if err == nil {
+		return nil
+	}
+	return RefusalError(prose.Sentence(err.Error()))
 }

@@ -16,6 +16,8 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"github.com/reprodesk/reprodesk/internal/desk"
+	"github.com/reprodesk/reprodesk/internal/desk/triage"
 	"github.com/reprodesk/reprodesk/web/api"
 )
 
@@ -33,15 +35,15 @@ type Selection struct {
 }
 
 // Scenarios returns the selected scenarios, from all pages.
-func (c Client) Scenarios(ctx context.Context, s Selection) ([]api.IssueScenario, error) {
+func (c Client) Scenarios(ctx context.Context, s Selection) ([]desk.IssueScenario, error) {
 	var numbers []string
 	for _, number := range s.Numbers {
 		numbers = append(numbers, fmt.Sprint(number))
 	}
 	query := url.Values{"repository": {s.Repository}, "resources": {strings.Join(s.Resources, ",")}, "numbers": {strings.Join(numbers, ",")}}
-	var all []api.IssueScenario
+	var all []desk.IssueScenario
 	for {
-		var page api.Page[api.IssueScenario]
+		var page api.Page[desk.IssueScenario]
 		if err := c.call(ctx, http.MethodGet, "/providers/"+s.Provider+"/scenarios?"+query.Encode(), nil, &page); err != nil {
 			return nil, fmt.Errorf("fetching scenarios from the desk: %w", err)
 		}
@@ -53,7 +55,7 @@ func (c Client) Scenarios(ctx context.Context, s Selection) ([]api.IssueScenario
 }
 
 // ReportChecks sends a commit's results, however many.
-func (c Client) ReportChecks(ctx context.Context, report api.CheckReport) error {
+func (c Client) ReportChecks(ctx context.Context, report triage.CheckReport) error {
 	for results := range slices.Chunk(report.Results, 100) {
 		report.Results = results
 		body, _ := json.Marshal(report) // it holds only strings and numbers

@@ -1,0 +1,96 @@
+package search
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/reprodesk/reprodesk/internal/scenario"
+	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/thread"
+	"github.com/reprodesk/reprodesk/internal/verdict"
+)
+
+// MaxInsight is how many of the newest bugs the insights are drawn from.
+const MaxInsight = 20000
+
+// Tally is how often one thing occurs.
+type Tally struct {
+	Name  string `json:"name"`
+	Count int    `json:"count"`
+}
+
+// Insights sum up the bug reports that have no ruling.
+type Insights struct {
+	// Bugs counts them all, Judged those with an outcome, and Reproduced those that were.
+	Bugs, Judged, Reproduced int
+	// These are the commonest first.
+	Outcomes, Resources, Obstacles []Tally
+	// ToOutcome runs from an issue's arrival here to its first outcome. ToFix runs from its
+	// opening to the release with the fix, where GitHub gave both dates. Both are sorted.
+	ToOutcome, ToFix []time.Duration
+}
+
+// Insights returns the insights into one provider, or with none into all.
+func (x Index) Insights(ctx context.Context, provider string) (Insights, error) {
+	if address, err := scenario.ParseProvider(provider); err == nil {
+		provider = address
+	}
+	rows, err := x.store.InsightRows(ctx, store.InsightRowsParams{Provider: thread.Clean(provider), Audience: x.audience, Most: MaxInsight})
+	if err != nil {
+		return Insights{}, fmt.Errorf("summing up the bugs: %w", err)
+	}
+	in := Insights{Bugs: len(rows)}
+	outcomes, resources, reasons := map[string]int{}, map[string]int{}, map[string]int{}
+	for _, row := range rows {
+		outcomes[string(row.Outcome)]++
+		resources[row.Resource]++
+		reasons[row.Reason]++
+		if row.SecondsToVerdict >= 0 {
+			in.ToOutcome = append(in.ToOutcome, time.Duration(row.SecondsToVerdict*float64(time.Second)))
+		}
+		if row.SecondsToFix >= 0 {
+			in.ToFix = append(in.ToFix, time.Duration(row.SecondsToFix*float64(time.Second)))
+		}
+	}
+	obstacles := map[string]int{}
+	for reason, count := range reasons {
+		obstacles[obstacle(reason)] += count
+	}
+	in.Judged, in.Reproduced = len(rows)-outcomes[""], outcomes[string(verdict.Reproduced)]
+	in.Outcomes, in.Resources, in.Obstacles = commonest(outcomes), commonest(resources), commonest(obstacles)
+	slices.Sort(in.ToOutcome)
+	slices.Sort(in.ToFix)
+	return in, nil
+}
+
+var (
+	// noVerdict is a first sentence that only says what the outcome does.
+	noVerdict = regexp.MustCompile(`^[^:]{0,80}gives (no|a) verdict\. `)
+	clauseEnd = regexp.MustCompile(`[.:] |\.$`)
+)
+
+// obstacle cuts a reason down to its cause, with versions and names masked, so that like ones count together.
+func obstacle(reason string) string {
+	reason = noVerdict.ReplaceAllString(reason, "")
+	if end := clauseEnd.FindStringIndex(reason); end != nil {
+		reason = reason[:end[0]]
+	}
+	return strings.ReplaceAll(" "+scenario.Normalize(reason), " _", " …")[1:]
+}
+
+func commonest(counts map[string]int) []Tally {
+	const most = 8
+	delete(counts, "")
+	var all []Tally
+	for _, name := range slices.Sorted(maps.Keys(counts)) {
+		all = append(all, Tally{name, counts[name]})
+	}
+	slices.SortStableFunc(all, func(a, b Tally) int { return cmp.Compare(b.Count, a.Count) })
+	return all[:min(len(all), most)]
+}

@@ -1,0 +1,37 @@
+package admin
+
+import (
+	"github.com/reprodesk/reprodesk/internal/desk"
+	"github.com/reprodesk/reprodesk/internal/desk/access"
+	"github.com/reprodesk/reprodesk/web/pages/ui"
+)
+
+const tokensURL = "/tokens"
+
+type tokensView struct {
+	Tokens []desk.Token
+	Form   access.Grant
+	// Secret is that of the token which was just made.
+	Secret, Refusal string
+}
+
+var blankGrant = access.Grant{Days: access.DefaultDays, Scopes: []string{string(access.Propose)}}
+
+func showTokens(c *ui.Request, v tokensView) (err error) {
+	if v.Tokens, err = c.Desk.Accounts().Tokens(c.Ctx); err != nil {
+		return err
+	}
+	c.Response().Header().Set("Cache-Control", "no-store")
+	return c.Show(ui.Frame{Title: "Tokens", Nav: tokensURL}, tokensPage(v))
+}
+
+func createToken(c *ui.Request) (err error) {
+	v := tokensView{Form: blankGrant}
+	grant := access.Grant{Name: c.FormValue("name"), Scopes: c.Request().PostForm["scope"], Days: int(ui.Number(c.Field("days"))), By: c.Desk.Name}
+	if _, v.Secret, err = c.Desk.Accounts().Create(c.Ctx, grant); c.Refused(err, &v.Refusal) {
+		v.Form = grant
+	} else if err != nil {
+		return err
+	}
+	return showTokens(c, v)
+}
