@@ -153,3 +153,22 @@ func TestImportByURLAndALiveRecord(t *testing.T) {
 	d.want(200, "DELETE", "/issues/1/live/3.5.0", nil)
 	require.NotEqual(t, "measured", d.get("/issues/1/versions/3.5.0").at("basis"))
 }
+
+func TestACaveatIsShownAndLifted(t *testing.T) {
+	d := openDesk(t, unlimited).as("maintainer", "triage")
+	d.put("acme/open", 1, "A bug")
+	d.sql("UPDATE bugs SET provider = 'hashicorp/random'")
+	sc := applying(`resource "random_pet" "a" {}`)
+	sc["symptom"] = object{"kind": "error"}
+	d.want(200, "PUT", "/issues/1/scenario", object{"scenario": sc, "base_revision": 0})
+	d.sql(`UPDATE scenarios SET caveats = '[{"kind": "cut", "text": "A block was left out."}]'`)
+	d.sql(`UPDATE bugs SET work = 'idle', search = '{"ended": true, "tried": ["A longer name."]}'`)
+	require.Equal(t, `["A longer name."]`, d.get("/issues/1").at("tried"))
+	require.Regexp(t, `(?s)A block was left out.*/caveats/0/lift.*A longer name`, d.get("//issues/1").body)
+
+	d.want(409, "POST", "/issues/1/caveats/0/lift", object{"base_revision": 7})
+	d.want(422, "POST", "/issues/1/caveats/1/lift", object{"base_revision": 1})
+	d.want(200, "POST", "/issues/1/caveats/0/lift", object{"base_revision": 1})
+	require.Contains(t, d.get("/issues/1/scenario").at("caveats.0.lifted_by"), "maintainer")
+	require.Contains(t, d.get("//issues/1").body, "Lifted by")
+}

@@ -50,11 +50,13 @@ type Issue struct {
 	Resources       []string      `json:"resources"`
 	Symptom         scenario.Kind `json:"symptom,omitempty"`
 
-	Work     workflow.Work   `json:"work"`
-	Progress string          `json:"progress,omitempty" doc:"What the job is doing. With the scope triage, also why it failed."`
-	Outcome  verdict.Outcome `json:"outcome,omitempty"`
-	Reason   string          `json:"reason,omitempty" doc:"Why that is the outcome, and what would change it."`
-	Revision int32           `json:"revision,omitempty" doc:"Of its scenario, once it has one."`
+	Work      workflow.Work   `json:"work"`
+	Progress  string          `json:"progress,omitempty" doc:"What the job is doing. With the scope triage, also why it failed."`
+	Outcome   verdict.Outcome `json:"outcome,omitempty"`
+	Reason    string          `json:"reason,omitempty" doc:"Why that is the outcome, and what would change it."`
+	Revision  int32           `json:"revision,omitempty" doc:"Of its scenario, once it has one."`
+	Tried     []string        `json:"tried,omitempty" doc:"What was tried, and did not show the bug."`
+	AlsoFound []string        `json:"also_found,omitempty" doc:"Other faults that showed on the way."`
 
 	FixStatus      fix.Status `json:"fix_status"`
 	FixedIn        string     `json:"fixed_in,omitempty" doc:"The first measured good version after the last bad one."`
@@ -76,7 +78,7 @@ func (c call) show(s triage.Subject) Issue {
 		ID: i.ID, Repository: s.Repository.Name, Number: i.Number, URL: i.URL, Private: i.Audience != workflow.Everybody,
 		Title: i.Title, Author: i.Author, Closed: i.Closed, Labels: i.Labels, Reactions: i.Reactions, OpenedAt: i.OpenedAt,
 		Provider: b.Provider, ReportedVersion: b.ReportedVersion, Resources: b.Resources, Symptom: b.Symptom,
-		Work: b.Work, Progress: doing, Outcome: b.Outcome, Reason: b.Reason, Revision: b.Revision,
+		Work: b.Work, Progress: doing, Outcome: b.Outcome, Reason: b.Reason, Revision: b.Revision, Tried: b.Search.Tried, AlsoFound: b.Search.Also,
 		FixStatus: b.FixStatus, FixedIn: b.FixedIn, ClaimedFixedIn: b.ClaimedIn,
 		Queue: b.Queue, Accepted: b.Accepted, Assignee: b.Assignee, SnoozedUntil: b.SnoozedUntil,
 		Ruling: b.Ruling, RulingNote: b.RulingNote, DuplicateOf: b.DuplicateOf,

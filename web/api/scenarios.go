@@ -40,6 +40,8 @@ type revision struct {
 	Hash        string                `json:"hash"`
 	Author      string                `json:"author,omitempty" doc:"Left out where it was drafted from the thread."`
 	Note        string                `json:"note,omitempty"`
+	Origin      scenario.Origin       `json:"origin"`
+	Caveats     []scenario.Caveat     `json:"caveats" doc:"Why its runs prove less than they seem to."`
 	Minimal     bool                  `json:"minimal" doc:"Reduction found no single part that can go."`
 	Scenario    scenario.Scenario     `json:"scenario"`
 	Unreduced   *scenario.Scenario    `json:"unreduced,omitempty" doc:"As it was before reduction."`
@@ -77,7 +79,7 @@ func getScenario(c call, s triage.Subject, in *OnRevision) (revision, error) {
 		return revision{}, huma.Error404NotFound("This issue has no scenario. " + cmp.Or(s.Bug.Reason, "Wait for its result."))
 	}
 	r, err := s.LoadRevision(c.ctx, number)
-	return revision{r.Number, r.Scenario.Hash(), r.Author, r.Note, r.Minimal, r.Scenario, r.Unreduced, r.Assumptions}, err
+	return revision{r.Number, r.Scenario.Hash(), r.Author, r.Note, r.Origin, r.Caveats, r.Minimal, r.Scenario, r.Unreduced, r.Assumptions}, err
 }
 
 func listRevisions(c call, s triage.Subject, _ *OnIssue) (list[revisionEntry], error) {

@@ -24,6 +24,10 @@ func triageRoutes(g group) {
 		act(func(c call, a triage.Actor, in *issueBody[revisionChoice]) error {
 			return a.Revert(c.ctx, in.Body.Revision)
 		}))
+	route(g, op("POST /issues/{id}/caveats/{index}/lift", "lift_caveat", "Say that a caveat of the scenario does not matter"),
+		act(func(c call, a triage.Actor, in *onCaveat) error {
+			return a.LiftCaveat(c.ctx, in.Body.BaseRevision, in.Index)
+		}))
 	route(g, op("PUT /issues/{id}/assertion", "set_assertion", "Say what holds on a healthy build"),
 		act(func(c call, a triage.Actor, in *issueBody[assertion]) error {
 			return a.Assert(c.ctx, in.Body.Assertion)
@@ -113,4 +117,14 @@ func addLive(c call, a triage.Actor, in *liveRecord) error {
 func listNotes(c call, s triage.Subject, _ *OnIssue) (list[note], error) {
 	notes, err := s.Notes(c.ctx)
 	return listOf(notes, func(n desk.Note) note { return note{n.ID, n.Author, n.Text, n.CreatedAt} }), err
+}
+
+type caveatLift struct {
+	BaseRevision int32 `json:"base_revision" doc:"The revision whose caveats you have read."`
+}
+
+type onCaveat struct {
+	OnIssue
+	Index int `path:"index" doc:"Its place in the scenario's caveats, from 0."`
+	Body  caveatLift
 }

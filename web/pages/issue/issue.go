@@ -91,6 +91,9 @@ var actions = map[string]func(*ui.Request, triage.Actor) error{
 	"/live/discard":       func(c *ui.Request, a triage.Actor) error { return a.DiscardLive(c.Ctx, c.FormValue("version")) },
 	"/notes":              func(c *ui.Request, a triage.Actor) error { return a.AddNote(c.Ctx, c.FormValue("text")) },
 	"/notes/:note/delete": func(c *ui.Request, a triage.Actor) error { return a.DeleteNote(c.Ctx, ui.ID(c.Param("note"))) },
+	"/caveats/:index/lift": func(c *ui.Request, a triage.Actor) error {
+		return a.LiftCaveat(c.Ctx, ui.Number(c.FormValue("base")), int(ui.Number(c.Param("index"))))
+	},
 	"/proposals/:proposal/adopt": func(c *ui.Request, a triage.Actor) error {
 		return propose.Adopt(c.Ctx, a, ui.ID(c.Param("proposal")), ui.Number(c.FormValue("base")))
 	},
