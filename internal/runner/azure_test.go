@@ -101,3 +101,10 @@ resource "azurerm_key_vault" "a" {
 	require.Empty(t, run.Gaps())
 	require.Contains(t, run.Steps[0].Commands[2].Output, "No changes")
 }
+
+// A failed plan is repeated on a new process of the provider, which waits only two minutes of its clock for the engine.
+func TestAzureErrorSurvivesTheRepeatOfAPlan(t *testing.T) {
+	t.Parallel()
+	run := mustRun(t, request(azurerm, "4.74.0", step(scenario.Plan, `data "azurerm_resource_group" "a" { name = "absent" }`)))
+	require.Contains(t, lastFailure(t, run).Errors()[0].Summary, "was not found")
+}

@@ -34,11 +34,20 @@ func (w *workspace) engine(args ...string) (result, error) {
 }
 
 func (w *workspace) prepare(command string) error {
+	w.collectTraffic()
 	if err := w.attachFor(command); err != nil {
 		return err
 	}
 	// The log is removed, so that a panic of an earlier command is not taken for this one's.
 	return w.box.Remove(logFile)
+}
+
+// collectTraffic ends a command for the backend, which is then not idle until the next has made a
+// request. A provider's clock must not move before that: it would give up waiting for the engine to connect.
+func (w *workspace) collectTraffic() {
+	if w.cloud != nil {
+		w.traffic = append(w.traffic, w.cloud.Traffic()...)
+	}
 }
 
 func (w *workspace) engineCommand(args []string) sandbox.Command {

@@ -126,12 +126,12 @@ func (s *stepRun) planAndApply(ctx context.Context) error {
 func (s *stepRun) keep(command record.Command, err error) error {
 	command.Failed = command.Failed || err != nil
 	s.record.Commands = append(s.record.Commands, command)
-	if s.cloud != nil {
-		for _, exchange := range s.cloud.Traffic() {
-			exchange.Phase = command.Phase
-			s.record.Traffic = append(s.record.Traffic, exchange)
-		}
+	s.collectTraffic()
+	for _, exchange := range s.traffic {
+		exchange.Phase = command.Phase
+		s.record.Traffic = append(s.record.Traffic, exchange)
 	}
+	s.traffic = nil
 	if err == nil && command.Failed {
 		return errFailed
 	}

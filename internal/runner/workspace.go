@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/reprodesk/reprodesk/internal/provider/backend"
+	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/sandbox"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
@@ -61,6 +62,8 @@ type workspace struct {
 
 	cloud    backend.Backend
 	listener net.Listener
+	// traffic holds the exchanges that no recorded command has taken yet.
+	traffic []record.Exchange
 	// attachable is the step's provider that we start, if any, and attached its process.
 	attachable *plugin
 	attached   *attached
