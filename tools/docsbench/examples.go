@@ -16,9 +16,8 @@ type example struct {
 }
 
 var (
-	fence         = regexp.MustCompile("(?s)```(?:hcl|terraform)\r?\n(.*?)```")
-	localFile     = regexp.MustCompile(`\b(template)?file\w*\(`)
-	providerBlock = regexp.MustCompile(`(?m)^provider "azurerm"`)
+	fence     = regexp.MustCompile("(?s)```(?:hcl|terraform)\r?\n(.*?)```")
+	localFile = regexp.MustCompile(`\b(template)?file\w*\(`)
 )
 
 var failedOpen = regexp.MustCompile(`open (\S+): no such file or directory`)
@@ -47,11 +46,7 @@ func draw(folder string, seed uint64, skip []string) ([]example, error) {
 		if m == nil || localFile.Match(m[1]) || slices.Contains(skip, name) {
 			continue
 		}
-		config := string(m[1])
-		if !providerBlock.MatchString(config) {
-			config = "provider \"azurerm\" {\n  features {}\n}\n\n" + config
-		}
-		examples = append(examples, example{name: name, config: config})
+		examples = append(examples, example{name: name, config: string(m[1])})
 	}
 	if len(examples) == 0 {
 		return nil, fmt.Errorf("%s has no page with an example: give the provider's website/docs/r", folder)

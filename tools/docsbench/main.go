@@ -22,10 +22,10 @@ var (
 	docs     = flag.String("docs", "", "the provider's website/docs/r folder")
 	seed     = flag.Uint64("seed", 1, "decides the draw")
 	size     = flag.Int("n", 60, "how many valid examples to measure")
-	release  = flag.String("version", "4.74.0", "the provider's version")
+	release  = flag.String("version", "5.2.0", "the provider's version")
 	binary   = flag.String("bin", "reprodesk", "the reprodesk program")
 	skipFile = flag.String("skip", "", "a file of page names to leave out, such as those that rules were tuned on")
-	parallel = flag.Int("parallel", 8, "runs at once; each takes 600 MB, and mostly sleeps")
+	parallel = flag.Int("parallel", 4, "runs at once; each takes 600 MB")
 )
 
 // An example is not counted if it does not pass validate, or needs a local file.

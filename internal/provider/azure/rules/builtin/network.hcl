@@ -179,3 +179,22 @@ rule "palo-alto-rule" {
   when     = !can(self.properties.protocolPortList[0])
   defaults = { "properties.protocol" = "application-default" }
 }
+
+rule "network-manager-commit" {
+  source = "azurerm, network/network_manager_deployment_resource.go: it waits until the status list shows what it committed"
+  method = "POST"
+  on     = "Microsoft.Network/networkManagers/*/commit"
+  update = {
+    for region in body.targetLocations : "${id}/deployed/${lower(replace(region, " ", ""))}-${body.commitType}" => {
+      region = region, deploymentType = body.commitType, deploymentStatus = "Deployed", configurationIds = body.configurationIds
+    }
+  }
+  answer = body
+}
+
+rule "network-manager-deployments" {
+  source = "azurerm, network/network_manager_deployment_resource.go: it asks for one region and one type"
+  method = "POST"
+  on     = "Microsoft.Network/networkManagers/*/listDeploymentStatus"
+  answer = { value = [for d in list("${id}/deployed") : d if d.name == "${body.regions[0]}-${body.deploymentTypes[0]}"] }
+}

@@ -57,3 +57,11 @@ rule "recovery-container-mapping" {
   on       = "Microsoft.RecoveryServices/vaults/*/replicationFabrics/*/replicationProtectionContainers/*/replicationProtectionContainerMappings/*"
   defaults = { "properties.sourceProtectionContainerFriendlyName" = names[2] }
 }
+
+rule "recovery-policy-hours" {
+  source = "azurerm, recoveryservices/site_recovery_hyperv_replication_policy_resource.go: it reads the duration under a longer name"
+  on     = "Microsoft.RecoveryServices/vaults/*/replicationPolicies/*"
+  set = {
+    "properties.providerSpecificDetails?.recoveryPointHistoryDurationInHours" = try(self.properties.providerSpecificInput.recoveryPointHistoryDuration, null)
+  }
+}
