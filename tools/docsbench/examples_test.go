@@ -22,7 +22,7 @@ func TestDrawRepeatsAndLeavesOut(t *testing.T) {
 	first, err := draw(folder, 1, []string{"thing_0"})
 	require.NoError(t, err)
 	require.Len(t, first, 19)
-	require.Contains(t, first[0].config, "features {}")
+	require.Contains(t, first[0].config, `resource "azurerm_thing"`)
 
 	again, _ := draw(folder, 1, []string{"thing_0"})
 	other, _ := draw(folder, 2, []string{"thing_0"})
