@@ -88,3 +88,9 @@ rule "disk-export" {
   set    = { "properties.diskState" = "ActiveSAS" }
   answer = { accessSAS = "https://simulated.invalid/${name}", properties = { output = { accessSAS = "https://simulated.invalid/${name}" } } }
 }
+
+rule "batch-pool-steady" {
+  source = "azurerm, batch/batch_pool_resource.go: older versions poll every 30 seconds until they see this state"
+  on     = "Microsoft.Batch/batchAccounts/*/pools/*"
+  set    = { "properties.allocationState" = "Steady" }
+}
