@@ -11,9 +11,11 @@ type Written struct {
 	// Withdrawn is set once somebody has deleted the summary. No comment follows that.
 	Withdrawn bool `json:"withdrawn,omitempty"`
 	// Calls name what people have been asked to do.
-	Calls    []string `json:"calls,omitempty"`
-	Labels   []string `json:"labels,omitempty"`
-	Assignee string   `json:"assignee,omitempty"`
+	Calls []string `json:"calls,omitempty"`
+	// Corrected is the digest of the call that the further comments were last compared with.
+	Corrected string   `json:"corrected,omitempty"`
+	Labels    []string `json:"labels,omitempty"`
+	Assignee  string   `json:"assignee,omitempty"`
 	// Posting is stored before a comment is posted. After a crash it tells whether that arrived.
 	Posting *Posting `json:"posting,omitempty"`
 }

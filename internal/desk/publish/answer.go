@@ -24,6 +24,8 @@ type Answer struct {
 	Opens  bool
 	Call   Call
 	Labels []string
+	// Holds is the text of the call that is true at present, even where the issue is closed and nobody need act.
+	Holds string
 }
 
 // Call asks a person to act. The zero value is none.
@@ -42,7 +44,7 @@ func answerOn(ctx context.Context, s *store.Store, subject triage.Subject, setti
 	if err != nil {
 		return Answer{}, err
 	}
-	a := Answer{Issue: d.Issue, Call: callOf(d)}
+	a := Answer{Issue: d.Issue, Call: callOf(d, d.Issue.Closed), Holds: callOf(d, false).Text}
 	states := []string{string(d.Bug.Outcome), string(d.Bug.FixStatus)}
 	var text string
 	switch {
@@ -52,7 +54,7 @@ func answerOn(ctx context.Context, s *store.Store, subject triage.Subject, setti
 			return Answer{}, err
 		}
 		text, states = duplicateOf(subject, original), []string{string(workflow.Duplicate)}
-		a.Opens, a.Call = text != "", Call{}
+		a.Opens, a.Call, a.Holds = text != "", Call{}, ""
 	case hasResult(d.Bug.Outcome):
 		text, a.Opens = result(d, a.Call), true
 	default:
@@ -79,9 +81,9 @@ func duplicateOf(subject, original triage.Subject) string {
 	return fmt.Sprint("Duplicate of ", original.Repository.Name, "#", original.Issue.Number)
 }
 
-func callOf(d triage.Detail) Call {
+func callOf(d triage.Detail, closed bool) Call {
 	switch summary := d.Summary; {
-	case d.Bug.Outcome == verdict.NeedsInfo && !d.Issue.Closed:
+	case d.Bug.Outcome == verdict.NeedsInfo && !closed:
 		text := plain(d.Bug.Reason)
 		if github.IsLogin(d.Issue.Author) {
 			text = "@" + d.Issue.Author + " " + text
@@ -92,8 +94,8 @@ func callOf(d triage.Detail) Call {
 		return Call{"regressed " + summary.Boundaries.FixedIn, "**The bug is back.** " + plain(summary.Sentence), true}
 	case summary.Status == fix.Contradicted:
 		return Call{"still fails " + summary.Claimed, "**The fix does not hold.** " + plain(summary.Sentence), true}
-	case summary.ReadyToClose && !d.Issue.Closed:
-		// A bisection moves the version, and that is no news.
+	case summary.ReadyToClose && !closed:
+		// The key leaves out the fixed version, so that a bisection which moves it posts no second comment.
 		return Call{"verified " + summary.Claimed, "**The fix is verified, so a maintainer can close this.** " + plain(summary.Sentence), false}
 	}
 	return Call{}

@@ -37,11 +37,47 @@ func (p *publication) comment(ctx context.Context, a Answer) error {
 			return err
 		}
 	}
-	// An edit notifies nobody.
+	if err := p.correctCalls(ctx, a); err != nil {
+		return err
+	}
+	// An edit notifies nobody, so a call needs a comment of its own.
 	if !p.isNews(a.Call) {
 		return nil
 	}
 	return p.post(ctx, store.Posting{Call: a.Call.Key}, a.Call.Text)
+}
+
+const outdated = "**This no longer holds.** The summary above has the present result.\n\n"
+
+// correctCalls edits the further comments whose conclusion has changed. The newest gets the present wording if it
+// still says the same thing, and every other is marked as outdated. They are found by their mark and the summary's author.
+func (p *publication) correctCalls(ctx context.Context, a Answer) error {
+	if len(p.written.Calls) == 0 || p.written.Corrected == digest(a.Holds) {
+		return nil
+	}
+	comments, err := p.GitHub.CommentsOn(ctx, p.Repository.Name, p.Issue.Number)
+	summary := slices.IndexFunc(comments, func(c github.Comment) bool { return c.ID == p.written.Comment })
+	if err != nil || summary < 0 {
+		return err
+	}
+	calls := slices.DeleteFunc(comments[summary+1:], func(c github.Comment) bool {
+		return c.User != comments[summary].User || !thread.IsOurs(string(c.Body))
+	})
+	headline, _, _ := strings.Cut(a.Holds, ".** ")
+	for i, c := range calls {
+		mark, text, _ := strings.Cut(string(c.Body), "\n")
+		want := outdated + strings.TrimPrefix(text, outdated)
+		if i == len(calls)-1 && a.Holds != "" && !p.isNews(a.Call) && strings.HasPrefix(want, outdated+headline) {
+			want = a.Holds
+		}
+		if want != text {
+			if err := p.write(ctx, func() error { return p.GitHub.Edit(ctx, p.Repository.Name, c.ID, mark+"\n"+want) }); err != nil {
+				return err
+			}
+		}
+	}
+	p.written.Corrected = digest(a.Holds)
+	return p.save(ctx)
 }
 
 // isNews reports whether a call still has to be made.

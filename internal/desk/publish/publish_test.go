@@ -390,3 +390,24 @@ func TestALockedIssueIsToldThatTheBugIsBack(t *testing.T) {
 		assert.Contains(t, told[0], "The bug is back")
 	}
 }
+
+func TestACommentWhoseConclusionHasChangedIsCorrected(t *testing.T) {
+	d := newDesk(t)
+	issue := d.open()
+	d.found(issue, verdict.Reproduced, "", "3.5.0")
+	d.publish(issue)
+	d.found(issue, verdict.Reproduced, "", "3.5.0", "+3.5.2")
+	require.Contains(t, d.publish(issue)[1], "The fix is verified")
+	copied := d.repo.Comment(issue, "stranger", "<!-- reprodesk copied -->\nNot ours.")
+
+	issue.State = "closed"
+	d.sync()
+	d.found(issue, verdict.Reproduced, "", "3.5.0", "+3.5.1", "+3.5.2")
+	comment := d.publish(issue)[1]
+	assert.Contains(t, comment, "3.5.1")
+	assert.NotContains(t, comment, "no longer holds")
+
+	d.found(issue, verdict.Inconclusive, "The runs could not tell.")
+	assert.Contains(t, d.publish(issue)[1], "This no longer holds")
+	assert.NotContains(t, string(copied.Body), "no longer holds")
+}
