@@ -1,13 +1,12 @@
 package main
 
 import (
-	"errors"
 	"fmt"
-	"strconv"
-	"strings"
 	"time"
 
+	"github.com/prometheus/common/model"
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/reprodesk/reprodesk/internal/record"
 )
@@ -26,35 +25,10 @@ func addEngineFlag(cmd *cobra.Command, engine *record.Engine) {
 	cmd.Flags().StringVar((*string)(engine), "engine", string(record.Tofu), "the `engine`: tofu or terraform")
 }
 
-// period is a flag's length of time. Unlike Go's own it takes days, and is never negative.
-type period time.Duration
-
-func (p *period) Type() string { return "period" }
-
-func (p *period) String() string {
-	if *p == 0 {
-		return "0"
-	}
-	return time.Duration(*p).String()
-}
-
-func (p *period) Set(text string) error {
-	length, err := time.ParseDuration(text)
-	if days, ok := strings.CutSuffix(text, "d"); ok {
-		var n uint64
-		n, err = strconv.ParseUint(days, 10, 16) // more would overflow
-		length = time.Duration(n) * 24 * time.Hour
-	}
-	if err != nil || length < 0 {
-		return errors.New("write a length of time like 90m, 12h or 30d")
-	}
-	*p = period(length)
-	return nil
-}
-
+// addPeriodFlag adds a length of time that, unlike Go's own, takes days and is never negative.
 func addPeriodFlag(cmd *cobra.Command, length *time.Duration, name string, byDefault time.Duration, usage string) {
 	*length = byDefault
-	cmd.Flags().Var((*period)(length), name, usage)
+	cmd.Flags().Var((*model.Duration)(length), name, usage)
 }
 
 // oneArgument accepts exactly one argument, and says what it should be.
@@ -74,5 +48,34 @@ func someArguments(what string) cobra.PositionalArgs {
 			return fmt.Errorf("%s takes one or more %s; see `%s --help`", cmd.Name(), what, cmd.CommandPath())
 		}
 		return nil
+	}
+}
+
+var onlyFolders = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)
+
+func oneOf(words ...string) cobra.CompletionFunc {
+	return cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)
+}
+
+// flagValues holds what the shell offers after a flag, in whichever command has it.
+var flagValues = map[string]cobra.CompletionFunc{
+	"as":         oneOf("zip", "test"),
+	"data-dir":   onlyFolders,
+	"engine":     oneOf("tofu", "terraform"),
+	"log-format": oneOf("text", "json"),
+	"log-level":  oneOf("debug", "info", "warn", "error"),
+	"versions":   oneOf("bisect", "all"),
+}
+
+func addCompletions(cmd *cobra.Command) {
+	for _, flags := range []*pflag.FlagSet{cmd.Flags(), cmd.PersistentFlags()} {
+		flags.VisitAll(func(f *pflag.Flag) {
+			if values, ok := flagValues[f.Name]; ok {
+				_ = cmd.RegisterFlagCompletionFunc(f.Name, values) // fails only for a flag that has its own
+			}
+		})
+	}
+	for _, sub := range cmd.Commands() {
+		addCompletions(sub)
 	}
 }

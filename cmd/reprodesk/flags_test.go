@@ -6,18 +6,22 @@ import (
 	"testing"
 	"time"
 
+	"github.com/spf13/cobra"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
 
 func TestPeriods(t *testing.T) {
+	var length time.Duration
+	cmd := new(cobra.Command)
+	addPeriodFlag(cmd, &length, "for", time.Hour, "")
 	for text, want := range map[string]time.Duration{"0": 0, "90m": 90 * time.Minute, "30d": 720 * time.Hour} {
-		var p period
-		require.NoError(t, p.Set(text))
-		assert.Equal(t, want, time.Duration(p))
+		require.NoError(t, cmd.Flags().Set("for", text))
+		assert.Equal(t, want, length)
 	}
 	for _, text := range []string{"", "30", "-1h", "-1d", "1.5d", "999999d", "a week"} {
-		assert.ErrorContains(t, new(period).Set(text), "like 90m", text)
+		assert.Error(t, cmd.Flags().Set("for", text), text)
 	}
 }
 
@@ -28,7 +32,7 @@ func TestAVariableFillsAFlagThatWasNotGiven(t *testing.T) {
 	require.NoError(t, flags.Parse([]string{"--keep-runs", "2h"}))
 	require.NoError(t, flagsFromEnvironment(flags))
 	assert.Equal(t, "4", flags.Lookup("parallel").Value.String())
-	assert.Equal(t, "2h0m0s", flags.Lookup("keep-runs").Value.String())
+	assert.Equal(t, "2h", flags.Lookup("keep-runs").Value.String())
 }
 
 func TestASlipInTheDataFolderMakesNoDesk(t *testing.T) {

@@ -3,12 +3,13 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"net"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/reprodesk/reprodesk/internal/desk/access"
+	"github.com/reprodesk/reprodesk/internal/desk"
 	"github.com/reprodesk/reprodesk/web"
 	"github.com/reprodesk/reprodesk/web/auth"
 )
@@ -61,33 +62,25 @@ func (s *serveFlags) serve(cmd *cobra.Command) error {
 		return err
 	}
 	defer listener.Close()
-	db, done, err := openStore(cmd)
-	if err != nil {
+	return withDesk(cmd, &s.workers, func(d *desk.Desk) error { return s.serveOn(cmd, listener, d) })
+}
+
+func (s *serveFlags) serveOn(cmd *cobra.Command, listener net.Listener, d *desk.Desk) (err error) {
+	site := s.site
+	if site.Sessions.OAuth, err = signInWithGitHub(cmd, d.Syncer.GitHub); err != nil {
 		return err
 	}
-	defer done()
-	if site.Desk, err = openDesk(cmd, db, &s.workers); err != nil {
-		return err
-	}
-	if site.Sessions.OAuth, err = signInWithGitHub(cmd, site.Desk.Syncer.GitHub); err != nil {
-		return err
-	}
-	stopMetrics, err := serveMetrics(cmd, site.Desk)
-	if err != nil {
-		return err
-	}
-	defer stopMetrics()
-	site.NoMetrics = cmd.Flags().Changed("metrics-addr")
+	site.Desk, site.NoMetrics = d, cmd.Flags().Changed("metrics-addr")
 	address, signIn := cmp.Or(s.publicURL, localURL(listener)), "To sign in as an admin, run: reprodesk sign-in"
 	if !s.noLink && isTerminal(cmd.OutOrStdout()) {
-		link, err := auth.NewLink(cmd.Context(), access.In(db))
+		link, err := auth.NewLink(cmd.Context(), d.Accounts())
 		if err != nil {
 			return err
 		}
 		signIn = "Sign in as an admin, once and within a day: " + address + link
 	}
 	group, ctx := errgroup.WithContext(cmd.Context())
-	group.Go(func() error { return serveHTTP(ctx, listener, web.New(*site)) })
+	group.Go(func() error { return serveHTTP(ctx, listener, web.New(site)) })
 	fmt.Fprintf(cmd.OutOrStdout(), "Reprodesk is at %s\n%s\n", address, signIn)
 	if !s.noWorkers {
 		group.Go(func() error { return s.runAsAble(ctx, cmd) })

@@ -10,9 +10,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/spf13/cobra"
 
+	"github.com/reprodesk/reprodesk/internal/desk"
 	"github.com/reprodesk/reprodesk/web/auth"
+	"github.com/reprodesk/reprodesk/web/monitor"
 )
 
 const defaultAddr = "127.0.0.1:8080"
@@ -54,7 +58,7 @@ func localURL(listener net.Listener) string {
 
 // serveHTTP serves until ctx ends, and gives the requests under way a moment to finish.
 func serveHTTP(ctx context.Context, listener net.Listener, handler http.Handler) error {
-	server := &http.Server{Handler: handler, ReadHeaderTimeout: 30 * time.Second, ReadTimeout: 5 * time.Minute, IdleTimeout: 2 * time.Minute}
+	server := newServer(handler)
 	ended := make(chan error, 1)
 	go func() { ended <- server.Serve(listener) }()
 	select {
@@ -68,4 +72,42 @@ func serveHTTP(ctx context.Context, listener net.Listener, handler http.Handler)
 		return err
 	}
 	return server.Close() // a browser holds connections that it has not used yet
+}
+
+func newServer(handler http.Handler) *http.Server {
+	return &http.Server{Handler: handler, ReadHeaderTimeout: 30 * time.Second, ReadTimeout: 5 * time.Minute, IdleTimeout: 2 * time.Minute}
+}
+
+func init() {
+	promauto.NewGauge(prometheus.GaugeOpts{
+		Name: "reprodesk_build_info", Help: "The release of this process.", ConstLabels: prometheus.Labels{"version": programVersion()},
+	}).Set(1)
+}
+
+func addMetricsFlag(cmd *cobra.Command) {
+	cmd.Flags().String("metrics-addr", "", "a `host:port` of its own for /metrics, with /healthz and /readyz")
+}
+
+// withDesk opens the desk for a command that runs until it is stopped. Meanwhile it serves --metrics-addr, if that is given.
+func withDesk(cmd *cobra.Command, w *workers, run func(*desk.Desk) error) error {
+	s, done, err := openStore(cmd)
+	if err != nil {
+		return err
+	}
+	defer done()
+	d, err := openDesk(cmd, s, w)
+	if err != nil {
+		return err
+	}
+	if addr, _ := cmd.Flags().GetString("metrics-addr"); addr != "" {
+		listener, err := listen(cmd, "metrics-addr", addr)
+		if err != nil {
+			return err
+		}
+		cmd.PrintErrf("Metrics are on %s/metrics\n", localURL(listener))
+		server := newServer(monitor.Handler(d))
+		defer server.Close()
+		go func() { _ = server.Serve(listener) }() // It ends when the server is closed.
+	}
+	return run(d)
 }

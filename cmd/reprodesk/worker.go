@@ -4,6 +4,8 @@ import (
 	"errors"
 
 	"github.com/spf13/cobra"
+
+	"github.com/reprodesk/reprodesk/internal/desk"
 )
 
 func init() { register(newWorkerCommand) }
@@ -20,22 +22,10 @@ func newWorkerCommand() *cobra.Command {
 			if missing := w.prepare(cmd.Context(), cmd); len(missing) > 0 {
 				return errors.Join(missing...)
 			}
-			s, done, err := openStore(cmd)
-			if err != nil {
-				return err
-			}
-			defer done()
-			d, err := openDesk(cmd, s, &w)
-			if err != nil {
-				return err
-			}
-			stopMetrics, err := serveMetrics(cmd, d)
-			if err != nil {
-				return err
-			}
-			defer stopMetrics()
-			cmd.PrintErrln("Waiting for jobs. Ctrl-C stops.")
-			return w.run(cmd.Context())
+			return withDesk(cmd, &w, func(*desk.Desk) error {
+				cmd.PrintErrln("Waiting for jobs. Ctrl-C stops.")
+				return w.run(cmd.Context())
+			})
 		},
 	}
 	addDataDirFlag(cmd)

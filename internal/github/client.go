@@ -2,8 +2,8 @@
 // comments and releases, the files that a report links, and webhook deliveries; it
 // writes comments and labels; and it signs people in.
 //
-// It has its own small types. Those of go-github drop fields that are needed here,
-// and its list calls cannot page through a large repository.
+// go-github builds the requests and checks signatures. The types are our own, because they redact text as it is
+// decoded. So are paging and retries, because a sync stores its place and goes by GitHub's clock.
 package github
 
 import (
@@ -18,7 +18,7 @@ import (
 	"time"
 
 	"github.com/bradleyfalzon/ghinstallation/v2"
-	gogithub "github.com/google/go-github/v60/github"
+	gogithub "github.com/google/go-github/v88/github"
 	"golang.org/x/time/rate"
 )
 
@@ -42,8 +42,8 @@ type Config struct {
 
 // Client is safe for concurrent use.
 type Client struct {
-	cfg Config
-	web *url.URL
+	cfg      Config
+	web, api *url.URL
 	// rest builds requests. It sends none.
 	rest *gogithub.Client
 	app  *ghinstallation.AppsTransport
@@ -78,8 +78,10 @@ func New(cfg Config) (*Client, error) {
 		cfg.Wait = Sleep
 	}
 	cfg.Token = strings.TrimSpace(cfg.Token)
-	c := &Client{cfg: cfg, web: web, rest: gogithub.NewClient(nil), installations: map[string]*account{}}
-	c.rest.BaseURL, c.rest.UserAgent = api, "reprodesk"
+	c := &Client{cfg: cfg, web: web, api: api, installations: map[string]*account{}}
+	if c.rest, err = gogithub.NewClient(gogithub.WithURLs(new(api.String()), nil), gogithub.WithUserAgent("reprodesk")); err != nil {
+		return nil, err
+	}
 	c.writes = rate.NewLimiter(rate.Every(time.Hour/450), 40)
 	c.own, c.visitor = c.newAccount(http.DefaultTransport), c.newAccount(http.DefaultTransport)
 	c.own.token = cfg.Token
@@ -140,7 +142,7 @@ func (c *Client) newAccount(transport http.RoundTripper) *account {
 }
 
 func (c *Client) isAPI(u *url.URL) bool {
-	return u.Scheme == c.rest.BaseURL.Scheme && strings.EqualFold(u.Host, c.rest.BaseURL.Host)
+	return u.Scheme == c.api.Scheme && strings.EqualFold(u.Host, c.api.Host)
 }
 
 var errElsewhere = errors.New("it leads away from the configured GitHub, or in a circle")
@@ -198,4 +200,26 @@ func Sleep(ctx context.Context, d time.Duration, _ string) error {
 	case <-time.After(d):
 		return nil
 	}
+}
+
+// CheckAccess tries the address and the credentials once, and waits for nothing.
+// It returns the requests that are left this hour, or "" where GitHub does not tell.
+func (c *Client) CheckAccess(ctx context.Context) (remaining string, err error) {
+	as, path := c.own, "rate_limit" // which costs none of it
+	if c.app != nil {
+		as, path = c.newAccount(c.app), "app"
+	}
+	got, err := c.sendOnce(ctx, as, request{path: path})
+	if err == nil {
+		err = got.err()
+	}
+	// GitHub Enterprise has no such page where rate limits are off.
+	unlimited := errors.Is(err, ErrNotFound) && c.app == nil && got.header.Get("X-Github-Enterprise-Version") != ""
+	if err == nil {
+		err = got.decode(&struct{}{})
+	}
+	if err != nil && !unlimited {
+		return "", fmt.Errorf("reading %s %s: %w", c.URL(), c.Identity(), err)
+	}
+	return got.header.Get("X-Ratelimit-Remaining"), nil
 }

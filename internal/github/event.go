@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	gogithub "github.com/google/go-github/v60/github"
+	gogithub "github.com/google/go-github/v88/github"
 )
 
 // Event is a webhook delivery's payload. Which parts it has depends on its kind.

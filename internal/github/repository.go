@@ -2,11 +2,15 @@ package github
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/url"
 	"regexp"
 	"strings"
+
+	"github.com/reprodesk/reprodesk/internal/thread"
+	"github.com/reprodesk/reprodesk/internal/version"
 )
 
 // maxPages bounds the lists that are read whole.
@@ -146,4 +150,77 @@ func (c *Client) closedToVisitors(ctx context.Context, name string) (bool, error
 	}
 	var seen Repository
 	return got.decode(&seen) != nil || seen.ID == 0 || seen.Private, err
+}
+
+// docPaths are where providers keep a resource's page, by its type without the prefix.
+var docPaths = []string{"website/docs/r/%s.html.markdown", "docs/resources/%s.md", "website/docs/r/%s.html.md"}
+
+var (
+	resourceType = regexp.MustCompile(`^[a-z0-9]+_([a-z0-9_]{1,150})$`)
+	codeBlock    = regexp.MustCompile("(?ms)^```[a-z]*[ \t]*\n(.*?)^```")
+)
+
+// Examples returns a function for lab.Options.Examples: it gives the first
+// example in a resource's documentation that declares it, or "". An example is a
+// help and never a need, so a failure gives "" too.
+func (c *Client) Examples(repository string) func(ctx context.Context, resource string) string {
+	return func(ctx context.Context, resource string) string {
+		m := resourceType.FindStringSubmatch(resource)
+		if m == nil {
+			return ""
+		}
+		for _, path := range docPaths {
+			page, err := c.Read(ctx, repository, fmt.Sprintf(path, m[1]))
+			if errors.Is(err, ErrNotFound) {
+				continue
+			}
+			for _, block := range codeBlock.FindAllStringSubmatch(thread.Clean(page), -1) {
+				if strings.Contains(block[1], `resource "`+resource+`"`) {
+					return block[1]
+				}
+			}
+			break
+		}
+		return ""
+	}
+}
+
+// Submodule is another repository's commit. The zero value is none.
+type Submodule struct{ Repository, Commit string }
+
+// Submodule returns the submodule at a path as of a tag, if it leads to this GitHub.
+func (c *Client) Submodule(ctx context.Context, repository, path, tag string) (Submodule, error) {
+	got, err := c.call(ctx, repository, request{path: "repos/" + repository + "/contents/" + path + "?ref=" + url.QueryEscape(tag)})
+	if err != nil && !errors.Is(err, ErrNotFound) {
+		return Submodule{}, fmt.Errorf("reading %s of %s at %s: %w", path, repository, tag, err)
+	}
+	var entry struct {
+		SHA string
+		URL string `json:"submodule_git_url"`
+	}
+	_ = json.Unmarshal(got.body, &entry) // a folder is a list, and no submodule
+	if name, err := c.ParseRepository(entry.URL); err == nil {
+		return Submodule{Repository: name, Commit: entry.SHA}, nil
+	}
+	return Submodule{}, nil
+}
+
+// VersionsByCommit returns the versions that a public repository's tags name.
+func (c *Client) VersionsByCommit(ctx context.Context, repository string) (map[string]string, error) {
+	type tag struct {
+		Name   string
+		Commit struct{ SHA string }
+	}
+	// An App is not installed on somebody else's repository.
+	tags, err := pagesAs[tag](ctx, c, "", "repos/"+repository+"/tags?per_page=100", 10)
+	if err != nil && !errors.Is(err, ErrNotFound) {
+		return nil, fmt.Errorf("listing the tags of %s: %w", repository, err)
+	}
+	versions := map[string]string{}
+	for _, t := range tags {
+		if v, err := version.Parse(t.Name); err == nil && version.Less(versions[t.Commit.SHA], v) {
+			versions[t.Commit.SHA] = v
+		}
+	}
+	return versions, nil
 }

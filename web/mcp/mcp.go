@@ -101,7 +101,7 @@ func call(site http.Handler, op *huma.Operation) sdk.ToolHandler {
 func request(ctx context.Context, op *huma.Operation, arguments json.RawMessage) (*http.Request, error) {
 	fields := map[string]json.RawMessage{}
 	if len(arguments) > 0 && json.Unmarshal(arguments, &fields) != nil {
-		return nil, fmt.Errorf("the arguments of %s are no JSON object", op.OperationID)
+		return nil, fmt.Errorf("the arguments of %s are not a JSON object", op.OperationID)
 	}
 	path, query := op.Path, url.Values{}
 	for _, p := range op.Parameters {

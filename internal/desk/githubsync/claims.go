@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/reprodesk/reprodesk/internal/claim"
@@ -68,12 +69,7 @@ func (j *join) withoutReverted(ctx context.Context, pulls []store.PullRequest) (
 	return standing, err
 }
 
-func (j *join) numbers() (numbers []int32) {
-	for number := range j.ties {
-		numbers = append(numbers, number)
-	}
-	return numbers
-}
+func (j *join) numbers() []int32 { return slices.Collect(maps.Keys(j.ties)) }
 
 func (j *join) add(c claim.Claim) {
 	c.Product = productOf(j.repository)

@@ -65,3 +65,69 @@ func (f *Syncer) Apply(ctx context.Context, id int64) error {
 type ignoredError string
 
 func (e ignoredError) Error() string { return string(e) }
+
+// ErrBadPayload marks a delivery that is not what its event's name says.
+var ErrBadPayload = errors.New("bad payload")
+
+// Delivery is one call of the webhook, whose signature has been checked.
+type Delivery struct {
+	GUID, Event string
+	Payload     []byte
+}
+
+// Receive stores a delivery and queues it, both or neither. It returns a line for
+// GitHub's own list of deliveries.
+func (f *Syncer) Receive(ctx context.Context, d Delivery) (string, error) {
+	row, refusal := deliveryRow(d)
+	switch added, err := f.Store.AddDelivery(ctx, row); {
+	case err != nil:
+		return "", fmt.Errorf("storing the delivery: %w", err)
+	case !added:
+		return "Received before.", refusal
+	case row.State == workflow.DeliveryQueued:
+		return "Queued.", nil
+	}
+	return row.Result, refusal
+}
+
+// deliveryRow also returns why a delivery is refused, which is stored all the same.
+func deliveryRow(d Delivery) (row store.Delivery, refusal error) {
+	row = store.Delivery{Guid: short(d.GUID), Event: short(d.Event), State: workflow.DeliveryIgnored, Result: "Not an event that is followed."}
+	if d.Event == "ping" {
+		row.Result = "The webhook works."
+	}
+	if !github.Follows(d.Event) {
+		return row, nil
+	}
+	e, err := github.ParseEvent(d.Event, d.Payload)
+	if err != nil {
+		row.State, row.Result = workflow.DeliveryFailed, thread.Clean(err.Error())
+		return row, fmt.Errorf("%w: %w", ErrBadPayload, err)
+	}
+	row.State, row.Result, row.Payload, row.Action = workflow.DeliveryQueued, "", d.Payload, short(e.Action)
+	row.Subject, row.Quotes = describe(e)
+	return row, nil
+}
+
+func short(text string) string { return thread.Clean(text[:min(len(text), 100)]) }
+
+func describe(e github.Event) (subject string, quotes []string) {
+	subject, quotes = e.Repository.Name, []string{quote(aRepository, e.Repository.ID)}
+	for _, issue := range []*github.Issue{e.Issue, e.Changes.NewIssue} {
+		if issue != nil {
+			quotes = append(quotes, quote(anIssue, issue.ID))
+		}
+	}
+	if e.Comment != nil {
+		quotes = append(quotes, quote(aComment, e.Comment.ID))
+	}
+	switch {
+	case e.Issue != nil:
+		subject += fmt.Sprint("#", e.Issue.Number)
+	case e.Pull != nil:
+		subject += fmt.Sprint("#", e.Pull.Number)
+	case e.Release != nil:
+		subject += " " + short(string(e.Release.Tag))
+	}
+	return subject, quotes
+}

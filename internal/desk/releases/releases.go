@@ -63,14 +63,6 @@ type inventory struct {
 
 // load returns store.ErrNotFound for a provider with no visible issue.
 func (s Scope) load(ctx context.Context, which store.SurveyBugsParams) (inventory, error) {
-	inv, err := s.read(ctx, which)
-	if err != nil {
-		return inv, fmt.Errorf("surveying %s: %w", s.Provider, err)
-	}
-	return inv, nil
-}
-
-func (s Scope) read(ctx context.Context, which store.SurveyBugsParams) (inventory, error) {
 	inv := inventory{releases: map[string]store.Release{}}
 	var err error
 	if inv.issues, err = s.Issues(ctx); err != nil {

@@ -2,8 +2,14 @@ package triage
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
 
+	"github.com/reprodesk/reprodesk/internal/desk/work"
+	"github.com/reprodesk/reprodesk/internal/fix"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/store"
@@ -109,4 +115,61 @@ func (s Subject) Proposals(ctx context.Context, before int64, most int32) ([]sto
 // HeldProposals returns the newest few proposals that wait for a maintainer.
 func (s Subject) HeldProposals(ctx context.Context) ([]store.Proposal, error) {
 	return s.store.HeldProposals(ctx, s.Bug.ID)
+}
+
+// Name is "#12", or "report 3" for a saved thread with no number.
+func (s Subject) Name() string {
+	if s.Issue.Number > 0 {
+		return fmt.Sprint("#", s.Issue.Number)
+	}
+	return fmt.Sprint("report ", s.Issue.ID)
+}
+
+var reference = regexp.MustCompile(`(?i)^(?:(?:https?://[^/]+/)?([\w.-]+/[\w.-]+)(?:/issues/|#)|(report ?|(?:https?://[^/]+)?/issues/)|#?)(\d{1,9})(?:[/?#].*)?$`)
+
+// Resolve returns the id of the issue that somebody names while looking at another:
+// "#12" or "12" in the same repository, "owner/name#12", "report 3", or a URL of
+// GitHub's or of this desk's.
+func (s Subject) Resolve(ctx context.Context, text string) (int64, error) {
+	m := reference.FindStringSubmatch(strings.TrimSpace(text))
+	if m == nil {
+		return 0, Refuse("%.60q names no issue. Write #12, report 3, or its URL.", text)
+	}
+	number, _ := strconv.ParseInt(m[3], 10, 32)
+	repository := m[1]
+	if repository == "" && m[2] == "" {
+		repository = s.Repository.Name
+	}
+	if repository == "" {
+		return number, nil
+	}
+	id, err := s.store.FindIssueByName(ctx, store.FindIssueByNameParams{Repository: repository, Number: int32(number)})
+	if errors.Is(err, store.ErrNotFound) {
+		return 0, nil // as for any id that is not there, so that a private issue cannot be told from none
+	}
+	return id, err
+}
+
+// maxHops bounds a chain of duplicates.
+const maxHops = 5
+
+// InVersion answers "is it fixed in my version?".
+func (s Subject) InVersion(ctx context.Context, release string) (fix.Answer, error) {
+	release, err := parseVersion(release)
+	if err != nil {
+		return fix.Answer{}, err
+	}
+	// The issue that a duplicate repeats is the one that is kept up to date.
+	for seen := 0; s.Bug.DuplicateOf != nil && seen < maxHops; seen++ {
+		original, err := Open(ctx, s.store, *s.Bug.DuplicateOf, workflow.Admins)
+		if err != nil {
+			return fix.Answer{}, err
+		}
+		if original.Bug.Provider != s.Bug.Provider || !s.MayShow(original) {
+			break // its versions are another product's, or not for these eyes
+		}
+		s = original
+	}
+	known, err := work.Known(ctx, s.store.Queries, s.Bug)
+	return fix.In(known, release), err
 }

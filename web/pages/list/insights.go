@@ -3,7 +3,10 @@ package list
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
+
+	"github.com/dustin/go-humanize"
 
 	"github.com/reprodesk/reprodesk/internal/desk/search"
 	"github.com/reprodesk/reprodesk/internal/verdict"
@@ -94,16 +97,12 @@ func median(sorted []time.Duration) string {
 	return wholeUnits((sorted[len(sorted)/2] + sorted[(len(sorted)-1)/2]) / 2)
 }
 
+// wholeUnits gives a length of time in its largest unit, up to days.
 func wholeUnits(d time.Duration) string {
-	switch {
-	case d < time.Minute:
-		return ui.Counted(int(d.Seconds()), "second")
-	case d < time.Hour:
-		return ui.Counted(int(d.Minutes()), "minute")
-	case d < day:
-		return ui.Counted(int(d.Hours()), "hour")
+	if d >= day {
+		return ui.Counted(int(d/day), "day")
 	}
-	return ui.Counted(int(d/day), "day")
+	return strings.TrimSpace(humanize.RelTime(time.Time{}, time.Time{}.Add(max(d, time.Second)), "", ""))
 }
 
 func rate(in search.Insights) string {

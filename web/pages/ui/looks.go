@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/reprodesk/reprodesk/internal/desk"
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
 	"github.com/reprodesk/reprodesk/internal/fix"
@@ -135,12 +137,7 @@ func Sentence(constant string) string {
 func ShortProvider(provider string) string { return strings.TrimPrefix(provider, "hashicorp/") }
 
 // Counted gives "1 run" or "2 runs".
-func Counted[N int | int32 | int64](n N, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
+func Counted[N int | int32 | int64](n N, noun string) string { return english.Plural(int(n), noun, "") }
 
 func Ago(t time.Time) string {
 	switch age := time.Since(t); {
