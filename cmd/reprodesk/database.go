@@ -23,7 +23,7 @@ func defaultDataDir(cmd *cobra.Command) string {
 	}
 	dir, err := localpg.DefaultDir(name)
 	if err != nil {
-		return "." + name // a user with no home
+		return "." + name // The user has no home folder.
 	}
 	return dir
 }

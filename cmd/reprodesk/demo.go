@@ -29,7 +29,7 @@ func newDemoCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&addr, "addr", defaultAddr, "loopback `host:port` to listen on")
 	cmd.Flags().IntVar(&count, "samples", len(samples), "the `number` of samples to load, the quick ones first")
-	// This hides the root's flag for the sake of its default: the pages tell of each job.
+	// This replaces the root's flag to get a quieter default, since the pages show each job.
 	cmd.Flags().String("log-level", "warn", "the lowest `level` to log: debug, info, warn or error")
 	addDataDirFlag(cmd)
 	addGitHubFlags(cmd)

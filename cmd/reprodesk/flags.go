@@ -71,7 +71,7 @@ func addCompletions(cmd *cobra.Command) {
 	for _, flags := range []*pflag.FlagSet{cmd.Flags(), cmd.PersistentFlags()} {
 		flags.VisitAll(func(f *pflag.Flag) {
 			if values, ok := flagValues[f.Name]; ok {
-				_ = cmd.RegisterFlagCompletionFunc(f.Name, values) // fails only for a flag that has its own
+				_ = cmd.RegisterFlagCompletionFunc(f.Name, values) // This fails only if the flag has a completion already.
 			}
 		})
 	}

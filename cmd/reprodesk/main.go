@@ -24,7 +24,7 @@ func main() {
 func execute() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	context.AfterFunc(ctx, stop) // a second signal ends the program at once
+	context.AfterFunc(ctx, stop) // A second signal ends the program at once.
 	root := newRootCommand()
 	if err := root.ExecuteContext(ctx); err != nil {
 		root.PrintErrln("reprodesk:", printable(err.Error()))

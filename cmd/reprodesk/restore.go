@@ -77,7 +77,7 @@ func openSeekable(cmd *cobra.Command, path string) (*os.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	_ = os.Remove(spool.Name()) // it lasts while it is open
+	_ = os.Remove(spool.Name()) // It lasts while it is open.
 	if _, err := io.Copy(spool, in); err != nil {
 		_ = spool.Close()
 		return nil, fmt.Errorf("reading the backup: %w", err)

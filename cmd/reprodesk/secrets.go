@@ -36,7 +36,7 @@ func secretsIn(environ []string) (secrets []string) {
 			secrets = append(secrets, ":"+found[1]+"@")
 		}
 		if name == "DATABASE_URL" {
-			// A password like the user's name is not kept secret by hiding every such word.
+			// A password that equals the user's or the database's name is not masked, since that would hide ordinary words.
 			if cfg, err := pgconn.ParseConfig(value); err == nil && cfg.Password != cfg.User && cfg.Password != cfg.Database {
 				secrets = append(secrets, cfg.Password)
 			}
@@ -45,7 +45,7 @@ func secretsIn(environ []string) (secrets []string) {
 	return secrets
 }
 
-// maskSecrets is for standard output, which is no log and has no mask of its own.
+// maskSecrets is for standard output, which the log's mask does not cover.
 func maskSecrets(text string) string { return newMask(secretsIn(os.Environ()))(text) }
 
 // newMask returns a function that hides the secrets in a text, also where it is quoted or part of a URL.

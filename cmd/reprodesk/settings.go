@@ -19,7 +19,7 @@ const maxSettingFile = 64 << 10
 
 var settingName = regexp.MustCompile(`^(REPRODESK_\w+|DATABASE_URL|PGPASSWORD)$`)
 
-// applySettings runs before every command. The log starts even after a bad setting, since it must tell of that.
+// applySettings runs before every command. The log starts even after a bad setting, so that it can report it.
 func applySettings(cmd *cobra.Command) error {
 	return errors.Join(settingsFromFiles(), flagsFromEnvironment(cmd.Flags()), startLogs(cmd))
 }
@@ -63,12 +63,12 @@ func settingsFromFiles() error {
 	return errors.Join(errs...)
 }
 
-// readSetting never quotes path: people put the secret itself there.
+// readSetting never quotes path in an error, because people put the secret itself there by mistake.
 func readSetting(name, path string) (string, error) {
 	if os.Getenv(name) != "" {
 		return "", fmt.Errorf("%s is set too: keep one", name)
 	}
-	if strings.HasSuffix(name, "_KEY") { // such a setting is a file's path already
+	if strings.HasSuffix(name, "_KEY") { // Such a setting is a file's path already.
 		return path, nil
 	}
 	var data []byte
@@ -84,7 +84,7 @@ func readSetting(name, path string) (string, error) {
 	switch text = strings.TrimSpace(text); {
 	case err != nil || len(data) > maxSettingFile || strings.Contains(text, "\n"):
 		return "", errors.New("the file should hold the value alone, as one line of text")
-	case text == "" && name == "DATABASE_URL": // the default folder would be taken with no word
+	case text == "" && name == "DATABASE_URL": // Otherwise the default folder would be used silently.
 		return "", errors.New("the file is empty: write the connection string into it")
 	}
 	return text, nil

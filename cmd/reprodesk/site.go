@@ -71,7 +71,7 @@ func serveHTTP(ctx context.Context, listener net.Listener, handler http.Handler)
 	if err := server.Shutdown(ctx); !errors.Is(err, context.DeadlineExceeded) {
 		return err
 	}
-	return server.Close() // a browser holds connections that it has not used yet
+	return server.Close() // A browser holds connections that it has not used yet.
 }
 
 func newServer(handler http.Handler) *http.Server {

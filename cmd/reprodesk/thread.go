@@ -53,7 +53,7 @@ func examplesFor(cmd *cobra.Command, arg string, t thread.Thread) func(context.C
 	}
 	client, err := openGitHub(cmd, 0)
 	if err != nil {
-		return nil // reading the thread has said why
+		return nil // Reading the thread has reported this error already.
 	}
 	return client.Examples(t.Repository)
 }

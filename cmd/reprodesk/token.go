@@ -77,7 +77,7 @@ func listTokens(cmd *cobra.Command, s *store.Store, _ []string) error {
 }
 
 func revokeToken(cmd *cobra.Command, s *store.Store, args []string) error {
-	id, _ := strconv.ParseInt(args[0], 10, 64) // what is no number gives 0, which no token has
+	id, _ := strconv.ParseInt(args[0], 10, 64) // Text that is not a number gives 0, which no token has.
 	err := access.In(s).Revoke(cmd.Context(), id)
 	if errors.Is(err, store.ErrNotFound) {
 		return fmt.Errorf("no token has the id %q: see `reprodesk token list`", args[0])

@@ -66,7 +66,7 @@ func cited(line, repository string) []int {
 	name := func(full string) string { return strings.ToLower(full[strings.LastIndexByte(full, '/')+1:]) }
 	var numbers []int
 	for _, m := range reference.FindAllStringSubmatch(line, -1) {
-		number, _ := strconv.Atoi(m[2] + m[4]) // at most nine digits
+		number, _ := strconv.Atoi(m[2] + m[4]) // It has at most nine digits.
 		if in := m[1] + m[3]; number > 0 && (in == "" || name(in) == name(repository)) && !slices.Contains(numbers, number) {
 			numbers = append(numbers, number)
 		}

@@ -83,10 +83,9 @@ func (c Claim) About(provider string) bool {
 // Official reports whether the project itself made the claim.
 func (c Claim) Official() bool { return c.Role == Maintainer || c.Role == Bot }
 
-// FixedIn returns the release of provider that is said to have the fix, or "".
-// The project's word goes before a user's. Of the project's claims the newest
-// release counts, since a second fix means that the first fell short; of users'
-// the oldest, since each names the release that they happened to try.
+// FixedIn returns the release of provider that is said to have the fix, or "". The project's word goes before a user's. Among
+// the project's claims the newest release counts, since a second fix means that the first fell short. Among users' claims the
+// oldest counts, since each names the release that they happened to try.
 func FixedIn(claims []Claim, provider string) string {
 	var official, others []string
 	for _, c := range claims {

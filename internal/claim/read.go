@@ -14,7 +14,7 @@ const (
 	// maxLine is the length past which a line is a pasted log and no prose.
 	maxLine  = 4000
 	maxQuote = 300
-	// maxLines is how many lines of a post are looked into. More are a log too.
+	// maxLines is how many lines of a post are looked into. A longer post is taken for a log.
 	maxLines = 2000
 	// carryFor is how many sentences after "Same here." may give its versions.
 	carryFor = 4
@@ -45,7 +45,7 @@ type reader struct {
 
 	// These describe the post being read.
 	place thread.Place
-	first int // the index of its first claim
+	first int // This is the index of the post's first claim.
 	carry int
 	lines int
 	// reporting is set within the report itself, whose "fixed in" and "same issue"
@@ -177,7 +177,7 @@ func (r *reader) take(kind Kind, sentence string, mentions []mention, from, to i
 }
 
 func (r *reader) add(c Claim, sentence string) {
-	// A post that lists versions without end is a log.
+	// A post with this many versions is taken for a log.
 	const maxPerPost = 50
 	if len(r.claims)-r.first >= maxPerPost || slices.ContainsFunc(r.claims[r.first:], func(o Claim) bool {
 		return o.Kind == c.Kind && o.Product == c.Product && o.Version == c.Version && o.PullRequest == c.PullRequest

@@ -53,7 +53,7 @@ func (w *writer) acceptanceConfig(name, text string) string {
 // renamableGroup returns the quoted name of the first step's resource group,
 // unless the symptom, an id or another string may depend on it.
 func (w *writer) renamableGroup() string {
-	config, _ := hcledit.ParseFiles(w.sc.Steps[0].Files) // prepare has parsed them.
+	config, _ := hcledit.ParseFiles(w.sc.Steps[0].Files) // They were parsed before, so this cannot fail.
 	groups := config.OfType("azurerm_resource_group")
 	if len(groups) != 1 || groups[0].Name != "resource" || w.sc.Symptom.ResourceType() == groups[0].Type() || w.sc.Symptom.Names("resource_group_name") {
 		return ""

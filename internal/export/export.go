@@ -67,7 +67,7 @@ func prepare(sc scenario.Scenario, opts *Options) (scenario.Scenario, error) {
 	for i, step := range sc.Steps {
 		files := step.VariantFor(step.Version(target)).Files
 		sc.Steps[i].Files, sc.Steps[i].Variants = files, nil
-		// Where an export runs there is no sandbox.
+		// An export runs outside the sandbox, so what the sandbox would contain must be refused here.
 		for _, name := range slices.Sorted(maps.Keys(files)) {
 			if !strings.HasSuffix(name, ".tf") {
 				continue

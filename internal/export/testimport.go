@@ -14,7 +14,7 @@ import (
 // created reports whether an apply before step i made the object to import.
 func (w *writer) created(i int, target scenario.ImportTarget) bool {
 	return slices.ContainsFunc(w.sc.Steps[:i], func(s scenario.Step) bool {
-		config, _ := hcledit.ParseFiles(s.Files) // prepare has parsed them.
+		config, _ := hcledit.ParseFiles(s.Files) // They were parsed before, so this cannot fail.
 		return s.Action == scenario.Apply && config.Find(scenario.BlockAddress(target.Address)) != nil
 	})
 }

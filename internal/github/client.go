@@ -53,7 +53,7 @@ type Client struct {
 	writes *rate.Limiter
 
 	mu            sync.Mutex
-	installations map[string]*account // by owner, in lower case
+	installations map[string]*account // The key is the owner, in lower case.
 }
 
 // An account is one set of credentials, which has rate limits of its own.
@@ -171,7 +171,7 @@ func (c *Client) accountFor(ctx context.Context, repository string) (*account, e
 	var installation struct{ ID int64 }
 	answer, err := c.send(ctx, c.newAccount(c.app), request{path: "repos/" + repository + "/installation"})
 	if errors.Is(err, ErrNotFound) {
-		// Not ErrNotFound, which would say that what was asked for is gone.
+		// This must not be ErrNotFound, or callers would take the issue for deleted.
 		return nil, fmt.Errorf("%w: the GitHub App is not installed on %s, so install it there", ErrNoAccess, repository)
 	}
 	if err == nil {

@@ -57,7 +57,7 @@ func (c *Client) Thread(ctx context.Context, address string, skipped func(error)
 	if err := c.checkHost(u); err != nil {
 		return thread.Thread{}, err
 	}
-	number, _ := strconv.ParseInt(m[2], 10, 32) // at most nine digits
+	number, _ := strconv.ParseInt(m[2], 10, 32) // It has at most nine digits.
 	issue, err := c.Issue(ctx, m[1], int32(number))
 	if err != nil {
 		return thread.Thread{}, err

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/oauth2"
 )
 
-// Role is what somebody may do in a repository. Each takes in those before it.
+// Role is what somebody may do in a repository. Each includes those before it.
 type Role int
 
 // The roles.
@@ -48,7 +48,7 @@ func (c *Client) Role(ctx context.Context, repository string, who User) (Role, e
 		return NoRole, nil
 	case err != nil:
 		return NoRole, fmt.Errorf("asking for the role of %s in %s: %w", who.Login, repository, err)
-	case answer.User.ID != who.ID: // the login has passed to somebody else
+	case answer.User.ID != who.ID: // The login now belongs to another account.
 		return NoRole, nil
 	}
 	return max(roles[answer.RoleName], roles[answer.Permission]), nil

@@ -57,7 +57,7 @@ func ProviderOf(repository string) string {
 	if !found || name == "" {
 		return ""
 	}
-	if owner == "terraform-providers" || owner == "opentofu" { // the old home, and the forks
+	if owner == "terraform-providers" || owner == "opentofu" { // These hold HashiCorp's providers from before they moved, and forks of them.
 		owner = "hashicorp"
 	}
 	return owner + "/" + name
@@ -117,7 +117,7 @@ var changelogName = regexp.MustCompile(`(?i)^changelog[\w.-]*$`)
 func (c *Client) Changelogs(ctx context.Context, repository string) ([]File, error) {
 	var all, changelogs []File
 	_, err := c.getJSON(ctx, repository, "repos/"+repository+"/contents/", &all)
-	if err != nil && !errors.Is(err, ErrNotFound) { // an empty repository has no contents
+	if err != nil && !errors.Is(err, ErrNotFound) { // An empty repository has no contents.
 		return nil, fmt.Errorf("listing the files of %s: %w", repository, err)
 	}
 	for _, file := range all {
@@ -160,9 +160,8 @@ var (
 	codeBlock    = regexp.MustCompile("(?ms)^```[a-z]*[ \t]*\n(.*?)^```")
 )
 
-// Examples returns a function for lab.Options.Examples: it gives the first
-// example in a resource's documentation that declares it, or "". An example is a
-// help and never a need, so a failure gives "" too.
+// Examples returns a function for lab.Options.Examples: it gives the first example in a resource's documentation that declares
+// it, or "". An example is optional, so a failure gives "" too.
 func (c *Client) Examples(repository string) func(ctx context.Context, resource string) string {
 	return func(ctx context.Context, resource string) string {
 		m := resourceType.FindStringSubmatch(resource)
@@ -198,7 +197,7 @@ func (c *Client) Submodule(ctx context.Context, repository, path, tag string) (S
 		SHA string
 		URL string `json:"submodule_git_url"`
 	}
-	_ = json.Unmarshal(got.body, &entry) // a folder is a list, and no submodule
+	_ = json.Unmarshal(got.body, &entry) // GitHub answers with a list for a folder, which is not a submodule.
 	if name, err := c.ParseRepository(entry.URL); err == nil {
 		return Submodule{Repository: name, Commit: entry.SHA}, nil
 	}

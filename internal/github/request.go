@@ -158,7 +158,7 @@ func (a answer) limit(earlier int) time.Duration {
 	return 0
 }
 
-// limitFor keeps all of the account's requests back, not only the one that was refused.
+// limitFor delays all of the account's requests, not only the one that was refused.
 func (as *account) limitFor(d time.Duration) {
 	as.mu.Lock()
 	defer as.mu.Unlock()

@@ -52,7 +52,7 @@ func walk[T updated](ctx context.Context, c *Client, repository, list string, at
 		}
 		var items []T
 		got, err := c.getJSON(ctx, repository, path, &items)
-		// Page numbers end in a 422, and a stored link may be another server's.
+		// Start a new query where GitHub refuses a high page number with 422, or a stored link leads to another server.
 		if restart := justBefore(at.Seen); at.Next != "" && (errors.Is(err, errUnprocessable) || errors.Is(err, errElsewhere)) && restart.After(at.Since) {
 			at = Cursor{Since: restart}
 			continue
@@ -101,7 +101,7 @@ func advance[T updated](at Cursor, items []T, got answer) Cursor {
 	return at
 }
 
-// justBefore is right whether or not "since" takes in its own second.
+// justBefore steps back a second, so that it does not matter whether GitHub's "since" includes its own second.
 func justBefore(t time.Time) time.Time { return t.Add(-time.Second) }
 
 // pages returns a short list whole, or its first pages.

@@ -48,15 +48,14 @@ func (a *affinity) advertise(ctx context.Context) {
 		case <-time.After(advertiseEvery):
 		case <-ctx.Done():
 			ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
-			_ = a.store.ForgetWorkerBuilds(ctx, a.worker) // It is not believed after a minute anyway.
+			_ = a.store.ForgetWorkerBuilds(ctx, a.worker) // Others ignore the entry after a minute anyway.
 			cancel()
 			return
 		}
 	}
 }
 
-// passes reports whether to leave the bug's job to another worker. A person's
-// request never waits, and any doubt means no.
+// passes reports whether to leave the bug's job to another worker. It is false for a person's request, and after any error.
 func (a *affinity) passes(ctx context.Context, bugID int64, priority workflow.Priority, now time.Time) bool {
 	pass := priority > workflow.ForPerson && a.anotherHas(ctx, bugID)
 	a.mu.Lock()

@@ -36,7 +36,7 @@ func tryProposal(ctx context.Context, t *work.Worker, job *river.Job[store.Propo
 	}
 	err := propose.Try(ctx, t.Store, t.Reproducer, job.Args.ProposalID)
 	if err != nil && errors.Is(ctx.Err(), context.Canceled) {
-		return river.JobSnooze(0) // the worker is stopping, which uses up no attempt
+		return river.JobSnooze(0) // The worker is stopping, which uses up no attempt.
 	}
 	return err
 }

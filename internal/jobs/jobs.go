@@ -109,8 +109,8 @@ func add[Args river.JobArgs](config *river.Config, work func(context.Context, Ar
 	river.AddWorker(config.Workers, river.WorkFunc(func(ctx context.Context, job *river.Job[Args]) error { return work(ctx, job.Args) }))
 }
 
-// repeat queues a job at the start and then regularly, with one attempt: the next is
-// its retry. Only River's leader does so, so it is that host's settings which count.
+// repeat queues a job at the start and then regularly, with one attempt: the next run serves as its retry. Only River's leader
+// does so, so it is that host's settings which count.
 func repeat(config *river.Config, every time.Duration, args river.JobArgs) {
 	job := func() (river.JobArgs, *river.InsertOpts) { return args, &river.InsertOpts{MaxAttempts: 1} }
 	config.PeriodicJobs = append(config.PeriodicJobs, river.NewPeriodicJob(river.PeriodicInterval(every), job, &river.PeriodicJobOpts{RunOnStart: true}))

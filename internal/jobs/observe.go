@@ -30,7 +30,7 @@ func observe(ctx context.Context, job *rivertype.JobRow, work func(context.Conte
 		result = "put_back"
 	case err != nil:
 		log, level, result = log.With("error", err), slog.LevelWarn, "failed"
-	case job.Queue == store.SandboxQueue: // the others come every few seconds
+	case job.Queue == store.SandboxQueue: // Other jobs end every few seconds, and would flood the log.
 		level = slog.LevelInfo
 	}
 	jobSeconds.WithLabelValues(job.Kind, result).Observe(seconds)

@@ -81,7 +81,7 @@ func (r *rescuer) announce(ctx context.Context) error {
 func (r *rescuer) leave() { r.presence.Leave() }
 
 // outlastOutage keeps a job's attempts for failures of its own: a disk may stay
-// full for longer than they last. A job with one attempt has a successor instead.
+// full for longer than they last. A job with one attempt is periodic, and is simply run again later.
 func outlastOutage(ctx context.Context, job *rivertype.JobRow, work func(context.Context) error) error {
 	err := work(ctx)
 	if !store.IsOutage(err) || job.MaxAttempts == 1 {

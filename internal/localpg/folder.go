@@ -63,7 +63,7 @@ func openFolder(dir string) (folder, error) {
 	id := sha256.Sum256(fmt.Append(nil, dir, stat(info).Dev, stat(info).Ino))
 	f := folder{dir: dir, socket: filepath.Join(dir, "socket"), cluster: fmt.Sprintf("reprodesk-%x", id[:8])}
 	if len(f.socket) > maxSocketDir || strings.ContainsAny(f.socket, `,"`) {
-		f.socket = filepath.Join("/tmp", f.cluster) // not TMPDIR: every command must arrive at the same path
+		f.socket = filepath.Join("/tmp", f.cluster) // TMPDIR is not used, since every command must find the same path.
 	}
 	if os.Geteuid() != 0 {
 		return f, nil

@@ -44,19 +44,19 @@ func startKeeper(f folder, bin string, lock *os.File) error {
 		Path: self, Args: []string{keeperName, f.dir, bin}, Dir: "/",
 		Env:    []string{"GORACE=atexit_sleep_ms=0"},
 		Stdout: log, Stderr: log, ExtraFiles: []*os.File{lock},
-		// In its own session Ctrl-C misses it, so the program can finish its writes.
+		// It runs in its own session, so Ctrl-C does not reach it and the program can finish its writes.
 		SysProcAttr: &syscall.SysProcAttr{Setsid: true},
 	}
 	if err := cmd.Start(); err != nil {
 		return fmt.Errorf("starting Postgres: %w", err)
 	}
-	go func() { _ = cmd.Wait() }() // how it ended is in the log
+	go func() { _ = cmd.Wait() }() // How it ended is in the log.
 	return nil
 }
 
 // keep runs Postgres until it ends or has no user left.
 func keep(dir, bin string) error {
-	syscall.CloseOnExec(3) // keeper.lock, which a stray backend must not hold
+	syscall.CloseOnExec(3) // This is keeper.lock, which a stray backend must not inherit.
 	f, err := openFolder(dir)
 	if err != nil {
 		return err

@@ -94,7 +94,7 @@ func (s *Server) Close() error {
 			return nil
 		}
 		if !isFree(s.folder.usersLock(), syscall.LOCK_EX) && isFree(s.folder.usersLock(), syscall.LOCK_SH) {
-			return nil // somebody else still uses it
+			return nil // Somebody else still uses it.
 		}
 	}
 	return fmt.Errorf("the Postgres in %s is still stopping: see %s", s.folder.dir, s.folder.log())
@@ -128,7 +128,7 @@ func (s *Server) ensure(ctx context.Context) (started bool, err error) {
 	if lock == nil {
 		return false, err
 	}
-	defer lock.Close() // the keeper's copy keeps it locked
+	defer lock.Close() // The keeper's copy keeps it locked.
 	bin, err := findBinaries(ctx, s.folder.major(), s.install)
 	if err != nil {
 		return false, err

@@ -16,7 +16,7 @@ func processTitles(context.Context) (map[int]string, error) {
 	titles := map[int]string{}
 	for _, entry := range entries {
 		if pid, err := strconv.Atoi(entry.Name()); err == nil {
-			line, _ := os.ReadFile("/proc/" + entry.Name() + "/cmdline") // it may have just ended
+			line, _ := os.ReadFile("/proc/" + entry.Name() + "/cmdline") // The process may have just ended.
 			titles[pid] = strings.ReplaceAll(string(line), "\x00", " ")
 		}
 	}

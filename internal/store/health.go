@@ -72,7 +72,7 @@ const censusSQL = `
 // Census counts what an operator watches. It names no repository, issue or person.
 // The audience limits only the count of bugs.
 func (q *Queries) Census(ctx context.Context, audience workflow.Audience) ([]Count, error) {
-	rows, _ := q.db.Query(ctx, censusSQL, audience) // the rows carry the error
+	rows, _ := q.db.Query(ctx, censusSQL, audience) // Reading the rows returns the error.
 	counts, err := pgx.CollectRows(rows, pgx.RowToStructByPos[Count])
 	if err != nil {
 		return nil, fmt.Errorf("counting jobs and bugs: %w", err)

@@ -49,7 +49,7 @@ type ProposalArgs struct {
 // Kind implements river.JobArgs.
 func (ProposalArgs) Kind() string { return "proposal" }
 
-// InsertOpts puts a bot behind the people who wait.
+// InsertOpts gives a bot's proposal a lower priority than a person's request.
 func (ProposalArgs) InsertOpts() river.InsertOpts {
 	return river.InsertOpts{Queue: SandboxQueue, Priority: int(workflow.ForNewReport)}
 }

@@ -163,7 +163,7 @@ func (m matches) page(ctx context.Context, s Search) ([]place, error) {
 	if backwards {
 		sql, args["skip"], args["size"] = fromBottomSQL, max(left-size, 0), min(size, left)
 	}
-	rows, _ := m.db.Query(ctx, sql, m.args(args)) // the rows carry the error
+	rows, _ := m.db.Query(ctx, sql, m.args(args)) // Reading the rows returns the error.
 	places, err := pgx.CollectRows(rows, pgx.RowToStructByPos[place])
 	if backwards {
 		slices.Reverse(places)
@@ -175,7 +175,7 @@ func (m matches) facets(ctx context.Context, names []string) (map[string][]Facet
 	if len(names) == 0 {
 		return nil, nil
 	}
-	rows, _ := m.db.Query(ctx, facetsSQL, m.args(pgx.NamedArgs{"facets": names})) // the rows carry the error
+	rows, _ := m.db.Query(ctx, facetsSQL, m.args(pgx.NamedArgs{"facets": names})) // Reading the rows returns the error.
 	all, err := pgx.CollectRows(rows, pgx.RowToStructByPos[Facet])
 	facets := map[string][]Facet{}
 	for _, name := range names {

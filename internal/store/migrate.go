@@ -82,7 +82,7 @@ func (s *Store) Migrate(ctx context.Context, target Schema) error {
 		if err := turn.Serialize(ctx, SchemaLock); err != nil {
 			return err
 		}
-		// Not in turn, whose lock on River's table would stop River's own migrations.
+		// This is read outside the transaction, whose lock on River's table would block River's own migrations.
 		current, err := s.Schema(ctx)
 		if err != nil {
 			return err

@@ -12,7 +12,7 @@ import (
 
 // River's table is no part of the schema that sqlc knows, so these queries stand here.
 
-// Job is a job that has not ended well.
+// Job is a job that is running, is waiting or has failed.
 type Job struct {
 	ID          int64              `json:"id"`
 	Kind        string             `json:"kind" doc:"Such as reproduce or delivery."`

@@ -88,8 +88,8 @@ func (s *Store) DropRunsBefore(ctx context.Context, before time.Time) (dropped i
 	return dropped, nil
 }
 
-// packRun compresses a run against a base of its scenario that it resembles, or
-// else makes it a base. Bases are never shared between bugs, so each goes with its own.
+// packRun compresses a run with a similar earlier run of its scenario as the dictionary, or else stores it as such a base.
+// Bases are not shared between bugs, so deleting a bug deletes its bases.
 func (tx *Tx) packRun(ctx context.Context, bugID int64, run record.Run) (packed []byte, baseID *int64, err error) {
 	plain, err := json.Marshal(run)
 	if err != nil {

@@ -55,7 +55,7 @@ func listScenarios(c call, in *scenariosRequest) (Page[desk.IssueScenario], erro
 	}, func(found desk.IssueScenario) (int64, desk.IssueScenario) { return found.IssueID, found })
 }
 
-// seesSource keeps a check that cannot see the bugs from passing because it found none.
+// seesSource refuses a caller who cannot see the repository, whose check would otherwise find no bugs and pass.
 // What is private gets the same answer as what is not there.
 func seesSource(c call, which desk.Selection) (err error) {
 	missing := fmt.Sprintf("repository %.150s", which.Repository)

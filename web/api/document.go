@@ -31,7 +31,7 @@ func init() {
 // Document returns the OpenAPI document.
 func Document() []byte {
 	var tree map[string]any
-	plain, _ := json.Marshal(Description()) // it holds only what JSON can
+	plain, _ := json.Marshal(Description()) // It can always be written as JSON.
 	_ = json.Unmarshal(plain, &tree)
 	// A generated client must not refuse a field that a later release adds.
 	for _, schema := range tree["components"].(map[string]any)["schemas"].(map[string]any) {

@@ -46,7 +46,7 @@ func (s *Server) Admit(next echo.HandlerFunc) echo.HandlerFunc {
 func (s *Server) admit(c echo.Context) error {
 	r := c.Request()
 	if r.Context().Value(callerKey{}) != nil {
-		return nil // a tool's call, which was admitted at /mcp
+		return nil // This is an MCP tool's call, which was admitted at /mcp.
 	}
 	c.Response().Header().Set("Vary", "Authorization")
 	caller, err := s.identify(r)

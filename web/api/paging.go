@@ -9,12 +9,12 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 )
 
-// list is all of something that has few.
+// list is an answer that is short enough to need no pages.
 type list[T any] struct {
 	Items []T `json:"items"`
 }
 
-// Page is a part of something that may have many.
+// Page is one page of a list that may be long.
 type Page[T any] struct {
 	Items []T    `json:"items"`
 	Next  string `json:"next,omitempty" doc:"The cursor of the next page. The last page has none."`
@@ -36,7 +36,7 @@ type cursor struct {
 }
 
 func (c cursor) String() string {
-	plain, _ := json.Marshal(c) // its weight is a finite number
+	plain, _ := json.Marshal(c) // Its weight is a finite number.
 	return base64.RawURLEncoding.EncodeToString(plain)
 }
 

@@ -100,5 +100,5 @@ func WriteProblem(c echo.Context, err error) {
 	}
 	p, _ := errors.AsType[*huma.ErrorModel](err)
 	body, _ := json.Marshal(p)
-	_ = c.Blob(p.Status, "application/problem+json", body) // the caller may have gone
+	_ = c.Blob(p.Status, "application/problem+json", body) // This fails only if the caller has hung up.
 }

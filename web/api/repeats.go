@@ -96,6 +96,6 @@ func hold(c echo.Context, handle func()) *held {
 func (h *held) send() {
 	if h.status != 0 {
 		h.ResponseWriter.WriteHeader(h.status)
-		_, _ = h.body.WriteTo(h.ResponseWriter) // the caller may have gone
+		_, _ = h.body.WriteTo(h.ResponseWriter) // This fails only if the caller has hung up.
 	}
 }

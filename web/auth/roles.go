@@ -34,7 +34,7 @@ func (s Sessions) Required(next echo.HandlerFunc) echo.HandlerFunc {
 
 // mayUse says what a route takes. One that is not named here takes the desk's admin.
 func (s Sessions) mayUse(c echo.Context, v access.Viewer) (bool, error) {
-	id, _ := strconv.ParseInt(c.Param("id"), 10, 64) // no row has the id 0
+	id, _ := strconv.ParseInt(c.Param("id"), 10, 64) // No row has the id 0.
 	switch path := c.Path(); {
 	case path == "/sign-out":
 		return true, nil
@@ -54,7 +54,7 @@ func Opens(v access.Viewer, path string) bool {
 	switch path {
 	case "/repositories":
 		return v.HasAnywhere(github.Admin)
-	case "/triage", "/decisions/:decision/undo", "/activity": // these check each issue
+	case "/triage", "/decisions/:decision/undo", "/activity": // These handlers check the role for each issue.
 		return v.Triages()
 	case "/views", "/views/delete":
 		return v.SharesViews()

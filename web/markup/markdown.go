@@ -68,7 +68,7 @@ func (postRenderer) RegisterFuncs(reg renderer.NodeRendererFuncRegisterer) {
 	} {
 		reg.Register(kind, func(w util.BufWriter, source []byte, node ast.Node, entering bool) (ast.WalkStatus, error) {
 			if entering {
-				_, _ = w.WriteString(write(node, source)) // it writes to memory
+				_, _ = w.WriteString(write(node, source)) // Writing to memory cannot fail.
 			}
 			return ast.WalkSkipChildren, nil
 		})

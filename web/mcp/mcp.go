@@ -53,7 +53,7 @@ func Handler(site http.Handler) http.Handler {
 	})
 	handler := sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return server() }, &sdk.StreamableHTTPOptions{
 		Stateless: true, JSONResponse: true, MaxRequestBodyBytes: api.LargeBody, PropagateRequestCancellation: true,
-		DisableLocalhostProtection: true, // the site checks the host, and knows its public name
+		DisableLocalhostProtection: true, // The site checks the host, and knows its public name.
 	})
 	return http.NewCrossOriginProtection().Handler(handler)
 }
@@ -117,7 +117,7 @@ func request(ctx context.Context, op *huma.Operation, arguments json.RawMessage)
 	}
 	var body []byte
 	if op.RequestBody != nil {
-		body, _ = json.Marshal(fields) // it was JSON a moment ago
+		body, _ = json.Marshal(fields) // It was JSON a moment ago.
 	} else {
 		for name := range fields {
 			return nil, fmt.Errorf("%s has no argument %.40q", op.OperationID, name)

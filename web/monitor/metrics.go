@@ -101,7 +101,7 @@ func Observe(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		started := time.Now()
 		if err := next(c); err != nil {
-			c.Error(err) // the status is known only once it is answered
+			c.Error(err) // The status is known only once it is answered.
 		}
 		method, route, status := c.Request().Method, cmp.Or(c.Path(), "none"), c.Response().Status
 		if !slices.Contains(methods, method) {

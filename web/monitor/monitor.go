@@ -18,7 +18,7 @@ const probeTimeout = 4 * time.Second
 
 // MountProbes adds /healthz and /readyz.
 func MountProbes(e *echo.Echo, d *desk.Desk) {
-	// No database here: restarting the process would not cure its outage.
+	// This does not ask the database, since restarting the process would not cure an outage there.
 	e.GET("/healthz", func(c echo.Context) error { return c.String(http.StatusOK, "ok\n") })
 	e.GET("/readyz", func(c echo.Context) error {
 		ctx, cancel := context.WithTimeout(c.Request().Context(), probeTimeout)

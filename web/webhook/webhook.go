@@ -65,7 +65,7 @@ func (h *handler) receive(w http.ResponseWriter, r *http.Request) (status int, a
 			return http.StatusServiceUnavailable, "Too many large deliveries came at once."
 		}
 	}
-	_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(readTimeout)) // not every server has deadlines
+	_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(readTimeout)) // Not every server has deadlines.
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
 	if _, large := errors.AsType[*http.MaxBytesError](err); large {
 		return http.StatusRequestEntityTooLarge, tooLarge
@@ -100,6 +100,6 @@ func payload(r *http.Request, body []byte) []byte {
 	if kind != "application/x-www-form-urlencoded" || len(body) > 0 && body[0] == '{' {
 		return body
 	}
-	form, _ := url.ParseQuery(string(body)) // a missing payload is refused with its reason
+	form, _ := url.ParseQuery(string(body)) // A missing payload is refused with its reason.
 	return []byte(form.Get("payload"))
 }

@@ -96,7 +96,7 @@ func queueOne(ctx context.Context, tx *store.Tx, repositoryID, issueID int64) er
 		return err
 	}
 	if next, err := tx.NextBacklogItem(ctx, repositoryID); err != nil || next != issueID {
-		return err // paused meanwhile, or taken by another job
+		return err // The pass was paused, or another job took this bug.
 	}
 	issue, err := tx.GetIssue(ctx, issueID)
 	if err != nil {

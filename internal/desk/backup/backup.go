@@ -22,7 +22,7 @@ import (
 
 // Write copies the database as it was at one moment. The desk can go on working.
 func Write(ctx context.Context, s *store.Store, release string, w io.Writer) (m Manifest, err error) {
-	// This only holds the lock: a snapshot that began by waiting for it would miss the migration that it waited for.
+	// This transaction only holds the lock. A snapshot that began before the wait would miss the migration that it waited for.
 	err = s.InTx(ctx, func(turn *store.Tx) error {
 		if err := turn.Serialize(ctx, store.SchemaLock); err != nil {
 			return err
@@ -58,7 +58,7 @@ func describe(ctx context.Context, tx pgx.Tx) (m Manifest, err error) {
 	if m.Tables, err = listTables(ctx, tx); err != nil {
 		return m, err
 	}
-	rows, _ := tx.Query(ctx, sequencesSQL) // the rows carry the error
+	rows, _ := tx.Query(ctx, sequencesSQL) // Reading the rows returns the error.
 	m.Sequences, err = pgx.CollectRows(rows, pgx.RowToStructByPos[Sequence])
 	return m, err
 }

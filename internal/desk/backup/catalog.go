@@ -11,9 +11,9 @@ import (
 // in Postgres's catalog, so a new table needs no change here. No trigger fires in a
 // restore, so a table that triggers fill does not belong in this list.
 var leftOut = []string{
-	"goose_db_version", "river_migration", // the manifest's schema stands for these
-	"river_leader", "river_queue", "river_notification", "worker_builds", // they describe running processes
-	"sessions", "sign_in_links", "roles", // a copy of the desk must not let in whoever the original did
+	"goose_db_version", "river_migration", // The manifest records the schema instead.
+	"river_leader", "river_queue", "river_notification", "worker_builds", // They describe running processes.
+	"sessions", "sign_in_links", "roles", // A copy of the desk must not accept the original's sessions.
 }
 
 // jobsTable fills by itself as soon as a worker runs, so its rows are no sign of a desk in use.
@@ -46,7 +46,7 @@ const (
 )
 
 func listTables(ctx context.Context, tx pgx.Tx) ([]Table, error) {
-	rows, _ := tx.Query(ctx, tablesSQL, leftOut) // the rows carry the error
+	rows, _ := tx.Query(ctx, tablesSQL, leftOut) // Reading the rows returns the error.
 	tables, err := pgx.CollectRows(rows, pgx.RowToStructByPos[Table])
 	if err != nil {
 		return nil, fmt.Errorf("listing the tables: %w", err)
@@ -56,7 +56,7 @@ func listTables(ctx context.Context, tx pgx.Tx) ([]Table, error) {
 
 // unguarded runs load with the foreign keys and triggers taken down.
 func unguarded(ctx context.Context, tx pgx.Tx, load func() error) error {
-	rows, _ := tx.Query(ctx, guardsSQL) // the rows carry the error
+	rows, _ := tx.Query(ctx, guardsSQL) // Reading the rows returns the error.
 	guards, err := pgx.CollectRows(rows, pgx.RowToStructByPos[struct{ Down, Up string }])
 	if err != nil {
 		return fmt.Errorf("listing the foreign keys: %w", err)

@@ -17,7 +17,7 @@ const cureInUse = "restore into a new --data-dir or a new database, before anyth
 // then brings its schema up to date. A backup cannot know which API tokens were revoked
 // after it was made, so all are revoked unless KeepTokens is set.
 func (f *File) Restore(ctx context.Context, s *store.Store) error {
-	// Looking first spares a desk in use both a migration and our locks.
+	// Check first, so that a desk in use is neither migrated nor locked.
 	err := s.InTx(ctx, func(tx *store.Tx) error { return f.checkVacant(ctx, tx) })
 	if err == nil {
 		err = s.Migrate(ctx, f.Schema)

@@ -12,7 +12,7 @@ const errBuried = ignoredError("GitHub has since deleted or moved it.")
 
 // apply returns what it did, in a sentence.
 func (f *Syncer) apply(ctx context.Context, tx *store.Tx, d store.Delivery, e github.Event) (string, error) {
-	// The secret vouches for the repository, so its first issue adds it.
+	// A delivery is signed with our secret, so its first issue may add the repository.
 	word := mentioned
 	if e.Issue != nil && e.Issue.PullRequest == nil && e.Action != "deleted" && e.Action != "transferred" {
 		word = reported
@@ -20,7 +20,7 @@ func (f *Syncer) apply(ctx context.Context, tx *store.Tx, d store.Delivery, e gi
 	w := &writer{tx: tx, trustsDeliveries: !f.GitHub.IsEnterprise()}
 	err := w.enter(ctx, *e.Repository, word)
 	if errors.Is(err, errUnfollowed) {
-		// What it deletes may still arrive, late, and add the repository.
+		// Note the deletion, since an older delivery of the deleted thing may still arrive and add the repository.
 		if err := w.buryUnfollowed(ctx, d, e); err != nil {
 			return "", err
 		}
@@ -115,7 +115,7 @@ func (w *writer) applyRelease(ctx context.Context, e github.Event) (string, erro
 	case e.Release.Version() == "":
 		return "", ignoredError("A draft, a pre-release, or a tag that is no version.")
 	}
-	// The changelog is in no delivery.
+	// No delivery holds the changelog, so a sync fetches it.
 	return "Stored the release.", errors.Join(w.saveReleases(ctx, *e.Release), syncSoon(ctx, w.tx, w.repository.ID))
 }
 

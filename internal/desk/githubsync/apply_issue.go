@@ -62,7 +62,7 @@ func (w *writer) saveDelivered(ctx context.Context, e github.Event, received tim
 	}
 	row := w.issueRow(issue)
 	row.OpenedBy = promptedBy(issue.User, issue.CreatedAt, received.Add(-newFor))
-	// A changed text is new writing, whichever delivery is the first to carry it.
+	// A changed text may start a run, whichever kind of delivery brings it first.
 	row.EditedBy = promptedBy(issue.User, received, time.Time{})
 	if e.Action == "edited" && e.Comment == nil {
 		row.OpenedBy = row.EditedBy
@@ -77,7 +77,7 @@ func (w *writer) saveDelivered(ctx context.Context, e github.Event, received tim
 	case stored.UpdatedAt != nil:
 		late = stored.UpdatedAt.After(issue.UpdatedAt)
 	}
-	if stored.CommentCount < 0 { // they are still to be fetched after a transfer
+	if stored.CommentCount < 0 { // The comments are still to be fetched after a transfer.
 		row.CommentCount = stored.CommentCount
 	}
 	if err := errors.Join(w.saveMilestoneOf(ctx, issue), w.tx.SaveIssues(ctx, []store.SaveIssuesParams{row}).Close()); err != nil {
@@ -87,7 +87,7 @@ func (w *writer) saveDelivered(ctx context.Context, e github.Event, received tim
 		return true, nil
 	}
 	if err == nil && (e.Action == "opened" || e.Action == "reopened") {
-		// Also a bot's: a nightly test that files its failures reports bugs.
+		// This includes a bot's issue, since a nightly test may file its failures as bugs.
 		author := string(cmp.Or(e.Sender.Login, issue.User.Login, ghost))
 		err = w.tx.PromptNewIssue(ctx, store.PromptNewIssueParams{ID: stored.ID, Author: author})
 	}
@@ -160,7 +160,7 @@ func (w *writer) applyComment(ctx context.Context, e github.Event, received time
 // command is a comment's first line, so that none is obeyed from a quotation or a fence.
 var command = regexp.MustCompile(`^\s*/reprodesk(?:[ \t]+([^\n]*))?(?:\n|$)`)
 
-// noteCommand queues the command in a comment, once. An edit gives none: it may be somebody else's.
+// noteCommand queues the command in a comment, once. An edited comment is ignored, since somebody else may have edited it.
 func (w *writer) noteCommand(ctx context.Context, c github.Comment, backlogEnds time.Time) error {
 	m := command.FindStringSubmatch(string(c.Body))
 	if m == nil || !c.UpdatedAt.Equal(c.CreatedAt) || promptedBy(c.User, c.CreatedAt, backlogEnds) == "" {

@@ -127,7 +127,7 @@ func (j *join) addMilestones(ctx context.Context, pulls []store.PullRequest) err
 	return j.addMilestone(ctx, j.issue.MilestoneID, claim.Claim{Role: claim.Maintainer}, j.issue.Closed)
 }
 
-// addMilestone claims nothing for work that is not done and whose milestone is past: it slipped.
+// addMilestone claims nothing if the milestone has passed and the work is not done.
 func (j *join) addMilestone(ctx context.Context, id *int64, c claim.Claim, done bool) error {
 	if id == nil {
 		return nil

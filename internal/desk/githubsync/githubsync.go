@@ -28,7 +28,7 @@ const (
 	aRelease    = "release"
 )
 
-// write lets one writer at a time at the copy. A write is short, and taking turns
+// write runs one writing transaction at a time. A write is short, and taking turns
 // rules out every race between a deletion and what it deletes.
 func (f *Syncer) write(ctx context.Context, do func(*store.Tx) error) error {
 	return f.Store.InTx(ctx, func(tx *store.Tx) error {

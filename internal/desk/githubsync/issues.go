@@ -25,8 +25,7 @@ type writer struct {
 // ghost is GitHub's name for a deleted account.
 const ghost = "ghost"
 
-// promptedBy returns who may set off a run with writing of a given time: nobody,
-// where it is backlog or a bot's.
+// promptedBy returns the login whose text may start a run. It returns "" for a bot, and for text written before backlogEnds.
 func promptedBy(user github.User, written, backlogEnds time.Time) string {
 	if written.Before(backlogEnds.Truncate(time.Second)) || claim.RoleOf(string(user.Login), "", "") == claim.Bot {
 		return ""

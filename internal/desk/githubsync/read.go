@@ -22,7 +22,7 @@ import (
 // fetchTimeout bounds how long a slow GitHub keeps a report off the pages.
 const fetchTimeout = 20 * time.Second
 
-// readLater queues the reading of issues. Many at once go behind the deliveries.
+// readLater queues the reading of issues. A large batch gets a lower priority than deliveries.
 func readLater(ctx context.Context, tx *store.Tx, issueIDs []int64) error {
 	const perJob = 100
 	opts := &river.InsertOpts{Priority: 1}
@@ -65,7 +65,7 @@ func (f *Syncer) readIssue(ctx context.Context, id int64, whole bool) error {
 	if err != nil {
 		return fmt.Errorf("loading issue %d: %w", id, err)
 	}
-	// Links cost a request each, so those of the backlog wait until it runs.
+	// Each link costs a request, so an old issue's links are fetched only when it is run.
 	var fetchErr error
 	if issue.GithubID != nil && (whole || issue.PromptedBy != "" && !issue.Closed) {
 		fetchErr = panics.Catch(func() error { return f.fetchMissing(ctx, issue) })
@@ -76,7 +76,7 @@ func (f *Syncer) readIssue(ctx context.Context, id int64, whole bool) error {
 			return err
 		}
 		if stored, err := f.read(ctx, tx, issue); err != nil || fetchErr != nil || stored.Unreadable {
-			return err // it stays unread, for another try at its links, or by a later release
+			return err // It stays unread, so that the next sync tries again.
 		}
 		return tx.SetIssueUnread(ctx, store.SetIssueUnreadParams{ID: id})
 	})

@@ -89,7 +89,7 @@ func (w *writer) saveReleases(ctx context.Context, releases ...github.Release) e
 	if err := w.markVersions(ctx, changed, nil); err != nil {
 		return err
 	}
-	// A Pulumi provider's release is none of the Terraform provider that it wraps.
+	// A release of a Pulumi provider is not a release of the Terraform provider that it wraps.
 	if len(published) == 0 || !(claim.Claim{Product: productOf(w.repository)}).About(w.repository.Provider) {
 		return nil
 	}

@@ -80,7 +80,7 @@ func (w *writer) moveRow(ctx context.Context, old store.Issue, to github.Issue) 
 
 // refetchComments makes an issue's comments those that GitHub has.
 func (f *Syncer) refetchComments(ctx context.Context, repository store.Repository, issueID int64, number int32, backlogEnds time.Time) error {
-	// One that a delivery brings during the fetch is not in this list, and stays.
+	// A comment that a delivery brings during the fetch is not in this list, and so is kept.
 	gone, err := f.Store.CommentIDs(ctx, issueID)
 	if err != nil {
 		return err
@@ -92,12 +92,12 @@ func (f *Syncer) refetchComments(ctx context.Context, repository store.Repositor
 	for _, c := range comments {
 		gone = slices.DeleteFunc(gone, func(id int64) bool { return id == c.ID })
 		if c.IssueNumber() != number || !strings.Contains(strings.ToLower(c.IssueURL), strings.ToLower("/"+repository.Name+"/")) {
-			return github.ErrNotFound // a redirect led to where the issue went
+			return github.ErrNotFound // The issue was transferred, and GitHub redirected us.
 		}
 	}
 	return f.write(ctx, func(tx *store.Tx) error {
 		w := writer{tx: tx, repository: repository}
-		// No tombstone: GitHub also hides the comments of a flagged account, for a while.
+		// No tombstone is left, because GitHub also hides a flagged account's comments, and may show them again.
 		if _, err := tx.DeleteCommentsByGithubID(ctx, gone); err != nil {
 			return err
 		}

@@ -98,7 +98,7 @@ func configure(ctx context.Context, tx *store.Tx, before store.Repository, s Set
 	if err != nil || after.Provider == before.Provider {
 		return after, err
 	}
-	ids, err := tx.MarkRepositoryUnread(ctx, after.ID) // which provider it is changes the facts
+	ids, err := tx.MarkRepositoryUnread(ctx, after.ID) // The facts depend on the provider.
 	if err != nil {
 		return after, err
 	}
@@ -119,15 +119,15 @@ func (f *Syncer) Remove(ctx context.Context, repositoryID int64) error {
 	})
 }
 
-// A standing says how far a description of a repository is believed.
+// A standing says where a description of a repository came from, and so how far it is trusted.
 type standing int
 
 const (
-	// mentioned is a delivery's word. It makes no new repository.
+	// mentioned comes from a delivery, and does not add a repository.
 	mentioned standing = iota
-	// reported is the word of a delivery that brings an issue.
+	// reported comes from a delivery that brings an issue.
 	reported
-	// asked is GitHub's answer of a moment ago.
+	// asked comes from GitHub's answer to our own request.
 	asked
 )
 
@@ -150,7 +150,7 @@ func (w *writer) identify(ctx context.Context, r github.Repository, word standin
 	case word != asked && own.UpdatedAt != nil && r.UpdatedAt.Before(*own.UpdatedAt):
 		return own, nil
 	case word != asked && own.UpdatedAt != nil && r.UpdatedAt.Time.Equal(*own.UpdatedAt):
-		r.Private = r.Private || own.Private // in doubt, show less
+		r.Private = r.Private || own.Private // With equal times we cannot tell which is newer, so it stays private.
 	}
 	if word != asked && !w.trustsDeliveries {
 		r.Private = r.Private || own.Private || own.GithubID == nil // A check finds out whether visitors can read it.

@@ -34,7 +34,7 @@ type Access struct {
 }
 
 // AccessOf returns somebody's roles, and asks GitHub for those that have grown old.
-// A repository that only a saved thread names gives none: anybody can make one of that name.
+// A repository that only a saved thread names gives no role, since anybody could create one with that name.
 func (f *Syncer) AccessOf(ctx context.Context, who github.User) (Access, error) {
 	rows, err := f.Store.RolesOf(ctx, who.ID)
 	var asking errgroup.Group
@@ -72,7 +72,7 @@ func (f *Syncer) askRole(ctx context.Context, repository store.RolesOfRow, who g
 		slog.Warn("GitHub did not tell a role, so there is none for now", "error", err)
 		life = doubtLife
 	}
-	// That everybody reads a public repository must not outlast its being public.
+	// Everybody is a reader of a public repository. That is not stored, since the repository may turn private.
 	if role == github.Reader && !repository.Private {
 		role = github.NoRole
 	}

@@ -11,13 +11,13 @@ import (
 )
 
 const (
-	// placesPerAuthor is how many bugs one person's writing can have queued or running.
+	// placesPerAuthor is how many of one person's reports can be queued or running at once.
 	placesPerAuthor = 5
 	// KeepDeliveries is how long a delivery can be replayed.
 	KeepDeliveries = 30 * 24 * time.Hour
 )
 
-// takeTurn takes a bug back out of the queue if its author has all their places.
+// takeTurn takes a bug back out of the queue if its author already has placesPerAuthor bugs in it.
 func takeTurn(ctx context.Context, tx *store.Tx, stored ingest.Stored, author string) error {
 	if err := tx.Serialize(ctx, "turns of "+author); err != nil {
 		return err

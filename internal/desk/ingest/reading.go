@@ -23,7 +23,7 @@ var readFacts = report.Read
 func read(t thread.Thread, bug store.Bug, provider string) (f report.Report, claims []claim.Claim, err error) {
 	err = panics.Catch(func() error {
 		f = readFacts(t, cmp.Or(bug.Corrections.Provider, provider))
-		if f.Provider == "" && bug.Provider != "" { // an earlier import was told
+		if f.Provider == "" && bug.Provider != "" { // An earlier import named the provider.
 			f = readFacts(t, bug.Provider)
 		}
 		f, claims = bug.Corrections.Apply(f), claim.Read(t)
@@ -52,7 +52,7 @@ func saveReading(ctx context.Context, tx *store.Tx, issueID int64, t thread.Thre
 // digest leaves out the wording and where the facts stand: a greeting added above them changes none.
 func digest(f report.Report) string {
 	var tree any
-	text, _ := json.Marshal(f) // facts hold only what JSON can
+	text, _ := json.Marshal(f) // Facts can always be written as JSON.
 	_ = json.Unmarshal(text, &tree)
 	dropPlaces(tree)
 	text, _ = json.Marshal(tree)

@@ -92,7 +92,7 @@ func followFacts(ctx context.Context, tx *store.Tx, bug store.Bug, f report.Repo
 	if o.Pinned != nil {
 		row.Pinned = o.Pinned
 	}
-	if bug.Revision > 0 { // the scenario's own, until a job replaces it
+	if bug.Revision > 0 { // Keep the scenario's symptom until a job replaces the scenario.
 		row.Provider, row.Symptom = cmp.Or(f.Provider, bug.Provider), bug.Symptom
 	}
 	if err := tx.SetBugFacts(ctx, row); err != nil {

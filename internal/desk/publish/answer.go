@@ -28,7 +28,7 @@ type Answer struct {
 	Holds string
 }
 
-// Call asks a person to act. The zero value is none.
+// Call is a comment that asks a person to act. The zero value asks for nothing.
 type Call struct {
 	// Key is the same for as long as the request is.
 	Key  string

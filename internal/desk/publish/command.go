@@ -47,7 +47,7 @@ func (p *Publisher) Obey(ctx context.Context, c store.CommandArgs) error {
 	if err := p.Store.AddEvent(ctx, event); err != nil {
 		return fmt.Errorf("writing the timeline: %w", err)
 	}
-	// The command is done, so a lost reaction is no reason to do it again.
+	// A failed reaction is only logged, since a retry would repeat the command.
 	settings, err := p.Settings(ctx, subject.Repository.ID)
 	if err == nil && settings.Mode == On {
 		err = p.GitHub.React(ctx, subject.Repository.Name, c.CommentID, reaction)

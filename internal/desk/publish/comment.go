@@ -114,8 +114,8 @@ func (p *publication) posted(id int64) {
 	w.Posting, p.commented = nil, true
 }
 
-// findPosted looks for a comment whose fate is unknown. Anybody can copy its
-// mark, but only after it, so the first is ours.
+// findPosted looks for a comment that may have been posted before a crash. Others can copy its mark only afterwards, so the
+// first match is ours.
 func (p *publication) findPosted(ctx context.Context) error {
 	if p.written.Posting == nil {
 		return nil

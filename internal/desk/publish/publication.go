@@ -45,7 +45,7 @@ func (p *publication) run(ctx context.Context, issueID int64) (err error) {
 }
 
 func (p *publication) answer(ctx context.Context, settings Settings) error {
-	// A result in mid-run is about to change, and a ruling ends write-back.
+	// Nothing is written while a job may change the result, or after a ruling other than duplicate.
 	duplicate := p.Bug.Ruling == workflow.Duplicate
 	if p.Bug.Work != workflow.Idle || p.Bug.Ruling != "" && !duplicate {
 		return nil
@@ -65,12 +65,12 @@ func (p *publication) answer(ctx context.Context, settings Settings) error {
 			return err
 		}
 	} else if !duplicate {
-		a.Labels = nil // an older issue gets only what a person has decided
+		a.Labels = nil // An issue from before write-back gets only the labels of a maintainer's decision.
 	}
 	return p.label(ctx, a.Labels)
 }
 
-// check asks before the first write, as a lock is not among what is stored.
+// check asks GitHub before the first write whether the issue is locked, since we do not store that.
 func (p *publication) check(ctx context.Context) error {
 	if p.checked {
 		return nil
@@ -113,8 +113,8 @@ func (p *publication) assign(ctx context.Context) error {
 	})
 }
 
-// label puts back no label that somebody took off, except after a comment of ours:
-// repositories' own automation clears some on any comment.
+// label does not put back a label that somebody took off. It does so after a comment of ours, because some repositories'
+// automation clears labels on every comment.
 func (p *publication) label(ctx context.Context, want []string) error {
 	add := slices.DeleteFunc(slices.Clone(want), func(l string) bool { return !p.commented && slices.Contains(p.written.Labels, l) })
 	remove := slices.DeleteFunc(slices.Clone(p.written.Labels), func(l string) bool { return slices.Contains(want, l) })

@@ -53,7 +53,7 @@ func (p *Publisher) Publish(ctx context.Context) error {
 // attempt notes GitHub's failures on the publication, and returns only the database's.
 func (p *Publisher) attempt(ctx context.Context, row store.Publication) error {
 	later := store.PutOffPublicationParams{IssueID: row.IssueID, NotBefore: time.Now().Add(retryAfter)}
-	if err := p.Store.PutOffPublication(ctx, later); err != nil { // in case of a crash
+	if err := p.Store.PutOffPublication(ctx, later); err != nil { // If we crash, it is tried again then.
 		return err
 	}
 	done := store.FinishPublicationParams{IssueID: row.IssueID, Published: row.Changes}

@@ -168,7 +168,7 @@ func qualify(f *store.Filter, name, value string) (err error) {
 			}
 		}
 		field := q.field(f)
-		if name == "is" && (value == "open" || value == "closed") { // these go with any other
+		if name == "is" && (value == "open" || value == "closed") { // These can be combined with any other value of is:.
 			field = &f.State
 		}
 		if *field != "" && *field != value {

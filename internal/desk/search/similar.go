@@ -55,7 +55,7 @@ func (x Index) Similar(ctx context.Context, d triage.Detail) ([]SimilarIssue, er
 	return x.withStanding(ctx, all[:min(len(all), maxSimilar)])
 }
 
-// withStanding loads the strips of the few that are shown: they are most of a row.
+// withStanding loads the version strips, which are large, only for the issues that are shown.
 func (x Index) withStanding(ctx context.Context, similar []SimilarIssue) ([]SimilarIssue, error) {
 	if len(similar) == 0 {
 		return nil, nil

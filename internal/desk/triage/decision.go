@@ -100,7 +100,7 @@ func Decide(ctx context.Context, s *store.Store, name string, subjects []Subject
 	if err != nil {
 		return 0, err
 	}
-	// In one order, two decisions on the same bugs cannot wait for each other.
+	// Bugs are locked in one order, so that two decisions cannot deadlock.
 	subjects = slices.SortedFunc(slices.Values(subjects), func(a, b Subject) int { return cmp.Compare(a.Bug.ID, b.Bug.ID) })
 	err = s.InTx(ctx, func(tx *store.Tx) error {
 		if d.Do == Duplicate {
@@ -156,8 +156,7 @@ func checkOriginal(ctx context.Context, tx *store.Tx, subjects []Subject, origin
 	return nil
 }
 
-// mark stores new marks on the locked bug. A ruling ends its job; with that
-// withdrawn, it catches up on what it missed.
+// mark stores new marks on the locked bug. A ruling cancels the bug's job, and withdrawing the ruling queues a new one.
 func (h Actor) mark(ctx context.Context, tx *store.Tx, before, after store.Marks, text string) error {
 	err := tx.Mark(ctx, h.BugID, after, h.Name)
 	event := store.AddEventParams{Kind: workflow.EventTriage, Value: text}
@@ -185,7 +184,7 @@ func Undo(ctx context.Context, s *store.Store, name string, id int64) error {
 		rows, errRows := tx.DecidedBy(ctx, id)
 		err := cmp.Or(errDecision, errRows)
 		if err == nil && len(rows) == 0 {
-			err = store.ErrNotFound // its issues are gone, and with them all that said who may see it
+			err = store.ErrNotFound // Its issues are deleted, so we cannot tell who may see it.
 		}
 		if err != nil {
 			return fmt.Errorf("loading decision %d: %w", id, err)

@@ -67,8 +67,8 @@ func OpenAll(ctx context.Context, s *store.Store, issueIDs []int64, audience wor
 	return subjects, nil
 }
 
-// MayShow reports whether all who read this issue may read the other too. A link
-// between two issues outlasts the day on which one's repository turns private.
+// MayShow reports whether all who read this issue may read the other too. It is checked on every use, since a repository may
+// turn private after the two were linked.
 func (s Subject) MayShow(other Subject) bool {
 	sameRepository := other.Repository.ID == s.Repository.ID
 	return other.Issue.Audience == workflow.Everybody || sameRepository && s.Issue.Audience.Sees(other.Issue.Audience)
@@ -145,7 +145,7 @@ func (s Subject) Resolve(ctx context.Context, text string) (int64, error) {
 	}
 	id, err := s.store.FindIssueByName(ctx, store.FindIssueByNameParams{Repository: repository, Number: int32(number)})
 	if errors.Is(err, store.ErrNotFound) {
-		return 0, nil // as for any id that is not there, so that a private issue cannot be told from none
+		return 0, nil // The caller then refuses a missing issue in the same words as a private one.
 	}
 	return id, err
 }
@@ -166,7 +166,7 @@ func (s Subject) InVersion(ctx context.Context, release string) (fix.Answer, err
 			return fix.Answer{}, err
 		}
 		if original.Bug.Provider != s.Bug.Provider || !s.MayShow(original) {
-			break // its versions are another product's, or not for these eyes
+			break // The original is about another provider, or is more private than this issue.
 		}
 		s = original
 	}

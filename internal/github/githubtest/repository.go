@@ -50,7 +50,7 @@ func (s *Server) Repository(name string) *Repository {
 // tick returns a new id and a new second.
 func (s *Server) tick() (int64, time.Time) {
 	s.Advance(time.Second)
-	return s.lastID.Add(1) + 3_000_000_000, s.now().Truncate(time.Second) // past 32 bits, as real ids are
+	return s.lastID.Add(1) + 3_000_000_000, s.now().Truncate(time.Second) // Real ids need more than 32 bits too.
 }
 
 func (r *Repository) post(author, body, page string) github.Post {

@@ -44,7 +44,7 @@ type Server struct {
 	Pages *http.ServeMux
 
 	mu           sync.Mutex
-	ahead        atomic.Int64 // nanoseconds
+	ahead        atomic.Int64 // This is in nanoseconds.
 	requests     int
 	early        int
 	lastID       atomic.Int64
@@ -52,7 +52,7 @@ type Server struct {
 	notBefore    time.Time
 	repositories []*Repository
 	app          app
-	challenges   map[string]string // by OAuth code
+	challenges   map[string]string // The key is an OAuth code.
 }
 
 type window struct {
@@ -182,7 +182,7 @@ func (s *Server) serve(api http.Handler, w http.ResponseWriter, r *http.Request)
 func reply(w http.ResponseWriter, status int, body any) {
 	w.Header().Set("Content-Type", "application/json; charset=utf-8")
 	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(body) // the client may have been killed
+	_ = json.NewEncoder(w).Encode(body) // The client may have been killed.
 }
 
 func refuse(w http.ResponseWriter, status int, message string) {

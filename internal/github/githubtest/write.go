@@ -61,7 +61,7 @@ func (s *Server) writeRoutes(mux *http.ServeMux) {
 
 func (s *Server) changeOf(r *http.Request) change {
 	c := change{repo: s.named(r), label: r.PathValue("label")}
-	_ = json.NewDecoder(r.Body).Decode(&c) // not every write has a body
+	_ = json.NewDecoder(r.Body).Decode(&c) // Not every write has a body.
 	if c.repo == nil {
 		return c
 	}

@@ -58,7 +58,7 @@ func (c Client) Scenarios(ctx context.Context, s Selection) ([]desk.IssueScenari
 func (c Client) ReportChecks(ctx context.Context, report triage.CheckReport) error {
 	for results := range slices.Chunk(report.Results, 100) {
 		report.Results = results
-		body, _ := json.Marshal(report) // it holds only strings and numbers
+		body, _ := json.Marshal(report) // It holds only strings and numbers.
 		if err := c.call(ctx, http.MethodPost, "/checks", body, nil); err != nil {
 			return fmt.Errorf("sending the results to the desk: %w", err)
 		}

@@ -20,7 +20,7 @@ type answer struct {
 	Tone                    ui.Tone
 }
 
-// symptom is the scenario's, else the thread's.
+// symptom returns the scenario's symptom, or with no scenario the thread's.
 func (v issueView) symptom() scenario.Symptom {
 	if v.Revision != nil {
 		return v.Revision.Scenario.Symptom
@@ -28,7 +28,7 @@ func (v issueView) symptom() scenario.Symptom {
 	return v.Facts.Symptom
 }
 
-// headline says the most that is known, in one breath.
+// headline sums up what is known in a sentence or two.
 func (v issueView) headline() ui.Look {
 	top := ui.OutcomeLooks[v.Bug.Outcome]
 	switch {
@@ -210,7 +210,7 @@ var nextSteps = map[workflow.Queue]string{
 	workflow.QueueRuled:          "Nothing. New releases do not run it.",
 }
 
-// whatNext is the one thing to do about the issue, or "".
+// whatNext returns the next step for a maintainer, or "".
 func (v issueView) whatNext() string {
 	if v.Bug.Outcome == "" && v.Bug.Work != workflow.Idle {
 		return ""

@@ -113,7 +113,7 @@ func scenarioJSON(sc scenario.Scenario, indent string) string {
 	enc := json.NewEncoder(&text)
 	enc.SetEscapeHTML(false)
 	enc.SetIndent("", indent)
-	_ = enc.Encode(sc) // a scenario holds only what JSON can
+	_ = enc.Encode(sc) // A scenario can always be written as JSON.
 	return text.String()
 }
 

@@ -18,7 +18,7 @@ func showFixed(c *ui.Request, subject triage.Subject) error {
 	case c.WantsJSON():
 		return c.JSON(http.StatusOK, a)
 	case c.Request().Header.Get("HX-Request") != "":
-		c.Status = http.StatusOK // htmx shows no other answer.
+		c.Status = http.StatusOK // Only an answer with this status is shown by htmx.
 		return c.ShowPart(fixedAnswer(v, a, refusal))
 	case asked == "":
 		c.Status, refusal = http.StatusOK, ""

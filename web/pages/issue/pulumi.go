@@ -34,7 +34,7 @@ func pulumiSeen(p report.Pulumi) answer {
 	return a
 }
 
-// pulumiFix is somebody's word on a Pulumi release. It is never drawn as a verdict.
+// pulumiFix shows which Pulumi release is claimed to have the fix. It is never drawn as a verdict.
 func (v issueView) pulumiFix(p report.Pulumi) answer {
 	a := answer{Question: "Fixed in " + pulumiName(p), Short: "No claim", Detail: "Nobody in the thread names a release with a fix."}
 	fixes := slices.DeleteFunc(slices.Clone(v.Known.Claims), func(c claim.Claim) bool {

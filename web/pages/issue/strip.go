@@ -30,7 +30,7 @@ func plainCells(strip verdict.Strip) []stripCell {
 	return cells
 }
 
-// roomy is the most cells that are drawn one by one.
+// roomy is the number of cells up to which none are folded together.
 const roomy = 16
 
 func (v issueView) stripCells() []stripCell {

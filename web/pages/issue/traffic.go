@@ -144,6 +144,6 @@ func describeRule(rule scenario.CloudRule) string {
 	if r := rule.Refuse; r != nil {
 		return strings.TrimRight(fmt.Sprintf("Refuses %s: %d %s. %s", request, r.Status, r.Code, r.Message), " ")
 	}
-	fields, _ := json.Marshal(rule.Set) // it came from JSON
+	fields, _ := json.Marshal(rule.Set) // It came from JSON.
 	return fmt.Sprintf("Answers %s with %s", request, fields)
 }

@@ -72,7 +72,7 @@ func (v providerView) heat(column releases.Column) string {
 	return fmt.Sprint("heat-", math.Ceil(4*float64(column.Bugs)/float64(most)))
 }
 
-// bugCount does not say 0, which would call a version clean that was never run.
+// bugCount shows a dash for 0, because the version may never have been run.
 func bugCount(column releases.Column) string {
 	if column.Bugs == 0 {
 		return "–"

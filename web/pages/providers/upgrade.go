@@ -56,7 +56,7 @@ var shiftSections = []struct {
 	{releases.Kept, ui.NewLook("Bugs you would keep", "circle-dot", ui.ToneNone), "Both versions have these."},
 }
 
-// headline gives the counts and leaves the advice to the reader: one bug may outweigh ten.
+// headline gives the counts and no advice, since one bug may matter more than ten others.
 func (v upgradeView) headline() (ui.Look, string) {
 	gained, lost := len(v.Shifts[releases.Gained]), len(v.Shifts[releases.Lost])
 	l := ui.Look{Icon: "info", Tone: ui.ToneNone}

@@ -21,7 +21,7 @@ const stylesheet = "desk.css"
 var assets = sync.OnceValues(func() (map[string][]byte, string) {
 	files, digest := map[string][]byte{}, sha256.New()
 	_ = fs.WalkDir(static.Files, ".", func(name string, _ fs.DirEntry, _ error) error {
-		if content, err := static.Files.ReadFile(name); err == nil { // else it is a folder
+		if content, err := static.Files.ReadFile(name); err == nil { // Reading fails for a folder.
 			if path.Dir(name) == "css" {
 				name = stylesheet
 			}
