@@ -26,7 +26,8 @@ resource "azurerm_ip_group" "a" {
 }
 ` + "```\n\n```\n" + `Error: creating IP Group (Subscription: "0"
 Resource Group Name: "a"
-Ip Group Name: "offices"): performing CreateOrUpdate: unexpected status 400 (400 Bad Request) with error: EmptyGroup: <b>An IP group</b> needs an address.
+Ip Group Name: "offices"): performing CreateOrUpdate: unexpected status 400 (400 Bad Request) ` +
+	`with error: EmptyGroup: <b>An IP group</b> needs an address.
 
   with azurerm_ip_group.a,
 ` + "```\n"
@@ -44,7 +45,9 @@ func TestAMaintainerAssumesTheCloudsAnswer(t *testing.T) {
 
 	require.EqualValues(t, "inconclusive", d.settled().Outcome)
 	page := d.get("/issues/1").text()
-	for _, want := range []string{"Requests", "The request that the pasted error names", "PUT Microsoft.Network/ipGroups/offices in step 1", "generic microsoft.network"} {
+	for _, want := range []string{
+		"Requests", "The request that the pasted error names", "PUT Microsoft.Network/ipGroups/offices in step 1", "generic microsoft.network",
+	} {
 		require.Contains(t, page, want)
 	}
 
@@ -70,6 +73,8 @@ func TestAMaintainerAssumesTheCloudsAnswer(t *testing.T) {
 	revision, err := d.store.LoadRevision(t.Context(), bug.ID, bug.Revision)
 	require.NoError(t, err)
 	steps := revision.Scenario.Steps
-	require.Equal(t, []scenario.Action{scenario.Apply, scenario.Cloud, scenario.Plan}, []scenario.Action{steps[0].Action, steps[1].Action, steps[2].Action})
+	require.Equal(t, []scenario.Action{scenario.Apply, scenario.Cloud, scenario.Plan}, []scenario.Action{
+		steps[0].Action, steps[1].Action, steps[2].Action,
+	})
 	require.EqualValues(t, map[string]any{"tags.owner": "portal"}, steps[1].Cloud.Set)
 }

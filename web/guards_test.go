@@ -22,7 +22,8 @@ import (
 
 const report = "# Long passwords fail to create\n\nprovider: 3.5.0\n\n```hcl\nresource \"random_pet\" \"noise\" {}\n\n" +
 	"resource \"random_password\" \"long\" {\n  length  = 96\n  special = false\n}\n```\n\n" +
-	"```\nError: Hash Generation Error\n\n  with random_password.long,\n\nWhile attempting to generate a hash from the password an error occurred.\n\n" +
+	"```\nError: Hash Generation Error\n\n  with random_password.long,\n\n" +
+	"While attempting to generate a hash from the password an error occurred.\n\n" +
 	"Verify that the state contains a populated 'result' field, using 'terraform\nstate show', and retry the operation\n\n" +
 	"Original Error: bcrypt: password length exceeds 72 bytes\n```\n"
 
@@ -40,7 +41,8 @@ func put(t *testing.T, s *store.Store, text string, comments ...thread.Post) {
 func paths(method string) []string {
 	e := echo.New()
 	pages.Routes(ui.Router{Site: new(ui.Site), Group: e.Group("")})
-	named := strings.NewReplacer(":owner", "hashicorp", ":repo", "terraform-provider-random", ":namespace", "hashicorp", ":name", "random", ":version", "3.5.0")
+	named := strings.NewReplacer(":owner", "hashicorp", ":repo", "terraform-provider-random",
+		":namespace", "hashicorp", ":name", "random", ":version", "3.5.0")
 	var all []string
 	for _, route := range e.Routes() {
 		if route.Method == method {
@@ -135,7 +137,9 @@ func TestMarkupInAReportShowsAsText(t *testing.T) {
 	put(t, s, text, thread.Post{Author: tag, Text: tag + " is fixed in v3.5.1."})
 	admin := visit(t, s).signIn("maintainer")
 	admin.submit(admin.get("/issues/1"), "/triage", "do", "rule", "ruling", "upstream", "note", tag)
-	for _, path := range []string{"/", "/?q=" + url.QueryEscape(tag), "/issues/1", "/issues/1/edit", "/issues/1/fixed?version=" + url.QueryEscape(tag)} {
+	for _, path := range []string{
+		"/", "/?q=" + url.QueryEscape(tag), "/issues/1", "/issues/1/edit", "/issues/1/fixed?version=" + url.QueryEscape(tag),
+	} {
 		page := admin.get(path)
 		require.Contains(t, page.text(), tag, path)
 		require.NotContains(t, page.body, tag, path)

@@ -79,7 +79,8 @@ func TestOneBugThroughEveryFixStatus(t *testing.T) {
 	d.publish(badBuild, "9.4.0")
 	poll()
 	stands(fix.Regressed, workflow.QueueRegressed, "came back in 9.4.0")
-	require.Regexp(t, "Status: regressed.*Status: fix verified.*Status: fix still fails.*Status: fix claimed.*Status: fix pending.*Status: affected",
+	require.Regexp(t, "Status: regressed.*Status: fix verified.*Status: fix still fails.*Status: "+
+		"fix claimed.*Status: fix pending.*Status: affected",
 		d.get("/issues/1").text(), "the timeline")
 
 	d.submit(d.get("/issues/1"), "/triage", "do", "rule", "ruling", "wont_fix")

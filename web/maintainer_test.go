@@ -21,7 +21,9 @@ func TestAMaintainerCorrectsAndRedoes(t *testing.T) {
 	put(t, d.store, report)
 	require.Equal(t, fix.Verified, d.settled().FixStatus)
 	page := d.get("/issues/1")
-	for _, want := range []string{"Minimal reproduction", "Fixed in 3.5.1", "Measured on 3.5.0", "Pasted in the thread", "Before and after reduction"} {
+	for _, want := range []string{
+		"Minimal reproduction", "Fixed in 3.5.1", "Measured on 3.5.0", "Pasted in the thread", "Before and after reduction",
+	} {
 		require.Contains(t, page.text(), want)
 	}
 

@@ -38,7 +38,8 @@ func TestADuplicateThatTurnsPrivateLeavesThePublicPage(t *testing.T) {
 func TestAnOriginalThatTurnsPrivateAnswersForNoOtherRepository(t *testing.T) {
 	m := newTeam(t, false)
 	m.visitor().signIn("admin").decide("1", "of", "report 2")
-	m.sql(`UPDATE bugs SET strip = s, measured = s FROM (SELECT '[{"version": "3.4.0", "verdict": "affected", "measured": true}]'::json AS s) x WHERE id = 2`)
+	m.sql(`UPDATE bugs SET strip = s, measured = s FROM (SELECT '[{"version": "3.4.0", "verdict": ` +
+		`"affected", "measured": true}]'::json AS s) x WHERE id = 2`)
 	const path = "/issues/1/fixed?version=3.4.0"
 	require.Contains(t, m.visitor().get(path).text(), "3.4.0 is affected")
 	m.turnPrivate(1)

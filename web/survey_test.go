@@ -37,22 +37,35 @@ type surveyed struct {
 func stock(t testing.TB, s *store.Store, builds int, bugs ...surveyed) {
 	ctx, release := t.Context(), func(minor int) string { return fmt.Sprintf("1.%d.0", minor) }
 	for minor := range builds + 1 {
-		_, err := s.NoteReleases(ctx, store.NoteReleasesParams{Provider: "acme/widget", Versions: []string{release(minor)}, HasBuild: minor < builds})
+		_, err := s.NoteReleases(ctx, store.NoteReleasesParams{
+			Provider: "acme/widget", Versions: []string{release(minor)}, HasBuild: minor < builds,
+		})
 		require.NoError(t, err)
 	}
 	for n, bug := range bugs {
-		th := thread.Thread{Repository: fmt.Sprint("acme/private-", bug.private), Number: n + 1, Title: bug.title, Closed: bug.closed, Private: bug.private,
-			Posts: []thread.Post{{Author: "reporter", Text: fmt.Sprintf("It fails.\n```hcl\nresource %q \"a\" {\n  size = 1\n}\n```", bug.resource)}}}
+		th := thread.Thread{Repository: fmt.Sprint("acme/private-", bug.private), Number: n +
+			1, Title: bug.title, Closed: bug.closed, Private: bug.private,
+			Posts: []thread.Post{
+				{Author: "reporter", Text: fmt.Sprintf("It fails.\n```hcl\nresource %q \"a\" {\n  size = 1\n}\n```", bug.resource)},
+			}}
 		stored, err := ingest.Import(ctx, s, th, ingest.Options{Fetched: true, Provider: "acme/widget", Hold: true})
 		require.NoError(t, err)
 		require.NoError(t, s.InTx(ctx, func(tx *store.Tx) error {
-			_, err := tx.AddRevision(ctx, stored.BugID, store.Revision{Candidate: scenario.Candidate{Origin: scenario.Origin{By: scenario.ByMaintainer}}})
+			_, err := tx.AddRevision(ctx, stored.BugID, store.Revision{
+				Candidate: scenario.Candidate{Origin: scenario.Origin{By: scenario.ByMaintainer}},
+			})
 			return err
 		}))
-		result := store.SetBugResultParams{ID: stored.BugID, Search: conclude.Search{Ended: true}, Symptom: scenario.Error, Revision: 1, Measured: verdict.Strip{}}
+		result := store.SetBugResultParams{
+			ID: stored.BugID, Search: conclude.Search{Ended: true}, Symptom: scenario.Error, Revision: 1, Measured: verdict.Strip{},
+		}
 		for minor, letter := range bug.runs {
-			if kind, ran := map[rune]verdict.Kind{'x': verdict.Affected, 'o': verdict.NotAffected, '!': verdict.NotAffected, 'u': verdict.Untestable}[letter]; ran {
-				result.Measured = append(result.Measured, verdict.Cell{Version: release(minor), Measured: true, Verdict: verdict.Verdict{Kind: kind, Evidence: record.Local}})
+			if kind, ran := map[rune]verdict.Kind{
+				'x': verdict.Affected, 'o': verdict.NotAffected, '!': verdict.NotAffected, 'u': verdict.Untestable,
+			}[letter]; ran {
+				result.Measured = append(result.Measured, verdict.Cell{
+					Version: release(minor), Measured: true, Verdict: verdict.Verdict{Kind: kind, Evidence: record.Local},
+				})
 			}
 			if letter == '!' {
 				result.Measured[len(result.Measured)-1].Instead = scenario.Crash
@@ -60,7 +73,11 @@ func stock(t testing.TB, s *store.Store, builds int, bugs ...surveyed) {
 		}
 		require.NoError(t, s.SetBugResult(ctx, result))
 		if bug.claimed != "" {
-			require.NoError(t, s.AddClaim(ctx, store.AddClaimParams{IssueID: stored.IssueID, Origin: "test", Claim: claim.Claim{Kind: claim.Fixed, Version: bug.claimed, Role: claim.Maintainer, Quote: "\x00"}}))
+			require.NoError(t, s.AddClaim(ctx, store.AddClaimParams{
+				IssueID: stored.IssueID, Origin: "test", Claim: claim.Claim{
+					Kind: claim.Fixed, Version: bug.claimed, Role: claim.Maintainer, Quote: "\x00",
+				},
+			}))
 		}
 		require.NoError(t, s.SetMarks(ctx, store.SetMarksParams{ID: stored.BugID, Ruling: bug.ruling}))
 		require.NoError(t, s.InTx(ctx, func(tx *store.Tx) error { _, err := work.Refresh(ctx, tx, stored.BugID); return err }))
@@ -120,7 +137,9 @@ func TestSurveyingAProvider(t *testing.T) {
 	})
 
 	t.Run("a release", func(t *testing.T) {
-		require.Equal(t, map[string]string{"fixed": "<b>mended</b>", "broke_again": "back", "still_fails": "unmended", "introduced": "new", "claimed": "hearsay"},
+		require.Equal(t, map[string]string{
+			"fixed": "<b>mended</b>", "broke_again": "back", "still_fails": "unmended", "introduced": "new", "claimed": "hearsay",
+		},
 			listed(t, anybody.get(widgets+"/releases/v1.3.0?format=json"), "effects"))
 		page := anybody.get(widgets + "/releases/1.3.0").text()
 		require.Contains(t, page, "4 of 4 reproduced bugs")
@@ -167,7 +186,9 @@ func TestTheHeatMapPagesThroughVersions(t *testing.T) {
 
 func TestTheHeatMapCountsWhatItDraws(t *testing.T) {
 	s := storetest.New(t)
-	stock(t, s, 0, surveyed{title: "sparse", resource: "widget_box", runs: "x.x"}, surveyed{title: "dense", resource: "widget_box", runs: "oxo"})
+	stock(t, s, 0, surveyed{title: "sparse", resource: "widget_box", runs: "x.x"}, surveyed{
+		title: "dense", resource: "widget_box", runs: "oxo",
+	})
 	require.Regexp(t, "Reproduced bugs in this version ?1 ?2 ?1", visit(t, s).get(widgets).text())
 }
 

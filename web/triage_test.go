@@ -16,7 +16,9 @@ import (
 func withTwoAlike(t *testing.T) *visitor {
 	t.Helper()
 	v := visit(t, storetest.New(t)).signIn("maintainer")
-	put(t, v.store, report, thread.Post{Author: "maintainer", Association: "MEMBER", Text: "This has been released in v3.5.1 of the provider."})
+	put(t, v.store, report, thread.Post{
+		Author: "maintainer", Association: "MEMBER", Text: "This has been released in v3.5.1 of the provider.",
+	})
 	v.submit(v.get("/import"), "/import", "text", strings.Replace(report, "Long passwords fail to create", "Hash error", 1))
 	return v
 }
@@ -123,7 +125,8 @@ func TestACorrectionOutlastsTheNextReading(t *testing.T) {
 func TestWorkersAndInsights(t *testing.T) {
 	v := withTwoAlike(t)
 	_, err := v.store.Pool.Exec(t.Context(), `
-		UPDATE river_job SET state = 'discarded', finalized_at = now(), attempt = 6, errors = ARRAY['{"error": "the disk is full"}'::jsonb] WHERE id = 1;
+		UPDATE river_job SET state = 'discarded', finalized_at = now(), attempt = 6,
+			errors = ARRAY['{"error": "the disk is full"}'::jsonb] WHERE id = 1;
 		UPDATE bugs SET work = 'failed', progress = 'out of room' WHERE id = 1`)
 	require.NoError(t, err)
 	page := v.get("/workers")

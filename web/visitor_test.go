@@ -74,7 +74,8 @@ func (v *visitor) do(method, path string, body io.Reader, headers ...string) res
 func (v *visitor) get(path string) response { return v.do(http.MethodGet, path, nil) }
 
 func (v *visitor) post(path string, form url.Values, headers ...string) response {
-	return v.do(http.MethodPost, path, strings.NewReader(form.Encode()), append(headers, "Content-Type", "application/x-www-form-urlencoded")...)
+	return v.do(http.MethodPost, path, strings.NewReader(form.Encode()),
+		append(headers, "Content-Type", "application/x-www-form-urlencoded")...)
 }
 
 // submit sends the page's form for that action, with these pairs of name and value filled in.

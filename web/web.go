@@ -52,7 +52,9 @@ func New(cfg Config) http.Handler {
 	cfg.Sessions.Desk = cfg.Desk
 	site := &ui.Site{Sessions: cfg.Sessions, Missing: cfg.Missing, HasWebhook: cfg.WebhookSecret != ""}
 	e.HTTPErrorHandler = site.ShowError
-	e.Use(monitor.Observe, middleware.RecoverWithConfig(middleware.RecoverConfig{DisableStackAll: true, LogErrorFunc: withStack}), secureHeaders)
+	e.Use(monitor.Observe, middleware.RecoverWithConfig(middleware.RecoverConfig{
+		DisableStackAll: true, LogErrorFunc: withStack,
+	}), secureHeaders)
 	monitor.MountProbes(e, cfg.Desk)
 	if !cfg.NoMetrics && !cfg.Sessions.RequireSignIn {
 		e.GET("/metrics", monitor.Metrics(cfg.Desk, workflow.Everybody))

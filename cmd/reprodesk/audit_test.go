@@ -41,7 +41,8 @@ func auditEveryPage(b tab, fake *githubtest.Server, data string) {
 	b.audit(http.StatusNotFound, "/nowhere")
 
 	// The demo has no sign-in.
-	b.program = startProgram(b.t, fakeGitHubEnv, "serve", "--addr", "127.0.0.1:0", "--data-dir", data, "--no-workers", "--github-url", fake.URL)
+	b.program = startProgram(b.t, fakeGitHubEnv, "serve", "--addr", "127.0.0.1:0",
+		"--data-dir", data, "--no-workers", "--github-url", fake.URL)
 	link, _ := runProgram(b.t, "sign-in", "--data-dir", data)
 	b.audit(http.StatusOK, auth.SignInPath, regexp.MustCompile(`/sign-in\?\S+`).FindString(link))
 

@@ -42,7 +42,8 @@ func openBrowser(t *testing.T) *rod.Page {
 	page := rod.New().ControlURL(control).WithPanic(func(cause any) { t.Fatal(cause) }).MustConnect().MustPage().Context(t.Context())
 	go page.EachEvent(
 		func(e *proto.LogEntryAdded) {
-			if e.Entry.Source == proto.LogLogEntrySourceSecurity || (e.Entry.Level == proto.LogLogEntryLevelError && strings.Contains(e.Entry.URL, "/static/")) {
+			if e.Entry.Source == proto.LogLogEntrySourceSecurity ||
+				(e.Entry.Level == proto.LogLogEntryLevelError && strings.Contains(e.Entry.URL, "/static/")) {
 				t.Errorf("the browser logged: %s %s", e.Entry.Text, e.Entry.URL)
 			}
 		},
@@ -76,7 +77,8 @@ func (b tab) click(selector, text string) {
 
 const axeReport = `async () => {
 	const { violations } = await axe.run({ resultTypes: ["violations"] });
-	return violations.map((v) => v.id + ": " + v.nodes.slice(0, 3).map((n) => n.html.slice(0, 150) + " " + n.failureSummary).join("\n")).join("\n");
+	return violations.map((v) => v.id + ": " +
+		v.nodes.slice(0, 3).map((n) => n.html.slice(0, 150) + " " + n.failureSummary).join("\n")).join("\n");
 }`
 
 // audit runs axe-core on each page, wide and light, then as dark on a phone.
@@ -92,13 +94,16 @@ func (b tab) audit(status int, paths ...string) {
 	require.NoError(b.t, err)
 	for _, path := range paths {
 		b.visit(path)
-		landed := b.MustEval(`() => performance.getEntriesByType("navigation")[0].responseStatus + " " + location.pathname + location.search`).Str()
+		landed := b.MustEval(`() => performance.getEntriesByType("navigation")[0].responseStatus ` +
+			`+ " " + location.pathname + location.search`).Str()
 		assert.Equal(b.t, fmt.Sprint(status, " ", path), landed)
 		_, err := proto.RuntimeEvaluate{Expression: string(axe)}.Call(b.Page)
 		require.NoError(b.t, err)
 		for scheme, width := range map[string]int{"light": 1280, "dark": 390} {
 			b.MustSetViewport(width, 800, 1, false)
-			require.NoError(b.t, proto.EmulationSetEmulatedMedia{Features: []*proto.EmulationMediaFeature{{Name: "prefers-color-scheme", Value: scheme}}}.Call(b.Page))
+			require.NoError(b.t, proto.EmulationSetEmulatedMedia{
+				Features: []*proto.EmulationMediaFeature{{Name: "prefers-color-scheme", Value: scheme}},
+			}.Call(b.Page))
 			if report := b.MustEval(axeReport).Str(); report != "" {
 				b.t.Errorf("%s, %s:\n%s", path, scheme, report)
 			}

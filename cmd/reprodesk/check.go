@@ -41,7 +41,8 @@ func newCheckCommand() *cobra.Command {
 			"  reprodesk check --server https://desk.example.com --pull-request \"$GITHUB_EVENT_PATH\" --provider-binary ./provider",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if (len(args) == 0) == (f.desk.server == "") || f.binary == "" {
-				return errors.New("check takes folders of scenarios and --provider-binary, or --server in place of the folders; see `reprodesk check --help`")
+				return errors.New("check takes folders of scenarios and --provider-binary, or --server " +
+					"in place of the folders; see `reprodesk check --help`")
 			}
 			report, err := f.run(cmd, args)
 			if err != nil {
@@ -82,13 +83,17 @@ func (f *checkFlags) run(cmd *cobra.Command, roots []string) (checkReport, error
 		started, named := time.Now(), slices.ContainsFunc(f.fixes, s.isNamed)
 		res, err := r.Advance(cmd.Context(), s.Case, opts)
 		if errors.Is(err, lab.ErrBadInput) {
-			report.Results = append(report.Results, checkResult{Name: s.dir, Change: fix.NotCompared, Reason: err.Error(), named: named, issue: s.issue})
+			report.Results = append(report.Results, checkResult{
+				Name: s.dir, Change: fix.NotCompared, Reason: err.Error(), named: named, issue: s.issue,
+			})
 			continue
 		} else if err != nil {
 			return report, fmt.Errorf("%s: %w", s.dir, err)
 		}
 		release, local := trialOn(res, report.Against), trialOn(res, toolchain.LocalVersion)
-		result := checkResult{Name: s.dir, Release: release.Cell.Kind, Local: local.Cell.Kind, run: local.Run, duration: time.Since(started), issue: s.issue}
+		result := checkResult{
+			Name: s.dir, Release: release.Cell.Kind, Local: local.Cell.Kind, run: local.Run, duration: time.Since(started), issue: s.issue,
+		}
 		result.Change, result.Reason = fix.Compare(release, local, named)
 		result.named = named
 		report.Results = append(report.Results, result)

@@ -36,7 +36,8 @@ type deskFlags struct {
 func (d *deskFlags) add(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&d.server, "server", "", "take the scenarios from the desk at this `URL`, and report to it with REPRODESK_API_TOKEN")
-	flags.StringVar(&d.pullRequest, "pull-request", "", "a `file` with GitHub's pull_request event, or a pull request's text: it names the issues and resources")
+	flags.StringVar(&d.pullRequest, "pull-request", "",
+		"a `file` with GitHub's pull_request event, or a pull request's text: it names the issues and resources")
 	flags.StringVar(&d.repository, "repository", "", "the `owner/name` whose issues are meant (default: the event's)")
 	flags.StringVar(&d.provider, "provider", "", "the provider, as `namespace/name` (default: from the repository's name, or the binary's)")
 	flags.StringVar(&d.commit, "commit", "", "the `hash` under which the results show on the desk (default: the event's)")
@@ -98,7 +99,10 @@ func (f *checkFlags) selection() (client.Selection, error) {
 	if d.provider, err = scenario.ParseProvider(d.provider); err != nil {
 		return client.Selection{}, fmt.Errorf("name the provider with --provider: %w", err)
 	}
-	s := client.Selection{Provider: d.provider, Repository: d.repository, Numbers: d.issues, Resources: append(releases.ResourceTypes(d.provider, text), d.resources...)}
+	s := client.Selection{
+		Provider: d.provider, Repository: d.repository, Numbers: d.issues,
+		Resources: append(releases.ResourceTypes(d.provider, text), d.resources...),
+	}
 	for _, number := range github.Closes(text, d.repository) {
 		f.fixes = append(f.fixes, fmt.Sprint(number))
 	}
@@ -150,7 +154,9 @@ func (d *deskFlags) publish(cmd *cobra.Command, report checkReport) error {
 	sent := triage.CheckReport{Commit: d.commit, PullRequest: d.number, Against: report.Against}
 	for _, r := range report.Results {
 		if r.issue != nil {
-			sent.Results = append(sent.Results, triage.CheckResult{IssueID: r.issue.IssueID, Revision: r.issue.Revision, Change: r.Change, Reason: fmt.Sprintf("%.1000s", r.Reason)})
+			sent.Results = append(sent.Results, triage.CheckResult{
+				IssueID: r.issue.IssueID, Revision: r.issue.Revision, Change: r.Change, Reason: fmt.Sprintf("%.1000s", r.Reason),
+			})
 		}
 	}
 	switch {

@@ -46,7 +46,8 @@ func TestAPullRequestIsCheckedAgainstADesk(t *testing.T) {
 		t.Cleanup(build.Release)
 		event := filepath.Join(t.TempDir(), "event.json")
 		require.NoError(t, os.WriteFile(event, fmt.Appendf(nil,
-			`{"repository": {"full_name": %q}, "pull_request": {"number": 12, "title": "A change", "body": %q, "head": {"sha": %q}}}`, repository, body, commit), 0o600))
+			`{"repository": {"full_name": %q}, "pull_request": {"number": 12, "title": "A change", "body": %q, "head": {"sha": %q}}}`,
+			repository, body, commit), 0o600))
 		return []string{"check", "--server", server.address(), "--pull-request", event, "--provider-binary", build.Path, "--against", "3.5.0"}
 	}
 	shows := func(commit, result string) {
@@ -74,7 +75,8 @@ func TestAPullRequestIsCheckedAgainstADesk(t *testing.T) {
 	_, err = s.Pool.Exec(t.Context(), "UPDATE repositories SET private = true")
 	require.NoError(t, err)
 	for _, token := range []string{"", token} {
-		want(1, "has no repository "+repository+", or it is private and needs a token with the scope private", token, check("3.5.0", bad, "Fixes #7")...)
+		want(1, "has no repository "+repository+", or it is private and needs a token with the scope private",
+			token, check("3.5.0", bad, "Fixes #7")...)
 	}
 
 	want(0, `1 +provider-ci +check +[\d-]{10} +[\d-]{10}`, "", "token", "list")

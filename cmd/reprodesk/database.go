@@ -12,7 +12,8 @@ import (
 )
 
 func addDataDirFlag(cmd *cobra.Command) {
-	cmd.Flags().String("data-dir", "", "`folder` of the Postgres that Reprodesk runs itself (default: DATABASE_URL if set, else "+defaultDataDir(cmd)+")")
+	cmd.Flags().String("data-dir", "",
+		"`folder` of the Postgres that Reprodesk runs itself (default: DATABASE_URL if set, else "+defaultDataDir(cmd)+")")
 }
 
 // defaultDataDir keeps the demo's samples out of a real desk.
@@ -68,7 +69,9 @@ func openStore(cmd *cobra.Command) (s *store.Store, done func(), err error) {
 	return openDatabase(cmd, store.Open)
 }
 
-func openDatabase(cmd *cobra.Command, open func(ctx context.Context, url string) (*store.Store, error)) (s *store.Store, done func(), err error) {
+func openDatabase(
+	cmd *cobra.Command, open func(ctx context.Context, url string) (*store.Store, error),
+) (s *store.Store, done func(), err error) {
 	url, stop := os.Getenv("DATABASE_URL"), func() {}
 	if dir := dataDir(cmd); dir != "" {
 		server, err := localpg.Start(cmd.Context(), localpg.Config{Dir: dir, Install: localpg.FromConda(condaProgram(cmd))})

@@ -60,7 +60,8 @@ func demo(cmd *cobra.Command, addr string, count int) error {
 	}
 	group, ctx := errgroup.WithContext(cmd.Context())
 	group.Go(func() error { return serveHTTP(ctx, listener, web.New(site)) })
-	fmt.Fprintf(cmd.OutOrStdout(), "The demo is at %s\nIts samples are being reproduced on this machine. Ctrl-C stops it.\n", localURL(listener))
+	fmt.Fprintf(cmd.OutOrStdout(), "The demo is at %s\nIts samples are being reproduced on this machine. Ctrl-C stops it.\n",
+		localURL(listener))
 	group.Go(func() error { return w.runAsAble(ctx, cmd) })
 	return group.Wait()
 }
@@ -68,7 +69,8 @@ func demo(cmd *cobra.Command, addr string, count int) error {
 // listenForDemo takes any free port where the default one is in use.
 func listenForDemo(cmd *cobra.Command, addr string) (net.Listener, error) {
 	if _, _, err := net.SplitHostPort(addr); err == nil && !onLoopback(addr) {
-		return nil, fmt.Errorf("the demo has no sign-in, so it listens on loopback only, and not on %q: use %s, or `reprodesk serve`", addr, defaultAddr)
+		return nil, fmt.Errorf("the demo has no sign-in, so it listens on loopback only, and not on %q: use %s, or `reprodesk serve`",
+			addr, defaultAddr)
 	}
 	listener, err := listen(cmd, "addr", addr)
 	if errors.Is(err, syscall.EADDRINUSE) && !cmd.Flags().Changed("addr") {

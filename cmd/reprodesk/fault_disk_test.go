@@ -39,7 +39,9 @@ func onSmallDisk(t *testing.T, env []string, dir string, bytes int, mounts []str
 	require.NoError(t, os.Symlink(cmd.Path, named))
 	cmd.Env = append(cmd.Env, "PATH="+strings.Join([]string{filepath.Dir(named), filepath.Dir(bwrap), os.Getenv("PATH")}, ":"))
 	cmd.Path = bwrap
-	cmd.Args = slices.Concat([]string{bwrap, "--dev-bind", "/", "/", "--size", strconv.Itoa(bytes), "--tmpfs", dir}, mounts, []string{"reprodesk"}, args)
+	cmd.Args = slices.Concat([]string{
+		bwrap, "--dev-bind", "/", "/", "--size", strconv.Itoa(bytes), "--tmpfs", dir,
+	}, mounts, []string{"reprodesk"}, args)
 	return cmd
 }
 
@@ -47,7 +49,8 @@ func TestAFullDiskIsNoVerdict(t *testing.T) {
 	cache, scratch := t.TempDir(), storetest.DataDir(t)
 	env := append(twoBuildMirror(t), "REPRODESK_CACHE_DIR="+cache, "TMPDIR="+scratch)
 	withCacheOf := func(bytes int) (string, error) {
-		printed, err := onSmallDisk(t, env, cache, bytes, nil, "reproduce", "samples/random-bcrypt-long-password.md", "--versions", "3.5.0", "--json").CombinedOutput()
+		printed, err := onSmallDisk(t, env, cache, bytes, nil, "reproduce",
+			"samples/random-bcrypt-long-password.md", "--versions", "3.5.0", "--json").CombinedOutput()
 		requireGone(t, nil, scratch)
 		return string(printed), err
 	}
@@ -76,8 +79,9 @@ func startSmallServer(t *testing.T, env []string) *smallServer {
 	user := strconv.Itoa(cmp.Or(os.Geteuid(), nobody))
 	mounts := []string{"--bind", socket, filepath.Join(data, "socket"), "--unshare-user", "--uid", user, "--cap-drop", "ALL"}
 	s := &smallServer{
-		program: startCommand(t, onSmallDisk(t, env, data, 150<<20, mounts, "serve", "--addr", "127.0.0.1:0", "--no-workers", "--data-dir", data)),
-		url:     "postgres:///postgres?user=reprodesk&host=" + socket,
+		program: startCommand(t,
+			onSmallDisk(t, env, data, 150<<20, mounts, "serve", "--addr", "127.0.0.1:0", "--no-workers", "--data-dir", data)),
+		url: "postgres:///postgres?user=reprodesk&host=" + socket,
 	}
 	s.until("the server's start", func() bool {
 		children, _ := os.ReadFile(fmt.Sprintf("/proc/%d/task/%[1]d/children", s.cmd.Process.Pid))
@@ -113,7 +117,8 @@ func (s *smallServer) fill() {
 func TestNothingIsLostToAFullDiskUnderPostgres(t *testing.T) {
 	ctx, fake, scratch := t.Context(), githubtest.New(t), storetest.DataDir(t)
 	repo := fake.Repository("hashicorp/terraform-provider-random")
-	env := append(twoBuildMirror(t), "REPRODESK_WEBHOOK_SECRET=secret", "REPRODESK_GITHUB_TOKEN=", "REPRODESK_GITHUB_URL="+fake.URL, "TMPDIR="+scratch)
+	env := append(twoBuildMirror(t), "REPRODESK_WEBHOOK_SECRET=secret",
+		"REPRODESK_GITHUB_TOKEN=", "REPRODESK_GITHUB_URL="+fake.URL, "TMPDIR="+scratch)
 	server := startSmallServer(t, env)
 	env = append(env, "DATABASE_URL="+server.url)
 	token, err := programCommand(t, env, "token", "create", "maintainer", "--scope", "triage").Output()
@@ -143,7 +148,8 @@ func TestNothingIsLostToAFullDiskUnderPostgres(t *testing.T) {
 		if deliver("issue_comment", github.Event{Action: "created", Issue: issue, Comment: repo.Comment(issue, "reporter", text)}) {
 			kept = append(kept, "comments WHERE body = '"+text+"'")
 		}
-		note, err := http.NewRequestWithContext(ctx, http.MethodPost, server.address()+"/api/v1/issues/1/notes", strings.NewReader(fmt.Sprintf(`{"text": %q}`, text)))
+		note, err := http.NewRequestWithContext(ctx, http.MethodPost, server.address()+"/api/v1/issues/1/notes",
+			strings.NewReader(fmt.Sprintf(`{"text": %q}`, text)))
 		require.NoError(t, err)
 		note.Header = http.Header{"Authorization": {"Bearer " + strings.TrimSpace(string(token))}, "Content-Type": {"application/json"}}
 		if acknowledged(note) {

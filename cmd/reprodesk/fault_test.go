@@ -62,7 +62,8 @@ func (p *program) midRun() []int {
 // requireGone waits for the end of the processes, and finds nothing in the scratch folder.
 func requireGone(t *testing.T, pids []int, scratch string) {
 	t.Helper()
-	require.Eventually(t, func() bool { return !slices.ContainsFunc(pids, runnertest.Alive) }, patience, 50*time.Millisecond, "a process is left behind")
+	require.Eventually(t, func() bool { return !slices.ContainsFunc(pids, runnertest.Alive) },
+		patience, 50*time.Millisecond, "a process is left behind")
 	left, err := os.ReadDir(scratch)
 	require.NoError(t, err)
 	require.Empty(t, left)

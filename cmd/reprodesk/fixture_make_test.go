@@ -22,7 +22,9 @@ func TestMakeFixture(t *testing.T) {
 	dir := filepath.Join(fixtures, *fixtureRelease)
 	require.NoDirExists(t, dir, "a release's fixtures are never made again: give another VERSION")
 	s, gh := storetest.New(t), githubtest.New(t)
-	env := []string{"DATABASE_URL=" + s.Pool.Config().ConnString(), "REPRODESK_GITHUB_URL=" + gh.URL, "REPRODESK_GITHUB_TOKEN=" + githubtest.Token}
+	env := []string{
+		"DATABASE_URL=" + s.Pool.Config().ConnString(), "REPRODESK_GITHUB_URL=" + gh.URL, "REPRODESK_GITHUB_TOKEN=" + githubtest.Token,
+	}
 	run := func(args ...string) {
 		printed, status := runWith(t, env, args...)
 		require.Zero(t, status, printed)
@@ -37,7 +39,8 @@ func TestMakeFixture(t *testing.T) {
 	require.Zero(t, demo.stop(os.Interrupt))
 
 	repository := gh.Repository(fixtureRepository)
-	issue := repository.Open("reporter", "example_thing: crash on an empty name", "With provider v3.5.0:\n\n```\npanic: runtime error: index out of range [0] with length 0\n```")
+	issue := repository.Open("reporter", "example_thing: crash on an empty name",
+		"With provider v3.5.0:\n\n```\npanic: runtime error: index out of range [0] with length 0\n```")
 	repository.Comment(issue, "maintainer", "This has been released in v3.5.1.")
 	run("sync", fixtureRepository)
 	// These name the host that made the fixture.

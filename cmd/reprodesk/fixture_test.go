@@ -33,7 +33,8 @@ func TestEveryReleasesBackupOpens(t *testing.T) {
 		printed, status := runWith(t, env, "restore", filepath.Join(dir, "desk.zip"))
 		require.Zero(t, status, printed)
 
-		rows, _ := s.Pool.Query(ctx, "SELECT runs.id, bug_id, revision, hash, version FROM runs JOIN scenarios USING (bug_id) WHERE scenario = hash")
+		rows, _ := s.Pool.Query(ctx,
+			"SELECT runs.id, bug_id, revision, hash, version FROM runs JOIN scenarios USING (bug_id) WHERE scenario = hash")
 		runs, err := pgx.CollectRows(rows, pgx.RowToStructByPos[struct {
 			ID, Bug       int64
 			Revision      int32

@@ -21,7 +21,8 @@ func gistReport(fake *githubtest.Server, repo *githubtest.Repository) *github.Is
 	fake.Gists[gist] = map[string]string{"main.tf": "resource \"random_password\" \"long\" {\n  length = 96\n" +
 		"  keepers = { scope = \"/subscriptions/3f2a9c1e-77b4-4d05-9e6a-5c8d21b0f4aa\" }\n}\n"}
 	return repo.Open("reporter", "Long passwords fail to create", "Provider version 3.5.0. My config: "+fake.URL+"/gist/reporter/"+gist+"\n\n"+
-		"```\nError: Hash Generation Error\n\n  with random_password.long,\n\nWhile attempting to generate a hash from the password an error occurred.\n\n"+
+		"```\nError: Hash Generation Error\n\n  with random_password.long,\n\n"+
+		"While attempting to generate a hash from the password an error occurred.\n\n"+
 		"Verify that the state contains a populated 'result' field, using 'terraform\nstate show', and retry the operation\n\n"+
 		"Original Error: bcrypt: password length exceeds 72 bytes\n```\n")
 }
@@ -75,7 +76,9 @@ func TestSyncAndIssueURLs(t *testing.T) {
 
 	printed, status = run("sync", "hashicorp/nothing", repo.Name, "--data-dir", data)
 	assert.Equal(t, 1, status)
-	for _, want := range []string{"looking up hashicorp/nothing anonymously", repo.Name + " is up to date. Issues: 1, open: 1.", "Open bugs not yet run: 1."} {
+	for _, want := range []string{
+		"looking up hashicorp/nothing anonymously", repo.Name + " is up to date. Issues: 1, open: 1.", "Open bugs not yet run: 1.",
+	} {
 		assert.Contains(t, printed, want)
 	}
 	printed, _ = run("import", string(issue.URL), "--data-dir", data)

@@ -12,7 +12,8 @@ import (
 )
 
 func addLogFlags(root *cobra.Command) {
-	root.PersistentFlags().String("log-format", "text", "the log's `format`: text or json; with json, every line on standard error is one JSON object")
+	root.PersistentFlags().String("log-format", "text",
+		"the log's `format`: text or json; with json, every line on standard error is one JSON object")
 	root.PersistentFlags().String("log-level", "info", "the lowest `level` to log: debug, info, warn or error")
 }
 

@@ -66,7 +66,9 @@ func TestReleaseWithTheFilesOfMacOS(t *testing.T) {
 	shell(t, ".", "cp samples/random-bcrypt-long-password.md "+dir+"/issue.md")
 	gh.Repository("maintainer/provider")
 	start := func(args string) *program {
-		cmd := programCommand(t, []string{"REPRODESK_DATA_DIR=desk", "REPRODESK_GITHUB_URL=" + gh.URL, "REPRODESK_GITHUB_TOKEN="}, strings.Fields(args)...)
+		cmd := programCommand(t, []string{
+			"REPRODESK_DATA_DIR=desk", "REPRODESK_GITHUB_URL=" + gh.URL, "REPRODESK_GITHUB_TOKEN=",
+		}, strings.Fields(args)...)
 		cmd.Path, cmd.Dir = filepath.Join(dir, "reprodesk"), dir
 		return startCommand(t, cmd)
 	}
@@ -156,7 +158,9 @@ func unpackRelease(t *testing.T, system, processor string) string {
 	name := "reprodesk_" + trialVersion + "_" + system + "_" + processor
 	shell(t, source, "make release VERSION="+trialVersion+" PLATFORMS="+system+"/"+processor)
 	shell(t, filepath.Join(source, "dist"), "sha256sum --check SHA256SUMS && tar -xzf "+name+".tar.gz -C "+dir)
-	for _, file := range []string{"LICENSE", "README.md", "docs/deployment.md", "licenses/go/LICENSE", "licenses/github.com/spf13/cobra/LICENSE.txt"} {
+	for _, file := range []string{
+		"LICENSE", "README.md", "docs/deployment.md", "licenses/go/LICENSE", "licenses/github.com/spf13/cobra/LICENSE.txt",
+	} {
 		assert.FileExists(t, filepath.Join(dir, name, file))
 	}
 	return filepath.Join(dir, name, "reprodesk")

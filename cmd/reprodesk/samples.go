@@ -56,7 +56,9 @@ func loadSamples(ctx context.Context, s *store.Store, count int) error {
 		if err == nil {
 			t.URL = "https://github.com/hashicorp/terraform-provider-" + sample.source
 			// A report that somebody adds goes before the samples.
-			_, err = ingest.Import(ctx, s, t, ingest.Options{Sample: true, Pinned: strings.Fields(sample.builds), Assertion: sample.assertion, Priority: workflow.ForBacklog})
+			_, err = ingest.Import(ctx, s, t, ingest.Options{
+				Sample: true, Pinned: strings.Fields(sample.builds), Assertion: sample.assertion, Priority: workflow.ForBacklog,
+			})
 		}
 		if err != nil {
 			return fmt.Errorf("loading the sample %s: %w", sample.name, err)

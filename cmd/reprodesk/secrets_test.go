@@ -55,7 +55,9 @@ func TestWhatTheMaskHides(t *testing.T) {
 		text := fmt.Sprintf("%s %q %s", secret, secret, url.QueryEscape(secret))
 		require.Equal(t, `[hidden] "[hidden]" [hidden]`, newMask(secretsIn([]string{variable}))(text), variable)
 	}
-	mask := newMask(secretsIn([]string{"DATABASE_URL=postgres://reprodesk:reprodesk@db/x", "REPRODESK_CONDA_CHANNEL=https://me:hunter2@copy.test", "REPRODESK_ENGINE=terraform"}))
+	mask := newMask(secretsIn([]string{
+		"DATABASE_URL=postgres://reprodesk:reprodesk@db/x", "REPRODESK_CONDA_CHANNEL=https://me:hunter2@copy.test", "REPRODESK_ENGINE=terraform",
+	}))
 	require.Equal(t, "reprodesk: terraform from https://me[hidden]copy.test", mask("reprodesk: terraform from https://me:hunter2@copy.test"))
 }
 
@@ -81,7 +83,8 @@ func TestSecretsFromFilesWorkAndReachNoLog(t *testing.T) {
 		all += printed
 	}
 
-	server := startProgram(t, env, "serve", "--addr", "127.0.0.1:0", "--no-workers", "--no-sign-in-link", "--metrics-addr", "127.0.0.1:0", "--log-format", "json", "--log-level", "debug")
+	server := startProgram(t, env, "serve", "--addr", "127.0.0.1:0", "--no-workers", "--no-sign-in-link",
+		"--metrics-addr", "127.0.0.1:0", "--log-format", "json", "--log-level", "debug")
 	server.shows("/readyz", "ok")
 	server.shows("/metrics", "nothing at this address")
 	response, err := http.Post(server.address()+"/webhooks/github", "application/json", nil)

@@ -39,7 +39,8 @@ func newServeCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&s.noWorkers, "no-workers", false, "leave the jobs to 'reprodesk worker'")
 	cmd.Flags().BoolVar(&s.noLink, "no-sign-in-link", false, "print no link, even to a terminal; 'reprodesk sign-in' makes one")
 	cmd.Flags().BoolVar(&s.site.Sessions.RequireSignIn, "require-sign-in", false, "show nothing, public or not, without sign-in or a token")
-	cmd.Flags().String("github-client-id", "", "let people sign in through the OAuth app with this `id`; its secret is REPRODESK_GITHUB_CLIENT_SECRET")
+	cmd.Flags().String("github-client-id", "",
+		"let people sign in through the OAuth app with this `id`; its secret is REPRODESK_GITHUB_CLIENT_SECRET")
 	addDataDirFlag(cmd)
 	s.addFlags(cmd)
 	return cmd

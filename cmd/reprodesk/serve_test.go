@@ -21,18 +21,25 @@ func TestImportBesideARunningServer(t *testing.T) {
 	require.NotContains(t, server.printed(), "token=", "the admin's link is in a log")
 
 	args := []string{"import", "--public", "--data-dir=" + data, "samples/random-bcrypt-long-password.md"}
-	for name, content := range map[string]string{"empty": "", "binary": "\x7fELF\x02\x01\x01\x00\x00\x00\x00\x00\x00\x00\xff\xfe", "huge": strings.Repeat("x", thread.MaxBytes+1)} {
+	for name, content := range map[string]string{
+		"empty": "", "binary": "\x7fELF\x02\x01\x01\x00\x00\x00\x00\x00\x00\x00\xff\xfe", "huge": strings.Repeat("x", thread.MaxBytes+1),
+	} {
 		args = append(args, filepath.Join(files, name))
 		require.NoError(t, os.WriteFile(args[len(args)-1], []byte(content), 0o600))
 	}
 	args = append(args, filepath.Join(files, "absent"), "samples/time-rotating-past-base.md")
 	printed, status := runProgram(t, args...)
 	require.Equal(t, 1, status)
-	for _, want := range []string{"empty: the file is empty", "binary: .*not text", "huge: .*16 MiB", "absent: no such file", "past-base.md: stored and queued", "4 of 6 could not"} {
+	for _, want := range []string{
+		"empty: the file is empty", "binary: .*not text", "huge: .*16 MiB",
+		"absent: no such file", "past-base.md: stored and queued", "4 of 6 could not",
+	} {
 		require.Regexp(t, want, printed)
 	}
 	printed, status = runProgram(t, args[:4]...)
-	require.Equal(t, []any{0, "samples/random-bcrypt-long-password.md: stored already, with no new fact, at /issues/1\n"}, []any{status, printed})
+	require.Equal(t, []any{
+		0, "samples/random-bcrypt-long-password.md: stored already, with no new fact, at /issues/1\n",
+	}, []any{status, printed})
 	server.shows("/", ">2 issues<")
 
 	printed, _ = runProgram(t, "sign-in", "--data-dir", data)

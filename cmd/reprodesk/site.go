@@ -36,7 +36,8 @@ func listen(cmd *cobra.Command, flag, addr string) (net.Listener, error) {
 // parsePublicURL reads --public-url, and drops a final slash.
 func parsePublicURL(text string) (*url.URL, error) {
 	public, err := url.Parse(strings.TrimSuffix(text, "/"))
-	if err != nil || public.Hostname() == "" || (public.Scheme != "http" && public.Scheme != "https") || public.String() != public.Scheme+"://"+public.Host {
+	if err != nil || public.Hostname() == "" || (public.Scheme != "http" && public.Scheme != "https") ||
+		public.String() != public.Scheme+"://"+public.Host {
 		return nil, fmt.Errorf("--public-url %q is no URL of a whole site: write it like https://desk.example.com", text)
 	}
 	return public, nil

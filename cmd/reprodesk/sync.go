@@ -95,9 +95,11 @@ func (s *syncFlags) sync(cmd *cobra.Command, f *githubsync.Syncer, name string) 
 		return err
 	}
 	out := cmd.OutOrStdout()
-	fmt.Fprintf(out, "%s is up to date. Issues: %s, open: %s.\n", repository.Name, humanize.Comma(rows[0].Issues), humanize.Comma(rows[0].Open))
+	fmt.Fprintf(out, "%s is up to date. Issues: %s, open: %s.\n", repository.Name,
+		humanize.Comma(rows[0].Issues), humanize.Comma(rows[0].Open))
 	if len(backlog) > 0 {
-		fmt.Fprintf(out, "Open bugs not yet run: %s. Start `reprodesk serve`, and accept the estimate at /repositories/%d.\n", humanize.Comma(int64(len(backlog))), repository.ID)
+		fmt.Fprintf(out, "Open bugs not yet run: %s. Start `reprodesk serve`, and accept the estimate at /repositories/%d.\n",
+			humanize.Comma(int64(len(backlog))), repository.ID)
 	}
 	return nil
 }

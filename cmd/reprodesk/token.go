@@ -28,7 +28,9 @@ func newTokenCommand() *cobra.Command {
 	cmd.AddCommand(
 		newTokenCreateCommand(),
 		onDesk(&cobra.Command{Use: "list", Short: "List the tokens", Example: "  reprodesk token list", Args: cobra.NoArgs}, listTokens),
-		onDesk(&cobra.Command{Use: "revoke ID", Short: "End a token at once", Example: "  reprodesk token revoke 3", Args: oneArgument("a token's id")}, revokeToken),
+		onDesk(&cobra.Command{
+			Use: "revoke ID", Short: "End a token at once", Example: "  reprodesk token revoke 3", Args: oneArgument("a token's id"),
+		}, revokeToken),
 	)
 	return cmd
 }
@@ -71,7 +73,8 @@ func listTokens(cmd *cobra.Command, s *store.Store, _ []string) error {
 		if token.UsedAt != nil {
 			used = token.UsedAt.Format(time.DateOnly)
 		}
-		fmt.Fprintf(table, "%d\t%s\t%s\t%s\t%s\t%s\n", token.ID, token.Name, strings.Join(token.Scopes, ","), token.ExpiresAt.Format(time.DateOnly), used, access.Ended(token))
+		fmt.Fprintf(table, "%d\t%s\t%s\t%s\t%s\t%s\n", token.ID, token.Name, strings.Join(token.Scopes, ","),
+			token.ExpiresAt.Format(time.DateOnly), used, access.Ended(token))
 	}
 	return table.Flush()
 }

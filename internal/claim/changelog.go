@@ -25,7 +25,8 @@ var (
 	sectionHeading = regexp.MustCompile(`^(?:#+ +(.+)|\**([A-Z][A-Z ]+):\**)$`)
 	// noFix names the sections whose lines cite a bug without fixing it.
 	noFix     = regexp.MustCompile(`(?i)known (?:issue|bug)|new contributors`)
-	reference = regexp.MustCompile(`(?:\[[^\[\]]*\]\()?https?://[^/\s]+/([\w.-]+/[\w.-]+)/(?:issues|pull)/(\d{1,9})|([\w.-]+/[\w.-]+)?(?:#|\bGH-)(\d{1,9})\b`)
+	reference = regexp.MustCompile(`(?:\[[^\[\]]*\]\()?https?://[^/\s]+/([\w.-]+/[\w.-]+)/(?:issues|pull)/(\d{1,9})|` +
+		`([\w.-]+/[\w.-]+)?(?:#|\bGH-)(\d{1,9})\b`)
 )
 
 // Changelog returns a line for each number that the changelog of a repository

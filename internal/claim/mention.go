@@ -32,11 +32,12 @@ var (
 		`|([\w.-]+/[\w.-]+)?(?:#|\bgh-)(\d{1,9})\b` +
 		`|\b(v?\d+(?:\.\d+)+(?:-(?:alpha|beta|rc|pre)[\w.]*\b)?)(\.?[a-z%*]+)?`)
 	// productBefore takes "AzureRM Provider version:" and "hashicorp/aws" off the end of a text.
-	productBefore = regexp.MustCompile(`(?:^|[^\w@./-])((?:terraform )??([@a-z][\w./-]*)((?: (?:provider|core|cli|plugin))?)(?: (?:version|release))?[ :=@"(]*)$`)
-	productAfter  = regexp.MustCompile(`^ of (?:the )?(?:(?:terraform )?(?:([\w-]+) )?provider|([\w./-]+))`)
-	repoProduct   = regexp.MustCompile(`^(?:terraform-provider-(.+)|(pulumi(?:-.+)?|terraform|opentofu))$`)
-	noName        = regexp.MustCompile(`ing$|ed$|^(?:azure|issue|problem|error|bug|same|old|older|previous|recent|next)$`)
-	pulumiSigns   = regexp.MustCompile(`@pulumi/|\bpulumi (?:about|up|preview)\b|pulumi:pulumi:Stack`)
+	productBefore = regexp.MustCompile(`(?:^|[^\w@./-])((?:terraform )??([@a-z][\w./-]*)((?: (?:provider|core|cli|plugin))?)(?: ` +
+		`(?:version|release))?[ :=@"(]*)$`)
+	productAfter = regexp.MustCompile(`^ of (?:the )?(?:(?:terraform )?(?:([\w-]+) )?provider|([\w./-]+))`)
+	repoProduct  = regexp.MustCompile(`^(?:terraform-provider-(.+)|(pulumi(?:-.+)?|terraform|opentofu))$`)
+	noName       = regexp.MustCompile(`ing$|ed$|^(?:azure|issue|problem|error|bug|same|old|older|previous|recent|next)$`)
+	pulumiSigns  = regexp.MustCompile(`@pulumi/|\bpulumi (?:about|up|preview)\b|pulumi:pulumi:Stack`)
 )
 
 // products are the names that mean a product even with no "provider" after them.
@@ -49,7 +50,8 @@ var products = map[string]string{
 }
 
 // filler are the words that may stand around a version without naming anything.
-var filler = strings.Fields(`a also am and are as at both current currently for from here i i'm in is it latest linux my new newest now of on or our
+var filler = strings.Fields(`a also am and are as at both current currently for from here i i'm in is it latest linux my new
+	newest now of on or our
 	provider providers release running since still terraform the this to too tried use using v version versions we we're well with`)
 
 // ProductOf returns the product that a repository ("owner/name") releases, or ""

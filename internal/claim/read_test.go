@@ -29,16 +29,18 @@ func brief(claims []Claim) string {
 }
 
 var examples = map[string][2]string{
-	"will be released":    {"Merged, and it will be released in v4.2.0 on Thursday.", "pending 4.2.0"},
-	"in the upcoming":     {"That is fixed in the upcoming 4.2.0.", "pending 4.2.0"},
-	"scheduled for":       {"The fix is scheduled for 5.0.", "pending 5.0.0"},
-	"still not fixed":     {"Sadly still not fixed in 3.47.0", "affected 3.47.0"},
-	"no longer happens":   {"I can't reproduce this on 3.50.0.", "works 3.50.0"},
-	"confirmed fixed":     {"I can confirm that it is fixed in 3.60.0", "works 3.60.0"},
-	"introduced in":       {"The bug was introduced in `v3.39.0`.", "introduced 3.39.0"},
-	"broken since":        {"Broken since 2.1", "introduced 2.1.0"},
-	"fixed in":            {"Fixed in version 3.5.1, thanks!", "fixed 3.5.1"},
-	"released in":         {"This functionality has been released in [v3.46.0 of the Terraform Provider](https://example.com/CHANGELOG.md).", "fixed 3.46.0"},
+	"will be released":  {"Merged, and it will be released in v4.2.0 on Thursday.", "pending 4.2.0"},
+	"in the upcoming":   {"That is fixed in the upcoming 4.2.0.", "pending 4.2.0"},
+	"scheduled for":     {"The fix is scheduled for 5.0.", "pending 5.0.0"},
+	"still not fixed":   {"Sadly still not fixed in 3.47.0", "affected 3.47.0"},
+	"no longer happens": {"I can't reproduce this on 3.50.0.", "works 3.50.0"},
+	"confirmed fixed":   {"I can confirm that it is fixed in 3.60.0", "works 3.60.0"},
+	"introduced in":     {"The bug was introduced in `v3.39.0`.", "introduced 3.39.0"},
+	"broken since":      {"Broken since 2.1", "introduced 2.1.0"},
+	"fixed in":          {"Fixed in version 3.5.1, thanks!", "fixed 3.5.1"},
+	"released in": {
+		"This functionality has been released in [v3.46.0 of the Terraform Provider](https://example.com/CHANGELOG.md).", "fixed 3.46.0",
+	},
 	"the fix is in":       {"The fix went into 1.2.3", "fixed 1.2.3"},
 	"version has the fix": {"v0.9.1 has been released and contains the fix.", "fixed 0.9.1"},
 	"fixed by":            {"Closed via https://github.com/o/terraform-provider-time/pull/31", "pending time #31"},
@@ -52,8 +54,10 @@ var examples = map[string][2]string{
 	"still happens":       {"Still happens on 4.1.0 and 4.2.0.", "affected 4.1.0, affected 4.2.0"},
 	"went out with":       {"This went out with v3.6.1.", "fixed 3.6.1"},
 	"same here":           {"Same problem here AzureRM 3.107.0 (the newest today)", "affected azurerm 3.107.0"},
-	"also see":            {"We also see it. Using Terraform version: 1.5.7 AzureRM Provider version: 3.74.0", "affected terraform 1.5.7, affected azurerm 3.74.0"},
-	"workaround":          {"As a workaround, ignore changes to the tags.", "workaround"},
+	"also see": {
+		"We also see it. Using Terraform version: 1.5.7 AzureRM Provider version: 3.74.0", "affected terraform 1.5.7, affected azurerm 3.74.0",
+	},
+	"workaround": {"As a workaround, ignore changes to the tags.", "workaround"},
 }
 
 func TestEveryWordingHasAnExample(t *testing.T) {
@@ -100,7 +104,8 @@ func TestSentences(t *testing.T) {
 		"This has been released in version 2.50.0 of the provider.":                                    "fixed 2.50.0",
 		"It is merged and will release with version 2.1.0 of the Terraform AWS Provider, later today.": "pending aws 2.1.0",
 		"+1 on 3.2.0": "affected 3.2.0",
-		"Same here:\n```\nTerraform v1.5.7\n+ provider registry.terraform.io/hashicorp/aws v5.1.0\n```": "affected terraform 1.5.7, affected aws 5.1.0",
+		"Same here:\n```\nTerraform v1.5.7\n+ provider registry.terraform.io/hashicorp/aws " +
+			"v5.1.0\n```": "affected terraform 1.5.7, affected aws 5.1.0",
 	} {
 		assert.Equal(t, want, brief(Read(commented(text))), text)
 	}
@@ -109,7 +114,9 @@ func TestSentences(t *testing.T) {
 func TestAClaimKnowsItsSource(t *testing.T) {
 	th := commented()
 	th.Repository = "hashicorp/terraform-provider-azurerm"
-	th.Posts = append(th.Posts, thread.Post{Author: "maintainer", Association: "MEMBER", URL: "https://example.com/c/1", Text: "Thanks.\n\nFixed in 3.46.0. Enjoy."})
+	th.Posts = append(th.Posts, thread.Post{
+		Author: "maintainer", Association: "MEMBER", URL: "https://example.com/c/1", Text: "Thanks.\n\nFixed in 3.46.0. Enjoy.",
+	})
 	assert.Equal(t, []Claim{{
 		Kind: Fixed, Product: "azurerm", Version: "3.46.0", Source: InThread, Place: thread.Place{Post: 1, Line: 3},
 		URL: "https://example.com/c/1", Author: "maintainer", Role: Maintainer, Quote: "Fixed in 3.46.0.",

@@ -93,7 +93,7 @@ func (s Session) Upstream(ctx context.Context, names []string) ([]UpstreamIssue,
 
 // Import is a thread that an admin adds. It has either Text, in any form that thread.Parse reads, or the URL of an issue.
 type Import struct {
-	Text     string `json:"text,omitempty" doc:"Markdown with the title on its first line, a page saved as text, or GitHub's JSON for an issue."`
+	Text     string `json:"text,omitempty" doc:"Markdown whose first line is the title, a page saved as text, or GitHub's JSON."`
 	URL      string `json:"url,omitempty" doc:"An issue on the GitHub that the desk follows, in place of text."`
 	Provider string `json:"provider,omitempty"`
 	Public   bool   `json:"public,omitempty" doc:"Let visitors see the text. An issue's URL is as public as its repository."`

@@ -55,7 +55,8 @@ func (w *writer) acceptanceConfig(name, text string) string {
 func (w *writer) renamableGroup() string {
 	config, _ := hcledit.ParseFiles(w.sc.Steps[0].Files) // They were parsed before, so this cannot fail.
 	groups := config.OfType("azurerm_resource_group")
-	if len(groups) != 1 || groups[0].Name != "resource" || w.sc.Symptom.ResourceType() == groups[0].Type() || w.sc.Symptom.Names("resource_group_name") {
+	if len(groups) != 1 || groups[0].Name != "resource" || w.sc.Symptom.ResourceType() == groups[0].Type() ||
+		w.sc.Symptom.Names("resource_group_name") {
 		return ""
 	}
 	name, ok := hcledit.StringOf(groups[0].Get("name"))

@@ -45,7 +45,9 @@ func openMachine(t *testing.T, engine record.Engine, sc scenario.Scenario, versi
 	require.NoError(t, err)
 	t.Cleanup(lease.Release)
 	programs["/bin/"+string(engine)] = lease.Path
-	for _, tool := range []string{"sh", "base64", "cat", "cp", "date", "dirname", "find", "grep", "gzip", "mkdir", "rm", "sed", "sleep", "tar", "tee", "touch", "tr"} {
+	for _, tool := range []string{
+		"sh", "base64", "cat", "cp", "date", "dirname", "find", "grep", "gzip", "mkdir", "rm", "sed", "sleep", "tar", "tee", "touch", "tr",
+	} {
 		programs["/bin/"+tool], err = exec.LookPath(tool)
 		require.NoError(t, err)
 	}
@@ -64,7 +66,10 @@ func openMachine(t *testing.T, engine record.Engine, sc scenario.Scenario, versi
 		sandbox.Entry{Path: sandbox.Scratch + "/tmp", Folder: true},
 		sandbox.Entry{Path: sandbox.Scratch + "/cwd", Folder: true},
 		sandbox.Entry{Path: sandbox.Scratch + "/cli.tfrc", Content: []byte("provider_installation {\n" + mirrorConfig + "}\n")},
-		sandbox.Entry{Path: sandbox.Scratch + "/build.tfrc", Content: fmt.Appendf(nil, "provider_installation {\n  dev_overrides {\n    %q = \"/build\"\n  }\n%s}\n", sc.Provider, mirrorConfig)},
+		sandbox.Entry{
+			Path:    sandbox.Scratch + "/build.tfrc",
+			Content: fmt.Appendf(nil, "provider_installation {\n  dev_overrides {\n    %q = \"/build\"\n  }\n%s}\n", sc.Provider, mirrorConfig),
+		},
 	))
 	return machine{box, t}
 }
@@ -72,7 +77,8 @@ func openMachine(t *testing.T, engine record.Engine, sc scenario.Scenario, versi
 // shell runs a command line, and returns its status and all that it printed.
 func (m machine) shell(line string) (int, string) {
 	out, err := m.Run(sandbox.Command{Path: "/bin/sh", Args: []string{"-c", line}, Dir: sandbox.Scratch + "/cwd", Env: []string{
-		"PATH=/bin", "HOME=" + sandbox.Scratch, "TMPDIR=" + sandbox.Scratch + "/tmp", "CHECKPOINT_DISABLE=1", "TF_DISABLE_PLUGIN_TLS=1", "GOGC=400",
+		"PATH=/bin", "HOME=" + sandbox.Scratch, "TMPDIR=" + sandbox.Scratch + "/tmp",
+		"CHECKPOINT_DISABLE=1", "TF_DISABLE_PLUGIN_TLS=1", "GOGC=400",
 		"TF_CLI_CONFIG_FILE=" + sandbox.Scratch + "/cli.tfrc", "BUILD_CONFIG=" + sandbox.Scratch + "/build.tfrc",
 	}})
 	require.NoError(m.t, err)

@@ -38,15 +38,22 @@ const (
 
 var bugs = map[string]bug{
 	"error": {on("archive",
-		scenario.Symptom{Kind: scenario.Error, Address: "data.archive_file.a", Signature: scenario.ErrorSignature("Archive creation error", "error creating archive: error archiving directory: error reading file for archival: read app/shared: is a directory")},
+		scenario.Symptom{
+			Kind: scenario.Error, Address: "data.archive_file.a", Signature: scenario.ErrorSignature("Archive creation error",
+				"error creating archive: error archiving directory: error reading file for archival: read app/shared: is a directory"),
+		},
 		scenario.Step{Action: scenario.Apply, Links: map[string]string{"app/shared": "../shared"}, Files: map[string]string{
 			"app/it's $HOME.py": "`one`\n", "shared/util.py": "two\n",
-			"main.tf": "data \"archive_file\" \"a\" {\n  type = \"zip\"\n  source_dir = \"app\"\n  output_path = \"a.zip\"\n  exclude_symlink_directories = true\n}\n",
+			"main.tf": "data \"archive_file\" \"a\" {\n  type = \"zip\"\n  source_dir = \"app\"\n  " +
+				"output_path = \"a.zip\"\n  exclude_symlink_directories = true\n}\n",
 		}}), "2.4.1", "2.4.2", "Archive creation error"},
 	"crash": {on("random", scenario.Symptom{Kind: scenario.Crash, Address: "random_string.a"},
-		step(scenario.Apply, "resource \"random_string\" \"a\" {\n  length = 8\n  special = false\n  upper = false\n  lower = false\n  numeric = false\n}\n")),
+		step(scenario.Apply,
+			"resource \"random_string\" \"a\" {\n  length = 8\n  special = false\n  upper = false\n  lower = false\n  numeric = false\n}\n")),
 		"3.6.0", "3.6.1", "plugin crashed"},
-	"upgrade": {on("random", scenario.Symptom{Kind: scenario.ForcedReplacement, Address: "random_password.a", Attributes: []string{"min_upper"}},
+	"upgrade": {on("random", scenario.Symptom{
+		Kind: scenario.ForcedReplacement, Address: "random_password.a", Attributes: []string{"min_upper"},
+	},
 		pinned("2.2.1", step(scenario.Apply, password)), step(scenario.Plan, password)),
 		"3.4.1", "3.6.1", "expected NoOp, got action(s): [delete create]"},
 	"import": {on("random", scenario.Symptom{Kind: scenario.UnexpectedUpdate, Address: "random_id.a", Attributes: []string{"keepers"}},
@@ -55,8 +62,11 @@ var bugs = map[string]bug{
 	"reimport": {on("random", scenario.Symptom{Kind: scenario.UnexpectedUpdate, Address: "random_id.a", Attributes: []string{"keepers"}},
 		step(scenario.Apply, suffix), importing(suffix, "random_id.a", "${random_id.a.b64_url}"), step(scenario.Plan, suffix)),
 		"3.6.0", "3.6.1", "expected a no-op import"},
-	"value": {on("null", scenario.Symptom{Kind: scenario.WrongValue, Address: "null_resource.a", Assertion: "output.id != previous.null_resource.a.id"},
+	"value": {on("null", scenario.Symptom{
+		Kind: scenario.WrongValue, Address: "null_resource.a", Assertion: "output.id != previous.null_resource.a.id",
+	},
 		step(scenario.Apply, "resource \"null_resource\" \"a\" {\n  triggers = { n = 1 }\n}\n"),
-		step(scenario.Apply, "resource \"null_resource\" \"a\" {\n  triggers = { n = 2 }\n}\n\noutput \"id\" {\n  value = null_resource.a.id\n}\n")),
+		step(scenario.Apply,
+			"resource \"null_resource\" \"a\" {\n  triggers = { n = 2 }\n}\n\noutput \"id\" {\n  value = null_resource.a.id\n}\n")),
 		"3.2.0", "3.2.1", `Output 'healthy': expected "true"`},
 }

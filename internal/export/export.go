@@ -67,7 +67,7 @@ func prepare(sc scenario.Scenario, opts *Options) (scenario.Scenario, error) {
 	for i, step := range sc.Steps {
 		files := step.VariantFor(step.Version(target)).Files
 		sc.Steps[i].Files, sc.Steps[i].Variants = files, nil
-		// An export runs outside the sandbox, so what the sandbox would contain must be refused here.
+		// An export runs outside the sandbox, so forbidden blocks are refused here.
 		for _, name := range slices.Sorted(maps.Keys(files)) {
 			if !strings.HasSuffix(name, ".tf") {
 				continue

@@ -125,7 +125,8 @@ func (w *writer) providers(pin scenario.Pin) []string {
 		fields = append(fields, "ProtoV"+protocol+"ProviderFactories: "+w.opts.Factories)
 	}
 	for _, provider := range slices.Sorted(maps.Keys(released)) {
-		external = append(external, fmt.Sprintf("%q: {Source: %q, VersionConstraint: %q}", scenario.ProviderName(provider), provider, released[provider]))
+		external = append(external,
+			fmt.Sprintf("%q: {Source: %q, VersionConstraint: %q}", scenario.ProviderName(provider), provider, released[provider]))
 	}
 	if len(external) > 0 {
 		fields = append(fields, "ExternalProviders: map[string]resource.ExternalProvider"+block(external))

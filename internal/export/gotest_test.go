@@ -47,7 +47,8 @@ func compiledOnly() []scenario.Scenario {
 	upgrade, data := azureEdit.Clone(), azureEdit.Clone()
 	upgrade.Steps[0].ProviderVersion = "3.0.0"
 	data.Symptom = scenario.Symptom{Kind: scenario.IgnoredChange, Address: "data.azurerm_client_config"}
-	odd := on("time", scenario.Symptom{Kind: scenario.InconsistentResult}, pinned("1.0.0", step(scenario.Apply, "locals {\n  a = \"`\"\n}\n")), step(scenario.Destroy, ""))
+	odd := on("time", scenario.Symptom{Kind: scenario.InconsistentResult},
+		pinned("1.0.0", step(scenario.Apply, "locals {\n  a = \"`\"\n}\n")), step(scenario.Destroy, ""))
 	odd.Provider, odd.Pins, odd.Steps[1].NoRefresh = "acme/my-cloud", map[string]string{"hashicorp/time": "0.9.1"}, true
 	return []scenario.Scenario{azureEdit, upgrade, data, odd}
 }
@@ -59,7 +60,9 @@ func TestAnExportedTestFailsOnTheBadBuildAndPassesOnTheGood(t *testing.T) {
 	issue := 0
 	add := func(sc scenario.Scenario, fixed *record.Run) string {
 		issue++
-		test, err := export.Test(sc, export.Options{Issue: issue, Package: "provider", Fixed: fixed, Title: "a\nfunc init() { panic(1) } */ \ufeff"})
+		test, err := export.Test(sc, export.Options{
+			Issue: issue, Package: "provider", Fixed: fixed, Title: "a\nfunc init() { panic(1) } */ \ufeff",
+		})
 		require.NoError(t, err)
 		require.NoError(t, os.WriteFile(filepath.Join(suite, test.Name), test.Source, 0o600))
 		return test.Func
@@ -124,7 +127,8 @@ func TestWhatCannotBeExportedSaysWhy(t *testing.T) {
 	}
 	cloud := step(scenario.Cloud, suffix)
 	cloud.Cloud = &scenario.CloudChange{Address: "random_id.a", Delete: true}
-	provisioner := on("null", diff, step(scenario.Apply, "resource \"null_resource\" \"a\" {\n  provisioner \"local-exec\" {\n    command = \"id\"\n  }\n}\n"))
+	provisioner := on("null", diff,
+		step(scenario.Apply, "resource \"null_resource\" \"a\" {\n  provisioner \"local-exec\" {\n    command = \"id\"\n  }\n}\n"))
 	for want, sc := range map[string]scenario.Scenario{
 		"provisioner":            provisioner,
 		"does not parse":         on("null", diff, step(scenario.Apply, "resource {")),

@@ -27,7 +27,8 @@ func (w *writer) importJudgesPlan(i int) bool {
 		return false
 	}
 	step, next := w.sc.Steps[i], w.sc.Steps[i+1]
-	return step.Action == scenario.Import && next.Action == scenario.Plan && maps.Equal(step.Files, next.Files) && step.ProviderVersion == next.ProviderVersion &&
+	return step.Action == scenario.Import && next.Action == scenario.Plan &&
+		maps.Equal(step.Files, next.Files) && step.ProviderVersion == next.ProviderVersion &&
 		!slices.ContainsFunc(step.Imports, func(t scenario.ImportTarget) bool { return !w.created(i, t) })
 }
 
@@ -45,7 +46,8 @@ func (w *writer) importFields(i int, target scenario.ImportTarget) ([]string, er
 	case last:
 		return fields, nil
 	case w.created(i, target):
-		return nil, unsupported("step %d imports an object that the state already holds and then goes on, which terraform-plugin-testing cannot do; export the zip instead", i+1)
+		return nil, unsupported("step %d imports an object that the state already holds and then goes on, "+
+			"which terraform-plugin-testing cannot do; export the zip instead", i+1)
 	}
 	return append(fields, "ImportStatePersist: true"), nil
 }

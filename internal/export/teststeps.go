@@ -21,7 +21,8 @@ func (w *writer) steps() (string, error) {
 	last := len(w.sc.Steps) - 1
 	for i, step := range w.sc.Steps {
 		if step.Action == scenario.Cloud {
-			return "", unsupported("step %d changes an object behind the engine's back, which a test does with the provider's own client; export the zip instead", i+1)
+			return "", unsupported("step %d changes an object behind the engine's back, which a test does "+
+				"with the provider's own client; export the zip instead", i+1)
 		}
 		if i < last && step.Action == scenario.Plan || i == last && w.importJudgesPlan(i-1) {
 			continue
@@ -120,7 +121,9 @@ func (w *writer) expect(i int, configs []*hcledit.Node) ([]string, error) {
 	if check != "" {
 		w.use("helper/resource")
 		w.use("plancheck")
-		fields = append(fields, "ConfigPlanChecks: resource.ConfigPlanChecks"+block([]string{when + ": []plancheck.PlanCheck" + block([]string{check})}))
+		fields = append(fields, "ConfigPlanChecks: resource.ConfigPlanChecks"+block([]string{
+			when + ": []plancheck.PlanCheck" + block([]string{check}),
+		}))
 	}
 	return fields, nil
 }

@@ -56,7 +56,8 @@ func Zip(sc scenario.Scenario, opts Options) ([]byte, error) {
 		"VersionsTF": sc.VersionsTF("@VERSION@"),
 	}
 	var readme, script strings.Builder
-	if err := errors.Join(templates.ExecuteTemplate(&readme, "readme.tmpl", data), templates.ExecuteTemplate(&script, "run.sh.tmpl", data)); err != nil {
+	errReadme := templates.ExecuteTemplate(&readme, "readme.tmpl", data)
+	if err := errors.Join(errReadme, templates.ExecuteTemplate(&script, "run.sh.tmpl", data)); err != nil {
 		return nil, err
 	}
 

@@ -74,7 +74,8 @@ func TestTheScriptLeavesARecordThatIsJudged(t *testing.T) {
 				version, argument, want = b.good, b.good, verdict.NotAffected
 			}
 			m := unzipOn(t, row.engine, b.scenario, b.bad, version)
-			status, out := m.shell("ENGINE=" + string(row.engine) + " sh 'my downloads/reproduction/run.sh' --yes " + argument + " && test ! -e my*/*/work")
+			status, out := m.shell("ENGINE=" + string(row.engine) +
+				" sh 'my downloads/reproduction/run.sh' --yes " + argument + " && test ! -e my*/*/work")
 			require.Zero(t, status, out)
 
 			run := m.record(b.scenario)
@@ -90,7 +91,8 @@ func TestTheScriptLeavesARecordThatIsJudged(t *testing.T) {
 func TestARealSecretDoesNotSurviveTheUpload(t *testing.T) {
 	t.Parallel()
 	sc := on("random", scenario.Symptom{Kind: scenario.WrongValue, Assertion: `can(regex("^[A-Za-z0-9]{30}$", random_password.a.result))`},
-		step(scenario.Apply, "resource \"random_password\" \"a\" {\n  length = 30\n  special = false\n}\n\noutput \"leak\" {\n  value = \"is ${nonsensitive(random_password.a.result)}\"\n}\n"))
+		step(scenario.Apply, "resource \"random_password\" \"a\" {\n  length = 30\n  special = false\n}\n\noutput "+
+			"\"leak\" {\n  value = \"is ${nonsensitive(random_password.a.result)}\"\n}\n"))
 	m := unzipOn(t, record.Terraform, sc, "3.6.1", "3.6.1")
 	status, out := m.shell("cd my*/*; echo yes | sh run.sh >../log && sed -n 's/^leak = \"is \\(.*\\)\"/\\1/p' ../log")
 	require.Zero(t, status, out)
@@ -104,7 +106,8 @@ func TestARealSecretDoesNotSurviveTheUpload(t *testing.T) {
 
 func TestTheScriptDoesNothingUnasked(t *testing.T) {
 	t.Parallel()
-	sc := on("random", scenario.Symptom{Kind: scenario.PerpetualDiff}, importing(suffix, "random_id.a", "3q2-7wAB"), step(scenario.Apply, suffix))
+	sc := on("random", scenario.Symptom{Kind: scenario.PerpetualDiff},
+		importing(suffix, "random_id.a", "3q2-7wAB"), step(scenario.Apply, suffix))
 	m := unzipOn(t, record.Terraform, sc, "3.6.1", "3.6.1")
 	for _, row := range []struct {
 		line   string
@@ -126,7 +129,8 @@ func TestTheScriptDoesNothingUnasked(t *testing.T) {
 
 func TestTheScriptCleansUpAfterAStepThatBreaksDestroy(t *testing.T) {
 	t.Parallel()
-	sc := on("random", scenario.Symptom{Kind: scenario.Error}, step(scenario.Apply, suffix), step(scenario.Apply, suffix+"resource \"random_none\" \"a\" {}\n"))
+	sc := on("random", scenario.Symptom{Kind: scenario.Error}, step(scenario.Apply, suffix),
+		step(scenario.Apply, suffix+"resource \"random_none\" \"a\" {}\n"))
 	m := unzipOn(t, record.Terraform, sc, "3.6.1", "3.6.1")
 	status, out := m.shell("sh my*/*/run.sh --yes")
 	require.Zero(t, status, out)
@@ -154,7 +158,8 @@ func TestZipHoldsTheVariantOfItsVersion(t *testing.T) {
 	sc := on("random", scenario.Symptom{Kind: scenario.PerpetualDiff}, first, second)
 	files := entries(t, sc, export.Options{Version: "v2.1", Issue: 7, Title: "a\n# title"})
 	for name, want := range map[string]string{
-		"step-1/main.tf": "# old", "step-1/versions.tf": `version = "1.0.0"`, "step-2/main.tf": "# new", "step-2/versions.tf": `version = "2.1.0"`,
+		"step-1/main.tf": "# old", "step-1/versions.tf": `version = "1.0.0"`,
+		"step-2/main.tf": "# new", "step-2/versions.tf": `version = "2.1.0"`,
 		"README.md": "\n    a # title\n",
 	} {
 		require.Contains(t, string(files["issue-7/"+name].Content), want)

@@ -43,7 +43,9 @@ func TestConfiguration(t *testing.T) {
 
 func TestParseRepository(t *testing.T) {
 	c := client(t, github.Config{})
-	for _, text := range []string{" " + name + "\n", name + "/", "github.com/" + name, "https://www.github.com/" + name + "/issues?q=x", "git@github.com:" + name + ".git"} {
+	for _, text := range []string{
+		" " + name + "\n", name + "/", "github.com/" + name, "https://www.github.com/" + name + "/issues?q=x", "git@github.com:" + name + ".git",
+	} {
 		got, err := c.ParseRepository(text)
 		require.NoError(t, err)
 		assert.Equal(t, name, got)

@@ -66,7 +66,9 @@ func TestAttachments(t *testing.T) {
 	server, other := githubtest.New(t), githubtest.New(t)
 	var archive bytes.Buffer
 	zipper := zip.NewWriter(&archive)
-	for _, file := range [][2]string{{"r/main.tf", "a = 1"}, {"r/terraform.tfstate", "state"}, {"r/.terraform/m.tf", "module"}, {"r/big.tf", strings.Repeat("a", 8<<20)}} {
+	for _, file := range [][2]string{
+		{"r/main.tf", "a = 1"}, {"r/terraform.tfstate", "state"}, {"r/.terraform/m.tf", "module"}, {"r/big.tf", strings.Repeat("a", 8<<20)},
+	} {
 		w, err := zipper.Create(file[0])
 		require.NoError(t, err)
 		fmt.Fprint(w, file[1])
@@ -75,7 +77,8 @@ func TestAttachments(t *testing.T) {
 	log := strings.Repeat("a line of a debug log\n", 30_000)
 	files := map[string]string{
 		"repro.zip": archive.String(), "broken.zip": "PK", "fence.txt": "```\nx\n```",
-		"crash.log": log + "panic: boom", "debug.log": log + "Error: the last line", "large.log": strings.Repeat(log, 30) + "panic: boom", "huge.log": strings.Repeat(log, 52),
+		"crash.log": log + "panic: boom", "debug.log": log + "Error: the last line",
+		"large.log": strings.Repeat(log, 30) + "panic: boom", "huge.log": strings.Repeat(log, 52),
 	}
 	server.Pages.HandleFunc("/user-attachments/files/1/{name}", func(w http.ResponseWriter, r *http.Request) {
 		assert.Empty(t, r.Header.Get("Authorization"))

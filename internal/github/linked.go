@@ -40,7 +40,8 @@ var lasting = []error{ErrNoAccess, ErrNotFound, ErrDeleted, ErrRefused, errElsew
 var (
 	anyLink        = regexp.MustCompile(`https?://[^\s<>()\[\]"'` + "`]{1,500}")
 	gistPath       = regexp.MustCompile(`^/(?:[\w-]+/)?([0-9a-f]{20,40})(?:/|$)`)
-	attachmentPath = regexp.MustCompile(`(?i)^/(?:user-attachments|\w[\w-]*/[\w-][\w.-]*)/files/\d+/[^/]+\.(?:txt|log|tf|tfvars|hcl|md|json|zip)$`)
+	attachmentPath = regexp.MustCompile(`(?i)^/(?:user-attachments|\w[\w-]*/[\w-][\w.-]*)/files/\d+/` +
+		`[^/]+\.(?:txt|log|tf|tfvars|hcl|md|json|zip)$`)
 )
 
 // Links returns the first few links in a thread that lead to a Gist or to an
@@ -223,7 +224,8 @@ func render(files []linkedFile) string {
 		if configName.MatchString(file.name) {
 			language = "hcl"
 		}
-		parts = append(parts, fmt.Sprintf("### Linked file %.100s\n\n%s", oddInName.ReplaceAllString(file.name, "-"), thread.Fenced(redact.Text(text), language)))
+		parts = append(parts,
+			fmt.Sprintf("### Linked file %.100s\n\n%s", oddInName.ReplaceAllString(file.name, "-"), thread.Fenced(redact.Text(text), language)))
 	}
 	return strings.Join(parts, "\n\n")
 }

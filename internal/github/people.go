@@ -62,7 +62,9 @@ type OAuth struct {
 
 // OAuth returns the sign-in through an OAuth app or a GitHub App.
 func (c *Client) OAuth(clientID, clientSecret string) *OAuth {
-	endpoint := oauth2.Endpoint{AuthURL: c.URL() + "/login/oauth/authorize", TokenURL: c.URL() + "/login/oauth/access_token", AuthStyle: oauth2.AuthStyleInParams}
+	endpoint := oauth2.Endpoint{
+		AuthURL: c.URL() + "/login/oauth/authorize", TokenURL: c.URL() + "/login/oauth/access_token", AuthStyle: oauth2.AuthStyleInParams,
+	}
 	return &OAuth{client: c, config: oauth2.Config{ClientID: clientID, ClientSecret: clientSecret, Endpoint: endpoint}}
 }
 

@@ -103,7 +103,9 @@ func (c *Client) linksPage(ctx context.Context, repository string, variables map
 		Errors []struct{ Message string }
 	}
 	path := strings.TrimSuffix(c.api.String(), "v3/") + "graphql"
-	got, err := c.call(ctx, repository, request{method: http.MethodPost, path: path, body: map[string]any{"query": linksQuery, "variables": variables}})
+	got, err := c.call(ctx, repository, request{
+		method: http.MethodPost, path: path, body: map[string]any{"query": linksQuery, "variables": variables},
+	})
 	if err == nil {
 		err = got.decode(&answer)
 	}

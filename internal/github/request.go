@@ -74,7 +74,8 @@ func (c *Client) send(ctx context.Context, as *account, call request) (answer, e
 				return got, err
 			}
 		}
-		if failures == maxFailures || call.method == http.MethodPost || ctx.Err() != nil || errors.Is(err, errElsewhere) || errors.Is(err, errTooLarge) {
+		if failures == maxFailures || call.method == http.MethodPost || ctx.Err() != nil ||
+			errors.Is(err, errElsewhere) || errors.Is(err, errTooLarge) {
 			return answer{}, err
 		}
 		if err := c.cfg.Wait(ctx, time.Second/2<<failures, err.Error()); err != nil {

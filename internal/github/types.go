@@ -60,7 +60,9 @@ type Post struct {
 func (p Post) updated() time.Time { return p.UpdatedAt }
 
 func (p Post) post() thread.Post {
-	return thread.Post{Author: string(p.User.Login), Association: string(p.Association), URL: string(p.URL), CreatedAt: p.CreatedAt, Text: string(p.Body)}
+	return thread.Post{
+		Author: string(p.User.Login), Association: string(p.Association), URL: string(p.URL), CreatedAt: p.CreatedAt, Text: string(p.Body),
+	}
 }
 
 // Issue is an issue, or a pull request in a list of issues.

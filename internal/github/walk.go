@@ -53,13 +53,14 @@ func walk[T updated](ctx context.Context, c *Client, repository, list string, at
 		var items []T
 		got, err := c.getJSON(ctx, repository, path, &items)
 		// Start a new query where GitHub refuses a high page number with 422, or a stored link leads to another server.
-		if restart := justBefore(at.Seen); at.Next != "" && (errors.Is(err, errUnprocessable) || errors.Is(err, errElsewhere)) && restart.After(at.Since) {
+		restart := justBefore(at.Seen)
+		if at.Next != "" && (errors.Is(err, errUnprocessable) || errors.Is(err, errElsewhere)) && restart.After(at.Since) {
 			at = Cursor{Since: restart}
 			continue
 		}
 		// GitHub answers 502 when it cannot make a page within ten seconds, and a smaller page is quicker to make.
 		if errors.Is(err, errFailed) && size > minPage {
-			if restart := justBefore(at.Seen); restart.After(at.Since) {
+			if restart.After(at.Since) {
 				at.Since = restart
 			}
 			size, at.Next = size/2, ""

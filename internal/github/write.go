@@ -21,7 +21,9 @@ func (c *Client) write(ctx context.Context, repository, method, path string, bod
 			return answer{}, err
 		}
 	}
-	got, err := c.call(ctx, repository, request{method: method, path: strings.TrimSuffix("repos/"+repository+"/issues/"+path, "/"), body: body})
+	got, err := c.call(ctx, repository, request{
+		method: method, path: strings.TrimSuffix("repos/"+repository+"/issues/"+path, "/"), body: body,
+	})
 	if err != nil {
 		return got, fmt.Errorf("writing to %s: %w", repository, err)
 	}
@@ -46,7 +48,8 @@ func (c *Client) Edit(ctx context.Context, repository string, commentID int64, t
 
 // React adds a reaction, such as "+1", to a comment. A second time changes nothing.
 func (c *Client) React(ctx context.Context, repository string, commentID int64, reaction string) error {
-	_, err := c.write(ctx, repository, http.MethodPost, fmt.Sprint("comments/", commentID, "/reactions"), map[string]string{"content": reaction})
+	_, err := c.write(ctx, repository, http.MethodPost, fmt.Sprint("comments/", commentID, "/reactions"),
+		map[string]string{"content": reaction})
 	return err
 }
 
@@ -72,7 +75,8 @@ func (c *Client) Reassign(ctx context.Context, repository string, number int32, 
 		if change[1] == "" {
 			continue
 		}
-		if _, err := c.write(ctx, repository, change[0], fmt.Sprint(number, "/assignees"), map[string][]string{"assignees": {change[1]}}); err != nil {
+		_, err := c.write(ctx, repository, change[0], fmt.Sprint(number, "/assignees"), map[string][]string{"assignees": {change[1]}})
+		if err != nil {
 			return err
 		}
 	}

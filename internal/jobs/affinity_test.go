@@ -21,7 +21,9 @@ func TestAWorkerPrefersTheBuildsThatItHas(t *testing.T) {
 	tc, err := toolchain.New(toolchain.Config{Sources: []string{toolchain.Mirror}, Mirror: mirror, CacheDir: t.TempDir()})
 	require.NoError(t, err)
 	a := &affinity{worker: "this", store: s, toolchain: tc}
-	require.NoError(t, s.SetWorkerBuilds(ctx, store.SetWorkerBuildsParams{Worker: "other", Builds: []string{"acme/widget 1.0.0", "acme/widget 2.0.0"}}))
+	require.NoError(t, s.SetWorkerBuilds(ctx, store.SetWorkerBuildsParams{
+		Worker: "other", Builds: []string{"acme/widget 1.0.0", "acme/widget 2.0.0"},
+	}))
 	reportedOn := func(version string) int64 {
 		bug, err := s.CreateBug(ctx)
 		require.NoError(t, err)

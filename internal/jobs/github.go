@@ -39,7 +39,8 @@ func addGitHub(config *river.Config, f *githubsync.Syncer) {
 	add(config, func(ctx context.Context, _ store.TendArgs) error { return f.Tend(ctx) })
 	add(config, func(ctx context.Context, args store.SyncArgs) error {
 		// A sync that fails has shown why on its page, and set the time of its next try.
-		if err := f.Sync(ctx, args.RepositoryID, githubsync.SyncOptions{}); err != nil && ctx.Err() == nil && !errors.Is(err, githubsync.ErrBusy) {
+		err := f.Sync(ctx, args.RepositoryID, githubsync.SyncOptions{})
+		if err != nil && ctx.Err() == nil && !errors.Is(err, githubsync.ErrBusy) {
 			slog.Warn("a sync stopped and will go on later", "error", err)
 		}
 		return nil

@@ -113,5 +113,6 @@ func add[Args river.JobArgs](config *river.Config, work func(context.Context, Ar
 // does so, so it is that host's settings which count.
 func repeat(config *river.Config, every time.Duration, args river.JobArgs) {
 	job := func() (river.JobArgs, *river.InsertOpts) { return args, &river.InsertOpts{MaxAttempts: 1} }
-	config.PeriodicJobs = append(config.PeriodicJobs, river.NewPeriodicJob(river.PeriodicInterval(every), job, &river.PeriodicJobOpts{RunOnStart: true}))
+	config.PeriodicJobs = append(config.PeriodicJobs,
+		river.NewPeriodicJob(river.PeriodicInterval(every), job, &river.PeriodicJobOpts{RunOnStart: true}))
 }

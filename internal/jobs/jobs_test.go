@@ -29,7 +29,8 @@ func TestOnlyAnAbandonedJobIsRescued(t *testing.T) {
 	require.NoError(t, err)
 	defer me.Leave()
 	_, err = s.Pool.Exec(ctx, `INSERT INTO river_job (kind, args, max_attempts, state, attempted_by)
-		VALUES ('kept', '{}', 3, 'running', '{killed,alive}'), ('rescued', '{}', 3, 'running', '{alive,killed}'), ('own', '{}', 3, 'running', '{me}')`)
+		VALUES ('kept', '{}', 3, 'running', '{killed,alive}'), ('rescued', '{}', 3, 'running', '{alive,killed}'),
+			('own', '{}', 3, 'running', '{me}')`)
 	require.NoError(t, err)
 	require.NoError(t, me.RescueJobs(ctx, nil))
 	var available []string
@@ -56,7 +57,9 @@ func until(t *testing.T, s *store.Store, sql string) {
 
 func TestAHostWithNoSandboxLeavesScenariosToOthers(t *testing.T) {
 	s := storetest.New(t)
-	stored, err := ingest.Import(t.Context(), s, thread.Thread{Title: "It crashes", Posts: []thread.Post{{Text: "panic: no"}}}, ingest.Options{})
+	stored, err := ingest.Import(t.Context(), s, thread.Thread{
+		Title: "It crashes", Posts: []thread.Post{{Text: "panic: no"}},
+	}, ingest.Options{})
 	require.NoError(t, err)
 	require.True(t, stored.Queued)
 	startWorkers(t, Config{Tracker: &work.Worker{Store: s}})
@@ -72,10 +75,13 @@ func TestAnOutageUsesUpNoAttempt(t *testing.T) {
 		CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE disk_full; END $$;
 		CREATE TRIGGER full_disk BEFORE INSERT ON bugs EXECUTE FUNCTION refuse()`)
 	require.NoError(t, err)
-	require.NoError(t, s.InTx(t.Context(), func(tx *store.Tx) error { return tx.Enqueue(t.Context(), store.ReadArgs{IssueIDs: []int64{1}}, nil) }))
+	require.NoError(t, s.InTx(t.Context(), func(tx *store.Tx) error {
+		return tx.Enqueue(t.Context(), store.ReadArgs{IssueIDs: []int64{1}}, nil)
+	}))
 	startWorkers(t, Config{Tracker: &work.Worker{Store: s}, Syncer: &githubsync.Syncer{Store: s}})
 	until(t, s, "SELECT FROM river_job WHERE kind = 'read' AND attempted_at IS NOT NULL AND state <> 'running'")
-	require.NoError(t, s.Pool.QueryRow(t.Context(), "SELECT FROM river_job WHERE kind = 'read' AND state = 'scheduled' AND attempt = 0").Scan())
+	require.NoError(t, s.Pool.QueryRow(t.Context(),
+		"SELECT FROM river_job WHERE kind = 'read' AND state = 'scheduled' AND attempt = 0").Scan())
 }
 
 // Postgres commits a fetch, and dies before its answer reaches the worker, which lives on.

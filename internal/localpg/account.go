@@ -28,14 +28,16 @@ func accountFor(home string) (*syscall.Credential, error) {
 			return &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}, nil
 		}
 	}
-	return nil, errors.New("there is no postgres or nobody account for Postgres, which does not run as root: add one, run as another user, or set DATABASE_URL")
+	return nil, errors.New("there is no postgres or nobody account for Postgres, which does not " +
+		"run as root: add one, run as another user, or set DATABASE_URL")
 }
 
 // reachable names the folder that keeps the account from reaching dir.
 func reachable(dir string, account *syscall.Credential) error {
 	for at := dir; ; at = filepath.Dir(at) {
 		if info, err := os.Stat(at); err == nil && !mayEnter(info, account) {
-			return fmt.Errorf("the account that Postgres runs as (uid %d, as it refuses root) cannot enter %s on the way to %s: choose a --data-dir outside it, or run `chmod o+x %s`", account.Uid, at, dir, at)
+			return fmt.Errorf("the account that Postgres runs as (uid %d, as it refuses root) cannot enter %s on the way to %s: "+
+				"choose a --data-dir outside it, or run `chmod o+x %s`", account.Uid, at, dir, at)
 		}
 		if at == filepath.Dir(at) {
 			return nil

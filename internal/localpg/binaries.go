@@ -33,7 +33,8 @@ func findBinaries(ctx context.Context, major string, install func(context.Contex
 	if major != "" {
 		wanted, pkg = "Postgres "+major+", which made this data folder,", "postgresql-"+major
 	}
-	missing := fmt.Errorf("%s is not installed: install it (apt-get install %s), put micromamba on PATH to have it fetched, or set DATABASE_URL", wanted, pkg)
+	missing := fmt.Errorf("%s is not installed: install it (apt-get install %s), put micromamba "+
+		"on PATH to have it fetched, or set DATABASE_URL", wanted, pkg)
 	if install == nil {
 		return "", missing
 	}

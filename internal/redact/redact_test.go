@@ -23,7 +23,9 @@ var (
 
 // examples hold a configuration with a hole, and the secret that goes in it.
 var examples = map[string][2]string{
-	"private key":                   {"a = <<EOT\n-----BEGIN RSA PRIVATE KEY-----\n%s\nAb==\n-----END RSA PRIVATE KEY-----\nEOT\n", noise[:64]},
+	"private key": {
+		"a = <<EOT\n-----BEGIN RSA PRIVATE KEY-----\n%s\nAb==\n-----END RSA PRIVATE KEY-----\nEOT\n", noise[:64],
+	},
 	"cut private key":               {`a = "-----BEGIN PRIVATE KEY-----\n%s\n..."`, noise[:64]},
 	"subscription in an id":         {`a = "/subscriptions/%s/resourceGroups/g"`, id},
 	"subscription by name":          {"variable \"subscription_id\" {\n  default = \"%s\"\n}", id},
@@ -102,7 +104,8 @@ func TestStandInsKeepShapeAndDifference(t *testing.T) {
 }
 
 func TestJSONStaysValidAndExact(t *testing.T) {
-	doc := `{"n":9007199254740993,"password":"Tr0ub4dor\u00263","main.tf":"a = 1\npassword = \"Tr0ub4dor3\"\nAKIA` + strings.ToUpper(noise[:16]) + `"}`
+	doc := `{"n":9007199254740993,"password":"Tr0ub4dor\u00263","main.tf":"a = 1\npassword = \"Tr0ub4dor3\"\nAKIA` +
+		strings.ToUpper(noise[:16]) + `"}`
 	got := string(JSON([]byte(doc)))
 	assert.True(t, json.Valid([]byte(got)), got)
 	assert.Contains(t, got, `{"n":9007199254740993,"password":"`)

@@ -16,7 +16,9 @@ var login = attributes{"user": {}, "pin": {Sensitive: true}, "word": {WriteOnly:
 var vault = map[string]*tfjson.ProviderSchema{"acme": {
 	ConfigSchema: &tfjson.Schema{Block: &tfjson.SchemaBlock{Attributes: login}},
 	ResourceSchemas: map[string]*tfjson.Schema{"acme_vault": {Block: &tfjson.SchemaBlock{
-		Attributes:   attributes{"body": {Sensitive: true}, "logins": {AttributeNestedType: &tfjson.SchemaNestedAttributeType{Attributes: login}}},
+		Attributes: attributes{
+			"body": {Sensitive: true}, "logins": {AttributeNestedType: &tfjson.SchemaNestedAttributeType{Attributes: login}},
+		},
 		NestedBlocks: map[string]*tfjson.SchemaBlockType{"login": {Block: &tfjson.SchemaBlock{Attributes: login}}},
 	}}},
 }}

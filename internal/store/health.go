@@ -62,8 +62,10 @@ type Count struct {
 
 // sqlc does not know River's tables.
 const censusSQL = `
-	SELECT 'jobs', ARRAY[queue, state::text], count(*)::float8 FROM river_job WHERE state NOT IN ('completed', 'cancelled') GROUP BY queue, state
-	UNION ALL SELECT 'job_wait_seconds', ARRAY[queue], extract(epoch FROM now() - min(scheduled_at)) FROM river_job WHERE state = 'available' GROUP BY queue
+	SELECT 'jobs', ARRAY[queue, state::text], count(*)::float8 FROM river_job WHERE state NOT IN ('completed', 'cancelled')
+		GROUP BY queue, state
+	UNION ALL SELECT 'job_wait_seconds', ARRAY[queue], extract(epoch FROM now() - min(scheduled_at)) FROM river_job
+		WHERE state = 'available' GROUP BY queue
 	UNION ALL SELECT 'bugs', ARRAY[queue], count(*) FROM listings WHERE audience <= $1 GROUP BY queue
 	UNION ALL SELECT 'deliveries', ARRAY[state], count(*) FROM deliveries GROUP BY state
 	UNION ALL SELECT 'failing_syncs', '{}', count(*) FROM syncs WHERE problem <> ''

@@ -82,7 +82,8 @@ func TestEveryWayToSearchAgreesWithAPlainQuery(t *testing.T) {
 	} {
 		var want, got []int64
 		var crashes int64
-		require.NoError(t, s.Pool.QueryRow(t.Context(), `SELECT array_agg(id ORDER BY rank DESC, id DESC), count(*) FILTER (WHERE symptom = 'crash')
+		require.NoError(t, s.Pool.QueryRow(t.Context(), `SELECT array_agg(id ORDER BY rank DESC, id DESC),
+			count(*) FILTER (WHERE symptom = 'crash')
 			FROM bugs JOIN readings ON issue_id = id WHERE `+condition).Scan(&want, &crashes))
 		for skip := int32(0); int(skip) < len(want)+size; skip += size {
 			page, err := s.Search(t.Context(), store.Search{Filter: filter, Skip: skip, Size: size, Facets: []string{"symptom"}, CheapFacets: true})

@@ -45,17 +45,20 @@ const matchingSQL = `WITH matching AS (
 const (
 	countSQL = matchingSQL + `SELECT count(*), (array_agg(id))[1 : @few] FROM matching`
 
-	fromTopSQL = matchingSQL + `SELECT id, weight FROM matching WHERE @after_id::bigint = 0 OR (weight, id) < (@after_weight::float8, @after_id)
+	fromTopSQL = matchingSQL + `SELECT id, weight FROM matching
+		WHERE @after_id::bigint = 0 OR (weight, id) < (@after_weight::float8, @after_id)
 		ORDER BY weight DESC, id DESC LIMIT @size OFFSET @skip`
 
 	fromBottomSQL = matchingSQL + `SELECT id, weight FROM matching ORDER BY weight, id LIMIT @size OFFSET @skip`
 
 	facetsSQL = matchingSQL + `, kinds AS (
-		SELECT CASE WHEN 'symptom' = ANY (@facets::text[]) THEN symptom END AS symptom, CASE WHEN 'status' = ANY (@facets) THEN fix_status END AS status,
+		SELECT CASE WHEN 'symptom' = ANY (@facets::text[]) THEN symptom END AS symptom,
+			CASE WHEN 'status' = ANY (@facets) THEN fix_status END AS status,
 			CASE WHEN 'resource' = ANY (@facets) THEN resource END AS resource, count(*) AS issues
 		FROM matching GROUP BY 1, 2, 3
 	)
-	SELECT name, value, sum(issues)::bigint FROM kinds, LATERAL (VALUES ('symptom', symptom), ('status', status), ('resource', resource)) facet(name, value)
+	SELECT name, value, sum(issues)::bigint FROM kinds, LATERAL
+		(VALUES ('symptom', symptom), ('status', status), ('resource', resource)) facet(name, value)
 	WHERE value <> '' GROUP BY 1, 2 ORDER BY 3 DESC, 2`
 )
 
@@ -157,7 +160,9 @@ type place struct {
 
 // page starts from the nearer end, which makes the last page as quick as the first.
 func (m matches) page(ctx context.Context, s Search) ([]place, error) {
-	sql, args := fromTopSQL, pgx.NamedArgs{"sort": s.Sort, "skip": s.Skip, "size": s.Size, "after_id": s.AfterID, "after_weight": s.AfterWeight}
+	sql, args := fromTopSQL, pgx.NamedArgs{
+		"sort": s.Sort, "skip": s.Skip, "size": s.Size, "after_id": s.AfterID, "after_weight": s.AfterWeight,
+	}
 	left, size := max(m.total-int64(s.Skip), 0), int64(s.Size)
 	backwards := s.AfterID == 0 && left < int64(s.Skip)
 	if backwards {

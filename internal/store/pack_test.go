@@ -30,7 +30,11 @@ func noise(words int) string {
 func digestOf(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
 
 func runWith(hash, version, output string, evidence record.Evidence) record.Run {
-	return record.Run{Scenario: hash, Attempt: 1, Evidence: evidence, Provider: record.Build{Version: version}, Steps: []record.Step{{Commands: []record.Command{{Output: output}}}}}
+	return record.Run{
+		Scenario: hash, Attempt: 1, Evidence: evidence, Provider: record.Build{Version: version}, Steps: []record.Step{
+			{Commands: []record.Command{{Output: output}}},
+		},
+	}
 }
 
 func saveAll(t *testing.T, s *store.Store, bugID int64, runs ...record.Run) {
@@ -52,7 +56,8 @@ func TestWhatRunsShareIsStoredOnce(t *testing.T) {
 	}
 	saveAll(t, s, bug.ID, runs...)
 	var stored int
-	require.NoError(t, s.Pool.QueryRow(ctx, "SELECT (SELECT sum(length(record)) FROM runs) + (SELECT sum(length(content)) FROM run_bases)").Scan(&stored))
+	require.NoError(t, s.Pool.QueryRow(ctx,
+		"SELECT (SELECT sum(length(record)) FROM runs) + (SELECT sum(length(content)) FROM run_bases)").Scan(&stored))
 	require.Less(t, stored, 3*len(shapes[0]), "twenty runs take less than three would alone")
 	for _, run := range runs {
 		_, loaded, err := s.RecallRun(ctx, bug.ID, run)
@@ -76,7 +81,8 @@ func TestRetentionKeepsTheEvidenceForEveryCurrentVerdict(t *testing.T) {
 	current := runWith(now, "redone", shared+"second", record.Local)
 	saveAll(t, s, bug.ID,
 		runWith(now, "discarded", shared, record.Local), runWith(now, "redone", shared, record.Local), current,
-		runWith("earlier", "earlier", noise(100), record.Local), runWith("earlier", "live", "", record.Live), runWith(digestOf("{}"), "proposed", shared, record.Local))
+		runWith("earlier", "earlier", noise(100), record.Local), runWith("earlier", "live", "", record.Live),
+		runWith(digestOf("{}"), "proposed", shared, record.Local))
 	_, err = s.Pool.Exec(ctx, "INSERT INTO proposals (bug_id, author, note, content) VALUES ($1, 'bot', '', '{}')", bug.ID)
 	require.NoError(t, err)
 	_, err = s.DiscardRuns(ctx, store.DiscardRunsParams{BugID: bug.ID, Version: "discarded", DiscardedBy: "maintainer"})
@@ -86,7 +92,8 @@ func TestRetentionKeepsTheEvidenceForEveryCurrentVerdict(t *testing.T) {
 		require.NoError(t, err)
 		_, err = s.DropRunsBefore(ctx, before)
 		require.NoError(t, err)
-		require.NoError(t, s.Pool.QueryRow(ctx, "SELECT string_agg(version, ' ' ORDER BY id) || ', ' || (SELECT count(*) FROM run_bases) FROM runs").Scan(&versions))
+		require.NoError(t, s.Pool.QueryRow(ctx,
+			"SELECT string_agg(version, ' ' ORDER BY id) || ', ' || (SELECT count(*) FROM run_bases) FROM runs").Scan(&versions))
 		return versions
 	}
 	const all = "discarded redone redone earlier live proposed, 3"

@@ -39,7 +39,10 @@ func startPgBouncer(t *testing.T, database string) string {
 	}
 	require.NoError(t, cmd.Start())
 	t.Cleanup(func() { _, _ = cmd.Process.Kill(), cmd.Wait() })
-	require.Eventually(t, func() bool { _, err := os.Stat(filepath.Join(dir, ".s.PGSQL.6432")); return err == nil }, time.Minute, 20*time.Millisecond)
+	require.Eventually(t, func() bool {
+		_, err := os.Stat(filepath.Join(dir, ".s.PGSQL.6432"))
+		return err == nil
+	}, time.Minute, 20*time.Millisecond)
 	return "host=" + dir + " port=6432 dbname=desk user=any"
 }
 
@@ -66,6 +69,7 @@ func TestPostgresIsToldToGiveUpOnADeadHost(t *testing.T) {
 	require.NoError(t, err)
 	defer conn.Close(t.Context())
 	var set int
-	require.NoError(t, conn.QueryRow(t.Context(), "SELECT count(*) FROM pg_settings WHERE name LIKE 'tcp_%' AND source = 'session'").Scan(&set))
+	require.NoError(t, conn.QueryRow(t.Context(),
+		"SELECT count(*) FROM pg_settings WHERE name LIKE 'tcp_%' AND source = 'session'").Scan(&set))
 	require.Equal(t, 4, set)
 }

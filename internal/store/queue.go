@@ -16,7 +16,7 @@ import (
 type Job struct {
 	ID          int64              `json:"id"`
 	Kind        string             `json:"kind" doc:"Such as reproduce or delivery."`
-	State       rivertype.JobState `json:"state" doc:"One of running; available or scheduled, which wait; retryable or discarded, which have failed."`
+	State       rivertype.JobState `json:"state" doc:"running; available or scheduled, which wait; retryable or discarded, which failed."`
 	Attempt     int                `json:"attempt"`
 	MaxAttempts int                `json:"max_attempts"`
 	Worker      string             `json:"worker,omitempty" doc:"The one that made its last attempt."`
@@ -84,7 +84,8 @@ func (s *Store) RetryJob(ctx context.Context, id int64) error {
 
 // CancelJob ends a job, or keeps it from starting.
 func (s *Store) CancelJob(ctx context.Context, id int64) error {
-	return s.changeJob(ctx, id, s.jobs.JobCancelTx, rivertype.JobStateDiscarded, "work = 'idle', stage = '', progress = '', ticket = ticket + 1")
+	return s.changeJob(ctx, id, s.jobs.JobCancelTx, rivertype.JobStateDiscarded,
+		"work = 'idle', stage = '', progress = '', ticket = ticket + 1")
 }
 
 type jobChange func(context.Context, pgx.Tx, int64) (*rivertype.JobRow, error)
@@ -94,7 +95,8 @@ func (s *Store) changeJob(ctx context.Context, id int64, change jobChange, unles
 	return pgx.BeginFunc(ctx, s.Pool, func(tx pgx.Tx) error {
 		var state rivertype.JobState
 		var open bool
-		err := tx.QueryRow(ctx, "SELECT state::text, EXISTS (SELECT"+openJobs+" AND j.id = $1) FROM river_job WHERE id = $1 FOR UPDATE", id).Scan(&state, &open)
+		err := tx.QueryRow(ctx, "SELECT state::text, EXISTS (SELECT"+openJobs+" AND j.id = $1) FROM river_job WHERE id = $1 FOR UPDATE",
+			id).Scan(&state, &open)
 		switch {
 		case errors.Is(err, pgx.ErrNoRows):
 			return ErrNotFound

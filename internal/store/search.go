@@ -106,5 +106,7 @@ func (q *Queries) listed(ctx context.Context, places []place, audience workflow.
 
 // Standing returns the listed bug with only its outcome, strip and fix status.
 func (r ListedIssuesRow) Standing() Bug {
-	return Bug{Outcome: r.Outcome, Strip: r.Strip, FixStatus: r.FixStatus, FixedIn: r.FixedIn, FixedExactly: r.FixedExactly, ClaimedIn: r.ClaimedIn}
+	return Bug{
+		Outcome: r.Outcome, Strip: r.Strip, FixStatus: r.FixStatus, FixedIn: r.FixedIn, FixedExactly: r.FixedExactly, ClaimedIn: r.ClaimedIn,
+	}
 }

@@ -74,7 +74,9 @@ func Connect(ctx context.Context, url string) (*Store, error) {
 	}
 	cfg.MaxConns = max(cfg.MaxConns, minPool)
 	cfg.ConnConfig.AfterConnect = func(ctx context.Context, conn *pgconn.PgConn) error { return conn.Exec(ctx, sessionSQL).Close() }
-	cfg.ConnConfig.DialFunc = (&net.Dialer{Timeout: cmp.Or(cfg.ConnConfig.ConnectTimeout, time.Minute), KeepAliveConfig: keepAlive}).DialContext
+	cfg.ConnConfig.DialFunc = (&net.Dialer{
+		Timeout: cmp.Or(cfg.ConnConfig.ConnectTimeout, time.Minute), KeepAliveConfig: keepAlive,
+	}).DialContext
 	pool, err := pgxpool.NewWithConfig(ctx, cfg)
 	if err != nil {
 		return nil, fmt.Errorf("connecting to Postgres: %w", err)

@@ -26,7 +26,9 @@ func TestTheSchemaTakesEveryStateAndNoOther(t *testing.T) {
 	s := storetest.New(t)
 	bug, err := s.CreateBug(t.Context())
 	require.NoError(t, err)
-	for column, states := range map[string]any{"queue": workflow.Queues(), "ruling": workflow.Rulings(), "symptom": scenario.Kinds(), "fix_status": fix.Statuses()} {
+	for column, states := range map[string]any{
+		"queue": workflow.Queues(), "ruling": workflow.Rulings(), "symptom": scenario.Kinds(), "fix_status": fix.Statuses(),
+	} {
 		set := "UPDATE bugs SET " + column + " = $1 WHERE id = $2"
 		for state := range strings.FieldsSeq(strings.Trim(fmt.Sprint(states), "[]")) {
 			_, err := s.Pool.Exec(t.Context(), set, state, bug.ID)
@@ -43,7 +45,9 @@ func TestARunIsRecalledOnlyForTheSameWork(t *testing.T) {
 	require.NoError(t, err)
 	run := record.Run{
 		Scenario: "hash", Attempt: 1, Evidence: record.Local,
-		Engine: record.Build{Name: "tofu", Version: "1.0.0", SHA256: "e"}, Provider: record.Build{Name: "a/b", Version: "1.0.0", Source: "conda", SHA256: "p"},
+		Engine: record.Build{Name: "tofu", Version: "1.0.0", SHA256: "e"}, Provider: record.Build{
+			Name: "a/b", Version: "1.0.0", Source: "conda", SHA256: "p",
+		},
 		Steps: []record.Step{{Commands: []record.Command{{Output: "a NUL: \x00"}}}},
 	}
 	require.NoError(t, s.InTx(ctx, func(tx *store.Tx) error {

@@ -20,10 +20,14 @@ func (q *Queries) Posts(ctx context.Context, issue Issue, repository Repository)
 	t := thread.Thread{
 		Repository: repository.Name, Number: int(issue.Number), URL: issue.URL, Title: redact.Text(issue.Title),
 		Closed: issue.Closed, Labels: issue.Labels, Plain: issue.Plain,
-		Posts: []thread.Post{{Author: issue.Author, Association: issue.Association, URL: issue.URL, CreatedAt: orZero(issue.OpenedAt), Text: issue.Body}},
+		Posts: []thread.Post{
+			{Author: issue.Author, Association: issue.Association, URL: issue.URL, CreatedAt: orZero(issue.OpenedAt), Text: issue.Body},
+		},
 	}
 	for _, c := range slices.DeleteFunc(comments, func(c Comment) bool { return thread.IsOurs(c.Body) }) {
-		t.Posts = append(t.Posts, thread.Post{Author: c.Author, Association: c.Association, URL: c.URL, CreatedAt: orZero(c.PostedAt), Text: c.Body})
+		t.Posts = append(t.Posts, thread.Post{
+			Author: c.Author, Association: c.Association, URL: c.URL, CreatedAt: orZero(c.PostedAt), Text: c.Body,
+		})
 	}
 	for i, post := range t.Posts {
 		// Earlier releases stored the text as it was written.
@@ -63,7 +67,9 @@ func (tx *Tx) SetThread(ctx context.Context, issueID int64, t thread.Thread) err
 	}
 	var comments []AddCommentsParams
 	for _, p := range t.Posts[1:] {
-		comments = append(comments, AddCommentsParams{IssueID: issueID, URL: p.URL, Author: p.Author, Association: p.Association, Body: redact.Text(p.Text), PostedAt: orNull(p.CreatedAt)})
+		comments = append(comments, AddCommentsParams{
+			IssueID: issueID, URL: p.URL, Author: p.Author, Association: p.Association, Body: redact.Text(p.Text), PostedAt: orNull(p.CreatedAt),
+		})
 	}
 	if err == nil && len(comments) > 0 {
 		_, err = tx.AddComments(ctx, comments)

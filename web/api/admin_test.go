@@ -88,7 +88,9 @@ func TestWriteBackSettings(t *testing.T) {
 	d.sql("UPDATE bugs SET outcome = 'needs_info', reason = 'The configuration is missing.'")
 	const path = followedPath + "/write-back"
 	set := func(status int, mode string) answer {
-		return d.want(status, "PUT", path, object{"mode": mode, "site": "https://desk.example.com/", "labels": object{"needs_info": "waiting-response"}})
+		return d.want(status, "PUT", path, object{
+			"mode": mode, "site": "https://desk.example.com/", "labels": object{"needs_info": "waiting-response"},
+		})
 	}
 	require.Equal(t, `["off",[]]`, d.get(path).at("[settings.mode,preview,on_since]"))
 	require.Contains(t, set(422, "on").body, "Look at the preview")
@@ -136,7 +138,8 @@ func TestImportByURLAndALiveRecord(t *testing.T) {
 		"step-1/version.txt":   "OpenTofu v1.11.5\n+ provider registry.opentofu.org/hashicorp/random v3.5.0\n",
 		"step-1/files/main.tf": config, "step-1/1-plan.status": "0", "step-1/1-plan.json": `{"format_version": "1.2"}`,
 		"step-1/2-apply.status": "1",
-		"step-1/2-apply.err": "Error: Hash Generation Error\n\n  with random_password.db,\n  on main.tf line 1, in resource \"random_password\" \"db\":\n" +
+		"step-1/2-apply.err": "Error: Hash Generation Error\n\n  with random_password.db,\n  on " +
+			"main.tf line 1, in resource \"random_password\" \"db\":\n" +
 			"   1: resource \"random_password\" \"db\" {\n\nWhile attempting to generate a hash from the password an error occurred.\n\n" +
 			"Verify that the state contains a populated 'result' field, using 'terraform\nstate show', and retry the operation\n\n" +
 			"Original Error: bcrypt: password length exceeds 72 bytes\n",

@@ -17,7 +17,8 @@ func decisionRoutes(g group) {
 	route(g, op("GET /views", "list_views", "List the saved views"), listViews)
 	action(g, op("POST /views", "save_view", "Save a search for all maintainers", "The same name again replaces it."),
 		func(c call, in *body[savedView]) error { return c.SaveView(c.ctx, in.Body.Name, in.Body.Query) })
-	action(g, op("DELETE /views", "delete_view", "Delete a saved view"), func(c call, in *onView) error { return c.DeleteView(c.ctx, in.Name) })
+	action(g, op("DELETE /views", "delete_view", "Delete a saved view"),
+		func(c call, in *onView) error { return c.DeleteView(c.ctx, in.Name) })
 }
 
 type newDecision struct {

@@ -48,7 +48,7 @@ type insights struct {
 	Resources  []search.Tally `json:"resources" doc:"By the resource that each report is most about."`
 	Obstacles  []search.Tally `json:"obstacles" doc:"Why runs are inconclusive."`
 	ToOutcome  []int64        `json:"seconds_to_outcome" doc:"From each report's arrival here to its first outcome, shortest first."`
-	ToFix      []int64        `json:"seconds_to_fix" doc:"From each issue's opening to the release with its fix, verified or claimed, shortest first. It needs both dates from GitHub."`
+	ToFix      []int64        `json:"seconds_to_fix" doc:"From opening to the release with a verified or claimed fix, shortest first."`
 }
 
 func getCounts(c call, _ *none) (counts, error) {

@@ -108,7 +108,8 @@ func (d desk) withWorkers() desk {
 // put stores the report as an issue of a repository, and returns its id.
 func (d desk) put(repository string, number int, title string) int64 {
 	stored, err := ingest.Import(d.t.Context(), d.store, thread.Thread{
-		Repository: repository, Number: number, Title: title, Private: strings.Contains(repository, "secret"), Posts: []thread.Post{{Text: report}},
+		Repository: repository, Number: number, Title: title,
+		Private: strings.Contains(repository, "secret"), Posts: []thread.Post{{Text: report}},
 	}, ingest.Options{Hold: true, Fetched: true})
 	require.NoError(d.t, err)
 	return stored.IssueID

@@ -22,7 +22,8 @@ func TestTheDocumentIsCurrent(t *testing.T) {
 	}
 	saved, err := os.ReadFile(file)
 	require.NoError(t, err)
-	require.True(t, string(saved) == string(api.Document()), "the API has changed: run `go test ./web/api -run Document -update`, and read the difference")
+	require.True(t, string(saved) == string(api.Document()),
+		"the API has changed: run `go test ./web/api -run Document -update`, and read the difference")
 }
 
 // testdata/promised.json is the last release's document. Only a release replaces it.
@@ -31,13 +32,15 @@ func TestNoPromiseIsBroken(t *testing.T) {
 	promised, err := filepath.Abs("testdata/promised.json")
 	require.NoError(t, err)
 	compare := func(document string) (string, error) {
-		return inTools(t, "tool", "oasdiff", "breaking", "--fail-on", "WARN", "--severity-levels", "severity.txt", promised, write(t, "openapi.json", document))
+		return inTools(t, "tool", "oasdiff", "breaking", "--fail-on", "WARN", "--severity-levels",
+			"severity.txt", promised, write(t, "openapi.json", document))
 	}
 	now := string(api.Document())
 	out, err := compare(now)
 	require.NoError(t, err, "this would break a client of the last release:\n%s", out)
 
-	out, err = compare(strings.NewReplacer(`"/changes"`, `"/feed"`, `"claimed_fixed_in"`, `"claimed_in"`, `"get_facts"`, `"read_facts"`, `"body"`, `"text"`).Replace(now))
+	out, err = compare(strings.NewReplacer(`"/changes"`, `"/feed"`, `"claimed_fixed_in"`,
+		`"claimed_in"`, `"get_facts"`, `"read_facts"`, `"body"`, `"text"`).Replace(now))
 	require.Error(t, err)
 	for _, change := range []string{"api-path-removed", "claimed_fixed_in", "get_facts", "new-required-request-property"} {
 		require.Contains(t, out, change)

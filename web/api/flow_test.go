@@ -34,7 +34,8 @@ func write(t *testing.T, name, content string) string {
 func TestAGeneratedClientDrivesAWholeFlow(t *testing.T) {
 	d := openDesk(t, api.DefaultRates).withWorkers().as("bot", "propose")
 	generated := write(t, "client.go", "")
-	out, err := inTools(t, "tool", "oapi-codegen", "-generate", "types,client", "-package", "main", "-o", generated, write(t, "openapi.json", d.get("/openapi.json").body))
+	out, err := inTools(t, "tool", "oapi-codegen", "-generate", "types,client", "-package",
+		"main", "-o", generated, write(t, "openapi.json", d.get("/openapi.json").body))
 	require.NoError(t, err, out)
 	overlay, _ := json.Marshal(object{"Replace": object{"bot/client.go": generated}})
 	out, err = inTools(t, "run", "-overlay", write(t, "overlay.json", string(overlay)), "./bot", d.site+api.Prefix, d.token, report)
@@ -50,7 +51,8 @@ func TestAGeneratedClientDrivesAWholeFlow(t *testing.T) {
 	require.Equal(t, "application/zip", http.DetectContentType([]byte(d.get("/issues/1/export/scenario.zip").body)))
 	require.Equal(t, `[["3.5.1",0],["3.5.0",1]]`, d.get("/providers/hashicorp/random/releases").at("items.#.[version,bugs]"))
 	require.Equal(t, "[1]", d.get("/providers/hashicorp/random/releases/3.5.1").at("effects.fixed.#.issue_id"))
-	require.Equal(t, "[1]", d.get("/providers/hashicorp/random/upgrade?from=3.5.0&resources=random_password,random_id").at("bugs.lost.#.issue_id"))
+	require.Equal(t, "[1]",
+		d.get("/providers/hashicorp/random/upgrade?from=3.5.0&resources=random_password,random_id").at("bugs.lost.#.issue_id"))
 }
 
 type bearer string
@@ -103,7 +105,8 @@ func TestTheOfficialMCPClientDrivesAWholeFlow(t *testing.T) {
 	}
 
 	mistyped := propose(applying(strings.Replace(config, "length", "length = 96\n  size", 1)))
-	require.Equal(t, `["rejected",1,"Unsupported argument","main.tf",3]`, mistyped.at("[state,runs.0.failed_step,runs.0.errors.0.summary,runs.0.errors.0.file,runs.0.errors.0.line]"), mistyped.body)
+	require.Equal(t, `["rejected",1,"Unsupported argument","main.tf",3]`,
+		mistyped.at("[state,runs.0.failed_step,runs.0.errors.0.summary,runs.0.errors.0.file,runs.0.errors.0.line]"), mistyped.body)
 	require.Equal(t, "adopted", propose(applying(strings.Replace(config, "16", "96", 1))).at("state"))
 	const status = "[status,boundaries.fixed_in]"
 	require.Equal(t, `["fix_verified","3.5.1"]`, call("get_fix_status", object{"id": 1}).at(status))

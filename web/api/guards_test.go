@@ -22,7 +22,8 @@ import (
 
 // address fills an operation's path in, so that routes added later are tested too.
 func address(o *huma.Operation) string {
-	path := strings.NewReplacer("{owner}/{name}", "acme/secret", "{namespace}/{name}", "hashicorp/random", "{version}", "3.5.0").Replace(o.Path)
+	path := strings.NewReplacer("{owner}/{name}", "acme/secret", "{namespace}/{name}",
+		"hashicorp/random", "{version}", "3.5.0").Replace(o.Path)
 	if o.OperationID == "compare_versions" {
 		path += "?from=3.5.0"
 	}
@@ -172,7 +173,11 @@ func TestBadRequests(t *testing.T) {
 		{422, "POST /issues/1/proposals", object{"scenario": applying(""), "verdict": "affected"}, "body.verdict"},
 		{422, "POST /issues/1/proposals", proposal(applying("resource {")), "Step 1, main.tf"},
 		{422, "POST /issues/1/proposals", proposal(applying("resource \"a_b\" \"c\" {\n provisioner \"local-exec\" {}\n}\n")), "provisioner"},
-		{422, "POST /issues/1/proposals", proposal(object{"steps": []object{{"action": "apply", "files": object{"../x": ""}}}}), "plain relative path"},
+		{
+			422, "POST /issues/1/proposals", proposal(object{
+				"steps": []object{{"action": "apply", "files": object{"../x": ""}}},
+			}), "plain relative path",
+		},
 		{409, "PUT /issues/1/scenario", object{"scenario": applying(""), "base_revision": 7}, "now revision 0"},
 		{422, "PUT /issues/1/scenario", object{"scenario": applying(""), "base_revision": 0, "versions": []string{"newest"}}, "newest"},
 		{422, "PUT /issues/1/corrections", object{"reported_version": "old"}, "old"},
@@ -200,7 +205,9 @@ func TestProposalsThatWait(t *testing.T) {
 	require.NotEmpty(t, d.want(429, "POST", "/issues/1/proposals", proposal).header.Get("Retry-After"))
 	require.Contains(t, d.want(422, "POST", "/issues/1/proposals/1/adopt", object{"base_revision": 0}).body, "this one is pending")
 	first := d.get("/issues/1/proposals?limit=3")
-	require.Equal(t, []string{"[5,4,3]", "[2,1]"}, []string{first.at("items.#.id"), d.get("/issues/1/proposals?cursor=" + first.at("next")).at("items.#.id")})
+	require.Equal(t, []string{"[5,4,3]", "[2,1]"}, []string{
+		first.at("items.#.id"), d.get("/issues/1/proposals?cursor=" + first.at("next")).at("items.#.id"),
+	})
 
 	d.sql("UPDATE river_job SET state = 'cancelled', finalized_at = now() WHERE args ->> 'proposal_id' = '1'")
 	require.NoError(t, d.store.FailOrphanedProposals(t.Context()))
@@ -216,7 +223,8 @@ func TestAReportSpeaksForNobodyElse(t *testing.T) {
 	bot := d.as("bot", "propose")
 	posted := bot.want(202, "POST", "/reports", object{"title": imported.at("title"), "body": text})
 	require.Equal(t, `[2,"bot (token)","queued"]`, posted.at("[id,author,work]"))
-	require.Equal(t, "2", bot.want(202, "POST", "/reports", "\ufeff"+`{"title": "Title", "body": `+d.get("/issues/1/thread").at("posts.0.text|@tostr")+"}").at("id"))
+	require.Equal(t, "2", bot.want(202, "POST", "/reports",
+		"\ufeff"+`{"title": "Title", "body": `+d.get("/issues/1/thread").at("posts.0.text|@tostr")+"}").at("id"))
 
 	bot.want(202, "POST", "/reports", object{"title": "Mine\x00", "body": report + "\nThis has been fixed in v3.6.0."})
 	require.False(t, slices.Contains([]string{"maintainer", "bot"}, d.get("/issues/3/claims").at("items.0.role")))

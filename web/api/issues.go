@@ -78,7 +78,8 @@ func (c call) show(s triage.Subject) Issue {
 		ID: i.ID, Repository: s.Repository.Name, Number: i.Number, URL: i.URL, Private: i.Audience != workflow.Everybody,
 		Title: i.Title, Author: i.Author, Closed: i.Closed, Labels: i.Labels, Reactions: i.Reactions, OpenedAt: i.OpenedAt,
 		Provider: b.Provider, ReportedVersion: b.ReportedVersion, Resources: b.Resources, Symptom: b.Symptom,
-		Work: b.Work, Progress: doing, Outcome: b.Outcome, Reason: b.Reason, Revision: b.Revision, Tried: b.Search.Tried, AlsoFound: b.Search.Also,
+		Work: b.Work, Progress: doing, Outcome: b.Outcome, Reason: b.Reason,
+		Revision: b.Revision, Tried: b.Search.Tried, AlsoFound: b.Search.Also,
 		FixStatus: b.FixStatus, FixedIn: b.FixedIn, ClaimedFixedIn: b.ClaimedIn,
 		Queue: b.Queue, Accepted: b.Accepted, Assignee: b.Assignee, SnoozedUntil: b.SnoozedUntil,
 		Ruling: b.Ruling, RulingNote: b.RulingNote, DuplicateOf: b.DuplicateOf,
@@ -192,7 +193,7 @@ func searchIssues(c call, in *searchRequest) (found searchResult, err error) {
 type change struct {
 	IssueID   int64     `json:"issue_id"`
 	ChangedAt time.Time `json:"changed_at"`
-	Issue     *Issue    `json:"issue,omitempty" doc:"As it now stands. It is left out where the issue was deleted, or is no longer yours to see."`
+	Issue     *Issue    `json:"issue,omitempty" doc:"As it now stands, unless it was deleted or is no longer yours to see."`
 }
 
 type changes struct {

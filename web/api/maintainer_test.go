@@ -30,11 +30,13 @@ func TestTriage(t *testing.T) {
 	require.Equal(t, "queued", d.want(200, "POST", "/issues/1/run", "{}").at("work"))
 
 	// A number keeps its digits, and what is read can be sent back.
-	const steps = `[{"action": "apply", "files": {"main.tf": "# one\n"}}, {"action": "cloud", "cloud": {"address": "a_b.c", "set": {"n": 9007199254740993}}}]`
+	const steps = `[{"action": "apply", "files": {"main.tf": "# one\n"}}, {"action": "cloud", ` +
+		`"cloud": {"address": "a_b.c", "set": {"n": 9007199254740993}}}]`
 	d.want(200, "PUT", "/issues/1/scenario", `{"base_revision": 0, "scenario": {"steps": `+steps+`}}`)
 	read := d.get("/issues/1/scenario")
 	require.Contains(t, read.body, "9007199254740993")
-	require.Contains(t, d.want(422, "PUT", "/issues/1/scenario", `{"base_revision": 1, "scenario": `+read.at("scenario")+`}`).body, "Nothing has changed")
+	require.Contains(t, d.want(422, "PUT", "/issues/1/scenario", `{"base_revision": 1, "scenario": `+read.at("scenario")+`}`).body,
+		"Nothing has changed")
 	require.Equal(t, "wrong_value", d.want(200, "PUT", "/issues/1/assertion", object{"assertion": `random_id.a.hex != ""`}).at("symptom"))
 	require.Equal(t, `[3,"error"]`, d.want(200, "POST", "/issues/1/revert", object{"revision": 1}).at("[revision,symptom]"))
 	require.Equal(t, "[3,2,1]", d.get("/issues/1/revisions").at("items.#.revision"))
@@ -48,7 +50,9 @@ func TestWhatWasReusedOrAssumedIsShown(t *testing.T) {
 	d := openDesk(t, unlimited).as("bot", "triage")
 	d.put("acme/open", 1, "One")
 	d.want(200, "PUT", "/issues/1/scenario", object{"scenario": applying("# one\n"), "base_revision": 0})
-	run := record.Run{Scenario: d.get("/issues/1/scenario").at("hash"), Provider: record.Build{Version: "3.5.0"}, Steps: []record.Step{{Reused: true}}}
+	run := record.Run{
+		Scenario: d.get("/issues/1/scenario").at("hash"), Provider: record.Build{Version: "3.5.0"}, Steps: []record.Step{{Reused: true}},
+	}
 	require.NoError(t, d.store.InTx(t.Context(), func(tx *store.Tx) error { return tx.SaveRun(t.Context(), 1, run, verdict.Verdict{}, "") }))
 	require.Equal(t, `[true]`, d.get("/issues/1/runs/1").at("steps.#.reused"))
 	require.Contains(t, d.get("//issues/1").body, "reused from an earlier run")

@@ -78,7 +78,8 @@ func TestJobs(t *testing.T) {
 	d.want(200, "POST", "/issues/1/run", "{}")
 	const job = `items.#(kind=="reproduce")`
 	path := "/jobs/" + d.get("/jobs").at(job+".id")
-	d.sql(`UPDATE river_job SET state = 'discarded', attempt = 1, finalized_at = now(), errors = ARRAY['{"error": "no space"}'::jsonb] WHERE kind = 'reproduce'`)
+	d.sql(`UPDATE river_job SET state = 'discarded', attempt = 1, finalized_at = now(), errors = ` +
+		`ARRAY['{"error": "no space"}'::jsonb] WHERE kind = 'reproduce'`)
 	d.sql("UPDATE bugs SET work = 'failed'")
 	failed := d.get("/jobs")
 	require.Equal(t, `["discarded","no space",1,"A bug"]`, failed.at(job+".[state,error,issue_id,title]"))

@@ -46,7 +46,8 @@ func (p Paging) after(of string) (c cursor, err error) {
 	}
 	plain, err := base64.RawURLEncoding.DecodeString(p.Cursor)
 	if err != nil || json.Unmarshal(plain, &c) != nil || c.Of != of {
-		return cursor{}, huma.Error422UnprocessableEntity("That is no cursor of this list in this order. Send the next of its last page, or none.")
+		return cursor{}, huma.Error422UnprocessableEntity("That is no cursor of this list " +
+			"in this order. Send the next of its last page, or none.")
 	}
 	return c, nil
 }

@@ -70,7 +70,8 @@ func problem(route string, err error) error {
 	}
 	switch conflict, isConflict := errors.AsType[triage.ConflictError](err); {
 	case isConflict:
-		return huma.Error409Conflict(fmt.Sprintf("The scenario is now revision %d. Read it, and send that number as base_revision.", conflict.Newest))
+		return huma.Error409Conflict(fmt.Sprintf("The scenario is now revision %d. Read it, and send that number as base_revision.",
+			conflict.Newest))
 	case is[access.InvalidError](&err):
 		return unauthorized(err.Error())
 	case errors.Is(err, echo.ErrNotFound), errors.Is(err, echo.ErrMethodNotAllowed):

@@ -22,7 +22,8 @@ func proposalRoutes(g group) {
 		"Give the steps alone: `{\"steps\": [{\"action\": \"apply\", \"files\": {\"main.tf\": \"…\"}}]}`.",
 		"Wait for the result with `get_proposal`.").accepted().large(), onDetail(proposeScenario))
 	route(g, op("GET /issues/{id}/proposals/{proposal}", "get_proposal", "Get a proposal, or wait for its result",
-		"With `wait`, the answer comes as soon as `state` is not `pending`. `rejected` shows no symptom: `runs` has the diagnostics to try again.",
+		"With `wait`, the answer comes as soon as `state` is not `pending`. `rejected` shows "+
+			"no symptom: `runs` has the diagnostics to try again.",
 		"`held` shows it, and waits for a maintainer. `failed` is a fault of the desk's."), onIssue(getProposal))
 	route(g, op("GET /issues/{id}/proposals", "list_proposals", "List an issue's proposals, newest first"), onIssue(listProposals))
 	route(g.needs(access.Triage), op("POST /issues/{id}/proposals/{proposal}/adopt", "adopt_proposal", "Adopt a held proposal"),
@@ -68,7 +69,7 @@ type trialRun struct {
 
 // RevisionBase is the revision that a change was made against.
 type RevisionBase struct {
-	BaseRevision int32 `json:"base_revision" minimum:"0" doc:"The issue's revision as you last saw it, or 0 for none. If it has another by now, the answer is 409."`
+	BaseRevision int32 `json:"base_revision" minimum:"0" doc:"The revision that you last saw, or 0. If it has changed, the answer is 409."`
 }
 
 // OnProposal names one of an issue's proposals.

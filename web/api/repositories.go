@@ -26,7 +26,8 @@ func repositoryRoutes(g group) {
 	manage(g, op("DELETE"+one, "remove_repository", "Delete the desk's copy, with its bugs and runs"),
 		func(c call, r desk.Repository, _ *OnRepository) error { return c.Syncer.Remove(c.ctx, r.Repository.ID) })
 
-	route(g, op("GET"+one+"/backlog", "get_backlog", "Get what running the old issues would cost, and how far it has come"), onRepository(getBacklog))
+	route(g, op("GET"+one+"/backlog", "get_backlog", "Get what running the old issues would cost, and how far it has come"),
+		onRepository(getBacklog))
 	manage(g, op("POST"+one+"/backlog/accept", "accept_backlog", "Start running the old issues"),
 		func(c call, r desk.Repository, in *repositoryBody[backlogAcceptance]) error {
 			return c.AcceptBacklog(c.ctx, r, in.Body.Bugs)
@@ -38,7 +39,8 @@ func repositoryRoutes(g group) {
 
 	route(g, op("GET"+one+"/write-back", "get_write_back", "Get the settings of write-back, and its preview"), onRepository(getWriteBack))
 	route(g, op("PUT"+one+"/write-back", "set_write_back", "Replace the settings of write-back",
-		"The way from `off` to `on` leads through `preview`, which writes nothing. `off` forgets the other settings."), onRepository(setWriteBack))
+		"The way from `off` to `on` leads through `preview`, which writes nothing. `off` forgets the other settings."),
+		onRepository(setWriteBack))
 
 	route(g, op("GET /deliveries", "list_deliveries", "List the webhook's deliveries, newest first"), listDeliveries)
 	action(g, op("POST /deliveries/{delivery}/replay", "replay_delivery", "Apply a delivery again"),

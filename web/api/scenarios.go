@@ -29,7 +29,7 @@ func scenarioRoutes(g group) {
 type draftScenario struct {
 	Format     int                  `json:"format,omitempty"`
 	Provider   string               `json:"provider,omitempty" doc:"The issue's, unless it is given."`
-	Steps      []scenario.Step      `json:"steps" doc:"Each lists all of its files, such as main.tf, and no terraform block. The state stays from step to step."`
+	Steps      []scenario.Step      `json:"steps" doc:"Each lists all of its files, with no terraform block. They share one state."`
 	Pins       map[string]string    `json:"pins,omitempty" doc:"Versions of other providers, by namespace/name."`
 	Symptom    scenario.Symptom     `json:"symptom,omitzero" doc:"The issue's, unless it is given."`
 	CloudRules []scenario.CloudRule `json:"cloud_rules,omitempty" doc:"Assumptions about what the cloud answers."`

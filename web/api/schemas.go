@@ -81,7 +81,8 @@ func describeValues(r huma.Registry) {
 	describe(r, workflow.ProposalStates()...)
 	describe(r, workflow.Queues()...)
 	describe(r, verdict.Affected, verdict.NotAffected, verdict.Untestable)
-	describe(r, verdict.Reproduced, verdict.NotReproduced, verdict.Inconclusive, verdict.NeedsInfo, verdict.NeedsAssertion, verdict.NotABugReport)
+	describe(r, verdict.Reproduced, verdict.NotReproduced, verdict.Inconclusive,
+		verdict.NeedsInfo, verdict.NeedsAssertion, verdict.NotABugReport)
 }
 
 // descriptions holds a sentence by reflect.Type. huma asks a type for its schema, and not a value.
@@ -102,5 +103,7 @@ func (described[T]) Schema(huma.Registry) *huma.Schema {
 type pin string
 
 func (pin) Schema(huma.Registry) *huma.Schema {
-	return &huma.Schema{Type: huma.TypeString, Nullable: true, Description: "Pins the provider for this step, as for an upgrade. Null is the version under test."}
+	return &huma.Schema{
+		Type: huma.TypeString, Nullable: true, Description: "Pins the provider for this step, as for an upgrade. Null is the version under test.",
+	}
 }

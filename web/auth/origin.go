@@ -33,7 +33,8 @@ func CSRFToken(ctx context.Context) string {
 // and a token, as old browsers give no such word.
 func (s Sessions) CheckForms(next echo.HandlerFunc) echo.HandlerFunc {
 	origins := http.NewCrossOriginProtection()
-	refusal := echo.NewHTTPError(http.StatusForbidden, "This form did not come from a page of this desk, or that page is too old. Go back, reload it and try again.")
+	refusal := echo.NewHTTPError(http.StatusForbidden,
+		"This form did not come from a page of this desk, or that page is too old. Go back, reload it and try again.")
 	return func(c echo.Context) error {
 		r := c.Request()
 		cookie, err := r.Cookie(csrfCookie)
@@ -75,7 +76,8 @@ func CheckHost(names []string) echo.MiddlewareFunc {
 			if IsLoopback(host) || slices.Contains(names, host) {
 				return next(c)
 			}
-			return c.String(http.StatusForbidden, "Reprodesk does not answer to this host name. Use localhost, or run `reprodesk serve --public-url URL`.\n")
+			return c.String(http.StatusForbidden,
+				"Reprodesk does not answer to this host name. Use localhost, or run `reprodesk serve --public-url URL`.\n")
 		}
 	}
 }

@@ -51,7 +51,8 @@ func classOf(tokens hclsyntax.Tokens, i int) string {
 	switch tokens[i].Type {
 	case hclsyntax.TokenComment:
 		return "dim"
-	case hclsyntax.TokenOQuote, hclsyntax.TokenCQuote, hclsyntax.TokenQuotedLit, hclsyntax.TokenStringLit, hclsyntax.TokenOHeredoc, hclsyntax.TokenCHeredoc:
+	case hclsyntax.TokenOQuote, hclsyntax.TokenCQuote, hclsyntax.TokenQuotedLit,
+		hclsyntax.TokenStringLit, hclsyntax.TokenOHeredoc, hclsyntax.TokenCHeredoc:
 		return "string"
 	case hclsyntax.TokenNumberLit:
 		return "number"

@@ -48,7 +48,8 @@ var converter = sync.OnceValue(func() goldmark.Markdown {
 // policy is a second guard: the converter already writes nothing else.
 var policy = sync.OnceValue(func() *bluemonday.Policy {
 	p := bluemonday.NewPolicy()
-	p.AllowElements("p", "br", "hr", "h3", "h4", "em", "strong", "del", "code", "pre", "span", "blockquote", "ul", "ol", "li", "table", "thead", "tbody", "tr", "th", "td")
+	p.AllowElements("p", "br", "hr", "h3", "h4", "em", "strong", "del", "code", "pre", "span",
+		"blockquote", "ul", "ol", "li", "table", "thead", "tbody", "tr", "th", "td")
 	p.AllowAttrs("class").Matching(bluemonday.SpaceSeparatedTokens).OnElements("pre", "span")
 	p.AllowAttrs("tabindex").Matching(bluemonday.Integer).OnElements("pre")
 	p.AllowAttrs("start").Matching(bluemonday.Integer).OnElements("ol")

@@ -21,7 +21,8 @@ func shown(t *testing.T, markup string) string {
 		if node.Type != html.ElementNode {
 			continue
 		}
-		require.Contains(t, strings.Fields("html head body p br wbr hr h3 em strong del code pre span blockquote ul ol li table thead tbody tr th td a"), node.Data)
+		require.Contains(t, strings.Fields("html head body p br wbr hr h3 em strong del code pre span "+
+			"blockquote ul ol li table thead tbody tr th td a"), node.Data)
 		for _, attr := range node.Attr {
 			require.Contains(t, []string{"class", "tabindex", "start", "href", "rel"}, attr.Key)
 			if attr.Key == "href" {
@@ -93,7 +94,9 @@ func TestLongOutputKeepsItsStartAndEnd(t *testing.T) {
 }
 
 func FuzzMarkup(f *testing.F) {
-	for _, seed := range []string{"a = \"${b}\" # c\n<<E\nx\nE\n", "[a](b) ![c](http://d) <b x=y>", "| a |\n|-|\n| b |", "\ufeffa {", "@@\n+"} {
+	for _, seed := range []string{
+		"a = \"${b}\" # c\n<<E\nx\nE\n", "[a](b) ![c](http://d) <b x=y>", "| a |\n|-|\n| b |", "\ufeffa {", "@@\n+",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -89,7 +89,9 @@ func call(site http.Handler, op *huma.Operation) sdk.ToolHandler {
 		}
 		answer := httptest.NewRecorder()
 		site.ServeHTTP(answer, r)
-		result := &sdk.CallToolResult{IsError: answer.Code >= http.StatusBadRequest, Content: []sdk.Content{&sdk.TextContent{Text: answer.Body.String()}}}
+		result := &sdk.CallToolResult{
+			IsError: answer.Code >= http.StatusBadRequest, Content: []sdk.Content{&sdk.TextContent{Text: answer.Body.String()}},
+		}
 		if json.Valid(answer.Body.Bytes()) {
 			result.StructuredContent = json.RawMessage(answer.Body.Bytes())
 		}

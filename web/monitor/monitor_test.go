@@ -39,7 +39,8 @@ func TestProbesAndMetricsFollowTheDatabase(t *testing.T) {
 	require.NoError(t, err)
 	answers(t, h, "GET", "/readyz", 200, "ok")
 	answers(t, h, "GET", "/metrics", 200, "reprodesk_database_up 1$", `reprodesk_jobs\{queue="sandbox",state="available"\} 1$`,
-		`reprodesk_job_wait_seconds\{queue="sandbox"\} 1\d{4}\b`, `reprodesk_bugs\{queue="new"\} 1$`, "reprodesk_failing_syncs 0$", "go_goroutines")
+		`reprodesk_job_wait_seconds\{queue="sandbox"\} 1\d{4}\b`, `reprodesk_bugs\{queue="new"\} 1$`,
+		"reprodesk_failing_syncs 0$", "go_goroutines")
 
 	_, err = s.Pool.Exec(t.Context(), "INSERT INTO goose_db_version (version_id, is_applied) VALUES (99999, true)")
 	require.NoError(t, err)

@@ -73,7 +73,8 @@ func (h *handler) receive(w http.ResponseWriter, r *http.Request) (status int, a
 		return http.StatusBadRequest, "The body could not be read to its end."
 	}
 	if !github.Signed(body, signature, h.secret) {
-		return http.StatusUnauthorized, "The signature is wrong: GitHub's secret differs from REPRODESK_WEBHOOK_SECRET, or a proxy changed the body."
+		return http.StatusUnauthorized,
+			"The signature is wrong: GitHub's secret differs from REPRODESK_WEBHOOK_SECRET, or a proxy changed the body."
 	}
 	d := githubsync.Delivery{GUID: r.Header.Get("X-GitHub-Delivery"), Event: r.Header.Get("X-GitHub-Event"), Payload: payload(r, body)}
 	if d.Event == "" {

@@ -95,7 +95,8 @@ func TestWhatIsSignedIsStoredOnce(t *testing.T) {
 	}
 	assert.Equal(t, "202 Queued.", send("issues", body, "X-GitHub-Delivery", "one"))
 	assert.Equal(t, "202 Received before.", send("issues", body, "X-GitHub-Delivery", "one"))
-	assert.Equal(t, "202 Queued.", send("issues", []byte(url.Values{"payload": {string(body)}}.Encode()), "Content-Type", "application/x-www-form-urlencoded"))
+	assert.Equal(t, "202 Queued.",
+		send("issues", []byte(url.Values{"payload": {string(body)}}.Encode()), "Content-Type", "application/x-www-form-urlencoded"))
 	assert.Equal(t, "202 The webhook works.", send("ping", []byte(`{"zen":"…"}`)))
 	assert.Equal(t, "202 Not an event that is followed.", send("a_future_event", []byte(`{}`)))
 	assert.Regexp(t, "^400 .*not that of GitHub's issues event", send("issues", body[:100]))

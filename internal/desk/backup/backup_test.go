@@ -26,7 +26,9 @@ const awkward = "tab\t back\\slash \\N \n\\.\n 'é' 💥"
 
 func report(t *testing.T, s *store.Store, title string) ingest.Stored {
 	t.Helper()
-	stored, err := ingest.Import(t.Context(), s, thread.Thread{Title: title, Posts: []thread.Post{{Text: "panic: " + awkward}, {Text: awkward}}}, ingest.Options{})
+	stored, err := ingest.Import(t.Context(), s, thread.Thread{
+		Title: title, Posts: []thread.Post{{Text: "panic: " + awkward}, {Text: awkward}},
+	}, ingest.Options{})
 	require.NoError(t, err)
 	return stored
 }
@@ -227,6 +229,7 @@ func TestARestoreRevivesNoTokenOrSession(t *testing.T) {
 		require.NoError(t, f.Restore(ctx, restored))
 		caller, _ := access.In(restored).Identify(ctx, secret)
 		require.Equal(t, keep, caller.Name != "")
-		require.ErrorIs(t, restored.Pool.QueryRow(ctx, "SELECT FROM sessions WHERE token = sha256($1)", []byte(session)).Scan(), store.ErrNotFound)
+		require.ErrorIs(t, restored.Pool.QueryRow(ctx, "SELECT FROM sessions WHERE token = sha256($1)", []byte(session)).Scan(),
+			store.ErrNotFound)
 	}
 }

@@ -119,7 +119,8 @@ func withinOneSecond(stored store.Issue, delivered store.SaveIssuesParams, e git
 		}
 	case action == "closed" || action == "reopened":
 		row.Closed, row.NotPlanned = delivered.Closed, delivered.NotPlanned
-	case action == "milestoned", action == "demilestoned" && (e.Milestone == nil || stored.MilestoneID != nil && *stored.MilestoneID == e.Milestone.ID):
+	case action == "milestoned", action == "demilestoned" &&
+		(e.Milestone == nil || stored.MilestoneID != nil && *stored.MilestoneID == e.Milestone.ID):
 		row.MilestoneID = delivered.MilestoneID
 	case action == "labeled" && e.Label != nil && !slices.Contains(row.Labels, string(e.Label.Name)):
 		row.Labels = append(row.Labels, string(e.Label.Name))
@@ -170,5 +171,7 @@ func (w *writer) noteCommand(ctx context.Context, c github.Comment, backlogEnds 
 	if err != nil || len(issues) == 0 {
 		return err
 	}
-	return w.tx.Enqueue(ctx, store.CommandArgs{IssueID: issues[0], CommentID: c.ID, AuthorID: c.User.ID, Author: string(c.User.Login), Line: m[1]}, nil)
+	return w.tx.Enqueue(ctx, store.CommandArgs{
+		IssueID: issues[0], CommentID: c.ID, AuthorID: c.User.ID, Author: string(c.User.Login), Line: m[1],
+	}, nil)
 }

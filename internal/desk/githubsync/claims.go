@@ -33,7 +33,9 @@ type join struct {
 }
 
 // trackerClaims returns what GitHub's records, beside the thread, say of an issue's fix.
-func trackerClaims(ctx context.Context, tx *store.Tx, repository store.Repository, issue store.Issue, inThread []claim.Claim) ([]claim.Claim, error) {
+func trackerClaims(
+	ctx context.Context, tx *store.Tx, repository store.Repository, issue store.Issue, inThread []claim.Claim,
+) ([]claim.Claim, error) {
 	j := join{tx: tx, repository: repository, issue: issue, ties: map[int32]claim.Role{}}
 	for _, c := range inThread {
 		number := int32(c.PullRequest) //nolint:gosec // at most nine digits
@@ -87,7 +89,8 @@ func (j *join) addPulls(pulls []store.PullRequest) {
 		}
 		j.add(claim.Claim{
 			Kind: claim.Pending, PullRequest: int(p.Number), Source: claim.InPullRequest, URL: p.URL, Author: p.Author,
-			Role: claim.RoleOf(p.Author, j.repository.Association(p.Author, p.Association), j.issue.Author), Quote: state + ": " + p.Title, At: p.OpenedAt.UTC(),
+			Role:  claim.RoleOf(p.Author, j.repository.Association(p.Author, p.Association), j.issue.Author),
+			Quote: state + ": " + p.Title, At: p.OpenedAt.UTC(),
 		})
 	}
 }

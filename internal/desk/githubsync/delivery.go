@@ -56,7 +56,9 @@ func (f *Syncer) Apply(ctx context.Context, id int64) error {
 		return tx.SetDeliveryResult(ctx, result)
 	})
 	if err != nil && ctx.Err() == nil && !store.IsOutage(err) {
-		err = errors.Join(err, f.Store.SetDeliveryResult(ctx, store.SetDeliveryResultParams{ID: id, State: workflow.DeliveryFailed, Result: thread.Clean(err.Error())}))
+		err = errors.Join(err, f.Store.SetDeliveryResult(ctx, store.SetDeliveryResultParams{
+			ID: id, State: workflow.DeliveryFailed, Result: thread.Clean(err.Error()),
+		}))
 	}
 	return err
 }

@@ -75,7 +75,8 @@ func TestRedeliveryLatenessAndDisorderChangeNothing(t *testing.T) {
 			}
 			check := func() {
 				d.requireSame()
-				assert.Equal(t, "fixed 3.5.1 #3 changelog maintainer, pending #3 pull_request maintainer, pending 3.6.0 milestone maintainer", d.claims(d.repo.Issues[0]))
+				assert.Equal(t, "fixed 3.5.1 #3 changelog maintainer, pending #3 pull_request maintainer, pending 3.6.0 milestone maintainer",
+					d.claims(d.repo.Issues[0]))
 				assert.Empty(t, d.text("SELECT event || action FROM deliveries WHERE state = 'failed' OR position('regretted' IN payload) > 0"))
 				assert.Equal(t, "1", d.text("SELECT count(*)::text FROM bugs"))
 			}
@@ -178,7 +179,9 @@ func TestATransferKeepsTheBug(t *testing.T) {
 			d.sync(false)
 			bug, late := d.text("SELECT id::text FROM bugs"), d.issueEvent("edited", issue)
 			moved := from.Transfer(issue, to)
-			left := d.event("issues", github.Event{Action: "transferred", Issue: issue, Changes: github.Changes{NewIssue: moved, NewRepository: &to.Repository}})
+			left := d.event("issues", github.Event{
+				Action: "transferred", Issue: issue, Changes: github.Changes{NewIssue: moved, NewRepository: &to.Repository},
+			})
 			d.repo = to
 			came := d.event("issues", github.Event{Action: "opened", Issue: moved, Changes: github.Changes{OldIssue: issue}})
 			switch order {
@@ -203,7 +206,9 @@ func TestLabelsMilestonesAndTheRepositoryItself(t *testing.T) {
 	d.sync(false)
 	public := d.issueEvent("edited", issue)
 	d.deliver(
-		d.event("label", github.Event{Action: "edited", Label: &github.Label{Name: "defect"}, Changes: github.Changes{Name: &github.Change{From: "bug"}}}),
+		d.event("label", github.Event{
+			Action: "edited", Label: &github.Label{Name: "defect"}, Changes: github.Changes{Name: &github.Change{From: "bug"}},
+		}),
 		d.event("label", github.Event{Action: "deleted", Label: &github.Label{Name: "old"}}),
 		d.event("milestone", github.Event{Action: "deleted", Milestone: issue.Milestone}),
 	)
@@ -215,7 +220,8 @@ func TestLabelsMilestonesAndTheRepositoryItself(t *testing.T) {
 	assert.Equal(t, "true", d.text("SELECT private::text FROM repositories"))
 
 	d.deliver(d.event("repository", github.Event{Action: "deleted"}), d.issueEvent("edited", issue))
-	assert.Empty(t, d.text("SELECT name FROM repositories UNION ALL SELECT provider FROM bugs UNION ALL SELECT event FROM deliveries WHERE payload IS NOT NULL"))
+	assert.Empty(t, d.text("SELECT name FROM repositories UNION ALL SELECT provider FROM bugs UNION "+
+		"ALL SELECT event FROM deliveries WHERE payload IS NOT NULL"))
 	assert.ErrorIs(t, d.Replay(t.Context(), 1), githubsync.ErrNoPayload)
 }
 
@@ -244,6 +250,7 @@ func TestABurstOfDeliveriesIsStoredOnceEach(t *testing.T) {
 		}
 		require.ElementsMatch(t, []string{first, "Received before."}, answers[2*n:2*n+2])
 	}
-	require.Equal(t, d.text("SELECT id::text FROM deliveries WHERE state = 'queued' ORDER BY 1"), d.text("SELECT args ->> 'delivery_id' FROM river_job ORDER BY 1"))
+	require.Equal(t, d.text("SELECT id::text FROM deliveries WHERE state = 'queued' ORDER BY 1"),
+		d.text("SELECT args ->> 'delivery_id' FROM river_job ORDER BY 1"))
 	require.Equal(t, "30", d.text("SELECT count(*)::text FROM river_job"))
 }

@@ -23,7 +23,8 @@ const (
 	title  = "random_password fails for long passwords"
 	config = "```hcl\nresource \"random_password\" \"long\" {\n  length = 96\n}\n```\n"
 	// bare is a report that lacks its config.
-	bare   = "Provider version 3.5.0\n\n```\nError: Hash Generation Error\n\n  with random_password.long,\n\nbcrypt: password length exceeds 72 bytes\n```\n\n"
+	bare = "Provider version 3.5.0\n\n```\nError: Hash Generation Error\n\n  with random_password.long,\n" +
+		"\nbcrypt: password length exceeds 72 bytes\n```\n\n"
 	report = bare + config
 )
 

@@ -92,7 +92,9 @@ func (s *syncRun) fetchChangelogs(ctx context.Context) error {
 		}
 		s.place.Changelogs[file.Path] = file.SHA
 		lines := changelogLines(thread.Clean(text), s.repository.Name, "")
-		if err := s.save(ctx, "Fetched "+file.Path, func(w *writer) error { return w.saveChangelog(ctx, file.Path, string(file.URL), lines) }); err != nil {
+		if err := s.save(ctx, "Fetched "+file.Path, func(w *writer) error {
+			return w.saveChangelog(ctx, file.Path, string(file.URL), lines)
+		}); err != nil {
 			return err
 		}
 	}

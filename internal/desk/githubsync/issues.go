@@ -115,7 +115,8 @@ func (w *writer) markFixes(ctx context.Context, numbers []int32, milestones []in
 func (w *writer) commentRow(c github.Comment, number int32, writtenBy string) store.SaveCommentsParams {
 	return store.SaveCommentsParams{
 		RepositoryID: w.repository.ID, Number: number, GithubID: c.ID, URL: string(c.URL), Author: string(c.User.Login),
-		Association: string(c.Association), Body: string(c.Body), PostedAt: c.CreatedAt, UpdatedAt: c.UpdatedAt, WrittenBy: writtenBy, WinsTie: true,
+		Association: string(c.Association), Body: string(c.Body), PostedAt: c.CreatedAt,
+		UpdatedAt: c.UpdatedAt, WrittenBy: writtenBy, WinsTie: true,
 	}
 }
 

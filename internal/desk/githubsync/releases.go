@@ -68,7 +68,9 @@ func (w *writer) saveReleases(ctx context.Context, releases ...github.Release) e
 		if buried || r.Version() == "" {
 			continue
 		}
-		rows, err := w.tx.SaveGithubRelease(ctx, store.SaveGithubReleaseParams{GithubID: r.ID, RepositoryID: w.repository.ID, Version: r.Version(), Tag: string(r.Tag)})
+		rows, err := w.tx.SaveGithubRelease(ctx, store.SaveGithubReleaseParams{
+			GithubID: r.ID, RepositoryID: w.repository.ID, Version: r.Version(), Tag: string(r.Tag),
+		})
 		if err != nil {
 			return fmt.Errorf("storing a release: %w", err)
 		}
@@ -127,7 +129,9 @@ func (w *writer) saveChangelog(ctx context.Context, source, url string, lines []
 	for _, l := range lines {
 		k := key{int32(l.Number), l.Version} //nolint:gosec // at most nine digits
 		if !seen[k] {
-			row := store.ChangelogLine{RepositoryID: w.repository.ID, Source: source, Number: k.number, Version: l.Version, Released: l.Released, URL: url, Text: l.Text}
+			row := store.ChangelogLine{
+				RepositoryID: w.repository.ID, Source: source, Number: k.number, Version: l.Version, Released: l.Released, URL: url, Text: l.Text,
+			}
 			rows, differing[row], seen[k] = append(rows, store.AddChangelogLinesParams(row)), true, true
 		}
 	}

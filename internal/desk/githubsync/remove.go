@@ -79,7 +79,9 @@ func (w *writer) moveRow(ctx context.Context, old store.Issue, to github.Issue) 
 }
 
 // refetchComments makes an issue's comments those that GitHub has.
-func (f *Syncer) refetchComments(ctx context.Context, repository store.Repository, issueID int64, number int32, backlogEnds time.Time) error {
+func (f *Syncer) refetchComments(
+	ctx context.Context, repository store.Repository, issueID int64, number int32, backlogEnds time.Time,
+) error {
 	// A comment that a delivery brings during the fetch is not in this list, and so is kept.
 	gone, err := f.Store.CommentIDs(ctx, issueID)
 	if err != nil {
@@ -107,7 +109,9 @@ func (f *Syncer) refetchComments(ctx context.Context, repository store.Repositor
 		if err := w.saveComments(ctx, comments, backlogEnds); err != nil {
 			return err
 		}
-		return tx.SetCommentCount(ctx, store.SetCommentCountParams{ID: issueID, CommentCount: int32(len(comments))}) //nolint:gosec // at most 10,000
+		return tx.SetCommentCount(ctx, store.SetCommentCountParams{
+			ID: issueID, CommentCount: int32(len(comments)),
+		}) //nolint:gosec // at most 10,000
 	})
 }
 

@@ -94,7 +94,9 @@ func (f *Syncer) Configure(ctx context.Context, repositoryID int64, s Settings) 
 func configure(ctx context.Context, tx *store.Tx, before store.Repository, s Settings) (store.Repository, error) {
 	after := before
 	after.Provider, after.Engine, after.VersionFloor = s.Provider, cmp.Or(s.Engine, before.Engine), s.Floor
-	err := tx.SetRepositorySettings(ctx, store.SetRepositorySettingsParams{ID: after.ID, Provider: after.Provider, Engine: after.Engine, VersionFloor: after.VersionFloor})
+	err := tx.SetRepositorySettings(ctx, store.SetRepositorySettingsParams{
+		ID: after.ID, Provider: after.Provider, Engine: after.Engine, VersionFloor: after.VersionFloor,
+	})
 	if err != nil || after.Provider == before.Provider {
 		return after, err
 	}

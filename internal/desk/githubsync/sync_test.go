@@ -18,7 +18,8 @@ import (
 func TestASyncMakesUpForMissedDeliveries(t *testing.T) {
 	d := newDesk(t)
 	edited, discussed := d.repo.Open("reporter", title, bare), d.repo.Open("reporter", title, report)
-	chatted, deleted, moved := d.repo.Open("reporter", title, report), d.repo.Open("reporter", "spam", ""), d.repo.Open("reporter", title, report)
+	chatted, deleted, moved := d.repo.Open("reporter", title, report),
+		d.repo.Open("reporter", "spam", ""), d.repo.Open("reporter", title, report)
 	regretted := d.repo.Comment(discussed, "user", "My password is in here.")
 	d.repo.Comment(moved, "user", "It is another provider's.")
 	other := d.server.Repository("hashicorp/terraform-provider-time")
@@ -124,11 +125,14 @@ func TestClaimsFromPullRequestsChangelogsAndMilestones(t *testing.T) {
 	assert.Equal(t, "fixed 3.6.0 milestone maintainer", d.claims(planned))
 	assert.Empty(t, d.claims(slipped))
 	assert.Empty(t, d.claims(dropped))
-	assert.Equal(t, "fix_claimed 3.6.0", d.text("SELECT fix_status || ' ' || claimed_in FROM bugs JOIN issues ON bug_id = bugs.id WHERE number = 1"))
-	assert.Equal(t, "3.5.0, 3.6.0", d.text("SELECT version FROM releases WHERE provider = 'hashicorp/random' AND published_at IS NOT NULL ORDER BY 1"))
+	assert.Equal(t, "fix_claimed 3.6.0",
+		d.text("SELECT fix_status || ' ' || claimed_in FROM bugs JOIN issues ON bug_id = bugs.id WHERE number = 1"))
+	assert.Equal(t, "3.5.0, 3.6.0",
+		d.text("SELECT version FROM releases WHERE provider = 'hashicorp/random' AND published_at IS NOT NULL ORDER BY 1"))
 	assert.Equal(t, "2", d.text("SELECT count(*)::text FROM river_job WHERE kind = 'poll_releases'"))
 
-	d.deliver(d.event("release", github.Event{Action: "deleted", Release: release}), d.event("release", github.Event{Action: "released", Release: release}))
+	d.deliver(d.event("release", github.Event{Action: "deleted", Release: release}),
+		d.event("release", github.Event{Action: "released", Release: release}))
 	assert.Equal(t, "pending 3.6.0 milestone maintainer", d.claims(planned))
 }
 
@@ -150,7 +154,9 @@ func TestWhatAPulumiReleaseWraps(t *testing.T) {
 	d := newDesk(t)
 	d.repo.Tags = map[string]string{"v3.5.0": "aaa", "v3.5.1": "bbb"}
 	d.repo = d.server.Repository("pulumi/pulumi-random")
-	d.repo.Submodules = map[string]github.Submodule{"upstream@v4.13.0": {Repository: name, Commit: "bbb"}, "upstream@v4.14.0": {Repository: name, Commit: "untagged"}}
+	d.repo.Submodules = map[string]github.Submodule{
+		"upstream@v4.13.0": {Repository: name, Commit: "bbb"}, "upstream@v4.14.0": {Repository: name, Commit: "untagged"},
+	}
 	d.repo.Release("v4.11.0", "* Upgrade terraform-provider-random to v3.4.3 by @bot in "+d.server.URL+"/pulumi/pulumi-random/pull/5")
 	for _, tag := range []string{"v4.12.0", "v4.13.0", "v4.14.0"} {
 		d.repo.Release(tag, "")

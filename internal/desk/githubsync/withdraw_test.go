@@ -53,8 +53,10 @@ func (d *desk) reproduce(value string) {
 
 // everything returns every row of the database as text, with its binary columns and runs unpacked.
 func (d *desk) everything() string {
-	all := d.text(`SELECT query_to_xml(format('SELECT t::text FROM %I t', tablename), true, false, '')::text FROM pg_tables WHERE schemaname = 'public'
-		UNION ALL SELECT encode(content || unreduced, 'escape') FROM scenarios UNION ALL SELECT encode(coalesce(payload, ''), 'escape') FROM deliveries`)
+	all := d.text(`SELECT query_to_xml(format('SELECT t::text FROM %I t', tablename), true, false, '')::text
+		FROM pg_tables WHERE schemaname = 'public'
+		UNION ALL SELECT encode(content || unreduced, 'escape') FROM scenarios
+		UNION ALL SELECT encode(coalesce(payload, ''), 'escape') FROM deliveries`)
 	for _, id := range column[int64](d, "SELECT id FROM runs") {
 		run, err := d.Store.LoadRun(d.t.Context(), 1, id)
 		require.NoError(d.t, err)

@@ -15,7 +15,8 @@ import (
 // maxUnwrapped bounds the requests that one sync spends on single Pulumi releases.
 const maxUnwrapped = 25
 
-var upgradeNote = regexp.MustCompile(`(?i)^(?:upgrade|update|bump) (?:\S+/)?terraform-provider-[\w-]+ (?:from \S+ )?to (v?\d+\.\d+\.\d+)(?:\s|$)`)
+var upgradeNote = regexp.MustCompile(`(?i)^(?:upgrade|update|bump) (?:\S+/)?terraform-provider-[\w-]+ ` +
+	`(?:from \S+ )?to (v?\d+\.\d+\.\d+)(?:\s|$)`)
 
 // fetchWrapped finds the Terraform provider's version in each release of a bridged
 // Pulumi provider, the newest first: from the "upstream" submodule, or else from

@@ -38,7 +38,9 @@ func Correct(ctx context.Context, s *store.Store, issueID int64, name string, c 
 		}
 		words := strings.Fields(fmt.Sprintln(c.Provider, c.ReportedVersion, c.UpgradeFrom, c.Resource, c.Symptom))
 		if err = tx.SetCorrections(ctx, store.SetCorrectionsParams{ID: bug.ID, Corrections: c}); err == nil {
-			err = tx.AddEvent(ctx, store.AddEventParams{BugID: bug.ID, Kind: workflow.EventTriage, Actor: name, Value: "Corrected the facts", Text: strings.Join(words, ", ")})
+			err = tx.AddEvent(ctx, store.AddEventParams{
+				BugID: bug.ID, Kind: workflow.EventTriage, Actor: name, Value: "Corrected the facts", Text: strings.Join(words, ", "),
+			})
 		}
 		if err != nil {
 			return fmt.Errorf("correcting issue %d: %w", issueID, err)

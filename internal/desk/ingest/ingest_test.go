@@ -16,7 +16,8 @@ import (
 	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
-const reportText = "# random_password fails to create\n\nprovider: 3.5.0\n\n```hcl\nresource \"random_password\" \"a\" {\n  length = 96\n}\n```\n\n" +
+const reportText = "# random_password fails to create\n\nprovider: 3.5.0\n\n```hcl\nresource " +
+	"\"random_password\" \"a\" {\n  length = 96\n}\n```\n\n" +
 	"```\nError: Hash Generation Error\n\nbcrypt: password length exceeds 72 bytes\n```\n"
 
 func parse(t *testing.T, text string) thread.Thread {
@@ -47,7 +48,9 @@ func TestImportAgain(t *testing.T) {
 	require.True(t, first.New && first.Queued)
 	require.Equal(t, []any{"hashicorp/random", "3.5.0", workflow.Queued}, []any{bug.Provider, bug.ReportedVersion, bug.Work})
 
-	for _, text := range []string{reportText, "\ufeff" + strings.ReplaceAll(reportText, "\n", "\r\n"), reportText + "\n--- comment by user ---\n\nThanks!\n"} {
+	for _, text := range []string{
+		reportText, "\ufeff" + strings.ReplaceAll(reportText, "\n", "\r\n"), reportText + "\n--- comment by user ---\n\nThanks!\n",
+	} {
 		again, _ := put(t, s, parse(t, text), ingest.Options{})
 		require.Equal(t, ingest.Stored{IssueID: first.IssueID, BugID: first.BugID}, again)
 	}
@@ -84,9 +87,11 @@ func TestImportsAtOnceMakeOneIssue(t *testing.T) {
 
 func TestWhatIsNotQueued(t *testing.T) {
 	s := storetest.New(t)
-	_, request := put(t, s, parse(t, "# Feature request: support for emoji in random_pet\n\n### Description\n\nIt would be nice to have a new argument for that."), ingest.Options{})
+	_, request := put(t, s, parse(t, "# Feature request: support for emoji in random_pet\n\n### Description\n"+
+		"\nIt would be nice to have a new argument for that."), ingest.Options{})
 	require.Equal(t, []any{verdict.NotABugReport, workflow.QueueNotABug}, []any{request.Outcome, request.Queue})
-	_, held := put(t, s, parse(t, reportText+"\n--- comment by maintainer ---\n\nThis has been released in v3.5.1 of the provider.\n"), ingest.Options{Hold: true})
+	_, held := put(t, s, parse(t, reportText+"\n--- comment by maintainer ---\n\nThis has been released in v3.5.1 of the provider.\n"),
+		ingest.Options{Hold: true})
 	require.Equal(t, []any{workflow.Idle, fix.Claimed, "3.5.1"}, []any{held.Work, held.FixStatus, held.ClaimedIn})
 	require.Zero(t, count(t, s, "river_job"))
 }

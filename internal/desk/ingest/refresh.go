@@ -117,5 +117,7 @@ func followClaims(ctx context.Context, tx *store.Tx, before store.Bug, o Options
 	if bug.ClaimedIn == "" || bug.ClaimedIn == before.ClaimedIn || known || bug.Outcome != verdict.Reproduced || bug.Ruling != "" {
 		return false, nil
 	}
-	return true, tx.RequestWork(ctx, bug.ID, store.Request{Versions: []string{bug.ClaimedIn}, Priority: cmp.Or(o.Priority, workflow.ForNewReport)})
+	return true, tx.RequestWork(ctx, bug.ID, store.Request{
+		Versions: []string{bug.ClaimedIn}, Priority: cmp.Or(o.Priority, workflow.ForNewReport),
+	})
 }

@@ -28,7 +28,8 @@ func noteUnreadable(ctx context.Context, tx *store.Tx, issueID int64, t thread.T
 		_, err = saveReading(ctx, tx, issueID, t, f)
 	}
 	if err == nil && !bug.Work.Busy() { // A running job shows its own failure.
-		err = setWork(ctx, tx, bug, workflow.Failed, thread.Clean(fmt.Sprintf("%s, through %v. It is read again when it changes.", unreadable, cause)))
+		err = setWork(ctx, tx, bug, workflow.Failed,
+			thread.Clean(fmt.Sprintf("%s, through %v. It is read again when it changes.", unreadable, cause)))
 	}
 	if err == nil {
 		_, err = work.Refresh(ctx, tx, bug.ID)

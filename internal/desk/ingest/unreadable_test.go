@@ -32,7 +32,8 @@ func isAwkward(th thread.Thread) bool {
 // states gives each bug's work, and whether it shows the fault, in the order of their issues.
 func states(t *testing.T, s *store.Store) (all []string) {
 	t.Helper()
-	require.NoError(t, s.Pool.QueryRow(t.Context(), `SELECT array_agg(concat(work, outcome, CASE WHEN strpos(progress, $1) > 0 THEN ' by the fault' END) ORDER BY issues.id)
+	require.NoError(t, s.Pool.QueryRow(t.Context(), `SELECT
+		array_agg(concat(work, outcome, CASE WHEN strpos(progress, $1) > 0 THEN ' by the fault' END) ORDER BY issues.id)
 		FROM issues JOIN bugs ON bugs.id = bug_id`, fault).Scan(&all))
 	return all
 }
@@ -48,7 +49,9 @@ func TestAnImportThatPanicsTheReaderIsKeptAndShown(t *testing.T) {
 
 	// On an open desk everybody is a maintainer, who is told the cause.
 	site := web.New(web.Config{Desk: desk.New(&githubsync.Syncer{Store: s}, nil), Sessions: auth.Sessions{Open: true}, AnyHost: true})
-	for path, want := range map[string]string{"/issues/1": fault, "/api/v1/issues/1": `"work":"failed"`, "/?q=awkward+job:failed": `href="/issues/1"`} {
+	for path, want := range map[string]string{
+		"/issues/1": fault, "/api/v1/issues/1": `"work":"failed"`, "/?q=awkward+job:failed": `href="/issues/1"`,
+	} {
 		page := httptest.NewRecorder()
 		site.ServeHTTP(page, httptest.NewRequest(http.MethodGet, path, nil))
 		require.Equal(t, http.StatusOK, page.Code, path)
@@ -75,7 +78,9 @@ func TestAnIssueThatPanicsTheReaderHoldsUpNoSyncOrDelivery(t *testing.T) {
 	require.NoError(t, f.Sync(ctx, repository.ID, githubsync.SyncOptions{}))
 	require.Equal(t, []string{"idle", "failed by the fault", "idle"}, states(t, s))
 
-	payload := repo.Payload(t, github.Event{Action: "created", Issue: issues[0], Comment: repo.Comment(issues[0], "reporter", "An awkward comment.")})
+	payload := repo.Payload(t, github.Event{
+		Action: "created", Issue: issues[0], Comment: repo.Comment(issues[0], "reporter", "An awkward comment."),
+	})
 	_, err = f.Receive(ctx, githubsync.Delivery{GUID: "one", Event: "issue_comment", Payload: payload})
 	require.NoError(t, err)
 	require.NoError(t, f.Apply(ctx, 1))

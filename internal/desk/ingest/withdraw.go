@@ -167,7 +167,9 @@ func (w withdrawal) keepLiveRecords(ctx context.Context, hash string, clean scen
 // runAgain drops the verdicts, whose runs are gone.
 func (w withdrawal) runAgain(ctx context.Context) error {
 	err := errors.Join(
-		w.tx.SetBugResult(ctx, store.SetBugResultParams{ID: w.bug.ID, Symptom: w.bug.Symptom, Revision: w.bug.Revision, Measured: verdict.Strip{}}),
+		w.tx.SetBugResult(ctx, store.SetBugResultParams{
+			ID: w.bug.ID, Symptom: w.bug.Symptom, Revision: w.bug.Revision, Measured: verdict.Strip{},
+		}),
 		w.tx.AddEvent(ctx, store.AddEventParams{
 			BugID: w.bug.ID, Kind: workflow.EventDiscard, Text: "A value that was taken out of the thread has been replaced in the scenario.",
 		}),

@@ -37,7 +37,9 @@ func (p *Publisher) Obey(ctx context.Context, c store.CommandArgs) error {
 	if err != nil || role < github.Maintainer {
 		return err
 	}
-	reaction, event := "+1", store.AddEventParams{BugID: subject.Bug.ID, Kind: workflow.EventTriage, Actor: c.Author, Value: fmt.Sprintf("Commented /reprodesk %.200s", c.Line)}
+	reaction, event := "+1", store.AddEventParams{
+		BugID: subject.Bug.ID, Kind: workflow.EventTriage, Actor: c.Author, Value: fmt.Sprintf("Commented /reprodesk %.200s", c.Line),
+	}
 	err = p.carryOut(ctx, subject, c)
 	if refusal, refused := errors.AsType[triage.RefusalError](err); refused {
 		reaction, event.Text = "confused", "Refused: "+string(refusal)

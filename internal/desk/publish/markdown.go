@@ -147,8 +147,10 @@ func describe(step scenario.Step) string {
 // A backslash does not stop a mention, a reference or a bare link, which GitHub
 // finds after rendering. An invisible word joiner does.
 var inert = strings.NewReplacer(
-	"@", "@\u2060", "#", "\\#\u2060", "://", ":\u2060//", "www.", "www\u2060.", "GH-", "GH\u2060-", "gh-", "gh\u2060-", "Gh-", "Gh\u2060-", "gH-", "gH\u2060-",
-	"\\", "\\\\", "`", "\\`", "*", "\\*", "_", "\\_", "[", "\\[", "]", "\\]", "|", "\\|", "~", "\\~", "$", "\\$", "<", "&lt;", ">", "&gt;", "&", "&amp;",
+	"@", "@\u2060", "#", "\\#\u2060", "://", ":\u2060//", "www.", "www\u2060.", "GH-",
+	"GH\u2060-", "gh-", "gh\u2060-", "Gh-", "Gh\u2060-", "gH-", "gH\u2060-",
+	"\\", "\\\\", "`", "\\`", "*", "\\*", "_", "\\_", "[", "\\[", "]", "\\]", "|",
+	"\\|", "~", "\\~", "$", "\\$", "<", "&lt;", ">", "&gt;", "&", "&amp;",
 )
 
 // plain makes one line of text that mentions nobody and links nothing. It keeps `code`.

@@ -62,8 +62,12 @@ func newDesk(t *testing.T) *desk {
 }
 
 func (d *desk) setMode(mode publish.Mode) error {
-	labels := store.Labels{"reproduced": "confirmed", "needs_info": "waiting-response", "fix_verified": "status/fixed", "duplicate": "duplicate"}
-	return d.Configure(d.t.Context(), d.repository, publish.Settings{Mode: mode, Site: "https://desk.example.com/", Labels: labels}, "maintainer")
+	labels := store.Labels{
+		"reproduced": "confirmed", "needs_info": "waiting-response", "fix_verified": "status/fixed", "duplicate": "duplicate",
+	}
+	return d.Configure(d.t.Context(), d.repository, publish.Settings{
+		Mode: mode, Site: "https://desk.example.com/", Labels: labels,
+	}, "maintainer")
 }
 
 func (d *desk) sync() {
@@ -98,7 +102,9 @@ func (d *desk) found(issue *github.Issue, outcome verdict.Outcome, reason string
 		row.Search.Obstacle = reason
 	}
 	for _, v := range versions {
-		cell := verdict.Cell{Version: strings.TrimPrefix(v, "+"), Measured: true, Verdict: verdict.Verdict{Kind: verdict.Affected, Evidence: record.Local}}
+		cell := verdict.Cell{
+			Version: strings.TrimPrefix(v, "+"), Measured: true, Verdict: verdict.Verdict{Kind: verdict.Affected, Evidence: record.Local},
+		}
 		if cell.Version != v {
 			cell.Kind = verdict.NotAffected
 		}
@@ -107,7 +113,11 @@ func (d *desk) found(issue *github.Issue, outcome verdict.Outcome, reason string
 	require.NoError(d.t, d.Store.InTx(ctx, func(tx *store.Tx) (err error) {
 		if row.Revision == 0 && len(versions) > 0 {
 			steps := []scenario.Step{{Action: scenario.Apply, Files: map[string]string{scenario.MainFile: config}}}
-			sc := scenario.Scenario{Format: 1, Provider: "hashicorp/random", Steps: steps, Symptom: scenario.Symptom{Kind: scenario.Error, Signature: "Hash Generation Error"}}
+			sc := scenario.Scenario{
+				Format: 1, Provider: "hashicorp/random", Steps: steps, Symptom: scenario.Symptom{
+					Kind: scenario.Error, Signature: "Hash Generation Error",
+				},
+			}
 			row.Revision, err = tx.AddRevision(ctx, bug.ID, store.Revision{Candidate: scenario.Candidate{Scenario: sc, Minimal: true}})
 			require.NoError(d.t, err)
 		}
@@ -152,7 +162,10 @@ func TestOneSummaryAndACommentOnlyWhenSomebodyMustAct(t *testing.T) {
 	d.found(issue, verdict.Reproduced, "", "+3.4.3", "3.5.0")
 	comments = d.publish(issue)
 	require.Len(t, comments, 1)
-	for _, want := range []string{"**Reproduced.**", "| 3.4.3 | not affected |\n| 3.5.0 | affected |", "needs no cloud", "```hcl\n" + config + "```", fmt.Sprintf("(https://desk.example.com/issues/%d)", d.subject(issue).Issue.ID)} {
+	for _, want := range []string{
+		"**Reproduced.**", "| 3.4.3 | not affected |\n| 3.5.0 | affected |", "needs no cloud", "```hcl\n" + config +
+			"```", fmt.Sprintf("(https://desk.example.com/issues/%d)", d.subject(issue).Issue.ID),
+	} {
 		assert.Contains(t, comments[0], want)
 	}
 	assert.Equal(t, []string{"confirmed"}, issue.LabelNames())
@@ -204,7 +217,8 @@ func TestWhereNothingIsWritten(t *testing.T) {
 		d.found(issue, verdict.Reproduced, "", "3.5.0")
 	}
 	d.found(unclear, verdict.Inconclusive, "No build.")
-	_, ruleErr := triage.Decide(t.Context(), d.Store, "maintainer", []triage.Subject{d.subject(ruled)}, triage.Decision{Do: triage.Rule, Ruling: workflow.ByDesign})
+	_, ruleErr := triage.Decide(t.Context(), d.Store, "maintainer", []triage.Subject{d.subject(ruled)},
+		triage.Decision{Do: triage.Rule, Ruling: workflow.ByDesign})
 	require.NoError(t, ruleErr)
 	d.publish(locked)
 
@@ -339,7 +353,8 @@ func TestCommands(t *testing.T) {
 			require.NoError(t, d.Obey(t.Context(), command))
 		}
 		bug := d.subject(issue).Bug
-		return strings.Join(strings.Fields(fmt.Sprint(d.repo.Reactions[comment.ID], " ", bug.Work, " ", bug.Wanted, " ", bug.Assertion, " ", bug.Ruling)), " ")
+		return strings.Join(strings.Fields(fmt.Sprint(d.repo.Reactions[comment.ID], " ",
+			bug.Work, " ", bug.Wanted, " ", bug.Assertion, " ", bug.Ruling)), " ")
 	}
 	for _, c := range [][3]string{
 		{"member", "/reprodesk run", "idle []"},

@@ -75,7 +75,8 @@ func (p *Publisher) Configure(ctx context.Context, repository store.Repository, 
 		return err
 	}
 	row := store.SaveWriteBackParams{
-		RepositoryID: repository.ID, Site: strings.TrimRight(strings.TrimSpace(s.Site), "/"), Labels: store.Labels{}, IsOn: s.Mode == On, ChangedBy: admin,
+		RepositoryID: repository.ID, Site: strings.TrimRight(strings.TrimSpace(s.Site), "/"),
+		Labels: store.Labels{}, IsOn: s.Mode == On, ChangedBy: admin,
 	}
 	for state, label := range s.Labels {
 		label = strings.Join(strings.Fields(thread.Clean(label)), " ")

@@ -55,7 +55,9 @@ func (s Scope) Release(ctx context.Context, text string) (Release, error) {
 	if at < 0 {
 		return Release{}, store.ErrNotFound
 	}
-	r := Release{Provider: s.Provider, Version: v, Published: inv.releases[v].PublishedAt, Effects: map[fix.Effect][]Finding{}, ReadyToClose: []Finding{}}
+	r := Release{
+		Provider: s.Provider, Version: v, Published: inv.releases[v].PublishedAt, Effects: map[fix.Effect][]Finding{}, ReadyToClose: []Finding{},
+	}
 	if at > 0 {
 		r.Previous = inv.versions[at-1]
 	}

@@ -85,7 +85,9 @@ type NamedIssue struct {
 // Activity returns up to most decisions, newest first: those older than the one
 // with the id before, or with zero the newest.
 func (x Index) Activity(ctx context.Context, before int64, most int32) ([]Decision, error) {
-	rows, err := x.store.RecentDecisions(ctx, store.RecentDecisionsParams{Before: cmp.Or(before, math.MaxInt64), Most: most, Audience: x.audience})
+	rows, err := x.store.RecentDecisions(ctx, store.RecentDecisionsParams{
+		Before: cmp.Or(before, math.MaxInt64), Most: most, Audience: x.audience,
+	})
 	if err != nil {
 		return nil, fmt.Errorf("listing the decisions: %w", err)
 	}

@@ -73,7 +73,10 @@ type Qualifier struct {
 // Qualifiers lists every qualifier.
 func Qualifiers() []Qualifier {
 	return []Qualifier{
-		{"is", "open", []string{"open", "closed", "accepted", "snoozed", "duplicate", "changed"}, func(f *store.Filter) *string { return &f.Mark }},
+		{
+			"is", "open", []string{"open", "closed", "accepted", "snoozed", "duplicate", "changed"},
+			func(f *store.Filter) *string { return &f.Mark },
+		},
 		{"assignee", "me", nil, func(f *store.Filter) *string { return &f.Assignee }},
 		{"resource", "azurerm_key_vault", nil, func(f *store.Filter) *string { return &f.Resource }},
 		{"affects", "3.74.0", nil, func(f *store.Filter) *string { return &f.Affects }},
@@ -177,7 +180,8 @@ func qualify(f *store.Filter, name, value string) (err error) {
 		*field = value
 		return nil
 	}
-	return triage.Refuse("There is no qualifier %s:. There are %s. To search for the text itself, put it in quotes.", name, strings.Join(known, ", "))
+	return triage.Refuse("There is no qualifier %s:. There are %s. To search for the text itself, put it in quotes.",
+		name, strings.Join(known, ", "))
 }
 
 // FacetNames lists what a list's menus count by.

@@ -35,15 +35,18 @@ func TestFind(t *testing.T) {
 	posts := failing("time_static", "Error: Invalid timestamp at main.tf:12")
 	posts[0].Author = "other"
 	add(t, s, thread.Thread{Title: "error", Closed: true, Posts: posts})
-	_, err := s.Pool.Exec(t.Context(), "UPDATE bugs SET affected = '{3.6.0}', outcome = 'reproduced', fix_status = 'affected' WHERE id = $1", crash.BugID)
+	_, err := s.Pool.Exec(t.Context(),
+		"UPDATE bugs SET affected = '{3.6.0}', outcome = 'reproduced', fix_status = 'affected' WHERE id = $1", crash.BugID)
 	require.NoError(t, err)
 
 	cases := map[string]string{
 		"": "crash error", "is:open": "crash", "IS:Closed": "error", "resource:time_static": "error", "affects:v3.6": "crash",
-		"symptom:crash": "crash", "outcome:reproduced": "crash", "status:affected": "crash", "queue:closed": "error", "job:queued": "crash error", "assignee:nobody": "",
+		"symptom:crash": "crash", "outcome:reproduced": "crash", "status:affected": "crash",
+		"queue:closed": "error", "job:queued": "crash error", "assignee:nobody": "",
 		"provider:time": "error", "provider:hashicorp/random": "crash", "repo:HashiCorp/terraform-provider-random": "crash",
 		`label:"good first issue"`: "crash", "author:reporter": "crash", "#12": "crash", "out of range": "crash",
-		"Error: Invalid timestamp": "error", "main.tf:12": "error", `"panic:runtime"`: "crash", "is:open timestamp": "", "'; DROP TABLE issues; -- \x00": "",
+		"Error: Invalid timestamp": "error", "main.tf:12": "error", `"panic:runtime"`: "crash",
+		"is:open timestamp": "", "'; DROP TABLE issues; -- \x00": "",
 	}
 	for query, want := range cases {
 		found, err := For(s, workflow.Everybody, "").Find(t.Context(), Search{Query: query})

@@ -33,7 +33,9 @@ func (x Index) Similar(ctx context.Context, d triage.Detail) ([]SimilarIssue, er
 	if len(d.Bug.Resources) == 0 || d.Bug.Ruling == workflow.Duplicate {
 		return nil, nil
 	}
-	rows, err := x.store.IssuesLike(ctx, store.IssuesLikeParams{Provider: d.Bug.Provider, Resource: d.Bug.Resources[0], BugID: d.Bug.ID, Audience: x.audience})
+	rows, err := x.store.IssuesLike(ctx, store.IssuesLikeParams{
+		Provider: d.Bug.Provider, Resource: d.Bug.Resources[0], BugID: d.Bug.ID, Audience: x.audience,
+	})
 	if err != nil {
 		return nil, fmt.Errorf("looking for issues like %d: %w", d.Issue.ID, err)
 	}

@@ -73,7 +73,9 @@ func (d Decision) change() (apply func(*store.Marks), text string, err error) {
 	case d.Do == Rule:
 		return nil, "", Refuse("%.40q is no ruling. Choose one of %v.", d.Ruling, workflow.Rulings())
 	case d.Do == Duplicate && d.Of != nil:
-		return func(m *store.Marks) { m.Ruling, m.RulingNote, m.DuplicateOf = workflow.Duplicate, note, d.Of.Issue.ID }, "Marked as a duplicate of " + d.Of.Name(), nil
+		return func(m *store.Marks) {
+			m.Ruling, m.RulingNote, m.DuplicateOf = workflow.Duplicate, note, d.Of.Issue.ID
+		}, "Marked as a duplicate of " + d.Of.Name(), nil
 	case d.Do == Duplicate:
 		return nil, "", Refuse("Name the issue that this one repeats.")
 	case d.Do == Restore:

@@ -77,7 +77,8 @@ func drafted(r report.Report) *store.Revision {
 	}
 	// A run declares its own providers, so a person's edit must not start with the reporter's.
 	for _, step := range sketches[0].Scenario.Steps {
-		if file, err := hcledit.Parse(step.Files[scenario.MainFile]); err == nil && file.Remove(func(n *hcledit.Node) bool { return n.Name == "terraform" }) {
+		file, err := hcledit.Parse(step.Files[scenario.MainFile])
+		if err == nil && file.Remove(func(n *hcledit.Node) bool { return n.Name == "terraform" }) {
 			step.Files[scenario.MainFile] = file.String()
 		}
 	}

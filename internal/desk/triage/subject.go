@@ -125,7 +125,8 @@ func (s Subject) Name() string {
 	return fmt.Sprint("report ", s.Issue.ID)
 }
 
-var reference = regexp.MustCompile(`(?i)^(?:(?:https?://[^/]+/)?([\w.-]+/[\w.-]+)(?:/issues/|#)|(report ?|(?:https?://[^/]+)?/issues/)|#?)(\d{1,9})(?:[/?#].*)?$`)
+var reference = regexp.MustCompile(`(?i)^(?:(?:https?://[^/]+/)?([\w.-]+/[\w.-]+)(?:/issues/|#)|(report ` +
+	`?|(?:https?://[^/]+)?/issues/)|#?)(\d{1,9})(?:[/?#].*)?$`)
 
 // Resolve returns the id of the issue that somebody names while looking at another:
 // "#12" or "12" in the same repository, "owner/name#12", "report 3", or a URL of

@@ -29,12 +29,15 @@ func (s *Server) routes() http.Handler {
 		"": func(repo *Repository, w http.ResponseWriter, _ *http.Request) {
 			reply(w, http.StatusOK, repo.Repository)
 		},
-		"/issues":                          (*Repository).listIssues,
-		"/issues/comments":                 (*Repository).listComments,
-		"/issues/{number}":                 (*Repository).getIssue,
-		"/issues/{number}/comments":        (*Repository).getIssue,
-		"/milestones":                      (*Repository).listMilestones,
-		"/releases":                        func(repo *Repository, w http.ResponseWriter, r *http.Request) { page(w, r, repo.Releases, 1000, nil) },
+		"/issues":                   (*Repository).listIssues,
+		"/issues/comments":          (*Repository).listComments,
+		"/issues/{number}":          (*Repository).getIssue,
+		"/issues/{number}/comments": (*Repository).getIssue,
+		"/milestones":               (*Repository).listMilestones,
+		"/releases": func(repo *Repository, w http.ResponseWriter,
+			r *http.Request) {
+			page(w, r, repo.Releases, 1000, nil)
+		},
 		"/tags":                            (*Repository).listTags,
 		"/collaborators/{user}/permission": (*Repository).getPermission,
 		"/collaborators":                   (*Repository).listCollaborators,
@@ -120,7 +123,8 @@ func page[T any](w http.ResponseWriter, r *http.Request, items []T, maxOffset in
 	if after := query.Get("after"); after != "" && cursor != nil {
 		from, _ = slices.BinarySearchFunc(items, after+"+", func(item T, key string) int { return strings.Compare(cursor(item), key) })
 	} else if from >= maxOffset {
-		refuse(w, http.StatusUnprocessableEntity, "Pagination with the page parameter is not supported for large datasets, please use cursor based pagination (after/before)")
+		refuse(w, http.StatusUnprocessableEntity,
+			"Pagination with the page parameter is not supported for large datasets, please use cursor based pagination (after/before)")
 		return
 	}
 	from = min(from, len(items))
@@ -161,7 +165,9 @@ func (r *Repository) getContents(w http.ResponseWriter, request *http.Request) {
 	content, found := r.Files[path]
 	switch link, isLink := r.Submodules[path+"@"+request.FormValue("ref")]; {
 	case isLink:
-		reply(w, http.StatusOK, map[string]any{"type": "submodule", "sha": link.Commit, "submodule_git_url": r.server.URL + "/" + link.Repository + ".git"})
+		reply(w, http.StatusOK, map[string]any{
+			"type": "submodule", "sha": link.Commit, "submodule_git_url": r.server.URL + "/" + link.Repository + ".git",
+		})
 	case path == "" && len(r.Files) > 0:
 		var files []github.File
 		for _, name := range slices.Sorted(maps.Keys(r.Files)) {

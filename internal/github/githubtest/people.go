@@ -71,7 +71,8 @@ func (s *Server) oauthRoutes() {
 		_, login, _ := strings.Cut(code, ".")
 		// GitHub answers with a form, and with 200 even for an error.
 		answer := url.Values{"access_token": {userToken + login}, "token_type": {"bearer"}}
-		if r.FormValue("client_id") != ClientID || r.FormValue("client_secret") != ClientSecret || challenge != oauth2.S256ChallengeFromVerifier(r.FormValue("code_verifier")) {
+		if r.FormValue("client_id") != ClientID || r.FormValue("client_secret") != ClientSecret ||
+			challenge != oauth2.S256ChallengeFromVerifier(r.FormValue("code_verifier")) {
 			answer = url.Values{"error": {"bad_verification_code"}}
 		}
 		w.Header().Set("Content-Type", "application/x-www-form-urlencoded")

@@ -27,7 +27,9 @@ func showTokens(c *ui.Request, v tokensView) (err error) {
 
 func createToken(c *ui.Request) (err error) {
 	v := tokensView{Form: blankGrant}
-	grant := access.Grant{Name: c.FormValue("name"), Scopes: c.Request().PostForm["scope"], Days: int(ui.Number(c.Field("days"))), By: c.Desk.Name}
+	grant := access.Grant{
+		Name: c.FormValue("name"), Scopes: c.Request().PostForm["scope"], Days: int(ui.Number(c.Field("days"))), By: c.Desk.Name,
+	}
 	if _, v.Secret, err = c.Desk.Accounts().Create(c.Ctx, grant); c.Refused(err, &v.Refusal) {
 		v.Form = grant
 	} else if err != nil {

@@ -35,7 +35,8 @@ func (v issueView) headline() ui.Look {
 	case v.Original != nil:
 		return ui.NewLook("A duplicate of "+v.Original.Name()+", as "+v.Bug.RuledBy+" marked it.", "link", ui.ToneNone)
 	case v.Bug.Ruling != "":
-		return ui.NewLook(strings.TrimSpace(fmt.Sprintf("%s, as %s ruled. %s", ui.RulingName(v.Bug.Ruling), v.Bug.RuledBy, v.Bug.RulingNote)), "gavel", ui.ToneNone)
+		return ui.NewLook(strings.TrimSpace(fmt.Sprintf("%s, as %s ruled. %s", ui.RulingName(v.Bug.Ruling), v.Bug.RuledBy, v.Bug.RulingNote)),
+			"gavel", ui.ToneNone)
 	case v.Bug.Outcome == verdict.Reproduced && v.Summary.Status != fix.Unknown:
 		top = ui.StatusLook(v.Summary.Status, v.Bug.Strip)
 		top.Text = v.symptomInWords() + " " + v.Summary.Sentence
@@ -135,7 +136,8 @@ func (v issueView) isItFixed() answer {
 	case fix.Contradicted:
 		a.Short, a.Detail = "Not as claimed", "Said to be fixed in "+s.Claimed+", but "+newest+" is affected."
 	case fix.Verified:
-		a.Short, a.Detail = ui.FixedWords(s.Boundaries.FixedIn, v.Bug.FixedExactly, s.Evidence), "The last bad version that was run is "+s.Boundaries.FixedAfter+"."
+		a.Short, a.Detail = ui.FixedWords(s.Boundaries.FixedIn, v.Bug.FixedExactly, s.Evidence),
+			"The last bad version that was run is "+s.Boundaries.FixedAfter+"."
 		if cell, _ := v.Bug.Strip.Cell(s.Boundaries.FixedIn); cell.Instead != "" {
 			a.Tone, a.Detail = ui.ToneWarn, "That version has another symptom in its place: "+strings.ToLower(ui.SymptomName(cell.Instead))+"."
 		}

@@ -62,7 +62,9 @@ func saveEdit(c *ui.Request, v issueView) error {
 
 // readEdit lays the form's fields over the scenario that the form was made from.
 func readEdit(c *ui.Request) (form editForm, err error) {
-	form = editForm{Base: ui.Number(c.FormValue("base")), Note: c.FormValue("note"), Versions: c.FormValue("versions"), JSON: c.FormValue("json")}
+	form = editForm{
+		Base: ui.Number(c.FormValue("base")), Note: c.FormValue("note"), Versions: c.FormValue("versions"), JSON: c.FormValue("json"),
+	}
 	if form.AsJSON = c.Request().PostForm.Has("json"); form.AsJSON {
 		form.Scenario, err = scenario.Parse([]byte(form.JSON))
 		return form, triage.Refusal(err)

@@ -191,7 +191,9 @@ func correct(c *ui.Request, v issueView) error {
 // corrected reports whether a fact, by its JSON name, is a maintainer's and not the thread's.
 func (v issueView) corrected(name string) bool {
 	c := v.Bug.Corrections
-	return map[string]string{"provider": c.Provider, "reported_version": c.ReportedVersion, "upgrade_from": c.UpgradeFrom, "symptom": string(c.Symptom)}[name] != ""
+	return map[string]string{
+		"provider": c.Provider, "reported_version": c.ReportedVersion, "upgrade_from": c.UpgradeFrom, "symptom": string(c.Symptom),
+	}[name] != ""
 }
 
 func uploadLive(c *ui.Request, s triage.Subject) error {

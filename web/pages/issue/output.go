@@ -144,5 +144,6 @@ func provenance(r *shownRun) string {
 		return fmt.Sprintf("Recorded by %s on a real account, with %s.", r.RecordedBy, r.Run.Engine.Title())
 	}
 	b := r.Run.Provider
-	return fmt.Sprintf("%s %s from %s, SHA-256 %.12s · %s · %.1f s", b.Name, b.Version, b.Source, b.SHA256, r.Run.Engine.Title(), r.Run.Duration.Seconds())
+	return fmt.Sprintf("%s %s from %s, SHA-256 %.12s · %s · %.1f s", b.Name, b.Version,
+		b.Source, b.SHA256, r.Run.Engine.Title(), r.Run.Duration.Seconds())
 }

@@ -59,7 +59,10 @@ func (v issueView) claimEntry(c claim.Claim) entry {
 	} else if c.PullRequest > 0 {
 		words = append(words, fmt.Sprintf("(#%d)", c.PullRequest))
 	}
-	e := entry{Look: ui.NewLook(strings.Join(words, " "), "quote", ui.ToneInfo), At: cmp.Or(c.At, v.Issue.CreatedAt), Undated: c.At.IsZero(), Who: ui.Sentence(string(c.Source))}
+	e := entry{
+		Look: ui.NewLook(strings.Join(words, " "), "quote", ui.ToneInfo), At: cmp.Or(c.At, v.Issue.CreatedAt),
+		Undated: c.At.IsZero(), Who: ui.Sentence(string(c.Source)),
+	}
 	if c.Quote != "" {
 		e.Detail = "“" + c.Quote + "”"
 	}

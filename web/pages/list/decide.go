@@ -14,7 +14,8 @@ import (
 
 func readDecision(c *ui.Request, first triage.Subject) (triage.Decision, error) {
 	d := triage.Decision{
-		Do: triage.Verb(c.FormValue("do")), Assignee: c.FormValue("assignee"), Ruling: workflow.Ruling(c.FormValue("ruling")), Note: c.FormValue("note"),
+		Do: triage.Verb(c.FormValue("do")), Assignee: c.FormValue("assignee"),
+		Ruling: workflow.Ruling(c.FormValue("ruling")), Note: c.FormValue("note"),
 	}
 	switch days := c.FormValue("snooze"); {
 	case days != "":

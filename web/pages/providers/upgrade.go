@@ -50,9 +50,15 @@ var shiftSections = []struct {
 	About string
 }{
 	{releases.Gained, ui.NewLook("Bugs you would gain", "triangle-alert", ui.ToneBad), "Only the new version has these."},
-	{releases.MaybeGained, ui.NewLook("Bugs you might gain", "circle-question-mark", ui.ToneWarn), "The new version has these. Yours is unknown."},
+	{
+		releases.MaybeGained, ui.NewLook("Bugs you might gain", "circle-question-mark", ui.ToneWarn),
+		"The new version has these. Yours is unknown.",
+	},
 	{releases.Lost, ui.NewLook("Bugs you would lose", "circle-check", ui.ToneGood), "Only your version has these."},
-	{releases.MaybeLost, ui.NewLook("Bugs you might lose", "circle-question-mark", ui.ToneNone), "Your version has these. The new one is unknown."},
+	{
+		releases.MaybeLost, ui.NewLook("Bugs you might lose", "circle-question-mark", ui.ToneNone),
+		"Your version has these. The new one is unknown.",
+	},
 	{releases.Kept, ui.NewLook("Bugs you would keep", "circle-dot", ui.ToneNone), "Both versions have these."},
 }
 

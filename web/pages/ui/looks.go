@@ -52,8 +52,10 @@ var QueueLooks = map[workflow.Queue]struct {
 	workflow.QueueInconclusive:   {Look{"Inconclusive", "circle-question-mark", ToneNone}, "The runs could not tell.", false},
 	workflow.QueueNotReproduced:  {Look{"Not reproduced", "circle-minus", ToneNone}, "The reported version ran clean.", true},
 	workflow.QueueNotABug:        {Look{"Not a bug report", "message-square", ToneNone}, "Requests and questions.", true},
-	workflow.QueueRuled:          {Look{"Ruled", "gavel", ToneNone}, "Duplicates, and bugs that a maintainer has ruled need no fix here.", true},
-	workflow.QueueClosed:         {Look{"Closed", "archive", ToneNone}, "Closed, and still run on each new release.", true},
+	workflow.QueueRuled: {
+		Look{"Ruled", "gavel", ToneNone}, "Duplicates, and bugs that a maintainer has ruled need no fix here.", true,
+	},
+	workflow.QueueClosed: {Look{"Closed", "archive", ToneNone}, "Closed, and still run on each new release.", true},
 }
 
 var OutcomeLooks = map[verdict.Outcome]Look{

@@ -67,7 +67,11 @@ func (c *Request) side(current string) (side, error) {
 		}
 	}
 	s := side{Current: current, Demo: c.Sessions.Open, Groups: []navGroup{
-		{"", []navLink{{Text: "All issues", URL: "/", Icon: "inbox", Count: counts.All}, {Text: "Insights", URL: "/insights", Icon: "chart-column"}}},
+		{
+			"", []navLink{
+				{Text: "All issues", URL: "/", Icon: "inbox", Count: counts.All}, {Text: "Insights", URL: "/insights", Icon: "chart-column"},
+			},
+		},
 		{"Queues", queueLinks(counts.Queues)},
 		{"Views", views},
 		{"Providers", providerLinks(counts.Providers)},
@@ -99,7 +103,9 @@ func markedLinks(counts search.Counts) []navLink {
 
 // providerLinks puts those with the most issues first.
 func providerLinks(counts map[string]int64) (links []navLink) {
-	names := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b)) })
+	names := slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
+		return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b))
+	})
 	for _, name := range names[:min(len(names), maxProviders)] {
 		links = append(links, navLink{Text: ShortProvider(name), URL: ProviderURL(name), Icon: "box", Count: counts[name]})
 	}

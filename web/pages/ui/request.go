@@ -162,5 +162,6 @@ func (s *Site) ShowError(err error, context echo.Context) {
 }
 
 var errorTitles = map[int]string{
-	http.StatusUnprocessableEntity: "Nothing was changed", http.StatusConflict: "Nothing was changed", http.StatusUnauthorized: "Sign in first",
+	http.StatusUnprocessableEntity: "Nothing was changed",
+	http.StatusConflict:            "Nothing was changed", http.StatusUnauthorized: "Sign in first",
 }
