@@ -78,7 +78,7 @@ func (a *Attempt) relocate(r report.Report, same []repair.Fault) {
 // takeSignature gives a report that pastes no error the one that fits its words.
 func (a *Attempt) takeSignature(r report.Report, faults []repair.Fault) {
 	for _, f := range faults {
-		if verdict.IsProviders(f.Diagnostic) && describes(r, f) && a.restate(func(s *scenario.Symptom) { s.Signature = SignatureOf(r, f) }) {
+		if verdict.IsProviders(f.Diagnostic) && Describes(r, f) && a.restate(func(s *scenario.Symptom) { s.Signature = SignatureOf(r, f) }) {
 			a.Assume(scenario.Repaired.Note("The report pastes no error; this one fits its words: %s", prose.Sentence(f.Summary)))
 			return
 		}
@@ -99,9 +99,9 @@ func SignatureOf(r report.Report, f repair.Fault) string {
 
 var longWord = regexp.MustCompile(`[a-z][a-z_]{4,}`)
 
-// describes reports whether the report's prose tells of this error: it has half
+// Describes reports whether the report's prose tells of this error: it has half
 // of the error's longer words, or a third and the argument that it is about.
-func describes(r report.Report, f repair.Fault) bool {
+func Describes(r report.Report, f repair.Fault) bool {
 	said := strings.ToLower(strings.Join(r.Prose, "\n"))
 	words := longWord.FindAllString(strings.ToLower(scenario.Normalize(f.Summary+" "+f.Detail)), -1)
 	words = slices.Compact(slices.Sorted(slices.Values(words)))

@@ -68,6 +68,30 @@ func (n *Node) Set(name, expr string) *Node {
 	return c
 }
 
+// Follow returns the first node at a dotted path, or nil.
+func (n *Node) Follow(path string) *Node {
+	for name := range strings.SplitSeq(path, ".") {
+		n = n.Child(name)
+	}
+	return n
+}
+
+// Put gives the argument at a dotted path an expression, and adds the blocks on the way that are missing.
+// With no expression, the last name is a block too.
+func (n *Node) Put(path, expr string) {
+	name, rest, nested := strings.Cut(path, ".")
+	if !nested && expr != "" {
+		n.Set(name, expr)
+		return
+	}
+	if n.Child(name) == nil {
+		n.Add(&Node{Name: name})
+	}
+	if nested {
+		n.Child(name).Content().Put(rest, expr)
+	}
+}
+
 // Add appends a block, or sets an argument.
 func (n *Node) Add(child *Node) {
 	if child.IsBlock() {

@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -154,8 +155,8 @@ func (b *Bench) Schemas(ctx context.Context, sc scenario.Scenario, release strin
 func (b *Bench) RepairInput(ctx context.Context, sc scenario.Scenario, release string) (repair.Input, error) {
 	schemas, err := b.Schemas(ctx, sc, release)
 	in := repair.Input{Scenario: sc, Schemas: schemas, Cloud: provider.Of(sc.Provider).Evidence == record.Simulated, Named: b.Report.Named}
-	if b.opts.Examples != nil {
-		in.Example = func(resourceType string) string { return b.opts.Examples(ctx, resourceType) }
+	in.Example = func(resourceType string) string {
+		return cmp.Or(Examples(b.Source(sc.Provider).Page(ctx, resourceType, release), resourceType)...)
 	}
 	return in, err
 }

@@ -29,6 +29,8 @@ type Lab interface {
 type Source interface {
 	// Page returns the documentation of a resource type at a version.
 	Page(ctx context.Context, resourceType, release string) string
+	// Tests returns the Go files that hold a resource type's acceptance tests at a version.
+	Tests(ctx context.Context, resourceType, release string) []string
 	// Suspects returns lists of the releases that may have changed a symptom, the likeliest list first.
 	Suspects(ctx context.Context, symptom scenario.Symptom, releases []string) [][]string
 }

@@ -3,6 +3,7 @@ package lab
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -17,6 +18,18 @@ import (
 // docPaths are where providers keep a resource's page, by its type without the provider's name.
 var docPaths = []string{"website/docs/r/%s.html.markdown", "docs/resources/%s.md", "website/docs/r/%s.html.md"}
 
+var codeBlock = regexp.MustCompile("(?ms)^```[a-z]*[ \t]*\n(.*?)^```")
+
+// Examples returns the configurations on a page of documentation that declare a resource type.
+func Examples(page, resourceType string) (examples []string) {
+	for _, block := range codeBlock.FindAllStringSubmatch(page, -1) {
+		if strings.Contains(block[1], `resource "`+resourceType+`"`) {
+			examples = append(examples, block[1])
+		}
+	}
+	return examples
+}
+
 // checkedOut is a Source in a git repository on this machine.
 type checkedOut struct{ checkout.Repository }
 
@@ -28,6 +41,21 @@ func (c checkedOut) Page(ctx context.Context, resourceType, release string) stri
 		}
 	}
 	return ""
+}
+
+// Tests takes the files that declare the type most often, among those named for its last word.
+func (c checkedOut) Tests(ctx context.Context, resourceType, release string) []string {
+	const most = 2
+	paths, _ := c.Grep(ctx, release, resourceType, "*"+resourceType[strings.LastIndex(resourceType, "_")+1:]+"*_test.go")
+	var files []string
+	for _, path := range paths {
+		if text, err := c.ReadFile(ctx, release, path); err == nil {
+			files = append(files, string(text))
+		}
+	}
+	mentions := func(text string) int { return strings.Count(text, `"`+resourceType+`"`) }
+	slices.SortStableFunc(files, func(a, b string) int { return mentions(b) - mentions(a) })
+	return files[:min(len(files), most)]
 }
 
 // Suspects gives the releases whose changelog names the resource and one of the symptom's attributes,
@@ -63,7 +91,9 @@ func (e examplesOnly) Page(ctx context.Context, resourceType, _ string) string {
 	if e == nil {
 		return ""
 	}
-	return e(ctx, resourceType)
+	return "```\n" + e(ctx, resourceType) + "```\n"
 }
+
+func (examplesOnly) Tests(context.Context, string, string) []string { return nil }
 
 func (examplesOnly) Suspects(context.Context, scenario.Symptom, []string) [][]string { return nil }

@@ -31,7 +31,7 @@ func (s sentence) tells() bool {
 
 var (
 	// boilerplate is the templates' and the bots' own text.
-	boilerplate = regexp.MustCompile(`(?i)^\W*(no response|n/?a|none)\W*$|\breaction\b|"\+1"|code of conduct|searched the existing|interested in working on this|going to lock this issue|` +
+	boilerplate = regexp.MustCompile(`(?i)^[\W_]*(no response|n[/\\]?a|none)[\W_]*$|\breaction\b|"\+1"|code of conduct|searched the existing|interested in working on this|going to lock this issue|` +
 		`similar to this, please open|to contribute a fix|^\W*(what should have happened|what actually happened)\?|please (list|provide a link|run .terraform -v)|if terraform produced a panic|` +
 		`if this issue appears to affect|anything atypical about|are there any other github issues|copy-paste your terraform|` +
 		`please upgrade because your issue|is out of date|you can update by|^This is (always indicative|a bug in the provider)`)
@@ -98,7 +98,7 @@ func negated(text string, at int) bool { return negation.MatchString(text[max(0,
 func (r *reader) keepProse() {
 	const most = 60
 	for _, s := range r.sentences {
-		aside := slices.Contains([]section{inWorkaround, inReferences, inVersions, inEngineVersion}, s.section)
+		aside := slices.Contains([]section{inWorkaround, inReferences, inVersions, inEngineVersion, inResources}, s.section)
 		if (s.own() || r.byReporter(s.place.Post)) && !aside && len(r.Prose) < most {
 			r.Prose = append(r.Prose, s.text)
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/claim"
 	"github.com/reprodesk/reprodesk/internal/conclude"
 	"github.com/reprodesk/reprodesk/internal/draft"
+	"github.com/reprodesk/reprodesk/internal/draft/probe"
 	"github.com/reprodesk/reprodesk/internal/draft/reported"
 	"github.com/reprodesk/reprodesk/internal/hcledit"
 	"github.com/reprodesk/reprodesk/internal/lab"
@@ -70,7 +71,7 @@ func (r *Reproducer) Advance(ctx context.Context, c conclude.Case, opts lab.Opti
 		return c, nil
 	}
 	b := r.Bench(c, opts)
-	next, err := Advance(ctx, c, slices.Concat([]draft.Drafter{reported.Drafter{}}, more), b)
+	next, err := Advance(ctx, c, slices.Concat([]draft.Drafter{reported.Drafter{}}, more, []draft.Drafter{probe.Drafter{}}), b)
 	if errors.Is(err, toolchain.ErrUnknownProvider) && c.Candidate == nil && len(c.Report.Resources) > 0 {
 		return unrunnable(c, err), nil
 	} else if errors.Is(err, toolchain.ErrUnknownProvider) {

@@ -52,8 +52,8 @@ func (c Candidate) Edit(sc Scenario) Candidate {
 	if c.Origin.By == ByFolder {
 		return Candidate{Scenario: sc, Origin: c.Origin}
 	}
-	// Whoever lifted this caveat vouched for the scenario as it was then.
-	caveats := slices.DeleteFunc(slices.Clone(c.Caveats), func(old Caveat) bool { return old.Kind == Edited })
+	// Whoever lifted the first vouched for the scenario as it was then. The second is about a probe, which this no longer is.
+	caveats := slices.DeleteFunc(slices.Clone(c.Caveats), func(old Caveat) bool { return old.Kind == Edited || old.Kind == Unconfirmed })
 	caveats.Add(Edited, "The scenario was written or edited by somebody other than the reporter.")
 	return Candidate{Scenario: sc, Origin: Origin{By: ByMaintainer}, Caveats: caveats, Assumptions: c.Assumptions}
 }

@@ -31,6 +31,7 @@ const (
 	Weakened       CaveatKind = "weakened"
 	MissingFeature CaveatKind = "missing_feature"
 	InventedError  CaveatKind = "invented_error"
+	Unconfirmed    CaveatKind = "unconfirmed"
 )
 
 // Proof is something that a run can be taken to prove. A caveat that forbids one forbids those before it too.
@@ -53,7 +54,7 @@ func (k CaveatKind) Forbids() Proof {
 		return ProofOfNoBug
 	case Cut, Guessed, Weakened, MissingFeature:
 		return ProofOfFix
-	case InventedError:
+	case InventedError, Unconfirmed:
 	}
 	return ProofOfBug
 }

@@ -43,7 +43,7 @@ func (t trial) failure() Verdict {
 
 func (t trial) crash(step int, c record.Command) Verdict {
 	seen := scenario.CrashSignature(c.Panic)
-	if seen == "" || !sameCrash(t.want.Signature, seen) {
+	if seen == "" || !SameCrash(t.want.Signature, seen) {
 		return Verdict{}
 	}
 	// With no signature, only the engine can tell whose resource it was.

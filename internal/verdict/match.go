@@ -89,9 +89,9 @@ func commonLength(a, b []string) int {
 	return row[len(b)]
 }
 
-// sameCrash compares two crash signatures. A paste that was cut before the
+// SameCrash compares two crash signatures. A paste that was cut before the
 // provider's frames is matched by its message alone.
-func sameCrash(reported, seen string) bool {
+func SameCrash(reported, seen string) bool {
 	reportedMessage, reportedFunction, _ := strings.Cut(reported, "\n")
 	seenMessage, seenFunction, _ := strings.Cut(seen, "\n")
 	if reportedFunction != "" && !strings.EqualFold(reportedFunction, seenFunction) {

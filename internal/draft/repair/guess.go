@@ -60,7 +60,7 @@ func byName(name string) string {
 // where it knows nothing better than a value of the right type.
 func (w *Work) value(top *hcledit.Node, path string, must bool) string {
 	field := hcledit.Lookup(w.in.Schemas.Of(top), path)
-	if model := follow(w.recipe(top), path); model != nil && !model.IsBlock() {
+	if model := w.recipe(top).Follow(path); model != nil && !model.IsBlock() {
 		return w.distinct(top, path, w.adopt(top, model.Expr))
 	}
 	if l := w.parentOf(top, path); l.resourceType != "" {

@@ -17,6 +17,8 @@ import (
 var (
 	placeholder = regexp.MustCompile(`(?i)^\W*(<[\w .,/-]*>|x{3,}[x_-]*|\*{3,}|\.{3,}|…|\?{3,}|#{3,}|` +
 		`redacted|removed|hidden|omitted|snip(ped)?|censored|masked|placeholder|sanitized|change_?me|your[-_ ][\w -]+|\w+[-_ ]here)\W*$`)
+	// cutShort matches an id, an ARN or a path whose end or middle the reporter replaced by dots.
+	cutShort        = regexp.MustCompile(`^(arn:|/)\S*(\.{3}|…|:\.\.)\S*$`)
 	placeholderPart = regexp.MustCompile(`(?i)<(redacted|removed|hidden|snip|(my|your)[\w -]*|[\w -]*(name|id))>|\[redacted\]|\*{3,}`)
 )
 
@@ -55,7 +57,7 @@ func hidden(expr string) bool {
 		return !slices.ContainsFunc(elements, func(e string) bool { return !hidden(e) })
 	}
 	text, ok := hcledit.StringOf(expr)
-	return ok && placeholder.MatchString(text)
+	return ok && (placeholder.MatchString(text) || cutShort.MatchString(text))
 }
 
 // expandHoles writes out the variables and local values that hold a hole, so that
@@ -129,7 +131,7 @@ func (w *Work) fillBlock(file, top *hcledit.Node) {
 		switch {
 		case !resolves(p.Node.Expr) || (hidden(p.Node.Expr) && !freeText):
 			w.fill(file, p)
-		case w.readsMissingFile(file, p) && len(follow(w.recipe(top), p.Path).Refs()) > 0:
+		case w.readsMissingFile(file, p) && len(w.recipe(top).Follow(p.Path).Refs()) > 0:
 			// No stand-in file would do for a key or a certificate, and a recipe makes a real one.
 			p.Node.Expr = w.value(top, p.Path, true)
 			w.guess(spot{top.Address(), p.Path}, p.Node.Expr)

@@ -23,6 +23,12 @@ func (w *Work) Mend(faults []Fault) bool {
 	faults = slices.SortedStableFunc(slices.Values(faults), func(a, b Fault) int {
 		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.text(), b.text()))
 	})
+	// A validator reports each part that a value lacks on its own.
+	for i := len(faults) - 1; i > 0; i-- {
+		if this, last := faults[i], &faults[i-1]; this.Block == last.Block && this.Path == last.Path && mustContain.MatchString(this.text()) {
+			last.Detail += " " + this.text()
+		}
+	}
 	for _, f := range faults {
 		if at := (spot{f.Block, f.Path}); !done[at] && w.steps.Find(f.Block) != nil {
 			done[at] = w.mend(f)
@@ -48,7 +54,7 @@ func (w *Work) mend(f Fault) bool {
 		return true
 	case hcledit.IsValue(f.Block):
 		return w.unset(f)
-	case w.reshape(f), w.reguess(f), w.addMentioned(f), w.relink(f):
+	case w.reshape(f), w.meetCondition(f), w.reguess(f), w.addMentioned(f), w.relink(f):
 		return true
 	case !w.needed()[f.Block] && top.Name != "provider" && (f.Path == "" || !w.inCloud(top.Type())):
 		return w.dropBlock(f)
@@ -103,30 +109,30 @@ func (w *Work) addMentioned(f Fault) bool {
 			continue
 		}
 		// Each of the alternatives has a diagnostic of its own, and the first has settled it.
-		if strings.Contains(f.text(), "one of `") && slices.ContainsFunc(f.mentions(), func(name string) bool { return follow(top, name) != nil }) {
+		if strings.Contains(f.text(), "one of `") && slices.ContainsFunc(f.mentions(), func(name string) bool { return top.Follow(name) != nil }) {
 			continue
 		}
 		var absent []string
 		for _, name := range f.mentions() {
 			for _, path := range []string{name, join(f.Path, name), join(strings.TrimSuffix(f.Path, "."+lastName(f.Path)), name)} {
-				if hcledit.Lookup(w.in.Schemas.Of(top), path).Settable() && follow(top, path) == nil && !w.underTest(top, path) && !slices.Contains(absent, path) {
+				if hcledit.Lookup(w.in.Schemas.Of(top), path).Settable() && top.Follow(path) == nil && !w.underTest(top, path) && !slices.Contains(absent, path) {
 					absent = append(absent, path)
 				}
 			}
 		}
 		// Of several that would do, the recipe's is the one known to work.
-		if i := slices.IndexFunc(absent, func(path string) bool { return follow(w.recipe(top), path) != nil }); len(absent) > 0 && !strings.Contains(f.text(), "all of") {
+		if i := slices.IndexFunc(absent, func(path string) bool { return w.recipe(top).Follow(path) != nil }); len(absent) > 0 && !strings.Contains(f.text(), "all of") {
 			absent = absent[max(i, 0):][:1]
 		}
 		for _, path := range absent {
 			block := top
 			if parent, nested := strings.CutSuffix(path, "."+lastName(path)); nested {
-				block = follow(top, parent)
+				block = top.Follow(parent)
 			}
 			if block != nil && block.IsBlock() {
 				w.add(top, block.Content(), path)
 				// A provider asks for such arguments one run at a time, and a recipe knows them all.
-				if w.inCloud(top.Type()) && follow(w.recipe(top), path) != nil {
+				if w.inCloud(top.Type()) && w.recipe(top).Follow(path) != nil {
 					w.followRecipe(top, w.in.Schemas.Of(top))
 				}
 				if added = true; w.isSubject(top) && w.sc.Symptom.Kind == scenario.Error {
@@ -136,6 +142,36 @@ func (w *Work) addMentioned(f Fault) bool {
 		}
 	}
 	return added
+}
+
+// condition matches an error's word that something works only while an argument has a value.
+var condition = regexp.MustCompile("(?:only \\w+(?: \\w+)? (?:when|if)|unless|requires(?: that)?) (?:the )?\\W?([a-z][\\w.]+)\\W? " +
+	"(?:is|to be|=)(?: set)?(?: to)? \\W?([A-Z]\\w*|true|false)|\\b([a-z]+_[\\w.]+)\\W? must be(?: set to)? \\W?([A-Z]\\w*|true|false)\\W? (?:when|if)")
+
+// meetCondition gives an argument the value on which another one depends, unless the reporter chose its value.
+func (w *Work) meetCondition(f Fault) bool {
+	m := condition.FindStringSubmatch(f.text())
+	if m == nil {
+		return false
+	}
+	path, value, met := indexes.ReplaceAllString(m[1]+m[3], ""), m[2]+m[4], false
+	if value != "true" && value != "false" {
+		value = hcledit.Quote(value)
+	}
+	for _, file := range w.steps {
+		top := file.Find(f.Block)
+		if top.Type() == "" || hcledit.Lookup(w.in.Schemas.Of(top), path).Attribute == nil || w.underTest(top, path) {
+			continue
+		}
+		if given := top.Follow(path); given == nil || w.guessed[spot{f.Block, path}] > 0 && given.Expr != value {
+			top.Put(path, value)
+			w.guess(spot{f.Block, path}, value)
+			if met = true; w.isSubject(top) && w.sc.Symptom.Kind == scenario.Error {
+				w.weaken(f)
+			}
+		}
+	}
+	return met
 }
 
 // relink gives a real parent to an argument whose literal id the provider cannot read, as after a reporter's redaction.

@@ -101,7 +101,7 @@ func Essential(p hcledit.Place, cloud bool) bool {
 	if !cloud || p.Top.Name != "resource" {
 		return false
 	}
-	if follow(builtIn(p.Top.Type()), p.Path) != nil {
+	if builtIn(p.Top.Type()).Follow(p.Path) != nil {
 		return true
 	}
 	block, refers := strings.CutSuffix(p.Node.Name, "_name")

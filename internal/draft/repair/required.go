@@ -107,7 +107,7 @@ func (w *Work) add(top, block *hcledit.Node, path string) {
 	block.Add(nested)
 	w.guessed[at] = 1
 	w.assume(at.address, "Added the block %s, which the report does not show.", at)
-	if model := follow(w.recipe(top), path); model != nil {
+	if model := w.recipe(top).Follow(path); model != nil {
 		quiet := len(w.notes)
 		for _, c := range model.Body {
 			if nested.Child(c.Key()) == nil && hcledit.Lookup(field.Block.Block, c.Key()).Settable() {
@@ -119,12 +119,4 @@ func (w *Work) add(top, block *hcledit.Node, path string) {
 		}))
 	}
 	w.require(top, nested, path, field.Block.Block)
-}
-
-// follow returns the first node at a dotted path, or nil.
-func follow(block *hcledit.Node, path string) *hcledit.Node {
-	for name := range strings.SplitSeq(path, ".") {
-		block = block.Child(name)
-	}
-	return block
 }

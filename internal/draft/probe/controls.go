@@ -1,0 +1,138 @@
+package probe
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/reprodesk/reprodesk/internal/draft"
+	"github.com/reprodesk/reprodesk/internal/record"
+	"github.com/reprodesk/reprodesk/internal/report"
+	"github.com/reprodesk/reprodesk/internal/scenario"
+	"github.com/reprodesk/reprodesk/internal/verdict"
+	"github.com/reprodesk/reprodesk/internal/version"
+)
+
+// counts reports whether a finding reproduces the report: it has the report's symptom, is on the report's
+// argument, and is not the simulator's doing. It may give the finding the report's own signature.
+func (s *search) counts(ctx context.Context, f *finding) (bool, error) {
+	if !s.sameKind(*f) {
+		return false, nil
+	}
+	switch f.symptom().Kind {
+	case scenario.Error:
+		return s.sameError(ctx, f)
+	case scenario.Crash:
+		reported := s.story.Symptom.Signature
+		if !verdict.SameCrash(reported, f.symptom().Signature) {
+			return false, nil
+		}
+		// A trace that names the same function settles it. A bare message needs the argument to be named as code.
+		if strings.Contains(reported, "\n") {
+			return true, nil
+		} else if !s.exact[f.path] {
+			return false, nil
+		}
+	case scenario.WrongValue:
+		if f.field != "" && share(stems(splitCamel(f.field))[1:], stems(strings.Join(s.Prose, " "))) < 0.5 {
+			return false, nil
+		}
+	case scenario.ForcedReplacement, scenario.PerpetualDiff, scenario.IgnoredChange, scenario.UnexpectedUpdate, scenario.InconsistentResult:
+		// A pasted plan says exactly which attribute it is.
+		pasted := len(s.Changes) > 0 && len(s.story.Symptom.Attributes) > 0
+		if !slices.ContainsFunc(f.symptom().Attributes, func(path string) bool { return s.speaksOf(path) && (!pasted || s.story.Symptom.Names(path)) }) {
+			return false, nil
+		}
+	}
+	if f.certain {
+		return true, nil
+	}
+	return s.vanishesElsewhere(ctx, *f)
+}
+
+// sameKind reports whether a finding is what the reporter's words describe. Those who say that
+// a change does nothing cannot tell whether it was not planned, not sent or sent in part.
+func (s *search) sameKind(f finding) bool {
+	kind := f.symptom().Kind
+	silent := []scenario.Kind{scenario.IgnoredChange, scenario.PerpetualDiff, scenario.WrongValue}
+	switch reported := s.story.Symptom.Kind; reported {
+	case scenario.Error, scenario.Crash, scenario.InconsistentResult:
+		return kind == reported
+	case scenario.ForcedReplacement:
+		// Many arguments replace their resource by design, so the reporter must say that they changed this one.
+		byEdit := f.shape.edits() && f.touches(f.symptom().Attributes)
+		return kind == reported && (!byEdit || s.exact[f.path] && (s.Steps.Edited || len(s.Edits) > 0)) ||
+			kind == scenario.PerpetualDiff && s.planned(f.Run, record.PhaseReplan).Action == record.Replace
+	case scenario.PerpetualDiff, scenario.UnexpectedUpdate:
+		return kind == scenario.PerpetualDiff || kind == scenario.UnexpectedUpdate
+	case scenario.IgnoredChange, scenario.WrongValue:
+	}
+	// A computed argument that is removed keeps its value. That is the report's bug only if nothing else was edited.
+	if kind == scenario.IgnoredChange && f.shape != update && f.shape != add {
+		return !slices.ContainsFunc(s.Edits, func(e report.Edit) bool { return e.Verb != report.Remove && e.To != "" }) && s.about[0].path == f.path
+	}
+	return slices.Contains(silent, kind)
+}
+
+// sameError reports whether a provider's error is the reported one. A value of our own that is refused proves nothing.
+func (s *search) sameError(ctx context.Context, f *finding) (bool, error) {
+	a, _ := s.argument(f.path)
+	values, tied := s.values(a)
+	at := slices.Index(values, f.value)
+	for _, fault := range draft.Faults(f.sc, f.Run) {
+		onArgument := len(f.sc.Steps) == 1 && f.touches([]string{fault.Path})
+		theirs := onArgument && at >= 0
+		if reported := s.story.Symptom.Signature; reported != "" && verdict.SameError(reported, fault.Diagnostic) {
+			f.sc.Symptom.Signature = reported
+			return theirs || len(f.sc.Steps) > 1 && f.certain || f.base.Shown() && !onArgument, nil
+		} else if reported != "" {
+			continue
+		}
+		switch {
+		case len(f.sc.Steps) > 1 && f.certain && draft.Describes(s.story.Report, fault):
+			return true, nil
+		case !theirs || !s.refuses || !f.certain:
+		case at < tied:
+			return true, nil
+		default:
+			// The report only quotes the value. That another version takes it shows that it is one for this argument.
+			return s.vanishesElsewhere(ctx, *f)
+		}
+	}
+	return false, nil
+}
+
+// vanishesElsewhere reports whether the newest or the previous build runs a finding's steps without its symptom, under the same rules.
+func (p *prober) vanishesElsewhere(ctx context.Context, f finding) (bool, error) {
+	older := slices.DeleteFunc(slices.Clone(p.Selected()), func(v string) bool { return !version.Less(v, f.release) })
+	for _, v := range []string{p.Newest(), version.Newest(older)} {
+		if v == "" || v == f.release || v == f.sc.UpgradeFrom() {
+			continue
+		}
+		if other, err := p.VerdictOn(ctx, f.sc, f.release, v); err != nil || other.Kind == verdict.NotAffected && other.Instead == "" {
+			return err == nil, err
+		}
+	}
+	return false, nil
+}
+
+// isFault reports whether a finding is a fault of the provider's with no report to say so.
+// Replacing for an edit, refusing a value and keeping a computed argument's value are often by design.
+func (p *prober) isFault(f finding) bool {
+	a, _ := p.argument(f.path)
+	switch f.symptom().Kind {
+	case scenario.ForcedReplacement, scenario.Error:
+		return false
+	case scenario.IgnoredChange:
+		return f.shape == update || f.shape == add || a.Attribute != nil && !a.Attribute.Computed
+	case scenario.WrongValue:
+		return f.certain && f.field == "" && f.Run.Evidence == record.Simulated
+	case scenario.Crash, scenario.InconsistentResult, scenario.PerpetualDiff, scenario.UnexpectedUpdate:
+	}
+	return f.certain
+}
+
+var camelHump = regexp.MustCompile(`([a-z])([A-Z])`)
+
+func splitCamel(name string) string { return camelHump.ReplaceAllString(name, "$1 $2") }

@@ -1,0 +1,177 @@
+package probe
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/reprodesk/reprodesk/internal/draft"
+	"github.com/reprodesk/reprodesk/internal/hcledit"
+	"github.com/reprodesk/reprodesk/internal/prose"
+	"github.com/reprodesk/reprodesk/internal/record"
+	"github.com/reprodesk/reprodesk/internal/scenario"
+	"github.com/reprodesk/reprodesk/internal/verdict"
+)
+
+// finding is a symptom that a trial shows, as the judge has confirmed it.
+type finding struct {
+	trial
+	// sentence tells it in plain words.
+	sentence string
+	// certain is set where no simulator can have caused it: there is none, or it shows in what the provider planned or sent.
+	certain bool
+	field   string
+}
+
+func (f finding) symptom() scenario.Symptom { return f.sc.Symptom }
+
+// attempt returns the finding as a candidate like any other.
+func (f finding) attempt() draft.Attempt {
+	a := draft.Attempt{WrittenFor: f.release, Version: f.release, Ported: f.sc, Judged: f.Judged}
+	a.Scenario, a.Origin = f.sc, scenario.Origin{By: scenario.ByProbe, From: f.sentence}
+	a.Caveats.Add(scenario.Guessed, "The scenario is a probe of `%s`, and not the reporter's own configuration.", f.path)
+	return a
+}
+
+// suspicion is a symptom that a trial may show.
+type suspicion struct {
+	symptom scenario.Symptom
+	// tells ends a sentence that starts with the trial.
+	tells   string
+	certain bool
+	// field is the cloud's name for what an update reset, where no argument shows that.
+	field string
+}
+
+// observe returns the symptoms that a trial shows on the resource.
+func (p *prober) observe(ctx context.Context, t trial) ([]finding, error) {
+	var suspicions []suspicion
+	var err error
+	if t.Run.Through() {
+		suspicions, err = p.suspectPlans(ctx, t)
+	} else {
+		suspicions, err = p.suspectFailure(ctx, t)
+	}
+	var found []finding
+	for i := 0; i < len(suspicions) && err == nil; i++ {
+		s, f := suspicions[i], finding{trial: t, field: suspicions[i].field}
+		f.sc.Symptom = s.symptom
+		f.sc.Symptom.Address = p.address
+		if f.Judged, err = p.Judge(ctx, f.sc, t.release, 1); err == nil && f.Verdict.Kind == verdict.Affected {
+			f.sentence, f.certain = prose.Sentence(t.String()+" "+s.tells), s.certain || t.Run.Evidence == record.Local
+			found = append(found, f)
+		}
+	}
+	return found, err
+}
+
+// afresh returns the run that creates one of a trial's configurations from nothing.
+func (p *prober) afresh(ctx context.Context, t trial, step, attempt int) (record.Run, error) {
+	judged, err := p.Judge(ctx, verdict.Afresh(t.sc, step), t.release, attempt)
+	return judged.Run, err
+}
+
+func (p *prober) suspectFailure(ctx context.Context, t trial) ([]suspicion, error) {
+	step, c, failed := t.Run.Failure()
+	if !failed || step == 0 && len(t.sc.Steps) > 1 {
+		return nil, nil
+	}
+	// A failure of a later step is the provider's doing if the same configuration can be created from nothing.
+	onlyLater := false
+	if step > 0 {
+		control, err := p.afresh(ctx, t, step, 1)
+		if err != nil {
+			return nil, err
+		}
+		onlyLater = control.Through()
+	}
+	if signature := scenario.CrashSignature(c.Panic); signature != "" {
+		crash := scenario.Symptom{Kind: scenario.Crash, Signature: signature, Attributes: []string{t.path}}
+		return []suspicion{{symptom: crash, tells: "crashes the provider", certain: onlyLater && t.shape.edits()}}, nil
+	}
+	suspicions := []suspicion{{symptom: scenario.Symptom{Kind: scenario.InconsistentResult, Attributes: []string{t.path}}, tells: "gives an inconsistent result", certain: false}}
+	for _, f := range draft.Faults(t.sc, t.Run) {
+		if verdict.IsProviders(f.Diagnostic) && f.Block == p.address {
+			refusal := scenario.Symptom{Kind: scenario.Error, Signature: scenario.ErrorSignature(f.Summary, f.Detail)}
+			tells := "fails: " + prose.Clip(f.Summary, 160)
+			if onlyLater {
+				tells = "fails, though the same configuration can be created: " + prose.Clip(f.Summary, 160)
+			}
+			return append(suspicions, suspicion{symptom: refusal, tells: tells, certain: c.Phase == record.PhasePlan && step == 0 || onlyLater && t.shape.edits()}), nil
+		}
+	}
+	return suspicions, nil
+}
+
+// edits reports whether the shape's last step changes the configuration.
+func (s shape) edits() bool {
+	return slices.Contains([]shape{add, update, empty, remove, reorder, neighbour}, s)
+}
+
+// planned returns what a phase of a run's last step does to the resource.
+func (p *prober) planned(run record.Run, phase record.Phase) record.Change {
+	if len(run.Steps) == 0 {
+		return record.Change{}
+	}
+	c, _ := run.Steps[len(run.Steps)-1].Command(phase)
+	changes, _ := c.Changes()
+	if i := slices.IndexFunc(changes, func(c record.Change) bool { return c.Address == p.address }); i >= 0 {
+		return changes[i]
+	}
+	return record.Change{}
+}
+
+func (p *prober) suspectPlans(ctx context.Context, t trial) ([]suspicion, error) {
+	on := func(kind scenario.Kind, paths ...string) scenario.Symptom {
+		return scenario.Symptom{Kind: kind, Attributes: paths}
+	}
+	plan := p.planned(t.Run, record.PhasePlan)
+	var all []suspicion
+	switch {
+	case t.shape == create:
+		return p.suspectDrift(ctx, t)
+	case t.shape == vanish || t.shape == destroy:
+	case plan.Action == record.Replace:
+		all = append(all, suspicion{symptom: on(scenario.ForcedReplacement, plan.Forcing...), tells: "replaces the resource", certain: t.shape.edits() && t.touches(plan.Forcing)})
+	case !t.shape.edits():
+		for _, path := range plan.Paths {
+			all = append(all, suspicion{symptom: on(scenario.UnexpectedUpdate, path), tells: fmt.Sprintf("leads to a plan that updates `%s`", path), certain: false})
+		}
+	case plan.Action == "":
+		all = append(all, suspicion{symptom: on(scenario.IgnoredChange, t.path), tells: "plans no change, though creating it so gives another value", certain: true})
+	default:
+		return p.suspectUpdate(ctx, t)
+	}
+	return all, nil
+}
+
+// touches reports whether one of the paths is the trial's argument, lies inside it or holds it.
+func (t trial) touches(paths []string) bool {
+	return slices.ContainsFunc(paths, func(path string) bool { return within(path, t.path) || within(t.path, path) })
+}
+
+// suspectDrift looks at the plan after a creation. Drift is certain where the value was never sent.
+func (p *prober) suspectDrift(ctx context.Context, t trial) (all []suspicion, err error) {
+	drift := p.planned(t.Run, record.PhaseReplan)
+	for _, path := range slices.Concat(drift.Forcing, drift.Paths) {
+		s := suspicion{symptom: scenario.Symptom{Kind: scenario.PerpetualDiff, Attributes: []string{path}}}
+		s.tells = fmt.Sprintf("leaves a plan that changes `%s` every time", path)
+		if file, _ := hcledit.ParseFiles(t.sc.Steps[0].Files); t.touches([]string{path}) && t.Run.Evidence == record.Simulated {
+			other := t.base.with(p.without(file, t.path))
+			if a, _ := p.argument(t.path); a.Required() {
+				other = t.base.Scenario
+			}
+			control, err := p.Judge(ctx, other, t.release, 1)
+			if err != nil {
+				return nil, err
+			}
+			differs := !maps.Equal(other.Steps[0].Files, t.sc.Steps[0].Files)
+			if s.certain = differs && control.Run.Through() && len(record.SentDiff(control.Run.Steps[0], t.Run.Steps[0])) == 0; s.certain {
+				s.tells = "sends the same request as without that value, so the plan changes it every time"
+			}
+		}
+		all = append(all, s)
+	}
+	return all, nil
+}

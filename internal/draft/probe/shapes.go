@@ -1,0 +1,192 @@
+package probe
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/reprodesk/reprodesk/internal/hcledit"
+	"github.com/reprodesk/reprodesk/internal/lab"
+	"github.com/reprodesk/reprodesk/internal/scenario"
+	"github.com/reprodesk/reprodesk/internal/verdict"
+	"github.com/reprodesk/reprodesk/internal/version"
+)
+
+// shape is one way of exercising an argument.
+type shape string
+
+// The shapes.
+const (
+	create    shape = "create"
+	add       shape = "add"
+	update    shape = "change"
+	empty     shape = "empty"
+	remove    shape = "remove"
+	reorder   shape = "reorder"
+	neighbour shape = "neighbour"
+	reimport  shape = "import"
+	upgrade   shape = "upgrade"
+	vanish    shape = "delete_outside"
+	destroy   shape = "destroy"
+)
+
+// phrases tells each shape as the subject of a sentence, given an argument.
+var phrases = map[shape]string{
+	create: "creating it with `%s`", add: "adding `%s`", update: "updating `%s`", empty: "emptying `%s`", remove: "removing `%s`",
+	reorder: "reordering `%s`", neighbour: "updating another argument while `%s` is set", reimport: "importing it with `%s` set",
+	upgrade: "upgrading the provider with `%s` set", vanish: "deleting it outside Terraform with `%s` set", destroy: "destroying it with `%s` set",
+}
+
+// trial is one probe with its run.
+type trial struct {
+	shape shape
+	// path is the argument, and value what the probe gave it last, if anything.
+	path, value string
+	sc          scenario.Scenario
+	base        setup
+	release     string
+	verdict.Judged
+}
+
+func (t trial) String() string {
+	if t.path == "" {
+		return strings.TrimSuffix(phrases[t.shape], " with `%s` set")
+	}
+	return fmt.Sprintf(phrases[t.shape], t.path)
+}
+
+// run makes a probe's run. Every step applies, so that one run can be judged for every symptom.
+func (p *prober) run(ctx context.Context, base setup, t trial) (trial, error) {
+	t.base, t.release, t.sc.Symptom = base, p.release, scenario.Symptom{Kind: scenario.WrongValue, Address: p.address}
+	p.Say(lab.Trying, "Probing on %s: %s", p.release, t)
+	var err error
+	if t.Judged, err = p.Judge(ctx, t.sc, p.release, 1); lab.Unusable(err) {
+		err = nil // The version to upgrade from has no build.
+	}
+	return t, err
+}
+
+// explore tries the shapes on the first setting, in their order, while the other settings stay as they are. seen hears of each trial.
+func (p *prober) explore(ctx context.Context, base setup, s setting, shapes []shape, seen func(trial) error) error {
+	var second *change
+	for _, shape := range shapes {
+		if second == nil && (shape == update || shape == create) {
+			found, err := p.otherValue(ctx, base, s, seen)
+			if second = &found; err != nil {
+				return err
+			}
+		}
+		for _, sc := range p.scenarios(base, s, shape, second) {
+			if p.spent() {
+				return nil
+			}
+			t, err := p.run(ctx, base, trial{shape: shape, path: s.path, sc: sc})
+			if err == nil {
+				p.note(t.String())
+				err = seen(t)
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// scenarios returns the steps of a shape, or none where it does not apply to the argument.
+func (p *prober) scenarios(base setup, s setting, shape shape, second *change) []scenario.Scenario {
+	file := base.file
+	edit := func(applies bool, before, after *hcledit.Node) []scenario.Scenario {
+		if !applies || before.String() == after.String() {
+			return nil
+		}
+		return []scenario.Scenario{base.with(before, after)}
+	}
+	switch shape {
+	case create:
+		return []scenario.Scenario{base.with(file)}
+	case add:
+		return edit(!s.Required(), p.without(file, s.path), file)
+	case remove:
+		return edit(!s.Required(), file, p.without(file, s.path))
+	case update:
+		if second.after == nil {
+			return nil
+		}
+		// A switch often goes wrong in one direction only.
+		return slices.Concat(edit(true, second.before, second.after), edit(s.valueType() == cty.Bool, second.after, second.before))
+	case empty:
+		nothing := cmp.Or(fit("[]", s.argument), fit("{}", s.argument), fit(`""`, s.argument))
+		return edit(nothing != "" && !s.Required(), file, p.setTo(file, s.path, cmp.Or(nothing, "null")))
+	case reorder:
+		return edit(true, file, p.reversed(file, s.path))
+	case neighbour:
+		return edit(true, file, p.neighbourChanged(file, s.path))
+	case reimport, upgrade, vanish, destroy:
+		return p.lifecycle(base, shape)
+	}
+	return nil
+}
+
+// lifecycle returns the steps of the shapes that leave the configuration as it is.
+func (p *prober) lifecycle(base setup, shape shape) []scenario.Scenario {
+	sc := base.with(base.file, base.file, base.file)
+	middle := &sc.Steps[1]
+	sc.Steps[2].Action = scenario.Plan
+	older := slices.DeleteFunc(slices.Clone(p.Built()), func(v string) bool { return !version.Less(v, p.release) })
+	switch {
+	case shape == reimport:
+		middle.Action, middle.Imports = scenario.Import, []scenario.ImportTarget{{Address: p.address, ID: "${" + p.address + ".id}"}}
+	case shape == vanish && verdict.CloudObject(base.Run.Steps[0], p.address) != "":
+		middle.Action, middle.Cloud = scenario.Cloud, &scenario.CloudChange{Address: p.address, Delete: true}
+	case shape == destroy:
+		middle.Action, sc.Steps = scenario.Destroy, sc.Steps[:2]
+	case shape == upgrade && len(older) > 0:
+		middle.ProviderVersion, sc.Steps = scenario.Pin(version.Newest(older)), sc.Steps[1:]
+		if slices.Contains(older, p.Report.UpgradeFrom) {
+			sc.Steps[0].ProviderVersion = scenario.Pin(p.Report.UpgradeFrom)
+		}
+	default:
+		return nil
+	}
+	return []scenario.Scenario{sc}
+}
+
+// reversed returns a copy of a configuration with an argument's elements, or its repeated blocks, in the opposite order.
+func (p *prober) reversed(file *hcledit.Node, path string) *hcledit.Node {
+	file = file.Clone()
+	var same []*hcledit.Node
+	for _, place := range p.subject(file).Inside() {
+		if place.Path == path {
+			same = append(same, place.Node)
+		}
+	}
+	if n := len(same); n > 1 {
+		*same[0], *same[n-1] = *same[n-1], *same[0]
+	} else if n == 1 && strings.HasPrefix(same[0].Expr, "[") {
+		if elements, join := hcledit.Elements(same[0].Expr); len(elements) > 1 {
+			slices.Reverse(elements)
+			same[0].Expr = join(elements)
+		}
+	}
+	return file
+}
+
+// neighbourChanged returns a copy of a configuration with a harmless change elsewhere: a tag, a description, or a number.
+func (p *prober) neighbourChanged(file *hcledit.Node, path string) *hcledit.Node {
+	for _, harmless := range [][2]string{{"tags", `{ edited = "yes" }`}, {"labels", `{ edited = "yes" }`}, {"description", `"edited"`}} {
+		if a, has := p.argument(harmless[0]); has && a.path != path && fit(harmless[1], a) != "" {
+			return p.setTo(file, a.path, harmless[1])
+		}
+	}
+	for _, node := range p.subject(file).Body {
+		if a, _ := p.argument(node.Name); a.valueType() == cty.Number && a.path != path && hcledit.Vary(node.Expr) != "" {
+			return p.setTo(file, a.path, hcledit.Vary(node.Expr))
+		}
+	}
+	return file
+}

@@ -1,0 +1,211 @@
+package probe
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/reprodesk/reprodesk/internal/hcledit"
+	"github.com/reprodesk/reprodesk/internal/report"
+	"github.com/reprodesk/reprodesk/internal/scenario"
+	"github.com/reprodesk/reprodesk/internal/version"
+)
+
+// story is what a report says, in the terms of one resource's arguments.
+type story struct {
+	report.Report
+	// about are the arguments that it speaks of, the likeliest trigger first.
+	about []argument
+	// exact holds the paths of those that it names as code.
+	exact map[string]bool
+	// changes, removes, refuses and reorders are set by its verbs.
+	changes, removes, refuses, reorders bool
+}
+
+// maxAbout bounds the arguments that are probed for one report.
+const maxAbout = 4
+
+var (
+	changing   = regexp.MustCompile(`(?i)\b(chang(ed?|ing)|updat(ed?|ing)|rais|increas|decreas|lower|modif|switch|mov(ed?|ing)|swap|bump|edit|toggl|enabl(ed?|ing)|disabl|add(ed|ing)?\b)`)
+	removing   = regexp.MustCompile(`(?i)\b(remov|delet|unset|clear|empty|comment(ed|ing)? out|drop|to null)`)
+	refusing   = regexp.MustCompile(`(?i)\b(reject|refus|invalid|validat|not (accept|allow|support))`)
+	reordering = regexp.MustCompile(`(?i)\b(re-?)?order`)
+	wordPart   = regexp.MustCompile(`[a-z][a-z0-9]*`)
+	codeWord   = regexp.MustCompile(`[a-z][a-z0-9_]*`)
+	// filler are the parts of arguments' names that say nothing by themselves.
+	filler = []string{"enabl", "id", "in", "is", "of", "on", "to", "for", "use", "description", "config", "configuration", "setting", "profil"}
+)
+
+// stems returns a text's words with their endings cut, so that "resolvers" meets "resolver" and "captured" meets "capture".
+func stems(text string) (all []string) {
+	for _, word := range wordPart.FindAllString(strings.ToLower(text), -1) {
+		for _, ending := range []string{"ing", "ies", "ed", "es", "s", "e", "y"} {
+			if stem, found := strings.CutSuffix(word, ending); found && len(stem) > 2 {
+				word = stem
+				break
+			}
+		}
+		all = append(all, word)
+	}
+	return all
+}
+
+// resourceOf returns the resource type that a report is about. With none named that the schema has,
+// it takes the longest type whose every word is in the title.
+func resourceOf(r report.Report, schema *tfjson.ProviderSchema) string {
+	for _, resourceType := range append([]string{r.Symptom.ResourceType()}, r.Resources...) {
+		if schema.ResourceSchemas[resourceType] != nil {
+			return resourceType
+		}
+	}
+	best, title := "", stems(cmp.Or(r.Prose...))
+	for _, resourceType := range slices.Sorted(maps.Keys(schema.ResourceSchemas)) {
+		words := stems(resourceType)[1:]
+		if len(words) > 0 && len(resourceType) > len(best) && share(words, title) == 1 {
+			best = resourceType
+		}
+	}
+	return best
+}
+
+// share returns the part of the words that are among those said.
+func share(words, said []string) float64 {
+	found := 0
+	for _, word := range words {
+		if slices.Contains(said, word) {
+			found++
+		}
+	}
+	return float64(found) / float64(max(1, len(words)))
+}
+
+func (p *prober) readStory() story {
+	r := p.Report
+	told := strings.Join(r.Prose, "\n")
+	s := story{
+		Report: r, exact: map[string]bool{}, changes: r.Steps.Edited || changing.MatchString(told),
+		removes: removing.MatchString(told), refuses: refusing.MatchString(told), reorders: reordering.MatchString(told),
+	}
+	named := slices.Concat(r.Named, r.Symptom.Attributes, slices.Collect(maps.Keys(r.Settings)))
+	for _, e := range r.Edits {
+		named = append(named, e.Name)
+	}
+	for _, word := range codeWord.FindAllString(told, -1) {
+		if strings.Contains(word, "_") {
+			named = append(named, word)
+		}
+	}
+	scores := map[string]float64{}
+	for _, a := range p.arguments {
+		s.exact[a.path] = slices.Contains(named, a.path) || slices.Contains(named, a.name())
+		if scores[a.path] = s.score(a, stems(scenario.ResourceType(p.address))); scores[a.path] > 0 {
+			s.about = append(s.about, a)
+		}
+	}
+	slices.SortStableFunc(s.about, func(a, b argument) int { return cmp.Compare(scores[b.path], scores[a.path]) })
+	// One name can stand in several blocks, and a block beside its own argument. The likeliest stands for them all.
+	var kept []argument
+	for _, a := range s.about {
+		twin := func(k argument) bool { return k.name() == a.name() || strings.HasPrefix(k.path, a.path+".") }
+		if len(kept) < maxAbout && !slices.ContainsFunc(kept, twin) {
+			kept = append(kept, a)
+		}
+	}
+	s.about = kept
+	return s
+}
+
+// score says how likely an argument is to be the report's trigger. It is 0 for one that the report does not speak of.
+func (s story) score(a argument, resource []string) float64 {
+	telling := func(name string) []string {
+		return slices.DeleteFunc(stems(name), func(word string) bool { return slices.Contains(filler, word) })
+	}
+	own, parents := telling(a.name()), telling(strings.TrimSuffix(a.path, a.name()))
+	// The resource's own name is in every report on it, and so points at no argument.
+	vague := share(own, resource) == 1
+	best := 0.0
+	for i, sentence := range s.Prose {
+		said := stems(sentence)
+		spoken := !vague && share(own, said) == 1 && (len(own) > 1 || len(parents) == 0 || share(parents, said) > 0)
+		if !spoken && (!s.exact[a.path] || !strings.Contains(sentence, a.name())) {
+			continue
+		}
+		here := float64(len(own)) + 2*share(parents, said) - 0.5*float64(strings.Count(a.path, "."))
+		if i == 0 {
+			here++
+		}
+		if verb := changing.FindStringIndex(sentence); verb != nil && share(own, stems(clauseAt(sentence, verb[0]))) == 1 {
+			here += 3
+		}
+		best = max(best, here, 0.1)
+	}
+	if s.exact[a.path] {
+		best += 5 + share(parents, stems(strings.Join(s.Prose, " ")))
+	}
+	if slices.Contains(s.Symptom.Attributes, a.path) {
+		best += 3
+	}
+	return best
+}
+
+// clauseAt returns the part of a sentence between commas that holds an offset.
+func clauseAt(sentence string, at int) string {
+	rest, _, _ := strings.Cut(sentence[strings.LastIndex(sentence[:at], ",")+1:], ",")
+	return rest
+}
+
+// speaksOf reports whether a path is one of the story's arguments, lies inside one or holds one.
+func (s story) speaksOf(path string) bool {
+	return slices.ContainsFunc(s.about, func(a argument) bool { return within(a.path, path) || within(path, a.path) })
+}
+
+func within(path, outer string) bool { return strings.HasPrefix(path+".", outer+".") }
+
+var (
+	fromTo = regexp.MustCompile("\\bfrom [`\"']?([^\\s`\"']+)[`\"']? to [`\"']?([^\\s`\"']*[^\\s`\"'.,;])")
+	// literal matches what is quoted in a sentence, or looks like no English word.
+	literal = regexp.MustCompile("[`\"']([^`\"'\\s]{1,80})[`\"']|\\b(\\w*\\d[\\w:./-]*[-:A-Za-z][\\w:./-]*\\w|[A-Za-z][\\w-]*\\d[\\w-]*)")
+)
+
+// values returns the values that the report gives an argument, as HCL: first those that it ties to it, then, for the
+// likeliest argument, any other that it quotes. tied says how many are of the first kind.
+func (s story) values(a argument) (values []string, tied int) {
+	add := func(exprs ...string) {
+		for _, expr := range exprs {
+			if expr = fit(expr, a); expr != "" && !slices.Contains(values, expr) {
+				values = append(values, expr)
+			}
+		}
+	}
+	for _, e := range s.Edits {
+		if scenario.Overlap(e.Name, a.path) {
+			add(e.From, e.To)
+		}
+	}
+	for _, c := range s.Changes {
+		c.Walk(func(path string, d report.Diff) bool {
+			if path == a.path {
+				add(d.Before, d.After)
+			}
+			return true
+		})
+	}
+	add(s.Settings[a.name()])
+	for _, sentence := range s.Prose {
+		if m := fromTo.FindStringSubmatch(sentence); m != nil && a.path == s.about[0].path && share(stems(a.name()), stems(sentence)) == 1 {
+			add(hcledit.Quote(m[1]), hcledit.Quote(m[2]))
+		}
+	}
+	tied = len(values)
+	for _, m := range literal.FindAllStringSubmatch(strings.Join(s.Prose, "\n"), -1) {
+		word := m[1] + m[2]
+		if _, err := version.Parse(word); err != nil && a.path == s.about[0].path && codeWord.FindString(word) != word {
+			add(hcledit.Quote(word))
+		}
+	}
+	return values, tied
+}

@@ -1,0 +1,92 @@
+package probe
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+
+	"github.com/reprodesk/reprodesk/internal/hcledit"
+)
+
+func (a argument) valueType() cty.Type {
+	if a.Attribute == nil {
+		return cty.NilType
+	}
+	return a.Attribute.AttributeType
+}
+
+// fit writes a constant as a value of an argument's type, if need be as a list of one. It returns "" for one that does not fit.
+func fit(expr string, a argument) string {
+	for _, form := range []string{expr, "[" + expr + "]"} {
+		if v, constant := hcledit.Value(form); constant && expr != "" && !v.IsNull() && a.valueType() != cty.NilType {
+			if v, err := convert.Convert(v, a.valueType()); err == nil {
+				return hcledit.Literal(v)
+			}
+		}
+	}
+	return ""
+}
+
+var (
+	listsValues = regexp.MustCompile(`(?i)(possible|valid|allowed|accepted|supported) (values?|options?)|must be|one of|between|defaults to`)
+	ticked      = regexp.MustCompile("`([^`]+)`")
+)
+
+// knownValues returns the values that the documentation and the provider's tests give an argument.
+func (p *prober) knownValues(a argument) (values []string) {
+	for _, example := range p.examples {
+		if node := p.subject(example).Follow(a.path); node != nil {
+			values = append(values, fit(example.Inline(node.Expr), a))
+		}
+	}
+	if at := listsValues.FindStringIndex(a.doc); at != nil {
+		for _, m := range ticked.FindAllStringSubmatch(a.doc[at[0]:], -1) {
+			// The entry may go on to name other arguments.
+			if !slices.ContainsFunc(p.arguments, func(other argument) bool { return other.name() == m[1] }) {
+				values = append(values, fit(hcledit.Quote(m[1]), a))
+			}
+		}
+	}
+	return slices.DeleteFunc(values, func(v string) bool { return v == "" })
+}
+
+// setTo returns a copy of a configuration in which an argument has a value.
+func (p *prober) setTo(file *hcledit.Node, path, expr string) *hcledit.Node {
+	file = file.Clone()
+	p.subject(file).Put(path, expr)
+	return file
+}
+
+// without returns a copy of a configuration that lacks an argument. The objects that it referred to stay.
+func (p *prober) without(file *hcledit.Node, path string) *hcledit.Node {
+	file = file.Clone()
+	for _, place := range p.subject(file).Inside() {
+		if place.Path == path {
+			place.Cut()
+		}
+	}
+	return file
+}
+
+// withTwin declares a second object like the one that an argument refers to, and returns the expression that refers to that one.
+func withTwin(file *hcledit.Node, expr string) string {
+	return hcledit.Rewrite(expr, func(ref hcledit.Ref) string {
+		original := file.Find(ref.Address)
+		if original.Type() == "" || original.Name != "resource" || ref.Rest == ".location" {
+			return ""
+		}
+		twin := original.Clone()
+		twin.Labels[1] += "_second"
+		for _, name := range []string{"name", "bucket", "address_prefixes", "cidr_block"} {
+			if other := hcledit.Vary(twin.Get(name)); other != "" {
+				twin.Set(name, other)
+			}
+		}
+		if file.Find(twin.Address()) == nil {
+			file.Body = slices.Insert(file.Body, slices.Index(file.Body, original)+1, twin)
+		}
+		return twin.Address() + ref.Rest
+	})
+}
