@@ -19,6 +19,9 @@ type Node struct {
 	Body []*Node
 	// Line and EndLine are where the node stood in the parsed text.
 	Line, EndLine int
+	// Start and End are its offsets there, and Inner that of its expression, or of what follows its opening brace.
+	// They serve edits that must keep the text's comments.
+	Start, Inner, End int
 }
 
 // IsBlock reports whether n is a block or a file.

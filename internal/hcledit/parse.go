@@ -17,20 +17,34 @@ import (
 // maxDepth bounds nesting. The HCL parser recurses, and a stack overflow cannot be recovered.
 const maxDepth = 200
 
-// Parse reads one file's text. Its error names the first fault and its line.
+// SyntaxError is the first fault in a file.
+type SyntaxError struct {
+	Line            int
+	Summary, Detail string
+}
+
+func (e *SyntaxError) Error() string {
+	return fmt.Sprintf("line %d: %s: %s", e.Line, e.Summary, e.Detail)
+}
+
+// Parse reads one file's text. A fault in its syntax is a *SyntaxError.
 func Parse(src string) (*Node, error) {
 	data := []byte(strings.TrimPrefix(src, "\ufeff"))
 	if tooDeep(data) {
 		return nil, fmt.Errorf("it nests more than %d levels deep", maxDepth)
 	}
 	file, diags := hclsyntax.ParseConfig(data, "", hcl.InitialPos)
+	var first *SyntaxError
 	for _, d := range diags {
-		if d.Severity == hcl.DiagError && d.Subject != nil {
-			return nil, fmt.Errorf("line %d: %s: %s", d.Subject.Start.Line, d.Summary, d.Detail)
+		if d.Severity == hcl.DiagError && d.Subject != nil && (first == nil || d.Subject.Start.Line < first.Line) {
+			first = &SyntaxError{d.Subject.Start.Line, d.Summary, d.Detail}
 		}
 	}
 	body, ok := file.Body.(*hclsyntax.Body)
-	if !ok || diags.HasErrors() {
+	switch {
+	case first != nil:
+		return nil, first
+	case !ok || diags.HasErrors():
 		return nil, diags
 	}
 	return &Node{Body: nodes(body, data)}, nil
@@ -90,17 +104,46 @@ func WithConfig(files map[string]string, config *Node) map[string]string {
 }
 
 func nodes(body *hclsyntax.Body, src []byte) []*Node {
-	starts := map[*Node]int{}
+	var all []*Node
 	for _, a := range body.Attributes {
 		// An expression's own range can lack its outer parentheses.
 		expr := strings.TrimSpace(string(src[a.EqualsRange.End.Byte:a.SrcRange.End.Byte]))
-		starts[&Node{Name: a.Name, Expr: expr, Line: a.SrcRange.Start.Line, EndLine: a.SrcRange.End.Line}] = a.SrcRange.Start.Byte
+		all = append(all, placed(Node{Name: a.Name, Expr: expr, Inner: a.SrcRange.End.Byte - len(expr)}, a.SrcRange))
 	}
 	for _, b := range body.Blocks {
-		r := b.Range()
-		starts[&Node{Name: b.Type, Labels: b.Labels, Body: nodes(b.Body, src), Line: r.Start.Line, EndLine: r.End.Line}] = r.Start.Byte
+		all = append(all, placed(Node{Name: b.Type, Labels: b.Labels, Body: nodes(b.Body, src), Inner: b.OpenBraceRange.End.Byte}, b.Range()))
 	}
-	return slices.SortedFunc(maps.Keys(starts), func(a, b *Node) int { return cmp.Compare(starts[a], starts[b]) })
+	slices.SortFunc(all, func(a, b *Node) int { return a.Start - b.Start })
+	return all
+}
+
+func placed(n Node, at hcl.Range) *Node {
+	n.Line, n.EndLine, n.Start, n.End = at.Start.Line, at.End.Line, at.Start.Byte, at.End.Byte
+	return &n
+}
+
+// Entries returns the entries of the maps in an argument's expression as if they were arguments.
+// An entry whose key would have to be evaluated is left out.
+func (n *Node) Entries() (entries []*Node) {
+	parsed, ok := ParseExpr(n.Expr)
+	if !ok || !strings.Contains(n.Expr, "{") {
+		return nil
+	}
+	_ = hclsyntax.VisitAll(parsed, func(node hclsyntax.Node) hcl.Diagnostics {
+		object, _ := node.(*hclsyntax.ObjectConsExpr)
+		for i := 0; object != nil && i < len(object.Items); i++ {
+			key, value := object.Items[i].KeyExpr, object.Items[i].ValueExpr
+			quoted, _ := StringOf(Source(n.Expr, key))
+			if name := cmp.Or(hcl.ExprAsKeyword(key), quoted); name != "" {
+				entries = append(entries, &Node{
+					Name: name, Expr: Source(n.Expr, value), Line: n.Line + key.Range().Start.Line - 1,
+					Start: n.Inner + key.Range().Start.Byte, Inner: n.Inner + value.Range().Start.Byte, End: n.Inner + value.Range().End.Byte,
+				})
+			}
+		}
+		return nil
+	})
+	return entries
 }
 
 // String returns the node as formatted HCL.

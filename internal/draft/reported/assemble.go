@@ -107,7 +107,7 @@ func sides(text string) (before, after string) {
 
 // single reports whether a configuration can hold a block of that address only once.
 func single(address string) bool {
-	return strings.Contains(address, ".") && !strings.HasPrefix(address, "provider.")
+	return strings.Contains(address, ".") && !strings.HasPrefix(address, "provider.") && !strings.HasPrefix(address, "local.")
 }
 
 func (d *drafter) redeclares(next config) bool {
@@ -120,7 +120,7 @@ func (d *drafter) redeclares(next config) bool {
 func emptied(c config) config {
 	var text strings.Builder
 	for _, b := range c.blocks() {
-		text.WriteString(c.text(b.DefRange()) + " {\n}\n")
+		text.WriteString(string(c[b.Start:b.Inner]) + "\n}\n")
 	}
 	return config(text.String())
 }
@@ -130,24 +130,24 @@ func (d *drafter) merge(next config, partial bool) {
 	c := d.config()
 	known := c.addresses()
 	for _, b := range slices.Backward(next.blocks()) {
-		address := addressOf(b)
-		if !slices.Contains(known, address) {
+		address := b.Address()
+		if !slices.Contains(known, address) && address != "locals" {
 			continue
 		}
 		switch old := c.block(address); {
 		case address == "locals":
-			for name := range b.Body.Attributes {
-				c = c.set(address, name, "")
+			for _, local := range b.Body {
+				c = c.set(address, local.Name, "")
 			}
 			continue
-		case !single(address) && address != "terraform" && b.Body.Attributes["alias"] != nil, slices.Contains([]string{"import", "moved", "removed"}, address):
+		case slices.Contains([]string{"import", "moved", "removed"}, address):
 			continue
 		case partial:
 			c = overlay(c, address, next)
 		default:
-			c = c.replace(old.Range(), next.text(b.Range()))
+			c = c.splice(old.Start, old.End, next.text(b))
 		}
-		next = next.remove(b.Range())
+		next = next.remove(b)
 	}
 	if len(next.blocks()) > 0 {
 		c = config(strings.TrimLeft(string(c)+"\n"+string(next), "\n"))
@@ -161,10 +161,10 @@ func overlay(c config, address string, from config) config {
 		if s.owner != address || strings.Contains(s.path, ".") {
 			continue
 		}
-		if s.value != nil {
-			c = c.set(address, s.path, from.text(s.value.Range()))
+		if !s.IsBlock() {
+			c = c.set(address, s.path, s.Expr)
 		} else {
-			c = c.set(address, s.path, "").add(address, "", from.text(s.whole))
+			c = c.set(address, s.path, "").add(address, "", from.text(s.Node))
 		}
 	}
 	return c

@@ -1,6 +1,7 @@
 package reported
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -39,7 +40,7 @@ func (d *drafter) commentEdits() []edit {
 		}
 		if live, ok := c.sibling(name, at); ok && name != "" {
 			_, value, _ := strings.Cut(m[2], "=")
-			e.after = c.replace(live.value.Range(), withoutComment(value))
+			e.after = c.assign(live.Node, withoutComment(value))
 			if told < 0 || d.Edits[told].To == "" || !strings.Contains(value, d.Edits[told].To) {
 				e.before, e.after = e.after, c
 			}
@@ -55,8 +56,8 @@ func (d *drafter) commentEdits() []edit {
 
 func (c config) inSettings(at int) bool {
 	for _, b := range c.blocks() {
-		if b.Range().ContainsOffset(at) {
-			return b.Type == "terraform" || b.Type == "provider"
+		if b.Start <= at && at < b.End {
+			return b.Name == "terraform" || b.Name == "provider"
 		}
 	}
 	return false
@@ -66,9 +67,9 @@ func (c config) inSettings(at int) bool {
 func (c config) sibling(name string, at int) (site, bool) {
 	line := 1 + strings.Count(string(c[:at]), "\n")
 	for _, s := range c.sites("") {
-		if s.value != nil && (s.path == name || strings.HasSuffix(s.path, "."+name)) && s.whole.Start.Line >= line-3 && s.whole.Start.Line <= line+3 {
-			between := string(c[min(at, s.whole.Start.Byte):max(at, s.whole.Start.Byte)])
-			if strings.Count(between, "{") == 0 && strings.Count(between, "}") == 0 || strings.Contains(c.text(s.whole), "}") {
+		if !s.IsBlock() && (s.path == name || strings.HasSuffix(s.path, "."+name)) && s.Line >= line-3 && s.Line <= line+3 {
+			between := string(c[min(at, s.Start):max(at, s.Start)])
+			if strings.Count(between, "{") == 0 && strings.Count(between, "}") == 0 || strings.Contains(c.text(s.Node), "}") {
 				return s, true
 			}
 		}
@@ -77,10 +78,7 @@ func (c config) sibling(name string, at int) (site, bool) {
 }
 
 func withoutComment(value string) string {
-	if body, diagnostics := parse("a = " + value + "\n"); !diagnostics.HasErrors() && body.Attributes["a"] != nil {
-		return string(body.Attributes["a"].Expr.Range().SliceBytes([]byte("a = " + value)))
-	}
-	return value
+	return cmp.Or(config("a = "+value+"\n").tree().Get("a"), value)
 }
 
 // uncommented switches on the longest run of comment lines from an offset that parses.

@@ -64,7 +64,7 @@ func (d *drafter) contradicted() bool {
 	return slices.ContainsFunc(c.sites(""), func(s site) bool {
 		said := d.Settings[s.path]
 		edited := slices.ContainsFunc(d.Edits, func(e report.Edit) bool { return e.Name == s.path })
-		return said != "" && !edited && s.owner == d.Symptom.Address && s.value != nil && len(s.value.Variables()) == 0 && !sameValue(c.text(s.value.Range()), said)
+		return said != "" && !edited && s.owner == d.Symptom.Address && s.literal() && !sameValue(s.Expr, said)
 	})
 }
 

@@ -19,8 +19,8 @@ func (d *drafter) imports() []story {
 		return nil
 	}
 	for _, b := range slices.Backward(c.blocks()) {
-		if b.Type == "import" {
-			c = c.remove(b.Range())
+		if b.Name == "import" {
+			c = c.remove(b)
 		}
 	}
 	var notes []string

@@ -13,16 +13,16 @@ import (
 // takeModuleInputs gives a module that the report shows the values of its first call.
 func (d *drafter) takeModuleInputs() {
 	for _, call := range d.config().blocks() {
-		address := addressOf(call)
-		if call.Type != "module" {
+		address := call.Address()
+		if call.Name != "module" {
 			continue
 		}
 		inputs := slices.DeleteFunc(d.config().sites(""), func(s site) bool {
 			return s.owner != address || s.path == "source" || s.path == "version" || d.config().block("var."+s.path) == nil ||
-				s.value == nil || len(s.value.Variables()) > 0
+				!s.literal()
 		})
 		if len(inputs) > 0 {
-			d.setDefaults(d.config(), inputs)
+			d.setDefaults(inputs)
 			return
 		}
 	}
@@ -38,21 +38,21 @@ func (d *drafter) setVariables(wrapped config) bool {
 		}
 	}
 	values = slices.DeleteFunc(values, func(s site) bool { return strings.Contains(s.path, ".") })
-	used := slices.DeleteFunc(slices.Clone(values), func(s site) bool { return s.value == nil || !strings.Contains(string(d.config()), "var."+s.path) })
+	used := slices.DeleteFunc(slices.Clone(values), func(s site) bool { return s.IsBlock() || !strings.Contains(string(d.config()), "var."+s.path) })
 	if 2*len(used) <= len(values) {
 		return false
 	}
-	d.setDefaults(wrapped, used)
+	d.setDefaults(used)
 	return true
 }
 
-func (d *drafter) setDefaults(from config, values []site) {
+func (d *drafter) setDefaults(values []site) {
 	for i, c := range d.versions {
 		for _, s := range values {
 			if c.block("var."+s.path) == nil {
 				c += config("\nvariable " + hcledit.Quote(s.path) + " {}\n")
 			}
-			c = c.set("var."+s.path, "default", from.text(s.value.Range()))
+			c = c.set("var."+s.path, "default", s.Expr)
 		}
 		d.versions[i] = c
 	}
@@ -80,11 +80,11 @@ func (d *drafter) values() map[string]map[string]string {
 	// The prose, or a comment beside it, may give the value of what the configuration leaves open.
 	c := d.config()
 	for _, s := range c.sites("") {
-		if s.value == nil || len(s.value.Variables()) == 0 || values[s.owner][s.path] != "" {
+		if s.IsBlock() || s.literal() || values[s.owner][s.path] != "" {
 			continue
 		}
-		rest, _, _ := strings.Cut(string(c[s.whole.End.Byte:]), "\n")
-		value := cmp.Or(d.Settings[s.path], d.Settings[strings.TrimPrefix(c.text(s.value.Range()), "var.")])
+		rest, _, _ := strings.Cut(string(c[s.End:]), "\n")
+		value := cmp.Or(d.Settings[s.path], d.Settings[strings.TrimPrefix(s.Expr, "var.")])
 		if m := valueInComment.FindStringSubmatch(rest); m != nil {
 			value = m[1]
 		}

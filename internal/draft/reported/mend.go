@@ -1,6 +1,7 @@
 package reported
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -85,11 +86,12 @@ func (d *drafter) mendBlock(text string, budget *int) (string, bool) {
 		}
 	}
 	for ; *budget > 0; *budget-- {
-		_, diagnostics := parse(text)
-		if !diagnostics.HasErrors() {
-			return text, true
+		_, err := hcledit.Parse(text)
+		first, mendable := errors.AsType[*hcledit.SyntaxError](err)
+		if !mendable {
+			return text, err == nil
 		}
-		mended, note := mendError(text, diagnostics)
+		mended, note := mendError(text, first)
 		if mended == text {
 			break
 		}
@@ -105,7 +107,7 @@ var (
 )
 
 // mendError makes one change for the first syntax error, and says what it was.
-func mendError(text string, diagnostics hcl.Diagnostics) (mended, note string) {
+func mendError(text string, first *hcledit.SyntaxError) (mended, note string) {
 	if split := splitArguments(text); split != text {
 		return split, "Arguments that stood on one line were given a line each."
 	}
@@ -122,8 +124,7 @@ func mendError(text string, diagnostics hcl.Diagnostics) (mended, note string) {
 	if balanced := balance(text); balanced != text {
 		return balanced, "Braces and brackets were paired up."
 	}
-	first := slices.MinFunc(diagnostics, func(a, b *hcl.Diagnostic) int { return errorLine(a) - errorLine(b) })
-	i := errorLine(first) - 1
+	i := first.Line - 1
 	if i < 0 || i >= len(lines) {
 		return text, ""
 	}
@@ -144,13 +145,6 @@ func mendError(text string, diagnostics hcl.Diagnostics) (mended, note string) {
 		return text, ""
 	}
 	return strings.Join(slices.Delete(lines, i, i+1), "\n"), fmt.Sprintf("The line `%s` is no HCL, and was left out.", excerpt(line))
-}
-
-func errorLine(d *hcl.Diagnostic) int {
-	if d.Subject == nil {
-		return 0
-	}
-	return d.Subject.Start.Line
 }
 
 func withLine(lines []string, i int, line string) string {

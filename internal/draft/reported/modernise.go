@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/reprodesk/reprodesk/internal/hcledit"
@@ -33,56 +32,6 @@ func (d *drafter) modernise(c config) config {
 	return d.quoteBareWords(d.unquoteReferences(d.replaceConstructors(c)))
 }
 
-// replaceConstructors writes list(…) and map(…), which the engine no longer has, with brackets and braces.
-func (d *drafter) replaceConstructors(c config) config {
-	for range maxMends {
-		call := c.constructor()
-		if call == nil {
-			break
-		}
-		var parts []string
-		for i, arg := range call.Args {
-			switch text := c.text(arg.Range()); {
-			case call.Name == "list":
-				parts = append(parts, text)
-			case i%2 == 1:
-				key := c.text(call.Args[i-1].Range())
-				if !strings.HasPrefix(key, `"`) {
-					key = "(" + key + ")"
-				}
-				parts = append(parts, key+" = "+text)
-			}
-		}
-		form := map[string]string{"list": "[%s]", "map": "{ %s }"}[call.Name]
-		edited := c.replace(call.Range(), fmt.Sprintf(form, strings.Join(parts, ", ")))
-		if edited == c {
-			break
-		}
-		c = edited
-		d.note("`%s(…)`, which Terraform no longer has, was written with brackets or braces.", call.Name)
-	}
-	return c
-}
-
-// constructor returns the first call of list or map that is no type, or nil.
-func (c config) constructor() (found *hclsyntax.FunctionCallExpr) {
-	if !strings.Contains(string(c), "list(") && !strings.Contains(string(c), "map(") {
-		return nil
-	}
-	for _, s := range c.sites("") {
-		if s.value == nil || strings.HasPrefix(s.owner, "var.") {
-			continue
-		}
-		_ = hclsyntax.VisitAll(s.value, func(n hclsyntax.Node) hcl.Diagnostics {
-			if call, ok := n.(*hclsyntax.FunctionCallExpr); ok && found == nil && (call.Name == "list" || call.Name == "map") {
-				found = call
-			}
-			return nil
-		})
-	}
-	return found
-}
-
 var (
 	referenceList   = regexp.MustCompile(`\b(?:depends_on|ignore_changes) *= *\[[^\[\]]*"[^\[\]]*\]`)
 	quotedReference = regexp.MustCompile(`"(?:\$\{)?([A-Za-z_][\w.-]*)\}?"`)
@@ -97,43 +46,87 @@ func (d *drafter) unquoteReferences(c config) config {
 	return edited
 }
 
-// quoteBareWords makes strings or variables of placeholders that parse, such as `name = REDACTED`
-// and `name = my-name`: no reference is one word.
-func (d *drafter) quoteBareWords(c config) config {
-	var words []hcl.Range
-	for _, s := range c.sites("") {
-		last := s.path[strings.LastIndexByte(s.path, '.')+1:]
-		if s.value == nil || strings.HasPrefix(s.owner, "var.") && s.path != "default" || strings.Contains(s.path, "lifecycle") || strings.Contains(s.path, "provisioner") ||
-			slices.Contains([]string{"provider", "providers", "iterator", "depends_on"}, last) || strings.HasPrefix(s.path, "providers.") {
-			continue
-		}
-		values := []hclsyntax.Expression{s.value}
-		if list, ok := s.value.(*hclsyntax.TupleConsExpr); ok {
-			values = list.Exprs
-		}
-		for _, value := range values {
-			if word := hcl.ExprAsKeyword(value); word != "" && word != "true" && word != "false" && word != "null" && !c.binds(word) {
-				words = append(words, value.Range())
+// binds reports whether a for expression may give the word its meaning.
+func (c config) binds(word string) bool {
+	return strings.Contains(string(c), "for "+word) || strings.Contains(string(c), ", "+word+" in ") || strings.Contains(string(c), ","+word+" in ")
+}
+
+// replaceConstructors writes list(…) and map(…), which the engine no longer has, with brackets and braces.
+func (d *drafter) replaceConstructors(c config) config {
+	for range maxMends {
+		edited := c
+		for _, s := range c.sites("") {
+			if expr, name := withoutConstructor(s.Expr); name != "" && !strings.HasPrefix(s.owner, "var.") {
+				edited = c.assign(s.Node, expr)
+				d.note("`%s(…)`, which Terraform no longer has, was written with brackets or braces.", name)
+				break
 			}
 		}
-	}
-	slices.SortFunc(words, func(a, b hcl.Range) int { return b.Start.Byte - a.Start.Byte })
-	for _, at := range words[:min(len(words), maxMends)] {
-		word := c.text(at)
-		if lower := strings.ToLower(word); lower == "true" || lower == "false" {
-			c = c.replace(at, lower)
-		} else if word == lower && strings.Contains(word, "_") {
-			// It names a value rather than being one. Repair fills a variable that is not declared.
-			c = c.replace(at, "var."+word)
-		} else {
-			c = c.replace(at, hcledit.Quote(word))
+		if edited == c {
+			break
 		}
-		d.note("The bare word `%s` was read as a value.", excerpt(word))
+		c = edited
 	}
 	return c
 }
 
-// binds reports whether a for expression may give the word its meaning.
-func (c config) binds(word string) bool {
-	return strings.Contains(string(c), "for "+word) || strings.Contains(string(c), ", "+word+" in ") || strings.Contains(string(c), ","+word+" in ")
+// withoutConstructor rewrites an expression's first call of list or map, and returns which it was, or "".
+func withoutConstructor(expr string) (rewritten, name string) {
+	for _, call := range hcledit.Calls(expr) {
+		var parts []string
+		for i, arg := range call.Args {
+			if text := hcledit.Source(expr, arg); call.Name == "list" {
+				parts = append(parts, text)
+			} else if key := hcledit.Source(expr, call.Args[i-i%2]); i%2 == 1 && strings.HasPrefix(key, `"`) {
+				parts = append(parts, key+" = "+text)
+			} else if i%2 == 1 {
+				parts = append(parts, "("+key+") = "+text)
+			}
+		}
+		if form := map[string]string{"list": "[%s]", "map": "{ %s }"}[call.Name]; form != "" {
+			return expr[:call.Range().Start.Byte] + fmt.Sprintf(form, strings.Join(parts, ", ")) + expr[call.Range().End.Byte:], call.Name
+		}
+	}
+	return expr, ""
+}
+
+// takesKeywords matches the paths at which the language itself has bare words.
+var takesKeywords = regexp.MustCompile(`lifecycle|provisioner|^providers\.|(^|\.)(providers?|iterator|depends_on)$`)
+
+// quoteBareWords makes strings or variables of placeholders that parse, such as `name = REDACTED`
+// and `name = my-name`: no reference is one word.
+func (d *drafter) quoteBareWords(c config) config {
+	sites, left := c.sites(""), maxMends
+	for _, s := range slices.Backward(sites) {
+		if left == 0 || strings.HasPrefix(s.owner, "var.") && s.path != "default" || takesKeywords.MatchString(s.path) {
+			continue
+		}
+		words, join := hcledit.Elements(s.Expr)
+		if !strings.HasPrefix(s.Expr, "[") || join == nil {
+			words, join = []string{s.Expr}, func(one []string) string { return one[0] }
+		}
+		values := slices.Clone(words)
+		for i, word := range words {
+			if hclsyntax.ValidIdentifier(word) && !slices.Contains([]string{"true", "false", "null"}, word) && !c.binds(word) {
+				values[i] = asValue(word)
+				d.note("The bare word `%s` was read as a value.", excerpt(word))
+			}
+		}
+		// An edit to an entry of a map in this list has moved the list's end.
+		if !slices.Equal(words, values) && strings.HasPrefix(string(c[s.Inner:]), s.Expr) {
+			c, left = c.assign(s.Node, join(values)), left-1
+		}
+	}
+	return c
+}
+
+func asValue(word string) string {
+	switch lower := strings.ToLower(word); {
+	case lower == "true" || lower == "false":
+		return lower
+	case word == lower && strings.Contains(word, "_"):
+		// It names a value rather than being one. Repair fills a variable that is not declared.
+		return "var." + word
+	}
+	return hcledit.Quote(word)
 }

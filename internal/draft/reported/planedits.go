@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reprodesk/reprodesk/internal/hcledit"
 	"github.com/reprodesk/reprodesk/internal/report"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
@@ -94,15 +95,15 @@ func (d *drafter) mayReplay(owner, path string, diff report.Diff) bool {
 func withDiff(c config, owner, path string, diff report.Diff, pick side) config {
 	value, present := pick(diff)
 	same := slices.DeleteFunc(c.sites(owner), func(s site) bool { return s.owner != owner || s.path != path })
-	i := slices.IndexFunc(same, func(s site) bool { return c.shows(s, diff) })
+	i := slices.IndexFunc(same, func(s site) bool { return s.shows(diff) })
 	switch {
 	case !diff.Block && diff.Mark == "~" && diff.Before == diff.After:
 		// Both sides are sensitive.
 		return c
 	case !diff.Block && i >= 0 && value != "":
-		return c.replace(same[i].value.Range(), value)
+		return c.assign(same[i].Node, value)
 	case i >= 0 && (!present || !diff.Block):
-		return c.remove(same[i].whole)
+		return c.remove(same[i].Node)
 	case !diff.Block:
 		return c.set(owner, path, value)
 	case present && i < 0:
@@ -112,13 +113,13 @@ func withDiff(c config, owner, path string, diff report.Diff, pick side) config 
 }
 
 // shows reports whether an argument has one of a diff's values, or a block no literal that contradicts it.
-func (c config) shows(s site, diff report.Diff) bool {
+func (s site) shows(diff report.Diff) bool {
 	if !diff.Block {
-		return s.value != nil && (sameValue(c.text(s.value.Range()), diff.Before) || sameValue(c.text(s.value.Range()), diff.After))
+		return !s.IsBlock() && (sameValue(s.Expr, diff.Before) || sameValue(s.Expr, diff.After))
 	}
-	return s.block != nil && !slices.ContainsFunc(diff.Inside, func(inner report.Diff) bool {
-		a, value := s.block.Body.Attributes[inner.Name], cmp.Or(inner.After, inner.Before)
-		return a != nil && value != "" && len(a.Expr.Variables()) == 0 && !sameValue(c.text(a.Expr.Range()), value)
+	return s.IsBlock() && !slices.ContainsFunc(diff.Inside, func(inner report.Diff) bool {
+		expr, value := s.Get(inner.Name), cmp.Or(inner.After, inner.Before)
+		return expr != "" && value != "" && len(hcledit.Refs(expr)) == 0 && !sameValue(expr, value)
 	})
 }
 

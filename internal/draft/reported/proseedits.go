@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reprodesk/reprodesk/internal/hcledit"
 	"github.com/reprodesk/reprodesk/internal/report"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
@@ -48,13 +49,10 @@ func (d *drafter) carryOut(told report.Edit, c config) edit {
 	}
 	if !written {
 		if s, written = c.find("var."+told.Name, "default"); !written || s.owner != "var."+told.Name {
-			s, written = site{owner: d.Symptom.Address, path: told.Name}, false
+			s, written = site{d.Symptom.Address, told.Name, &hcledit.Node{}}, false
 		}
 	}
-	now := ""
-	if written && s.value != nil {
-		now = c.text(s.value.Range())
-	}
+	now, isBlock := s.Expr, written && s.IsBlock()
 	set := func(value string) config { return c.set(s.owner, s.path, value) }
 	if (!written || c.varied(s) == c) && told.Name == "tags" && told.Verb != report.Remove && told.To == "" {
 		told.To = someTags
@@ -68,19 +66,19 @@ func (d *drafter) carryOut(told report.Edit, c config) edit {
 		}
 	case told.Inside && told.Verb == report.Remove && shrunk != c:
 		e.after, e.note = shrunk, fmt.Sprintf("The edit removes the last element of `%s`.", s.path)
-	case told.From != "" && told.To != "" && s.block == nil:
+	case told.From != "" && told.To != "" && !isBlock:
 		e.before, e.after, e.weight = set(told.From), set(told.To), spelledOut
 		e.note = fmt.Sprintf("`%s` goes from `%s` to `%s`, as the report says.", s.path, excerpt(told.From), excerpt(told.To))
 	case told.Verb == report.Remove && written:
-		e.after, e.note = c.remove(s.whole), fmt.Sprintf("The edit removes `%s`, as the report says.", s.path)
+		e.after, e.note = c.remove(s.Node), fmt.Sprintf("The edit removes `%s`, as the report says.", s.path)
 	case told.Verb == report.Remove:
 		e.before, e.note = set(told.From), fmt.Sprintf("`%s = %s` was put back for the step before its removal.", s.path, excerpt(told.From))
-	case told.From != "" && told.From != now && s.block == nil && written:
+	case told.From != "" && told.From != now && !isBlock && written:
 		e.before, e.note = set(told.From), fmt.Sprintf("`%s` is `%s` before the edit, as the report says.", s.path, excerpt(told.From))
-	case told.To != "" && told.To != now && s.block == nil && (written || strings.Contains(told.Name, "_") || told.Verb == report.Add || told.Name == "tags" || d.Settings[told.Name] != ""):
+	case told.To != "" && told.To != now && !isBlock && (written || strings.Contains(told.Name, "_") || told.Verb == report.Add || told.Name == "tags" || d.Settings[told.Name] != ""):
 		e.after, e.note = set(told.To), fmt.Sprintf("The edit sets `%s` to `%s`, as the report says.", s.path, excerpt(told.To))
-	case written && (told.Verb == report.Add || told.To != "" && slices.ContainsFunc(d.Edits, func(e report.Edit) bool { return e.Verb == report.Remove && e.From == told.To }) || told.To != "" && s.block != nil):
-		e.before, e.note = c.remove(s.whole), fmt.Sprintf("The configuration was taken for the form after `%s` was added.", s.path)
+	case written && (told.Verb == report.Add || told.To != "" && slices.ContainsFunc(d.Edits, func(e report.Edit) bool { return e.Verb == report.Remove && e.From == told.To }) || told.To != "" && isBlock):
+		e.before, e.note = c.remove(s.Node), fmt.Sprintf("The configuration was taken for the form after `%s` was added.", s.path)
 	case written:
 		other := c.varied(s)
 		e.weight, e.guessed = ownValue, !slices.Contains([]string{"true", "false"}, now)

@@ -4,76 +4,37 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/reprodesk/reprodesk/internal/hcledit"
 )
 
-// site is an argument, a nested block or a key of a map.
+// site is an argument, a nested block or an entry of a map, with the address of its top-level block.
 type site struct {
 	owner, path string
-	whole       hcl.Range
-	// Exactly one of value and block is set.
-	value hclsyntax.Expression
-	block *hclsyntax.Block
+	*hcledit.Node
 }
 
 // sites returns all sites in order, those of the first address before the others.
 func (c config) sites(first string) []site {
-	var all []site
-	for _, b := range c.blocks() {
-		if b.Type == "terraform" || b.Type == "provider" || b.Type == "output" {
+	var own, others []site
+	for _, p := range c.tree().Places() {
+		if slices.Contains([]string{"terraform", "provider", "output"}, p.Top.Name) {
 			continue
 		}
-		if found := bodySites(addressOf(b), "", b.Body); addressOf(b) == first {
-			all = append(found, all...)
+		found := []site{{p.Top.Address(), p.Path, p.Node}}
+		for _, entry := range p.Node.Entries() {
+			found = append(found, site{p.Top.Address(), p.Path + "." + entry.Name, entry})
+		}
+		if p.Top.Address() == first {
+			own = append(own, found...)
 		} else {
-			all = append(all, found...)
+			others = append(others, found...)
 		}
 	}
-	return all
+	return append(own, others...)
 }
 
-func bodySites(owner, prefix string, body *hclsyntax.Body) []site {
-	var all []site
-	for name, a := range body.Attributes {
-		all = append(all, site{owner: owner, path: prefix + name, whole: a.SrcRange, value: a.Expr})
-		_ = hclsyntax.VisitAll(a.Expr, func(node hclsyntax.Node) hcl.Diagnostics {
-			if object, ok := node.(*hclsyntax.ObjectConsExpr); ok {
-				for _, item := range object.Items {
-					if key := keyOf(item); key != "" {
-						all = append(all, site{owner: owner, path: prefix + name + "." + key, whole: hcl.RangeBetween(item.KeyExpr.Range(), item.ValueExpr.Range()), value: item.ValueExpr})
-					}
-				}
-			}
-			return nil
-		})
-	}
-	for _, b := range body.Blocks {
-		name := b.Type
-		if name == "dynamic" && len(b.Labels) == 1 {
-			name = b.Labels[0]
-		}
-		if name == "content" && len(b.Labels) == 0 && body.Attributes["for_each"] != nil && prefix != "" {
-			all = append(all, bodySites(owner, prefix, b.Body)...)
-			continue
-		}
-		all = append(all, site{owner: owner, path: prefix + name, whole: b.Range(), block: b})
-		all = append(all, bodySites(owner, prefix+name+".", b.Body)...)
-	}
-	slices.SortStableFunc(all, func(a, b site) int { return a.whole.Start.Byte - b.whole.Start.Byte })
-	return all
-}
-
-// keyOf returns a key that is a word or a plain string, else "". It evaluates nothing else: the text is a stranger's.
-func keyOf(item hclsyntax.ObjectConsItem) string {
-	if key, ok := item.KeyExpr.(*hclsyntax.ObjectConsKeyExpr); ok {
-		if quoted, ok := key.Wrapped.(*hclsyntax.TemplateExpr); ok && quoted.IsStringLiteral() {
-			text, _ := quoted.Value(nil)
-			return text.AsString()
-		}
-	}
-	return hcl.ExprAsKeyword(item.KeyExpr)
-}
+// literal reports whether the site is an argument that refers to nothing.
+func (s site) literal() bool { return !s.IsBlock() && len(s.Refs()) == 0 }
 
 // find returns the site with that path, or else with that tail, in the owner or else anywhere.
 func (c config) find(owner, path string) (site, bool) {
@@ -101,10 +62,10 @@ func (c config) find(owner, path string) (site, bool) {
 func (c config) set(owner, path, value string) config {
 	for _, s := range c.sites(owner) {
 		if s.owner == owner && s.path == path {
-			if value == "" || s.value == nil {
-				return c.remove(s.whole)
+			if value == "" || s.IsBlock() {
+				return c.remove(s.Node)
 			}
-			return c.replace(s.value.Range(), value)
+			return c.assign(s.Node, value)
 		}
 	}
 	if value == "" {
@@ -122,8 +83,8 @@ func (c config) add(owner, path, lines string) config {
 		}
 		return c
 	}
-	if s, ok := c.find(owner, path); ok && s.owner == owner && s.block != nil {
-		return c.insert(s.block, lines)
+	if s, ok := c.find(owner, path); ok && s.owner == owner && s.IsBlock() {
+		return c.insert(s.Node, lines)
 	}
 	dot := strings.LastIndexByte(path, '.')
 	return c.add(owner, path[:max(dot, 0)], path[dot+1:]+" {\n"+lines+"\n}")

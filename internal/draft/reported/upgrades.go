@@ -48,8 +48,8 @@ func (d *drafter) upgrades(edits []edit) []story {
 func (d *drafter) leavesSymptomAlone(e edit) bool {
 	touched := func(c config) (texts []string) {
 		for _, s := range c.sites(d.Symptom.Address) {
-			if d.Symptom.Names(s.path) && s.value != nil {
-				texts = append(texts, s.path+c.text(s.value.Range()))
+			if d.Symptom.Names(s.path) && !s.IsBlock() {
+				texts = append(texts, s.path+s.Expr)
 			}
 		}
 		return texts
