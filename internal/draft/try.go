@@ -52,10 +52,12 @@ func (a *Attempt) mend(ctx context.Context, b *lab.Bench, s Sketch) error {
 		a.recognize(b.Report, work, faults)
 		// Under simulation, another block's drift can spoil a run that went through.
 		spoiled := a.Run.Evidence == record.Simulated && a.Verdict.Kind == verdict.Untestable && a.Scenario.Symptom.Kind != scenario.WrongValue
-		if a.Shown() || (a.Run.Through() && !spoiled) || (!work.Mend(faults) && !work.Focus()) {
+		if a.Shown() || a.Run.Through() && !spoiled {
 			break
 		}
-		b.Say(lab.Trying, "Repairing: %s", a.Verdict.Reason)
+		if b.Say(lab.Trying, "Repairing: %s", a.Verdict.Reason); !work.Mend(faults) && !work.Focus() {
+			break
+		}
 	}
 	return nil
 }

@@ -94,9 +94,9 @@ func (p *prober) suspectFailure(ctx context.Context, t trial) ([]suspicion, erro
 	for _, f := range draft.Faults(t.sc, t.Run) {
 		if verdict.IsProviders(f.Diagnostic) && f.Block == p.address {
 			refusal := scenario.Symptom{Kind: scenario.Error, Signature: scenario.ErrorSignature(f.Summary, f.Detail)}
-			tells := "fails: " + prose.Clip(f.Summary, 160)
+			tells := "fails"
 			if onlyLater {
-				tells = "fails, though the same configuration can be created: " + prose.Clip(f.Summary, 160)
+				tells = "fails, though the same configuration can be created"
 			}
 			return append(suspicions, suspicion{symptom: refusal, tells: tells, certain: c.Phase == record.PhasePlan && step == 0 || onlyLater && t.shape.edits()}), nil
 		}
