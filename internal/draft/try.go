@@ -8,6 +8,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/lab"
 	"github.com/reprodesk/reprodesk/internal/prose"
 	"github.com/reprodesk/reprodesk/internal/record"
+	"github.com/reprodesk/reprodesk/internal/redact"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 	"github.com/reprodesk/reprodesk/internal/version"
@@ -83,6 +84,13 @@ func startRepair(ctx context.Context, b *lab.Bench, s *Sketch, writtenFor string
 	lacking, err := engineCaveats(ctx, b, sc)
 	if err != nil {
 		return nil, err
+	}
+	for _, step := range in.Scenario.Steps {
+		if text, changed := redact.BySchema(step.Files[scenario.MainFile], in.Schemas); changed {
+			step.Files[scenario.MainFile] = text
+			s.Assume(scenario.Repaired.Note("Replaced the values that the provider marks as sensitive with others of the same shape."))
+			s.Caveats.Add(scenario.Altered, "Sensitive values were replaced.")
+		}
 	}
 	in.Values, s.Caveats = s.Values, slices.Concat(s.Caveats, lacking)
 	work, err := repair.New(in)

@@ -10,6 +10,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/draft"
 	"github.com/reprodesk/reprodesk/internal/lab"
 	"github.com/reprodesk/reprodesk/internal/scenario"
+	"github.com/reprodesk/reprodesk/internal/version"
 )
 
 // Advance brings a case's verdicts up to date. A case with no candidate gets one from the drafters, which is
@@ -23,6 +24,7 @@ func Advance(ctx context.Context, c conclude.Case, drafters []draft.Drafter, b *
 		err = j.measureAsItStands(ctx)
 	}
 	j.explain()
+	j.Releases, j.Withdrawn, j.Listed = version.Sorted(slices.Concat(c.Releases, b.Known())), b.Withdrawn(), len(b.Listed()) > 0
 	return j.Case, err
 }
 

@@ -19,7 +19,6 @@ import (
 	"github.com/reprodesk/reprodesk/internal/thread"
 	"github.com/reprodesk/reprodesk/internal/toolchain"
 	"github.com/reprodesk/reprodesk/internal/verdict"
-	"github.com/reprodesk/reprodesk/internal/version"
 )
 
 // Reproducer advances cases in the sandbox. It is safe for concurrent use.
@@ -77,8 +76,6 @@ func (r *Reproducer) Advance(ctx context.Context, c conclude.Case, opts lab.Opti
 	} else if errors.Is(err, toolchain.ErrUnknownProvider) {
 		return c, lab.BadInput("%w", err)
 	}
-	next.Releases = version.Sorted(slices.Concat(c.Releases, b.Known()))
-	next.Withdrawn, next.Listed = b.Withdrawn(), len(opts.Versions.List) > 0
 	return next, err
 }
 

@@ -61,7 +61,7 @@ func byName(name string) string {
 func (w *Work) value(top *hcledit.Node, path string, must bool) string {
 	field := hcledit.Lookup(w.in.Schemas.Of(top), path)
 	if model := w.recipe(top).Follow(path); model != nil && !model.IsBlock() {
-		return w.distinct(top, path, w.adopt(top, model.Expr))
+		return w.distinct(top, path, w.inOwnDomain(w.adopt(top, model.Expr)))
 	}
 	if l := w.parentOf(top, path); l.resourceType != "" {
 		if !must && builtIn(l.resourceType) == nil {
@@ -80,12 +80,33 @@ func (w *Work) value(top *hcledit.Node, path string, must bool) string {
 	}
 	// A switch that the report neither shows nor names is best left at its default.
 	if expr := shaped(byName(lastName(path)), want); expr != "" && (must || (want != cty.Bool && expr != "{}")) {
-		return w.distinct(top, path, expr)
+		return w.distinct(top, path, w.inOwnDomain(expr))
 	}
 	if must {
 		return byType(want)
 	}
 	return ""
+}
+
+var (
+	namesHost  = regexp.MustCompile(`(^|_)(name|domain|fqdn|host(name)?)$`)
+	hostDomain = regexp.MustCompile(`(?i)^(?:[\w*-]+\.)*([a-z0-9-]+\.[a-z]{2,})\.?$`)
+)
+
+// inOwnDomain moves a made-up host name into the domain that the reporter's own blocks use. Providers
+// join and compare such names, so a second domain would make values that the reporter never saw.
+func (w *Work) inOwnDomain(expr string) string {
+	if !strings.Contains(expr, "example.com") {
+		return expr
+	}
+	file := w.configs()[0]
+	for _, p := range file.Places() {
+		host, _ := hcledit.StringOf(hcledit.Fold(file.Inline(p.Node.Expr)))
+		if m := hostDomain.FindStringSubmatch(host); m != nil && namesHost.MatchString(p.Node.Name) && !w.added[p.Top.Address()] {
+			return strings.ReplaceAll(expr, "example.com", m[1])
+		}
+	}
+	return expr
 }
 
 // distinct keeps two blocks of one type from getting the same name or network.

@@ -145,7 +145,7 @@ func (w *Work) parent(child *hcledit.Node, resourceType string) string {
 			return top.Address()
 		}
 	}
-	return w.newParent(resourceType, zoneName(resourceType, w.configs()[0].Inline(child.Get("name"))))
+	return w.newParent(resourceType, "")
 }
 
 func (w *Work) newParent(resourceType, name string) string {

@@ -18,12 +18,12 @@ func (d *drafter) imports() []story {
 	if len(d.Imports) == 0 || kind == scenario.IgnoredChange {
 		return nil
 	}
+	var notes []string
 	for _, b := range slices.Backward(c.blocks()) {
 		if b.Name == "import" {
-			c = c.remove(b)
+			c, notes = c.remove(b), []string{"The `import` blocks were replaced by the `import` command."}
 		}
 	}
-	var notes []string
 	for _, target := range d.Imports {
 		address := d.imported(c, target)
 		if one := c.set(address, "count", "").set(address, "for_each", ""); one != c {
@@ -36,7 +36,7 @@ func (d *drafter) imports() []story {
 	var stories []story
 	for _, s := range d.importSteps(c) {
 		s.kind, s.weight, s.steps = kind, statedImport, append(s.steps, d.last(kind, c))
-		s.notes = slices.Concat(notes, s.notes)
+		s.notes, s.guessed = slices.Concat(notes, s.notes), s.guessed || len(notes) > 0
 		stories = append(stories, s)
 		if older := d.olderBuilds(); d.UpgradeFrom != "" && len(older) > 0 {
 			s.steps, s.notes = slices.Clone(s.steps), append(slices.Clone(s.notes), older[0].note)

@@ -22,6 +22,7 @@ type story struct {
 // The weights of the stories that have no edit. Edits weigh from 32 to 90.
 const (
 	statedUpgrade   = 100
+	statedBlock     = 96
 	statedImport    = 95
 	statedDestroy   = 70
 	likelyUpgrade   = 68
@@ -35,7 +36,7 @@ func (d *drafter) stories() []story {
 	if len(edits) == 0 && d.Steps.Edited && (d.Symptom.Kind.IsFailure() || d.Symptom.Kind == scenario.PerpetualDiff || d.Symptom.Kind == scenario.UnexpectedUpdate && len(d.Symptom.Attributes) > 0) {
 		edits = d.unrelated()
 	}
-	stories := slices.Concat(d.upgrades(edits), d.imports(), d.edited(edits), d.unedited(edits))
+	stories := slices.Concat(d.upgrades(edits), d.importBlocks(), d.imports(), d.moves(), d.edited(edits), d.unedited(edits))
 	if strings.Contains(d.Symptom.Assertion, "previous.") {
 		return slices.DeleteFunc(stories, func(s story) bool { return len(s.steps) < 2 })
 	}
