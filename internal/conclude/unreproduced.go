@@ -22,6 +22,8 @@ func (e evidence) clean() string {
 func (e evidence) unreproduced() string {
 	reported, theirs, clean := e.Report.ReportedVersion, e.theirs(), e.strip.Measured(verdict.NotAffected)
 	switch {
+	case e.Candidate.Origin.By == scenario.ByProbe:
+		return "The report has no configuration that runs."
 	case e.ranClean():
 		doubts := e.doubts()
 		lead := fmt.Sprintf("%s runs without the symptom. %s That does not contradict the report.", theirs.Version, theirs.Reason)

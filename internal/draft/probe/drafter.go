@@ -49,7 +49,7 @@ func (Drafter) Draft(ctx context.Context, b *lab.Bench, earlier []draft.Attempt)
 		return s.found, nil
 	}
 	if s.start != nil {
-		s.found.Attempts, s.found.Tried, s.found.Question = []draft.Attempt{*s.start}, slices.Compact(s.tried), s.question()
+		s.found.Attempts, s.found.Tried, s.found.Question = []draft.Attempt{*s.start}, s.tried, s.question()
 	}
 	return s.found, err
 }
@@ -168,7 +168,7 @@ func (s *search) shapes() []shape {
 	when(s.removes, remove, empty)
 	when(s.reorders, reorder)
 	when(s.changes, update)
-	when(true, create)
+	when(true, create, omit)
 	when(s.changes || kind == scenario.IgnoredChange || kind == scenario.ForcedReplacement || failure, update, add, neighbour)
 	when(s.Upgrade != "", upgrade)
 	return all

@@ -129,7 +129,7 @@ func (p *prober) suspectPlans(ctx context.Context, t trial) ([]suspicion, error)
 	plan := p.planned(t.Run, record.PhasePlan)
 	var all []suspicion
 	switch {
-	case t.shape == create:
+	case t.shape == create || t.shape == omit:
 		return p.suspectDrift(ctx, t)
 	case t.shape == vanish || t.shape == destroy:
 	case plan.Action == record.Replace:

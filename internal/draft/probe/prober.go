@@ -137,5 +137,7 @@ func (p *prober) argument(path string) (argument, bool) {
 func (p *prober) note(what string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.tried = append(p.tried, what)
+	if !slices.Contains(p.tried, what) {
+		p.tried = append(p.tried, what)
+	}
 }

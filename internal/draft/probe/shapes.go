@@ -22,6 +22,7 @@ type shape string
 // The shapes.
 const (
 	create    shape = "create"
+	omit      shape = "omit"
 	add       shape = "add"
 	update    shape = "change"
 	empty     shape = "empty"
@@ -36,7 +37,8 @@ const (
 
 // phrases tells each shape as the subject of a sentence, given an argument.
 var phrases = map[shape]string{
-	create: "creating it with `%s`", add: "adding `%s`", update: "updating `%s`", empty: "emptying `%s`", remove: "removing `%s`",
+	create: "creating it with `%s`", omit: "creating it without `%s`",
+	add: "adding `%s`", update: "updating `%s`", empty: "emptying `%s`", remove: "removing `%s`",
 	reorder: "reordering `%s`", neighbour: "updating another argument while `%s` is set", reimport: "importing it with `%s` set",
 	upgrade: "upgrading the provider with `%s` set", vanish: "deleting it outside Terraform with `%s` set", destroy: "destroying it with `%s` set",
 }
@@ -109,6 +111,10 @@ func (p *prober) scenarios(base setup, s setting, shape shape, second *change) [
 	switch shape {
 	case create:
 		return []scenario.Scenario{base.with(file)}
+	case omit:
+		if !s.Required() {
+			return []scenario.Scenario{base.with(p.without(file, s.path))}
+		}
 	case add:
 		return edit(!s.Required(), p.without(file, s.path), file)
 	case remove:

@@ -35,6 +35,7 @@ var (
 	refusing   = regexp.MustCompile(`(?i)\b(reject|refus|invalid|validat|not (accept|allow|support))`)
 	reordering = regexp.MustCompile(`(?i)\b(re-?)?order`)
 	wordPart   = regexp.MustCompile(`[a-z][a-z0-9]*`)
+	snakeCase  = regexp.MustCompile(`[a-z][a-z0-9]*(_[a-z0-9]+)+`)
 	codeWord   = regexp.MustCompile(`[a-z][a-z0-9_]*`)
 	// filler are the parts of arguments' names that say nothing by themselves.
 	filler = []string{"enabl", "id", "in", "is", "of", "on", "to", "for", "use", "description", "config", "configuration", "setting", "profil"}
@@ -94,11 +95,7 @@ func (p *prober) readStory() story {
 	for _, e := range r.Edits {
 		named = append(named, e.Name)
 	}
-	for _, word := range codeWord.FindAllString(told, -1) {
-		if strings.Contains(word, "_") {
-			named = append(named, word)
-		}
-	}
+	named = append(named, snakeCase.FindAllString(told, -1)...)
 	scores := map[string]float64{}
 	for _, a := range p.arguments {
 		s.exact[a.path] = slices.Contains(named, a.path) || slices.Contains(named, a.name())
@@ -129,7 +126,8 @@ func (s story) score(a argument, resource []string) float64 {
 	vague := share(own, resource) == 1
 	best := 0.0
 	for i, sentence := range s.Prose {
-		said := stems(sentence)
+		// The words inside another argument's name do not speak of this one.
+		said := stems(snakeCase.ReplaceAllString(sentence, " "))
 		spoken := !vague && share(own, said) == 1 && (len(own) > 1 || len(parents) == 0 || share(parents, said) > 0)
 		if !spoken && (!s.exact[a.path] || !strings.Contains(sentence, a.name())) {
 			continue

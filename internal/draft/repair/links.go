@@ -56,23 +56,28 @@ func (w *Work) parentOf(top *hcledit.Node, path string) link {
 				}
 			}
 		}
+		// Many names are no parent's, so an optional one must spell out its type.
+		loose := m[2] != "name" || hcledit.Lookup(w.in.Schemas.Of(top), path).Required()
+		if candidate := w.typeEndingIn(words[skip:]); loose && candidate != "" && candidate != top.Type() && len(words)-skip > 1 {
+			return link{candidate, m[2], m[3] != ""}
+		}
 		if m[2] == "name" {
 			break
-		}
-		if candidate := w.typeEndingIn(noun); candidate != "" && len(words)-skip > 1 {
-			return link{candidate, m[2], m[3] != ""}
 		}
 	}
 	return link{}
 }
 
-// typeEndingIn returns the provider's shortest resource type with that ending.
-func (w *Work) typeEndingIn(noun string) string {
+// typeEndingIn returns the provider's shortest resource type that ends in the words, perhaps with one more between two of them.
+func (w *Work) typeEndingIn(words []string) string {
 	schema := w.in.Schemas[w.provider()]
 	if schema == nil {
 		return ""
 	}
-	types := slices.DeleteFunc(slices.Sorted(maps.Keys(schema.ResourceSchemas)), func(t string) bool { return !strings.HasSuffix(t, "_"+noun) })
+	ending := regexp.MustCompile("_" + strings.Join(words, "_(?:[a-z]+_)?") + "$")
+	types := slices.DeleteFunc(slices.Sorted(maps.Keys(schema.ResourceSchemas)), func(t string) bool {
+		return !strings.HasSuffix(t, words[len(words)-1]) || !ending.MatchString(t)
+	})
 	if len(types) == 0 {
 		return ""
 	}

@@ -1,0 +1,47 @@
+package probe_test
+
+import (
+	"encoding/json"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/reprodesk/reprodesk/internal/conclude"
+	"github.com/reprodesk/reprodesk/internal/draft/probe"
+	"github.com/reprodesk/reprodesk/internal/lab"
+	"github.com/reprodesk/reprodesk/internal/report"
+	"github.com/reprodesk/reprodesk/internal/reproduce"
+	"github.com/reprodesk/reprodesk/internal/runner/runnertest"
+	"github.com/reprodesk/reprodesk/internal/scenario"
+)
+
+func survey(t *testing.T, provider, resourceType, argument string, versions ...string) probe.Survey {
+	t.Helper()
+	opts := lab.Options{Versions: lab.Selection{List: versions}}
+	bench := reproduce.New(runnertest.Runner(t)).Bench(conclude.Case{Report: report.Report{Provider: provider}}, opts)
+	found, err := probe.Resource(t.Context(), bench, resourceType, argument)
+	require.NoError(t, err)
+	return found
+}
+
+func TestARemovalThatIsIgnoredIsFoundWithNoReport(t *testing.T) {
+	t.Parallel()
+	found := survey(t, "hashicorp/azurerm", "azurerm_network_interface", "dns_servers", "3.62.1", "4.74.0")
+	require.Len(t, found.Findings, 1, "%+v", found.Findings)
+	f := found.Findings[0]
+	assert.Equal(t, []any{"dns_servers", "remove", scenario.IgnoredChange}, []any{f.Argument, f.Probe, f.Symptom.Kind})
+	assert.Equal(t, "4.74.0", f.Versions.Boundaries().FixedIn)
+	text, err := json.Marshal(f.Scenario)
+	require.NoError(t, err)
+	_, err = scenario.Parse(text)
+	assert.NoError(t, err, "a finding is a plain scenario")
+}
+
+func TestAHealthyResourceHasNoFindings(t *testing.T) {
+	t.Parallel()
+	found := survey(t, "hashicorp/random", "random_pet", "", "3.6.0")
+	assert.Empty(t, found.Findings)
+	assert.Empty(t, found.Unprobed)
+	assert.Greater(t, found.Tried, 10)
+}
