@@ -83,7 +83,8 @@ func printFacts(w io.Writer, title string, f report.Report, claims []claim.Claim
 		{"Assertion", f.Symptom.Assertion},
 	}
 	if p := f.Pulumi; p != nil {
-		rows = append(rows, [2]string{"Pulumi package", strings.TrimSpace(p.Package + " " + strings.Join(p.Tried, ", "))}, [2]string{"Pulumi, upgraded from", p.UpgradeFrom},
+		rows = append(rows, [2]string{"Pulumi package", strings.TrimSpace(p.Package + " " + strings.Join(p.Tried, ", "))},
+			[2]string{"Pulumi, upgraded from", p.UpgradeFrom},
 			[2]string{"Pulumi resources", strings.Join(p.Resources, ", ")}, [2]string{"Upstream issues", strings.Join(p.Upstream, ", ")})
 	}
 	for _, second := range f.SecondBugs {

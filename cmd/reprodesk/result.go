@@ -50,7 +50,8 @@ func printResult(w io.Writer, res bundle.Summary, runs []verdict.Judged) error {
 	}
 	if i := slices.IndexFunc(runs, func(r verdict.Judged) bool { return r.Verdict.Kind == verdict.Affected }); i >= 0 {
 		run := runs[i].Run
-		fmt.Fprintf(&out, "\nOutput of step %d on %s\n%s", len(run.Steps), run.Provider.Version, indent(lastLines(bundle.Transcript(run.Steps[len(run.Steps)-1]))))
+		fmt.Fprintf(&out, "\nOutput of step %d on %s\n%s", len(run.Steps), run.Provider.Version,
+			indent(lastLines(bundle.Transcript(run.Steps[len(run.Steps)-1]))))
 	}
 	if len(res.Assumptions) > 0 {
 		out.WriteString("\nChanges to the reporter's configuration\n")

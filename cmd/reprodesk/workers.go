@@ -28,8 +28,10 @@ type workers struct {
 
 func (w *workers) addFlags(cmd *cobra.Command) {
 	cmd.Flags().IntVar(&w.config.Parallel, "parallel", 0, "the `number` of bugs to work on at once (default: one for each core)")
-	addPeriodFlag(cmd, &w.config.PollEvery, "poll-releases", time.Hour, "time between two polls of the sources for new releases; 0 polls never")
-	addPeriodFlag(cmd, &w.config.KeepRuns, "keep-runs", 0, "how long to keep runs on which no current verdict rests, such as 30d; 0 is for ever")
+	addPeriodFlag(cmd, &w.config.PollEvery, "poll-releases", time.Hour,
+		"time between two polls of the sources for new releases; 0 polls never")
+	addPeriodFlag(cmd, &w.config.KeepRuns, "keep-runs", 0,
+		"how long to keep runs on which no current verdict rests, such as 30d; 0 is for ever")
 	addMetricsFlag(cmd)
 	addGitHubFlags(cmd)
 }

@@ -40,7 +40,8 @@ func newWorld(truth string) *world {
 }
 
 func (w *world) cell(i int) verdict.Cell {
-	kind := map[byte]verdict.Kind{'x': verdict.Affected, 'o': verdict.NotAffected, 'u': verdict.Untestable, '-': verdict.Untestable}[w.truth[i]]
+	kind := map[byte]verdict.Kind{'x': verdict.Affected, 'o': verdict.NotAffected, 'u': verdict.Untestable,
+		'-': verdict.Untestable}[w.truth[i]]
 	return verdict.Cell{Version: w.versions[i], Verdict: verdict.Verdict{Kind: kind}, Measured: w.truth[i] != '-'}
 }
 
@@ -61,7 +62,8 @@ func (w *world) all() verdict.Strip {
 }
 
 func (w *world) search(t require.TestingT, reported int, hints ...string) verdict.Strip {
-	strip, err := bisect.Search(context.Background(), bisect.Input{Versions: w.versions, Known: verdict.Strip{w.cell(reported)}, Hints: hints}, w.measure)
+	strip, err := bisect.Search(context.Background(), bisect.Input{Versions: w.versions, Known: verdict.Strip{w.cell(reported)},
+		Hints: hints}, w.measure)
 	require.NoError(t, err)
 	require.Len(t, slices.Compact(slices.Sorted(slices.Values(w.runs))), len(w.runs), "a version ran twice")
 	require.NotContains(t, w.runs, w.versions[reported])
@@ -191,12 +193,13 @@ func TestAnyHistoryGivesTrueCellsAndTightPairs(t *testing.T) {
 
 func TestSearchKeepsItsCellsWhenMeasuringFails(t *testing.T) {
 	w, broken := newWorld("ooxxoo"), errors.New("disk full")
-	strip, err := bisect.Search(t.Context(), bisect.Input{Versions: w.versions, Known: verdict.Strip{w.cell(2)}}, func(ctx context.Context, v []string) ([]verdict.Cell, error) {
-		if w.rounds == 1 {
-			return nil, broken
-		}
-		return w.measure(ctx, v)
-	})
+	strip, err := bisect.Search(t.Context(), bisect.Input{Versions: w.versions, Known: verdict.Strip{w.cell(2)}},
+		func(ctx context.Context, v []string) ([]verdict.Cell, error) {
+			if w.rounds == 1 {
+				return nil, broken
+			}
+			return w.measure(ctx, v)
+		})
 	require.ErrorIs(t, err, broken)
 	require.Equal(t, verdict.Strip{w.cell(0), w.cell(2), w.cell(5)}, strip)
 

@@ -22,7 +22,8 @@ func savedFolder(t *testing.T) (string, conclude.Case) {
 	t.Helper()
 	res := reproduce.Given(scenario.Scenario{
 		Format: scenario.Format, Provider: "hashicorp/random", Symptom: scenario.Symptom{Kind: scenario.PerpetualDiff},
-		Steps: []scenario.Step{{Action: scenario.Apply, Files: map[string]string{"main.tf": pet, "app/a.txt": "a"}, Links: map[string]string{"b": "app"}}},
+		Steps: []scenario.Step{{Action: scenario.Apply, Files: map[string]string{"main.tf": pet, "app/a.txt": "a"},
+			Links: map[string]string{"b": "app"}}},
 	})
 	dir := filepath.Join(t.TempDir(), "out")
 	require.NoError(t, bundle.Save(dir, res))

@@ -58,7 +58,8 @@ func Load(dir, provider string) (c conclude.Case, hints []string, err error) {
 
 // asCase returns the case with no verdicts, ready to be measured again.
 func (s saved) asCase() conclude.Case {
-	candidate := &scenario.Candidate{Scenario: *s.Scenario, Caveats: s.Caveats, Assumptions: s.Assumptions, Unreduced: s.Unreduced, Minimal: s.Minimal}
+	candidate := &scenario.Candidate{Scenario: *s.Scenario, Caveats: s.Caveats, Assumptions: s.Assumptions, Unreduced: s.Unreduced,
+		Minimal: s.Minimal}
 	if s.Case != nil && s.Origin != nil {
 		candidate.Origin = *s.Origin
 		return conclude.Case{Report: s.Case.Report, Claims: s.Case.Claims, Candidate: candidate, Search: s.Case.Search, ShownBefore: s.Case.Shown}
@@ -124,7 +125,8 @@ func takeEdits(folder fs.FS, sc *scenario.Scenario, earlier saved) error {
 		}
 		switch {
 		case same(scenario.Variant{Files: was.Files}) || slices.ContainsFunc(was.Variants, same):
-		case len(sc.Steps) != len(earlier.Scenario.Steps) || (!maps.Equal(sc.Steps[i].Files, was.Files) && !same(scenario.Variant{Files: sc.Steps[i].Files})):
+		case len(sc.Steps) != len(earlier.Scenario.Steps) || (!maps.Equal(sc.Steps[i].Files, was.Files) &&
+			!same(scenario.Variant{Files: sc.Steps[i].Files})):
 			return fmt.Errorf("both %s and the files in %s were edited: undo one, or delete that folder", scenarioFile, stepFolder(i))
 		default:
 			sc.Steps[i].Files, sc.Steps[i].Variants = plain.Files, nil

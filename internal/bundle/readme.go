@@ -21,8 +21,10 @@ func readme(res Summary) string {
 	if res.Scenario == nil {
 		return out.String()
 	}
-	out.WriteString("\n## Run it again\n\nIn the sandbox, from this folder: `reprodesk run .`. It takes up edits to `scenario.json` or to the steps' files.\n\n")
-	out.WriteString("With plain `terraform`, after reading the files: they come from a stranger's report, and a cloud provider would use your account.\n\n```sh\nmkdir work && cd work\n")
+	out.WriteString("\n## Run it again\n\nIn the sandbox, from this folder: `reprodesk run .`. It takes up edits to `scenario.json` or " +
+		"to the steps' files.\n\n")
+	out.WriteString("With plain `terraform`, after reading the files: they come from a stranger's report, and a cloud provider would use " +
+		"your account.\n\n```sh\nmkdir work && cd work\n")
 	for i, step := range res.Scenario.Steps {
 		fmt.Fprintf(&out, "cp -R ../%s/. . && terraform init -upgrade\n", stepFolder(i))
 		for _, line := range commandLines(step) {
@@ -34,7 +36,8 @@ func readme(res Summary) string {
 		fmt.Fprintf(&out, "\nOn a healthy build this holds afterwards:\n\n    %s\n", strings.ReplaceAll(assertion, "\n", "\n    "))
 	}
 	if len(res.Versions) > 0 {
-		out.WriteString("\n## Versions\n\n`output/` has what each measured version printed.\n\n| version | verdict | why |\n| --- | --- | --- |\n")
+		out.WriteString("\n## Versions\n\n`output/` has what each measured version printed.\n\n| version | verdict | why |\n| --- | --- |" +
+			" --- |\n")
 	}
 	for _, cell := range res.Versions {
 		fmt.Fprintf(&out, "| %s | %s | %s |\n", cell.Version, cell.Label(), plain.Replace(cell.Reason))

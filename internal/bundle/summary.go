@@ -43,7 +43,8 @@ func Summarize(c conclude.Case) Summary {
 	b := end.Fix.Boundaries
 	s := Summary{
 		Outcome: end.Outcome, Reason: end.Reason, Versions: append(verdict.Strip{}, end.Versions...),
-		Provider: orNull(c.Report.Provider), ReportedVersion: orNull(c.Report.ReportedVersion), Resources: append([]string{}, c.Report.Resources...),
+		Provider: orNull(c.Report.Provider), ReportedVersion: orNull(c.Report.ReportedVersion),
+		Resources:       append([]string{}, c.Report.Resources...),
 		IntroducedAfter: orNull(b.IntroducedAfter), IntroducedIn: orNull(b.IntroducedIn),
 		FixedAfter: orNull(b.FixedAfter), FixedIn: orNull(b.FixedIn), ClaimedFixedIn: orNull(claim.FixedIn(c.Claims, c.Report.Provider)),
 		Assumptions: []scenario.Assumption{}, Caveats: scenario.Caveats{},

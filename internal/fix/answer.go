@@ -95,7 +95,8 @@ func (k Knowledge) byRuns(v string) (Answer, bool) {
 	i := slices.IndexFunc(k.cells, func(c verdict.Cell) bool { return version.Less(v, c.Version) })
 	if i >= 0 && sameLine(k.cells[i].Version) {
 		after := k.cells[i]
-		return k.fromCell(v, before, ByInference, "inferred from runs on "+before.Version+" and "+after.Version), after.Kind == before.Kind && after.Instead == before.Instead
+		return k.fromCell(v, before, ByInference, "inferred from runs on "+before.Version+" and "+after.Version), after.Kind == before.Kind &&
+			after.Instead == before.Instead
 	}
 	// A fix stays until a run says otherwise, while any later release may bring one.
 	return k.fromCell(v, before, ByInference, "inferred from a run on "+before.Version), good(before) && sameLine(v)
@@ -106,7 +107,8 @@ func (k Knowledge) beforeBug(v string) bool {
 }
 
 func (k Knowledge) fromCell(v string, c verdict.Cell, basis Basis, how string) Answer {
-	a := Answer{Answer: IsAffected, Basis: basis, Evidence: c.Evidence, Sentence: k.label(v) + " has this bug: " + how + note(c.Evidence) + "."}
+	a := Answer{Answer: IsAffected, Basis: basis, Evidence: c.Evidence,
+		Sentence: k.label(v) + " has this bug: " + how + note(c.Evidence) + "."}
 	if good(c) {
 		a.Answer, a.BeforeBug, a.Instead = IsFixed, k.beforeBug(v), c.Instead
 		a.Sentence = join(k.label(v)+" does not have this bug: "+how+note(c.Evidence)+".", insteadSentence(c))
@@ -131,7 +133,8 @@ func (k Knowledge) byClaims(v string) (Answer, bool) {
 	backport := fixedIn != k.claimed && (!seen || version.Less(since, fixedIn))
 	switch {
 	case holds(fixedIn) || backport:
-		return said(IsFixed, k.label(v)+" should not have this bug: it is said to be fixed in "+fixedIn+", which no run has confirmed for this version.")
+		return said(IsFixed, k.label(v)+" should not have this bug: it is said to be fixed in "+fixedIn+", which no run has confirmed for "+
+			"this version.")
 	case since == v && works == v, fixedIn != "" && upToV(fixedIn):
 		return Answer{}, false // People, or people and runs, disagree.
 	case since == v:

@@ -13,7 +13,8 @@ import (
 
 func TestCompare(t *testing.T) {
 	trial := func(kind verdict.Kind, c record.Command) fix.Trial {
-		return fix.Trial{Cell: verdict.Cell{Verdict: verdict.Verdict{Kind: kind}}, Run: record.Run{Steps: []record.Step{{Commands: []record.Command{c}}}}}
+		return fix.Trial{Cell: verdict.Cell{Verdict: verdict.Verdict{Kind: kind}},
+			Run: record.Run{Steps: []record.Step{{Commands: []record.Command{c}}}}}
 	}
 	ran, failed := record.Command{}, record.Command{Failed: true}
 	good, drifts, errs := trial(verdict.NotAffected, ran), trial(verdict.Affected, ran), trial(verdict.Affected, failed)

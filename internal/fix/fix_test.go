@@ -28,7 +28,8 @@ func known(words string) fix.Input {
 		what, v, mark, at := parts[0], parts[1], parts[2], time.Unix(int64(n+1), 0)
 		switch kind, isCell := kinds[what]; {
 		case isCell:
-			c := verdict.Cell{Version: v, Verdict: verdict.Verdict{Kind: kind, Evidence: record.Local}, Measured: mark != "inferred", Flaky: mark == "flaky"}
+			c := verdict.Cell{Version: v, Verdict: verdict.Verdict{Kind: kind, Evidence: record.Local}, Measured: mark != "inferred",
+				Flaky: mark == "flaky"}
 			switch mark {
 			case "simulated", "live":
 				c.Evidence = record.Evidence(mark)
@@ -71,9 +72,11 @@ func TestDerive(t *testing.T) {
 		{"bad:1.0.0 pending:1.1.0", fix.Pending, false, "A fix is planned for 1.1.0, which is not released yet."},
 		{"bad:1.0.0 good:2.0.0-rc1", fix.Pending, false, "Gone in the pre-release 2.0.0-rc1, and in no release yet."},
 		{"bad:1.0.0 pending:1.1.0 release:1.1.0", fix.Claimed, false, "Said to be fixed in 1.1.0. No run has confirmed it."},
-		{"fixed:1.1.0 affected:1.2.0:user", fix.Claimed, false, "Said to be fixed in 1.1.0. No run has confirmed it. Somebody reports it on 1.2.0 all the same."},
+		{"fixed:1.1.0 affected:1.2.0:user", fix.Claimed, false,
+			"Said to be fixed in 1.1.0. No run has confirmed it. Somebody reports it on 1.2.0 all the same."},
 		{"bad:1.0.0 fixed:1.1.0 bad:1.2.0", fix.Contradicted, false, "Said to be fixed in 1.1.0, but 1.2.0 is still affected."},
-		{"fixed:1.1.0 bad:1.1.0 good:1.2.0", fix.Contradicted, false, "Said to be fixed in 1.1.0, but 1.1.0 is still affected. It is gone in 1.2.0."},
+		{"fixed:1.1.0 bad:1.1.0 good:1.2.0", fix.Contradicted, false,
+			"Said to be fixed in 1.1.0, but 1.1.0 is still affected. It is gone in 1.2.0."},
 		{"fixed:1.1.0 bad:1.1.0 good:1.2.0 fixed:1.2.0", fix.Verified, true, "Fixed in 1.2.0."},
 		{"bad:1.9.0 good:1.10.0", fix.Verified, true, "Fixed in 1.10.0."},
 		{"bad:1.9.0 release:1.9.1 good:1.10.0", fix.Verified, true, "Fixed after 1.9.0, by 1.10.0."},
@@ -94,7 +97,8 @@ func TestDerive(t *testing.T) {
 		{"bad:1.0.0 fixed:1.1.0 good:1.1.0 bad:1.4.0", fix.Regressed, false, "Fixed in 1.1.0, and broken again after 1.1.0, by 1.4.0."},
 		{"bad:1.0.0 fixed:1.1.0 good:1.1.0 bad:1.2.0 good:1.3.0", fix.Verified, true, "Fixed in 1.3.0."},
 		{"bad:1.0.0:dated good:1.0.1:dated bad:2.0.0:dated", fix.Regressed, false, ""},
-		{"bad:1.0.0:dated bad:2.0.0:dated good:1.0.1:dated fixed:1.0.1", fix.Affected, false, "2.0.0, the newest version that could be tested, is affected. Only an older line has the fix, in 1.0.1."},
+		{"bad:1.0.0:dated bad:2.0.0:dated good:1.0.1:dated fixed:1.0.1", fix.Affected, false,
+			"2.0.0, the newest version that could be tested, is affected. Only an older line has the fix, in 1.0.1."},
 		{"bad:1.0.0 bad:2.0.0 good:2.1.0 good:1.0.1 fixed:1.0.1 fixed:2.1.0", fix.Verified, true, "Fixed in 2.1.0."},
 	} {
 		t.Run(row.known, func(t *testing.T) {
@@ -111,15 +115,17 @@ func TestDerive(t *testing.T) {
 func TestIn(t *testing.T) {
 	// Each answer reads version=reply/basis.
 	for words, answers := range map[string]string{
-		"good:1.0.0 good:1.2.0 bad:1.4.0 bad:1.6.0 good:1.9.0":       "0.9=unknown/ 1.0=fixed/measured 1.1=fixed/inferred 1.3=unknown/ v1.4=affected/measured 1.5=affected/inferred 1.7=unknown/ 1.10=fixed/inferred 2.0=unknown/ soon=unknown/",
-		"bad:1.0.0 fixed:1.2.0 good:1.4.0":                           "1.1=affected/claimed 1.2=fixed/claimed 2.0=fixed/claimed",
-		"bad:1.0.0 good:1.2.0 fixed:1.4.0":                           "1.1=unknown/ 1.3=fixed/inferred",
-		"bad:1.0.0 fixed:1.1.0 bad:1.2.0":                            "1.1=affected/inferred 1.3=unknown/",
-		"bad:1.0.0 fixed:1.1.0 good:1.1.0 bad:1.3.0":                 "1.1=fixed/measured 1.2=unknown/",
-		"bad:1.0.0 skip:1.1.0:flaky good:1.2.0":                      "1.0=affected/measured 1.2=unknown/",
-		"bad:1.0.0 good:1.1.0 good:2.5.0":                            "1.2=fixed/inferred 2.0=unknown/",
-		"reported:1.0.0 good:1.0.0:simulated good:1.1.0:simulated":   "1.0=affected/claimed 1.1=unknown/",
-		"reported:1.2.0 fixed:1.5.0":                                 "1.1=unknown/ 1.2=affected/claimed 1.4=affected/claimed 1.5.0-rc1=affected/claimed 1.5=fixed/claimed 3.0=fixed/claimed",
+		"good:1.0.0 good:1.2.0 bad:1.4.0 bad:1.6.0 good:1.9.0": "0.9=unknown/ 1.0=fixed/measured 1.1=fixed/inferred 1.3=unknown/ " +
+			"v1.4=affected/measured 1.5=affected/inferred 1.7=unknown/ 1.10=fixed/inferred 2.0=unknown/ soon=unknown/",
+		"bad:1.0.0 fixed:1.2.0 good:1.4.0":                         "1.1=affected/claimed 1.2=fixed/claimed 2.0=fixed/claimed",
+		"bad:1.0.0 good:1.2.0 fixed:1.4.0":                         "1.1=unknown/ 1.3=fixed/inferred",
+		"bad:1.0.0 fixed:1.1.0 bad:1.2.0":                          "1.1=affected/inferred 1.3=unknown/",
+		"bad:1.0.0 fixed:1.1.0 good:1.1.0 bad:1.3.0":               "1.1=fixed/measured 1.2=unknown/",
+		"bad:1.0.0 skip:1.1.0:flaky good:1.2.0":                    "1.0=affected/measured 1.2=unknown/",
+		"bad:1.0.0 good:1.1.0 good:2.5.0":                          "1.2=fixed/inferred 2.0=unknown/",
+		"reported:1.0.0 good:1.0.0:simulated good:1.1.0:simulated": "1.0=affected/claimed 1.1=unknown/",
+		"reported:1.2.0 fixed:1.5.0": "1.1=unknown/ 1.2=affected/claimed 1.4=affected/claimed " +
+			"1.5.0-rc1=affected/claimed 1.5=fixed/claimed 3.0=fixed/claimed",
 		"reported:1.2.0 affected:1.4.0:user":                         "1.3=affected/claimed 1.5=unknown/",
 		"reported:1.2.0 introduced:1.1.0":                            "1.0=fixed/claimed 1.1=affected/claimed",
 		"works:1.0.0:user reported:1.2.0 works:1.4.0:user":           "1.0=fixed/claimed 1.1=unknown/ 1.3=unknown/ 1.5=fixed/claimed",
@@ -152,7 +158,8 @@ func TestNoClaimOutweighsARun(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var words []string
 		for minor := range 8 {
-			for _, choices := range [][]string{{"bad", "good", "skip", "release"}, {"release", "release", "fixed", "pending", "affected", "works", "introduced"}} {
+			for _, choices := range [][]string{{"bad", "good", "skip", "release"},
+				{"release", "release", "fixed", "pending", "affected", "works", "introduced"}} {
 				words = append(words, fmt.Sprintf("%s:%d.%d.0", rapid.SampledFrom(choices).Draw(t, "word"), 1+minor/5, minor))
 			}
 		}
@@ -180,13 +187,14 @@ func TestNoClaimOutweighsARun(t *testing.T) {
 
 func TestRelease(t *testing.T) {
 	for words, effects := range map[string]string{
-		"good:1.0.0 bad:1.1.0 bad:1.2.0 good:1.3.0 good:1.4.0 bad:1.5.0": "1.0.0= 1.1.0=introduced 1.2.0= 1.3.0=fixed 1.4.0= 1.5.0=broke_again 1.6.0=",
-		"bad:1.0.0 fixed:1.1.0 bad:1.1.0 bad:1.2.0":                      "1.0.0= 1.1.0=still_fails 1.2.0=still_fails",
-		"bad:1.0.0 fixed:1.1.0 good:1.1.0 bad:1.2.0 bad:1.3.0":           "1.1.0=fixed 1.2.0=broke_again 1.3.0=",
-		"bad:1.0.0 fixed:1.1.0 bad:1.2.0":                                "1.1.0=",
-		"reported:1.0.0 fixed:1.1.0":                                     "1.0.0= 1.1.0=claimed 1.2.0=",
-		"bad:1.0.0:dated bad:2.0.0:dated good:1.0.1:dated":               "1.0.1=fixed 2.0.0=",
-		"bad:1.0.0 skip:1.1.0:flaky good:1.2.0":                          "1.2.0=",
+		"good:1.0.0 bad:1.1.0 bad:1.2.0 good:1.3.0 good:1.4.0 bad:1.5.0": "1.0.0= 1.1.0=introduced 1.2.0= 1.3.0=fixed 1.4.0= " +
+			"1.5.0=broke_again 1.6.0=",
+		"bad:1.0.0 fixed:1.1.0 bad:1.1.0 bad:1.2.0":            "1.0.0= 1.1.0=still_fails 1.2.0=still_fails",
+		"bad:1.0.0 fixed:1.1.0 good:1.1.0 bad:1.2.0 bad:1.3.0": "1.1.0=fixed 1.2.0=broke_again 1.3.0=",
+		"bad:1.0.0 fixed:1.1.0 bad:1.2.0":                      "1.1.0=",
+		"reported:1.0.0 fixed:1.1.0":                           "1.0.0= 1.1.0=claimed 1.2.0=",
+		"bad:1.0.0:dated bad:2.0.0:dated good:1.0.1:dated":     "1.0.1=fixed 2.0.0=",
+		"bad:1.0.0 skip:1.1.0:flaky good:1.2.0":                "1.2.0=",
 	} {
 		for want := range strings.FieldsSeq(effects) {
 			v, _, _ := strings.Cut(want, "=")

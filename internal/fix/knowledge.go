@@ -33,7 +33,10 @@ func Know(in Input) Knowledge {
 		k.releases = append(k.releases, c.Version)
 	}
 	// A local build has no place among releases.
-	in.Strip = slices.DeleteFunc(slices.Clone(in.Strip), func(c verdict.Cell) bool { return !c.Measured || version.Major(c.Version) < 0 }).Sorted()
+	in.Strip = slices.DeleteFunc(slices.Clone(in.Strip), func(c verdict.Cell) bool {
+		return !c.Measured ||
+			version.Major(c.Version) < 0
+	}).Sorted()
 	k.in = in
 	for _, c := range in.Strip {
 		// On a flaky strip, a symptom that was seen is there, but its absence may have been luck.

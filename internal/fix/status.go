@@ -107,7 +107,8 @@ func (k Knowledge) Derive() Summary {
 		fixed, broken := turns[len(turns)-2], turns[len(turns)-1]
 		s.Status, s.Evidence, s.RegressedIn = Regressed, broken.to.Evidence, broken.to.Version
 		s.Regressed = Range(broken.from.Version, broken.to.Version, k.releases)
-		s.Sentence = "Fixed " + Range(fixed.from.Version, fixed.to.Version, k.releases) + ", and broken again " + s.Regressed + note(s.Evidence) + "."
+		s.Sentence = "Fixed " + Range(fixed.from.Version, fixed.to.Version, k.releases) + ", and broken again " + s.Regressed +
+			note(s.Evidence) + "."
 	case contradicted:
 		s.Status, s.Evidence = Contradicted, against.Evidence
 		s.Sentence = "Said to be fixed in " + k.claimed + ", but " + against.Version + " is still affected" + note(s.Evidence) + "."

@@ -76,7 +76,8 @@ func TestInlineAndFold(t *testing.T) {
 
 // A report's expressions are evaluated outside the sandbox.
 func TestValueRefusesWhatCouldTakeLong(t *testing.T) {
-	for _, expr := range []string{`range(1000)`, `[for a in [1, 2] : a]`, `"${1e999999999}"`, `"${"1e999999999" + 1}"`, `format("%999999999d", 1)`, `file("/etc/passwd")`, nest("try(", "1", ")", 60)} {
+	for _, expr := range []string{`range(1000)`, `[for a in [1, 2] : a]`, `"${1e999999999}"`, `"${"1e999999999" + 1}"`,
+		`format("%999999999d", 1)`, `file("/etc/passwd")`, nest("try(", "1", ")", 60)} {
 		_, constant := hcledit.Value(expr)
 		assert.False(t, constant, expr)
 	}
@@ -107,7 +108,8 @@ resource "x_a" "one" {
   provisioner "local-exec" {}
 }`)
 	require.Len(t, found, 4)
-	for i, want := range []string{"line 2: the s3 backend", "the remote module far", "data.external.e", "the local-exec provisioner of x_a.one"} {
+	for i, want := range []string{"line 2: the s3 backend", "the remote module far", "data.external.e",
+		"the local-exec provisioner of x_a.one"} {
 		assert.Contains(t, found[i], want)
 	}
 }

@@ -105,7 +105,8 @@ func noteRenames(notes []scenario.Assumption, versions string, renames []scenari
 }
 
 // WithVariants gives a scenario the variants that the selected versions need.
-func (b *Bench) WithVariants(ctx context.Context, sc scenario.Scenario, writtenFor string, how Porting) (scenario.Scenario, []scenario.Assumption, error) {
+func (b *Bench) WithVariants(ctx context.Context, sc scenario.Scenario, writtenFor string, how Porting) (scenario.Scenario,
+	[]scenario.Assumption, error) {
 	landmarks := b.landmarks(sc, writtenFor)
 	ports := make([]scenario.Scenario, len(landmarks))
 	err := InParallel(ctx, len(landmarks), func(ctx context.Context, i int) (err error) {
@@ -152,7 +153,8 @@ func (b *Bench) WithVariants(ctx context.Context, sc scenario.Scenario, writtenF
 func (b *Bench) landmarks(sc scenario.Scenario, writtenFor string) []string {
 	landmarks := []string{writtenFor}
 	for i, v := range b.selected {
-		edge := i == 0 || i == len(b.selected)-1 || version.Major(b.selected[i-1]) != version.Major(v) || version.Major(b.selected[i+1]) != version.Major(v)
+		edge := i == 0 || i == len(b.selected)-1 || version.Major(b.selected[i-1]) != version.Major(v) ||
+			version.Major(b.selected[i+1]) != version.Major(v)
 		// Within its own major only other resources are ported.
 		needed := version.Major(v) != version.Major(writtenFor) || len(hcledit.ResourceTypes(sc)) > 1
 		if needed && (len(b.opts.Versions.List) > 0 || (edge && (!b.opts.Versions.Ends || v == b.Newest()))) {

@@ -34,7 +34,8 @@ func Read(upload io.Reader, sc scenario.Scenario) (record.Run, error) {
 		return record.Run{}, errors.New("this is not a record: upload the record.tar.gz that run.sh leaves")
 	}
 	if strings.TrimSpace(hash) != sc.Hash() {
-		return record.Run{}, errors.New("the record is of another scenario, or of an earlier revision of this one: download the zip again and run that")
+		return record.Run{}, errors.New("the record is of another scenario, or of an earlier revision of this one: download the zip again " +
+			"and run that")
 	}
 	if _, ok := files["finished"]; !ok {
 		return record.Run{}, errors.New("the record is of a run that was interrupted: run it again to its end")

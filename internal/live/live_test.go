@@ -42,14 +42,18 @@ func recordOf(sc scenario.Scenario) map[string]string {
 		"scenario": sc.Hash() + "\n", "started": "2026-01-02T03:04:05Z\n", "finished": "",
 		"step-1/version.txt":   "Terraform v1.9.8\non darwin_arm64\n+ provider registry.terraform.io/acme/acme v2.1.0\n",
 		"step-1/files/main.tf": config, "step-1/files/mine.auto.tfvars": "v = \"from-the-shell\"",
-		"step-1/state.json": `{"resources":[{"mode":"managed","type":"acme_box","name":"a","instances":[{"schema_version":0,"private":"c2VjcmV0","attributes":{
+		"step-1/state.json": `{"resources":[{"mode":"managed","type":"acme_box","name":"a","instances":[{"schema_version":0,` +
+			`"private":"c2VjcmV0","attributes":{
 			"id":"/subscriptions/` + subscription + `/box","arn":"arn:aws:iam::` + account + `:role/a","size":9007199254740993,
 			"unlock":"` + key + `","url":"https://x/?k=` + key + `","doors":[{"code":"` + late + `"}]}}]}]}`,
 		"step-1/1-plan.status": "0\n", "step-1/2-apply.status": "0\n", "step-1/3-replan.status": "0\n",
-		"step-1/1-plan.json": `{"format_version":"1.2","variables":{"v":{"value":"from-the-shell"}},"resource_changes":[{"type":"acme_box","name":"a",
+		"step-1/1-plan.json": `{"format_version":"1.2","variables":{"v":{"value":"from-the-shell"}},` +
+			`"resource_changes":[{"type":"acme_box","name":"a",
 			"change":{"actions":["create"],"after_sensitive":{"doors":[{"code":true}]}}}]}`,
-		"step-1/2-apply.out": "\x1b[1macme_box.a: Creation complete [id=/subscriptions/" + subscription + "/box] " + key + " in " + account + "\x00\xff\n",
-		"step-1/3-replan.json": `{"format_version":"1.2","resource_changes":[{"address":"acme_box.a","mode":"managed","type":"acme_box","name":"a","change":{"actions":["update"],
+		"step-1/2-apply.out": "\x1b[1macme_box.a: Creation complete [id=/subscriptions/" + subscription + "/box] " + key + " in " + account +
+			"\x00\xff\n",
+		"step-1/3-replan.json": `{"format_version":"1.2","resource_changes":[{"address":"acme_box.a","mode":"managed",` +
+			`"type":"acme_box","name":"a","change":{"actions":["update"],
 			"before":{"size":2,"unlock":"` + key + `"},"after":{"size":1,"unlock":"` + key + `"},"before_sensitive":{"unlock":true}}}]}`,
 	}
 }

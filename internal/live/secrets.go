@@ -58,7 +58,8 @@ func resourceKey(o map[string]any) [2]any {
 }
 
 func (s secrets) inObject(o map[string]any) {
-	for value, mask := range map[string]string{"before": "before_sensitive", "after": "after_sensitive", "values": "sensitive_values", "value": "sensitive"} {
+	for value, mask := range map[string]string{"before": "before_sensitive", "after": "after_sensitive", "values": "sensitive_values",
+		"value": "sensitive"} {
 		s.masked(o[value], o[mask])
 	}
 	// A state file gives paths. Those of nested values are in the engine's view of it too.

@@ -14,7 +14,8 @@ func (r *Reduction) instances() []cut {
 	for i, s := range r.now.sites() {
 		p := s.places[0]
 		address := p.Top.Address()
-		if (p.Path != "count" && p.Path != "for_each") || len(r.now.steps.Dependents(address)) > 1 || slices.Contains(r.now.steps.Asserted(r.now.sc.Symptom), address) {
+		if (p.Path != "count" && p.Path != "for_each") || len(r.now.steps.Dependents(address)) > 1 ||
+			slices.Contains(r.now.steps.Asserted(r.now.sc.Symptom), address) {
 			continue
 		}
 		if !slices.ContainsFunc(s.places, func(q hcledit.Place) bool { return firstInstance(q) == nil }) {

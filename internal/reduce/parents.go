@@ -18,7 +18,8 @@ func (r *Reduction) sharedParents() []cut {
 	var cuts []cut
 	share := func(from, to string) {
 		key := "parent " + from
-		if from == to || slices.Contains(subjects, from) || steps.Needs(to)[from] || slices.ContainsFunc(cuts, func(c cut) bool { return c.key == key }) ||
+		if from == to || slices.Contains(subjects, from) || steps.Needs(to)[from] ||
+			slices.ContainsFunc(cuts, func(c cut) bool { return c.key == key }) ||
 			slices.ContainsFunc(steps, func(f *hcledit.Node) bool { return f.Find(to) == nil }) {
 			return
 		}

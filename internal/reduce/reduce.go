@@ -81,7 +81,8 @@ func New(in Input) (*Reduction, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Reduction{in: in, now: state{sc: in.Scenario.Clone(), steps: steps}, done: map[string][]string{}, failed: map[string]bool{}, needed: map[string]bool{}}, nil
+	return &Reduction{in: in, now: state{sc: in.Scenario.Clone(), steps: steps}, done: map[string][]string{}, failed: map[string]bool{},
+		needed: map[string]bool{}}, nil
 }
 
 var (
@@ -105,7 +106,8 @@ func (r *Reduction) Blocks(ctx context.Context, holds Holds) error {
 
 // All goes on until no single cut of any kind keeps the symptom.
 func (r *Reduction) All(ctx context.Context, holds Holds) error {
-	return r.run(ctx, holds, instancePass, argumentPass, parentPass, allBlocksPass, blockPass, literalPass, inlinePass, elementPass, filePass, stepPass)
+	return r.run(ctx, holds, instancePass, argumentPass, parentPass, allBlocksPass, blockPass, literalPass, inlinePass, elementPass,
+		filePass, stepPass)
 }
 
 func (r *Reduction) run(ctx context.Context, holds Holds, passes ...pass) error {

@@ -15,7 +15,8 @@ func (r *reader) readArguments(from, to int) {
 	first, last := -1, -1
 	for i := from; i < to; i++ {
 		switch l := r.lines[i]; {
-		case l.use != unused, strings.HasPrefix(l.text, "Outputs:"), strings.Contains(l.text, " -> "), first < 0 && l.fence > 0 && strings.ContainsAny(l.text, "{(") && !argumentLine.MatchString(l.text):
+		case l.use != unused, strings.HasPrefix(l.text, "Outputs:"), strings.Contains(l.text, " -> "), first < 0 && l.fence > 0 &&
+			strings.ContainsAny(l.text, "{(") && !argumentLine.MatchString(l.text):
 			return
 		case argumentLine.MatchString(l.text), first >= 0 && strings.ContainsAny(l.text, "}]"):
 			if last = i; first < 0 {

@@ -11,7 +11,8 @@ const stated = "(`[^`]*`|\"[^\"]*\"|-?\\d+(?:\\.\\d+)?\\b|true\\b|false\\b|null\
 var (
 	// statement gives an attribute's value: "`fqdn` is `a.example`", "the id should be 7".
 	statement = regexp.MustCompile("(?i)`?([a-z][\\w.]*)`?(?: (?:attribute|output|value|field))?(?: of (?:the )?\\S+)?" +
-		"(?: (?:should|must|would|will|to|always|still|now|just))* (?:is|be|was|are|equals?|=|==|returns?|stays?|remains?|becomes?|reads?|gives?|shows?|(?:comes?|came) (?:back|out))" +
+		"(?: (?:should|must|would|will|to|always|still|now|just))* (?:is|be|was|are|equals?|=|==|returns?|stays?|remains?|becomes?|reads?|" +
+		"gives?|shows?|(?:comes?|came) (?:back|out))" +
 		"(?: (?:always|still|now|just|as|set to|equal to|to|an?))* " + stated + "( \\w+)?")
 	// fleeting values differ from run to run or from account to account.
 	fleeting = regexp.MustCompile(`[0-9a-f]{8}-[0-9a-f]{4}|\.\.\.|…|<\w|^"(arn:|/subscriptions)`)
@@ -34,7 +35,8 @@ func (r *reader) statedValues(address string) (bad, wanted *toldValue) {
 			if !s.own() || c.subject == "" || c.value == "" || units.MatchString(m[3]) || r.isFleeting(c.value) || r.isInput(m[1], c.value) {
 				continue
 			}
-			if expected := s.section == inExpected || strings.Contains(m[0], "should") || strings.Contains(m[0], " to be"); expected && wanted == nil {
+			if expected := s.section == inExpected || strings.Contains(m[0], "should") ||
+				strings.Contains(m[0], " to be"); expected && wanted == nil {
 				wanted = &c
 			} else if !expected && bad == nil && s.tells() {
 				bad = &c
@@ -54,7 +56,8 @@ var printedOutput = regexp.MustCompile(`^(\w+) = (-?\d{1,4}|true|false|""|\[\])$
 func (r *reader) printedValue() *toldValue {
 	var found []toldValue
 	for _, l := range r.lines {
-		if (l.section == inActual || l.section == inOutput) && l.place.Post == 0 && l.use == unused && l.fence > 0 && strings.Contains(l.text, " = ") {
+		if (l.section == inActual || l.section == inOutput) && l.place.Post == 0 && l.use == unused && l.fence > 0 &&
+			strings.Contains(l.text, " = ") {
 			if m := printedOutput.FindStringSubmatch(l.text); m != nil && len(found) == 0 && slices.Contains(r.declared(), "output."+m[1]) {
 				found = append(found, toldValue{"output." + m[1], m[2], sentence{place: l.place}})
 			} else {
@@ -133,7 +136,8 @@ func (r *reader) subject(address, word, context string) string {
 	case strings.Contains(word, ".") || r.owns(word) || !strings.Contains(address, ".") || slices.Contains(keywords, word):
 		return ""
 	// A word that elsewhere begins a command line is a program.
-	case !strings.Contains(word, "_") && !slices.Contains(r.vocabulary, word) && strings.Contains(r.story(), "`"+word+" ") && !strings.Contains(r.story(), "`"+word+" ="):
+	case !strings.Contains(word, "_") && !slices.Contains(r.vocabulary, word) && strings.Contains(r.story(), "`"+word+" ") &&
+		!strings.Contains(r.story(), "`"+word+" ="):
 		return ""
 	case slices.Contains(declared, "output."+word) && !strings.Contains(config, address+"."+word):
 		return "output." + word

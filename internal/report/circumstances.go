@@ -7,11 +7,14 @@ import (
 )
 
 var (
-	otherPlatform = words(`(on|under|using|only) (an? |my |our )?(windows|mac(os|book)?|os ?x|darwin|freebsd|arm(64)?|apple silicon|m[1-4] mac\w*)|wsl2?|powershell`)
+	otherPlatform = words(`(on|under|using|only) (an? |my |our )?(windows|mac(os|book)?|os ?x|darwin|freebsd|arm(64)?|apple silicon|` +
+		`m[1-4] mac\w*)|wsl2?|powershell`)
 	// otherTarget is the platform as `terraform version` prints it.
 	otherTarget = regexp.MustCompile(`^\s*on (windows|darwin|freebsd|openbsd|solaris)_\w+`)
-	abridged    = words(`simplified|shortened|abridged|trimmed|stripped.down|excerpt|something like (this|the following)|(similar|roughly) (to |like )?(this|the following)|(real|actual|full) (one|config\w*|code)`)
-	threshold   = regexp.MustCompile("(?i)\\b(?:(above|over|beyond|exceed\\w*|(?:more|longer|greater|larger|higher|bigger) than)|below|under|(?:less|fewer|shorter|smaller|lower) than) `?(\\d{1,9})\\b")
+	abridged    = words(`simplified|shortened|abridged|trimmed|stripped.down|excerpt|something like (this|the following)|(similar|` +
+		`roughly) (to |like )?(this|the following)|(real|actual|full) (one|config\w*|code)`)
+	threshold = regexp.MustCompile("(?i)\\b(?:(above|over|beyond|exceed\\w*|(?:more|longer|greater|larger|higher|bigger) than)|below|" +
+		"under|(?:less|fewer|shorter|smaller|lower) than) `?(\\d{1,9})\\b")
 	numberValue = regexp.MustCompile(`= *"?(\d{1,9})\b`)
 )
 

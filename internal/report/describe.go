@@ -14,13 +14,15 @@ var (
 	dottedPath   = regexp.MustCompile(`\b[a-z][a-z0-9_]*(?:\.\d+\.[a-z][a-z0-9_]*)+`)
 	index        = regexp.MustCompile(`\[[^\]]*\]?|\.\d+\b`)
 	// quotedError is an error's text inside a sentence.
-	quotedError = regexp.MustCompile("(?i)(?:error|fails?|failed|message|complains|(?:plan|apply|validate)`? says)\\b[^`\"]{0,30}(?:`([^`]{12,})`|\"([^\"]{12,})\")|[`\"]Error: ([^`]{8,})[`\"]|\\bError: (.{8,})")
+	quotedError = regexp.MustCompile("(?i)(?:error|fails?|failed|message|complains|(?:plan|apply|" +
+		"validate)`? says)\\b[^`\"]{0,30}(?:`([^`]{12,})`|\"([^\"]{12,})\")|[`\"]Error: ([^`]{8,})[`\"]|\\bError: (.{8,})")
 )
 
 // describePlan gives a symptom that is no failure its address and attributes.
 func (r *reader) describePlan() {
 	c, pasted := r.symptomChange()
-	if kind := r.Symptom.Kind; pasted && kind != scenario.WrongValue && kind != scenario.IgnoredChange && (c.Action != Create || scenario.ResourceType(c.Address) == scenario.ResourceType(r.address(""))) {
+	if kind := r.Symptom.Kind; pasted && kind != scenario.WrongValue && kind != scenario.IgnoredChange &&
+		(c.Action != Create || scenario.ResourceType(c.Address) == scenario.ResourceType(r.address(""))) {
 		r.Symptom.Address, r.Symptom.Attributes = r.address(c.Address), c.Paths()
 	} else {
 		r.Symptom.Address, pasted = r.address(""), false
@@ -51,7 +53,8 @@ func (r *reader) describePlan() {
 // argumentsUsing returns a name with the arguments that take a variable or local of that name.
 func (r *reader) argumentsUsing(name string) []string {
 	names := []string{name}
-	for _, m := range regexp.MustCompile(`(?m)^\s*(\w+) *=.*\b(?:var|local)\.`+regexp.QuoteMeta(name)+`\b`).FindAllStringSubmatch(r.config(), 4) {
+	for _, m := range regexp.MustCompile(`(?m)^\s*(\w+) *=.*\b(?:var|`+
+		`local)\.`+regexp.QuoteMeta(name)+`\b`).FindAllStringSubmatch(r.config(), 4) {
 		names = appendNew(names, m[1])
 	}
 	return names
@@ -86,7 +89,8 @@ func (r *reader) describeFailure(f *failure) {
 func (r *reader) quotedSignature() string {
 	for _, s := range r.sentences {
 		if m := quotedError.FindStringSubmatch(s.text); m != nil && s.tells() {
-			if text := strings.TrimPrefix(strings.Join(m[1:], ""), "Error: "); strings.Count(text, " ") > 1 && !strings.Contains(text, " = ") && !strings.HasPrefix(text, "terraform ") && !noChanges.MatchString(text+" ") && !consumer.MatchString(s.text) {
+			if text := strings.TrimPrefix(strings.Join(m[1:], ""), "Error: "); strings.Count(text, " ") > 1 && !strings.Contains(text, " = ") &&
+				!strings.HasPrefix(text, "terraform ") && !noChanges.MatchString(text+" ") && !consumer.MatchString(s.text) {
 				return scenario.ErrorSignature(text, "")
 			}
 		}
@@ -97,7 +101,8 @@ func (r *reader) quotedSignature() string {
 			continue
 		}
 		text, _ := tfoutput.Unbox(l.text[:min(len(l.text), maxSentenceBytes)])
-		if l.use == unused && (announced || l.fence > 0 && (l.section == inActual || l.section == inOutput)) && failing.MatchString(text) && !tfoutput.IsPersonal(text) {
+		if l.use == unused && (announced || l.fence > 0 && (l.section == inActual || l.section == inOutput)) && failing.MatchString(text) &&
+			!tfoutput.IsPersonal(text) {
 			return scenario.ErrorSignature(text, "")
 		}
 		announced = announcing.MatchString(text) || l.use == output && blockStart.MatchString(text)
@@ -113,7 +118,8 @@ var (
 
 func (r *reader) readSecondBugs(primary *failure) {
 	for _, f := range r.failures {
-		if primary != nil && (f.kind == primary.kind && f.kind != scenario.Error || f.signature == primary.signature) || f.signature == "" || len(r.SecondBugs) >= 5 {
+		if primary != nil && (f.kind == primary.kind && f.kind != scenario.Error || f.signature == primary.signature) || f.signature == "" ||
+			len(r.SecondBugs) >= 5 {
 			continue
 		}
 		r.SecondBugs = appendNew(r.SecondBugs, "The thread also pastes another failure: "+prose.Clip(f.Summary, 120))

@@ -40,7 +40,8 @@ func (p *diffParser) body(depth int) []Diff {
 			return diffs
 		}
 		p.next++
-		d := Diff{Name: m[2], Mark: strings.Replace(m[1], "!", "~", 1), Forces: strings.Contains(m[4], "# forces replacement"), Block: m[3] == "{"}
+		d := Diff{Name: m[2], Mark: strings.Replace(m[1], "!", "~", 1), Forces: strings.Contains(m[4], "# forces replacement"),
+			Block: m[3] == "{"}
 		if value := diffNote.ReplaceAllString(m[4], ""); !d.Block {
 			d.Before, d.After = p.value(&d, d.Mark, value, depth)
 		} else if !strings.HasPrefix(value, "}") {

@@ -16,11 +16,13 @@ var verbs = []struct {
 	pattern *regexp.Regexp
 }{
 	{Add, "", words(`add(s|ed|ing)?|un-?comment(ed|ing)?|append(ed|ing)?|introduc(e|ed|ing)|insert(ed|ing)?`)},
-	{Remove, "", words(`remov(e|ed|ing|al of)|delet(e|ed|ing)|drop(ped|ping)?|(take|took|taking|comment|commented|commenting|leave|left|leaving) out|` +
+	{Remove, "", words(`remov(e|ed|ing|al of)|delet(e|ed|ing)|drop(ped|ping)?|(take|took|taking|comment|commented|commenting|leave|left|` +
+		`leaving) out|` +
 		`unset(ting)?|omit(ted|ting)?|clear(ed|ing)`)},
 	{Set, "true", words(`enabl(e|ing)|(turn|switch)(ed|ing)? on`)},
 	{Set, "false", words(`disabl(e|ed|ing)|(turn|switch)(ed|ing)? off`)},
-	{Set, "", words(`chang(e|ed|ing)|changes to|updat(e|ed|ing)|modif(y|ied|ying)|edit(ed|ing)?|set(ting)?|(switch|turn)(ed|ing)?|swap(ped|ping)?|` +
+	{Set, "", words(`chang(e|ed|ing)|changes to|updat(e|ed|ing)|modif(y|ied|ying)|edit(ed|ing)?|set(ting)?|(switch|turn)(ed|ing)?|` +
+		`swap(ped|ping)?|` +
 		`bump(ed|ing)?|toggl(e|ed|ing)|flip(ped|ping)?|` +
 		`(rais|increas|decreas|reduc|renam|resiz|rotat|scal|extend)(e|ed|ing)|lower(ed|ing)|(re)?order(ed|ing)`)},
 }
@@ -28,20 +30,26 @@ var verbs = []struct {
 const literal = "(`[^`]+`|\"[^\"]*\"|\\[[^\\]]*\\]|\\{[^}]*\\}|[\\w.:/-]*\\w)"
 
 var (
-	fromTo     = regexp.MustCompile(`(?i)(?:\bfrom (?:\w+ *= *)?` + literal + ` to|` + literal + ` *(?:->|=>)) *(?:\w+ *= *)?` + literal)
-	toValue    = regexp.MustCompile("(?i)^`?(?: (?:value|argument|attribute|property|field|parameter|flag))?(?: (?:on|in|of) \\S+(?: \\S+)?)?(?: back)? to " + literal)
+	fromTo  = regexp.MustCompile(`(?i)(?:\bfrom (?:\w+ *= *)?` + literal + ` to|` + literal + ` *(?:->|=>)) *(?:\w+ *= *)?` + literal)
+	toValue = regexp.MustCompile("(?i)^`?(?: (?:value|argument|attribute|property|field|parameter|flag))?(?: (?:on|in|" +
+		"of) \\S+(?: \\S+)?)?(?: back)? to " + literal)
 	toAnyValue = regexp.MustCompile("^[\\w ]{0,30} to `?(true|false|\\d+|\"[^\"]*\")`?(?:[ ,]|\\.?$)")
 	toEmpty    = regexp.MustCompile("(?i)^`?(?: \\w+)? to (?:an |the )?empty (\\w+)")
 	assignment = regexp.MustCompile("^ *= *(\"[^\"]*\"|\\[[^\\]]*\\]|\\{[^}]*\\}|[\\w.-]*\\w)")
 	onOff      = regexp.MustCompile("(?i)^`?(?: \\w+)? (on|off)\\b( on|[.,]|$)")
 	// byEngine ends the words before a verb whose subject is not the reporter.
-	byEngine = regexp.MustCompile(`(?i)\b((terraform|tofu|provider|plan|it|azure|aws|which|that)( \w+ly)?( (had|has|will|would|then|also|still|always|` +
+	byEngine = regexp.MustCompile(`(?i)\b((terraform|tofu|provider|plan|it|azure|aws|which|that)( \w+ly)?( (had|has|will|would|then|also|` +
+		`still|always|` +
 		`keeps|(wants|tries|plans|attempts|is trying|is going) to))*|` +
-		`(will|would|to|should|must) be|(shows?|reports?|detects?|gives|plans?|proposes?) (an?|the|no)|(an?|the|no|any|in-place)|(never|not|n't|without)( \w+)?) $`)
-	conditional = words(`work(s|ed)? (just )?(fine|as expected|correctly)|gets? around|workaround|(fixes|solves|resolves|avoids) (it|this|the)|go(es)? away`)
-	speculative = words(`may be|maybe|might|perhaps|probably|i (think|guess|suspect|believe)|would be|seem(s|ed) to be|related to|suggest\w*|the fix|pull request|docs|documentation`)
-	element     = regexp.MustCompile("(?i)\\w.* (to|from|in|into|of) (the )?`?$|^ (an?|one|another|any|some)( new| more| second| of the)? `?$")
-	clauseEnd   = regexp.MustCompile(`(?i)[,;] (and |then |but |since |so |which )|\b(and then|causes?|forces?|results? in|leads? to|triggers an?|has no|does(n't| not))\b`)
+		`(will|would|to|should|must) be|(shows?|reports?|detects?|gives|plans?|proposes?) (an?|the|no)|(an?|the|no|any|in-place)|(never|not|` +
+		`n't|without)( \w+)?) $`)
+	conditional = words(`work(s|ed)? (just )?(fine|as expected|correctly)|gets? around|workaround|(fixes|solves|resolves|avoids) (it|` +
+		`this|the)|go(es)? away`)
+	speculative = words(`may be|maybe|might|perhaps|probably|i (think|guess|suspect|believe)|would be|seem(s|ed) to be|related to|` +
+		`suggest\w*|the fix|pull request|docs|documentation`)
+	element   = regexp.MustCompile("(?i)\\w.* (to|from|in|into|of) (the )?`?$|^ (an?|one|another|any|some)( new| more| second| of the)? `?$")
+	clauseEnd = regexp.MustCompile(`(?i)[,;] (and |then |but |since |so |which )|\b(and then|causes?|forces?|results? in|leads? to|` +
+		`triggers an?|has no|does(n't| not))\b`)
 	versionTalk = words(`providers?|terraform version`)
 	listJoint   = regexp.MustCompile("^`?(,| and|, and) (the )?`?$")
 	passive     = regexp.MustCompile("(?i)^`?( \\w+)? (is|was|are|were|gets?|got|has been) $")
@@ -93,7 +101,8 @@ func (r *reader) editsAt(s sentence, from, to int, e Edit) []Edit {
 		rest = rest[:end[0]]
 	}
 	// "Setting x" tells of a value, not of a change, unless it is one of the steps.
-	if verb := strings.ToLower(s.text[from:to]); strings.HasPrefix(verb, "set") && s.section != inSteps && !fromTo.MatchString(rest) && !strings.Contains(rest, " back to ") {
+	if verb := strings.ToLower(s.text[from:to]); strings.HasPrefix(verb, "set") && s.section != inSteps && !fromTo.MatchString(rest) &&
+		!strings.Contains(rest, " back to ") {
 		return nil
 	}
 	values := fromTo.FindStringSubmatchIndex(rest)
@@ -125,15 +134,7 @@ func (r *reader) editsAt(s sentence, from, to int, e Edit) []Edit {
 		r.Steps.Edited = r.Steps.Edited || s.section == inSteps && r.Upgrade == "" && !versionTalk.MatchString(s.text)
 		return nil
 	}
-	var edits []Edit
-	for i, n := range names {
-		if i > 0 && !listJoint.MatchString(rest[min(names[i-1].to, n.from):n.from]) {
-			break
-		}
-		e.Name, e.Inside = n.name, e.Verb != Set && element.MatchString(rest[:n.from]) && !strings.Contains(rest[n.to:], "block")
-		edits = append(edits, withValues(e, rest[min(n.to, len(rest)):]))
-	}
-	return edits
+	return editsOf(e, names, rest)
 }
 
 // holding returns the argument that has a value in the configuration, or "".
@@ -142,7 +143,8 @@ func (r *reader) holding(value string) string {
 		return ""
 	}
 	bare := regexp.QuoteMeta(strings.Trim(value, `"`))
-	if m := regexp.MustCompile(`(?m)^\s*(\w+) *= *"?` + bare + `"?\s*(#.*)?$`).FindStringSubmatch(settingsBlock.ReplaceAllString(r.config(), "")); m != nil {
+	if m := regexp.MustCompile(`(?m)^\s*(\w+) *= *"?` + bare +
+		`"?\s*(#.*)?$`).FindStringSubmatch(settingsBlock.ReplaceAllString(r.config(), "")); m != nil {
 		return m[1]
 	}
 	return ""
@@ -173,9 +175,24 @@ func (r *reader) addEdit(e Edit) {
 	switch {
 	case i < 0 && r.within(len(r.Edits), maxEdits, "edits"):
 		r.Edits = append(r.Edits, e)
-	case i >= 0 && e.Verb == Set && r.Edits[i].Verb == Set && e.From != e.To && cmp.Or(r.Edits[i].From, e.From) != cmp.Or(r.Edits[i].To, e.To) && (e.From == "" || e.To == ""):
+	case i >= 0 && e.Verb == Set && r.Edits[i].Verb == Set && e.From != e.To &&
+		cmp.Or(r.Edits[i].From, e.From) != cmp.Or(r.Edits[i].To, e.To) && (e.From == "" || e.To == ""):
 		r.Edits[i].From, r.Edits[i].To = cmp.Or(r.Edits[i].From, e.From), cmp.Or(r.Edits[i].To, e.To)
-	case i >= 0 && (len(e.From) > 0 && r.Edits[i].From == "" || r.Edits[i].Verb == Set && r.Edits[i].To == "" && (e.To != "" || e.Verb != Set)):
+	case i >= 0 && (len(e.From) > 0 && r.Edits[i].From == "" ||
+		r.Edits[i].Verb == Set && r.Edits[i].To == "" && (e.To != "" || e.Verb != Set)):
 		r.Edits[i] = e
 	}
+}
+
+// editsOf gives an edit to each of the names that stand in one list.
+func editsOf(e Edit, names []nameAt, rest string) []Edit {
+	var edits []Edit
+	for i, n := range names {
+		if i > 0 && !listJoint.MatchString(rest[min(names[i-1].to, n.from):n.from]) {
+			break
+		}
+		e.Name, e.Inside = n.name, e.Verb != Set && element.MatchString(rest[:n.from]) && !strings.Contains(rest[n.to:], "block")
+		edits = append(edits, withValues(e, rest[min(n.to, len(rest)):]))
+	}
+	return edits
 }

@@ -27,8 +27,10 @@ type failure struct {
 var (
 	inconsistent = regexp.MustCompile(`(?i)produced (an )?inconsistent (final plan|result)|diffs didn't match during apply`)
 	// pluginGone is how the engine words a provider's death.
-	pluginGone = regexp.MustCompile(`(?i)plugin did not respond|plugin crashed|request cancelled|transport is closing|^plugin error|unexpected EOF$|rpc error: code = (Unavailable|Canceled)`)
-	traceLine  = regexp.MustCompile(`^\s|^$|^goroutine \d|^\[signal |^created by |^panic\b|^[\w./-]+[./].*\(.*\)$|\.go:\d+|terraform-provider-`)
+	pluginGone = regexp.MustCompile(`(?i)plugin did not respond|plugin crashed|request cancelled|transport is closing|^plugin error|` +
+		`unexpected EOF$|rpc error: code = (Unavailable|Canceled)`)
+	traceLine = regexp.MustCompile(`^\s|^$|^goroutine \d|^\[signal |^created by |^panic\b|^[\w./-]+[./].*\(.*\)$|\.go:\d+|` +
+		`terraform-provider-`)
 	// oldError is an error as Terraform 0.11 listed it.
 	oldError = regexp.MustCompile(`^\s*[*•] ((?:module\.[\w-]+\.)*(?:data\.)?[a-z0-9]+_\w+\.[\w-]+)(?:[.\[]\d+\]?)?(?: \(destroy\))?: (.+)$`)
 	counted  = regexp.MustCompile(`(?i)\d+ error(\(s\)|s)? occurred|^Error (applying|running) plan|^Error refreshing state:?$`)
@@ -56,7 +58,8 @@ func (r *reader) readFailures() {
 		r.readJSONLog(from, to)
 		for i := from; i < to; i++ {
 			if l := r.lines[i]; strings.Contains(l.text, ": ") && strings.ContainsAny(l.text, "*•") {
-				if m := oldError.FindStringSubmatch(l.text); m != nil && !counted.MatchString(m[2]) && (l.fence > 0 || len(r.failures) > 0 || l.section == inActual || l.section == inOutput) {
+				if m := oldError.FindStringSubmatch(l.text); m != nil && !counted.MatchString(m[2]) &&
+					(l.fence > 0 || len(r.failures) > 0 || l.section == inActual || l.section == inOutput) {
 					r.addDiagnostic(record.Diagnostic{Address: m[1], Summary: strings.TrimPrefix(m[2], m[1]+": ")}, l)
 					r.paste(i, i+1)
 				}

@@ -46,7 +46,8 @@ func (r *reader) printedVersion(signs *versionSigns, l line) bool {
 			if strings.HasPrefix(m[0], "provider") {
 				weight = inListing
 			}
-			if best := signs.reported.best(); signs.reported.weight[best] >= weight && signs.reported.weight[best] < weight+1 && version.Less(best, m[2]) {
+			if best := signs.reported.best(); signs.reported.weight[best] >= weight && signs.reported.weight[best] < weight+1 &&
+				version.Less(best, m[2]) {
 				weight = signs.reported.weight[best] + 0.01
 				signs.older.raise(best, 2, l.place)
 			}

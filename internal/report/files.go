@@ -18,9 +18,11 @@ var (
 	// branch is a line of `tree`.
 	branch      = regexp.MustCompile("^((?:[│| ] {2,3})*)[├└|`+][─-]{1,2} +([\\w.@/-]+)(?: -> (\\S+))?(?: |$)")
 	linkInProse = regexp.MustCompile("`([\\w./-]+)` is an? (?:sym(?:bolic )?|soft )link(?: (?:to|pointing (?:to|at)) `([\\w./-]+)`)?")
-	emptyFolder = words(`empty (source )?(dir|directory|folder)|(dir|directory|folder)\W? (\S+ )?(is empty|has no files)|exists and (is empty|has nothing in it)`)
+	emptyFolder = words(`empty (source )?(dir|directory|folder)|(dir|directory|folder)\W? (\S+ )?(is empty|has no files)|` +
+		`exists and (is empty|has nothing in it)`)
 	// command is a shell command that makes a file, a folder or a link.
-	command = regexp.MustCompile("(?:^ *|[`$;&] *|\\d\\. +)(?:mkdir(?: -p)? +([\\w./ -]+)|touch +([\\w./ -]+)|ln -s\\w* +([\\w./-]+) +([\\w./-]+)|echo +[\"']?([^\"'>|`]*?)[\"']? *> *([\\w./-]+))")
+	command = regexp.MustCompile("(?:^ *|[`$;&] *|\\d\\. +)(?:mkdir(?: -p)? +([\\w./ -]+)|touch +([\\w./ -]+)|" +
+		"ln -s\\w* +([\\w./-]+) +([\\w./-]+)|echo +[\"']?([^\"'>|`]*?)[\"']? *> *([\\w./-]+))")
 )
 
 func (r *reader) readFiles() {
@@ -39,7 +41,8 @@ func (r *reader) readFiles() {
 			r.take(i, i+1, output)
 			folders = append(folders[:min(len(folders), len([]rune(m[1]))/3)], strings.TrimSuffix(m[2], "/"))
 			r.addBranch(File{Name: strings.Join(folders, "/"), Folder: strings.HasSuffix(m[2], "/"), Target: m[3], Listed: true, Place: l.place})
-		} else if m := fileLabel.FindStringSubmatch(l.text); m != nil && !strings.HasSuffix(m[1], ".tf") && (l.fence > 0 || strings.ContainsAny(l.text, ":`*")) {
+		} else if m := fileLabel.FindStringSubmatch(l.text); m != nil && !strings.HasSuffix(m[1], ".tf") &&
+			(l.fence > 0 || strings.ContainsAny(l.text, ":`*")) {
 			r.readContent(m[1], i)
 		} else {
 			r.readCommands(l)
@@ -78,7 +81,8 @@ func (r *reader) readContent(name string, label int) {
 		return
 	}
 	end := from
-	for end < len(r.lines) && r.lines[end].fence == r.lines[from].fence && r.lines[end].use == unused && !fileLabel.MatchString(r.lines[end].text) {
+	for end < len(r.lines) && r.lines[end].fence == r.lines[from].fence && r.lines[end].use == unused &&
+		!fileLabel.MatchString(r.lines[end].text) {
 		end++
 	}
 	if content := r.take(from, end, code); content != "" && r.within(len(content), maxPastedBytes, "bytes of a file") {

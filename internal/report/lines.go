@@ -39,10 +39,11 @@ type line struct {
 
 var (
 	// fenceLine knows Markdown's fences, HTML's, Jira's and a forum's.
-	fenceLine = regexp.MustCompile("^\\s*(?:`{3,}|~{3,}[\\w ]*$|<pre>(?:<code>)?|(?:</code>)?</pre>|\\{(?:code|noformat)(?::[^}]*)?\\}|\\[/?code\\])")
-	language  = regexp.MustCompile(`^\s*[\w+-]*\s*$`)
-	htmlTag   = regexp.MustCompile(`(?i)</?(?:details|summary|p|br|b|code|strong|div)(?: [^>]{0,80})?/?>`)
-	logLine   = regexp.MustCompile(`^\S*\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d\S* +\[(?:TRACE|DEBUG|INFO|WARN)\]`)
+	fenceLine = regexp.MustCompile("^\\s*(?:`{3,}|~{3,}[\\w ]*$|<pre>(?:<code>)?|(?:</code>)?</pre>|\\{(?:code|noformat)(?::[^}]*)?\\}|" +
+		"\\[/?code\\])")
+	language = regexp.MustCompile(`^\s*[\w+-]*\s*$`)
+	htmlTag  = regexp.MustCompile(`(?i)</?(?:details|summary|p|br|b|code|strong|div)(?: [^>]{0,80})?/?>`)
+	logLine  = regexp.MustCompile(`^\S*\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d\S* +\[(?:TRACE|DEBUG|INFO|WARN)\]`)
 	// inlineBlock finds a block that begins in the middle of a line.
 	inlineBlock = regexp.MustCompile("[\\pL.:,}`] *(`*)((?:(?:resource|data) +\"\\w+\"|provider|variable|output) +\"[\\w-]+\" *\\{)")
 )
@@ -80,7 +81,8 @@ type splitter struct {
 
 func (s *splitter) add(text string, at thread.Place) {
 	text = strings.TrimRight(tfoutput.Uncolour(text), " \t")
-	if strings.Contains(text[:min(len(text), 24)], ":") && logLine.MatchString(text[:min(len(text), 64)]) && !strings.Contains(text, "panic: ") {
+	if strings.Contains(text[:min(len(text), 24)], ":") && logLine.MatchString(text[:min(len(text), 64)]) &&
+		!strings.Contains(text, "panic: ") {
 		return
 	}
 	text = s.margin.strip(text)
@@ -118,7 +120,8 @@ func (s *splitter) emit(text string, at thread.Place) {
 	if s.open {
 		l.fence = s.fences
 	}
-	for strings.Contains(l.text, `" {`) && !isComment(l.text) && !strings.Contains(l.text, "│") && !tfoutput.IsSource(strings.TrimSpace(l.text)) {
+	for strings.Contains(l.text, `" {`) && !isComment(l.text) && !strings.Contains(l.text, "│") &&
+		!tfoutput.IsSource(strings.TrimSpace(l.text)) {
 		m := inlineBlock.FindStringSubmatchIndex(l.text)
 		if m == nil {
 			break

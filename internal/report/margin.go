@@ -10,7 +10,8 @@ import (
 
 var (
 	// stamp is the time that CI systems and wrappers put before each line of output.
-	stamp = regexp.MustCompile(`^(?:\[?\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d[\d.]*Z\]?|\[?\d\d:\d\d:\d\d[\d.]*\]?(?: STD(?:OUT|ERR) +(?:\[[^\]]*\] )?\S+:| )?)(?: |$)`)
+	stamp = regexp.MustCompile(`^(?:\[?\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d[\d.]*Z\]?|\[?\d\d:\d\d:\d\d[\d.]*\]?(?: STD(?:OUT|` +
+		`ERR) +(?:\[[^\]]*\] )?\S+:| )?)(?: |$)`)
 	// boxOpening is the start of the engine's box behind some other program's prefix.
 	boxOpening = regexp.MustCompile(`^[^│╷"]*[^│╷"\s>\x60]\s*(?:╷$|│ (?:Error|Warning): )`)
 	// lineNumber is what cat -n, a pager or an editor puts before a line.

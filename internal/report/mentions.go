@@ -46,8 +46,10 @@ var (
 	clauseBreak  = regexp.MustCompile(`(?i)[,;()]| but | while | whereas | and (?:it|then|now|fails|breaks) `)
 	engineWords  = []string{"terraform", "tf", "tofu", "opentofu", "cli", "core"}
 	// otherWords are products, besides providers, whose versions stand in reports.
-	otherWords = []string{"terragrunt", "golang", "python", "node", "pulumi", "ubuntu", "macos", "windows", "openssl", "module", "sdk", "framework", "api", "postgres", "postgresql", "mysql", "cloud-init"}
-	fillers    = []string{"v", "version", "versions", "is", "at", "of", "the", "to", "from", "on", "with", "release", "hashicorp", "using", "and", "or", "in"}
+	otherWords = []string{"terragrunt", "golang", "python", "node", "pulumi", "ubuntu", "macos", "windows", "openssl", "module", "sdk",
+		"framework", "api", "postgres", "postgresql", "mysql", "cloud-init"}
+	fillers = []string{"v", "version", "versions", "is", "at", "of", "the", "to", "from", "on", "with", "release", "hashicorp", "using",
+		"and", "or", "in"}
 )
 
 const link = `(?: (?:the|a|an|our|this|provider|versions?|release|[a-z/]+ provider|[a-z/]+))?(?: (?:provider|versions?))*[ :\x60"=~>]*$`
@@ -58,12 +60,16 @@ var standings = []struct {
 	before, after *regexp.Regexp
 }{
 	{fixed, regexp.MustCompile(`(?i)\b(fixed|released|resolved|shipped) (in|with|by)` + link), nil},
-	{target, regexp.MustCompile(`(?i)\bstarting (with|in|from)` + link), regexp.MustCompile(`(?i)^\W*(onwards?|on[.,]|on$|(and|or) (later|up|newer|above))`)},
-	{origin, regexp.MustCompile(`(?i)\b((creat|generat|provision|deploy)(e|ed|ing)?|made|built|written|issued|dates? from|state)\b[^.;]{0,50}\b(with|on|` +
-		`by|under|using|in|from|since)` + link), regexp.MustCompile(`(?i)^\W*(where|which|when)\b[^.;]{0,30}\b(created|made|deployed)\b|^\x60? (created|made|wrote|generated)\b`)},
+	{target, regexp.MustCompile(`(?i)\bstarting (with|in|from)` + link),
+		regexp.MustCompile(`(?i)^\W*(onwards?|on[.,]|on$|(and|or) (later|up|newer|above))`)},
+	{origin, regexp.MustCompile(`(?i)\b((creat|generat|provision|deploy)(e|ed|ing)?|made|built|written|issued|dates? from|` +
+		`state)\b[^.;]{0,50}\b(with|on|` +
+		`by|under|using|in|from|since)` + link),
+		regexp.MustCompile(`(?i)^\W*(where|which|when)\b[^.;]{0,30}\b(created|made|deployed)\b|^\x60? (created|made|wrote|generated)\b`)},
 	{source, regexp.MustCompile(`(?i)\b(from|(?:previously|earlier|formerly|before that|old)(?: on| using| used)?|(?:was|were) (?:on|using|` +
 		`running))` + link), regexp.MustCompile(`^[\x60"]? *(->|=>|to) *[\x60"]?v?\d`)},
-	{good, regexp.MustCompile(`(?i)\b((?:downgrad|revert|roll|pinn|hold|stay|stopp)\w*\b[^.;]{0,30}\b(?:to|at|on)|back to|up to|until|last (?:working|good)[\w ]*)` + link), nil},
+	{good, regexp.MustCompile(`(?i)\b((?:downgrad|revert|roll|pinn|hold|stay|stopp)\w*\b[^.;]{0,30}\b(?:to|at|on)|back to|up to|until|` +
+		`last (?:working|good)[\w ]*)` + link), nil},
 	{target, regexp.MustCompile(`(?i)(\b(to|since|as of|introduced in)|->|=>)` + link), nil},
 }
 
@@ -80,18 +86,21 @@ func (r *reader) mentions(text string) []mention {
 		before, token, after := text[:at[0]], strings.ToLower(text[at[0]:at[1]]), text[at[1]:]
 		prefixed, dots := token[0] == 'v', strings.Count(token, ".")
 		// Addresses, paths and parts of names are no versions.
-		if !prefixed && dots == 0 || strings.HasSuffix(before, ".") && len(before) > 1 && before[len(before)-2] != 'v' || strings.HasSuffix(before, "/") && strings.Contains(before, "://") ||
+		if !prefixed && dots == 0 || strings.HasSuffix(before, ".") && len(before) > 1 && before[len(before)-2] != 'v' ||
+			strings.HasSuffix(before, "/") && strings.Contains(before, "://") ||
 			len(after) > 1 && after[0] == '.' && after[1] >= '0' && after[1] <= '9' {
 			continue
 		}
-		m := mention{product: r.productBefore(before), standing: standingOf(before, after), whole: prefixed || dots == 2 || strings.HasSuffix(token, "x")}
+		m := mention{product: r.productBefore(before), standing: standingOf(before, after), whole: prefixed || dots == 2 ||
+			strings.HasSuffix(token, "x")}
 		if m.version, _ = version.Parse(strings.TrimSuffix(token, ".x")); m.version == "" {
 			m.version = text[at[2]:at[3]] + ".x"
 		}
 		if n := len(all); m.product == unnamed && n > 0 && (m.standing == target || strings.HasSuffix(before, " or ")) {
 			m.product = all[n-1].product
 		}
-		if n := len(all); n > 0 && m.standing == target && all[n-1].standing == neutral && all[n-1].product == m.product && version.Less(all[n-1].version, m.version) {
+		if n := len(all); n > 0 && m.standing == target && all[n-1].standing == neutral && all[n-1].product == m.product &&
+			version.Less(all[n-1].version, m.version) {
 			all[n-1].standing = source
 		}
 		all = append(all, m)
@@ -138,7 +147,8 @@ func standingOf(before, after string) standing {
 	}
 	left, right := clauseBreak.Split(before, -1), clauseBreak.Split(after, 2)
 	clause := left[len(left)-1] + " " + right[0]
-	if len(right) > 1 && strings.TrimSpace(right[0]) == "" && strings.HasPrefix(strings.TrimSpace(after), "(") && !anyNumber.MatchString(right[1]) {
+	if len(right) > 1 && strings.TrimSpace(right[0]) == "" && strings.HasPrefix(strings.TrimSpace(after), "(") &&
+		!anyNumber.MatchString(right[1]) {
 		clause += clauseBreak.Split(right[1], 2)[0]
 	}
 	if at := works.FindStringIndex(clause); at != nil && !negated(clause, at[0]) && !halted.MatchString(clause) {

@@ -11,15 +11,19 @@ import (
 const maxVocabulary = 400
 
 var (
-	assigned      = regexp.MustCompile(`(?m)(?:^|[{,])[ \t#/+-]*(?:dynamic +|variable +)?"?([A-Za-z_][\w-]*)"? *(?:=[^=>]|\{)|\b(?:var|local)\.(\w+)`)
+	assigned = regexp.MustCompile(`(?m)(?:^|[{,])[ \t#/+-]*(?:dynamic +|variable +)?"?([A-Za-z_][\w-]*)"? *(?:=[^=>]|\{)|\b(?:var|` +
+		`local)\.(\w+)`)
 	ticked        = regexp.MustCompile("`([a-z][a-z0-9_]*)(?: *=[^`]*)?`")
 	settingsBlock = regexp.MustCompile(`(?s)\b(terraform|provider "\w+") *\{.*?\n\}`)
 	// keywords holds the words of the language itself, which are no provider's arguments.
-	keywords = []string{"terraform", "required_providers", "required_version", "locals", "features", "lifecycle", "provider", "default", "true", "false", "null",
-		"plan", "apply", "init", "destroy", "import", "refresh", "resource", "data", "output", "module", "depends_on", "for_each", "ignore_changes"}
+	keywords = []string{"terraform", "required_providers", "required_version", "locals", "features", "lifecycle", "provider", "default",
+		"true", "false", "null",
+		"plan", "apply", "init", "destroy", "import", "refresh", "resource", "data", "output", "module", "depends_on", "for_each",
+		"ignore_changes"}
 	conjunctions = []string{"and", "or", "not", "all", "for"}
 	// everyday are arguments whose names are also plain words in any report.
-	everyday = []string{"name", "type", "value", "version", "source", "id", "description", "enabled", "key", "count", "location", "result", "error", "state", "status", "time", "file", "create", "update", "delete"}
+	everyday = []string{"name", "type", "value", "version", "source", "id", "description", "enabled", "key", "count", "location", "result",
+		"error", "state", "status", "time", "file", "create", "update", "delete"}
 )
 
 // readNamed collects the configuration's and the plans' names, and finds those that the prose uses.
@@ -77,7 +81,8 @@ func (r *reader) namesIn(text string, loose bool) []nameAt {
 		add(text[at[2]:at[3]], at[2], at[3])
 	}
 	for _, at := range typeName.FindAllStringIndex(text, 20) {
-		if name := text[at[0]:at[1]]; r.owns(name) && !slices.Contains(r.vocabulary, name) || at[0] > 0 && text[at[0]-1] == '.' && !slices.Contains(r.vocabulary, name) {
+		if name := text[at[0]:at[1]]; r.owns(name) && !slices.Contains(r.vocabulary, name) ||
+			at[0] > 0 && text[at[0]-1] == '.' && !slices.Contains(r.vocabulary, name) {
 			found = append(found, nameAt{"", at[0], at[1]})
 		} else {
 			add(name, at[0], at[1])
@@ -86,7 +91,8 @@ func (r *reader) namesIn(text string, loose bool) []nameAt {
 	lower := prose.Lower(text)
 	for _, name := range r.vocabulary {
 		spelt := strings.ReplaceAll(strings.TrimPrefix(strings.TrimSuffix(strings.ToLower(name), "_enabled"), "enable_"), "_", " ")
-		if at := wordIndex(lower, spelt); at >= 0 && !slices.Contains(conjunctions, spelt) && (!slices.Contains(everyday, spelt) || loose && len(found) == 0) {
+		if at := wordIndex(lower, spelt); at >= 0 && !slices.Contains(conjunctions, spelt) &&
+			(!slices.Contains(everyday, spelt) || loose && len(found) == 0) {
 			add(name, at, at+len(spelt))
 		}
 	}

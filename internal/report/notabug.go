@@ -28,29 +28,38 @@ var purposes = []struct {
 	weight  float64
 	pattern *regexp.Regexp
 }{
-	{request, true, 7, regexp.MustCompile(`(?i)^\W*(feature|feat|enhancement|proposal|rfe|fr|request|suggestion|idea|new (resource|data ?source|` +
+	{request, true, 7, regexp.MustCompile(`(?i)^\W*(feature|feat|enhancement|proposal|rfe|fr|request|suggestion|idea|new (resource|` +
+		`data ?source|` +
 		`service))( request)?\s*[\]:)-]|\bfeature request\b`)},
-	{request, true, 3, regexp.MustCompile(`(?i)^\W*(\S+: )?(please )?(add|support|allow|expose|provide|implement|introduce|offer|make|let|consider|` +
+	{request, true, 3, regexp.MustCompile(`(?i)^\W*(\S+: )?(please )?(add|support|allow|expose|provide|implement|introduce|offer|make|` +
+		`let|consider|` +
 		`ability|option|new)\b|\bsupport for\b|\b(could|should) (support|offer|allow)\b`)},
-	{request, false, 3, words(`would be (\w+ )?(nice|great|useful|helpful|good|handy|awesome|cool|convenient)|(i|we)('d| would) (\w+ )?(like|` +
+	{request, false, 3, words(`would be (\w+ )?(nice|great|useful|helpful|good|handy|awesome|cool|convenient)|(i|we)('d|` +
+		` would) (\w+ )?(like|` +
 		`love) (to (be able|have|see|request|propose)|an?)|feature request|please add|` +
 		`(could|can) (you|we) (\w+ )?(add|support|expose|have|get)|any (plans?|chance)|i propose`)},
-	{request, false, 1, words(`(there is|there's) (currently )?no (way|option)|not (currently |yet )?(possible|supported)|opt-in|new (argument|attribute|option|resource|data source)`)},
-	{request, false, 3, words(`(should|would) be (able|possible) to|(an?|new) (option|argument|attribute|flag) (should|could|would)|use.case`)},
+	{request, false, 1, words(`(there is|there's) (currently )?no (way|option)|not (currently |yet )?(possible|supported)|opt-in|` +
+		`new (argument|attribute|option|resource|data source)`)},
+	{request, false, 3, words(`(should|would) be (able|possible) to|(an?|new) (option|argument|attribute|flag) (should|could|would)|` +
+		`use.case`)},
 	{request, false, 6, words(`(wish|request|enhancement|suggestion|feature),? (rather than|more than|not) an? (bug|defect)`)},
 	{question, true, 7, regexp.MustCompile(`(?i)^\W*(question|help|q|support question)\s*[\]:)-]|^question\b`)},
-	{question, true, 4, regexp.MustCompile(`(?i)^\W*(how (do|to|can|should|would)|is (it possible|there an?y? ?way)|can (i|we|you)|what('s| is| are)|which|where)\b`)},
+	{question, true, 4, regexp.MustCompile(`(?i)^\W*(how (do|to|can|should|would)|is (it possible|there an?y? ?way)|can (i|we|you)|` +
+		`what('s| is| are)|which|where)\b`)},
 	{question, true, 3, regexp.MustCompile(`(?i)^\W*(does|do|is|are|will|should|can|when)\b.*\?\s*$`)},
 	{question, true, 1.5, regexp.MustCompile(`\?\s*$`)},
-	{question, false, 2, words(`how (do|can|should|would) (i|we|you|one)|is there (a|any|some) (\w+ )?way|is it possible|(recommended|best|right|proper) (way|approach|practice)`)},
+	{question, false, 2, words(`how (do|can|should|would) (i|we|you|one)|is there (a|any|some) (\w+ )?way|is it possible|(recommended|` +
+		`best|right|proper) (way|approach|practice)`)},
 	{question, false, 6, words(`(this is|it's|it is|probably) not (really )?a bug|not a bug report|(just|more of|more|only|rather) a( usage|` +
 		` general)? question|usage question|nothing is broken`)},
 	{docs, true, 6, regexp.MustCompile(`(?i)^\W*(docs?|documentation)\s*[\]:)-]|\btypo\b|\b(broken|dead) links?\b`)},
 	{docs, true, 3, regexp.MustCompile(`(?i)^\W*(document|clarify)\b|^[^(]*\b(docs?|documentation|readme)\b`)},
-	{chore, true, 6, regexp.MustCompile(`(?i)^\W*(chore|ci|build|deps)\b|^(bump|migrate|upgrade|update) (to )?(go\b|golang|github\.com|terraform-plugin|dependenc)`)},
+	{chore, true, 6, regexp.MustCompile(`(?i)^\W*(chore|ci|build|deps)\b|^(bump|migrate|upgrade|update) (to )?(go\b|golang|github\.com|` +
+		`terraform-plugin|dependenc)`)},
 }
 
-var purposeLabels = map[string]string{"enhancement": request, "feature": request, "feature-request": request, "new-resource": request, "new-data-source": request, "question": question, "documentation": docs}
+var purposeLabels = map[string]string{"enhancement": request, "feature": request, "feature-request": request, "new-resource": request,
+	"new-data-source": request, "question": question, "documentation": docs}
 
 var bugTitle = regexp.MustCompile(`(?i)^\W*bug\b|\b(regression|crash\w*|panic\w*|fails?|broken?)\b`)
 
@@ -66,7 +75,8 @@ func (r *reader) notABug() string {
 	}
 	sections := map[section]bool{}
 	for _, l := range r.lines {
-		if l.place.Post == 0 && l.use != heading && !l.blank() && !sections[l.section] && !boilerplate.MatchString(l.text[:min(len(l.text), 80)]) {
+		if l.place.Post == 0 && l.use != heading && !l.blank() && !sections[l.section] &&
+			!boilerplate.MatchString(l.text[:min(len(l.text), 80)]) {
 			sections[l.section] = true
 			if purpose := map[section]string{inProposal: request, inDocumentation: docs}[l.section]; purpose != "" {
 				signs.add(purpose, 6, l.place)

@@ -93,12 +93,15 @@ var (
 	planHeader = regexp.MustCompile(`^\s*# (\S+) (?:\(.*\) )?(?:is tainted, so )?(?:will be|must be|has been|has) (\w+)`)
 	planBlock  = regexp.MustCompile(`^\s*(-/\+|\+/-|<=|[-+~!])?\s*(resource|data) "(\w+)" "([\w-]+)" \{`)
 	planEnd    = regexp.MustCompile(`^\s*Plan: \d+ to |^\s*Terraform will perform the following`)
-	noChanges  = regexp.MustCompile(`^\s*No changes\. |Resources: 0 added, 0 changed, 0 destroyed|^\s*Plan: 0 to add, 0 to change, 0 to destroy`)
+	noChanges  = regexp.MustCompile(`^\s*No changes\. |Resources: 0 added, 0 changed, 0 destroyed|` +
+		`^\s*Plan: 0 to add, 0 to change, 0 to destroy`)
 	// progress is the engine's chatter, which must not be read as the reporter's prose.
-	progress = regexp.MustCompile(`^\s*(\S+: (Refreshing|Reading|Read complete|Creating|Creation|Still|Modif|Destroying|Destruction|Import)|Apply complete|` +
+	progress = regexp.MustCompile(`^\s*(\S+: (Refreshing|Reading|Read complete|Creating|Creation|Still|Modif|Destroying|Destruction|` +
+		`Import)|Apply complete|` +
 		`(Terraform|OpenTofu) (used|will perform|has compared|has been|has created|has made|detected)|Initializing |plan\. Resource actions|` +
 		`and found no diff|An execution plan|Resource actions are|` +
-		`(-/\+|\+/-|[-+~]) (destroy|create|update in-place)( and then \w+( replacement)?| replacement and then destroy)?$|If you ever set or change|` +
+		`(-/\+|\+/-|[-+~]) (destroy|create|update in-place)( and then \w+( replacement)?| replacement and then destroy)?$|` +
+		`If you ever set or change|` +
 		`rerun this command|any changes that are required|Planning failed|Stack trace from|on (linux|darwin|windows|freebsd)_\w+$)`)
 	// The layout before Terraform 0.12.
 	oldHeader = regexp.MustCompile(`^\s*(-/\+|[+~]) ((?:module\.[\w-]+\.)*[a-z0-9]+_\w+\.[\w-]+)\S*( \(.*\))?$`)

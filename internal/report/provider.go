@@ -24,8 +24,10 @@ const number = `v?(\d{1,4}\.\d{1,4}(?:\.\d{1,4})?(?:-(?:alpha|beta|rc)\.?\d*)?)`
 
 var (
 	// installed is a provider in the output of `version` or `init`.
-	installed  = regexp.MustCompile(`(?:provider[ .]|Install(?:ed|ing) |previously-installed |Using )(?:registry\.[a-z.]+/)?((?:[\w-]+/)?[a-z][\w-]*):? +v(\d+\.\d+\.\d+)`)
-	sourceOf   = regexp.MustCompile(`(?:source *= *"(?:registry\.[a-z.]+/)?|registry\.(?:terraform\.io|opentofu\.org)/(?:providers/)?)([\w-]+/[\w-]+)["\\\] /]`)
+	installed = regexp.MustCompile(`(?:provider[ .]|Install(?:ed|ing) |previously-installed |` +
+		`Using )(?:registry\.[a-z.]+/)?((?:[\w-]+/)?[a-z][\w-]*):? +v(\d+\.\d+\.\d+)`)
+	sourceOf = regexp.MustCompile(`(?:source *= *"(?:registry\.[a-z.]+/)?|registry\.(?:terraform\.io|` +
+		`opentofu\.org)/(?:providers/)?)([\w-]+/[\w-]+)["\\\] /]`)
 	binaryName = regexp.MustCompile(`terraform-provider-([a-z0-9]+(?:-beta)?)(?:_v(\d+\.\d+\.\d+))?`)
 	typeName   = regexp.MustCompile(`\b[a-z][a-z0-9]*(?:_[a-z0-9]+)+\b`)
 )
@@ -33,29 +35,7 @@ var (
 // readProvider weighs the providers that the thread names, unless one is given.
 func (r *reader) readProvider(given string) {
 	var names tally
-	sources := map[string]string{}
-	versions := map[string]string{}
-	for _, l := range r.lines {
-		if l.place.Post > 0 && r.Pulumi == nil || len(l.text) > maxSentenceBytes {
-			continue
-		}
-		if strings.Contains(l.text, "source") || strings.Contains(l.text, "registry.") {
-			if m := sourceOf.FindStringSubmatch(l.text); m != nil {
-				sources[scenario.ProviderName(m[1])] = m[1]
-				names.raise(scenario.ProviderName(m[1]), 1, l.place)
-			}
-		}
-		if !strings.Contains(l.text, " v") {
-			continue
-		}
-		if m := installed.FindStringSubmatch(l.text); m != nil {
-			name := scenario.ProviderName(m[1])
-			if names.raise(name, 1, l.place); strings.Contains(m[1], "/") {
-				sources[name] = m[1]
-			}
-			versions[name] = m[2]
-		}
-	}
+	sources, versions := r.listedProviders(&names)
 	r.weighProviders(&names)
 	address := func(name string) string {
 		if source, ok := sources[name]; ok && !strings.HasPrefix(source, "-/") && !strings.HasPrefix(source, "terraform-providers/") {
@@ -74,7 +54,8 @@ func (r *reader) readProvider(given string) {
 		r.name = scenario.ProviderName(r.Provider)
 	}
 	for _, name := range names.keys {
-		if other := address(name); name != r.name && other != "" && (versions[name] != "" || sources[name] != "") && len(r.OtherProviders) < maxPasted {
+		if other := address(name); name != r.name && other != "" && (versions[name] != "" || sources[name] != "") &&
+			len(r.OtherProviders) < maxPasted {
 			if r.OtherProviders == nil {
 				r.OtherProviders = map[string]string{}
 			}
@@ -102,6 +83,41 @@ func (r *reader) weighProviders(names *tally) {
 			sign(m.sign, name, m.weight, m.place)
 		}
 	}
+	r.signsInLines(sign)
+	if r.Pulumi != nil && r.Pulumi.bridges() != "" {
+		sign("pulumi", r.Pulumi.bridges(), 30, thread.Place{})
+	}
+}
+
+// listedProviders returns the addresses and versions that source lines and pasted output give, by the providers' names.
+func (r *reader) listedProviders(names *tally) (sources, versions map[string]string) {
+	sources, versions = map[string]string{}, map[string]string{}
+	for _, l := range r.lines {
+		if l.place.Post > 0 && r.Pulumi == nil || len(l.text) > maxSentenceBytes {
+			continue
+		}
+		if strings.Contains(l.text, "source") || strings.Contains(l.text, "registry.") {
+			if m := sourceOf.FindStringSubmatch(l.text); m != nil {
+				sources[scenario.ProviderName(m[1])] = m[1]
+				names.raise(scenario.ProviderName(m[1]), 1, l.place)
+			}
+		}
+		if !strings.Contains(l.text, " v") {
+			continue
+		}
+		if m := installed.FindStringSubmatch(l.text); m != nil {
+			name := scenario.ProviderName(m[1])
+			if names.raise(name, 1, l.place); strings.Contains(m[1], "/") {
+				sources[name] = m[1]
+			}
+			versions[name] = m[2]
+		}
+	}
+	return sources, versions
+}
+
+// signsInLines finds providers in the template's headings, and in the names of binaries and repositories.
+func (r *reader) signsInLines(sign func(kind, name string, weight float64, at thread.Place)) {
 	for _, l := range r.lines {
 		if l.use == heading && l.section == inProviderVersion || l.use == heading && l.section == inVersions {
 			for _, word := range strings.Fields(strings.ToLower(l.text)) {
@@ -116,8 +132,5 @@ func (r *reader) weighProviders(names *tally) {
 				sign("link", m[1], 2, l.place)
 			}
 		}
-	}
-	if r.Pulumi != nil && r.Pulumi.bridges() != "" {
-		sign("pulumi", r.Pulumi.bridges(), 30, thread.Place{})
 	}
 }

@@ -30,9 +30,11 @@ type Pulumi struct {
 var bridged = map[string]string{"azure": "azurerm", "gcp": "google"}
 
 var (
-	pulumiSign = regexp.MustCompile(`(?i)@pulumi/|\bpulumi[ _-](up|preview|about|refresh|import|destroy|wants)\b|\bimport pulumi|pulumi:pulumi:Stack|github\.com/pulumi/`)
+	pulumiSign = regexp.MustCompile(`(?i)@pulumi/|\bpulumi[ _-](up|preview|about|refresh|import|destroy|wants)\b|\bimport pulumi|` +
+		`pulumi:pulumi:Stack|github\.com/pulumi/`)
 	// pulumiPackage is a package in package.json, requirements.txt, go.mod, an import or `pulumi about`.
-	pulumiPackage = regexp.MustCompile(`(?:@pulumi/|\bpulumi[-_]|^resource +)([a-z][a-z0-9]+)(?:(?:/sdk)?(?:/v\d+)?["@=:^~> ]+` + number + `)?`)
+	pulumiPackage = regexp.MustCompile(`(?:@pulumi/|\bpulumi[-_]|^resource +)([a-z][a-z0-9]+)(?:(?:/sdk)?(?:/v\d+)?["@=:^~> ]+` + number +
+		`)?`)
 	typeToken     = regexp.MustCompile(`\b([a-z][a-z0-9]+)(?:\.(?:([a-z][a-z0-9]+)\.)?|:([a-z][a-zA-Z0-9]*)(?:/\w+)?:)([A-Z][A-Za-z0-9]+)`)
 	upstreamIssue = regexp.MustCompile(`([\w-]+/terraform-provider-[\w-]+)(?:#|/issues/)(\d+)`)
 	previewDiff   = regexp.MustCompile(`\[diff: ([-+~\w,]+)\]|^\s*[~+-] +([a-z]\w*) *: .* => `)

@@ -57,7 +57,8 @@ func summary(f Report) map[string]string {
 		"not_a_bug":   map[string]string{request: "feature request", question: "question", docs: "documentation", chore: "chore"}[f.NotABug],
 	}
 	if p := f.Pulumi; p != nil {
-		s["pulumi"] = fmt.Sprintf("%s %s from=%s %s %s", p.Package, p.Version, p.UpgradeFrom, strings.Join(p.Resources, ","), strings.Join(p.Upstream, ","))
+		s["pulumi"] = fmt.Sprintf("%s %s from=%s %s %s", p.Package, p.Version, p.UpgradeFrom, strings.Join(p.Resources, ","),
+			strings.Join(p.Upstream, ","))
 	}
 	return s
 }
@@ -112,7 +113,8 @@ func TestFactsDoNotDependOnHowAFileWasSaved(t *testing.T) {
 }
 
 func TestEachFactKnowsItsPlace(t *testing.T) {
-	f := read(t, "# time_static panics\n### Provider Version\n0.9.1\n```\nresource \"time_static\" \"t\" {}\n```\n--- comment by a ---\nx\n\npanic: boom\n")
+	f := read(t, "# time_static panics\n### Provider Version\n0.9.1\n```\nresource \"time_static\" \"t\" {}\n```\n--- comment by a "+
+		"---\nx\n\npanic: boom\n")
 	assert.Equal(t, thread.Place{Post: 0, Line: 2}, f.Places["reported_version"])
 	assert.Equal(t, thread.Place{Post: 0, Line: 4}, f.Snippets[0].Place)
 	assert.Equal(t, thread.Place{Post: 1, Line: 3}, f.Places["symptom"])
@@ -120,7 +122,8 @@ func TestEachFactKnowsItsPlace(t *testing.T) {
 
 func TestAHugeLogHidesNeitherEndOfAPost(t *testing.T) {
 	log := strings.Repeat("some chatter that a provider printed\n", 3*maxPostLines)
-	f := read(t, "# Trouble\n### Provider Version\n3.6.0\n### Debug Output\n```\n"+log+"panic: boom\n```\n### Terraform Configuration\n```\nresource \"random_id\" \"x\" {}\n```\n")
+	f := read(t, "# Trouble\n### Provider Version\n3.6.0\n### Debug Output\n```\n"+log+"panic: boom\n```\n### Terraform "+
+		"Configuration\n```\nresource \"random_id\" \"x\" {}\n```\n")
 	assert.Equal(t, "3.6.0", f.ReportedVersion)
 	assert.Equal(t, "random_id.x", f.Symptom.Address)
 	assert.Equal(t, "boom", f.Symptom.Signature)

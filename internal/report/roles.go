@@ -14,8 +14,10 @@ var leads = []struct {
 	pattern *regexp.Regexp
 }{
 	{Reproduction, words(`(does ?n[o']t|did ?n[o']t|not|no longer|never) work\w*|fails?|failing|repro\w*`)},
-	{Workaround, words(`work(ed|ing|s)?[ -]?arounds?|g[eo]t(ting|s)? around|(to|can|could) (avoid|fix|solve|mitigate)|(fixed|solved|resolved) (it|this|by)|for now|in the meantime|` +
-		`(this|these|following|below|which|that|version|one|it) (\w+ )?(works|work fine|does work|succeeds)|working (example|config\w*|code|version)|ended up`)},
+	{Workaround, words(`work(ed|ing|s)?[ -]?arounds?|g[eo]t(ting|s)? around|(to|can|could) (avoid|fix|solve|mitigate)|(fixed|solved|` +
+		`resolved) (it|this|by)|for now|in the meantime|` +
+		`(this|these|following|below|which|that|version|one|it) (\w+ )?(works|work fine|does work|succeeds)|working (example|config\w*|code|` +
+		`version)|ended up`)},
 	{StateDump, words(`state show|(in|from) (the |my |our )?(tf)?state( file)?|has it stored`)},
 	{SecondBug, words(`(another|second|separate|different|unrelated) (bug|issue|problem|error)`)},
 }

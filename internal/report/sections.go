@@ -34,21 +34,26 @@ var headings = []struct {
 	section section
 	pattern string
 }{
-	{inVersions, `(terraform|opentofu|tofu)[\w ]* (and|&) [\w ]*provider versions?|versions?( info(rmation)?)?|environment|output of pulumi about|terraform provider versions`},
+	{inVersions, `(terraform|opentofu|tofu)[\w ]* (and|&) [\w ]*provider versions?|versions?( info(rmation)?)?|environment|` +
+		`output of pulumi about|terraform provider versions`},
 	{inEngineVersion, `(terraform|opentofu|tofu)( core| cli)? versions?`},
 	{inProviderVersion, `([\w ]+ )?provider versions?`},
-	{inProposal, `use ?cases?( or problem statement)?|proposal|proposed (solution|change|feature)|new or affected (resources?|data sources?).*|potential terraform configuration|` +
-		`requested resources?.*|feature (request|description)|attempted solutions?|describe the (solution|feature).*|is your feature request.*|what new functionality.*`},
+	{inProposal, `use ?cases?( or problem statement)?|proposal|proposed (solution|change|feature)|new or affected (resources?|` +
+		`data sources?).*|potential terraform configuration|` +
+		`requested resources?.*|feature (request|description)|attempted solutions?|describe the (solution|feature).*|` +
+		`is your feature request.*|what new functionality.*`},
 	{inDocumentation, `documentation links?|(link to|affected) (the )?documentation.*`},
 	{inResources, `affected (resources?|data ?sources?).*`},
 	{inConfig, `(sample |example |minimal )?((terraform|opentofu) )?(config(uration)?|code)( files?)?|example|sample program`},
 	{inOutput, `(relevant )?(debug|panic|error|log|crash|plan)( output| panic)*( output| logging| logs?| messages?)( snippet)?|logs?|output`},
 	{inExpected, `expected( behaviou?r| results?| output| outcome)?|what (should have happened|did you expect.*|i expected)`},
-	{inActual, `(actual|current|observed)( behaviou?r| results?| output| outcome)?|(describe )?what (actually )?(happened|happens)|what went wrong|(what i )?(got|get)|describe the bug|(the )?problem|bug description`},
+	{inActual, `(actual|current|observed)( behaviou?r| results?| output| outcome)?|(describe )?what (actually )?(happened|happens)|` +
+		`what went wrong|(what i )?(got|get)|describe the bug|(the )?problem|bug description`},
 	{inSteps, `(steps|how) to reproduce.*|to reproduce|repro(duction)?( steps)?|steps`},
 	{inWorkaround, `(possible |current |temporary |known )?work ?arounds?`},
 	{inReferences, `references?|related( issues)?`},
-	{inOther, `description|summary|important fact(oid)?s.*|additional (information|context)|community note|code of conduct|is there an existing issue for this|` +
+	{inOther, `description|summary|important fact(oid)?s.*|additional (information|context)|community note|code of conduct|` +
+		`is there an existing issue for this|` +
 		`how much impact.*|would you like to implement.*|genai .*|contributing`},
 }
 
@@ -60,7 +65,8 @@ var headingPatterns = func() []*regexp.Regexp {
 	return patterns
 }()
 
-var headingMarks = strings.NewReplacer("(s)", "s", "#", " ", "*", " ", "_", " ", "`", "", ":", " ", "?", " ", "/", " ", "-", " ", "(", " ", ")", " ")
+var headingMarks = strings.NewReplacer("(s)", "s", "#", " ", "*", " ", "_", " ", "`", "", ":", " ", "?", " ", "/", " ", "-", " ", "(",
+	" ", ")", " ")
 
 func sectionOf(text string) section {
 	// Thread.Attach puts what a link leads to under such a heading.
@@ -76,7 +82,9 @@ func sectionOf(text string) section {
 		return noSection
 	}
 	// Templates like to open a heading with an emoji.
-	name := strings.TrimLeftFunc(headingMarks.Replace(strings.ToLower(text)), func(c rune) bool { return c == ' ' || c > unicode.MaxLatin1 && !unicode.IsLetter(c) })
+	name := strings.TrimLeftFunc(headingMarks.Replace(strings.ToLower(text)), func(c rune) bool {
+		return c == ' ' || c > unicode.MaxLatin1 && !unicode.IsLetter(c)
+	})
 	name = strings.Join(strings.Fields(name), " ")
 	for i, pattern := range headingPatterns {
 		if pattern.MatchString(name) {

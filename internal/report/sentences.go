@@ -31,8 +31,10 @@ func (s sentence) tells() bool {
 
 var (
 	// boilerplate is the templates' and the bots' own text.
-	boilerplate = regexp.MustCompile(`(?i)^[\W_]*(no response|n[/\\]?a|none)[\W_]*$|\breaction\b|"\+1"|code of conduct|searched the existing|interested in working on this|going to lock this issue|` +
-		`similar to this, please open|to contribute a fix|^\W*(what should have happened|what actually happened)\?|please (list|provide a link|run .terraform -v)|if terraform produced a panic|` +
+	boilerplate = regexp.MustCompile(`(?i)^[\W_]*(no response|n[/\\]?a|none)[\W_]*$|\breaction\b|"\+1"|code of conduct|` +
+		`searched the existing|interested in working on this|going to lock this issue|` +
+		`similar to this, please open|to contribute a fix|^\W*(what should have happened|what actually happened)\?|please (list|` +
+		`provide a link|run .terraform -v)|if terraform produced a panic|` +
 		`if this issue appears to affect|anything atypical about|are there any other github issues|copy-paste your terraform|` +
 		`please upgrade because your issue|is out of date|you can update by|^This is (always indicative|a bug in the provider)`)
 	sentenceEnd = regexp.MustCompile(`[.!?]\s+[A-Z]`)
@@ -41,7 +43,8 @@ var (
 )
 
 func (r *reader) readSentences() {
-	r.sentences = []sentence{{typography.Replace(strings.ToValidUTF8(r.thread.Title[:min(len(r.thread.Title), maxSentenceBytes)], "")), thread.Place{Post: thread.InTitle, Line: 1}, inTitle}}
+	r.sentences = []sentence{{typography.Replace(strings.ToValidUTF8(r.thread.Title[:min(len(r.thread.Title), maxSentenceBytes)], "")),
+		thread.Place{Post: thread.InTitle, Line: 1}, inTitle}}
 	for i := 0; i < len(r.lines) && r.within(len(r.sentences), maxSentences, "sentences"); i++ {
 		l := r.lines[i]
 		if !isProse(l) {
@@ -60,7 +63,8 @@ func (r *reader) readSentences() {
 			if at := sentenceEnd.FindStringIndex(text); at != nil {
 				end = at[1] - 1
 			}
-			r.sentences = append(r.sentences, sentence{strings.ToValidUTF8(strings.TrimSpace(text[:min(end, maxSentenceBytes)]), ""), l.place, l.section})
+			r.sentences = append(r.sentences, sentence{strings.ToValidUTF8(strings.TrimSpace(text[:min(end, maxSentenceBytes)]), ""), l.place,
+				l.section})
 			text = text[end:]
 		}
 	}
@@ -71,12 +75,14 @@ func isProse(l line) bool {
 	if l.use != unused || l.blank() {
 		return false
 	}
-	return l.fence == 0 || l.section == inSteps || len(l.text) < maxSentenceBytes && proseLine.MatchString(strings.TrimLeft(l.text, "# ")) && !strings.Contains(l.text, "  ")
+	return l.fence == 0 || l.section == inSteps || len(l.text) < maxSentenceBytes && proseLine.MatchString(strings.TrimLeft(l.text, "# ")) &&
+		!strings.Contains(l.text, "  ")
 }
 
 // continues reports whether a line is the rest of a wrapped sentence.
 func continues(text string, next, first line) bool {
-	return len(text) > 50 && isProse(next) && next.place.Post == first.place.Post && unicode.IsLower(rune(next.text[0])) && !strings.ContainsAny(text[len(text)-1:], ".:!?")
+	return len(text) > 50 && isProse(next) && next.place.Post == first.place.Post && unicode.IsLower(rune(next.text[0])) &&
+		!strings.ContainsAny(text[len(text)-1:], ".:!?")
 }
 
 // said returns the first of the reporter's sentences about what happened that matches.

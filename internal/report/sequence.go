@@ -10,11 +10,13 @@ var (
 	engineRun = words(`appl(y|ied|ying)|(re-?)?plan(ned|ning)?|deploy|creat(e|ed)|run (it )?again`)
 	stepBreak = regexp.MustCompile(`(?i)[,;] |\b(?:and )?then\b| and `)
 	// idle matches what a person does between two runs that changes no configuration.
-	idle = words(`wait\w*|look\w*|check\w*|inspect\w*|observ\w+|not(e|ice)|see|compar\w+|verif\w+|confirm\w*|read|open|print|show|output|succe\w+|works?|fine|clean|ok|init|import\w*|` +
+	idle = words(`wait\w*|look\w*|check\w*|inspect\w*|observ\w+|not(e|ice)|see|compar\w+|verif\w+|confirm\w*|read|open|print|show|output|` +
+		`succe\w+|works?|fine|clean|ok|init|import\w*|` +
 		`without|nothing|no (edits?|changes?)|same|again|repeat|it is|fails?|errors?|portal|console|state|will|should|once more|done|auth\w*`)
 	// valueAfter is a value right after an argument's name, with or without a sign between.
-	valueAfter = regexp.MustCompile("^`?(?: *= *| (?:at |as |to |set to |of )?)(\"[^\"]*\"|\\[[^\\]]*\\]|`[^`]+`|-?\\d+\\b|true|false|null|zero\\b)")
-	lacking    = regexp.MustCompile("(?i)\\b(without|with no)( \\w+){0,3} `?$")
+	valueAfter = regexp.MustCompile("^`?(?: *= *| (?:at |as |to |set to |of )?)(\"[^\"]*\"|\\[[^\\]]*\\]|`[^`]+`|-?\\d+\\b|true|false|" +
+		"null|zero\\b)")
+	lacking = regexp.MustCompile("(?i)\\b(without|with no)( \\w+){0,3} `?$")
 )
 
 // readSequence reads the steps as a sequence of runs. Whatever stands between
@@ -27,7 +29,8 @@ func (r *reader) readSequence() {
 		if !s.own() || s.section != inSteps {
 			continue
 		}
-		if upgrading.MatchString(s.text) || versionTalk.MatchString(s.text) || r.Upgrade != "" && (anyNumber.MatchString(s.text) || len(r.namesIn(s.text, false)) == 0) {
+		if upgrading.MatchString(s.text) || versionTalk.MatchString(s.text) ||
+			r.Upgrade != "" && (anyNumber.MatchString(s.text) || len(r.namesIn(s.text, false)) == 0) {
 			runs += len(engineRun.FindAllString(s.text, 1))
 			continue
 		}

@@ -57,7 +57,8 @@ func (r *reader) contradicts(name, value string) bool {
 }
 
 // vague are words that stand where a value could.
-var vague = []string{"a", "an", "the", "any", "some", "another", "something", "anything", "one", "be", "its", "it", "other", "new", "include", "use", "match", "see"}
+var vague = []string{"a", "an", "the", "any", "some", "another", "something", "anything", "one", "be", "its", "it", "other", "new",
+	"include", "use", "match", "see"}
 
 // expression writes a value from prose as HCL, or returns "" for what is no value.
 func expression(text string) string {
@@ -72,7 +73,8 @@ func expression(text string) string {
 	} else if text == "" || slices.Contains(vague, lower) {
 		return ""
 	}
-	if expr, ok := hcledit.ParseExpr(text); ok && len(expr.Variables()) == 0 && (strings.ContainsAny(text[:1], `"[{`) || plainNumber.MatchString(text)) {
+	if expr, ok := hcledit.ParseExpr(text); ok && len(expr.Variables()) == 0 &&
+		(strings.ContainsAny(text[:1], `"[{`) || plainNumber.MatchString(text)) {
 		return text
 	}
 	return hcledit.Quote(strings.Trim(text, `"'`))

@@ -14,7 +14,8 @@ const (
 )
 
 var (
-	blockStart = regexp.MustCompile(`^(?:[-+] ?)?\s*(?:(resource|data|ephemeral|action|list) +` + label + `(?: *` + label + `)?|(variable|output|module|provider|` +
+	blockStart = regexp.MustCompile(`^(?:[-+] ?)?\s*(?:(resource|data|ephemeral|action|list) +` + label + `(?: *` + label +
+		`)?|(variable|output|module|provider|` +
 		`check) +` + label + `|(locals|terraform|import|moved|removed)) *(?:\{|$)`)
 	// argumentLine is an argument, or the start of a nested block.
 	argumentLine = regexp.MustCompile(`^\s*(?:[-+] *)?(?:dynamic +)?"?([A-Za-z_][\w-]*)"? *(?:=(?:[^=>]|$)|\{\s*\}?$)`)
@@ -53,7 +54,8 @@ func (r *reader) readSnippets() {
 					return
 				}
 				r.Snippets = append(r.Snippets, Snippet{Role: Reproduction, Lead: r.lead(i), Place: r.lines[i].place})
-				for last = i; last > from && r.lines[last-1].use == unused && r.lines[i].fence > 0 && (isComment(r.lines[last-1].text) || r.lines[last-1].blank()); last-- {
+				for last = i; last > from && r.lines[last-1].use == unused && r.lines[i].fence > 0 &&
+					(isComment(r.lines[last-1].text) || r.lines[last-1].blank()); last-- {
 				}
 			}
 			end = r.withCommentsAfter(end, to)
@@ -116,7 +118,8 @@ func (r *reader) extend(s *Snippet, address string, from, start, end int) {
 // looksStored knows `terraform state show` by its id among arguments that are
 // all indented by four.
 func looksStored(block string) bool {
-	return strings.HasPrefix(block, "resource") && strings.HasPrefix(stateID.FindString(block), "    id") && !strings.Contains(strings.ReplaceAll(block, "\n    ", ""), "\n  ")
+	return strings.HasPrefix(block, "resource") && strings.HasPrefix(stateID.FindString(block), "    id") &&
+		!strings.Contains(strings.ReplaceAll(block, "\n    ", ""), "\n  ")
 }
 
 // withCommentsAfter keeps code that is commented out at the end of a fence.
@@ -194,7 +197,8 @@ func (r *reader) startsAnew(i, to int) bool {
 func (r *reader) goesOn(i, to int) bool {
 	for j := i + 1; j < min(to, i+3); j++ {
 		if l := r.lines[j]; !l.blank() {
-			return l.use == unused && strings.HasPrefix(r.lines[i].text, " ") && strings.HasPrefix(l.text, " ") && argumentLine.MatchString(l.text) && !blockStart.MatchString(l.text)
+			return l.use == unused && strings.HasPrefix(r.lines[i].text, " ") && strings.HasPrefix(l.text, " ") &&
+				argumentLine.MatchString(l.text) && !blockStart.MatchString(l.text)
 		}
 	}
 	return false

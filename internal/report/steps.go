@@ -9,7 +9,8 @@ import (
 )
 
 var (
-	importCommand  = regexp.MustCompile(`\b(?:terraform|tofu|tf|terragrunt) import +(?:-\S+ +)*['"]?([\w.\[\]"\\-]*_[\w.\[\]"\\-]*\.[\w\[\]"\\-]*[\w\]])['"]?(?: +('[^']*'|"[^"]*"|[^\s\x60]+))?`)
+	importCommand = regexp.MustCompile(`\b(?:terraform|tofu|tf|` +
+		`terragrunt) import +(?:-\S+ +)*['"]?([\w.\[\]"\\-]*_[\w.\[\]"\\-]*\.[\w\[\]"\\-]*[\w\]])['"]?(?: +('[^']*'|"[^"]*"|[^\s\x60]+))?`)
 	importBlock    = regexp.MustCompile(`(?m)^\s*import *\{([^}]*)\}`)
 	importArgument = regexp.MustCompile(`\bto *= *(\S+)|\bid *= *"([^"]*)"`)
 	deleted        = words(`(delet|remov)\w+ [^.]{0,60}(outside (of )?terraform|out.of.band|manually|by hand|(in|via|through|from|with|` +
@@ -20,7 +21,8 @@ var (
 	secondApply = words(`(second|2nd|subsequent|next|another|repeated|later) (\w+ )?(apply|applies|runs?|time)|(apply|run|applying|` +
 		`running)\W{0,2} (it )?(again|twice|two)|re-?(apply|run)\w*`)
 	applyCommand = words(`apply`)
-	destroying   = regexp.MustCompile(`(?i)\b((terraform|tofu) destroy|apply -destroy|(on|during|when|while) (\w+ )?(destroy|delet)\w*|(cannot|can't|` +
+	destroying   = regexp.MustCompile(`(?i)\b((terraform|tofu) destroy|apply -destroy|(on|during|when|while) (\w+ )?(destroy|delet)\w*|` +
+		`(cannot|can't|` +
 		`unable to|fails? to) (be )?(destroy|delet)\w*)`)
 	markedLine = regexp.MustCompile(`(?m)^[ \t]*[-+][ \t]*[\w"]+ *[={]`)
 	// hypothetical marks what one could do instead, or did only to compare.
@@ -28,7 +30,8 @@ var (
 	noRefresh    = regexp.MustCompile(`(?i)-refresh[= ]false|\b(without|no|skip\w*) (a )?refresh|refresh (is )?(off|disabled)`)
 	outside      = words(`outside (of )?terraform|out.of.band|(manually|by hand) (delet|remov|chang|edit|modif)\w+|(delet|remov|chang|edit|` +
 		`modif)\w+ [^.]{0,40}(manually|by hand|(in|via|through|from) the (\w+ )?(portal|console))|` +
-		`wait (for |until )?(\w+ ){1,3}(minutes?|hours?|days?|expir\w+|pass\w*|elaps\w+)|(another|different|other|second) (machine|computer|host)|rm -r?f?|` +
+		`wait (for |until )?(\w+ ){1,3}(minutes?|hours?|days?|expir\w+|pass\w*|elaps\w+)|(another|different|other|second) (machine|computer|` +
+		`host)|rm -r?f?|` +
 		`intermittent\w*|sometimes|occasionally|(terraform|tofu) taint`)
 )
 
@@ -41,7 +44,8 @@ func (r *reader) did(pattern *regexp.Regexp) bool {
 
 func (r *reader) readSteps() {
 	for _, l := range r.lines {
-		if l.place.Post > 0 || l.section == inWorkaround || !strings.Contains(l.text, " import ") || !r.within(len(r.Imports), maxResources, "imports") {
+		if l.place.Post > 0 || l.section == inWorkaround || !strings.Contains(l.text, " import ") ||
+			!r.within(len(r.Imports), maxResources, "imports") {
 			continue
 		}
 		if m := importCommand.FindStringSubmatch(l.text); m != nil {
@@ -56,7 +60,8 @@ func (r *reader) readSteps() {
 		}
 		r.Imports = appendNew(r.Imports, target)
 	}
-	if s, ok := r.said(importing); ok && len(r.Imports) == 0 && !importNoun.MatchString(s.text) && (s.section == inTitle || s.section == inSteps || s.section == inActual) {
+	if s, ok := r.said(importing); ok && len(r.Imports) == 0 && !importNoun.MatchString(s.text) &&
+		(s.section == inTitle || s.section == inSteps || s.section == inActual) {
 		r.Imports, r.Places["imports"] = []scenario.ImportTarget{{}}, s.place
 		if s, ok := r.said(importID); ok {
 			r.Imports[0].ID = importID.FindStringSubmatch(s.text)[1]
@@ -75,7 +80,8 @@ func (r *reader) readSteps() {
 	r.Steps.Deleted = r.did(deleted)
 	var seen []string
 	for _, s := range r.Snippets {
-		if s.Role == Reproduction && (s.Earlier || s.Later) && slices.ContainsFunc(s.Blocks, func(address string) bool { return slices.Contains(seen, address) }) ||
+		if s.Role == Reproduction && (s.Earlier || s.Later) && slices.ContainsFunc(s.Blocks,
+			func(address string) bool { return slices.Contains(seen, address) }) ||
 			s.Role != Aside && s.Role != Workaround && markedLine.MatchString(s.Text) {
 			r.Steps.Edited = true
 		}

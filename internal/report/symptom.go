@@ -109,7 +109,8 @@ func (r *reader) primaryFailure() *failure {
 // weighPlans adds what pasted plans and the steps say. A diff that comes back
 // is perpetual whatever it does, and one that follows an upgrade or an import is not.
 func (r *reader) weighPlans(kinds *tally) {
-	replace, update, perpetual, ignored := string(scenario.ForcedReplacement), string(scenario.UnexpectedUpdate), string(scenario.PerpetualDiff), string(scenario.IgnoredChange)
+	replace, update, perpetual, ignored := string(scenario.ForcedReplacement), string(scenario.UnexpectedUpdate),
+		string(scenario.PerpetualDiff), string(scenario.IgnoredChange)
 	moved := r.Upgrade != "" || len(r.Imports) > 0
 	c, pasted := r.symptomChange()
 	if !pasted && r.totals.Action != "" {

@@ -12,9 +12,11 @@ import (
 
 func TestHeadings(t *testing.T) {
 	want := map[string]section{
-		"### Terraform CLI and Provider Versions": inVersions, "Terraform (and AzureRM Provider) Version": inVersions, "## Output of `pulumi about`": inVersions,
-		"Terraform Core Version": inEngineVersion, "### AWS Provider Version": inProviderVersion, "**Provider version:**": inProviderVersion,
-		"Use Cases or Problem Statement": inProposal, "New or Affected Resource(s)/Data Source(s)": inProposal, "Documentation Link(s)": inDocumentation,
+		"### Terraform CLI and Provider Versions": inVersions, "Terraform (and AzureRM Provider) Version": inVersions,
+		"## Output of `pulumi about`": inVersions,
+		"Terraform Core Version":      inEngineVersion, "### AWS Provider Version": inProviderVersion, "**Provider version:**": inProviderVersion,
+		"Use Cases or Problem Statement": inProposal, "New or Affected Resource(s)/Data Source(s)": inProposal,
+		"Documentation Link(s)":                  inDocumentation,
 		"Affected Resource(s) or Data Source(s)": inResources, "Sample Terraform Configuration": inConfig, "Sample program": inConfig,
 		"Debug Output/Panic Output": inOutput, "Relevant Error/Panic Output Snippet": inOutput, "Log output": inOutput,
 		"EXPECTED BEHAVIOUR": inExpected, "What happened?": inActual, "Describe what happened": inActual, "Steps to Reproduce": inSteps,
@@ -143,7 +145,8 @@ func TestVersionFields(t *testing.T) {
 		"Before:\n+ provider.random v2.2.1\nAfter:\n+ provider.random v3.0.0":             "3.0.0",
 		"provider \"registry.terraform.io/hashicorp/random\" {\n  version = \"3.3.2\"\n}": "3.3.2",
 	} {
-		assert.Equal(t, want, read(t, "# Trouble\n### Terraform CLI and Provider Versions\n"+field+"\n### Terraform Configuration\n"+someConfig).ReportedVersion, field)
+		assert.Equal(t, want, read(t, "# Trouble\n### Terraform CLI and Provider Versions\n"+field+"\n### Terraform "+
+			"Configuration\n"+someConfig).ReportedVersion, field)
 	}
 }
 

@@ -28,13 +28,15 @@ const (
 )
 
 var (
-	upgrading = regexp.MustCompile(`(?i)\b(upgrad\w+|(bump|updat)\w+ (the |our |of the )?(\w+ )?providers?|provider (version )?(bump|update)|(mov|switch|` +
+	upgrading = regexp.MustCompile(`(?i)\b(upgrad\w+|(bump|updat)\w+ (the |our |of the )?(\w+ )?providers?|provider (version )?(bump|` +
+		`update)|(mov|switch|` +
 		`migrat|updat|bump|go|went)\w* (from|to) (\w+ ){0,2}\x60?v?\d+\.[\dx]|` +
 		`(old|older|previous|new|newer) provider)`)
 	// notUpgrading are uses of the word that say nothing of the state's age.
-	notUpgrading = words(`(if|tried|try|cannot|can't|unable to|please) (\w+ )?upgrad\w+|in.place upgrade|upgrad\w+ (the |a |our )?(cluster|database|instance|server|sku|tier|node\w*)`)
-	pinLine      = regexp.MustCompile(`(#|//)?\s*version *= *"([^"]*)"(.*)`)
-	anyNumber    = regexp.MustCompile(number)
+	notUpgrading = words(`(if|tried|try|cannot|can't|unable to|please) (\w+ )?upgrad\w+|in.place upgrade|upgrad\w+ (the |a |` +
+		`our )?(cluster|database|instance|server|sku|tier|node\w*)`)
+	pinLine   = regexp.MustCompile(`(#|//)?\s*version *= *"([^"]*)"(.*)`)
+	anyNumber = regexp.MustCompile(number)
 )
 
 // versionSigns gathers what the thread says of the provider's versions.
@@ -64,18 +66,22 @@ func (r *reader) readVersions() {
 	if r.ReportedVersion = signs.reported.best(); r.ReportedVersion != "" {
 		r.Places["reported_version"] = signs.reported.place[r.ReportedVersion]
 	}
-	r.GoodVersions = slices.DeleteFunc(version.Sorted(signs.good), func(v string) bool { return v == r.ReportedVersion || strings.HasSuffix(v, "x") })
+	r.GoodVersions = slices.DeleteFunc(version.Sorted(signs.good), func(v string) bool {
+		return v == r.ReportedVersion || strings.HasSuffix(v, "x")
+	})
 	r.readUpgrade(&signs)
 }
 
 func (r *reader) readUpgrade(signs *versionSigns) {
 	from := signs.from(r.ReportedVersion)
 	for _, s := range r.sentences {
-		if !s.own() || s.section == inReferences || s.section == inWorkaround || !upgrading.MatchString(s.text) || notUpgrading.MatchString(s.text) ||
+		if !s.own() || s.section == inReferences || s.section == inWorkaround || !upgrading.MatchString(s.text) ||
+			notUpgrading.MatchString(s.text) ||
 			s.section != inSteps && strings.Contains(s.text, "-upgrade") {
 			continue
 		}
-		if mentions := r.mentions(s.text); len(mentions) > 0 && !slices.ContainsFunc(mentions, func(m mention) bool { return m.product != ofEngine }) {
+		if mentions := r.mentions(s.text); len(mentions) > 0 && !slices.ContainsFunc(mentions,
+			func(m mention) bool { return m.product != ofEngine }) {
 			continue
 		}
 		if r.Upgrade == "" {
@@ -141,7 +147,8 @@ func (s *versionSigns) note(m mention, weight float64, at thread.Place) {
 
 func (r *reader) proseVersions(signs *versionSigns) {
 	for _, s := range r.sentences {
-		if s.section == inEngineVersion || s.section == inProviderVersion || s.section == inVersions || s.section == inReferences || !s.own() && r.Pulumi != nil {
+		if s.section == inEngineVersion || s.section == inProviderVersion || s.section == inVersions || s.section == inReferences ||
+			!s.own() && r.Pulumi != nil {
 			continue
 		}
 		for _, m := range r.mentions(s.text) {
@@ -155,7 +162,8 @@ func (r *reader) proseVersions(signs *versionSigns) {
 			case m.product == ofEngine && engineLike(m.version):
 				signs.engine.raise(m.version, 0.5, s.place)
 				continue
-			case m.product == ofOther, m.product != ofProvider && (m.version == signs.engine.best() || !m.whole && m.standing == neutral || !r.plausible(m, s, signs)):
+			case m.product == ofOther, m.product != ofProvider && (m.version == signs.engine.best() || !m.whole && m.standing == neutral ||
+				!r.plausible(m, s, signs)):
 				continue
 			case !s.own():
 				if weight = inLaterComment; m.standing != good && !r.byReporter(s.place.Post) {
@@ -183,13 +191,15 @@ func (r *reader) plausible(m mention, s sentence, signs *versionSigns) bool {
 		gap := version.Major(known) - version.Major(strings.Replace(m.version, ".x", ".0", 1))
 		return gap >= 0 && gap <= 2 && (m.whole || upgrading.MatchString(s.text) || m.standing == good)
 	}
-	return m.whole && (!engineLike(m.version) || signs.engine.best() != "" || slices.Contains(belowOne, r.name) || r.Pulumi != nil) || strings.Contains(strings.ToLower(s.text), "provider")
+	return m.whole && (!engineLike(m.version) || signs.engine.best() != "" || slices.Contains(belowOne, r.name) || r.Pulumi != nil) ||
+		strings.Contains(strings.ToLower(s.text), "provider")
 }
 
 // pinnedVersions reads the provider's constraint. Beside it, in comments, may
 // stand the versions that the reporter switched between.
 func (r *reader) pinnedVersions(signs *versionSigns) {
-	opening := regexp.MustCompile(`(?:provider +"(?:[\w./-]+/)?` + regexp.QuoteMeta(r.name) + `"|\b` + regexp.QuoteMeta(r.name) + ` *=) *\{((?:[^{}]|\{[^{}]*\})*)`)
+	opening := regexp.MustCompile(`(?:provider +"(?:[\w./-]+/)?` + regexp.QuoteMeta(r.name) + `"|\b` + regexp.QuoteMeta(r.name) +
+		` *=) *\{((?:[^{}]|\{[^{}]*\})*)`)
 	short := regexp.MustCompile(`(?m)^([ \t#/]*)` + regexp.QuoteMeta(r.name) + ` *= *("[=~> ]*\d[^{}\n]*)$`)
 	var all []string
 	var at thread.Place

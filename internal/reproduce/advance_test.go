@@ -76,7 +76,8 @@ func (l *table) Run(_ context.Context, sc scenario.Scenario, release string, att
 	for _, step := range sc.Steps {
 		commands := []record.Command{{Phase: record.PhasePlan}, {Phase: record.PhaseApply}, {Phase: record.PhaseReplan}}
 		if strings.Contains(step.Files[scenario.MainFile], "= 96") && (letter == "b" || letter == "f" && attempt == 1) {
-			commands = []record.Command{{Phase: record.PhasePlan, Failed: true, Diagnostics: []record.Diagnostic{{Summary: refusal, Address: "acme_box.a"}}}}
+			commands = []record.Command{{Phase: record.PhasePlan, Failed: true,
+				Diagnostics: []record.Diagnostic{{Summary: refusal, Address: "acme_box.a"}}}}
 		}
 		state := `{"resources": [{"mode": "managed", "type": "acme_box", "name": "a", "instances": [{"attributes": {"weight": 3}}]}]}`
 		run.Steps = append(run.Steps, record.Step{Files: step.Files, Commands: commands, State: json.RawMessage(state)})
@@ -133,17 +134,21 @@ func TestEveryOutcome(t *testing.T) {
 		"clean when simulated":  {large, &table{versions: "ggg", evidence: record.Simulated}, verdict.Inconclusive, "simulated cloud"},
 		"clean with no service": {large, &table{versions: "ggg", evidence: record.Offline}, verdict.Inconclusive, "nothing behind"},
 		"clean and abridged":    {heading + box("size = 9\n# ...") + pasted, &table{versions: "gbg"}, verdict.Inconclusive, "only a part"},
-		"clean and mended":      {heading + box("size = 9,\ncolour = red") + pasted, &table{versions: "gbg"}, verdict.Inconclusive, "as they stand"},
-		"on a newer engine":     {large + engine("1.14.2"), &table{versions: "ggg"}, verdict.Inconclusive, "has resource identity, which OpenTofu"},
-		"on an older engine":    {large + engine("1.9.8"), &table{versions: "ggg"}, verdict.NotReproduced, "runs without"},
+		"clean and mended": {heading + box("size = 9,\ncolour = red") + pasted, &table{versions: "gbg"}, verdict.Inconclusive,
+			"as they stand"},
+		"on a newer engine": {large + engine("1.14.2"), &table{versions: "ggg"}, verdict.Inconclusive,
+			"has resource identity, which OpenTofu"},
+		"on an older engine": {large + engine("1.9.8"), &table{versions: "ggg"}, verdict.NotReproduced, "runs without"},
 		"with an action": {
 			heading + box("size = 9\n}\naction \"acme_shake\" \"a\" {") + pasted, &table{versions: "gbg"}, verdict.Inconclusive, "needs actions",
 		},
 		"flaky":         {large, &table{versions: "gfg"}, verdict.Inconclusive, "flaky"},
 		"no such build": {strings.Replace(large, "1.1.0", "1.9.0", 1), &table{versions: "gg"}, verdict.Inconclusive, "has no build here"},
 		"no config":     {heading + pasted, &table{versions: "gbg"}, verdict.NeedsInfo, "a small configuration"},
-		"no assertion":  {heading + box("size = 9") + "The result is the wrong value.", &table{versions: "gbg"}, verdict.NeedsAssertion, "weight = 3"},
-		"a request":     {"# Feature request: support for lids\n\nIt would be nice to add support for lids.", &table{}, verdict.NotABugReport, ""},
+		"no assertion": {heading + box("size = 9") + "The result is the wrong value.", &table{versions: "gbg"}, verdict.NeedsAssertion,
+			"weight = 3"},
+		"a request": {"# Feature request: support for lids\n\nIt would be nice to add support for lids.", &table{}, verdict.NotABugReport,
+			""},
 	} {
 		end := conclude.Conclude(c.lab.advance(t, open(t, c.report)))
 		assert.Equal(t, c.outcome, end.Outcome, "%s: %s", name, end.Reason)

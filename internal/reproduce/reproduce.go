@@ -67,5 +67,8 @@ func (j *job) search(ctx context.Context, drafters []draft.Drafter) (*draft.Atte
 		return nil, nil
 	}
 	// A candidate that runs tells more than one that does not.
-	return &attempts[max(0, slices.IndexFunc(attempts, func(a draft.Attempt) bool { return a.Run.Through() || a.Origin.By == scenario.ByReporter }))], nil
+	return &attempts[max(0, slices.IndexFunc(attempts, func(a draft.Attempt) bool {
+		return a.Run.Through() ||
+			a.Origin.By == scenario.ByReporter
+	}))], nil
 }

@@ -113,7 +113,8 @@ func TestBoundariesRunTwiceAndDisagreementIsFlaky(t *testing.T) {
 	opts.Engine = record.Terraform
 	res, err := reproducer(t).Advance(t.Context(), reproduce.Open(report, "", ""), opts)
 	require.NoError(t, err)
-	assert.Equal(t, verdict.Boundaries{IntroducedAfter: "3.4.3", IntroducedIn: "3.5.0", FixedAfter: "3.5.0", FixedIn: "3.5.1"}, res.Verdicts.Boundaries())
+	assert.Equal(t, verdict.Boundaries{IntroducedAfter: "3.4.3", IntroducedIn: "3.5.0", FixedAfter: "3.5.0", FixedIn: "3.5.1"},
+		res.Verdicts.Boundaries())
 	assert.True(t, res.Candidate.Minimal)
 	require.NotNil(t, res.Candidate.Unreduced)
 

@@ -28,7 +28,8 @@ type shrinking struct {
 	tried int
 }
 
-func (s *shrinking) reduce(ctx context.Context, sc scenario.Scenario, passes func(*reduce.Reduction, context.Context, reduce.Holds) error) (*reduce.Reduction, error) {
+func (s *shrinking) reduce(ctx context.Context, sc scenario.Scenario,
+	passes func(*reduce.Reduction, context.Context, reduce.Holds) error) (*reduce.Reduction, error) {
 	schemas, err := s.Schemas(ctx, sc, s.anchor.Version)
 	if err != nil {
 		return nil, err
@@ -38,7 +39,8 @@ func (s *shrinking) reduce(ctx context.Context, sc scenario.Scenario, passes fun
 		budget = simulatedTrials
 	}
 	essential := func(p hcledit.Place) bool { return repair.Essential(p, cloud) }
-	r, err := reduce.New(reduce.Input{Scenario: sc, Schemas: schemas, Named: s.Report.Named, Fixed: essential, Literal: s.literal, Budget: budget})
+	r, err := reduce.New(reduce.Input{Scenario: sc, Schemas: schemas, Named: s.Report.Named, Fixed: essential, Literal: s.literal,
+		Budget: budget})
 	if err != nil {
 		return nil, err
 	}

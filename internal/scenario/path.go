@@ -8,7 +8,8 @@ import (
 )
 
 // reserved matches what the engine would read as its own, past the checks on .tf files.
-var reserved = regexp.MustCompile(`(?i)^(\.terraform|terraform\.d(/|$)|terraform\.tfstate|versions\.tf$)|^[^/]*(\.tf\.json|\.tofu|\.tofu\.json)$|^([^/]*_)?override\.tf$`)
+var reserved = regexp.MustCompile(`(?i)^(\.terraform|terraform\.d(/|$)|terraform\.tfstate|versions\.tf$)|^[^/]*(\.tf\.json|\.tofu|` +
+	`\.tofu\.json)$|^([^/]*_)?override\.tf$`)
 
 // CheckPath reports why a step cannot have a file, folder or link of that name.
 func CheckPath(name string) error {

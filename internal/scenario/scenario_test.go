@@ -11,7 +11,8 @@ import (
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
-const canonical = `{"format":1,"provider":"hashicorp/random","steps":[{"action":"apply","files":{"main.tf":"x"}}],"symptom":{"kind":"error"}}`
+const canonical = `{"format":1,"provider":"hashicorp/random","steps":[{"action":"apply","files":{"main.tf":"x"}}],` +
+	`"symptom":{"kind":"error"}}`
 
 func sample() scenario.Scenario {
 	return scenario.Scenario{
@@ -84,7 +85,8 @@ github.com/acme/terraform-provider-x/internal/net.update(0x1)`
 
 func TestRenamed(t *testing.T) {
 	s := scenario.Symptom{Attributes: []string{"size.units", "tier", "name"}, Assertion: `x_y.a.old == x_y.a.older`}.Renamed([]scenario.Rename{
-		{Resource: "x_y", From: "size", To: "sku"}, {Resource: "x_y", From: "size.tier", To: "sku.level"}, {Resource: "x_y", From: "old", To: "new"},
+		{Resource: "x_y", From: "size", To: "sku"}, {Resource: "x_y", From: "size.tier", To: "sku.level"},
+		{Resource: "x_y", From: "old", To: "new"},
 	})
 	assert.Equal(t, []string{"sku.units", "sku.level", "name"}, s.Attributes)
 	assert.Equal(t, `x_y.a.new == x_y.a.older`, s.Assertion)
@@ -110,7 +112,8 @@ func FuzzSignatures(f *testing.F) {
 }
 
 func TestParseWordsTheDecodersErrors(t *testing.T) {
-	for text, want := range map[string]string{"": "empty or cut short", `{"format":`: "cut short", `{"symptom":{"step":"1"}}`: `"symptom.step" cannot be a string`} {
+	for text, want := range map[string]string{"": "empty or cut short", `{"format":`: "cut short",
+		`{"symptom":{"step":"1"}}`: `"symptom.step" cannot be a string`} {
 		_, err := scenario.Parse([]byte(text))
 		assert.ErrorContains(t, err, want)
 	}

@@ -21,7 +21,8 @@ var volatile = []struct {
 	{regexp.MustCompile(`(?i)\b[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\b`), "_"},
 	{regexp.MustCompile(`\b(https?://|arn:)\S+`), "_"},
 	{regexp.MustCompile(`(^|[\s(\[=])(\.{0,2}|~|[A-Za-z]:|[\w.-]+)([/\\][\w.@<>~-]+)+/?`), "${1}_"},
-	{regexp.MustCompile(`\b(module\.[\w-]+(\[[^\]]*\])?\.)*(data\.)?([a-z0-9]+_[a-z0-9_]+)\.[A-Za-z_][\w-]*(\[[^\]]*\])?([\s,:)]|$)`), "${4}._${6}"},
+	{regexp.MustCompile(`\b(module\.[\w-]+(\[[^\]]*\])?\.)*(data\.)?([a-z0-9]+_[a-z0-9_]+)\.[A-Za-z_][\w-]*(\[[^\]]*\])?([\s,:)]|$)`),
+		"${4}._${6}"},
 	{regexp.MustCompile(`\b0x[0-9a-fA-F]+\b|\b[0-9a-f]{12,}\b`), "_"},
 	{regexp.MustCompile(`-?\b\d+([-:.T]\d+)*Z?\b`), "_"},
 }
@@ -49,9 +50,10 @@ func ErrorSignature(summary, detail string) string {
 var (
 	panicLine = regexp.MustCompile(`(?m)(?:^|\s)(?:panic|fatal error): (.+)$`)
 	// A provider's own frame, and not one of a library that it vendors.
-	providerFrame = regexp.MustCompile(`(?m)terraform-provider-[\w-]+(?:/v\d+)?((?:/[\w.%-]+)*?)/[\w%-]+\.((?:\(\*?\w+(?:\[\.\.\.\])?\)\.)?[\w.]+(?:\[\.\.\.\])?)\(`)
-	closure       = regexp.MustCompile(`(\.(func|gowrap|deferwrap)?\d+)+$|\[\.\.\.\]`)
-	recovered     = regexp.MustCompile(`\s*\[recovered.*$`)
+	providerFrame = regexp.MustCompile(`(?m)terraform-provider-[\w-]+(?:/v\d+)?((?:/[\w.%-]+)*?)/[\w%-]+\.((?:\(\*?\w+(?:\[\.\.\.\])?\)` +
+		`\.)?[\w.]+(?:\[\.\.\.\])?)\(`)
+	closure   = regexp.MustCompile(`(\.(func|gowrap|deferwrap)?\d+)+$|\[\.\.\.\]`)
+	recovered = regexp.MustCompile(`\s*\[recovered.*$`)
 )
 
 // CrashSignature returns the signature of the first Go panic in log: its

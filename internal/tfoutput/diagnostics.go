@@ -17,8 +17,10 @@ var (
 	onLine       = regexp.MustCompile(`^on (.+?) line (\d+)(?:, in (?:(resource|data|ephemeral) "([^"]+)" "([^"]+)"|.*))?:$`)
 	sourceLine   = regexp.MustCompile(`^\d+:( |$)|^\(source code not available\)|^[├|│]`)
 	// afterOutput matches what follows a diagnostic that has no box to end it.
-	afterOutput = regexp.MustCompile(`^(Stack trace from|panic: |goroutine \d|Releasing state lock|Terraform does not automatically|(Plan|Error|Warning|` +
-		`ERRO\S*): |Apply complete|exit status|# \S+ (will|must) be|Terraform (will|used)|(resource|data) ".*\{$|\$ |##\[|` + "```" + `|\S+: (Creat|Modif|Destr|Refreshing|Still|Read))`)
+	afterOutput = regexp.MustCompile(`^(Stack trace from|panic: |goroutine \d|Releasing state lock|Terraform does not automatically|` +
+		`(Plan|Error|Warning|` +
+		`ERRO\S*): |Apply complete|exit status|# \S+ (will|must) be|Terraform (will|used)|(resource|data) ".*\{$|\$ |##\[|` + "```" +
+		`|\S+: (Creat|Modif|Destr|Refreshing|Still|Read))`)
 )
 
 // Diagnostics reads the errors and warnings in the engine's output for people,
@@ -83,7 +85,8 @@ func Next(lines []string, from int, amidProse bool) (Located, bool) {
 			body = body[:engineLines(body)]
 		}
 		// Pasting often loses the box's edge from the detail on.
-		if rest := lines[i+1+len(body):]; boxed && len(rest) > 1 && readDiagnostic(m[2], body).Detail == "" && strings.TrimSpace(rest[0]) != "╵" && !strings.Contains(m[2], ": ") {
+		if rest := lines[i+1+len(body):]; boxed && len(rest) > 1 && readDiagnostic(m[2], body).Detail == "" &&
+			strings.TrimSpace(rest[0]) != "╵" && !strings.Contains(m[2], ": ") {
 			detail := diagnosticBody(rest[:min(len(rest), 6)], false)
 			body = append(body, detail[:engineLines(detail)]...)
 		}

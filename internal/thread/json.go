@@ -91,7 +91,8 @@ func parseJSON(text string) (Thread, error) {
 	case len(values) == 1 && values[0].Message != "":
 		return Thread{}, fmt.Errorf("the JSON is an error from GitHub, not an issue: %.200q", values[0].Message)
 	}
-	return Thread{}, errors.New("the JSON has no \"title\", so it is not a GitHub issue: save one with `gh issue view N --json title,body,comments,url`")
+	return Thread{}, errors.New("the JSON has no \"title\", so it is not a GitHub issue: save one with `gh issue view N --json " +
+		"title,body,comments,url`")
 }
 
 // jsonValues returns the objects in a stream of objects and lists of them.

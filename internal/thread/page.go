@@ -9,7 +9,8 @@ import (
 
 const (
 	login = `@?([A-Za-z0-9][\w-]{0,38}(?:\[bot\])?)`
-	when  = `(?:(?:about |over )?\w+ \w+ ago|yesterday|last \w+|(?:on )?(?:[A-Z][a-z]+ \d{1,2}|\d{1,2} [A-Z][a-z]+)(?:,? \d{4})?|(?:on )?\d{4}-\d\d-\d\d\S*)`
+	when  = `(?:(?:about |over )?\w+ \w+ ago|yesterday|last \w+|(?:on )?(?:[A-Z][a-z]+ \d{1,2}|\d{1,2} [A-Z][a-z]+)(?:,? \d{4})?|` +
+		`(?:on )?\d{4}-\d\d-\d\d\S*)`
 )
 
 // authorLines are the ways in which a saved page says who wrote what follows.
@@ -24,7 +25,8 @@ var (
 	tabTitle       = regexp.MustCompile(`^(.+) · Issue #(\d{1,9}) · ([\w.-]+/[\w.-]+)(?: · GitHub)?$`)
 	stateLine      = regexp.MustCompile(`^(Open|Closed)(?: ` + login + ` (?:opened|closed) .*)?$`)
 	// bodyOpening is the first heading of the issue templates.
-	bodyOpening = regexp.MustCompile(`(?i)^(describe what happened|what happened\??|is there an existing issue for this\??|community note|hello!|(terraform|opentofu)[\w ]* versions?)$`)
+	bodyOpening = regexp.MustCompile(`(?i)^(describe what happened|what happened\??|is there an existing issue for this\??|` +
+		`community note|hello!|(terraform|opentofu)[\w ]* versions?)$`)
 )
 
 // chrome holds the lines that GitHub's page adds between and after the posts.
@@ -101,7 +103,10 @@ func (t *Thread) readHead(lines []string) []string {
 		return ok && line[0] != '[' || line == "Comments"
 	})
 	// Where the body's own line is not known, the first that is belongs to a comment.
-	if first > 0 && slices.ContainsFunc(head[:first], func(line string) bool { return strings.HasSuffix(line, "{") || bodyOpening.MatchString(line) }) {
+	if first > 0 && slices.ContainsFunc(head[:first], func(line string) bool {
+		return strings.HasSuffix(line, "{") ||
+			bodyOpening.MatchString(line)
+	}) {
 		first = 0
 	}
 	if first > 0 {

@@ -19,39 +19,49 @@ var forms = map[string]struct {
 	text string
 	want Thread
 }{
-	"Markdown": {markdown, Thread{Title: "Café is replaced", Posts: []Post{{Text: "### Actual Behavior\n\nIt goes."}, {Author: "maintainer", Text: "Thanks."}}}},
+	"Markdown": {markdown, Thread{Title: "Café is replaced",
+		Posts: []Post{{Text: "### Actual Behavior\n\nIt goes."}, {Author: "maintainer", Text: "Thanks."}}}},
 	"no title": {"```\nx\n```\n", Thread{Title: "Untitled report", Posts: []Post{{Text: "```\nx\n```"}}}},
 	"page with its furniture": {
-		"search\n\nacme / terraform-provider-acme\n\n12 stars\n\nBox is replaced #7\n\nClosed reporter closed 1 year ago\n\nreporter commented 2 years ago\n\nIt goes.\n\nAll reactions\n\n" +
+		"search\n\nacme / terraform-provider-acme\n\n12 stars\n\nBox is replaced #7\n\nClosed reporter closed 1 year ago\n\nreporter " +
+			"commented 2 years ago\n\nIt goes.\n\nAll reactions\n\n" +
 			"bot[bot] commented on Mar 3, 2024\n\nLocked.\n\nSign up for free to join this conversation on GitHub.\nFooter\n",
 		Thread{Repository: "acme/terraform-provider-acme", Number: 7, Title: "Box is replaced", Closed: true, Plain: true,
 			Posts: []Post{{Author: "reporter", Text: "It goes."}, {Author: "bot[bot]", Text: "Locked."}}},
 	},
 	"page with names in brackets, and an INI file": {
 		"Box is replaced\n\n[reporter]\n\nMy profile:\n\n[default]\nregion = x\n\n[maintainer]\n\nThanks.",
-		Thread{Title: "Box is replaced", Plain: true, Posts: []Post{{Author: "reporter", Text: "My profile:\n\n[default]\nregion = x"}, {Author: "maintainer", Text: "Thanks."}}},
+		Thread{Title: "Box is replaced", Plain: true, Posts: []Post{{Author: "reporter", Text: "My profile:\n\n[default]\nregion = x"},
+			{Author: "maintainer", Text: "Thanks."}}},
 	},
 	"page with the reporter's name on a line of its own": {
-		"Skip to content\nBox is replaced #7\nOpen\nDescription\nreporter\nopened on Aug 3, 2023 · edited by reporter\nIt goes.\nmaintainer commented on Apr 16, 2024\nFixed.",
-		Thread{Number: 7, Title: "Box is replaced", Plain: true, Posts: []Post{{Author: "reporter", Text: "It goes."}, {Author: "maintainer", Text: "Fixed."}}},
+		"Skip to content\nBox is replaced #7\nOpen\nDescription\nreporter\nopened on Aug 3, 2023 · edited by reporter\nIt goes.\nmaintainer " +
+			"commented on Apr 16, 2024\nFixed.",
+		Thread{Number: 7, Title: "Box is replaced", Plain: true,
+			Posts: []Post{{Author: "reporter", Text: "It goes."}, {Author: "maintainer", Text: "Fixed."}}},
 	},
 	"page that does not say who wrote its body": {
 		"Box is replaced #7\nresource \"a_b\" \"c\" {\n}\nmaintainer commented on Apr 16, 2024\nFixed.",
-		Thread{Number: 7, Title: "Box is replaced", Plain: true, Posts: []Post{{Text: "resource \"a_b\" \"c\" {\n}"}, {Author: "maintainer", Text: "Fixed."}}},
+		Thread{Number: 7, Title: "Box is replaced", Plain: true,
+			Posts: []Post{{Text: "resource \"a_b\" \"c\" {\n}"}, {Author: "maintainer", Text: "Fixed."}}},
 	},
 	"page with its comments first": {
 		"Box is replaced\n#7\nComments\nreporter\nadded\nbug\n|\nSame here. |\n|\nFixed.\nWhat happened?\nIt goes.",
-		Thread{Number: 7, Title: "Box is replaced", Plain: true, Posts: []Post{{Author: "reporter", Text: "What happened?\nIt goes."}, {Text: "Same here. |"}, {Text: "Fixed."}}},
+		Thread{Number: 7, Title: "Box is replaced", Plain: true,
+			Posts: []Post{{Author: "reporter", Text: "What happened?\nIt goes."}, {Text: "Same here. |"}, {Text: "Fixed."}}},
 	},
 	"REST, then its comments": {
-		`{"title":"Box","number":7,"state":"closed","html_url":"https://github.com/acme/box/issues/7","body":"a\r\nb","user":{"login":"reporter"},"comments":1,"labels":[{"name":"bug"}]}` +
+		`{"title":"Box","number":7,"state":"closed","html_url":"https://github.com/acme/box/issues/7","body":"a\r\nb",` +
+			`"user":{"login":"reporter"},"comments":1,"labels":[{"name":"bug"}]}` +
 			`[{"body":"c","user":{"login":"maintainer"},"author_association":"MEMBER","created_at":"2024-01-02T03:04:05Z"}]`,
-		Thread{Repository: "acme/box", Number: 7, URL: "https://github.com/acme/box/issues/7", Title: "Box", Closed: true, Labels: []string{"bug"}, Posts: []Post{
-			{Author: "reporter", URL: "https://github.com/acme/box/issues/7", Text: "a\nb"},
-			{Author: "maintainer", Association: "MEMBER", CreatedAt: time.Date(2024, 1, 2, 3, 4, 5, 0, time.UTC), Text: "c"},
-		}},
+		Thread{Repository: "acme/box", Number: 7, URL: "https://github.com/acme/box/issues/7", Title: "Box", Closed: true,
+			Labels: []string{"bug"}, Posts: []Post{
+				{Author: "reporter", URL: "https://github.com/acme/box/issues/7", Text: "a\nb"},
+				{Author: "maintainer", Association: "MEMBER", CreatedAt: time.Date(2024, 1, 2, 3, 4, 5, 0, time.UTC), Text: "c"},
+			}},
 	},
-	"JSON in a fence, under a comment": {"// saved today\n```json\n{\"title\": \"Box\", \"body\": \"a\"}\n```\n", Thread{Title: "Box", Posts: []Post{{Text: "a"}}}},
+	"JSON in a fence, under a comment": {"// saved today\n```json\n{\"title\": \"Box\", \"body\": \"a\"}\n```\n",
+		Thread{Title: "Box", Posts: []Post{{Text: "a"}}}},
 	"gh issue view": {
 		`{"title":"Box","body":null,"author":null,"comments":[{"body":"c","author":{"login":"maintainer"},"authorAssociation":"OWNER"}]}`,
 		Thread{Title: "Box", Posts: []Post{{}, {Author: "maintainer", Association: "OWNER", Text: "c"}}},

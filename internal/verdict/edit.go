@@ -64,7 +64,9 @@ func (t trial) editedInput(seen scenario.Symptom, changes []record.Change) strin
 	before, _ := hcledit.ParseFiles(was) // edit has parsed both
 	after, _ := hcledit.ParseFiles(is)
 	for _, address := range slices.Sorted(maps.Keys(inputs(after, seen))) {
-		planned := strings.HasPrefix(address, "data.") || slices.ContainsFunc(changes, func(c record.Change) bool { return scenario.BlockAddress(c.Address) == address })
+		planned := strings.HasPrefix(address, "data.") || slices.ContainsFunc(changes, func(c record.Change) bool {
+			return scenario.BlockAddress(c.Address) == address
+		})
 		if planned && after.Find(address).Type() != "" && len(hcledit.Steps{before, after}.Edited(address)) > 0 {
 			return address
 		}

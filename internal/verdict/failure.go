@@ -36,7 +36,8 @@ func (t trial) failure() Verdict {
 	case v.Kind != "":
 		return v
 	case t.want.Kind != scenario.Error && last == t.at && t.refusesClearly(c):
-		return Verdict{Kind: NotAffected, Instead: scenario.Error, Reason: "The provider refuses the configuration with an error of its own: " + Explain(c)}
+		return Verdict{Kind: NotAffected, Instead: scenario.Error,
+			Reason: "The provider refuses the configuration with an error of its own: " + Explain(c)}
 	}
 	return t.unrelated()
 }
@@ -81,9 +82,10 @@ func (t trial) refusal(step int, c record.Command) Verdict {
 var (
 	inconsistent = regexp.MustCompile(`^Provider (produced|returned) (inconsistent|invalid|unexpected|null|non-null)`)
 	// The engine names a resource first, and then the path within it.
-	faultyResource = regexp.MustCompile(`\b(?:for|to|of) ((?:module\.[\w-]+(?:\[[^\]]*\])?\.)*(?:data\.)?[a-z0-9]+_\w+\.[\w-]+(?:\[[^\]]*\])?)((?:\.\w+|\[[^\]]*\])*)`)
-	faultyPath     = regexp.MustCompile(`value(?: for|:) ((?:\.\w+|\[[^\]]*\])+)`)
-	index          = regexp.MustCompile(`\["([^"]*)"\]|\[[^\]]*\]`)
+	faultyResource = regexp.MustCompile(`\b(?:for|to|` +
+		`of) ((?:module\.[\w-]+(?:\[[^\]]*\])?\.)*(?:data\.)?[a-z0-9]+_\w+\.[\w-]+(?:\[[^\]]*\])?)((?:\.\w+|\[[^\]]*\])*)`)
+	faultyPath = regexp.MustCompile(`value(?: for|:) ((?:\.\w+|\[[^\]]*\])+)`)
+	index      = regexp.MustCompile(`\["([^"]*)"\]|\[[^\]]*\]`)
 )
 
 func (t trial) inconsistency(step int, c record.Command) Verdict {
@@ -104,7 +106,8 @@ func (t trial) inconsistency(step int, c record.Command) Verdict {
 		matches := t.names(path) || (len(t.want.Attributes) == 0 && t.want.Signature == "") ||
 			((path == "" || len(t.want.Attributes) == 0) && SameError(t.want.Signature, d))
 		if matches && t.locates(record.Diagnostic{Address: address}) {
-			return t.affected(step, address, slices.DeleteFunc([]string{path}, func(p string) bool { return p == "" }), "Step %d fails as reported: %s", step+1, quote(d))
+			return t.affected(step, address, slices.DeleteFunc([]string{path}, func(p string) bool { return p == "" }),
+				"Step %d fails as reported: %s", step+1, quote(d))
 		}
 	}
 	return Verdict{}

@@ -29,7 +29,8 @@ func (t trial) ignoredChange(changes []record.Change, edit []edited) Verdict {
 		case i < 0:
 			differs, err := t.differs(e, state)
 			if err != nil {
-				return untestable("%s of %s is written otherwise in step %d, and only the engine can tell whether its value differs.", e.path, e.address, t.at+1)
+				return untestable("%s of %s is written otherwise in step %d, and only the engine can tell whether its value differs.", e.path,
+					e.address, t.at+1)
 			}
 			if !differs {
 				continue

@@ -43,7 +43,8 @@ func SameError(signature string, d record.Diagnostic) bool {
 	flat := strings.ReplaceAll(signature, "\n", " ")
 	// A few words are too coarse as an error's start, which many causes share, but not as its cause.
 	if all := words(seen); flat == signature && len(reported) < telling && (d.Detail != "" || !cloudCode.MatchString(flat)) {
-		return len(reported) > 0 && slices.Equal(reported, all) || len(reported) >= shortestCause && slices.Equal(reported, all[max(0, len(all)-len(reported)):])
+		return len(reported) > 0 && slices.Equal(reported, all) ||
+			len(reported) >= shortestCause && slices.Equal(reported, all[max(0, len(all)-len(reported)):])
 	}
 	// Around a cloud's answer, the SDK's wrapping changes from release to release.
 	if m := cloudCode.FindStringSubmatchIndex(flat); m != nil {
@@ -103,6 +104,7 @@ func SameCrash(reported, seen string) bool {
 // anyCrash reports whether a signature would fit unrelated crashes: it has no
 // function, and no message but one of the runtime's own.
 func anyCrash(signature string) bool {
-	generic := len(words(signature)) == 0 || strings.HasPrefix(signature, "runtime error") || strings.HasPrefix(signature, "interface conversion")
+	generic := len(words(signature)) == 0 || strings.HasPrefix(signature, "runtime error") ||
+		strings.HasPrefix(signature, "interface conversion")
 	return generic && !strings.Contains(signature, "\n")
 }

@@ -14,7 +14,8 @@ import (
 )
 
 func TestOnlyWhatTheBuildUnderTestDidIsJudged(t *testing.T) {
-	pinned, run := scenario.Step{Action: scenario.Apply, ProviderVersion: "1.0.0"}, record.Run{Steps: steps(applied("", updatesSize), applied("", noChanges))}
+	pinned, run := scenario.Step{Action: scenario.Apply, ProviderVersion: "1.0.0"},
+		record.Run{Steps: steps(applied("", updatesSize), applied("", noChanges))}
 
 	early := symptom(scenario.PerpetualDiff, "", "size")
 	early.Step = 1
@@ -48,11 +49,14 @@ func TestAnUpdateIsExpectedAfterAnEditToItsInputs(t *testing.T) {
 }
 
 func TestEachInstanceOfADataSourceIsReadAgain(t *testing.T) {
-	const reread = `{"prior_state":{"values":{"root_module":{"resources":[{"address":"data.x_a.one[1]","mode":"data","type":"x_a","name":"one","index":1,"values":{"size":SIZE}}]}}}}`
+	const reread = `{"prior_state":{"values":{"root_module":{"resources":[{"address":"data.x_a.one[1]","mode":"data",` +
+		`"type":"x_a","name":"one","index":1,"values":{"size":SIZE}}]}}}}`
 	for size, want := range map[string]verdict.Kind{"2": verdict.NotAffected, "1": verdict.Affected} {
 		step := applied("", strings.Replace(reread, "SIZE", size, 1))
-		step.State = json.RawMessage(`{"resources":[{"mode":"data","type":"x_a","name":"one","instances":[{"index_key":0,"attributes":{"size":1}},{"index_key":1,"attributes":{"size":2}}]}]}`)
-		sc := scenario.Scenario{Symptom: scenario.Symptom{Kind: scenario.PerpetualDiff, Address: "data.x_a.one"}, Steps: []scenario.Step{{Action: scenario.Apply}}}
+		step.State = json.RawMessage(`{"resources":[{"mode":"data","type":"x_a","name":"one","instances":[{"index_key":0,` +
+			`"attributes":{"size":1}},{"index_key":1,"attributes":{"size":2}}]}]}`)
+		sc := scenario.Scenario{Symptom: scenario.Symptom{Kind: scenario.PerpetualDiff, Address: "data.x_a.one"},
+			Steps: []scenario.Step{{Action: scenario.Apply}}}
 		assert.Equal(t, want, verdict.Judge(sc, record.Run{Steps: steps(step)}).Kind, size)
 	}
 }

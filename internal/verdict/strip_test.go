@@ -11,10 +11,12 @@ import (
 
 // strip reads one letter a version: a for affected, n for not, u for untestable, i for inferred good and f for flaky.
 func strip(letters string) verdict.Strip {
-	kinds := map[rune]verdict.Kind{'a': verdict.Affected, 'n': verdict.NotAffected, 'i': verdict.NotAffected, 'u': verdict.Untestable, 'f': verdict.Untestable}
+	kinds := map[rune]verdict.Kind{'a': verdict.Affected, 'n': verdict.NotAffected, 'i': verdict.NotAffected, 'u': verdict.Untestable,
+		'f': verdict.Untestable}
 	var s verdict.Strip
 	for i, letter := range letters {
-		s = append(s, verdict.Cell{Version: fmt.Sprintf("1.%d.0", i), Verdict: verdict.Verdict{Kind: kinds[letter]}, Measured: letter != 'i', Flaky: letter == 'f'})
+		s = append(s, verdict.Cell{Version: fmt.Sprintf("1.%d.0", i), Verdict: verdict.Verdict{Kind: kinds[letter]}, Measured: letter != 'i',
+			Flaky: letter == 'f'})
 	}
 	return s
 }
@@ -35,7 +37,8 @@ func TestBoundaries(t *testing.T) {
 }
 
 func TestMergeCallsDisagreementFlaky(t *testing.T) {
-	bad, good, unclear := verdict.Verdict{Kind: verdict.Affected}, verdict.Verdict{Kind: verdict.NotAffected}, verdict.Verdict{Kind: verdict.Untestable}
+	bad, good, unclear := verdict.Verdict{Kind: verdict.Affected}, verdict.Verdict{Kind: verdict.NotAffected},
+		verdict.Verdict{Kind: verdict.Untestable}
 	assert.Equal(t, "flaky", verdict.Merge("1.0.0", []verdict.Verdict{bad, good}).Label())
 	assert.Equal(t, "affected", verdict.Merge("1.0.0", []verdict.Verdict{unclear, bad}).Label())
 }

@@ -16,7 +16,8 @@ import (
 func strip(letters string) (s verdict.Strip) {
 	kinds := map[rune]verdict.Kind{'g': verdict.NotAffected, 'b': verdict.Affected, '?': verdict.Untestable}
 	for i, letter := range letters {
-		s = append(s, verdict.Cell{Version: fmt.Sprintf("1.%d.0", i), Measured: true, Verdict: verdict.Verdict{Kind: kinds[letter], Reason: "Why."}})
+		s = append(s, verdict.Cell{Version: fmt.Sprintf("1.%d.0", i), Measured: true,
+			Verdict: verdict.Verdict{Kind: kinds[letter], Reason: "Why."}})
 	}
 	return s
 }

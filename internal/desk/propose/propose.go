@@ -27,7 +27,8 @@ var ErrTooMany = errors.New("too many proposals are waiting")
 // Report stores a bot's report, and queues it. It names no repository and has no
 // standing in one, so it can replace no issue and speak for no maintainer.
 func Report(ctx context.Context, s *store.Store, author, title, body, provider string) (ingest.Stored, error) {
-	t := thread.Thread{Title: strings.Join(strings.Fields(thread.Clean(title)), " "), Posts: []thread.Post{{Author: author, Text: thread.Clean(body)}}}
+	t := thread.Thread{Title: strings.Join(strings.Fields(thread.Clean(title)), " "),
+		Posts: []thread.Post{{Author: author, Text: thread.Clean(body)}}}
 	if t.Title == "" {
 		return ingest.Stored{}, triage.RefusalError("The report needs a title.")
 	}
@@ -64,7 +65,8 @@ func symptomOf(d triage.Detail) scenario.Symptom {
 }
 
 // Scenario queues a proposal for an issue.
-func Scenario(ctx context.Context, s *store.Store, d triage.Detail, author string, sc scenario.Scenario, note string) (p store.Proposal, err error) {
+func Scenario(ctx context.Context, s *store.Store, d triage.Detail, author string, sc scenario.Scenario, note string) (p store.Proposal,
+	err error) {
 	if sc, err = triage.Runnable(Complete(d, sc)); err != nil {
 		return p, err
 	}
@@ -82,7 +84,8 @@ func Scenario(ctx context.Context, s *store.Store, d triage.Detail, author strin
 		if pending >= MaxPending {
 			return ErrTooMany
 		}
-		if p, err = tx.AddProposal(ctx, store.AddProposalParams{BugID: d.Bug.ID, Author: author, Note: thread.Clean(note), Content: sc.Canonical()}); err != nil {
+		if p, err = tx.AddProposal(ctx, store.AddProposalParams{BugID: d.Bug.ID, Author: author, Note: thread.Clean(note),
+			Content: sc.Canonical()}); err != nil {
 			return err
 		}
 		return tx.Enqueue(ctx, store.ProposalArgs{ProposalID: p.ID}, nil)

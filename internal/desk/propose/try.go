@@ -39,7 +39,8 @@ func Try(ctx context.Context, s *store.Store, r *reproduce.Reproducer, id int64)
 
 // GiveUp notes that a proposal could not be tried. The cause is for the log: it may name this machine's files.
 func GiveUp(ctx context.Context, s *store.Store, id int64) error {
-	return settle(ctx, s, id, workflow.ProposalFailed, "Reprodesk could not try it, which says nothing about the scenario. The worker's log has the cause.")
+	return settle(ctx, s, id, workflow.ProposalFailed,
+		"Reprodesk could not try it, which says nothing about the scenario. The worker's log has the cause.")
 }
 
 func issueOf(ctx context.Context, s *store.Store, p store.Proposal) (triage.Detail, error) {

@@ -33,7 +33,8 @@ func (h Actor) AddLive(ctx context.Context, upload io.Reader) (release string, e
 			return err
 		}
 		release = run.Provider.Version
-		return h.note(ctx, tx, store.AddEventParams{Kind: workflow.EventVerdict, Version: release, Value: string(judged.Kind), Text: "Recorded on a real account."})
+		return h.note(ctx, tx, store.AddEventParams{Kind: workflow.EventVerdict, Version: release, Value: string(judged.Kind),
+			Text: "Recorded on a real account."})
 	})
 	return release, err
 }

@@ -79,7 +79,8 @@ func redacted(sc scenario.Scenario) scenario.Scenario {
 // CheckAssertion refuses a condition that could never be evaluated.
 func CheckAssertion(assertion string) error {
 	if assertion == "" || len(assertion) > maxNote || strings.ContainsRune(assertion, 0) {
-		return Refuse("Write a condition of up to %d characters that holds on a healthy build, such as type.name.attribute == \"value\".", maxNote)
+		return Refuse("Write a condition of up to %d characters that holds on a healthy build, such as type.name.attribute == \"value\".",
+			maxNote)
 	}
 	if err := verdict.CheckAssertion(assertion); err != nil {
 		return Refuse("That cannot be checked: %s.", strings.TrimSuffix(err.Error(), "."))

@@ -24,7 +24,8 @@ func TestProgressKeepsTheLatestRunsOutput(t *testing.T) {
 		return []string{bug.Stage, doing, latest}
 	}
 	printed := func(output string) lab.Progress {
-		return lab.Progress{Ended: &record.Run{Steps: []record.Step{{ProviderVersion: "1.2.0", Commands: []record.Command{{Line: "tofu plan", Output: output}}}}}}
+		return lab.Progress{Ended: &record.Run{Steps: []record.Step{{ProviderVersion: "1.2.0",
+			Commands: []record.Command{{Line: "tofu plan", Output: output}}}}}}
 	}
 	const first = "Latest run, on 1.2.0\n$ tofu plan\nError: no"
 	require.Equal(t, []string{"trying", "Two lines", ""}, after(lab.Progress{Stage: lab.Trying, Message: "Two\nlines"}))

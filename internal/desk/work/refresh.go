@@ -45,7 +45,8 @@ func CaseOf(ctx context.Context, q *store.Queries, bug store.Bug) (conclude.Case
 		return conclude.Case{}, err
 	}
 	c := conclude.Case{
-		Claims: known.Claims, Verdicts: bug.Measured, Search: bug.Search, Releases: known.Releases, Published: known.Published, Withdrawn: known.Withdrawn,
+		Claims: known.Claims, Verdicts: bug.Measured, Search: bug.Search, Releases: known.Releases, Published: known.Published,
+		Withdrawn: known.Withdrawn,
 	}
 	if c.Report, err = q.ReportOfBug(ctx, bug.ID); err != nil && !errors.Is(err, store.ErrNotFound) {
 		return c, fmt.Errorf("loading the report of bug %d: %w", bug.ID, err)
@@ -124,5 +125,6 @@ func noteChanges(ctx context.Context, tx *store.Tx, bug store.Bug, end conclude.
 	if end.Fix.Status == bug.FixStatus || end.Fix.Status == fix.Unknown {
 		return nil
 	}
-	return tx.AddEvent(ctx, store.AddEventParams{BugID: bug.ID, Kind: workflow.EventStatus, Value: string(end.Fix.Status), Text: end.Fix.Sentence})
+	return tx.AddEvent(ctx, store.AddEventParams{BugID: bug.ID, Kind: workflow.EventStatus, Value: string(end.Fix.Status),
+		Text: end.Fix.Sentence})
 }

@@ -135,7 +135,8 @@ func follow(ctx context.Context, tx *store.Tx, provider string, versions []strin
 			cell, _ := bug.Measured.Cell(v)
 			return cell.Measured || !slices.Contains(built, v)
 		})
-		if len(due) == 0 || bug.Revision == 0 || bug.Ruling != "" || bug.Outcome == verdict.NeedsAssertion || (bug.Work.Busy() && len(versions) == 0) {
+		if len(due) == 0 || bug.Revision == 0 || bug.Ruling != "" || bug.Outcome == verdict.NeedsAssertion ||
+			(bug.Work.Busy() && len(versions) == 0) {
 			continue
 		}
 		for _, v := range versions {

@@ -67,7 +67,9 @@ func (j *job) saveResult(ctx context.Context, tx *store.Tx, bug store.Bug) (err 
 
 // sameCaveats reports whether the job has found just the stored caveats. Those that a maintainer has lifted then stay lifted.
 func (j *job) sameCaveats() bool {
-	return slices.EqualFunc(j.Candidate.Caveats, j.stored.Caveats, func(a, b scenario.Caveat) bool { return a.Kind == b.Kind && a.Text == b.Text })
+	return slices.EqualFunc(j.Candidate.Caveats, j.stored.Caveats, func(a, b scenario.Caveat) bool {
+		return a.Kind == b.Kind && a.Text == b.Text
+	})
 }
 
 // verdictEvents gives one event for each kind of verdict that is new on some versions.

@@ -51,7 +51,8 @@ func (t *Worker) Reproduce(ctx context.Context, args store.ReproduceArgs) error 
 
 // NoteSetback shows on the bug why its job ended with no result, and whether it waits for another try.
 func (t *Worker) NoteSetback(ctx context.Context, args store.ReproduceArgs, work workflow.Work, why string) error {
-	_, err := t.Store.SetWork(ctx, store.SetWorkParams{ID: args.BugID, Ticket: args.Ticket, Work: work, Progress: clean(why), Arriving: verdict.Strip{}})
+	_, err := t.Store.SetWork(ctx, store.SetWorkParams{ID: args.BugID, Ticket: args.Ticket, Work: work, Progress: clean(why),
+		Arriving: verdict.Strip{}})
 	if err != nil {
 		return fmt.Errorf("noting the setback of bug %d: %w", args.BugID, err)
 	}

@@ -33,7 +33,8 @@ func TestANewVersionRunsBesideItsNeighboursAndABadOne(t *testing.T) {
 	cell := func(v string, kind verdict.Kind) verdict.Cell {
 		return verdict.Cell{Version: v, Measured: true, Verdict: verdict.Verdict{Kind: kind}}
 	}
-	strip := verdict.Strip{cell("1.0.0", verdict.Affected), cell("2.0.0", verdict.Affected), cell("3.0.0", verdict.NotAffected), cell("4.0.0", verdict.NotAffected)}
+	strip := verdict.Strip{cell("1.0.0", verdict.Affected), cell("2.0.0", verdict.Affected), cell("3.0.0", verdict.NotAffected),
+		cell("4.0.0", verdict.NotAffected)}
 	require.Equal(t, []string{"2.0.0", "4.0.0", "5.0.0"}, withNeighbours([]string{"5.0.0"}, strip))
 	require.Equal(t, []string{"2.0.0", "3.0.0", "3.1.0", "4.0.0"}, withNeighbours([]string{"3.1.0"}, strip))
 	noBuild := verdict.Cell{Version: "2.0.0", Verdict: verdict.Verdict{Kind: verdict.Untestable}}
@@ -49,7 +50,8 @@ func TestOnlyTheRunsThatAChangedRuleTouchesAreStale(t *testing.T) {
 	runs := map[string]record.Run{
 		"1.0.0": {Evidence: record.Local},
 		"2.0.0": {Evidence: record.Simulated},
-		"3.0.0": {Evidence: record.Simulated, Steps: []record.Step{{Traffic: []record.Exchange{{Method: "GET", URL: url, Rules: []record.Rule{{Name: "gone", Digest: "old"}}}}}}},
+		"3.0.0": {Evidence: record.Simulated,
+			Steps: []record.Step{{Traffic: []record.Exchange{{Method: "GET", URL: url, Rules: []record.Rule{{Name: "gone", Digest: "old"}}}}}}},
 		"4.0.0": {Evidence: record.Local, Stopped: "It ran out of time."},
 	}
 	var measured verdict.Strip

@@ -41,7 +41,10 @@ func (s *search) counts(ctx context.Context, f *finding) (bool, error) {
 	case scenario.ForcedReplacement, scenario.PerpetualDiff, scenario.IgnoredChange, scenario.UnexpectedUpdate, scenario.InconsistentResult:
 		// A pasted plan says exactly which attribute it is.
 		pasted := len(s.Changes) > 0 && len(s.story.Symptom.Attributes) > 0
-		if !slices.ContainsFunc(f.symptom().Attributes, func(path string) bool { return s.speaksOf(path) && (!pasted || s.story.Symptom.Names(path)) }) {
+		if !slices.ContainsFunc(f.symptom().Attributes, func(path string) bool {
+			return s.speaksOf(path) &&
+				(!pasted || s.story.Symptom.Names(path))
+		}) {
 			return false, nil
 		}
 	}
@@ -70,7 +73,8 @@ func (s *search) sameKind(f finding) bool {
 	}
 	// A computed argument that is removed keeps its value. That is the report's bug only if nothing else was edited.
 	if kind == scenario.IgnoredChange && f.shape != update && f.shape != add {
-		return !slices.ContainsFunc(s.Edits, func(e report.Edit) bool { return e.Verb != report.Remove && e.To != "" }) && s.about[0].path == f.path
+		return !slices.ContainsFunc(s.Edits, func(e report.Edit) bool { return e.Verb != report.Remove && e.To != "" }) &&
+			s.about[0].path == f.path
 	}
 	return slices.Contains(silent, kind)
 }

@@ -58,7 +58,8 @@ func (Drafter) Draft(ctx context.Context, b *lab.Bench, earlier []draft.Attempt)
 func proberFor(ctx context.Context, b *lab.Bench, earlier []draft.Attempt) (*prober, error) {
 	r := b.Report
 	// The reporter's own complete configuration has run clean, and that is an answer.
-	answered := len(earlier) > 0 && earlier[0].Verdict.Kind == verdict.NotAffected && len(earlier[0].Caveats) == 0 && earlier[0].Run.Evidence == record.Local
+	answered := len(earlier) > 0 && earlier[0].Verdict.Kind == verdict.NotAffected && len(earlier[0].Caveats) == 0 &&
+		earlier[0].Run.Evidence == record.Local
 	unfit := r.Pulumi != nil || r.Symptom.Assertion != "" || strings.HasPrefix(r.Symptom.Address, "data.")
 	if answered || unfit || provider.Of(r.Provider).Evidence == record.Offline || len(r.Resources) == 0 && r.ReportedVersion == "" {
 		return nil, nil
@@ -205,5 +206,6 @@ func (s *search) question() string {
 	case s.changes || s.removes:
 		return fmt.Sprintf("What was your `%s` block before and after the change to `%s`? Made-up names are fine.", resourceType, path)
 	}
-	return fmt.Sprintf("What does the log of `TF_LOG=DEBUG terraform apply` show that the cloud answers for `%s` of this `%s`?", path, resourceType)
+	return fmt.Sprintf("What does the log of `TF_LOG=DEBUG terraform apply` show that the cloud answers for `%s` of this `%s`?", path,
+		resourceType)
 }

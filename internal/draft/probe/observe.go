@@ -90,7 +90,8 @@ func (p *prober) suspectFailure(ctx context.Context, t trial) ([]suspicion, erro
 		crash := scenario.Symptom{Kind: scenario.Crash, Signature: signature, Attributes: []string{t.path}}
 		return []suspicion{{symptom: crash, tells: "crashes the provider", certain: onlyLater && t.shape.edits()}}, nil
 	}
-	suspicions := []suspicion{{symptom: scenario.Symptom{Kind: scenario.InconsistentResult, Attributes: []string{t.path}}, tells: "gives an inconsistent result", certain: false}}
+	suspicions := []suspicion{{symptom: scenario.Symptom{Kind: scenario.InconsistentResult, Attributes: []string{t.path}},
+		tells: "gives an inconsistent result", certain: false}}
 	for _, f := range draft.Faults(t.sc, t.Run) {
 		if verdict.IsProviders(f.Diagnostic) && f.Block == p.address {
 			refusal := scenario.Symptom{Kind: scenario.Error, Signature: scenario.ErrorSignature(f.Summary, f.Detail)}
@@ -98,7 +99,8 @@ func (p *prober) suspectFailure(ctx context.Context, t trial) ([]suspicion, erro
 			if onlyLater {
 				tells = "fails, though the same configuration can be created"
 			}
-			return append(suspicions, suspicion{symptom: refusal, tells: tells, certain: c.Phase == record.PhasePlan && step == 0 || onlyLater && t.shape.edits()}), nil
+			return append(suspicions, suspicion{symptom: refusal, tells: tells, certain: c.Phase == record.PhasePlan && step == 0 ||
+				onlyLater && t.shape.edits()}), nil
 		}
 	}
 	return suspicions, nil
@@ -133,13 +135,16 @@ func (p *prober) suspectPlans(ctx context.Context, t trial) ([]suspicion, error)
 		return p.suspectDrift(ctx, t)
 	case t.shape == vanish || t.shape == destroy:
 	case plan.Action == record.Replace:
-		all = append(all, suspicion{symptom: on(scenario.ForcedReplacement, plan.Forcing...), tells: "replaces the resource", certain: t.shape.edits() && t.touches(plan.Forcing)})
+		all = append(all, suspicion{symptom: on(scenario.ForcedReplacement, plan.Forcing...), tells: "replaces the resource",
+			certain: t.shape.edits() && t.touches(plan.Forcing)})
 	case !t.shape.edits():
 		for _, path := range plan.Paths {
-			all = append(all, suspicion{symptom: on(scenario.UnexpectedUpdate, path), tells: fmt.Sprintf("leads to a plan that updates `%s`", path), certain: false})
+			all = append(all, suspicion{symptom: on(scenario.UnexpectedUpdate, path),
+				tells: fmt.Sprintf("leads to a plan that updates `%s`", path), certain: false})
 		}
 	case plan.Action == "":
-		all = append(all, suspicion{symptom: on(scenario.IgnoredChange, t.path), tells: "plans no change, though creating it so gives another value", certain: true})
+		all = append(all, suspicion{symptom: on(scenario.IgnoredChange, t.path),
+			tells: "plans no change, though creating it so gives another value", certain: true})
 	default:
 		return p.suspectUpdate(ctx, t)
 	}

@@ -40,7 +40,9 @@ func (p *prober) starts(settings []setting) []*hcledit.Node {
 	resourceType, label, _ := strings.Cut(p.address, ".")
 	bare := &hcledit.Node{Body: []*hcledit.Node{{Name: "resource", Labels: []string{resourceType, label}}}}
 	p.mu.Lock()
-	all := slices.DeleteFunc(slices.Concat([]*hcledit.Node{p.own, p.working}, p.examples), func(file *hcledit.Node) bool { return file == nil })
+	all := slices.DeleteFunc(slices.Concat([]*hcledit.Node{p.own, p.working}, p.examples), func(file *hcledit.Node) bool {
+		return file == nil
+	})
 	p.mu.Unlock()
 	slices.SortStableFunc(all, func(a, b *hcledit.Node) int { return lacking(a) - lacking(b) })
 	return append(all[:min(len(all), maxStarts-1)], bare)

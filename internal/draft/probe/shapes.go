@@ -40,7 +40,8 @@ var phrases = map[shape]string{
 	create: "creating it with `%s`", omit: "creating it without `%s`",
 	add: "adding `%s`", update: "updating `%s`", empty: "emptying `%s`", remove: "removing `%s`",
 	reorder: "reordering `%s`", neighbour: "updating another argument while `%s` is set", reimport: "importing it with `%s` set",
-	upgrade: "upgrading the provider with `%s` set", vanish: "deleting it outside Terraform with `%s` set", destroy: "destroying it with `%s` set",
+	upgrade: "upgrading the provider with `%s` set", vanish: "deleting it outside Terraform with `%s` set",
+	destroy: "destroying it with `%s` set",
 }
 
 // trial is one probe with its run.

@@ -30,7 +30,8 @@ type story struct {
 const maxAbout = 4
 
 var (
-	changing   = regexp.MustCompile(`(?i)\b(chang(ed?|ing)|updat(ed?|ing)|rais|increas|decreas|lower|modif|switch|mov(ed?|ing)|swap|bump|edit|toggl|enabl(ed?|ing)|disabl|add(ed|ing)?\b)`)
+	changing = regexp.MustCompile(`(?i)\b(chang(ed?|ing)|updat(ed?|ing)|rais|increas|decreas|lower|modif|switch|mov(ed?|ing)|swap|bump|` +
+		`edit|toggl|enabl(ed?|ing)|disabl|add(ed|ing)?\b)`)
 	removing   = regexp.MustCompile(`(?i)\b(remov|delet|unset|clear|empty|comment(ed|ing)? out|drop|to null)`)
 	refusing   = regexp.MustCompile(`(?i)\b(reject|refus|invalid|validat|not (accept|allow|support))`)
 	reordering = regexp.MustCompile(`(?i)\b(re-?)?order`)

@@ -96,7 +96,9 @@ func (s *surveyor) whole(ctx context.Context) error {
 	if err != nil || s.named || len(setups) == 0 || !setups[len(setups)-1].Run.Through() {
 		return err
 	}
-	return s.explore(ctx, setups[len(setups)-1], setting{}, []shape{reimport, upgrade, vanish, destroy}, func(t trial) error { return s.compare(ctx, t) })
+	return s.explore(ctx, setups[len(setups)-1], setting{}, []shape{reimport, upgrade, vanish, destroy}, func(t trial) error {
+		return s.compare(ctx, t)
+	})
 }
 
 func (s *surveyor) one(ctx context.Context, a argument) error {
@@ -172,13 +174,16 @@ func (s *surveyor) weigh(ctx context.Context, f finding) error {
 		}
 		strip = append(strip, verdict.Cell{Version: release, Verdict: judged.Verdict, Measured: true})
 	}
-	differs := strip.Shown() && slices.ContainsFunc(strip, func(c verdict.Cell) bool { return c.Kind == verdict.NotAffected && c.Version != sc.UpgradeFrom() })
+	differs := strip.Shown() && slices.ContainsFunc(strip, func(c verdict.Cell) bool {
+		return c.Kind == verdict.NotAffected && c.Version != sc.UpgradeFrom()
+	})
 	// Whoever names an argument wants to know that it cannot be taken away again, though a computed one often cannot.
 	stays := s.named && f.symptom().Kind == scenario.IgnoredChange && f.Run.Evidence == record.Simulated
 	if !differs && !stays && !s.isFault(f) {
 		return nil
 	}
-	found := Finding{Argument: cmp.Or(cmp.Or(f.symptom().Attributes...), f.path), Probe: string(f.shape), Sentence: f.sentence, Symptom: sc.Symptom, Scenario: sc, Versions: strip}
+	found := Finding{Argument: cmp.Or(cmp.Or(f.symptom().Attributes...), f.path), Probe: string(f.shape), Sentence: f.sentence,
+		Symptom: sc.Symptom, Scenario: sc, Versions: strip}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.result.Findings = append(s.result.Findings, found)
@@ -242,12 +247,15 @@ func (s *Survey) sort() {
 		return fmt.Sprint(f.Argument, f.Symptom.Kind, f.Symptom.Signature, f.Versions.Measured(verdict.Affected))
 	}
 	slices.SortFunc(s.Findings, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(key(a), key(b)), len(a.Scenario.Steps)-len(b.Scenario.Steps), -cmp.Compare(a.Probe, b.Probe), cmp.Compare(a.Scenario.Hash(), b.Scenario.Hash()))
+		return cmp.Or(cmp.Compare(key(a), key(b)), len(a.Scenario.Steps)-len(b.Scenario.Steps), -cmp.Compare(a.Probe, b.Probe),
+			cmp.Compare(a.Scenario.Hash(), b.Scenario.Hash()))
 	})
 	s.Findings = slices.CompactFunc(s.Findings, func(a, b Finding) bool { return key(a) == key(b) })
 	slices.SortFunc(s.Differences, func(a, b Difference) int {
 		return cmp.Or(cmp.Compare(a.After+a.Request+a.Change, b.After+b.Request+b.Change), cmp.Compare(a.Argument+a.Probe, b.Argument+b.Probe))
 	})
-	s.Differences = slices.CompactFunc(s.Differences, func(a, b Difference) bool { return a.After+a.Request+a.Change == b.After+b.Request+b.Change })
+	s.Differences = slices.CompactFunc(s.Differences, func(a, b Difference) bool {
+		return a.After+a.Request+a.Change == b.After+b.Request+b.Change
+	})
 	slices.Sort(s.Unprobed)
 }

@@ -13,7 +13,10 @@ import (
 )
 
 // sshPublicKey belongs to no private key that was kept.
-const sshPublicKey = "ssh-rsa AAAAB3NzaC1yc2EAAAADAQABAAABAQDm8lFncUmhsTMZSw9Ot4q1kgS+v+ohGkPZRqgyJzCgfwOO04LM1CdYEiBgU8kO3QnYJ1Q2M/wcARz09E9yLWOsGDL0+rYDTwtxGqp4ix6mi7KG9J6ExjA8aRN1Vaw7SqPAY4n3A3pXH7sywCAZS2u0W7iPzLFZNS6SMk53lPRR2QtsXPS79T1ipehtjFSGwAlU0rZdxHQsd2Ga0/kW5TJSawMhcabseuCK6FpfRPx7SA3NcKE9v3G3u0LcrbW4D2uOSAcU6bI8Jh0hI6lP0JZPZlTQV7n1RbAWeRJncDSWzvQJPInr4JgxFrfXfj8nf5VOhV37LmfHtL8EKQqjAtyN"
+const sshPublicKey = "ssh-rsa AAAAB3NzaC1yc2EAAAADAQABAAABAQDm8lFncUmhsTMZSw9Ot4q1kgS+v+ohGkPZRqgyJzCgfwOO04LM1CdYEiBgU8" +
+	"kO3QnYJ1Q2M/wcARz09E9yLWOsGDL0+rYDTwtxGqp4ix6mi7KG9J6ExjA8aRN1Vaw7SqPAY4n3A3pXH7sywCAZS2u0W7iPzLFZNS6SMk53lPRR2QtsXPS" +
+	"79T1ipehtjFSGwAlU0rZdxHQsd2Ga0/kW5TJSawMhcabseuCK6FpfRPx7SA3NcKE9v3G3u0LcrbW4D2uOSAcU6bI8Jh0hI6lP0JZPZlTQV7n1RbAWeRJn" +
+	"cDSWzvQJPInr4JgxFrfXfj8nf5VOhV37LmfHtL8EKQqjAtyN"
 
 // contents gives a stand-in for a file of such a name. The first match wins.
 var contents = []struct {
@@ -46,7 +49,8 @@ func constantPath(file *hcledit.Node, expr string) (string, bool) {
 		}
 		return ""
 	})
-	if found := hcledit.Calls(expr); len(found) > 0 && len(found[0].Args) == 1 && slices.Contains([]string{"pathexpand", "abspath"}, found[0].Name) {
+	if found := hcledit.Calls(expr); len(found) > 0 && len(found[0].Args) == 1 &&
+		slices.Contains([]string{"pathexpand", "abspath"}, found[0].Name) {
 		expr = strings.Replace(expr, found[0].Name, "", 1)
 	}
 	return hcledit.StringOf(expr)
@@ -78,7 +82,8 @@ func (w *Work) addFiles() {
 		for _, p := range file.Places() {
 			w.addRead(file, p)
 			isFolder := folderIn.MatchString(p.Path)
-			if p.Top.Type() == "" || p.Node.IsBlock() || (!isFolder && !fileIn.MatchString(p.Path)) || w.inCloud(p.Top.Type()) && !strings.Contains(p.Node.Expr, ".") {
+			if p.Top.Type() == "" || p.Node.IsBlock() || (!isFolder && !fileIn.MatchString(p.Path)) ||
+				w.inCloud(p.Top.Type()) && !strings.Contains(p.Node.Expr, ".") {
 				continue
 			}
 			name := w.move(file, p)

@@ -128,7 +128,8 @@ func (w *Work) literalParent(file *hcledit.Node, p hcledit.Place, l link, litera
 		}
 		w.stands[key] = w.newParent(l.resourceType, literal)
 	// The way in which an id is written can be the bug.
-	case l.attribute == "id" && objectID.MatchString(literal) && (!w.isSubject(p.Top) || !w.sc.Symptom.Names(p.Path) || len(w.edited[p.Top.Address()]) > 0):
+	case l.attribute == "id" && objectID.MatchString(literal) &&
+		(!w.isSubject(p.Top) || !w.sc.Symptom.Names(p.Path) || len(w.edited[p.Top.Address()]) > 0):
 		w.stands[key] = w.newParent(l.resourceType, "")
 	}
 	return w.stands[key]

@@ -95,7 +95,8 @@ func (w *Work) reshape(f Fault) bool {
 	return changed
 }
 
-var asksForMore = regexp.MustCompile(`(?i)\b(is|are) required|must (also )?be (specified|set|configured|provided|defined)|missing (required|attribute)|insufficient \w+ blocks|requires? `)
+var asksForMore = regexp.MustCompile(`(?i)\b(is|are) required|must (also )?be (specified|set|configured|provided|defined)|` +
+	`missing (required|attribute)|insufficient \w+ blocks|requires? `)
 
 // addMentioned adds what a diagnostic asks for: one of several, or all that go together.
 func (w *Work) addMentioned(f Fault) bool {
@@ -108,23 +109,7 @@ func (w *Work) addMentioned(f Fault) bool {
 		if top.Type() == "" {
 			continue
 		}
-		// Each of the alternatives has a diagnostic of its own, and the first has settled it.
-		if strings.Contains(f.text(), "one of `") && slices.ContainsFunc(f.mentions(), func(name string) bool { return top.Follow(name) != nil }) {
-			continue
-		}
-		var absent []string
-		for _, name := range f.mentions() {
-			for _, path := range []string{name, join(f.Path, name), join(strings.TrimSuffix(f.Path, "."+lastName(f.Path)), name)} {
-				if hcledit.Lookup(w.in.Schemas.Of(top), path).Settable() && top.Follow(path) == nil && !w.underTest(top, path) && !slices.Contains(absent, path) {
-					absent = append(absent, path)
-				}
-			}
-		}
-		// Of several that would do, the recipe's is the one known to work.
-		if i := slices.IndexFunc(absent, func(path string) bool { return w.recipe(top).Follow(path) != nil }); len(absent) > 0 && !strings.Contains(f.text(), "all of") {
-			absent = absent[max(i, 0):][:1]
-		}
-		for _, path := range absent {
+		for _, path := range w.askedFor(top, f) {
 			block := top
 			if parent, nested := strings.CutSuffix(path, "."+lastName(path)); nested {
 				block = top.Follow(parent)
@@ -146,7 +131,8 @@ func (w *Work) addMentioned(f Fault) bool {
 
 // condition matches an error's word that something works only while an argument has a value.
 var condition = regexp.MustCompile("(?:only \\w+(?: \\w+)? (?:when|if)|unless|requires(?: that)?) (?:the )?\\W?([a-z][\\w.]+)\\W? " +
-	"(?:is|to be|=)(?: set)?(?: to)? \\W?([A-Z]\\w*|true|false)|\\b([a-z]+_[\\w.]+)\\W? must be(?: set to)? \\W?([A-Z]\\w*|true|false)\\W? (?:when|if)")
+	"(?:is|to be|=)(?: set)?(?: to)? \\W?([A-Z]\\w*|true|false)|\\b([a-z]+_[\\w.]+)\\W? must be(?: set to)? \\W?([A-Z]\\w*|true|" +
+	"false)\\W? (?:when|if)")
 
 // meetCondition gives an argument the value on which another one depends, unless the reporter chose its value.
 func (w *Work) meetCondition(f Fault) bool {
@@ -179,7 +165,8 @@ func (w *Work) relink(f Fault) bool {
 	at, linked := spot{f.Block, f.Path}, false
 	for _, p := range w.places(at) {
 		l := w.parentOf(p.Top, p.Path)
-		if l.attribute != "id" || len(p.Node.Refs()) > 0 || p.Node.IsBlock() || w.underTest(p.Top, p.Path) || !strings.Contains(f.text(), "parsing") {
+		if l.attribute != "id" || len(p.Node.Refs()) > 0 || p.Node.IsBlock() || w.underTest(p.Top, p.Path) ||
+			!strings.Contains(f.text(), "parsing") {
 			continue
 		}
 		if expr := l.to(w.parent(p.Top, l.resourceType)); expr != "" {
@@ -223,7 +210,8 @@ func (w *Work) dropBlock(f Fault) bool {
 // replaceParent gives up a block that the symptom's resource needs and that cannot
 // be mended. The references to it are then repaired like any others.
 func (w *Work) replaceParent(f Fault) bool {
-	if w.added[f.Block] || w.steps.Find(f.Block).Type() == "" || len(w.edited[f.Block]) > 0 || slices.Contains(w.steps.Asserted(w.sc.Symptom), f.Block) {
+	if w.added[f.Block] || w.steps.Find(f.Block).Type() == "" || len(w.edited[f.Block]) > 0 ||
+		slices.Contains(w.steps.Asserted(w.sc.Symptom), f.Block) {
 		return false
 	}
 	w.assume(f.Block, "Set the reporter's %s aside, since it fails: %s.", f.Block, brief(f.text()))
@@ -247,4 +235,28 @@ func (w *Work) Focus() bool {
 		w.note("Removed the blocks that the symptom's resource does not refer to, since the whole configuration does not run.")
 	}
 	return len(others) > 0
+}
+
+// askedFor returns the absent paths of a block that would satisfy a diagnostic.
+func (w *Work) askedFor(top *hcledit.Node, f Fault) []string {
+	// Each of the alternatives has a diagnostic of its own, and the first has settled it.
+	if strings.Contains(f.text(), "one of `") && slices.ContainsFunc(f.mentions(),
+		func(name string) bool { return top.Follow(name) != nil }) {
+		return nil
+	}
+	var absent []string
+	for _, name := range f.mentions() {
+		for _, path := range []string{name, join(f.Path, name), join(strings.TrimSuffix(f.Path, "."+lastName(f.Path)), name)} {
+			if hcledit.Lookup(w.in.Schemas.Of(top), path).Settable() && top.Follow(path) == nil && !w.underTest(top, path) &&
+				!slices.Contains(absent, path) {
+				absent = append(absent, path)
+			}
+		}
+	}
+	// Of several that would do, the recipe's is the one known to work.
+	if i := slices.IndexFunc(absent, func(path string) bool { return w.recipe(top).Follow(path) != nil }); len(absent) > 0 &&
+		!strings.Contains(f.text(), "all of") {
+		absent = absent[max(i, 0):][:1]
+	}
+	return absent
 }

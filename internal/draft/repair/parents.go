@@ -69,7 +69,8 @@ func (w *Work) isLookup(top *hcledit.Node) bool {
 	if top.Name != "data" || !w.inCloud(top.Type()) || schema == nil || w.in.Schemas.Block("resource", top.Type()) == nil {
 		return false
 	}
-	return builtIn(top.Type()) != nil || slices.ContainsFunc(slices.Collect(maps.Values(schema.Attributes)), func(a *tfjson.SchemaAttribute) bool { return a.Required })
+	return builtIn(top.Type()) != nil || slices.ContainsFunc(slices.Collect(maps.Values(schema.Attributes)),
+		func(a *tfjson.SchemaAttribute) bool { return a.Required })
 }
 
 // createLookups turns each lookup into a resource, since the run's cloud starts empty.

@@ -15,7 +15,8 @@ var (
 	oneOf       = regexp.MustCompile(`(?i)(?:be one of|possible values are|valid values are|allowed values are):? \[?([^\]]+)`)
 	choice      = regexp.MustCompile(`[\w./:*-]*[\w*]`)
 	mustContain = regexp.MustCompile(`(?:must|needs to|should) contain "([^"]+)"`)
-	atLeast     = regexp.MustCompile(`(?i)(?:in the range \(|at least \(?|between |(?:not|no longer) be less than |greater than or equal to )(-?\d+)`)
+	atLeast     = regexp.MustCompile(`(?i)(?:in the range \(|at least \(?|between |(?:not|no longer) be less than |` +
+		`greater than or equal to )(-?\d+)`)
 	// otherGuesses are tried in turn for a text that the provider refuses without saying what it takes.
 	otherGuesses = []string{`"examplename1"`, `"example-name"`, `"Standard"`}
 	formats      = []struct {

@@ -58,7 +58,8 @@ func readFragment(t testing.TB, path string) fragment {
 	for _, file := range archive.Files {
 		switch {
 		case strings.HasPrefix(file.Name, "step-"):
-			f.in.Scenario.Steps = append(f.in.Scenario.Steps, scenario.Step{Action: scenario.Apply, Files: map[string]string{scenario.MainFile: string(file.Data)}})
+			f.in.Scenario.Steps = append(f.in.Scenario.Steps, scenario.Step{Action: scenario.Apply,
+				Files: map[string]string{scenario.MainFile: string(file.Data)}})
 		case file.Name == "example.tf":
 			f.in.Example = func(string) string { return string(file.Data) }
 		}
@@ -118,7 +119,9 @@ func TestRepairedFragmentsAreValid(t *testing.T) {
 			faults = validate(t, work.Scenario(), f.head["version"])
 		}
 		assert.Empty(t, faults)
-		notes := []string{fmt.Sprintf("lossy %t, weakened %t", slices.ContainsFunc(work.Caveats(), func(c scenario.Caveat) bool { return c.Kind != scenario.Altered }), slices.ContainsFunc(work.Caveats(), func(c scenario.Caveat) bool { return c.Kind == scenario.Weakened }))}
+		notes := []string{fmt.Sprintf("lossy %t, weakened "+
+			"%t", slices.ContainsFunc(work.Caveats(), func(c scenario.Caveat) bool { return c.Kind != scenario.Altered }),
+			slices.ContainsFunc(work.Caveats(), func(c scenario.Caveat) bool { return c.Kind == scenario.Weakened }))}
 		for _, a := range work.Assumptions() {
 			notes = append(notes, a.Text)
 		}
@@ -135,7 +138,8 @@ func TestPort(t *testing.T) {
 		for i, variant := range variants {
 			sc.Steps[i].Files = variant.Files
 		}
-		f.check(t, path, sc, []string{repair.DescribeRenames(f.head["version"], variants[0].Renames), fmt.Sprint(len(validate(t, sc, f.head["version"])), " faults")})
+		f.check(t, path, sc, []string{repair.DescribeRenames(f.head["version"], variants[0].Renames),
+			fmt.Sprint(len(validate(t, sc, f.head["version"])), " faults")})
 	})
 }
 
@@ -169,7 +173,8 @@ func FuzzNew(f *testing.F) {
 			Steps: []scenario.Step{{Action: scenario.Apply, Files: map[string]string{scenario.MainFile: config}}},
 		}})
 		if err == nil {
-			work.Mend([]repair.Fault{repair.Locate(record.Diagnostic{Summary: config, File: scenario.MainFile, Line: 2}, work.Scenario().Steps[0].Files, nil)})
+			work.Mend([]repair.Fault{repair.Locate(record.Diagnostic{Summary: config, File: scenario.MainFile, Line: 2},
+				work.Scenario().Steps[0].Files, nil)})
 			_, err = hcledit.ParseSteps(work.Scenario())
 			require.NoError(t, err)
 		}
@@ -200,7 +205,8 @@ func TestWhatARealCloudNeedsIsEssential(t *testing.T) {
 func TestOneDemandBringsTheWholeRecipe(t *testing.T) {
 	const address = "azurerm_mysql_flexible_server.a"
 	work, err := repair.New(repair.Input{Schemas: schemas(t, "azurerm", "4.74.0"), Cloud: true, Scenario: scenario.Scenario{
-		Format: scenario.Format, Provider: "hashicorp/azurerm", Symptom: scenario.Symptom{Kind: scenario.Error, Address: address, Signature: "invalid value for sku_name"},
+		Format: scenario.Format, Provider: "hashicorp/azurerm",
+		Symptom: scenario.Symptom{Kind: scenario.Error, Address: address, Signature: "invalid value for sku_name"},
 		Steps: []scenario.Step{{Action: scenario.Apply, Files: map[string]string{
 			scenario.MainFile: "resource \"azurerm_mysql_flexible_server\" \"a\" {\n  name = \"a\"\n  location = \"westeurope\"\n}\n",
 		}}},
@@ -208,7 +214,9 @@ func TestOneDemandBringsTheWholeRecipe(t *testing.T) {
 	require.NoError(t, err)
 	require.NotContains(t, work.Scenario().Steps[0].Files[scenario.MainFile], "administrator_password")
 	require.False(t, slices.ContainsFunc(work.Caveats(), func(c scenario.Caveat) bool { return c.Kind == scenario.Guessed }))
-	require.True(t, work.Mend([]repair.Fault{{Block: address, Diagnostic: record.Diagnostic{Summary: "`administrator_login` is required when `create_mode` is `Default`"}}}))
+	require.True(t, work.Mend([]repair.Fault{{Block: address,
+		Diagnostic: record.Diagnostic{Summary: "`administrator_login` is required when `create_mode` is `Default`"}}}))
 	assert.Contains(t, work.Scenario().Steps[0].Files[scenario.MainFile], "administrator_password")
-	assert.True(t, slices.ContainsFunc(work.Caveats(), func(c scenario.Caveat) bool { return c.Kind == scenario.Guessed }), "the recipe also gave the argument that the error is about")
+	assert.True(t, slices.ContainsFunc(work.Caveats(), func(c scenario.Caveat) bool { return c.Kind == scenario.Guessed }),
+		"the recipe also gave the argument that the error is about")
 }

@@ -50,7 +50,8 @@ func (w *Work) flattenDynamic(file, top *hcledit.Node) {
 		if p.Node.Name != "dynamic" || len(dangling(file, top, p.Node.Get("for_each"))) == 0 {
 			continue
 		}
-		w.assume(top.Address(), "Made one %s block in %s in place of a dynamic one over %s.", p.Path, top.Address(), brief(p.Node.Get("for_each")))
+		w.assume(top.Address(), "Made one %s block in %s in place of a dynamic one over %s.", p.Path, top.Address(),
+			brief(p.Node.Get("for_each")))
 		body := p.Node.Content().Body
 		if p.Node.Content() == p.Node {
 			body = nil

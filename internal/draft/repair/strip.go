@@ -15,7 +15,8 @@ var (
 		`skip_provider_registration|resource_provider\w+)$`)
 	writesConstant = regexp.MustCompile(`^(echo(?: -n)?|printf)\s+(?:"([^"$\\]*)"|'([^']*)'|([\w .:-]+?))\s*>\s*(?:\./)?([\w./-]+)$`)
 	// topLevel is what a configuration may hold, the terraform block aside.
-	topLevel = []string{"resource", "data", "ephemeral", "variable", "locals", "output", "provider", "import", "moved", "removed", "check", "action"}
+	topLevel = []string{"resource", "data", "ephemeral", "variable", "locals", "output", "provider", "import", "moved", "removed", "check",
+		"action"}
 )
 
 // strip removes what cannot run in the sandbox. What referred to it is filled in later.
@@ -64,7 +65,10 @@ func (w *Work) moveQueries(step int) {
 
 func (w *Work) stripSettings(file *hcledit.Node) {
 	for _, top := range file.Body {
-		if top.Name == "provider" && top.Remove(func(c *hcledit.Node) bool { return account.MatchString(c.Name) && !w.sc.Symptom.Names(c.Name) }) {
+		if top.Name == "provider" && top.Remove(func(c *hcledit.Node) bool {
+			return account.MatchString(c.Name) &&
+				!w.sc.Symptom.Names(c.Name)
+		}) {
 			w.note("Removed the account settings from the provider block: the run has its own.")
 		}
 		if top.Name == "variable" {

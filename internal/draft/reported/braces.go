@@ -39,7 +39,8 @@ func balance(text string) string {
 	indent, line := 0, 0
 	for i, t := range tokens {
 		at := t.Range.Start.Byte
-		if t.Range.Start.Line > line && t.Type != hclsyntax.TokenNewline && t.Type != hclsyntax.TokenComment && t.Type != hclsyntax.TokenStringLit && t.Type != hclsyntax.TokenCHeredoc {
+		if t.Range.Start.Line > line && t.Type != hclsyntax.TokenNewline && t.Type != hclsyntax.TokenComment &&
+			t.Type != hclsyntax.TokenStringLit && t.Type != hclsyntax.TokenCHeredoc {
 			indent, line = t.Range.Start.Column, t.Range.Start.Line
 			if n := len(open) - 1; n >= 0 && indent > open[n].indent {
 				open[n].nested = true
@@ -54,7 +55,8 @@ func balance(text string) string {
 		case !isCloser(t.Type):
 		case n >= 0 && open[n].closer != t.Type && surplus > 0:
 			return text[:at] + string(rune(open[n].closer)) + "\n" + text[at:]
-		case surplus < 0 && (n < 0 || open[n].closer != t.Type || n == 0 && slices.ContainsFunc(tokens[i+1:], func(t hclsyntax.Token) bool { return t.Type == hclsyntax.TokenIdent })):
+		case surplus < 0 && (n < 0 || open[n].closer != t.Type ||
+			n == 0 && slices.ContainsFunc(tokens[i+1:], func(t hclsyntax.Token) bool { return t.Type == hclsyntax.TokenIdent })):
 			return text[:at] + text[at+1:]
 		case n >= 0:
 			open = open[:n]
@@ -69,9 +71,11 @@ func balance(text string) string {
 // splitArguments undoes the loss of line ends, as in `a { b = 1 c = 2 }`.
 func splitArguments(text string) string {
 	tokens := lex(text)
-	ends := []hclsyntax.TokenType{hclsyntax.TokenCQuote, hclsyntax.TokenNumberLit, hclsyntax.TokenIdent, hclsyntax.TokenCBrace, hclsyntax.TokenCBrack, hclsyntax.TokenCParen}
+	ends := []hclsyntax.TokenType{hclsyntax.TokenCQuote, hclsyntax.TokenNumberLit, hclsyntax.TokenIdent, hclsyntax.TokenCBrace,
+		hclsyntax.TokenCBrack, hclsyntax.TokenCParen}
 	starts := func(i int) bool {
-		return tokens[i].Type == hclsyntax.TokenIdent && i+1 < len(tokens) && (tokens[i+1].Type == hclsyntax.TokenEqual || tokens[i+1].Type == hclsyntax.TokenOBrace)
+		return tokens[i].Type == hclsyntax.TokenIdent && i+1 < len(tokens) &&
+			(tokens[i+1].Type == hclsyntax.TokenEqual || tokens[i+1].Type == hclsyntax.TokenOBrace)
 	}
 	crowded := map[int]bool{}
 	for i := 2; i < len(tokens); i++ {

@@ -12,9 +12,10 @@ import (
 )
 
 var (
-	commentedOut = regexp.MustCompile(`^(\s*)(?:#|//)+ ?(\s*(?:(?:resource|data) "(\w+)" "[\w-]+" *\{|"?([\w-]+)"? *(?:=[^=]|\{)|"[^"]*",?\s*$).*)$`)
-	commentMark  = regexp.MustCompile(`^(\s*)(?:#|//)+ ?`)
-	toggling     = regexp.MustCompile(`(?i)\bun-?comment|\bcomment(ed|ing)? (it |this )?(out|in)\b|\b(second|2nd|next) (run|apply)|\bstep 2`)
+	commentedOut = regexp.MustCompile(`^(\s*)(?:#|//)+ ?(\s*(?:(?:resource|data) "(\w+)" "[\w-]+" *\{|"?([\w-]+)"? *(?:=[^=]|\{)|` +
+		`"[^"]*",?\s*$).*)$`)
+	commentMark = regexp.MustCompile(`^(\s*)(?:#|//)+ ?`)
+	toggling    = regexp.MustCompile(`(?i)\bun-?comment|\bcomment(ed|ing)? (it |this )?(out|in)\b|\b(second|2nd|next) (run|apply)|\bstep 2`)
 )
 
 // commentEdits switches on lines that are commented out. Beside a live line for
@@ -35,7 +36,8 @@ func (d *drafter) commentEdits() []edit {
 		name := m[3] + m[4]
 		told := slices.IndexFunc(d.Edits, func(e report.Edit) bool { return e.Name == name })
 		e := edit{before: c, weight: strayComment, note: fmt.Sprintf("The commented-out `%s` was taken for the edit.", excerpt(m[2]))}
-		if told >= 0 || toggling.MatchString(strings.Join(lines[max(0, i-2):i+1], "")) || d.Steps.Edited && (slices.Contains(d.Named, name) || onlyLead) {
+		if told >= 0 || toggling.MatchString(strings.Join(lines[max(0, i-2):i+1], "")) ||
+			d.Steps.Edited && (slices.Contains(d.Named, name) || onlyLead) {
 			e.weight = namedComment
 		}
 		if live, ok := c.sibling(name, at); ok && name != "" {
@@ -47,7 +49,8 @@ func (d *drafter) commentEdits() []edit {
 		} else if e.after = uncommented(c, lines[i:], at); told >= 0 && d.Edits[told].Verb == report.Remove {
 			e.before, e.after = e.after, c
 		}
-		if e.weight == namedComment || d.Symptom.Kind.IsFailure() || d.Symptom.Kind == scenario.PerpetualDiff || d.Symptom.Names(name) && d.Steps.Edited {
+		if e.weight == namedComment || d.Symptom.Kind.IsFailure() || d.Symptom.Kind == scenario.PerpetualDiff ||
+			d.Symptom.Names(name) && d.Steps.Edited {
 			edits = append(edits, e)
 		}
 	}

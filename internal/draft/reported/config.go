@@ -45,7 +45,8 @@ func (c config) formatted() string {
 // resolve maps an address in pasted output to the configuration's, which may have another name.
 func (c config) resolve(address string) string {
 	declared := c.addresses()
-	if i := slices.IndexFunc(declared, func(a string) bool { return scenario.ResourceType(a) == scenario.ResourceType(address) }); i >= 0 && !slices.Contains(declared, address) {
+	if i := slices.IndexFunc(declared, func(a string) bool { return scenario.ResourceType(a) == scenario.ResourceType(address) }); i >= 0 &&
+		!slices.Contains(declared, address) {
 		return declared[i]
 	}
 	return address

@@ -69,7 +69,9 @@ func (d *drafter) contradicted() bool {
 }
 
 func (d *drafter) abridged() bool {
-	return d.Circumstances.Abridged || slices.ContainsFunc(d.Snippets, func(s report.Snippet) bool { return s.Role == report.Reproduction && elided.MatchString(s.Text) })
+	return d.Circumstances.Abridged || slices.ContainsFunc(d.Snippets, func(s report.Snippet) bool {
+		return s.Role == report.Reproduction && elided.MatchString(s.Text)
+	})
 }
 
 func (d *drafter) inModule() bool {

@@ -89,7 +89,8 @@ func (d *drafter) importSteps(c config) []story {
 			importing.Imports = append(importing.Imports, scenario.ImportTarget{Address: address, ID: "${" + address + "." + attribute + "}"})
 		}
 		stories = append(stories, story{steps: []scenario.Step{step(scenario.Apply, c), importing}, guessed: true,
-			notes: []string{fmt.Sprintf("The object to import is first created from the same configuration, then forgotten, then imported by its `%s`.", attribute)}})
+			notes: []string{fmt.Sprintf("The object to import is first created from the same configuration, then forgotten, then imported by "+
+				"its `%s`.", attribute)}})
 	}
 	return stories
 }

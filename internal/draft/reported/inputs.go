@@ -38,7 +38,9 @@ func (d *drafter) setVariables(wrapped config) bool {
 		}
 	}
 	values = slices.DeleteFunc(values, func(s site) bool { return strings.Contains(s.path, ".") })
-	used := slices.DeleteFunc(slices.Clone(values), func(s site) bool { return s.IsBlock() || !strings.Contains(string(d.config()), "var."+s.path) })
+	used := slices.DeleteFunc(slices.Clone(values), func(s site) bool {
+		return s.IsBlock() || !strings.Contains(string(d.config()), "var."+s.path)
+	})
 	if 2*len(used) <= len(values) {
 		return false
 	}

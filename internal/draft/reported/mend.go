@@ -116,7 +116,8 @@ func mendError(text string, first *hcledit.SyntaxError) (mended, note string) {
 		return withLine(lines, i, mendString(lines[i])), fmt.Sprintf("The quotes in `%s` were paired up.", excerpt(lines[i]))
 	}
 	if i := slices.IndexFunc(lines, func(line string) bool {
-		return strings.Contains(line, `"${`) && !strings.Contains(line[strings.LastIndex(line, "${"):], "}") && !strings.HasSuffix(line, "(") && !strings.HasSuffix(line, ",") && !strings.HasSuffix(line, "{")
+		return strings.Contains(line, `"${`) && !strings.Contains(line[strings.LastIndex(line, "${"):], "}") && !strings.HasSuffix(line, "(") &&
+			!strings.HasSuffix(line, ",") && !strings.HasSuffix(line, "{")
 	}); i >= 0 {
 		note = fmt.Sprintf("The line `%s` is cut short, and was left out.", excerpt(lines[i]))
 		return strings.Join(slices.Delete(lines, i, i+1), "\n"), note
@@ -132,7 +133,8 @@ func mendError(text string, first *hcledit.SyntaxError) (mended, note string) {
 	m := argument.FindStringSubmatch(line)
 	switch {
 	case first.Summary == "Attribute redefined":
-		return withLine(lines, i, "# "+strings.TrimSpace(line)), fmt.Sprintf("`%s` sets an argument a second time, and was commented out.", excerpt(line))
+		return withLine(lines, i, "# "+strings.TrimSpace(line)),
+			fmt.Sprintf("`%s` sets an argument a second time, and was commented out.", excerpt(line))
 	case first.Summary == "Missing item separator" && i > 0 && !strings.HasSuffix(lines[i-1], ",") && isExpression(strings.Trim(line, " \t,")):
 		return withLine(lines, i-1, lines[i-1]+","), "A missing comma was added."
 	case dottedName.MatchString(line):
@@ -140,7 +142,8 @@ func mendError(text string, first *hcledit.SyntaxError) (mended, note string) {
 	case m != nil && m[2] != "" && line != m[1]+"= "+m[2] && isExpression(m[2]):
 		return withLine(lines, i, m[1]+"= "+m[2]), fmt.Sprintf("The punctuation of `%s` was corrected.", excerpt(line))
 	case m != nil && m[2] != "" && !isExpression(m[2]) && !strings.ContainsAny(m[2][len(m[2])-1:], "{[("):
-		return withLine(lines, i, m[1]+"= "+standIn(m[2])), fmt.Sprintf("The value in `%s` is no HCL, and was read as `%s`.", excerpt(line), excerpt(standIn(m[2])))
+		return withLine(lines, i, m[1]+"= "+standIn(m[2])), fmt.Sprintf("The value in `%s` is no HCL, and was read as `%s`.", excerpt(line),
+			excerpt(standIn(m[2])))
 	case report.StartsBlock(line):
 		return text, ""
 	}
@@ -176,7 +179,8 @@ func unterminated(lines []string) int {
 			heredoc = m[1]
 		} else if bare == heredoc {
 			heredoc = ""
-		} else if heredoc == "" && argument.MatchString(line) && !strings.ContainsAny(line, "#$") && strings.Count(strings.NewReplacer(`\\`, "", `\"`, "").Replace(line), `"`)%2 == 1 {
+		} else if heredoc == "" && argument.MatchString(line) && !strings.ContainsAny(line, "#$") &&
+			strings.Count(strings.NewReplacer(`\\`, "", `\"`, "").Replace(line), `"`)%2 == 1 {
 			return i
 		}
 	}

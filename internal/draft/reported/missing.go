@@ -51,9 +51,11 @@ func (d *drafter) askForConfig() string {
 	}
 	switch {
 	case d.Pulumi != nil: // the Terraform name of its resource is only a guess
-		return "the same resources as a Terraform configuration, or a link to the Terraform provider's issue that has one, since Pulumi programs are not run"
+		return "the same resources as a Terraform configuration, or a link to the Terraform provider's issue that has one, since Pulumi " +
+			"programs are not run"
 	case slices.ContainsFunc(d.config().addresses(), func(address string) bool { return strings.HasPrefix(address, "module.") }):
 		return "the block for " + resource + " itself with the values that it gets, since the configuration only calls a module"
 	}
-	return "a small configuration that shows the problem on its own, with " + resource + " and whatever it refers to (made-up names and secrets are fine)"
+	return "a small configuration that shows the problem on its own, with " + resource +
+		" and whatever it refers to (made-up names and secrets are fine)"
 }

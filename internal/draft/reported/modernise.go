@@ -13,10 +13,14 @@ import (
 
 // outdated lists what parses, and is refused since Terraform 0.12 or 0.15.
 var outdated = []rewrite{
-	{regexp.MustCompile(`(?s)(variable +"[^"]+" *\{[^{}]*?\btype *= *)"(string|list|map)"`), "$1$2", "A variable's type was unquoted, as Terraform 0.12 and later want it."},
-	{regexp.MustCompile(`(?m)^(\s*(?:tags|triggers|keepers|vars|labels|request_headers)) *\{`), "$1 = {", "A map that was written as a block got its `=`, as Terraform 0.12 and later want it."},
-	{regexp.MustCompile(`(?s)(variable +"?[\w-]+"? *\{[^{}]*?\bdefault) *\{`), "$1 = {", "A map that was written as a block got its `=`, as Terraform 0.12 and later want it."},
-	{regexp.MustCompile(`\[ *"\$\{([\w.]+\.\*\.\w+)\}" *\]`), "$1", "The brackets around a list were removed, as Terraform 0.12 and later want it."},
+	{regexp.MustCompile(`(?s)(variable +"[^"]+" *\{[^{}]*?\btype *= *)"(string|list|map)"`), "$1$2",
+		"A variable's type was unquoted, as Terraform 0.12 and later want it."},
+	{regexp.MustCompile(`(?m)^(\s*(?:tags|triggers|keepers|vars|labels|request_headers)) *\{`), "$1 = {",
+		"A map that was written as a block got its `=`, as Terraform 0.12 and later want it."},
+	{regexp.MustCompile(`(?s)(variable +"?[\w-]+"? *\{[^{}]*?\bdefault) *\{`), "$1 = {",
+		"A map that was written as a block got its `=`, as Terraform 0.12 and later want it."},
+	{regexp.MustCompile(`\[ *"\$\{([\w.]+\.\*\.\w+)\}" *\]`), "$1",
+		"The brackets around a list were removed, as Terraform 0.12 and later want it."},
 	{oneLabel, `$1 "example" {`, "A block with no name was named `example`."},
 }
 
@@ -39,7 +43,9 @@ var (
 
 // unquoteReferences lets repair and reduction see what depends_on and ignore_changes name.
 func (d *drafter) unquoteReferences(c config) config {
-	edited := c.splice(0, len(c), referenceList.ReplaceAllStringFunc(string(c), func(list string) string { return quotedReference.ReplaceAllString(list, "$1") }))
+	edited := c.splice(0, len(c), referenceList.ReplaceAllStringFunc(string(c), func(list string) string {
+		return quotedReference.ReplaceAllString(list, "$1")
+	}))
 	if edited != c {
 		d.note("References were unquoted, as Terraform 0.12 and later want it.")
 	}
@@ -48,7 +54,8 @@ func (d *drafter) unquoteReferences(c config) config {
 
 // binds reports whether a for expression may give the word its meaning.
 func (c config) binds(word string) bool {
-	return strings.Contains(string(c), "for "+word) || strings.Contains(string(c), ", "+word+" in ") || strings.Contains(string(c), ","+word+" in ")
+	return strings.Contains(string(c), "for "+word) || strings.Contains(string(c), ", "+word+" in ") ||
+		strings.Contains(string(c), ","+word+" in ")
 }
 
 // replaceConstructors writes list(…) and map(…), which the engine no longer has, with brackets and braces.

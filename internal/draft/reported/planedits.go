@@ -22,7 +22,9 @@ func (d *drafter) planEdits() []edit {
 		}
 		owner := d.config().resolve(cmp.Or(c.Address, d.Symptom.Address))
 		isSymptom := slices.ContainsFunc(c.Paths(), d.Symptom.Names)
-		followed := slices.ContainsFunc(d.Changes[i+1:], func(later report.Change) bool { return later.Plan > c.Plan && later.Action != report.Create })
+		followed := slices.ContainsFunc(d.Changes[i+1:], func(later report.Change) bool {
+			return later.Plan > c.Plan && later.Action != report.Create
+		})
 		e := edit{before: d.config(), after: d.config(), weight: pastedDiff}
 		var paths []string
 		c.Walk(func(path string, diff report.Diff) bool {
@@ -72,7 +74,8 @@ func (d *drafter) editsSymptom() bool {
 
 func (d *drafter) mayReplay(owner, path string, diff report.Diff) bool {
 	told := slices.ContainsFunc(d.Edits, func(e report.Edit) bool {
-		return scenario.Overlap(e.Name, path) || strings.Contains(path, "."+e.Name+".") || strings.Contains(diff.Before+diff.After, `"`+e.Name+`" `)
+		return scenario.Overlap(e.Name, path) || strings.Contains(path, "."+e.Name+".") ||
+			strings.Contains(diff.Before+diff.After, `"`+e.Name+`" `)
 	})
 	s, written := d.config().find(owner, path)
 	written = written && s.owner == owner
@@ -85,7 +88,8 @@ func (d *drafter) mayReplay(owner, path string, diff report.Diff) bool {
 		// Neither can come of an edit by design.
 		return true
 	case d.Symptom.Names(path) || diff.Forces:
-		return d.Steps.Edited && len(d.Edits) == 0 && d.Upgrade == "" && len(d.Imports) == 0 && d.Symptom.Kind == scenario.ForcedReplacement && written
+		return d.Steps.Edited && len(d.Edits) == 0 && d.Upgrade == "" && len(d.Imports) == 0 && d.Symptom.Kind == scenario.ForcedReplacement &&
+			written
 	}
 	return d.Steps.Edited || d.Symptom.Kind != scenario.ForcedReplacement && len(d.Symptom.Attributes) > 0
 }

@@ -41,11 +41,10 @@ func (d *drafter) proseEdits() []edit {
 func (d *drafter) carryOut(told report.Edit, c config) edit {
 	e := edit{before: c, after: c, weight: toldInProse}
 	s, written := c.find(d.Symptom.Address, told.Name)
-	variable := regexp.MustCompile(`\bvar\.` + regexp.QuoteMeta(told.Name) + `\b`)
-	if (!written || d.Variables[told.Name] != "") && variable.MatchString(string(c)) && told.From != "" && told.To != "" {
-		e.before, e.after = c.splice(0, len(c), variable.ReplaceAllLiteralString(string(c), told.From)), c.splice(0, len(c), variable.ReplaceAllLiteralString(string(c), told.To))
-		e.weight, e.note = spelledOut, fmt.Sprintf("`var.%s` goes from `%s` to `%s`, as the report says.", told.Name, excerpt(told.From), excerpt(told.To))
-		return e
+	if (!written || d.Variables[told.Name] != "") && told.From != "" && told.To != "" {
+		if e := variableEdit(told, c); e.before != e.after {
+			return e
+		}
 	}
 	if !written {
 		if s, written = c.find("var."+told.Name, "default"); !written || s.owner != "var."+told.Name {
@@ -75,9 +74,11 @@ func (d *drafter) carryOut(told report.Edit, c config) edit {
 		e.before, e.note = set(told.From), fmt.Sprintf("`%s = %s` was put back for the step before its removal.", s.path, excerpt(told.From))
 	case told.From != "" && told.From != now && !isBlock && written:
 		e.before, e.note = set(told.From), fmt.Sprintf("`%s` is `%s` before the edit, as the report says.", s.path, excerpt(told.From))
-	case told.To != "" && told.To != now && !isBlock && (written || strings.Contains(told.Name, "_") || told.Verb == report.Add || told.Name == "tags" || d.Settings[told.Name] != ""):
+	case told.To != "" && told.To != now && !isBlock && (written || strings.Contains(told.Name, "_") || told.Verb == report.Add ||
+		told.Name == "tags" || d.Settings[told.Name] != ""):
 		e.after, e.note = set(told.To), fmt.Sprintf("The edit sets `%s` to `%s`, as the report says.", s.path, excerpt(told.To))
-	case written && (told.Verb == report.Add || told.To != "" && slices.ContainsFunc(d.Edits, func(e report.Edit) bool { return e.Verb == report.Remove && e.From == told.To }) || told.To != "" && isBlock):
+	case written && (told.Verb == report.Add || told.To != "" && slices.ContainsFunc(d.Edits,
+		func(e report.Edit) bool { return e.Verb == report.Remove && e.From == told.To }) || told.To != "" && isBlock):
 		e.before, e.note = c.remove(s.Node), fmt.Sprintf("The configuration was taken for the form after `%s` was added.", s.path)
 	case written:
 		other := c.varied(s)
@@ -89,4 +90,14 @@ func (d *drafter) carryOut(told report.Edit, c config) edit {
 		}
 	}
 	return e
+}
+
+// variableEdit writes out a variable that the report says goes from one value to another.
+func variableEdit(told report.Edit, c config) edit {
+	variable := regexp.MustCompile(`\bvar\.` + regexp.QuoteMeta(told.Name) + `\b`)
+	with := func(value string) config {
+		return c.splice(0, len(c), variable.ReplaceAllLiteralString(string(c), value))
+	}
+	note := fmt.Sprintf("`var.%s` goes from `%s` to `%s`, as the report says.", told.Name, excerpt(told.From), excerpt(told.To))
+	return edit{before: with(told.From), after: with(told.To), weight: spelledOut, note: note}
 }

@@ -23,7 +23,9 @@ func (d *drafter) rebuild() {
 		text = d.mend(header(c.Address) + " {\n" + body(c.Diffs, planned) + "}\n")
 		d.note("The report has no block for `%s`, so one was written from its pasted plan. Values that the plan hides are missing.", c.Address)
 	} else if i = slices.IndexFunc(d.Snippets, func(s report.Snippet) bool {
-		return s.Role == report.StateDump && slices.ContainsFunc(s.Blocks, func(address string) bool { return scenario.ResourceType(address) == typ })
+		return s.Role == report.StateDump && slices.ContainsFunc(s.Blocks, func(address string) bool {
+			return scenario.ResourceType(address) == typ
+		})
 	}); i >= 0 {
 		text = d.mend(stored.ReplaceAllString(d.Snippets[i].Text, ""))
 		d.note("The report has no block for `%s`, so its state dump was used as one.", typ)

@@ -63,7 +63,8 @@ func describe(c draft.Sketch) string {
 		}
 		steps = append(steps, text)
 	}
-	return string(c.Scenario.Symptom.Kind) + map[bool]string{true: "?"}[len(c.Caveats.Against(scenario.ProofOfFix)) > 0] + ": " + strings.Join(steps, ", ") + "\n"
+	return string(c.Scenario.Symptom.Kind) + map[bool]string{true: "?"}[len(c.Caveats.Against(scenario.ProofOfFix)) > 0] + ": " +
+		strings.Join(steps, ", ") + "\n"
 }
 
 func linesOnlyIn(a, b string) []string {
@@ -115,7 +116,8 @@ func TestCandidates(t *testing.T) {
 }
 
 func TestValuesComeFromPlansProseAndComments(t *testing.T) {
-	f := read(t, "# It fails\nWe pass `size = 3`.\n```\nresource \"acme_box\" \"b\" {\n  name = var.name\n  size = var.size\n  tier = var.tier # \"gold\"\n}\n```\n"+
+	f := read(t, "# It fails\nWe pass `size = 3`.\n```\nresource \"acme_box\" \"b\" {\n  name = var.name\n  size = var.size\n  tier = "+
+		"var.tier # \"gold\"\n}\n```\n"+
 		"```\n  # acme_box.other will be created\n  + resource \"acme_box\" \"other\" {\n      + name = \"n\"\n    }\n```\n")
 	assert.Equal(t, map[string]map[string]string{"acme_box.b": {"name": `"n"`, "size": "3", "tier": `"gold"`}}, Candidates(f, nil)[0].Values)
 }

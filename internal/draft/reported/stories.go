@@ -33,7 +33,8 @@ const (
 
 func (d *drafter) stories() []story {
 	edits := d.edits()
-	if len(edits) == 0 && d.Steps.Edited && (d.Symptom.Kind.IsFailure() || d.Symptom.Kind == scenario.PerpetualDiff || d.Symptom.Kind == scenario.UnexpectedUpdate && len(d.Symptom.Attributes) > 0) {
+	if len(edits) == 0 && d.Steps.Edited && (d.Symptom.Kind.IsFailure() || d.Symptom.Kind == scenario.PerpetualDiff ||
+		d.Symptom.Kind == scenario.UnexpectedUpdate && len(d.Symptom.Attributes) > 0) {
 		edits = d.unrelated()
 	}
 	stories := slices.Concat(d.upgrades(edits), d.importBlocks(), d.imports(), d.moves(), d.edited(edits), d.unedited(edits))
@@ -106,7 +107,8 @@ func (d *drafter) edited(edits []edit) []story {
 		switch d.Symptom.Kind {
 		case scenario.ForcedReplacement:
 			// Replacing for the edit is by design, unless that is just what the reporter complains of.
-			if d.Upgrade == report.UpgradeNeeded || len(d.Symptom.Attributes) == 0 || slices.ContainsFunc(d.Symptom.Attributes, intended.MatchString) && !onlyEmptiness(e) {
+			if d.Upgrade == report.UpgradeNeeded || len(d.Symptom.Attributes) == 0 ||
+				slices.ContainsFunc(d.Symptom.Attributes, intended.MatchString) && !onlyEmptiness(e) {
 				continue
 			}
 		case scenario.UnexpectedUpdate:
@@ -127,7 +129,8 @@ func (d *drafter) unedited(edits []edit) []story {
 		c = edits[0].after
 	}
 	once := story{steps: []scenario.Step{step(scenario.Apply, c)}, weight: asWritten, guessed: needsMore}
-	twice := story{steps: []scenario.Step{step(scenario.Apply, c), d.last(d.Symptom.Kind, c)}, weight: spareStory, guessed: needsMore || !d.Steps.SecondApply,
+	twice := story{steps: []scenario.Step{step(scenario.Apply, c), d.last(d.Symptom.Kind, c)}, weight: spareStory, guessed: needsMore ||
+		!d.Steps.SecondApply,
 		notes: []string{"The same configuration is applied twice."}}
 	var stories []story
 	switch kind := d.Symptom.Kind; {
@@ -150,7 +153,8 @@ func (d *drafter) unedited(edits []edit) []story {
 	case d.Symptom.Kind.IsFailure() && d.Steps.SecondApply && len(edits) == 0:
 		twice.weight = asWritten + 1
 	}
-	if stories = append(stories, once); d.Symptom.Kind.IsFailure() || d.Symptom.Kind == scenario.WrongValue && (d.Steps.SecondApply || strings.Contains(d.Symptom.Assertion, "previous.")) {
+	if stories = append(stories, once); d.Symptom.Kind.IsFailure() ||
+		d.Symptom.Kind == scenario.WrongValue && (d.Steps.SecondApply || strings.Contains(d.Symptom.Assertion, "previous.")) {
 		stories = append(stories, twice)
 	}
 	for _, other := range d.examples[:min(len(d.examples), maxExamples)] {
@@ -164,7 +168,8 @@ func (d *drafter) unedited(edits []edit) []story {
 
 // diffKind names a diff that shows once, by what the pasted plan does.
 func (d *drafter) diffKind() scenario.Kind {
-	if slices.ContainsFunc(d.Changes, func(c report.Change) bool { return c.Action == report.Replace }) || len(d.Changes) == 0 && slices.Contains(d.OtherKinds, scenario.ForcedReplacement) {
+	if slices.ContainsFunc(d.Changes, func(c report.Change) bool { return c.Action == report.Replace }) ||
+		len(d.Changes) == 0 && slices.Contains(d.OtherKinds, scenario.ForcedReplacement) {
 		return scenario.ForcedReplacement
 	}
 	return scenario.UnexpectedUpdate

@@ -24,7 +24,8 @@ func (d *drafter) tree() (scenario.Step, []string) {
 	for _, f := range d.Files {
 		name := d.locate(f)
 		grown := tree.Clone()
-		if !place(&grown, name, f) || (scenario.Scenario{Format: scenario.Format, Provider: d.Provider, Symptom: d.Symptom, Steps: []scenario.Step{grown}}).Validate() != nil {
+		if !place(&grown, name, f) || (scenario.Scenario{Format: scenario.Format, Provider: d.Provider, Symptom: d.Symptom,
+			Steps: []scenario.Step{grown}}).Validate() != nil {
 			continue
 		}
 		if tree = grown; f.Content == "" {
@@ -37,7 +38,8 @@ func (d *drafter) tree() (scenario.Step, []string) {
 	if len(made) == 0 {
 		return tree, nil
 	}
-	return tree, []string{fmt.Sprintf("The report lists `%s`. They were made, with made-up content, as was whatever a link points to.", strings.Join(made, "`, `"))}
+	return tree, []string{fmt.Sprintf("The report lists `%s`. They were made, with made-up content, as was whatever a link points to.",
+		strings.Join(made, "`, `"))}
 }
 
 // locate puts the entries of a listing into the folder that the configuration reads.

@@ -37,7 +37,8 @@ func (d *drafter) upgrades(edits []edit) []story {
 				weight: weight - float64(i*12+len(stories)), notes: append([]string{from.note}, notes...)})
 		}
 		// An upgrade can force an edit. One that touches what the plan complains of would cause the symptom itself.
-		if len(edits) > 0 && !edits[0].guessed && edits[0].weight > ownValue && i == 0 && (d.Symptom.Kind.IsFailure() || d.leavesSymptomAlone(edits[0])) {
+		if len(edits) > 0 && !edits[0].guessed && edits[0].weight > ownValue && i == 0 &&
+			(d.Symptom.Kind.IsFailure() || d.leavesSymptomAlone(edits[0])) {
 			tell(edits[0].before, edits[0].after, edits[0].note)
 		}
 		tell(d.config(), d.config())
@@ -86,18 +87,22 @@ func (d *drafter) olderBuilds() []olderBuild {
 	case exact && (nearest == named || d.builds == nil):
 		return []olderBuild{{named, fmt.Sprintf("The state is made by %s, as the report says.", named), false}}
 	case nearest != "" || len(older) > 0:
-		if nearest == "" || version.Major(nearest) < version.Major(named) && slices.ContainsFunc(older, func(v string) bool { return version.Major(v) == version.Major(named) }) {
+		if nearest == "" || version.Major(nearest) < version.Major(named) &&
+			slices.ContainsFunc(older, func(v string) bool { return version.Major(v) == version.Major(named) }) {
 			nearest = older[slices.IndexFunc(older, func(v string) bool { return version.Less(named, v) })]
 		}
-		return []olderBuild{{nearest, fmt.Sprintf("The state is made by %s, the nearest build to the report's %s.", nearest, d.UpgradeFrom), exact}}
+		return []olderBuild{{nearest, fmt.Sprintf("The state is made by %s, the nearest build to the report's %s.", nearest, d.UpgradeFrom),
+			exact}}
 	}
 	var guesses []olderBuild
 	previous := newest(func(string) bool { return true })
 	if previous != "" {
-		guesses = append(guesses, olderBuild{previous, fmt.Sprintf("The report names no older version, so the state is made by the previous build, %s.", previous), true})
+		guesses = append(guesses, olderBuild{previous,
+			fmt.Sprintf("The report names no older version, so the state is made by the previous build, %s.", previous), true})
 	}
 	if major := newest(func(v string) bool { return version.Major(v) < version.Major(reported) }); major != "" && major != previous {
-		guesses = append(guesses, olderBuild{major, fmt.Sprintf("The report names no older version, so the state is made by the last build of the previous major, %s.", major), true})
+		guesses = append(guesses, olderBuild{major,
+			fmt.Sprintf("The report names no older version, so the state is made by the last build of the previous major, %s.", major), true})
 	}
 	return guesses
 }

@@ -38,7 +38,8 @@ func (c config) beneath(s site) (site, bool) {
 	}
 	text := s.Expr
 	i := slices.IndexFunc(all, func(other site) bool {
-		return other.path == "default" && strings.Contains(text, other.owner) || other.owner == "locals" && strings.Contains(text, "local."+other.path)
+		return other.path == "default" && strings.Contains(text, other.owner) ||
+			other.owner == "locals" && strings.Contains(text, "local."+other.path)
 	})
 	if i < 0 {
 		return site{}, false
