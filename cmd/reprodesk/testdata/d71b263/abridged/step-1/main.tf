@@ -1,0 +1,4 @@
+resource "random_string" "suffix" {
+  length  = 16
+  special = false
+}
