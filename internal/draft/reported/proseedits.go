@@ -41,15 +41,11 @@ func (d *drafter) proseEdits() []edit {
 func (d *drafter) carryOut(told report.Edit, c config) edit {
 	e := edit{before: c, after: c, weight: toldInProse}
 	s, written := c.find(d.Symptom.Address, told.Name)
-	if (!written || d.Variables[told.Name] != "") && told.From != "" && told.To != "" {
-		if e := variableEdit(told, c); e.before != e.after {
-			return e
-		}
+	if byVariable := variableEdit(told, c); (!written || d.Variables[told.Name] != "") && byVariable.before != byVariable.after {
+		return byVariable
 	}
 	if !written {
-		if s, written = c.find("var."+told.Name, "default"); !written || s.owner != "var."+told.Name {
-			s, written = site{d.Symptom.Address, told.Name, &hcledit.Node{}}, false
-		}
+		s, written = d.unwritten(told.Name, c)
 	}
 	now, isBlock := s.Expr, written && s.IsBlock()
 	set := func(value string) config { return c.set(s.owner, s.path, value) }
@@ -94,10 +90,21 @@ func (d *drafter) carryOut(told report.Edit, c config) edit {
 
 // variableEdit writes out a variable that the report says goes from one value to another.
 func variableEdit(told report.Edit, c config) edit {
+	if told.From == "" || told.To == "" {
+		return edit{}
+	}
 	variable := regexp.MustCompile(`\bvar\.` + regexp.QuoteMeta(told.Name) + `\b`)
 	with := func(value string) config {
 		return c.splice(0, len(c), variable.ReplaceAllLiteralString(string(c), value))
 	}
 	note := fmt.Sprintf("`var.%s` goes from `%s` to `%s`, as the report says.", told.Name, excerpt(told.From), excerpt(told.To))
 	return edit{before: with(told.From), after: with(told.To), weight: spelledOut, note: note}
+}
+
+// unwritten returns the place of a name that is no argument of the configuration: a variable's default, or else a new argument.
+func (d *drafter) unwritten(name string, c config) (s site, written bool) {
+	if s, found := c.find("var."+name, "default"); found && s.owner == "var."+name {
+		return s, true
+	}
+	return site{d.Symptom.Address, name, &hcledit.Node{}}, false
 }
