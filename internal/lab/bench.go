@@ -28,6 +28,8 @@ type Bench struct {
 	// releases are the versions known to exist, and selected those that may get a verdict with no compiling. Both are sorted.
 	releases []toolchain.Release
 	selected []string
+	// thrifty is set while the reported version is passed over, because it must be compiled.
+	thrifty bool
 
 	mu sync.Mutex
 	// runs holds this job's runs by what ran, so that a new symptom or a variant for another version repeats nothing.

@@ -31,7 +31,7 @@ func (b *Bench) ChooseVersions(ctx context.Context, needAll bool) error {
 	}
 	b.selected = nil
 	for _, r := range allowed {
-		if !r.Compile || want.All || r.Version == reported {
+		if !r.Compile || want.All || r.Version == reported && !b.thrifty {
 			b.selected = append(b.selected, r.Version)
 		}
 	}
@@ -39,6 +39,27 @@ func (b *Bench) ChooseVersions(ctx context.Context, needAll bool) error {
 		b.IncludeNewest()
 	}
 	return nil
+}
+
+// Thriftily calls search with only the builds that exist, if the reported version has none and must be compiled.
+// Unless search then reports success, that version is back among those to run.
+func (b *Bench) Thriftily(ctx context.Context, search func() (bool, error)) error {
+	reported := b.Report.ReportedVersion
+	if reported == "" || b.opts.Versions.All || slices.Contains(b.Listed(), reported) {
+		return nil
+	}
+	releases, _ := b.Releases(ctx, b.Report.Provider) // The search proper says what is wrong with the sources.
+	compiled := slices.ContainsFunc(releases, func(r toolchain.Release) bool { return r.Version == reported && r.Compile })
+	built := slices.ContainsFunc(releases, func(r toolchain.Release) bool {
+		return !r.Compile && !version.Less(r.Version, b.opts.Versions.Floor)
+	})
+	if !compiled || !built {
+		return nil
+	}
+	var err error
+	b.thrifty = true
+	b.thrifty, err = search()
+	return err
 }
 
 // allowed returns the releases from the floor on. Nobody can install a withdrawn one, so it is no answer to "when was it fixed?".
@@ -99,8 +120,10 @@ func (b *Bench) Anchors(ctx context.Context) ([]string, error) {
 	reported := b.Report.ReportedVersion
 	older, newer := slices.Clone(b.selected), []string(nil)
 	if reported != "" {
-		if found, err := b.FirstUsable(ctx, []string{reported}); len(found) > 0 || (err != nil && !Unusable(err)) {
-			return found, err
+		if !b.thrifty {
+			if found, err := b.FirstUsable(ctx, []string{reported}); len(found) > 0 || (err != nil && !Unusable(err)) {
+				return found, err
+			}
 		}
 		at, _ := slices.BinarySearchFunc(older, reported, version.Compare)
 		older, newer = older[:at], older[at:]

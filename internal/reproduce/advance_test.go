@@ -186,6 +186,9 @@ func TestOnlyABoundaryIsCompiled(t *testing.T) {
 		fixed    string
 		compiled []string
 	}{
+		{&table{versions: "bBbg"}, "1.3.0", nil},
+		{&table{versions: "gBg"}, "1.2.0", []string{"1.1.0"}},
+		{&table{versions: "GBBG"}, "1.3.0", []string{"1.0.0", "1.1.0", "1.2.0", "1.3.0"}},
 		{&table{versions: "gbBBBBbg"}, "1.7.0", nil},
 		{&table{versions: "gbBBBBBBBGGGGGGGGGGGg", suspects: []string{"1.9.0"}}, "1.9.0", []string{"1.8.0", "1.9.0"}},
 		{&table{versions: "gbBBBGGGg"}, "1.5.0", []string{"1.4.0", "1.5.0", "1.6.0"}},

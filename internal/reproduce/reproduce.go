@@ -35,8 +35,15 @@ type job struct {
 }
 
 func (j *job) draft(ctx context.Context, drafters []draft.Drafter) error {
-	j.Verdicts, j.Search = nil, conclude.Search{}
-	best, err := j.search(ctx, drafters)
+	var best *draft.Attempt
+	// A compile costs minutes, so the reporter's own configuration is first tried on the nearest builds that exist.
+	err := j.Bench.Thriftily(ctx, func() (shown bool, err error) {
+		best, err = j.search(ctx, drafters[:1])
+		return best != nil && best.Shown(), err
+	})
+	if err == nil && (best == nil || !best.Shown()) {
+		best, err = j.search(ctx, drafters)
+	}
 	if best == nil || err != nil {
 		return err
 	}
@@ -52,6 +59,7 @@ func (j *job) draft(ctx context.Context, drafters []draft.Drafter) error {
 // search asks each drafter in turn until one shows the symptom. Failing that, it returns the first drafter's most telling attempt.
 func (j *job) search(ctx context.Context, drafters []draft.Drafter) (*draft.Attempt, error) {
 	j.Bench.Say(lab.Drafting, "Drafting from the report")
+	j.Verdicts, j.Search = nil, conclude.Search{}
 	var attempts []draft.Attempt
 	for _, drafter := range drafters {
 		found, err := drafter.Draft(ctx, j.Bench, attempts)

@@ -86,6 +86,8 @@ func (t trial) value() Verdict {
 	case result.True():
 		return t.clean("The assertion holds.")
 	}
+	// A whole object of the cloud's is too long to quote.
+	named = slices.DeleteFunc(named, func(n namedValue) bool { return strings.Contains("."+n.text, ".cloud.") })
 	return t.affected(t.at, "", t.sc.Symptom.Attributes, "%s.", strings.TrimSuffix("The assertion is false: "+show(named, scope), ": "))
 }
 

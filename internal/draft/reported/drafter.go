@@ -30,9 +30,10 @@ func (Drafter) Draft(ctx context.Context, b *lab.Bench, _ []draft.Attempt) (draf
 		return found, err
 	}
 	var attempts []draft.Attempt
+	until := b.Spent() + maxRuns
 	for i, s := range sketches {
 		for _, v := range anchors {
-			if b.Spent() >= maxRuns {
+			if b.Spent() >= until {
 				break
 			}
 			b.Say(lab.Trying, "Trying draft %d of %d on %s", i+1, len(sketches), v)
