@@ -75,7 +75,7 @@ func TestEveryDoorGivesOneConclusion(t *testing.T) {
 		path := fmt.Sprint("/issues/", stored.IssueID)
 		onDesk := func() string {
 			got := d.get(path + "?wait=55")
-			return conclusion(got.at("outcome"), gjson.Get(d.get(path+"/status").body, "versions"))
+			return conclusion(got.at("outcome"), gjson.Get(d.get(path+"/fix-status").body, "versions"))
 		}
 		require.Equal(t, want, onDesk(), "the desk, for %s", text)
 		require.Equal(t, want, run(unzipped(t, d.get(path+"/export/scenario.zip").body)), "the desk's zip of %s", text)
