@@ -1,12 +1,13 @@
 package record
 
 import (
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/tidwall/gjson"
 )
 
 // Named is the request that a pasted error is about.
@@ -79,17 +80,11 @@ func likeness(e Exchange, squashed string, ids []string) (score int) {
 
 func (r Run) idsOf(resourceType string) (ids []string) {
 	for _, step := range r.Steps {
-		var state struct {
-			Resources []struct {
-				Type      string
-				Instances []struct{ Attributes struct{ ID string } }
-			}
-		}
-		_ = json.Unmarshal(step.State, &state) // A step with no state simply has no ids.
+		state, _ := step.ReadState() // A state that cannot be read has no ids.
 		for _, resource := range state.Resources {
 			for _, instance := range resource.Instances {
-				if resource.Type == resourceType && instance.Attributes.ID != "" {
-					ids = append(ids, strings.ToLower(instance.Attributes.ID))
+				if id := gjson.GetBytes(instance.Attributes, "id").Str; resource.Type == resourceType && id != "" {
+					ids = append(ids, strings.ToLower(id))
 				}
 			}
 		}

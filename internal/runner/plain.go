@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/tfoutput"
 )
 
@@ -34,48 +33,24 @@ func (w *workspace) environment() []string {
 	})
 }
 
-// Loop is a yardstick for benchmarks: engine commands, with nothing recorded.
-type Loop string
-
-const (
-	// PlainLoop is what a person would script: init, apply and plan for each step.
-	PlainLoop Loop = "plain"
-	// BareLoop is the commands of a run against a provider that is running already.
-	BareLoop Loop = "bare"
-)
-
-// Time runs a loop over a scenario of apply steps, in the sandbox and against
-// its cloud, and returns the time within the engine's commands. Like a run, it
-// ends at an apply that fails.
-func (r *Runner) Time(ctx context.Context, req Request, loop Loop) (total time.Duration, err error) {
-	commands := [][]string{{"plan", "-out=" + planFile}, {"show", "-json", planFile}, {"apply", planFile}, {"plan"}}
-	if loop == PlainLoop {
-		r, commands = r.Plain(), [][]string{plainInit, {"apply", "-auto-approve"}, {"plan"}}
-	}
+// TimePlainLoop is the yardstick of benchmarks. It does what a person would script, init, apply and plan
+// for each step, in the sandbox and against the scenario's cloud. It returns the time within those
+// commands. Like a run, it ends at an apply that fails.
+func (r *Runner) TimePlainLoop(ctx context.Context, req Request) (total time.Duration, err error) {
 	b, err := r.lease(ctx, req)
 	if err != nil {
 		return 0, err
 	}
 	defer b.release()
-	err = r.inSandbox(ctx, req.Scenario, b, false, func(w *workspace) error {
-		w.types = nil
+	err = r.Plain().inSandbox(ctx, req.Scenario, b, false, func(w *workspace) error {
 		if err := w.openCloud(ctx, nil); err != nil {
 			return err
 		}
-		// A process that ends with its sandbox is missing from the CPU time.
-		defer w.detach() //nolint:errcheck // The loop has its result by then.
-		for i, step := range req.Scenario.Steps {
-			if step.Action != scenario.Apply {
-				return fmt.Errorf("step %d is no apply", i+1)
-			}
+		for _, step := range req.Scenario.Steps {
 			if _, err := w.lay(step); err != nil {
 				return err
 			}
-			if err := w.attachFor("show"); err != nil {
-				return err
-			}
-			w.attachable = nil // The one process serves all steps.
-			for _, args := range commands {
+			for _, args := range [][]string{plainInit, {"apply", "-auto-approve"}, {"plan"}} {
 				started := time.Now()
 				res, err := w.engine(args...)
 				total += time.Since(started)

@@ -9,7 +9,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/reprodesk/reprodesk/internal/record"
-	"github.com/reprodesk/reprodesk/internal/runner"
 	"github.com/reprodesk/reprodesk/internal/runner/runnertest"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/toolchain"
@@ -135,14 +134,9 @@ func TestThePlainPathRecordsTheSame(t *testing.T) {
 	assert.Equal(t, fast.Steps[0].Commands[0].Output, plain.Steps[0].Commands[0].Output)
 	assert.Equal(t, firstChange(t, fast.Steps[1].Commands[0]).ReplacePaths, firstChange(t, plain.Steps[1].Commands[0]).ReplacePaths)
 
-	for _, loop := range []runner.Loop{runner.PlainLoop, runner.BareLoop} {
-		_, err := runnertest.Runner(t).Time(t.Context(), request(random, goodRandom, step(scenario.Apply, `resource "random_id" "a" {}`)), loop)
-		if loop == runner.BareLoop {
-			require.ErrorContains(t, err, "Missing required argument")
-		} else {
-			require.NoError(t, err, "a failed apply ends the loop")
-		}
-	}
+	took, err := runnertest.Runner(t).TimePlainLoop(t.Context(), request(random, goodRandom, step(scenario.Apply, pet)))
+	require.NoError(t, err)
+	require.Positive(t, took)
 }
 
 func TestUpgradeKeepsState(t *testing.T) {

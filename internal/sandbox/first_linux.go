@@ -86,19 +86,11 @@ func unixConn(file *os.File) (*net.UnixConn, error) {
 }
 
 func (f *first) answer(control *net.UnixConn, req request) error {
-	var (
-		rep    reply
-		err    error
-		rights []byte
-	)
-	if req.Op == opListen || req.Op == opDial {
-		var fd int
-		if fd, err = openSocket(req); err == nil {
-			defer unix.Close(fd) // The parent has its own copy by then.
-			rights = unix.UnixRights(fd)
-		}
-	} else {
-		rep, err = f.do(req)
+	var rights []byte
+	rep, err := f.do(req)
+	if rep.socket != 0 {
+		defer unix.Close(rep.socket) // The parent has its own copy by then.
+		rights = unix.UnixRights(rep.socket)
 	}
 	if err != nil {
 		rep.Error, rep.Missing = err.Error(), errors.Is(err, fs.ErrNotExist)
@@ -136,6 +128,9 @@ func (f *first) do(req request) (reply, error) {
 		return f.children.start(req.Commands[0])
 	case opPeek, opLine, opStop:
 		return f.children.look(req.PID, req.Op)
+	case opListen, opDial:
+		socket, err := openSocket(req)
+		return reply{socket: socket}, err
 	default:
 		return reply{}, errors.New("unknown request " + strconv.Quote(string(req.Op)))
 	}

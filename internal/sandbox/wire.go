@@ -44,6 +44,8 @@ type reply struct {
 	Paths   []string `json:",omitempty"`
 	Content []byte   `json:",omitempty"`
 	PID     int      `json:",omitempty"`
+	// socket is a descriptor that travels beside the message, or 0.
+	socket int
 }
 
 const headerSize = 4

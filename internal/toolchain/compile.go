@@ -58,7 +58,7 @@ func (c *compiler) compile(ctx context.Context, what string, repository checkout
 		return "", err
 	}
 	defer box.Close()
-	c.say("compiling %s from commit %.12s; a large provider takes many minutes, and its next release fewer", what, commit)
+	c.say("compiling %s from commit %.12s; a large provider takes many minutes", what, commit)
 	manifests := filepath.Join(dir, "manifests")
 	vendored, err := copySource(ctx, repository, commit, box, manifests)
 	modules := "-mod=vendor"

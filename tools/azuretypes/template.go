@@ -61,33 +61,37 @@ func (h habits) template(s *shape, all, action bool, depth int) map[string]any {
 		case name == "tags" && depth == 0 && f.kind == unknown && !action:
 			out[name+apitypes.Always] = map[string]any{}
 		case f.kind == object && (f.fields["id"] == nil || name == "properties"):
-			inner := h.template(f, own || (all && name == "properties"), action, depth+1)
-			// Deeper in an action's answer are optional parts, such as credentials that nobody set.
-			if (own && (!action || depth == 0)) || (name == "properties" && depth == 0) {
-				name += apitypes.Always
-			}
-			if len(inner) > 0 || name == "properties"+apitypes.Always {
-				out[name] = inner
-			}
+			// Deeper in an action's answer are optional parts, such as credentials that nobody set, so those are not always made.
+			addObject(out, name, h.template(f, own || (all && name == "properties"), action, depth+1), own && (!action || depth == 0), depth)
 		case f.kind == list && own:
 			out[name] = apitypes.KindList
 		case f.kind == list:
-			inner := h.template(f, false, action, depth+1)
-			if f.fields["id"] != nil && f.fields["name"] != nil && (f.fields["properties"] != nil || f.fields["id"].readOnly) {
-				inner["id"] = apitypes.KindChildID
-			}
-			if len(inner) > 0 {
-				out[name] = []any{inner}
-			}
-		case own:
-			if value := leaf(name, f, action); value != "" {
-				out[name] = value
-			} else if action && depth <= 1 {
-				out[name] = apitypes.KindEcho
-			}
+			addList(out, name, f, h.template(f, false, action, depth+1))
+		case own && leaf(name, f, action) != "":
+			out[name] = leaf(name, f, action)
+		case own && action && depth <= 1:
+			out[name] = apitypes.KindEcho
 		}
 	}
 	return out
+}
+
+func addObject(out map[string]any, name string, inner map[string]any, always bool, depth int) {
+	if always || (name == "properties" && depth == 0) {
+		name += apitypes.Always
+	}
+	if len(inner) > 0 || name == "properties"+apitypes.Always {
+		out[name] = inner
+	}
+}
+
+func addList(out map[string]any, name string, f *shape, inner map[string]any) {
+	if f.fields["id"] != nil && f.fields["name"] != nil && (f.fields["properties"] != nil || f.fields["id"].readOnly) {
+		inner["id"] = apitypes.KindChildID
+	}
+	if len(inner) > 0 {
+		out[name] = []any{inner}
+	}
 }
 
 // unwanted fields are absent from a healthy, new resource.
@@ -147,9 +151,9 @@ func leaf(name string, f *shape, action bool) string {
 		return apitypes.KindFalse
 	case text:
 		return textLeaf(name, f.values, action)
-	default:
-		return ""
+	case unknown, object, list:
 	}
+	return ""
 }
 
 func textLeaf(name string, values []string, action bool) string {

@@ -50,14 +50,14 @@ func (b *bench) whole(work func() error) (cost, error) {
 	})
 }
 
-// loop measures a yardstick on one build after another. Its wall time leaves out
+// loop measures the plain loop on one build after another. Its wall time leaves out
 // the sandbox, which a person's script would not have.
-func (b *bench) loop(ctx context.Context, loop runner.Loop, req runner.Request, versions ...string) (cost, error) {
+func (b *bench) loop(ctx context.Context, req runner.Request, versions ...string) (cost, error) {
 	return b.median(func() (total time.Duration, err error) {
 		for _, req.Version = range versions {
-			took, err := b.runner.Time(ctx, req, loop)
+			took, err := b.runner.TimePlainLoop(ctx, req)
 			if err != nil {
-				return 0, fmt.Errorf("the %s loop on %s: %w", loop, req.Version, err)
+				return 0, fmt.Errorf("the plain loop on %s: %w", req.Version, err)
 			}
 			total += took
 		}
@@ -70,8 +70,6 @@ func (b *bench) row(work string, c cost, result string, args ...any) {
 }
 
 func speedup(plain, ours cost) float64 { return plain.wall.Seconds() / ours.wall.Seconds() }
-
-func overhead(bare, ours cost) float64 { return 100 * (ours.wall.Seconds()/bare.wall.Seconds() - 1) }
 
 // counter is a lab.Memory that remembers nothing, and so is asked once for each run.
 type counter struct{ runs atomic.Int64 }

@@ -71,7 +71,7 @@ func (b *bench) random(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	plain, err := b.loop(ctx, runner.PlainLoop, req, versions...)
+	plain, err := b.loop(ctx, req, versions...)
 	if err != nil {
 		return err
 	}
@@ -96,9 +96,7 @@ func (b *bench) random(ctx context.Context) error {
 		return err
 	}
 	b.row("  first bad and first good", search, "%.1f times the speed, in %d runs", speedup(plain, search), runs.runs.Load())
-
-	req.Version = versions[len(versions)-1]
-	return b.againstBare(ctx, req, nil)
+	return nil
 }
 
 func (b *bench) azurerm(ctx context.Context) error {
@@ -107,20 +105,11 @@ func (b *bench) azurerm(ctx context.Context) error {
 	if _, err := b.runner.Validate(ctx, req); err != nil { // This brings the build into the page cache.
 		return err
 	}
-	plain, err := b.loop(ctx, runner.PlainLoop, req, req.Version)
+	plain, err := b.loop(ctx, req, req.Version)
 	if err != nil {
 		return err
 	}
 	b.row("azurerm "+req.Version+", two steps: plain loop", plain, "")
-	return b.againstBare(ctx, req, &plain)
-}
-
-// againstBare measures one run beside its bare commands and, if given, the plain loop.
-func (b *bench) againstBare(ctx context.Context, req runner.Request, plain *cost) error {
-	bare, err := b.loop(ctx, runner.BareLoop, req, req.Version)
-	if err != nil {
-		return err
-	}
 	ours, err := b.whole(func() error {
 		run, err := b.runner.Run(ctx, req)
 		if v := verdict.Judge(req.Scenario, run); err == nil && v.Kind != verdict.NotAffected {
@@ -131,12 +120,7 @@ func (b *bench) againstBare(ctx context.Context, req runner.Request, plain *cost
 	if err != nil {
 		return err
 	}
-	b.row("  bare commands on "+req.Version, bare, "")
-	if plain != nil {
-		b.row("  one run", ours, "%+.0f%% on the bare commands; %.1f times the plain loop's speed", overhead(bare, ours), speedup(*plain, ours))
-	} else {
-		b.row("  one run", ours, "%+.0f%% on the bare commands", overhead(bare, ours))
-	}
+	b.row("  one run", ours, "%.1f times the speed", speedup(plain, ours))
 	return nil
 }
 
