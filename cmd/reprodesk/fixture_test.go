@@ -53,9 +53,7 @@ func TestEveryReleasesBackupOpens(t *testing.T) {
 		}
 
 		server := startProgram(t, env, "serve", "--addr", "127.0.0.1:0", "--no-workers")
-		require.Contains(t, server.shows("/issues/1", "</html>"), "it needs sign-in", "an imported file is not known to be public")
-		server.signIn(s)
-		// The server is up, so these wait for nothing.
+		// The samples and the public repository stay public. The server is up, so these wait for nothing.
 		for path, want := range map[string]string{
 			"/?q=bcrypt":                    "Fixed in 3.5.1",
 			"/issues/1":                     "password length exceeds 72 bytes",
