@@ -162,31 +162,7 @@ func TestEveryRouteWithEveryRole(t *testing.T) {
 					if strings.HasPrefix(path, "/sign-") || method == http.MethodPost && strings.HasPrefix(path, "/?") {
 						continue
 					}
-					var page response
-					route := method + " " + path
-					if method == http.MethodGet {
-						page = v.get(path)
-					} else {
-						page = v.post(path, form)
-					}
-					about := []any{"%s as %s, private: %v", route, who, private}
-					if mayUse(route, who, private) {
-						assert.NotContains(t, []int{401, 403, 500}, page.StatusCode, about...)
-					} else if private {
-						assert.Contains(t, []int{401, 403, 404}, page.StatusCode, about...)
-					} else {
-						assert.Contains(t, []int{401, 403}, page.StatusCode, about...)
-					}
-					if route == "GET /issues/1" {
-						assert.Equal(t, mayUse(route, who, private), strings.Contains(page.body, "of hashicorp"), about...)
-						assert.Equal(t, mayUse("POST /triage", who, private), strings.Contains(page.body, "confidential"), about...)
-					}
-					if !mayUse("GET /issues/1", who, private) {
-						assert.NotContains(t, page.body, "Long passwords of hashicorp", about...)
-					}
-					if private && who != "admin" && who != "neighbour" {
-						assert.NotRegexp(t, "of someone|someone/", page.body, about...)
-					}
+					checkRoute(t, v, method, path, form, who, private)
 				}
 			}
 		}
@@ -205,4 +181,33 @@ func TestWriteBackGoesThroughItsPreview(t *testing.T) {
 	assert.Contains(t, page.text(), "This report cannot be run yet. @reporter Please add <b>more</b>.")
 	assert.Contains(t, page.text(), "waiting-response")
 	assert.Contains(t, owner.submit(page, path, "mode", "on").text(), "For issues opened since")
+}
+
+func checkRoute(t *testing.T, v *visitor, method, path string, form url.Values, who string, private bool) {
+	t.Helper()
+	var page response
+	route := method + " " + path
+	if method == http.MethodGet {
+		page = v.get(path)
+	} else {
+		page = v.post(path, form)
+	}
+	about := []any{"%s as %s, private: %v", route, who, private}
+	if mayUse(route, who, private) {
+		assert.NotContains(t, []int{401, 403, 500}, page.StatusCode, about...)
+	} else if private {
+		assert.Contains(t, []int{401, 403, 404}, page.StatusCode, about...)
+	} else {
+		assert.Contains(t, []int{401, 403}, page.StatusCode, about...)
+	}
+	if route == "GET /issues/1" {
+		assert.Equal(t, mayUse(route, who, private), strings.Contains(page.body, "of hashicorp"), about...)
+		assert.Equal(t, mayUse("POST /triage", who, private), strings.Contains(page.body, "confidential"), about...)
+	}
+	if !mayUse("GET /issues/1", who, private) {
+		assert.NotContains(t, page.body, "Long passwords of hashicorp", about...)
+	}
+	if private && who != "admin" && who != "neighbour" {
+		assert.NotRegexp(t, "of someone|someone/", page.body, about...)
+	}
 }

@@ -104,7 +104,7 @@ func (w *writer) expect(i int, configs []*hcledit.Node) ([]string, error) {
 		if step.Action == scenario.Plan {
 			check = "plancheck.ExpectEmptyPlan()"
 		}
-	default:
+	case scenario.Error, scenario.Crash, scenario.InconsistentResult, scenario.WrongValue: // These show without a check of the plan.
 	}
 	when := "PreApply"
 	// An upgrade is applied: the library cannot clean up a state of an older schema.

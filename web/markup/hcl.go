@@ -47,27 +47,23 @@ func hclLines(text string) []line {
 	return lines
 }
 
+var tokenClasses = map[hclsyntax.TokenType]string{
+	hclsyntax.TokenComment: "dim", hclsyntax.TokenNumberLit: "number",
+	hclsyntax.TokenOQuote: "string", hclsyntax.TokenCQuote: "string", hclsyntax.TokenQuotedLit: "string",
+	hclsyntax.TokenOHeredoc: "string", hclsyntax.TokenCHeredoc: "string", hclsyntax.TokenStringLit: "string",
+	hclsyntax.TokenTemplateInterp: "keyword", hclsyntax.TokenTemplateControl: "keyword", hclsyntax.TokenTemplateSeqEnd: "keyword",
+}
+
 func classOf(tokens hclsyntax.Tokens, i int) string {
-	switch tokens[i].Type {
-	case hclsyntax.TokenComment:
-		return "dim"
-	case hclsyntax.TokenOQuote, hclsyntax.TokenCQuote, hclsyntax.TokenQuotedLit,
-		hclsyntax.TokenStringLit, hclsyntax.TokenOHeredoc, hclsyntax.TokenCHeredoc:
-		return "string"
-	case hclsyntax.TokenNumberLit:
+	switch word, next := string(tokens[i].Bytes), tokens[min(i+1, len(tokens)-1)].Type; {
+	case tokens[i].Type != hclsyntax.TokenIdent:
+		return tokenClasses[tokens[i].Type]
+	case next == hclsyntax.TokenEqual:
+		return "name"
+	case word == "true" || word == "false" || word == "null":
 		return "number"
-	case hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl, hclsyntax.TokenTemplateSeqEnd:
+	case next == hclsyntax.TokenOQuote || next == hclsyntax.TokenOBrace || next == hclsyntax.TokenOParen:
 		return "keyword"
-	case hclsyntax.TokenIdent:
-		next := tokens[min(i+1, len(tokens)-1)].Type
-		switch word := string(tokens[i].Bytes); {
-		case next == hclsyntax.TokenEqual:
-			return "name"
-		case word == "true" || word == "false" || word == "null":
-			return "number"
-		case next == hclsyntax.TokenOQuote || next == hclsyntax.TokenOBrace || next == hclsyntax.TokenOParen:
-			return "keyword"
-		}
 	}
 	return ""
 }

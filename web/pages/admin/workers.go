@@ -54,7 +54,7 @@ func jobState(j desk.Job) string {
 		return fmt.Sprintf("Attempt %d of %d failed; the next is at %s", j.Attempt, j.MaxAttempts, j.At.UTC().Format("15:04 UTC"))
 	case rivertype.JobStateScheduled:
 		return "Due at " + j.At.UTC().Format("15:04 UTC")
-	default:
-		return "Queued " + ui.Ago(j.At)
+	case rivertype.JobStateAvailable, rivertype.JobStatePending, rivertype.JobStateCancelled, rivertype.JobStateCompleted:
 	}
+	return "Queued " + ui.Ago(j.At)
 }

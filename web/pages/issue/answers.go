@@ -226,7 +226,7 @@ func (v issueView) whatNext() string {
 			return "Confirm the fix on a real account, or in the changelog, before you close the issue."
 		case fix.Claimed, fix.Pending:
 			return "Wait for a build with the fix: each new release runs this scenario by itself."
-		default:
+		case fix.Regressed, fix.Contradicted, fix.Affected, fix.Unknown:
 		}
 	}
 	if v.Bug.Queue == workflow.QueueInconclusive && len(v.Runs) == 0 {
