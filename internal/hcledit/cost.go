@@ -8,11 +8,11 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 )
 
-// What evaluation costs. A unit is some ten nanoseconds, or a byte of memory.
+// These constants price an evaluation. One unit is about ten nanoseconds, or one byte of memory.
 const (
 	// maxWork allows a loop over thousands of requests, or over megabytes of text.
 	maxWork = 100_000_000
-	// workPerByte is what a constant may cost for each byte of its source: a report has thousands of them.
+	// workPerByte limits a constant's cost by the length of its source, because one report can have thousands of constants.
 	workPerByte = 5000
 
 	stepCost    = 400
@@ -20,12 +20,12 @@ const (
 	byteCost    = 4
 
 	maxPattern = 1000
-	// maxDigits is past any number of maxExponent bits.
+	// maxDigits is more digits than any number below 2^maxExponent has.
 	maxDigits   = 400
 	maxExponent = 1024
 )
 
-// weigh pays for a value, and returns how many values it is made of.
+// weigh charges the meter for a value's size, and returns how many values it is made of.
 func (m *meter) weigh(v cty.Value, numeric bool) (count int) {
 	switch {
 	case !m.spend(elementCost) || v == cty.NilVal || !v.IsKnown() || v.IsNull():
@@ -80,8 +80,8 @@ func takesNumber(name string, f function.Function, position int, expanded bool) 
 	return name == "tonumber" || name == "parseint"
 }
 
-// surcharges gives the cost of the functions whose work or result can outgrow
-// their arguments. It is paid before the call. Arguments are known and not null.
+// surcharges gives the extra cost of the functions whose work or result can be far larger than their arguments. It is charged before the
+// call, with arguments that are known and not null.
 var surcharges = map[string]func(args []cty.Value) int{
 	"join":       func(args []cty.Value) int { return byteCost * size(args[0]) * size(cty.TupleVal(args[1:])) },
 	"split":      func(args []cty.Value) int { return elementCost * strings.Count(args[1].AsString(), args[0].AsString()) },
@@ -109,13 +109,13 @@ func size(v cty.Value) (n int) {
 	return n
 }
 
-// jsonCost allows for a decoder that reads each level of nesting again, and long numbers slowly.
+// jsonCost prices jsondecode, whose decoder reads the text again at each level of nesting and is slow on long numbers.
 func jsonCost(text string) int {
 	return len(text) * (elementCost/2 + strings.Count(text, "[") + strings.Count(text, "{") + len(text)/10_000)
 }
 
-// searchCost bounds a search: each instruction of the pattern can meet each byte,
-// and a search for all matches can read the rest of the text again after each.
+// searchCost prices a regular expression's worst case: each instruction of the pattern runs on each byte, and a search for all matches
+// reads the rest of the text again after each match.
 func searchCost(pattern string, text int, all bool) int {
 	if len(pattern) > maxPattern {
 		return maxWork + 1
@@ -135,7 +135,7 @@ func searchCost(pattern string, text int, all bool) int {
 	return perByte*text + elementCost*len(program.Inst)
 }
 
-// charging returns f with its surcharge, if it has one.
+// charging returns f wrapped so that each call first pays its surcharge, if it has one.
 func (m *meter) charging(name string, f function.Function) function.Function {
 	surcharge := surcharges[name]
 	if surcharge == nil {

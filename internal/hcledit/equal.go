@@ -10,7 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 )
 
-// byContent holds the operators that Evaluate has in place of the engine's.
+// byContent maps the engine's == and != to the versions that Evaluate uses, which ignore types.
 var byContent = map[*hclsyntax.Operation]*hclsyntax.Operation{
 	hclsyntax.OpEqual:    comparison(true),
 	hclsyntax.OpNotEqual: comparison(false),
@@ -29,7 +29,7 @@ func comparison(wantSame bool) *hclsyntax.Operation {
 	})}
 }
 
-// SameContent reports whether two known values are equal but for their types.
+// SameContent reports whether two known values are equal when their types are ignored.
 func SameContent(a, b cty.Value) bool {
 	keyed := func(v cty.Value) bool { return v.Type().IsObjectType() || v.Type().IsMapType() }
 	switch {

@@ -1,6 +1,7 @@
 package hcledit
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -10,7 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 )
 
-// The refusals of a stranger's expression, which is evaluated outside the sandbox.
+// Expressions come from strangers and are evaluated outside the sandbox, so those that would cost too much get these errors.
 var (
 	ErrTooCostly  = errors.New("it takes more work than the limit allows: loop over less, or search shorter text")
 	ErrHugeNumber = errors.New("it has a number that is too large")
@@ -35,11 +36,11 @@ type meter struct {
 	left      int
 	functions map[string]function.Function
 	byContent bool
-	// refusal is kept here and is no diagnostic, which can() and try() would swallow.
+	// refusal is the reason to stop. It is not returned as a diagnostic, because can() and try() would swallow that.
 	refusal error
 }
 
-// evaluate changes expr, which is of no use afterwards.
+// evaluate returns the value of expr. It modifies expr, which must not be used again.
 func (m *meter) evaluate(expr hclsyntax.Expression, variables map[string]cty.Value) (cty.Value, error) {
 	scope := &hcl.EvalContext{Variables: variables, Functions: map[string]function.Function{}}
 	v, diags := m.attach(expr, scope, false).Value(scope)
@@ -52,7 +53,7 @@ func (m *meter) evaluate(expr hclsyntax.Expression, variables map[string]cty.Val
 	return v, nil
 }
 
-// spend reports whether the evaluation may go on.
+// spend charges for some work, and reports whether the evaluation may go on.
 func (m *meter) spend(work int) bool {
 	if m.left -= min(work, maxWork+1); m.left < 0 {
 		m.refuse(ErrTooCostly)
@@ -60,14 +61,11 @@ func (m *meter) spend(work int) bool {
 	return m.refusal == nil
 }
 
-func (m *meter) refuse(why error) {
-	if m.refusal == nil {
-		m.refusal = why
-	}
-}
+// refuse keeps the first reason to stop.
+func (m *meter) refuse(why error) { m.refusal = cmp.Or(m.refusal, why) }
 
-// attach puts the meter on an expression and all its parts, and adds the functions
-// that they call to scope. numeric marks one whose value will be read as a number.
+// attach wraps an expression and all of its parts so that they charge the meter, and adds the functions that they call to scope. numeric
+// says that the expression's value will be read as a number.
 func (m *meter) attach(expr hclsyntax.Expression, scope *hcl.EvalContext, numeric bool) hclsyntax.Expression {
 	parts := func(numeric bool, parts ...*hclsyntax.Expression) {
 		for _, part := range parts {
@@ -140,7 +138,7 @@ func (m *meter) checkIndexes(traversal hcl.Traversal) {
 	}
 }
 
-// metered is a part of an expression that pays for its value.
+// metered wraps a part of an expression, and charges the meter whenever that part is evaluated.
 type metered struct {
 	hclsyntax.Expression
 	meter   *meter

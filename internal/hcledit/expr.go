@@ -85,7 +85,17 @@ func Rewrite(expr string, with func(Ref) string) string {
 	return out.String() + expr[done:]
 }
 
-// operand makes an expression safe to stand inside another.
+// Redirect returns a function for Rewrite that points the references to one address at another.
+func Redirect(from, to string) func(Ref) string {
+	return func(ref Ref) string {
+		if ref.Address != from {
+			return ""
+		}
+		return to + ref.Rest
+	}
+}
+
+// operand puts an expression in parentheses if it needs them to stand inside another.
 func operand(expr string) string {
 	if strings.HasPrefix(expr, "<<") {
 		return "(\n" + expr + "\n)"
@@ -168,14 +178,19 @@ func Source(expr string, part hclsyntax.Node) string {
 
 // Calls returns the function calls in an expression, outermost first.
 func Calls(expr string) []*hclsyntax.FunctionCallExpr {
-	var found []*hclsyntax.FunctionCallExpr
 	if parsed, ok := ParseExpr(expr); ok {
-		_ = hclsyntax.VisitAll(parsed, func(n hclsyntax.Node) hcl.Diagnostics {
-			if call, isCall := n.(*hclsyntax.FunctionCallExpr); isCall {
-				found = append(found, call)
-			}
-			return nil
-		})
+		return partsOf[*hclsyntax.FunctionCallExpr](parsed)
 	}
+	return nil
+}
+
+// partsOf returns the parts of an expression that have the type T, outermost first.
+func partsOf[T hclsyntax.Node](expr hclsyntax.Expression) (found []T) {
+	_ = hclsyntax.VisitAll(expr, func(n hclsyntax.Node) hcl.Diagnostics {
+		if part, ok := n.(T); ok {
+			found = append(found, part)
+		}
+		return nil
+	})
 	return found
 }

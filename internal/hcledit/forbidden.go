@@ -10,8 +10,8 @@ import (
 var outside = []string{"external", "terraform_remote_state"}
 
 // Forbidden returns a sentence for each part of a configuration file that would
-// run a program or fetch code. This is a courtesy, and the sandbox is the guard:
-// a file that does not parse has none, and is left for the engine to explain.
+// run a program or fetch code. It only gives a clear message early; the sandbox is what keeps the machine safe. A file that does not parse
+// gives no sentences, and the engine will report it.
 func Forbidden(name, src string) []string {
 	file, err := Parse(src)
 	if err != nil {

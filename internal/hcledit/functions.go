@@ -15,8 +15,8 @@ import (
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 )
 
-// functions are the engine's that need no file, clock or network. They run outside
-// the sandbox, so range and format, which make much from little, are not among them.
+// functions holds the engine's functions that need no file, clock or network. They run outside the sandbox, so range and format are left
+// out: a short call of either can produce a huge result.
 var functions = map[string]function.Function{
 	"abs": stdlib.AbsoluteFunc, "ceil": stdlib.CeilFunc, "floor": stdlib.FloorFunc, "max": stdlib.MaxFunc,
 	"min": stdlib.MinFunc, "parseint": stdlib.ParseIntFunc, "signum": stdlib.SignumFunc,
@@ -85,7 +85,7 @@ func test(f func(s, part string) bool) function.Function {
 	}, cty.String, cty.String)
 }
 
-// quantifier answers decisive as soon as an element is that, else the opposite.
+// quantifier makes anytrue (decisive is true) or alltrue (false). One element equal to decisive settles the result.
 func quantifier(decisive bool) function.Function {
 	return define(cty.Bool, func(args []cty.Value) (cty.Value, error) {
 		for _, v := range args[0].AsValueSlice() {
@@ -118,7 +118,7 @@ var (
 		return stdlib.Length(args[0])
 	}, cty.DynamicPseudoType)
 
-	// lookup takes a default that is null, or none, as the engine's does and the library's does not.
+	// lookup accepts a null or missing default, as the engine's function does. The library's function accepts neither.
 	lookup = function.New(&function.Spec{
 		VarParam: &function.Parameter{Type: cty.DynamicPseudoType, AllowNull: true, AllowDynamicType: true},
 		Type:     function.StaticReturnType(cty.DynamicPseudoType),

@@ -25,8 +25,7 @@ func (n *Node) OfType(resourceType string) []*Node {
 	return slices.DeleteFunc(slices.Clone(n.Body), func(top *Node) bool { return top.Type() == "" || top.Type() != resourceType })
 }
 
-// uses maps each declared address to those that it refers to. depends_on counts
-// only where ordering is set.
+// uses maps each declared address to the addresses that it refers to. References in depends_on count only if ordering is set.
 func (n *Node) uses(ordering bool) map[string][]string {
 	uses := map[string][]string{}
 	add := func(address string, from *Node) {

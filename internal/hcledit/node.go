@@ -19,15 +19,15 @@ type Node struct {
 	Body []*Node
 	// Line and EndLine are where the node stood in the parsed text.
 	Line, EndLine int
-	// Start and End are its offsets there, and Inner that of its expression, or of what follows its opening brace.
-	// They serve edits that must keep the text's comments.
+	// Start and End are the node's byte offsets in that text. Inner is the offset of its expression or, for a block, of what follows the
+	// opening brace. They allow edits that keep the text's comments.
 	Start, Inner, End int
 }
 
 // IsBlock reports whether n is a block or a file.
 func (n *Node) IsBlock() bool { return n.Expr == "" }
 
-// Key returns the name by which a schema knows n: a dynamic block goes by its label.
+// Key returns the name of n in a schema. For a dynamic block, that is its label.
 func (n *Node) Key() string {
 	if n.Name == "dynamic" && len(n.Labels) == 1 {
 		return n.Labels[0]
@@ -173,7 +173,7 @@ func (n *Node) Find(address string) *Node {
 	return nil
 }
 
-// Place is a node with what leads to it.
+// Place is a node together with its position in the file's tree.
 type Place struct {
 	// Top is the top-level block, and Parent the node whose body holds Node.
 	Top, Parent, Node *Node
@@ -181,7 +181,7 @@ type Place struct {
 	Path string
 }
 
-// Places lists all that lies inside the file's top-level blocks, parents first.
+// Places lists every argument and nested block of the file's top-level blocks, parents before their children.
 func (n *Node) Places() []Place {
 	var places []Place
 	for _, top := range n.Body {
@@ -190,7 +190,7 @@ func (n *Node) Places() []Place {
 	return places
 }
 
-// Inside lists all that lies inside a top-level block, parents first.
+// Inside lists every argument and nested block of a top-level block, parents before their children.
 func (n *Node) Inside() []Place {
 	var places []Place
 	var walk func(parent *Node, prefix string)
@@ -229,10 +229,10 @@ func (n *Node) At(line int) (Place, bool) {
 // Cut removes the node from its parent.
 func (p Place) Cut() { p.Parent.Remove(func(c *Node) bool { return c == p.Node }) }
 
-// metaArguments are the engine's own in a resource, whatever its schema.
+// metaArguments are those that the engine allows in every resource, whatever its schema.
 var metaArguments = []string{"count", "for_each", "provider", "depends_on", "lifecycle", "provisioner", "connection"}
 
-// IsMeta reports whether the place belongs to the engine and not to a schema.
+// IsMeta reports whether the place is part of the language itself, such as count or lifecycle, and so is in no provider's schema.
 func (p Place) IsMeta() bool {
 	head, _, _ := strings.Cut(p.Path, ".")
 	return p.Parent.Name == "dynamic" || slices.Contains(metaArguments, head)

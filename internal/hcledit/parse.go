@@ -50,24 +50,27 @@ func Parse(src string) (*Node, error) {
 	return &Node{Body: nodes(body, data)}, nil
 }
 
-// tooDeep counts open brackets, and runs of operators that the parser recurses on.
+// tooDeep reports whether the source nests brackets or chains operators so deeply that the parser could overflow its stack.
 func tooDeep(src []byte) bool {
 	if len(src) < maxDepth {
 		return false
 	}
 	tokens, _ := hclsyntax.LexConfig(src, "", hcl.InitialPos)
+	opening := []hclsyntax.TokenType{
+		hclsyntax.TokenOBrace, hclsyntax.TokenOBrack, hclsyntax.TokenOParen, hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl,
+	}
+	closing := []hclsyntax.TokenType{hclsyntax.TokenCBrace, hclsyntax.TokenCBrack, hclsyntax.TokenCParen, hclsyntax.TokenTemplateSeqEnd}
 	depth, operators := 0, 0
 	for _, t := range tokens {
-		switch t.Type {
-		case hclsyntax.TokenOBrace, hclsyntax.TokenOBrack, hclsyntax.TokenOParen, hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl:
+		switch {
+		case slices.Contains(opening, t.Type):
 			depth++
-		case hclsyntax.TokenCBrace, hclsyntax.TokenCBrack, hclsyntax.TokenCParen, hclsyntax.TokenTemplateSeqEnd:
+		case slices.Contains(closing, t.Type):
 			depth = max(0, depth-1)
-		case hclsyntax.TokenBang, hclsyntax.TokenMinus, hclsyntax.TokenQuestion:
+		case t.Type == hclsyntax.TokenBang, t.Type == hclsyntax.TokenMinus, t.Type == hclsyntax.TokenQuestion:
 			operators++
-		case hclsyntax.TokenEqual, hclsyntax.TokenComma:
+		case t.Type == hclsyntax.TokenEqual, t.Type == hclsyntax.TokenComma:
 			operators = 0
-		default:
 		}
 		if depth > maxDepth || operators > 10*maxDepth {
 			return true
@@ -129,10 +132,9 @@ func (n *Node) Entries() (entries []*Node) {
 	if !ok || !strings.Contains(n.Expr, "{") {
 		return nil
 	}
-	_ = hclsyntax.VisitAll(parsed, func(node hclsyntax.Node) hcl.Diagnostics {
-		object, _ := node.(*hclsyntax.ObjectConsExpr)
-		for i := 0; object != nil && i < len(object.Items); i++ {
-			key, value := object.Items[i].KeyExpr, object.Items[i].ValueExpr
+	for _, object := range partsOf[*hclsyntax.ObjectConsExpr](parsed) {
+		for _, item := range object.Items {
+			key, value := item.KeyExpr, item.ValueExpr
 			quoted, _ := StringOf(Source(n.Expr, key))
 			if name := cmp.Or(hcl.ExprAsKeyword(key), quoted); name != "" {
 				entries = append(entries, &Node{
@@ -141,8 +143,7 @@ func (n *Node) Entries() (entries []*Node) {
 				})
 			}
 		}
-		return nil
-	})
+	}
 	return entries
 }
 

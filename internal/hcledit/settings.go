@@ -8,11 +8,11 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 )
 
-// Settings holds a block's expressions by path, one for each time that the path
-// stands, spelled so that equal values compare equal.
+// Settings holds a block's expressions by path, with one entry for each occurrence of the path. They are normalised, so that equal values
+// have equal text.
 type Settings map[string][]string
 
-// Settings reads those of one of the file's top-level blocks.
+// Settings returns the settings of one of the file's top-level blocks, with variables and local values written out.
 func (n *Node) Settings(block *Node) Settings {
 	byPath := Settings{}
 	for _, p := range block.Inside() {
@@ -44,7 +44,7 @@ func Differences(a, b Settings) []string {
 	return slices.DeleteFunc(slices.Compact(paths), func(path string) bool { return slices.Equal(a[path], b[path]) })
 }
 
-// respaced evens out an expression's spaces. It keeps the line ends, which can be its syntax.
+// respaced formats an expression's spaces. It keeps line ends, because they can be part of the syntax.
 func respaced(expr string) string {
 	return strings.TrimSpace(string(hclwrite.Format([]byte(expr + "\n"))))
 }

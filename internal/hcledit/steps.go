@@ -2,6 +2,7 @@ package hcledit
 
 import (
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 
@@ -32,6 +33,15 @@ func (s Steps) Clone() Steps {
 	return clone
 }
 
+// All returns one file with the blocks of every step, in order. The blocks are the steps' own, not copies.
+func (s Steps) All() *Node {
+	all := &Node{}
+	for _, file := range s {
+		all.Body = append(all.Body, file.Body...)
+	}
+	return all
+}
+
 // Into returns sc with these configurations, and without the imports and pins
 // that they no longer need.
 func (s Steps) Into(sc scenario.Scenario) scenario.Scenario {
@@ -46,22 +56,16 @@ func (s Steps) Into(sc scenario.Scenario) scenario.Scenario {
 		})
 	}
 	used := s.Providers()
-	for provider := range sc.Pins {
-		if !slices.Contains(used, scenario.ProviderName(provider)) {
-			delete(sc.Pins, provider)
-		}
-	}
+	maps.DeleteFunc(sc.Pins, func(provider, _ string) bool { return !slices.Contains(used, scenario.ProviderName(provider)) })
 	return sc
 }
 
 // Providers returns the local names of the providers whose types are declared.
 func (s Steps) Providers() []string {
 	var names []string
-	for _, file := range s {
-		for _, top := range file.Body {
-			if name := ProviderName(top.Type()); name != "" && !slices.Contains(names, name) {
-				names = append(names, name)
-			}
+	for _, top := range s.All().Body {
+		if name := ProviderName(top.Type()); name != "" && !slices.Contains(names, name) {
+			names = append(names, name)
 		}
 	}
 	return names
@@ -77,8 +81,8 @@ func (s Steps) Find(address string) *Node {
 	return nil
 }
 
-// Subjects returns the addresses that a symptom is about: its own block or, where
-// no block has that name, all of its type; and what its assertion refers to.
+// Subjects returns the addresses that a symptom is about. These are the blocks that its assertion refers to, and its own block or, if no
+// block has that name, all blocks of its type.
 func (s Steps) Subjects(symptom scenario.Symptom) []string {
 	subjects := s.Asserted(symptom)
 	address := scenario.BlockAddress(symptom.Address)
@@ -88,17 +92,15 @@ func (s Steps) Subjects(symptom scenario.Symptom) []string {
 	if slices.ContainsFunc(subjects, func(a string) bool { return s.Find(a).Type() == symptom.ResourceType() }) {
 		return subjects
 	}
-	for _, file := range s {
-		for _, top := range file.Body {
-			if top.Type() != "" && (address == "" || top.Type() == symptom.ResourceType()) && !slices.Contains(subjects, top.Address()) {
-				subjects = append(subjects, top.Address())
-			}
+	for _, top := range s.All().Body {
+		if top.Type() != "" && (address == "" || top.Type() == symptom.ResourceType()) && !slices.Contains(subjects, top.Address()) {
+			subjects = append(subjects, top.Address())
 		}
 	}
 	return subjects
 }
 
-// elsewhere matches what an assertion puts before an address to see it at another time or in the cloud.
+// elsewhere matches the prefixes with which an assertion reads an address in the previous step, in a fresh apply or in the cloud.
 var elsewhere = regexp.MustCompile(`^((previous|afresh|cloud)\.)+`)
 
 // Asserted returns the declared addresses that a symptom's assertion refers to.
@@ -125,7 +127,7 @@ func (s Steps) Needs(roots ...string) map[string]bool {
 	return reach(edges, roots)
 }
 
-// Dependents returns the roots and all whose values come from them in any step.
+// Dependents returns the roots and everything that takes a value from them, directly or not, in any step.
 func (s Steps) Dependents(roots ...string) map[string]bool {
 	usedBy := map[string][]string{}
 	for _, file := range s {
@@ -164,11 +166,9 @@ func ResourceTypes(sc scenario.Scenario) []string {
 		types = append(types, t)
 	}
 	steps, _ := ParseSteps(sc) // The engine will say what is wrong with it.
-	for _, file := range steps {
-		for _, top := range file.Body {
-			if ProviderName(top.Type()) == scenario.ProviderName(sc.Provider) && !slices.Contains(types, top.Type()) {
-				types = append(types, top.Type())
-			}
+	for _, top := range steps.All().Body {
+		if ProviderName(top.Type()) == scenario.ProviderName(sc.Provider) && !slices.Contains(types, top.Type()) {
+			types = append(types, top.Type())
 		}
 	}
 	return types

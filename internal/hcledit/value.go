@@ -2,10 +2,12 @@ package hcledit
 
 import (
 	"encoding/json"
+	"fmt"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
@@ -16,7 +18,7 @@ import (
 // maxExpr bounds what inlining may grow an expression to.
 const maxExpr = 64 << 10
 
-// constantFunctions are those whose value says no more than their call, so that it can stand in its place.
+// constantFunctions are the functions that Value evaluates. A reader loses nothing when a call of one is replaced by its result.
 var constantFunctions = func() map[string]function.Function {
 	some := map[string]function.Function{}
 	for name := range strings.FieldsSeq("abs can coalesce compact concat contains distinct element flatten keys length lookup lower " +
@@ -29,21 +31,12 @@ var constantFunctions = func() map[string]function.Function {
 // Value evaluates an expression that refers to nothing and has no loop.
 func Value(expr string) (cty.Value, bool) {
 	parsed, ok := ParseExpr(expr)
-	if !ok || len(parsed.Variables()) > 0 || loops(parsed) {
+	if !ok || len(parsed.Variables()) > 0 || len(partsOf[*hclsyntax.ForExpr](parsed)) > 0 {
 		return cty.NilVal, false
 	}
 	m := &meter{left: min(maxWork, workPerByte*len(expr)), functions: constantFunctions}
 	v, err := m.evaluate(parsed, nil)
 	return v, err == nil && v.IsWhollyKnown()
-}
-
-func loops(expr hclsyntax.Expression) (found bool) {
-	_ = hclsyntax.VisitAll(expr, func(n hclsyntax.Node) hcl.Diagnostics {
-		_, isLoop := n.(*hclsyntax.ForExpr)
-		found = found || isLoop
-		return nil
-	})
-	return found
 }
 
 // StringOf evaluates an expression that is a constant string.
@@ -109,7 +102,7 @@ func Fold(expr string) string {
 	case *hclsyntax.TemplateExpr:
 		return foldTemplate(expr, e)
 	}
-	// A set written as a list would no longer do for for_each.
+	// A set is not written out, because it would become a list, which for_each does not accept.
 	if v, constant := Value(expr); constant && !v.Type().IsSetType() {
 		return Literal(v)
 	}
@@ -128,7 +121,7 @@ func foldTemplate(expr string, template *hclsyntax.TemplateExpr) string {
 		if !constant || v.IsNull() {
 			continue
 		}
-		// These characters could join their neighbours in opening an interpolation.
+		// A value with $, % or { is not merged in, because with the text beside it, it could start an interpolation.
 		if text, err := convert.Convert(v, cty.String); err == nil && text.AsString() != "" && !strings.ContainsAny(text.AsString(), "$%{") {
 			quoted := Literal(text)
 			expr = before + quoted[1:len(quoted)-1] + after
@@ -141,4 +134,37 @@ func foldTemplate(expr string, template *hclsyntax.TemplateExpr) string {
 func IsConstant(function string) bool {
 	_, known := constantFunctions[function]
 	return known
+}
+
+// counter finds the number that Vary raises by one: the last in the text or, in a network such as 10.0.1.0/24, the one before ".0".
+var counter = regexp.MustCompile(`^(.*?)(\d{1,9})(\.0/\d+|\D*)$`)
+
+// Vary returns another literal of the same shape as an expression, or "" where that is no literal.
+// A list loses its last element, or has its only one varied, and a map gains an entry.
+func Vary(expr string) string {
+	elements, join := Elements(expr)
+	switch {
+	case join != nil && strings.HasPrefix(expr, "{"):
+		return join(append(elements, `added = "yes"`))
+	case len(elements) > 1:
+		return join(elements[:len(elements)-1])
+	case len(elements) == 1 && Vary(elements[0]) != "":
+		return join([]string{Vary(elements[0])})
+	}
+	switch value, constant := Value(expr); {
+	case !constant && len(expr) > 2 && expr[0] == '"' && strings.HasSuffix(expr, `"`) && !strings.HasSuffix(expr, `}"`):
+		return expr[:len(expr)-1] + `2"`
+	case !constant || value.IsNull():
+	case value.Type() == cty.Bool:
+		return strconv.FormatBool(value.False())
+	case value.Type() == cty.Number:
+		return value.Add(cty.NumberIntVal(1)).AsBigFloat().Text('g', 30)
+	case value.Type() == cty.String:
+		if m := counter.FindStringSubmatch(value.AsString()); m != nil {
+			n, _ := strconv.Atoi(m[2])
+			return Quote(fmt.Sprintf("%s%0*d%s", m[1], len(m[2]), n+1, m[3]))
+		}
+		return Quote(value.AsString() + "2")
+	}
+	return ""
 }

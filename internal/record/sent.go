@@ -2,6 +2,7 @@ package record
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -25,12 +26,7 @@ type FieldChange struct {
 }
 
 // Either returns the request of whichever run sent it.
-func (d Difference) Either() Exchange {
-	if d.After != nil {
-		return *d.After
-	}
-	return *d.Before
-}
+func (d Difference) Either() Exchange { return *cmp.Or(d.After, d.Before) }
 
 // SentDiff compares what two runs of a step asked the cloud to change. Writes are
 // paired by target and turn, since an engine sends independent ones in any order.

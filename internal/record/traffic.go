@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -36,12 +37,10 @@ type Rule struct {
 // Rules returns the rules that the run leaned on, each once, in order of first use.
 func (r Run) Rules() []Rule {
 	var rules []Rule
-	seen := map[Rule]bool{}
 	for _, step := range r.Steps {
 		for _, exchange := range step.Traffic {
 			for _, rule := range exchange.Rules {
-				if !seen[rule] {
-					seen[rule] = true
+				if !slices.Contains(rules, rule) {
 					rules = append(rules, rule)
 				}
 			}

@@ -7,7 +7,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/prose"
 )
 
-// Candidate is a scenario with all that bears on how far its runs can be trusted.
+// Candidate is a scenario together with everything that affects how far its runs can be trusted.
 // Only the scenario is hashed. The rest is stored and saved beside it, and every edit inherits it.
 type Candidate struct {
 	Scenario    Scenario
@@ -40,7 +40,7 @@ const (
 	ByUpstream Author = "upstream"
 	// ByMaintainer marks one that a person or a bot wrote or edited.
 	ByMaintainer Author = "maintainer"
-	// ByFolder marks files that came with no report. They are their own report.
+	// ByFolder marks files that came with no report, so there is no reporter's version for them to differ from.
 	ByFolder Author = "folder"
 )
 
@@ -52,13 +52,13 @@ func (c Candidate) Edit(sc Scenario) Candidate {
 	if c.Origin.By == ByFolder {
 		return Candidate{Scenario: sc, Origin: c.Origin}
 	}
-	// Whoever lifted the first vouched for the scenario as it was then. The second is about a probe, which this no longer is.
+	// An old Edited caveat goes, since lifting it vouched only for the earlier scenario. Unconfirmed goes too: it applies only to probes.
 	caveats := slices.DeleteFunc(slices.Clone(c.Caveats), func(old Caveat) bool { return old.Kind == Edited || old.Kind == Unconfirmed })
 	caveats.Add(Edited, "The scenario was written or edited by somebody other than the reporter.")
 	return Candidate{Scenario: sc, Origin: Origin{By: ByMaintainer}, Caveats: caveats, Assumptions: c.Assumptions}
 }
 
-// Assumption is one way in which a scenario departs from the reporter's words.
+// Assumption is one way in which a scenario differs from what the reporter wrote.
 type Assumption struct {
 	Stage Stage `json:"stage"`
 	// Text is a whole sentence for a maintainer.
@@ -76,7 +76,7 @@ const (
 	Ported   Stage = "port"
 )
 
-// Assume lists further assumptions, each once.
+// Assume adds the assumptions that the candidate does not have yet.
 func (c *Candidate) Assume(notes ...Assumption) {
 	for _, note := range notes {
 		if !slices.Contains(c.Assumptions, note) {

@@ -34,7 +34,7 @@ const (
 	Unconfirmed    CaveatKind = "unconfirmed"
 )
 
-// Proof is something that a run can be taken to prove. A caveat that forbids one forbids those before it too.
+// Proof is something that a run can be taken to prove. A caveat that forbids one proof also forbids all that are declared before it.
 type Proof int
 
 // The proofs, in the order in which caveats forbid them.
@@ -47,7 +47,7 @@ const (
 	ProofOfBug
 )
 
-// Forbids returns the last proof that the kind rules out. A kind from a later release rules out all.
+// Forbids returns the last proof that the kind rules out. An unknown kind, as from a later release, rules out every proof.
 func (k CaveatKind) Forbids() Proof {
 	switch k {
 	case Altered, MadeUp, OtherConfig, OtherSystem, OtherEngine, Edited, Unrecorded:
@@ -59,10 +59,10 @@ func (k CaveatKind) Forbids() Proof {
 	return ProofOfBug
 }
 
-// Caveats are those of one candidate.
+// Caveats is the list of one candidate's caveats.
 type Caveats []Caveat
 
-// Add lists a caveat once. It never writes to an array that a copy of the list shares.
+// Add appends a caveat unless the list has it already. Copies of the list are not affected.
 func (c *Caveats) Add(kind CaveatKind, format string, args ...any) {
 	if caveat := (Caveat{Kind: kind, Text: fmt.Sprintf(format, args...)}); !slices.Contains(*c, caveat) {
 		*c = append(slices.Clip(*c), caveat)

@@ -2,15 +2,15 @@ package scenario
 
 // CloudChange is what a cloud step does to a simulated object.
 type CloudChange struct {
-	// Address is the resource in the state whose object changes.
+	// Address names the resource whose object in the cloud is changed.
 	Address string `json:"address"`
 	// Set maps dotted paths in the object to new values; null removes a field.
 	Set    Fields `json:"set,omitempty"`
 	Delete bool   `json:"delete,omitempty"`
 }
 
-// CloudRule makes the simulated cloud answer some requests as a report says
-// that the real one did. A verdict that leans on one assumes that response.
+// CloudRule makes the simulated cloud answer some requests as a report says that the real one did. A verdict that depends on such a rule
+// is marked as assumed.
 type CloudRule struct {
 	// Method is an HTTP method; empty matches all.
 	Method string `json:"method,omitempty"`

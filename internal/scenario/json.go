@@ -21,8 +21,8 @@ func (p Pin) MarshalJSON() ([]byte, error) {
 	return json.Marshal(string(p))
 }
 
-// Canonical returns the JSON that addresses the scenario: keys sorted and
-// defaults left out, so that a field added later leaves old hashes as they are.
+// Canonical returns the JSON from which the scenario's hash is computed. Keys are sorted and defaults are left out, so that adding a field
+// in a later release does not change old hashes.
 func (s Scenario) Canonical() []byte {
 	var tree map[string]any
 	plain, _ := json.Marshal(s) // a scenario holds only what JSON can
@@ -65,7 +65,7 @@ func Parse(data []byte) (Scenario, error) {
 	return s, s.Validate()
 }
 
-// explain words a decoder's error for whoever edited the file.
+// explain turns a decoder's error into a message for the person who edited the file.
 func explain(data []byte, err error) error {
 	line := func(offset int64) int { return 1 + bytes.Count(data[:min(int(offset), len(data))], []byte("\n")) }
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
@@ -80,7 +80,7 @@ func explain(data []byte, err error) error {
 	return fmt.Errorf("reading the scenario's JSON: %w", err)
 }
 
-// decoder keeps numbers as they are written: they can exceed 2^53.
+// decoder returns a decoder that keeps numbers as they are written, because they can exceed 2^53.
 func decoder(data []byte) *json.Decoder {
 	dec := json.NewDecoder(bytes.NewReader(data))
 	dec.UseNumber()

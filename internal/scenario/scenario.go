@@ -3,6 +3,7 @@
 package scenario
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -44,8 +45,8 @@ const (
 	Cloud Action = "cloud"
 )
 
-// Step is one action on one set of files. It lists all of its files: those of
-// the step before are removed, while state and what providers wrote stay.
+// Step is one action on one set of files. It must list all of its files, because those of the step before are removed. The state, and any
+// files that providers wrote, are kept.
 type Step struct {
 	Action Action `json:"action"`
 	// ProviderVersion pins the provider for this step. Empty means the build under test.
@@ -59,7 +60,7 @@ type Step struct {
 	NoRefresh bool              `json:"no_refresh,omitempty"`
 	Imports   []ImportTarget    `json:"imports,omitempty"`
 	Cloud     *CloudChange      `json:"cloud,omitempty"`
-	// Variants replace Files on some versions. The first that fits wins.
+	// Variants replace Files on some versions. The first variant that covers the version is used.
 	Variants []Variant `json:"variants,omitempty"`
 }
 
@@ -69,8 +70,7 @@ type ImportTarget struct {
 	ID      string `json:"id"`
 }
 
-// Variant is a step's files for the versions from From up to but without
-// Before. An empty bound is open.
+// Variant is a step's files for a range of versions, which includes From and excludes Before. An empty bound means no limit.
 type Variant struct {
 	From    string            `json:"from,omitempty"`
 	Before  string            `json:"before,omitempty"`
@@ -95,12 +95,7 @@ func (v Variant) Covers(release string) bool {
 }
 
 // Version returns the provider version that the step runs on.
-func (s Step) Version(underTest string) string {
-	if s.ProviderVersion != "" {
-		return string(s.ProviderVersion)
-	}
-	return underTest
-}
+func (s Step) Version(underTest string) string { return cmp.Or(string(s.ProviderVersion), underTest) }
 
 // VariantFor returns the files and renames that the step has on a provider version.
 func (s Step) VariantFor(release string) Variant {
@@ -120,6 +115,14 @@ func (s Scenario) UpgradeFrom() string {
 		}
 	}
 	return ""
+}
+
+// JudgedStep returns the index of the step in which the symptom is to show.
+func (s Scenario) JudgedStep() int {
+	if s.Symptom.Step > 0 {
+		return min(len(s.Steps), s.Symptom.Step) - 1
+	}
+	return len(s.Steps) - 1
 }
 
 // Clone returns a copy that shares nothing editable with s.

@@ -8,14 +8,14 @@ import (
 // maxSignature bounds a signature: some errors list hundreds of allowed values.
 const maxSignature = 2000
 
-// volatile lists, in order, what differs between two sightings of one error.
+// volatile lists the parts of an error that differ from one occurrence to the next. They are masked in this order.
 var volatile = []struct {
 	pattern *regexp.Regexp
 	mask    string
 }{
 	{regexp.MustCompile(`[│╷╵]`), " "},
 	{regexp.MustCompile(`\s+`), " "},
-	// A cloud's code and message are the error itself, though they stand in quotes.
+	// A cloud's code and message identify the error, so they are unquoted before the next rule masks all quoted text.
 	{regexp.MustCompile(`(?i)\\?"?\b(code|message)\\?"?\s?[=:]\s?\\?"((?:[^"\\]|\\[^"])*)\\?"`), "$1=$2"},
 	{regexp.MustCompile(`"(?:[^"\\]|\\.)*"`), `"_"`},
 	{regexp.MustCompile(`(?i)\b[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\b`), "_"},
@@ -29,16 +29,11 @@ var volatile = []struct {
 
 // Normalize masks the ids, names, paths and numbers in an error's text.
 func Normalize(text string) string {
-	if len(text) > 8*maxSignature {
-		text = text[:8*maxSignature]
-	}
+	text = text[:min(len(text), 8*maxSignature)]
 	for _, v := range volatile {
 		text = v.pattern.ReplaceAllString(text, v.mask)
 	}
-	if len(text) > maxSignature {
-		text = text[:maxSignature]
-	}
-	return strings.ToValidUTF8(strings.TrimSpace(text), "")
+	return strings.ToValidUTF8(strings.TrimSpace(text[:min(len(text), maxSignature)]), "")
 }
 
 // ErrorSignature returns the signature of a diagnostic: its normalised summary
@@ -49,7 +44,7 @@ func ErrorSignature(summary, detail string) string {
 
 var (
 	panicLine = regexp.MustCompile(`(?m)(?:^|\s)(?:panic|fatal error): (.+)$`)
-	// A provider's own frame, and not one of a library that it vendors.
+	// providerFrame matches a stack frame in a provider's repository. It captures the package's folder and the function.
 	providerFrame = regexp.MustCompile(`(?m)terraform-provider-[\w-]+(?:/v\d+)?((?:/[\w.%-]+)*?)/[\w%-]+\.((?:\(\*?\w+(?:\[\.\.\.\])?\)` +
 		`\.)?[\w.]+(?:\[\.\.\.\])?)\(`)
 	closure   = regexp.MustCompile(`(\.(func|gowrap|deferwrap)?\d+)+$|\[\.\.\.\]`)
@@ -79,7 +74,7 @@ var (
 	indexes = regexp.MustCompile(`\.\d+\b`)
 )
 
-// RefusedArgument returns the path that a validator's error opens with in quotes, or "".
+// RefusedArgument returns the quoted argument path at the start of a validator's error, or "".
 func RefusedArgument(summary string) string {
 	if m := refused.FindStringSubmatch(summary); m != nil {
 		return indexes.ReplaceAllString(m[1], "")

@@ -29,17 +29,21 @@ func Kinds() []Kind {
 // IsFailure reports whether the kind shows as a step that fails.
 func (k Kind) IsFailure() bool { return k == Error || k == Crash || k == InconsistentResult }
 
+// ComparesSteps reports whether the kind shows in a last step that only plans, against the state of an earlier one.
+func (k Kind) ComparesSteps() bool {
+	return k == ForcedReplacement || k == IgnoredChange || k == UnexpectedUpdate
+}
+
 // Symptom is what a run must show to count as the bug.
 type Symptom struct {
 	Kind Kind `json:"kind"`
-	// Step is where it shows, counted from 1. Zero means the last step or, for
-	// a failure, any step on the build under test.
+	// Step is the step in which the symptom shows, counted from 1. Zero means the last step or, for a failure, any step that runs on the
+	// build under test.
 	Step int `json:"step,omitempty"`
 	// Address is "type.name" or "data.type.name", or a bare type where the name
 	// is unknown. Runs are matched by its type alone.
 	Address string `json:"address,omitempty"`
-	// Attributes are dotted paths with no indexes. They match on overlap, and
-	// none matches any.
+	// Attributes are dotted paths with no indexes, and are compared by Overlap. An empty list matches any attribute.
 	Attributes []string `json:"attributes,omitempty"`
 	// Signature comes from ErrorSignature or CrashSignature. It is empty where
 	// the report quotes neither an error nor a panic.
@@ -51,7 +55,7 @@ type Symptom struct {
 // ResourceType returns the type in the symptom's address.
 func (s Symptom) ResourceType() string { return ResourceType(s.Address) }
 
-// Asserting returns a wrong value on the same resource, with a condition that holds on a healthy build.
+// Asserting returns a wrong-value symptom on the same resource. The assertion is a condition that holds on a healthy build.
 func (s Symptom) Asserting(assertion string) Symptom {
 	return Symptom{Kind: WrongValue, Address: s.Address, Assertion: assertion}
 }
@@ -66,7 +70,7 @@ func (s Symptom) Names(path string) bool {
 func (s Symptom) Renamed(renames []Rename) Symptom {
 	old := s.Attributes
 	s.Attributes = slices.Clone(old)
-	// A nested argument's rename comes after its block's, and so wins.
+	// A nested argument's rename is listed after its block's rename, and so overrides it.
 	for _, r := range renames {
 		if r.From == "" || r.To == "" {
 			continue
@@ -84,11 +88,42 @@ func (s Symptom) Renamed(renames []Rename) Symptom {
 	return s
 }
 
-// Overlap reports whether one dotted path equals or holds the other. Reports
-// often give a nested argument's name alone, so a path also overlaps its tail.
+// Overlap reports whether two dotted paths are equal, or one is the start or the end of the other. The end counts because reports often
+// name a nested argument without its block.
 func Overlap(a, b string) bool {
 	if len(a) > len(b) {
 		a, b = b, a
 	}
 	return a == b || strings.HasPrefix(b, a+".") || strings.HasSuffix(b, "."+a)
+}
+
+// ResourceType returns the type in the address of a resource of any mode.
+func ResourceType(address string) string {
+	typ, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(BlockAddress(address), "data."), "ephemeral."), ".")
+	return typ
+}
+
+// BlockAddress strips modules and instance keys from an address:
+// `module.m["x"].aws_vpc.main[0]` gives "aws_vpc.main".
+func BlockAddress(address string) string {
+	var bare strings.Builder
+	depth, quoted := 0, false
+	for _, r := range address {
+		switch {
+		case r == '"':
+			quoted = !quoted
+		case quoted:
+		case r == '[':
+			depth++
+		case r == ']':
+			depth--
+		case depth == 0:
+			bare.WriteRune(r)
+		}
+	}
+	parts := strings.Split(bare.String(), ".")
+	for len(parts) > 2 && parts[0] == "module" {
+		parts = parts[2:]
+	}
+	return strings.Join(parts, ".")
 }

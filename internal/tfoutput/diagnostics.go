@@ -18,8 +18,8 @@ var (
 	sourceLine   = regexp.MustCompile(`^\d+:( |$)|^\(source code not available\)|^[├|│]`)
 	// afterOutput matches what follows a diagnostic that has no box to end it.
 	afterOutput = regexp.MustCompile(`^(Stack trace from|panic: |goroutine \d|Releasing state lock|Terraform does not automatically|` +
-		`(Plan|Error|Warning|` +
-		`ERRO\S*): |Apply complete|exit status|# \S+ (will|must) be|Terraform (will|used)|(resource|data) ".*\{$|\$ |##\[|` + "```" +
+		`(Plan|Error|Warning|ERRO\S*): |Apply complete|exit status|# \S+ (will|must) be|` +
+		`Terraform (will|used)|(resource|data) ".*\{$|\$ |##\[|` + "```" +
 		`|\S+: (Creat|Modif|Destr|Refreshing|Still|Read))`)
 )
 

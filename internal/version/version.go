@@ -83,3 +83,16 @@ func Major(v string) int {
 
 // IsPrerelease reports whether v has a suffix such as "-beta1".
 func IsPrerelease(v string) bool { return strings.Contains(v, "-") }
+
+// Newest returns the last of sorted versions that is no pre-release. With only pre-releases it returns the last, and with none "".
+func Newest(sorted []string) string {
+	newest := ""
+	for _, v := range slices.Backward(sorted) {
+		if !IsPrerelease(v) {
+			return v
+		} else if newest == "" {
+			newest = v
+		}
+	}
+	return newest
+}
