@@ -16,7 +16,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/version"
 )
 
-// maxHints bounds what a long thread full of version numbers can cost.
+// maxHints limits how many claimed versions are run, because a long thread can name very many.
 const maxHints = 4
 
 // Input is what a search starts from.
@@ -25,7 +25,7 @@ type Input struct {
 	Versions []string
 	// Known holds earlier results, of which one must be affected. Inferred cells are ignored.
 	Known verdict.Strip
-	// Hints are versions that claims name, the most telling first.
+	// Hints are the versions that claims name, the most useful first.
 	Hints []string
 	// Unbuilt are those of the versions that must be compiled. Only Close reads it.
 	Unbuilt []string
@@ -33,8 +33,8 @@ type Input struct {
 	Suspects [][]string
 }
 
-// Measure gives a cell for each version, in their order. None depends on another's
-// result, so it may run them side by side. One with no build gets an unmeasured cell.
+// Measure returns a cell for each version, in the same order. It may run them in parallel. A version with no build gets an unmeasured
+// cell.
 type Measure func(ctx context.Context, versions []string) ([]verdict.Cell, error)
 
 // Search returns the known cells with those that it measured, oldest first. If
@@ -44,13 +44,13 @@ func Search(ctx context.Context, in Input, measure Measure) (verdict.Strip, erro
 	return drive(ctx, in, measure, s.next)
 }
 
-// drive measures the positions that next wants until it wants no more.
+// drive asks next which positions in the history to run and measures them, until next returns none.
 func drive(ctx context.Context, in Input, measure Measure, next func(history) []int) (verdict.Strip, error) {
 	strip := slices.DeleteFunc(slices.Clone(in.Known), inferred)
-	if len(strip.Measured(verdict.Affected)) == 0 {
+	if !strip.Shown() {
 		return strip.Sorted(), errors.New("bisecting: no version is known to be affected")
 	}
-	// A pre-release is never named as a fix while a release has it, so only the newest is worth a run.
+	// Only the newest version is run as a pre-release, because older pre-releases are never named as a fix.
 	sorted := version.Sorted(in.Versions)
 	versions := releases(slices.DeleteFunc(slices.Clone(sorted), func(v string) bool {
 		return version.IsPrerelease(v) && v != sorted[len(sorted)-1]
@@ -80,7 +80,7 @@ func drive(ctx context.Context, in Input, measure Measure, next func(history) []
 
 func inferred(c verdict.Cell) bool { return !c.Measured && c.Kind != verdict.Untestable }
 
-// releases returns all the versions in order. A local build has no place in it.
+// releases returns the versions and those of the strip, oldest first. A local build has no number, and is left out.
 func releases(versions []string, strip verdict.Strip) []string {
 	all := slices.Clone(versions)
 	for _, c := range strip {

@@ -8,8 +8,8 @@ import (
 	"github.com/reprodesk/reprodesk/internal/version"
 )
 
-// Close goes on where Search has ended, among versions that cost minutes to compile. It runs one
-// at a time, none on the off chance, and only to close a boundary.
+// Close continues a finished Search among the versions that must be compiled, which takes minutes each. So it runs one version at a time,
+// and only those that narrow a boundary.
 func Close(ctx context.Context, in Input, measure Measure) (verdict.Strip, error) {
 	return drive(ctx, in, measure, func(h history) []int {
 		if i, found := in.closing(h); found {
@@ -26,7 +26,7 @@ func (in Input) closing(h history) (int, bool) {
 		return newest, true
 	}
 	for _, g := range slices.Backward(h.gaps()) {
-		// An end that is untestable is searched only where compiling has reached it.
+		// Beyond the last testable version, the search continues only if the untestable neighbour was itself compiled.
 		compiled := func(i int) bool {
 			return h.kinds[i] == verdict.Untestable && slices.Contains(in.Unbuilt, h.versions[i])
 		}
@@ -34,11 +34,12 @@ func (in Input) closing(h history) (int, bool) {
 			return in.suspect(h, g), true
 		}
 	}
-	// With no older build at all, the bug's start is an open boundary too.
+	// If the oldest version that was run is affected, the oldest of all is compiled, in order to look for the bug's start.
 	return 0, h.open(0) && h.kinds[h.run[0]] == verdict.Affected
 }
 
-// suspect halves the likeliest suspects in a gap. One that ends the gap is settled by the version before it.
+// suspect returns the position to run in a gap: the middle one of the likeliest suspects. If the suspect is the gap's upper end, it
+// returns the version just before, which confirms or clears it.
 func (in Input) suspect(h history, g gap) int {
 	for _, suspects := range in.Suspects {
 		var inside []int

@@ -7,12 +7,12 @@ import (
 	"github.com/reprodesk/reprodesk/internal/version"
 )
 
-// history is the versions that have a build, in order, with what each run gave.
+// history holds the versions that have a build, oldest first, with the verdicts so far.
 type history struct {
 	versions []string
 	// kinds is empty where a version has not been run.
 	kinds []verdict.Kind
-	// run lists the positions that have been.
+	// run lists the positions of the versions that have been run.
 	run []int
 }
 
@@ -37,7 +37,7 @@ func newHistory(versions []string, strip verdict.Strip) history {
 
 func (h history) open(i int) bool { return i >= 0 && i < len(h.kinds) && h.kinds[i] == "" }
 
-// position returns where the first build at or after v is.
+// position returns the index of the first build at or after version v.
 func (h history) position(v string) int {
 	i, _ := slices.BinarySearchFunc(h.versions, v, version.Compare)
 	return i
@@ -47,7 +47,7 @@ func isDecided(kind verdict.Kind) bool {
 	return kind == verdict.Affected || kind == verdict.NotAffected
 }
 
-// decided walks from i by step to the nearest verdict that is not untestable.
+// decided returns the nearest affected or not-affected verdict from position i on, in the direction of step, or "" if there is none.
 func (h history) decided(i, step int) verdict.Kind {
 	for ; i >= 0 && i < len(h.kinds); i += step {
 		if isDecided(h.kinds[i]) {
@@ -60,7 +60,7 @@ func (h history) decided(i, step int) verdict.Kind {
 // gap is a stretch of versions that were not run, between two that were.
 type gap struct {
 	lo, hi int
-	// before and after are the nearest decided verdicts, or empty towards an end.
+	// before and after are the nearest decided verdicts on each side. They are empty where that side has none.
 	before, after verdict.Kind
 }
 
@@ -77,11 +77,11 @@ func (h history) gaps() []gap {
 func (g gap) middle() int      { return (g.lo + g.hi) / 2 }
 func (g gap) holds(i int) bool { return g.lo < i && i < g.hi }
 
-// holdsChange reports whether the verdict changes somewhere around the gap.
+// holdsChange reports whether the decided verdicts on the two sides of the gap differ.
 func (g gap) holdsChange() bool { return g.before != "" && g.after != "" && g.before != g.after }
 
-// atOpenEnd reports whether only untestable versions lie beyond the gap, where an
-// answer is still wanted: the newest testable build, or a good one before the bug.
+// atOpenEnd reports whether one side of the gap has only untestable versions, and the search still needs a verdict there. It needs the
+// newest testable build, and a good build from before the bug.
 func (g gap) atOpenEnd() bool {
 	return g.after == "" || g.before == "" && g.after == verdict.Affected
 }

@@ -29,7 +29,7 @@ func Infer(versions []string, strip verdict.Strip) verdict.Strip {
 		if !right.Measured {
 			continue
 		}
-		// Once the bug exists, each major line may have got the fix by itself.
+		// After the bug's start nothing is inferred across major versions, because each may have received the fix separately.
 		sameLine := !bugSeen || version.Major(left.Version) == version.Major(right.Version)
 		if sameLine && agree(left, right) {
 			for _, skipped := range between {

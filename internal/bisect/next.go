@@ -8,16 +8,16 @@ import (
 	"github.com/reprodesk/reprodesk/internal/version"
 )
 
-// fewBuilds is a number of runs that is never worth saving on.
+// fewBuilds is a number of runs so small that probing may always go up to it.
 const fewBuilds = 8
 
 type search struct {
 	hints []string
-	// probes counts the runs made on the off chance. They stop at about log2(n).
+	// probes counts the speculative runs made by probe. They stop at about log2 of the number of versions.
 	probes int
 }
 
-// next returns the positions to run, from the first rule that wants one.
+// next returns the positions to run now. They come from the first rule that returns any.
 func (s *search) next(h history) []int {
 	for _, rule := range []func(history) []int{s.landmark, s.narrow, majorSeam, s.probe} {
 		if wanted := rule(h); len(wanted) > 0 {
@@ -27,8 +27,8 @@ func (s *search) next(h history) []int {
 	return nil
 }
 
-// landmark wants the claimed versions and the ends. A pre-release may have been
-// cut before the newest release, so it does not stand in for it.
+// landmark returns the claimed versions, the oldest and the newest. If the newest is a pre-release, the newest release is run too, because
+// the pre-release may have been branched off before it.
 func (s *search) landmark(h history) []int {
 	var wanted []int
 	for _, hint := range s.hints {
@@ -43,9 +43,8 @@ func (s *search) landmark(h history) []int {
 	return slices.DeleteFunc(wanted, func(i int) bool { return !h.open(i) })
 }
 
-// narrow halves the gaps whose two sides differ. Untestable versions mostly come in
-// blocks, as when an argument is missing, so their edges are found the same way,
-// but one at a time: what one edge of a block shows may make the other needless.
+// narrow returns a position in each gap whose two ends differ. Untestable versions usually come in stretches, as when an argument does not
+// exist yet. The two edges of a stretch are searched one after the other, because the result at one may make the other needless.
 func (s *search) narrow(h history) []int {
 	var wanted []int
 	for _, g := range slices.Backward(h.gaps()) {
@@ -59,8 +58,8 @@ func (s *search) narrow(h history) []int {
 	return wanted
 }
 
-// split returns the middle of a gap, unless a claim points into it: a true claim
-// is settled by the version before it.
+// split returns the middle of a gap. If a claimed version lies in the gap, it returns the version before that one, since this single run
+// confirms a true claim.
 func (s *search) split(h history, g gap) int {
 	for _, hint := range s.hints {
 		if i := h.position(hint) - 1; g.holds(i) {
@@ -70,9 +69,8 @@ func (s *search) split(h history, g gap) int {
 	return g.middle()
 }
 
-// majorSeam wants both sides of a new major version, from the first affected one
-// on. A fix backported to the end of the old line is absent from the start of the
-// new one, and the two results around such a gap do not show it.
+// majorSeam returns the versions on both sides of each new major version after the bug's start. A fix can be backported to the end of the
+// old major and be missing from the start of the new one, which the gap's two ends would not reveal.
 func majorSeam(h history) []int {
 	first := slices.Index(h.kinds, verdict.Affected)
 	for _, g := range h.gaps() {
@@ -92,9 +90,8 @@ func majorSeam(h history) []int {
 	return nil
 }
 
-// probe looks in the widest gap that could hide a surprise: a fix between two
-// affected versions, or a testable version between two that are not. It stops at
-// half of the builds, unless a boundary is still a range.
+// probe returns the middle of the widest gap that could hide something: a fix between two affected versions, or a testable version between
+// two untestable ones. Once half of the builds have run, it probes only where a boundary is not yet exact.
 func (s *search) probe(h history) []int {
 	n := len(h.versions)
 	if s.probes >= bits.Len(uint(n)) {

@@ -46,15 +46,12 @@ type Options struct {
 	Fixed *record.Run
 }
 
-// newest stands for a version after every release, in the choice of a variant.
-const newest = "999999.0.0"
-
 // prepare checks the inputs, and returns the scenario with its variants resolved.
 func prepare(sc scenario.Scenario, opts *Options) (scenario.Scenario, error) {
 	if err := sc.Validate(); err != nil {
 		return sc, err
 	}
-	target := newest
+	target := scenario.Newest
 	if opts.Version != "" {
 		var err error
 		if target, err = version.Parse(opts.Version); err != nil {
@@ -89,14 +86,6 @@ func oneLine(text string) string {
 	return fmt.Sprintf("%.400s", strings.Join(words, " "))
 }
 
-// judged returns the index of the step at which the symptom shows.
-func judged(sc scenario.Scenario) int {
-	if sc.Symptom.Step > 0 {
-		return sc.Symptom.Step - 1
-	}
-	return len(sc.Steps) - 1
-}
-
 var symptomWords = map[scenario.Kind]string{
 	scenario.Error:              "fails with an error",
 	scenario.Crash:              "crashes the provider",
@@ -110,7 +99,7 @@ var symptomWords = map[scenario.Kind]string{
 
 // describe says in a sentence what a build with the bug does.
 func describe(sc scenario.Scenario) string {
-	text := fmt.Sprintf("With the bug, step %d %s", judged(sc)+1, symptomWords[sc.Symptom.Kind])
+	text := fmt.Sprintf("With the bug, step %d %s", sc.JudgedStep()+1, symptomWords[sc.Symptom.Kind])
 	if where := strings.TrimSpace(sc.Symptom.Address + " " + strings.Join(sc.Symptom.Attributes, ", ")); where != "" {
 		text += " (" + where + ")"
 	}

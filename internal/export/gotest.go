@@ -51,7 +51,7 @@ func Test(sc scenario.Scenario, opts Options) (GoTest, error) {
 	if err != nil {
 		return GoTest{}, err
 	}
-	sc.Steps = sc.Steps[:judged(sc)+1]
+	sc.Steps = sc.Steps[:sc.JudgedStep()+1]
 	w := &writer{sc: sc, opts: opts, imports: map[string]bool{"testing": true}, configs: map[string]string{}}
 	w.azure = sc.Provider == azurerm && opts.Factories == ""
 	subject := cmp.Or(sc.Symptom.ResourceType(), scenario.ProviderName(sc.Provider))

@@ -22,7 +22,7 @@ const (
 	IsUnknown Reply = "unknown"
 )
 
-// Basis is what a reply rests on. An unknown one has none.
+// Basis is the kind of evidence behind a reply. The reply IsUnknown has none.
 type Basis string
 
 // The bases, strongest first.
@@ -46,7 +46,7 @@ type Answer struct {
 	Sentence string `json:"sentence"`
 }
 
-// In answers for one version, which need not have a build. Runs go before claims.
+// In answers for one version, which need not have a build. Runs take precedence over claims.
 func In(in Input, release string) Answer {
 	v, err := version.Parse(release)
 	if err != nil {
@@ -88,17 +88,17 @@ func (k Knowledge) byRuns(v string) (Answer, bool) {
 	if c, _ := k.in.Strip.Cell(v); c.Measured || before.Version == "" || k.flaky {
 		return Answer{}, false
 	}
-	// Once the bug exists, each major line may have got the fix by itself.
+	// After the bug's start nothing is inferred across major versions, because each may have received the fix separately.
 	sameLine := func(other string) bool {
 		return k.beforeBug(v) || version.Major(before.Version) == version.Major(other)
 	}
 	i := slices.IndexFunc(k.cells, func(c verdict.Cell) bool { return version.Less(v, c.Version) })
 	if i >= 0 && sameLine(k.cells[i].Version) {
 		after := k.cells[i]
-		return k.fromCell(v, before, ByInference, "inferred from runs on "+before.Version+" and "+after.Version), after.Kind == before.Kind &&
-			after.Instead == before.Instead
+		alike := after.Kind == before.Kind && after.Instead == before.Instead
+		return k.fromCell(v, before, ByInference, "inferred from runs on "+before.Version+" and "+after.Version), alike
 	}
-	// A fix stays until a run says otherwise, while any later release may bring one.
+	// With no later run to compare, a good result is taken to last. A bad one is not, since any later release may have a fix.
 	return k.fromCell(v, before, ByInference, "inferred from a run on "+before.Version), good(before) && sameLine(v)
 }
 
@@ -125,16 +125,16 @@ func (k Knowledge) byClaims(v string) (Answer, bool) {
 	since, seen := last(affected, upToV)
 	fixedIn := k.claimFor(v)
 	works, _ := last(k.named(claim.Works), upToV)
-	// Nothing speaks against a good version if no later one is said or shown to be bad.
+	// holds reports whether a version said to be good vouches for v: it is no newer than v, and newer than every affected version.
 	holds := func(from string) bool {
 		return from != "" && upToV(from) && (len(affected) == 0 || version.Less(affected[len(affected)-1], from))
 	}
-	// A backport speaks for its own line alone.
+	// A backported fix counts within its own major version, even though newer majors may be affected.
 	backport := fixedIn != k.claimed && (!seen || version.Less(since, fixedIn))
 	switch {
 	case holds(fixedIn) || backport:
-		return said(IsFixed, k.label(v)+" should not have this bug: it is said to be fixed in "+fixedIn+", which no run has confirmed for "+
-			"this version.")
+		return said(IsFixed,
+			k.label(v)+" should not have this bug: it is said to be fixed in "+fixedIn+", which no run has confirmed for this version.")
 	case since == v && works == v, fixedIn != "" && upToV(fixedIn):
 		return Answer{}, false // People, or people and runs, disagree.
 	case since == v:
@@ -153,8 +153,8 @@ func (k Knowledge) byClaims(v string) (Answer, bool) {
 	return Answer{}, false
 }
 
-// lastsUntil reports whether a bug seen on since is said to be there still after
-// v, with no good version and no earlier fix between.
+// lastsUntil reports whether a bug seen on the version since is known or said to be present after v too, with no good version or fix in
+// between.
 func (k Knowledge) lastsUntil(since, v string, affected []string) bool {
 	until := k.claimed
 	if i := slices.IndexFunc(affected, func(other string) bool { return version.Less(v, other) }); i >= 0 {
@@ -166,8 +166,8 @@ func (k Knowledge) lastsUntil(since, v string, affected []string) bool {
 	})
 }
 
-// claimFor returns the claimed fix that bears on v. An older major's own claim is
-// a backport if it came no earlier than the main one; else that fix fell short.
+// claimFor returns the claimed fix that applies to v. A fix claimed for an older major version counts as a backport if it was announced no
+// earlier than the main fix. If it was announced earlier, it was an attempt that did not work.
 func (k Knowledge) claimFor(v string) string {
 	main, _ := last(k.claims, func(c claim.Claim) bool { return c.Kind == claim.Fixed && c.Version == k.claimed })
 	backport, ok := last(k.claims, func(c claim.Claim) bool {

@@ -11,12 +11,12 @@ type Change string
 // The changes.
 const (
 	NewFailure Change = "new_failure"
-	// NotFixed is affected, and was named as fixed.
+	// NotFixed means that the build is said to fix the bug, and is still affected.
 	NotFixed      Change = "not_fixed"
 	NowFixed      Change = "fixed"
 	StillGood     Change = "still_good"
 	StillAffected Change = "still_affected"
-	// NotCompared lacks a verdict on one side.
+	// NotCompared means that the release or the build has no verdict.
 	NotCompared Change = "not_compared"
 )
 
@@ -30,8 +30,8 @@ type Trial struct {
 	Run record.Run
 }
 
-// failure returns the command that the provider or the engine failed by itself.
-// A cap, a simulator's gap or a failure that comes and goes is nobody's fault.
+// failure returns the command that failed through the fault of the provider or the engine. A run that hit a limit or a gap in the
+// simulator, or that is flaky, has no such failure.
 func (t Trial) failure() (record.Command, bool) {
 	if len(t.Run.Steps) == 0 || t.Run.Stopped != "" || len(t.Run.Gaps()) > 0 || t.Cell.Flaky {
 		return record.Command{}, false
@@ -39,9 +39,8 @@ func (t Trial) failure() (record.Command, bool) {
 	return t.Run.Steps[len(t.Run.Steps)-1].Failure()
 }
 
-// Compare says what a local build changes against a release and, unless all is
-// as well as it was, why. named is set where the author says that the build fixes
-// this bug; no other known bug fails.
+// Compare says what a local build changes compared with a release, and gives a reason unless both are simply good. named is set if the
+// build's author says that it fixes this bug. A known bug fails the check only then.
 func Compare(release, local Trial, named bool) (Change, string) {
 	was, now := release.Cell, local.Cell
 	before, failedBefore := release.failure()

@@ -9,13 +9,13 @@ import (
 	"github.com/reprodesk/reprodesk/internal/version"
 )
 
-// Knowledge is an Input with all that cannot count taken out. It answers many
-// questions about one bug faster than a call of In for each.
+// Knowledge is an Input without the cells and claims that do not count. For many questions about one bug, it is faster than calling In for
+// each.
 type Knowledge struct {
 	in Input
 	// flaky is set where attempts disagreed on some version.
 	flaky bool
-	// cells are measured and decided, one for each version, oldest first.
+	// cells holds one measured, testable cell for each version, oldest first.
 	cells verdict.Strip
 	// claims are about this provider.
 	claims   []claim.Claim
@@ -26,20 +26,18 @@ type Knowledge struct {
 func bad(c verdict.Cell) bool  { return c.Kind == verdict.Affected }
 func good(c verdict.Cell) bool { return c.Kind == verdict.NotAffected }
 
-// Know sifts an Input.
+// Know returns the Knowledge in an Input.
 func Know(in Input) Knowledge {
 	k := Knowledge{flaky: in.Strip.Flaky(), releases: slices.Clone(in.Releases)}
 	for _, c := range in.Strip {
 		k.releases = append(k.releases, c.Version)
 	}
-	// A local build has no place among releases.
-	in.Strip = slices.DeleteFunc(slices.Clone(in.Strip), func(c verdict.Cell) bool {
-		return !c.Measured ||
-			version.Major(c.Version) < 0
-	}).Sorted()
+	// A local build has no version number, so it cannot be ordered among the releases.
+	unusable := func(c verdict.Cell) bool { return !c.Measured || version.Major(c.Version) < 0 }
+	in.Strip = slices.DeleteFunc(slices.Clone(in.Strip), unusable).Sorted()
 	k.in = in
 	for _, c := range in.Strip {
-		// On a flaky strip, a symptom that was seen is there, but its absence may have been luck.
+		// On a flaky strip only affected cells count, because a run without the symptom may have been luck.
 		if !counts(c, in.Strip) || k.flaky && good(c) {
 			continue
 		}
@@ -64,18 +62,17 @@ func Know(in Input) Knowledge {
 	return k
 }
 
-// counts reports whether a cell says anything about the bug. A clean run does so
-// only beside an affected one, and under simulation only beside a simulated one:
-// the simulator may be unable to show the bug at all.
+// counts reports whether a cell says anything about the bug. A good cell counts only if the strip also has an affected one. A simulated
+// good cell needs a simulated affected one, because the simulator may be unable to show the bug at all.
 func counts(c verdict.Cell, strip verdict.Strip) bool {
 	return bad(c) || good(c) && slices.ContainsFunc(strip, func(other verdict.Cell) bool {
 		return bad(other) && (c.Evidence != record.Simulated || other.Evidence == record.Simulated)
 	})
 }
 
-// mainLine returns the cells whose order by number is also their order in time.
-// A pre-release may have been cut before a release with a lower number, so it counts only if
-// no release is affected. A good version that nobody can install gives way to a later one that is good too.
+// mainLine returns the cells whose order by number is also their order in time, so it leaves out backports. A pre-release may have been
+// branched off before a release with a lower number, so it counts only if no release is affected. A withdrawn good version is left out if
+// a later good one can be installed.
 func (k Knowledge) mainLine() verdict.Strip {
 	stableBad := slices.ContainsFunc(k.cells, func(c verdict.Cell) bool { return bad(c) && !version.IsPrerelease(c.Version) })
 	withdrawn := func(c verdict.Cell) bool { return slices.Contains(k.in.Withdrawn, c.Version) }

@@ -8,20 +8,20 @@ import (
 	"github.com/reprodesk/reprodesk/internal/version"
 )
 
-// Effect is what one release did to a bug. Empty is nothing.
+// Effect is what one release did to a bug. It is empty if the release changed nothing.
 type Effect string
 
 // The effects.
 const (
-	// BreaksAgain is the first affected version after a fix.
+	// BreaksAgain means that this is the first affected version after a fix.
 	BreaksAgain Effect = "broke_again"
-	// StillFails is affected, at or after the version that is said to fix it.
+	// StillFails means that the version is affected, although it or an earlier one is said to have the fix.
 	StillFails Effect = "still_fails"
-	// Introduces is the first affected version after a good one.
+	// Introduces means that this is the first affected version after a good one.
 	Introduces Effect = "introduced"
-	// Fixes is the first good version after an affected one.
+	// Fixes means that this is the first good version after an affected one.
 	Fixes Effect = "fixed"
-	// ClaimsFix is said to fix it, and no run agrees or disagrees.
+	// ClaimsFix means that the version is said to fix the bug, and no run confirms or contradicts that.
 	ClaimsFix Effect = "claimed"
 )
 
@@ -36,10 +36,7 @@ func (k Knowledge) Release(v string) (Effect, string) {
 		line = append(line, c).Sorted()
 	}
 	line = slices.DeleteFunc(line, func(other verdict.Cell) bool { return !version.Less(other.Version, v) })
-	var before verdict.Cell
-	if len(line) > 0 {
-		before = line[len(line)-1]
-	}
+	before, _ := last(line, func(verdict.Cell) bool { return true })
 	when := func() string { return Range(before.Version, v, k.releases) + note(c.Evidence) + "." }
 	switch {
 	case good(c) && bad(before):

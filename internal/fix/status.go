@@ -16,21 +16,21 @@ import (
 // Status is where a bug's fix stands.
 type Status string
 
-// The statuses. The first that holds is the bug's.
+// The statuses, in order of precedence. A bug has the first that applies.
 const (
-	// Regressed was affected, then not, and is affected again.
+	// Regressed means that the bug was fixed and has come back.
 	Regressed Status = "regressed"
-	// Contradicted is affected on or after the version that is said to fix it.
+	// Contradicted means that the version said to have the fix, or a later one, is affected.
 	Contradicted Status = "fix_contradicted"
-	// Verified is affected on one version and not on the later ones that were run.
+	// Verified means that one version is affected and the later ones that were run are not.
 	Verified Status = "fix_verified"
-	// Claimed has a released fix, by somebody's word.
+	// Claimed means that somebody says that a release has the fix, and no run has confirmed it.
 	Claimed Status = "fix_claimed"
-	// Pending has a fix in a pull request, a milestone or a pre-release.
+	// Pending means that a pull request, a milestone or a pre-release has a fix.
 	Pending Status = "fix_pending"
-	// Affected is reproduced, with no fix in sight.
+	// Affected means that the bug was reproduced and no fix is known.
 	Affected Status = "affected"
-	// Unknown is all else.
+	// Unknown means that none of the other statuses applies.
 	Unknown Status = "unknown"
 )
 
@@ -43,18 +43,17 @@ func Statuses() []Status {
 type Input struct {
 	// Provider is "namespace/name". Claims about other products are ignored.
 	Provider string
-	// Strip may hold inferred cells, which are ignored, and several cells of one
-	// version, of which a live one counts.
+	// Strip may hold inferred cells, which are ignored. If it has several cells for one version, one from a live run is preferred.
 	Strip  verdict.Strip
 	Claims []claim.Claim
 	// Reported is the version that the report names, if any.
 	Reported string
 	// Releases are the known releases, with or without a build. It may be partial.
 	Releases []string
-	// Published holds release dates where they are known. They tell a fix that was
-	// backported to an older line from one that a newer line lost.
+	// Published holds the release dates that are known. They distinguish a fix that was backported to an older major version from one that a
+	// newer version lost again.
 	Published map[string]time.Time
-	// Withdrawn are the releases that their publisher has taken back. Nobody is sent to one for a fix that another release has.
+	// Withdrawn are the releases that their publisher has taken back. One is not named as the fix if a later release has the fix too.
 	Withdrawn []string
 }
 
@@ -76,7 +75,7 @@ type Summary struct {
 	FixedExactly      bool `json:"-"`
 	// RegressedIn is the first affected version after the fix.
 	RegressedIn string `json:"regressed_in,omitempty"`
-	// Sentence says it all, in plain text.
+	// Sentence states the status and its grounds in plain text.
 	Sentence string `json:"sentence"`
 	// ReadyToClose says that an open issue of this bug can be closed.
 	ReadyToClose bool `json:"ready_to_close"`
@@ -146,7 +145,7 @@ func (k Knowledge) verify(s *Summary, line verdict.Strip) {
 	if c, ok := last(k.cells, bad); ok && version.Less(b.FixedIn, c.Version) {
 		s.Sentence += " The pre-release " + c.Version + " is affected."
 	}
-	// A simulator may be what changed, so somebody has to agree with it.
+	// A fix that was seen only under simulation may be an artefact of the simulator, so closing also needs a claim that agrees.
 	agreed := slices.ContainsFunc(k.claims, func(c claim.Claim) bool {
 		if c.Kind != claim.Fixed && c.Kind != claim.Works || !version.Less(b.FixedAfter, c.Version) {
 			return false
@@ -156,8 +155,8 @@ func (k Knowledge) verify(s *Summary, line verdict.Strip) {
 	s.ReadyToClose = newest.Instead == "" && (s.Evidence != record.Simulated || agreed)
 }
 
-// contradiction returns the run that speaks against the claimed fix. A claim that
-// held, and was undone and made good again later, has none.
+// contradiction returns the affected cell that contradicts the claimed fix. There is none if the fix worked, was undone later, and was
+// then restored.
 func (k Knowledge) contradiction(line verdict.Strip) (verdict.Cell, bool) {
 	if k.claimed == "" || k.backported(k.claimed) {
 		return verdict.Cell{}, false
@@ -171,7 +170,7 @@ func (k Knowledge) contradiction(line verdict.Strip) (verdict.Cell, bool) {
 
 type change struct{ from, to verdict.Cell }
 
-// changes lists where the verdict turns, from the first affected version on.
+// changes lists each pair of neighbouring cells whose verdicts differ, from the first affected version on.
 func changes(line verdict.Strip) []change {
 	var turns []change
 	for i := max(slices.IndexFunc(line, bad), 0) + 1; i < len(line); i++ {

@@ -12,7 +12,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/version"
 )
 
-// Range words a change between two measured versions: "in 3.5.1" if they are
+// Range describes a change between two measured versions: "in 3.5.1" if they are
 // neighbours, else "after 3.42.0, by 3.51.0". With no versions it returns "".
 func Range(after, by string, releases []string) string {
 	switch {
@@ -30,8 +30,8 @@ func neighbours(a, b string, releases []string) bool {
 	if !follows(a, b) {
 		return false
 	}
-	// Only later releases of a's own line can then lie between. The prefix spares
-	// parsing hundreds of others, for each bug on a page.
+	// Only later releases with the same leading numbers as a can lie between. Checking the prefix first saves parsing hundreds of versions
+	// for each bug on a page.
 	parts := strings.SplitAfter(a, ".")
 	line := parts[0]
 	if strings.HasPrefix(b, line) {
@@ -60,7 +60,7 @@ func join(sentences ...string) string {
 	return strings.Join(slices.DeleteFunc(sentences, func(s string) bool { return s == "" }), " ")
 }
 
-// note marks evidence that is not a plain local run.
+// note returns the remark that follows a result from a simulated or live run, or "" for any other.
 func note(evidence record.Evidence) string {
 	return map[record.Evidence]string{record.Simulated: " (simulated)", record.Live: " (on a real account)"}[evidence]
 }

@@ -9,6 +9,7 @@ import (
 	"io"
 	"maps"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -19,11 +20,11 @@ import (
 	"github.com/reprodesk/reprodesk/internal/version"
 )
 
-// Source is that of the builds in a live run. Their digests are not known.
+// Source is the source recorded for the builds of a live run, whose digests are not known.
 const Source = "live"
 
 // Read returns the run in an uploaded record of the scenario, without its secrets.
-// Every error is the upload's fault, and is worded for whoever made it.
+// Every error is about the upload, and is written for the person who made it.
 func Read(upload io.Reader, sc scenario.Scenario) (record.Run, error) {
 	files, err := unpack(upload)
 	if err != nil {
@@ -34,8 +35,8 @@ func Read(upload io.Reader, sc scenario.Scenario) (record.Run, error) {
 		return record.Run{}, errors.New("this is not a record: upload the record.tar.gz that run.sh leaves")
 	}
 	if strings.TrimSpace(hash) != sc.Hash() {
-		return record.Run{}, errors.New("the record is of another scenario, or of an earlier revision of this one: download the zip again " +
-			"and run that")
+		return record.Run{}, errors.New(
+			"the record is of another scenario, or of an earlier revision of this one: download the zip again and run that")
 	}
 	if _, ok := files["finished"]; !ok {
 		return record.Run{}, errors.New("the record is of a run that was interrupted: run it again to its end")
@@ -113,13 +114,13 @@ func readStep(dir map[string]string, want scenario.Step, sc scenario.Scenario, r
 	if err := sameReproduction(exported, step.Files, sc.Symptom); err != nil {
 		return step, err
 	}
-	// A file of the maintainer's own, such as a key or a .tfvars, is not ours to keep.
+	// The maintainer's own files, such as a key or a .tfvars file, are not stored.
 	maps.DeleteFunc(step.Files, func(name, _ string) bool {
 		_, ours := exported[name]
 		return !ours && !scenario.IsConfig(name)
 	})
 	if state, ok := dir["state.json"]; ok {
-		if step.State = json.RawMessage(state); !isObject(state) {
+		if step.State = json.RawMessage(state); !record.IsJSONObject(step.State) {
 			return step, errors.New("its state is not JSON")
 		}
 	}
@@ -138,11 +139,7 @@ func readStep(dir map[string]string, want scenario.Step, sc scenario.Scenario, r
 // phases lists the commands that run.sh records for a step.
 func phases(step scenario.Step) []record.Phase {
 	if step.Action == scenario.Import {
-		all := make([]record.Phase, len(step.Imports))
-		for i := range all {
-			all[i] = record.PhaseImport
-		}
-		return all
+		return slices.Repeat([]record.Phase{record.PhaseImport}, len(step.Imports))
 	}
 	return map[scenario.Action][]record.Phase{
 		scenario.Plan:    {record.PhasePlan},
@@ -164,15 +161,11 @@ func readCommand(files map[string]string, phase record.Phase, engine string) (re
 	c.Phase, c.Line, c.Failed = phase, engine+" "+strings.TrimPrefix(string(phase), "re"), status != "0"
 	if !c.Failed && (phase == record.PhasePlan || phase == record.PhaseReplan) {
 		// A plan with no JSON would be taken for an empty one.
-		if c.Plan = json.RawMessage(files["json"]); !isObject(files["json"]) || !strings.Contains(files["json"], `"format_version"`) {
+		if c.Plan = json.RawMessage(files["json"]); !record.IsJSONObject(c.Plan) || !strings.Contains(files["json"], `"format_version"`) {
 			return c, fmt.Errorf("its %s has no JSON", phase)
 		}
 	}
 	return c, nil
-}
-
-func isObject(text string) bool {
-	return strings.HasPrefix(strings.TrimSpace(text), "{") && json.Valid([]byte(text))
 }
 
 // within returns the files whose names start with prefix, without it.

@@ -15,7 +15,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
-// longSecret is the length from which a secret is also looked for inside other text.
+// longSecret is the length from which a secret is also replaced where it is only part of a string.
 const longSecret = 6
 
 // scrubber replaces each secret with one stand-in throughout a run, so that
@@ -59,7 +59,7 @@ func newScrubber(found secrets, sc scenario.Scenario) scrubber {
 	public := string(sc.Canonical())
 	s := scrubber{standIns: map[string]string{}}
 	var pairs []string
-	// Longest first: a connection string holds a key.
+	// Longer secrets are replaced first, because one can contain another, as a connection string contains a key.
 	for _, secret := range slices.SortedFunc(maps.Keys(found), func(a, b string) int { return cmp.Compare(len(b), len(a)) }) {
 		if strings.Contains(public, `\"`+escaped(escaped(secret))+`\"`) {
 			continue // The scenario itself has it, for all to see.
@@ -86,8 +86,8 @@ func escaped(text string) string {
 	return string(quoted[1 : len(quoted)-1])
 }
 
-// scramble returns random text with the secret's length, punctuation and classes
-// of character, for an assertion about those to hold still.
+// scramble returns random text with the secret's length, punctuation and classes of character, so that an assertion about those properties
+// gives the same result.
 func scramble(secret string) string {
 	letters := "abcdefghijklmnopqrstuvwxyz"
 	if strings.Trim(secret, "0123456789abcdefABCDEF-") == "" {
@@ -114,8 +114,8 @@ func (s scrubber) text(text string) string {
 	return redact.Text(strings.ReplaceAll(s.inText.Replace(text), "\x00", ""))
 }
 
-// document scrubs a plan or a state. What no verdict reads and may hide a secret
-// is dropped: the variables' values, and the providers' private data.
+// document scrubs a plan or a state. It drops the variables, the configuration and the providers' private data, which no verdict reads and
+// which may hide a secret.
 func (s scrubber) document(raw json.RawMessage) (json.RawMessage, error) {
 	if len(raw) == 0 {
 		return nil, nil

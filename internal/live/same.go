@@ -3,17 +3,14 @@ package live
 import (
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/hcledit"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
-// sameReproduction reports why the files that ran are no evidence about the
-// scenario's. A real account needs other names and its own provider settings, so
-// values may differ, but for those that the symptom names.
+// sameReproduction returns an error if the files that ran differ too much from the scenario's to count as evidence. A real account needs
+// other names and its own provider settings, so values may differ, except those that the symptom names.
 func sameReproduction(want, got map[string]string, symptom scenario.Symptom) error {
 	for name := range got {
 		if name != scenario.VersionsFile && scenario.CheckPath(name) != nil {
@@ -29,17 +26,13 @@ func sameReproduction(want, got map[string]string, symptom scenario.Symptom) err
 		// The parser's words may quote a secret.
 		return errors.New("its configuration does not parse")
 	}
-	places := slices.AppendSeq(slices.Collect(maps.Keys(wanted)), maps.Keys(ran))
-	slices.Sort(places)
-	for _, place := range places {
-		if !slices.Equal(wanted[place], ran[place]) {
-			return fmt.Errorf("its configuration differs from the scenario's at %.200s: edit the scenario instead, and export that", place)
-		}
+	if places := hcledit.Differences(wanted, ran); len(places) > 0 {
+		return fmt.Errorf("its configuration differs from the scenario's at %.200s: edit the scenario instead, and export that", places[0])
 	}
 	return nil
 }
 
-// outline lists every block and argument, with the value where it matters.
+// outline lists every resource's arguments and nested blocks. It includes the values only of those that the symptom names.
 func outline(files map[string]string, symptom scenario.Symptom) (map[string][]string, error) {
 	config, err := hcledit.ParseFiles(files)
 	if err != nil {

@@ -10,7 +10,7 @@ import (
 type secrets map[string]bool
 
 var (
-	// identity names the values that tell whose account it was.
+	// identity matches the names of the attributes that reveal whose account was used.
 	identity  = regexp.MustCompile(`^(account|client|object|principal|subscription|tenant|user|owner)_id$`)
 	accountID = regexp.MustCompile(`\barn:aws[\w-]*:[\w-]*:[\w-]*:(\d{12}):`)
 )
@@ -20,7 +20,7 @@ var (
 func findSecrets(files map[string]string) secrets {
 	s := secrets{}
 	var states []any
-	// A failed apply leaves values in the state that only the plan's mask knows of.
+	// After a failed apply, the state can hold values that only the plan marks as sensitive.
 	masks := map[[2]any][]any{}
 	for name, content := range files {
 		for _, m := range accountID.FindAllStringSubmatch(content, -1) {
@@ -58,11 +58,11 @@ func resourceKey(o map[string]any) [2]any {
 }
 
 func (s secrets) inObject(o map[string]any) {
-	for value, mask := range map[string]string{"before": "before_sensitive", "after": "after_sensitive", "values": "sensitive_values",
-		"value": "sensitive"} {
+	masks := map[string]string{"before": "before_sensitive", "after": "after_sensitive", "values": "sensitive_values", "value": "sensitive"}
+	for value, mask := range masks {
 		s.masked(o[value], o[mask])
 	}
-	// A state file gives paths. Those of nested values are in the engine's view of it too.
+	// A state file lists sensitive attributes by path. Only top-level ones are read here, as the engine's JSON marks the nested ones.
 	paths, _ := o["sensitive_attributes"].([]any)
 	for _, path := range paths {
 		if steps, _ := path.([]any); len(steps) > 0 {
@@ -79,7 +79,7 @@ func (s secrets) inObject(o map[string]any) {
 	}
 }
 
-// masked notes the strings of value that lie under a true in mask.
+// masked notes as secrets the strings in value that mask, which has the same shape, marks with true.
 func (s secrets) masked(value, mask any) {
 	if mask == nil || mask == false {
 		return
@@ -103,7 +103,7 @@ func (s secrets) masked(value, mask any) {
 			if mask == true {
 				s.masked(inner, true)
 			} else if len(marks) > 0 {
-				// A plan's mask is shorter than the list that the apply then filled.
+				// The apply can make a list longer than the plan's mask, so the mask's last entry covers the rest.
 				s.masked(inner, marks[min(i, len(marks)-1)])
 			}
 		}

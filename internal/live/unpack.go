@@ -23,7 +23,7 @@ const (
 
 var errTooLarge = errors.New("the record is too large: the limit is 8 MiB, and 32 MiB or 4,000 files unpacked")
 
-// inRecord finds a record's file below whatever folders the archive has around it.
+// inRecord matches a file of the record, whatever folders the archive has wrapped around it.
 var inRecord = regexp.MustCompile(`(?:^|/)record[^/]*/(scenario|started|finished|step-\d+/.+)$|^(scenario|started|finished|step-\d+/.+)$`)
 
 // contents gathers an archive's files in memory. Nothing is written to disk.
@@ -62,7 +62,7 @@ func (c *contents) readGzip(data []byte) error {
 	if err != nil {
 		return err
 	}
-	// Headers and padding count too; reading to the end checks the checksum.
+	// The limit also covers tar's headers and padding. Reading to the end makes gzip verify its checksum.
 	limited := &io.LimitedReader{R: r, N: 2 * maxBytes}
 	if err = c.readTar(limited); err == nil {
 		_, err = io.Copy(io.Discard, limited)

@@ -9,14 +9,14 @@ import (
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
-// site is one argument or nested block, as it stands in each step that has it.
+// site is one argument or nested block, with its place in each step that has it.
 type site struct {
 	key    string
 	places []hcledit.Place
 }
 
-// sites lines the steps up, parents first. Repeated blocks go by position or,
-// where the steps have different numbers of them, by their text.
+// sites matches up the arguments and blocks of all steps, parents first. Repeated blocks are matched by position or, if the steps have
+// different numbers of them, by their text.
 func (s state) sites() []site {
 	counts := map[string][]int{}
 	for i, file := range s.steps {
@@ -59,15 +59,9 @@ func (s state) sites() []site {
 
 // at makes a cut that changes one site in every step.
 func at(key, name string, position int, change func(hcledit.Place)) cut {
-	return cut{key: key, name: name, prepare: func(s *state) func() {
-		if s.lined == nil {
-			s.lined = s.sites()
-		}
-		places := s.lined[position].places
-		return func() {
-			for _, p := range places {
-				change(p)
-			}
+	return cut{key: key, name: name, change: func(s *state) {
+		for _, p := range s.lined[position].places {
+			change(p)
 		}
 	}}
 }
@@ -86,7 +80,7 @@ func (r *Reduction) pinned(p hcledit.Place) bool {
 	return (symptom.Address == "" || p.Top.Type() == symptom.ResourceType()) && !p.IsMeta() && named.Names(p.Path)
 }
 
-// arguments lists the optional arguments and nested blocks that nothing pins.
+// arguments returns a cut for each optional argument and nested block that is not pinned.
 func (r *Reduction) arguments() []cut {
 	var cuts []cut
 	for i, s := range r.now.sites() {
@@ -105,10 +99,10 @@ func alone(p hcledit.Place) bool {
 	return !slices.ContainsFunc(p.Parent.Body, func(c *hcledit.Node) bool { return c != p.Node && c.Key() == p.Node.Key() })
 }
 
-// maxElements bounds the elements of one collection that get a cut each.
+// maxElements limits how many elements of one collection are tried for removal.
 const maxElements = 64
 
-// elements lists the elements of each list and map.
+// elements returns a cut for each element of each list and map.
 func (r *Reduction) elements() []cut {
 	var cuts []cut
 	for i, s := range r.now.sites() {
@@ -138,7 +132,7 @@ func (r *Reduction) elements() []cut {
 	return cuts
 }
 
-// elementID tells an element from its neighbours: by its key in a map, and by its text in a list.
+// elementID identifies an element across steps: by its key in a map, and by its text in a list.
 func elementID(collection, element string) string {
 	if key, _, found := strings.Cut(element, " = "); found && strings.HasPrefix(collection, "{") {
 		return strings.Trim(key, `"`)

@@ -8,7 +8,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/hcledit"
 )
 
-// instances lists the blocks with count or for_each that nothing refers to.
+// instances returns a cut that leaves one instance, for each block with count or for_each that nothing refers to.
 func (r *Reduction) instances() []cut {
 	var cuts []cut
 	for i, s := range r.now.sites() {

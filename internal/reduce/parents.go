@@ -10,8 +10,8 @@ import (
 // anyResource matches the arguments that take the id of a resource of any type.
 var anyResource = regexp.MustCompile(`^(target_resource_ids?|resource_ids?|scopes?)$`)
 
-// sharedParents lists the parents whose place another can take: one of the same
-// type, or any that the block refers to already where the argument takes any.
+// sharedParents returns a cut for each parent that another could replace. The replacement is a resource of the same type or, if the
+// argument accepts any resource, one that the block already refers to.
 func (r *Reduction) sharedParents() []cut {
 	steps := r.now.steps
 	subjects, file := steps.Subjects(r.now.sc.Symptom), steps[len(steps)-1]
@@ -23,12 +23,8 @@ func (r *Reduction) sharedParents() []cut {
 			slices.ContainsFunc(steps, func(f *hcledit.Node) bool { return f.Find(to) == nil }) {
 			return
 		}
-		cuts = append(cuts, rewriting(key, to+" for "+from, func(_ *hcledit.Node, ref hcledit.Ref) string {
-			if ref.Address != from {
-				return ""
-			}
-			return to + ref.Rest
-		}))
+		redirect := hcledit.Redirect(from, to)
+		cuts = append(cuts, rewriting(key, to+" for "+from, func(_ *hcledit.Node, ref hcledit.Ref) string { return redirect(ref) }))
 	}
 	for _, p := range file.Places() {
 		for _, ref := range hcledit.Refs(p.Node.Expr) {

@@ -23,7 +23,7 @@ type Input struct {
 	Named []string
 	// Fixed, if set, reports whether an argument or nested block must stay for another reason.
 	Fixed func(hcledit.Place) bool
-	// Literal, if set, returns the value that a reference had, where it may stand in its place.
+	// Literal, if set, returns the value that a reference had in a run, or "" if that value must not replace the reference.
 	Literal func(ref hcledit.Ref) string
 	// Budget is the number of scenarios that may be tried.
 	Budget int
@@ -41,7 +41,7 @@ type Reduction struct {
 	in    Input
 	now   state
 	holds Holds
-	// failed holds the hashes of scenarios that lost the symptom, and needed the cuts that did so alone.
+	// failed holds the hashes of the scenarios that lost the symptom. needed holds the keys of the cuts that lost it on their own.
 	failed, needed map[string]bool
 	tried          int
 	exhausted      bool
@@ -54,7 +54,7 @@ type Reduction struct {
 type state struct {
 	sc    scenario.Scenario
 	steps hcledit.Steps
-	// lined caches sites while a group of cuts is prepared.
+	// lined holds the sites as they were before any cut of a group changed them, so that a cut can name its site by position.
 	lined []site
 }
 
@@ -62,11 +62,10 @@ func (s state) clone() state { return state{sc: s.sc.Clone(), steps: s.steps.Clo
 
 func (s state) scenario() scenario.Scenario { return s.steps.Into(s.sc) }
 
-// A cut is one simplification. prepare finds its nodes in a fresh copy, and
-// returns what changes them: all cuts of a group look before any changes.
+// A cut is one simplification. It changes a fresh copy of the state.
 type cut struct {
 	key, name string
-	prepare   func(*state) func()
+	change    func(*state)
 }
 
 // A pass lists the cuts of one kind.
@@ -81,8 +80,10 @@ func New(in Input) (*Reduction, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Reduction{in: in, now: state{sc: in.Scenario.Clone(), steps: steps}, done: map[string][]string{}, failed: map[string]bool{},
-		needed: map[string]bool{}}, nil
+	return &Reduction{
+		in: in, now: state{sc: in.Scenario.Clone(), steps: steps},
+		done: map[string][]string{}, failed: map[string]bool{}, needed: map[string]bool{},
+	}, nil
 }
 
 var (
@@ -98,16 +99,16 @@ var (
 	filePass      = pass{"Removed the files", (*Reduction).files}
 )
 
-// Blocks removes other blocks and needless steps, and writes out variables. It
-// leaves the values of the symptom's resource as they are.
+// Blocks removes other blocks and needless steps, and replaces variables by their values. It does not change the values of the symptom's
+// resource.
 func (r *Reduction) Blocks(ctx context.Context, holds Holds) error {
 	return r.run(ctx, holds, allBlocksPass, blockPass, stepPass, inlinePass, literalPass)
 }
 
-// All goes on until no single cut of any kind keeps the symptom.
+// All applies cuts of every kind until each remaining cut would lose the symptom.
 func (r *Reduction) All(ctx context.Context, holds Holds) error {
-	return r.run(ctx, holds, instancePass, argumentPass, parentPass, allBlocksPass, blockPass, literalPass, inlinePass, elementPass,
-		filePass, stepPass)
+	return r.run(ctx, holds,
+		instancePass, argumentPass, parentPass, allBlocksPass, blockPass, literalPass, inlinePass, elementPass, filePass, stepPass)
 }
 
 func (r *Reduction) run(ctx context.Context, holds Holds, passes ...pass) error {
@@ -172,12 +173,9 @@ func (r *Reduction) pass(ctx context.Context, p pass, retry bool) error {
 
 func apply(base state, cuts []cut) state {
 	next := base.clone()
-	changes := make([]func(), len(cuts))
-	for i, c := range cuts {
-		changes[i] = c.prepare(&next)
-	}
-	for _, change := range changes {
-		change()
+	next.lined = next.sites()
+	for _, c := range cuts {
+		c.change(&next)
 	}
 	next.dropMarkedSteps()
 	next.steps.Drop(nil)
@@ -210,7 +208,7 @@ func (r *Reduction) record(p pass, group []cut, next state) {
 	}
 	for _, c := range group {
 		for name := range strings.SplitSeq(c.name, "\n") {
-			// What lay inside a removed block goes without saying.
+			// An argument inside a block that was removed is not listed separately.
 			if !slices.ContainsFunc(r.done[p.sentence], func(outer string) bool { return strings.HasPrefix(name+".", outer+".") }) {
 				r.done[p.sentence] = append(r.done[p.sentence], name)
 			}

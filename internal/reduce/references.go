@@ -8,44 +8,40 @@ import (
 
 // rewriting makes a cut that replaces references in every step.
 func rewriting(key, name string, with func(file *hcledit.Node, ref hcledit.Ref) string) cut {
-	return cut{key: key, name: name, prepare: func(s *state) func() {
-		return func() {
-			for _, file := range s.steps {
-				for _, p := range file.Places() {
-					if p.Top.Name == "variable" || p.Path == "depends_on" || p.Node.IsBlock() {
-						continue
-					}
-					if expr := hcledit.Rewrite(p.Node.Expr, func(ref hcledit.Ref) string { return with(file, ref) }); expr != p.Node.Expr {
-						p.Node.Expr = hcledit.Fold(expr)
-					}
+	return cut{key: key, name: name, change: func(s *state) {
+		for _, file := range s.steps {
+			for _, p := range file.Places() {
+				if p.Top.Name == "variable" || p.Path == "depends_on" || p.Node.IsBlock() {
+					continue
+				}
+				if expr := hcledit.Rewrite(p.Node.Expr, func(ref hcledit.Ref) string { return with(file, ref) }); expr != p.Node.Expr {
+					p.Node.Expr = hcledit.Fold(expr)
 				}
 			}
 		}
 	}}
 }
 
-// values lists the variables and local values.
+// values returns a cut for each variable and local value, which replaces it by its definition.
 func (r *Reduction) values() []cut {
 	var cuts []cut
 	var seen []string
-	for _, file := range r.now.steps {
-		for _, address := range file.Addresses() {
-			if !hcledit.IsValue(address) || slices.Contains(seen, address) {
-				continue
-			}
-			seen = append(seen, address)
-			cuts = append(cuts, rewriting("value "+address, address, func(file *hcledit.Node, ref hcledit.Ref) string {
-				if ref.Address != address {
-					return ""
-				}
-				return file.Inline(ref.Text)
-			}))
+	for _, address := range r.now.steps.All().Addresses() {
+		if !hcledit.IsValue(address) || slices.Contains(seen, address) {
+			continue
 		}
+		seen = append(seen, address)
+		cuts = append(cuts, rewriting("value "+address, address, func(file *hcledit.Node, ref hcledit.Ref) string {
+			if ref.Address != address {
+				return ""
+			}
+			return file.Inline(ref.Text)
+		}))
 	}
 	return cuts
 }
 
-// literals lists the references that their recorded value can replace, which frees the blocks behind them.
+// literals returns a cut for each reference that its recorded value can replace. The block that it refers to may then be removable.
 func (r *Reduction) literals() []cut {
 	if r.in.Literal == nil {
 		return nil
@@ -53,21 +49,19 @@ func (r *Reduction) literals() []cut {
 	var cuts []cut
 	var seen []string
 	asserted := r.now.steps.Asserted(r.now.sc.Symptom)
-	for _, file := range r.now.steps {
-		for _, p := range file.Places() {
-			for _, ref := range hcledit.Refs(p.Node.Expr) {
-				literal := r.in.Literal(ref)
-				if literal == "" || p.Top.Name == "output" || slices.Contains(asserted, ref.Address) || slices.Contains(seen, ref.Text) {
-					continue
-				}
-				seen = append(seen, ref.Text)
-				cuts = append(cuts, rewriting("literal "+ref.Text, ref.Text, func(_ *hcledit.Node, other hcledit.Ref) string {
-					if other.Text != ref.Text {
-						return ""
-					}
-					return literal
-				}))
+	for _, p := range r.now.steps.All().Places() {
+		for _, ref := range hcledit.Refs(p.Node.Expr) {
+			literal := r.in.Literal(ref)
+			if literal == "" || p.Top.Name == "output" || slices.Contains(asserted, ref.Address) || slices.Contains(seen, ref.Text) {
+				continue
 			}
+			seen = append(seen, ref.Text)
+			cuts = append(cuts, rewriting("literal "+ref.Text, ref.Text, func(_ *hcledit.Node, other hcledit.Ref) string {
+				if other.Text != ref.Text {
+					return ""
+				}
+				return literal
+			}))
 		}
 	}
 	return cuts

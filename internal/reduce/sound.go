@@ -6,36 +6,30 @@ import (
 	"github.com/reprodesk/reprodesk/internal/hcledit"
 )
 
-// sound rules out, without a run, what cannot be a valid and meaningful scenario.
+// sound reports whether a reduced scenario is worth a run. It is not if it is plainly invalid, or no longer tests the same thing.
 func (r *Reduction) sound(next state) bool {
 	symptom := next.sc.Symptom
 	if len(next.steps.Subjects(symptom)) == 0 && len(r.now.steps.Subjects(symptom)) > 0 {
 		return false
 	}
-	// A block that comes to refer to itself is no configuration.
-	for _, file := range next.steps {
-		for _, top := range file.Body {
-			if top.Type() != "" && refersToItself(top) && !refersToItself(r.now.steps.Find(top.Address())) {
-				return false
-			}
+	// A cut must not make a block refer to itself.
+	for _, top := range next.steps.All().Body {
+		if top.Type() != "" && refersToItself(top) && !refersToItself(r.now.steps.Find(top.Address())) {
+			return false
 		}
 	}
 	filled, emptied := map[string]bool{}, map[string]bool{}
-	for _, file := range next.steps {
-		for _, p := range file.Places() {
-			if elements, join := hcledit.Elements(p.Node.Expr); join != nil {
-				key := p.Top.Address() + "." + p.Path
-				filled[key], emptied[key] = filled[key] || len(elements) > 0, true
-			}
+	for _, p := range next.steps.All().Places() {
+		if elements, join := hcledit.Elements(p.Node.Expr); join != nil {
+			key := p.Top.Address() + "." + p.Path
+			filled[key], emptied[key] = filled[key] || len(elements) > 0, true
 		}
 	}
-	for _, file := range r.now.steps {
-		for _, p := range file.Places() {
-			key := p.Top.Address() + "." + p.Path
-			// An empty collection is another value, and often another bug.
-			if elements, _ := hcledit.Elements(p.Node.Expr); len(elements) > 0 && emptied[key] && !filled[key] {
-				return false
-			}
+	for _, p := range r.now.steps.All().Places() {
+		key := p.Top.Address() + "." + p.Path
+		// A cut must not empty a collection, because an empty one often triggers a different bug.
+		if elements, _ := hcledit.Elements(p.Node.Expr); len(elements) > 0 && emptied[key] && !filled[key] {
+			return false
 		}
 	}
 	return r.lacking(next) <= r.lacking(r.now)
@@ -44,23 +38,21 @@ func (r *Reduction) sound(next state) bool {
 // lacking counts the required nested blocks that are missing.
 func (r *Reduction) lacking(s state) int {
 	count := 0
-	for _, file := range s.steps {
-		for _, top := range file.Body {
-			schema := r.in.Schemas.Of(top)
-			if schema == nil {
+	for _, top := range s.steps.All().Body {
+		schema := r.in.Schemas.Of(top)
+		if schema == nil {
+			continue
+		}
+		for _, p := range append(top.Inside(), hcledit.Place{Node: top}) {
+			block := schema
+			if field := hcledit.Lookup(schema, p.Path); field.Block != nil {
+				block = field.Block.Block
+			} else if p.Path != "" {
 				continue
 			}
-			for _, p := range append(top.Inside(), hcledit.Place{Node: top}) {
-				block := schema
-				if field := hcledit.Lookup(schema, p.Path); field.Block != nil {
-					block = field.Block.Block
-				} else if p.Path != "" {
-					continue
-				}
-				for name, nested := range block.NestedBlocks {
-					if nested.MinItems > 0 && p.Node.Content().Child(name) == nil {
-						count++
-					}
+			for name, nested := range block.NestedBlocks {
+				if nested.MinItems > 0 && p.Node.Content().Child(name) == nil {
+					count++
 				}
 			}
 		}

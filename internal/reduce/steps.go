@@ -7,29 +7,23 @@ import (
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
-// earlierSteps lists the steps before the one that shows the symptom.
+// earlierSteps returns a cut for each step before the one that shows the symptom.
 func (r *Reduction) earlierSteps() []cut {
 	if r.now.sc.Symptom.Step > 0 && r.now.sc.Symptom.Step < len(r.now.sc.Steps) {
 		return nil
 	}
-	switch r.now.sc.Symptom.Kind {
-	case scenario.ForcedReplacement, scenario.IgnoredChange, scenario.UnexpectedUpdate:
-		if len(r.now.sc.Steps) == 2 {
-			return nil
-		}
-	default:
+	if r.now.sc.Symptom.Kind.ComparesSteps() && len(r.now.sc.Steps) == 2 {
+		return nil
 	}
 	var cuts []cut
 	for i, step := range r.now.sc.Steps[:len(r.now.sc.Steps)-1] {
 		name := fmt.Sprintf("an earlier %s step", step.Action)
-		cuts = append(cuts, cut{key: fmt.Sprint("step ", i), name: name, prepare: func(s *state) func() {
-			return func() { s.sc.Steps[i].Action = "" }
-		}})
+		cuts = append(cuts, cut{key: fmt.Sprint("step ", i), name: name, change: func(s *state) { s.sc.Steps[i].Action = "" }})
 	}
 	return cuts
 }
 
-// dropMarkedSteps removes the steps that lost their action, and the import steps that lost their targets.
+// dropMarkedSteps removes the steps that a cut has marked by clearing their action, and import steps with nothing left to import.
 func (s *state) dropMarkedSteps() {
 	for i, step := range slices.Backward(s.scenario().Steps) {
 		if step.Action == "" || (step.Action == scenario.Import && len(step.Imports) == 0) {

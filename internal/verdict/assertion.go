@@ -14,7 +14,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
-// maxAssertion bounds an assertion's text, and hcledit.Evaluate its work.
+// maxAssertion limits the length of an assertion. hcledit.Evaluate limits the work of evaluating it.
 const maxAssertion = 4096
 
 // CheckAssertion reports why an assertion could never be evaluated.
@@ -38,7 +38,7 @@ func CheckAssertion(assertion string) error {
 	if len(unknown) == 0 {
 		return errors.New("the assertion refers to no resource, output or request, so no build could change its result")
 	}
-	// What is too much before any run is too much after it.
+	// An assertion that exceeds the limits with unknown values would also exceed them with real ones, so it is refused now.
 	if _, err := hcledit.Evaluate(assertion, unknown); overLimit(err) {
 		return fmt.Errorf("the assertion is refused: %w", err)
 	}
@@ -68,7 +68,7 @@ func (t trial) value() Verdict {
 	if err != nil {
 		return unreadable(err)
 	}
-	// can() and try() would turn a name that this version lacks into false.
+	// Names are looked up first, because inside can() or try() a name that this version lacks would silently give false.
 	named := namedValues(assertion)
 	for _, name := range named {
 		if _, diags := name.traversal.TraverseAbs(scope); diags.HasErrors() {
@@ -116,7 +116,7 @@ func namedValues(assertion string) (named []namedValue) {
 	return named
 }
 
-// show says what the first few values came to.
+// show lists the first few named values, each as "name is value".
 func show(named []namedValue, scope *hcl.EvalContext) string {
 	const most = 6
 	var shown []string
@@ -129,8 +129,8 @@ func show(named []namedValue, scope *hcl.EvalContext) string {
 	return strings.Join(shown, "; ")
 }
 
-// attributeOf cuts a reference after the attribute of a resource that it names.
-// What lies deeper, such as an element, may be missing because of the bug.
+// attributeOf shortens a reference so that it ends at the resource's attribute. Only that much must exist: anything deeper, such as an
+// element, may be missing because of the bug.
 func attributeOf(t hcl.Traversal) hcl.Traversal {
 	want := 3
 	for i, step := range t {

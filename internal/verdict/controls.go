@@ -12,13 +12,13 @@ import (
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
-// afresh is the name under which an assertion finds what the judged step's files create from nothing.
+// afresh is the prefix with which an assertion reads the state that the judged step's files give when applied to an empty state.
 const afresh = "afresh"
 
-// Controls returns the scenarios that must run on the same build before a run can be judged.
-// Each creates one step's files from nothing: the judged step's first, and then those of the step before.
+// Controls returns the scenarios that must run on the same build before a run can be judged. Each applies one step's files to an empty
+// state. The judged step comes first, and then the step before it if that is needed.
 func Controls(sc scenario.Scenario, run record.Run) []scenario.Scenario {
-	at := judgedStep(sc)
+	at := sc.JudgedStep()
 	comparing := slices.ContainsFunc(hcledit.Refs(sc.Symptom.Assertion), func(ref hcledit.Ref) bool { return ref.Root() == afresh })
 	switch {
 	case sc.Symptom.Kind == scenario.WrongValue && comparing && run.Through():
@@ -31,7 +31,7 @@ func Controls(sc scenario.Scenario, run record.Run) []scenario.Scenario {
 	return []scenario.Scenario{Afresh(sc, at), Afresh(sc, at-1)}
 }
 
-// Afresh returns the scenario that applies one step's files from nothing, on the build under test.
+// Afresh returns the scenario that applies one step's files to an empty state, on the build under test.
 func Afresh(sc scenario.Scenario, step int) scenario.Scenario {
 	sc = sc.Clone()
 	only := sc.Steps[step]
@@ -40,8 +40,8 @@ func Afresh(sc scenario.Scenario, step int) scenario.Scenario {
 	return sc
 }
 
-// ignoredUnlessAlike judges an edit that the plan leaves alone. The provider is right to do so
-// where the two configurations create the same, as when a default is removed or a set is reordered.
+// ignoredUnlessAlike judges an edit that the plan does not act on. That is no bug if both configurations create the same object, as when
+// an argument with its default value is removed or a set is reordered.
 func (t trial) ignoredUnlessAlike(e edited) Verdict {
 	ignored := t.affected(t.at, e.address, []string{e.path},
 		"%s of %s differs between steps %d and %d, and the plan leaves it alone.", e.path, e.address, t.at, t.at+1)

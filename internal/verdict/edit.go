@@ -14,7 +14,7 @@ import (
 // edited is an argument or nested block that differs between two steps.
 type edited struct {
 	address, path string
-	// before and after are the argument's expressions, one for each time that it stands.
+	// before and after are the argument's expressions, one for each of its occurrences.
 	before, after []string
 	// ignored marks one that the resource's lifecycle tells the engine to ignore.
 	ignored bool
@@ -52,8 +52,8 @@ func ignores(block *hcledit.Node, path string) bool {
 	})
 }
 
-// editedInput names what the symptom's attributes may take their values from and
-// the step changed: a file, or another block that the plan changes too. With none it returns "".
+// editedInput returns an input that the judged step changed and that the symptom's attributes may depend on, or "". It is a file, or
+// another block that the plan changes too.
 func (t trial) editedInput(seen scenario.Symptom, changes []record.Change) string {
 	was, is := t.run.Steps[t.at-1].Files, t.run.Steps[t.at].Files
 	for _, name := range slices.Sorted(maps.Keys(is)) {
@@ -89,7 +89,7 @@ func inputs(config *hcledit.Node, symptom scenario.Symptom) map[string]bool {
 	return config.Needs(roots...)
 }
 
-// restless says that a block calls a function whose value is new on every plan, which a maintainer should know first.
+// restless returns a sentence if a block calls a function such as timestamp(), which alone can explain a diff. Otherwise it returns "".
 func (t trial) restless(address string) string {
 	config, err := hcledit.ParseFiles(t.run.Steps[t.at].Files)
 	if err != nil || config.Find(scenario.BlockAddress(address)) == nil {

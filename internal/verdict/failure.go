@@ -11,8 +11,7 @@ import (
 
 // failure judges the symptoms in which a step fails.
 func (t trial) failure() Verdict {
-	last := len(t.run.Steps) - 1
-	c, failed := t.run.Steps[last].Failure()
+	last, c, failed := t.run.Failure()
 	switch {
 	case last > t.at || (!failed && last == t.at):
 		return t.clean("Every step ran without the reported failure.")
@@ -47,7 +46,7 @@ func (t trial) crash(step int, c record.Command) Verdict {
 	if seen == "" || !SameCrash(t.want.Signature, seen) {
 		return Verdict{}
 	}
-	// With no signature, only the engine can tell whose resource it was.
+	// If the report has no signature, the crash counts only if all of the engine's errors can be about the symptom's resource.
 	if t.want.Signature == "" && slices.ContainsFunc(c.Errors(), func(d record.Diagnostic) bool { return !t.locates(d) }) {
 		return Verdict{}
 	}
@@ -68,7 +67,7 @@ func (t trial) refusal(step int, c record.Command) Verdict {
 		argument := scenario.RefusedArgument(d.Summary)
 		switch {
 		case !t.locates(d) || t.misfit(d) || !SameError(t.want.Signature, d):
-		// A signature masks what is quoted, so it is the same for every argument with one validator.
+		// A signature masks quoted names, so all arguments with the same validator share it. The refused one must be the report's.
 		case argument != "" && len(t.want.Attributes) > 0 && !t.want.Names(argument):
 		case t.run.Evidence != record.Live && confinement.MatchString(d.Summary+" "+d.Detail):
 			return untestable("The sandbox, which has no network and no programs, causes this error on any build: %s", quote(d))
@@ -82,8 +81,8 @@ func (t trial) refusal(step int, c record.Command) Verdict {
 var (
 	inconsistent = regexp.MustCompile(`^Provider (produced|returned) (inconsistent|invalid|unexpected|null|non-null)`)
 	// The engine names a resource first, and then the path within it.
-	faultyResource = regexp.MustCompile(`\b(?:for|to|` +
-		`of) ((?:module\.[\w-]+(?:\[[^\]]*\])?\.)*(?:data\.)?[a-z0-9]+_\w+\.[\w-]+(?:\[[^\]]*\])?)((?:\.\w+|\[[^\]]*\])*)`)
+	faultyResource = regexp.MustCompile(`\b(?:for|to|of) ((?:module\.[\w-]+(?:\[[^\]]*\])?\.)*` +
+		`(?:data\.)?[a-z0-9]+_\w+\.[\w-]+(?:\[[^\]]*\])?)((?:\.\w+|\[[^\]]*\])*)`)
 	faultyPath = regexp.MustCompile(`value(?: for|:) ((?:\.\w+|\[[^\]]*\])+)`)
 	index      = regexp.MustCompile(`\["([^"]*)"\]|\[[^\]]*\]`)
 )
@@ -127,8 +126,8 @@ func (t trial) misfit(d record.Diagnostic) bool {
 	return IsMisfit(d)
 }
 
-// refusesClearly reports whether all of a command's errors are the provider's
-// own word on the symptom's resource, given before it asked any cloud.
+// refusesClearly reports whether every error of a command is the provider itself refusing the symptom's resource. Errors that may have
+// come from a cloud or from the sandbox do not count.
 func (t trial) refusesClearly(c record.Command) bool {
 	if c.Panic != "" || len(c.Errors()) == 0 || (c.Phase != record.PhasePlan && c.Phase != record.PhaseApply) {
 		return false

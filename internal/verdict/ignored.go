@@ -29,8 +29,8 @@ func (t trial) ignoredChange(changes []record.Change, edit []edited) Verdict {
 		case i < 0:
 			differs, err := t.differs(e, state)
 			if err != nil {
-				return untestable("%s of %s is written otherwise in step %d, and only the engine can tell whether its value differs.", e.path,
-					e.address, t.at+1)
+				return untestable("%s of %s is written otherwise in step %d, and only the engine can tell whether its value differs.",
+					e.path, e.address, t.at+1)
 			}
 			if !differs {
 				continue
@@ -58,9 +58,8 @@ func (t trial) ignoredChange(changes []record.Change, edit []edited) Verdict {
 	return untestable("The edit sets %s to the value that it already has.", edit[0].path)
 }
 
-// differs reports whether an edit asks for a value other than the one there is. It does
-// not where it spells out a default, refers to an equal value, or adds or drops an
-// empty one. An empty plan is then right.
+// differs reports whether an edit asks for a value other than the one in the state. It does not if it spells out a default, refers to an
+// equal value, or adds or removes an empty one. An empty plan is then correct.
 func (t trial) differs(e edited, state record.State) (bool, error) {
 	if len(e.after) == 0 && len(e.before) == 1 {
 		was, constant := hcledit.Value(e.before[0])

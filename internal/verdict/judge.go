@@ -25,7 +25,7 @@ func Judge(sc scenario.Scenario, run record.Run, controls ...record.Run) Verdict
 	return v
 }
 
-// trial is one run beside its scenario.
+// trial holds a run and its scenario while the run is judged.
 type trial struct {
 	sc       scenario.Scenario
 	run      record.Run
@@ -46,7 +46,7 @@ func (t trial) judge() Verdict {
 	if len(t.run.Steps) == 0 || len(t.run.Steps) > len(t.sc.Steps) {
 		return untestable("The record has %d steps, and the scenario %d.", len(t.run.Steps), len(t.sc.Steps))
 	}
-	t.at = judgedStep(t.sc)
+	t.at = t.sc.JudgedStep()
 	if !slices.ContainsFunc(t.sc.Steps[:t.at+1], func(s scenario.Step) bool { return s.ProviderVersion == "" }) {
 		return untestable("Every step up to the symptom's is pinned, so none ran on the build under test.")
 	}
@@ -78,16 +78,8 @@ func (t trial) judge() Verdict {
 	return v
 }
 
-// judgedStep returns the index of the step in which the symptom is to show.
-func judgedStep(sc scenario.Scenario) int {
-	if sc.Symptom.Step > 0 {
-		return min(len(sc.Steps), sc.Symptom.Step) - 1
-	}
-	return len(sc.Steps) - 1
-}
-
-// vacuous reports whether the run lacks the block that the symptom names. A plan
-// can only concern an object that exists, while a failure needs no more than its declaration.
+// vacuous reports whether the run lacks the symptom's resource, and so proves nothing. A symptom in a plan needs an object in the state.
+// For a failure, it is enough that the configuration declares the resource.
 func (t trial) vacuous() bool {
 	if !strings.Contains(t.want.Address, ".") || t.want.Kind == scenario.WrongValue {
 		return false
@@ -116,7 +108,7 @@ func (t trial) ported() scenario.Symptom {
 	return t.sc.Symptom.Renamed(step.VariantFor(release).Renames)
 }
 
-// underSimulation holds back a symptom that the simulator itself may have caused.
+// underSimulation turns an affected verdict into an untestable one if the simulator itself may have caused the symptom.
 func (t trial) underSimulation(v Verdict) Verdict {
 	unspecific := false
 	switch t.want.Kind {
@@ -130,14 +122,14 @@ func (t trial) underSimulation(v Verdict) Verdict {
 		return untestable("%s The report names nothing to match this with, and a simulator can cause the same.", v.Reason)
 	}
 	for i, step := range t.run.Steps[:v.Seen.Step-1] {
-		// After an edit to what was steady, a plan of the same files is that step's own second plan.
+		// An unexpected update after an edit also shows in that edit's own second plan. This is the symptom, and not earlier drift.
 		if i > 0 && i == t.at-1 && t.want.Kind == scenario.UnexpectedUpdate && maps.Equal(step.Files, t.run.Steps[t.at].Files) {
 			continue
 		}
 		replan, _ := step.Command(record.PhaseReplan)
 		changes, _ := replan.Changes()
 		for _, c := range changes {
-			// An update in place of another resource changes nothing that the judged one reads.
+			// Drift counts if it is in the symptom's resource type, or if it is more than an update in place of another resource.
 			if !c.Data && (t.concerns(c.Type) || c.Action != record.Update) {
 				return untestable("Step %d already drifts under simulation (%s), so what follows proves nothing.", i+1, describe(c))
 			}
@@ -151,16 +143,15 @@ func (t trial) concerns(resourceType string) bool {
 	return t.want.Address == "" || t.want.ResourceType() == resourceType
 }
 
-// names reports whether a whole path, as the engine gives it, concerns one of the
-// symptom's attributes. An attribute may be a nested one's name alone, but the
-// path may not: a top-level name is not sku.name.
+// names reports whether a full path from the engine matches one of the symptom's attributes. The attribute "name" matches the path
+// sku.name, but the attribute "sku.name" does not match the path name.
 func (t trial) names(path string) bool {
 	return slices.ContainsFunc(t.want.Attributes, func(attribute string) bool {
 		return strings.HasPrefix(attribute, path+".") || strings.Contains("."+path+".", "."+attribute+".")
 	})
 }
 
-// command returns a command of the judged step that ran well, or else why there is none.
+// command returns the judged step's command of a phase if it succeeded. Otherwise it returns an untestable verdict that says why.
 func (t trial) command(phase record.Phase) (record.Command, *Verdict) {
 	if t.at < len(t.run.Steps) {
 		if c, ran := t.run.Steps[t.at].Command(phase); ran && !c.Failed {
@@ -173,14 +164,13 @@ func (t trial) command(phase record.Phase) (record.Command, *Verdict) {
 
 // unrelated explains a run that ended before its symptom could show.
 func (t trial) unrelated() Verdict {
-	last := len(t.run.Steps)
-	if c, failed := t.run.Steps[last-1].Failure(); failed {
-		return untestable("Step %d failed for another reason: %s", last, Explain(c))
+	if last, c, failed := t.run.Failure(); failed {
+		return untestable("Step %d failed for another reason: %s", last+1, Explain(c))
 	}
 	return untestable("Step %d has no record of the command that would show the symptom.", t.at+1)
 }
 
-// clean is the verdict on steps that ran without the symptom. Lasting drift in its place is named.
+// clean returns the verdict for steps that ran without the symptom. It mentions a perpetual diff if the last plan shows one.
 func (t trial) clean(reason string) Verdict {
 	v := Verdict{Kind: NotAffected, Reason: reason}
 	replan, _ := t.run.Steps[t.at].Command(record.PhaseReplan)

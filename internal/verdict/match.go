@@ -10,17 +10,17 @@ import (
 )
 
 const (
-	// likeness is the share of a reported error's words that must recur, in order.
-	// It forgives a reworded wrapper or a name that was not masked, and no more.
+	// likeness is the share of a reported error's words that must appear, in order, in the error that a run gave. It allows for a reworded
+	// wrapper or a name that was not masked, and no more.
 	likeness = 0.85
-	// telling is the number of words from which a summary with no detail says enough.
+	// telling is how many words a summary with no detail needs in order to identify an error.
 	telling = 6
-	// shortestCause is the number of words from which an error's end says enough.
+	// shortestCause is how many words a quotation needs in order to identify an error by its end.
 	shortestCause = 3
 )
 
 var (
-	// A list of allowed values grows with releases, and brackets hold the reporter's names.
+	// aside matches bracketed text, which is ignored: lists of allowed values grow with releases, and names are the reporter's own.
 	aside = regexp.MustCompile(`\[[^\]]*\]|\([^\s()]*\)`)
 	word  = regexp.MustCompile(`[\pL][\pL\pN_]*`)
 	// Azure's and AWS's SDKs each spell a service's error code in more than one way.
@@ -28,25 +28,25 @@ var (
 	afterCode = regexp.MustCompile(`^[\s,:]*(?i:message=)?(.*?)(?:\s(?i:details|target|innererror|additionalinfo)=.*)?$`)
 )
 
-// SameError reports whether d is the error with the reported signature. A paste
-// may be cut short, so the report need only be found in d, and not d in it.
+// SameError reports whether d is the error with the reported signature. A paste may be cut short, so it is enough that d contains the
+// reported words.
 func SameError(signature string, d record.Diagnostic) bool {
 	seen := scenario.ErrorSignature(d.Summary, d.Detail)
 	if signature == "" || signature == seen {
 		return signature != ""
 	}
-	// An error with no box around it is pasted with whatever the log said next.
+	// An error that is printed without a box is often pasted together with the log lines that follow it.
 	if strings.HasPrefix(signature, seen+" ") && len(words(seen)) >= 2*telling {
 		return true
 	}
 	reported := words(signature)
 	flat := strings.ReplaceAll(signature, "\n", " ")
-	// A few words are too coarse as an error's start, which many causes share, but not as its cause.
+	// A quotation of a few words must be the whole error or its end, which is the cause. Many errors begin with the same words.
 	if all := words(seen); flat == signature && len(reported) < telling && (d.Detail != "" || !cloudCode.MatchString(flat)) {
 		return len(reported) > 0 && slices.Equal(reported, all) ||
 			len(reported) >= shortestCause && slices.Equal(reported, all[max(0, len(all)-len(reported)):])
 	}
-	// Around a cloud's answer, the SDK's wrapping changes from release to release.
+	// For a cloud's error only its code and message are compared, because the SDK's wrapping changes between releases.
 	if m := cloudCode.FindStringSubmatchIndex(flat); m != nil {
 		code := string(cloudCode.ExpandString(nil, "$1$2$3", flat, m))
 		message := afterCode.FindStringSubmatch(flat[m[1]:])[1]
@@ -60,8 +60,8 @@ func words(text string) []string {
 	return word.FindAllString(strings.ToLower(aside.ReplaceAllString(text, " ")), -1)
 }
 
-// recurs reports whether nearly all reported words are among the seen, in order.
-// An attribute's name, a refused value and a negation must all be there.
+// recurs reports whether nearly all of the reported words appear, in order, among the seen ones. Attribute names, a refused value and the
+// word "not" must always appear.
 func recurs(reported, seen []string) bool {
 	for i, w := range reported {
 		decisive := strings.Contains(strings.Trim(w, "_"), "_") || (i > 0 && reported[i-1] == "got") || w == "not"
@@ -101,8 +101,8 @@ func SameCrash(reported, seen string) bool {
 	return recurs(words(reportedMessage), words(seenMessage))
 }
 
-// anyCrash reports whether a signature would fit unrelated crashes: it has no
-// function, and no message but one of the runtime's own.
+// anyCrash reports whether a signature is too general to tell crashes apart: it names no function, and its message is empty or a standard
+// one of Go's runtime.
 func anyCrash(signature string) bool {
 	generic := len(words(signature)) == 0 || strings.HasPrefix(signature, "runtime error") ||
 		strings.HasPrefix(signature, "interface conversion")

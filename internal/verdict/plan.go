@@ -59,13 +59,13 @@ func (t trial) lastingDiff(changes []record.Change, edit []edited) Verdict {
 	return t.perpetualDiff(changes)
 }
 
-// named returns the paths that the symptom names: all of them if it names none.
+// named returns those of the paths that the symptom names, or all of them if it names no attribute.
 func (t trial) named(paths []string) []string {
 	return slices.DeleteFunc(slices.Clone(paths), func(p string) bool { return len(t.want.Attributes) > 0 && !t.names(p) })
 }
 
-// touched returns the named attributes that a change sets. Those that merely
-// become unknown follow from others, and count where nothing else changes or the report names them.
+// touched returns the symptom's attributes among those that a change sets. An attribute that only becomes unknown is a side effect, so it
+// counts only if nothing else changes or the report names it.
 func (t trial) touched(c record.Change) []string {
 	if c.Action == record.Replace && len(c.Forcing) > 0 {
 		return t.named(slices.Concat(c.Forcing, t.ifNamed(c.Paths)))
@@ -127,7 +127,7 @@ func (t trial) unexpectedUpdate(changes []record.Change, edit []edited) Verdict 
 	return t.insteadAfter(edit, changes)
 }
 
-// insteadAfter is instead for a plan that may follow an edit, which is meant to update.
+// insteadAfter is like instead, but does not report an update as another symptom if an edit asked for it.
 func (t trial) insteadAfter(edit []edited, changes []record.Change) Verdict {
 	v := t.instead(changes, scenario.UnexpectedUpdate, "The plan leaves the resource alone.")
 	if len(edit) > 0 && v.Instead == scenario.UnexpectedUpdate {
@@ -136,8 +136,8 @@ func (t trial) insteadAfter(edit []edited, changes []record.Change) Verdict {
 	return v
 }
 
-// instead is the verdict on a plan without the symptom. Any other change is
-// named, an update as the given kind.
+// instead returns the verdict for a plan without the symptom. If the plan has another change, the verdict names it, and an update in place
+// is reported as the kind given in update. For an empty plan, quiet is the reason.
 func (t trial) instead(changes []record.Change, update scenario.Kind, quiet string) Verdict {
 	if len(changes) == 0 {
 		return Verdict{Kind: NotAffected, Reason: quiet}

@@ -16,7 +16,7 @@ import (
 )
 
 // Scope returns what an assertion can refer to after the step with that index.
-// The first of the controls, if there is one, is what the same files create from nothing.
+// If there are controls, the first one's state is offered under the name afresh.
 func Scope(run record.Run, step int, controls ...record.Run) (*hcl.EvalContext, error) {
 	tree, err := stateTree(run.Steps[step])
 	if err != nil {
@@ -95,7 +95,7 @@ func CloudObject(step record.Step, address string) string {
 	return ""
 }
 
-// instances shapes a resource as expressions see it: one object, a list or a map.
+// instances returns a resource's attributes as expressions see them: one object, a list under count, or a map under for_each.
 func instances(r record.Resource) any {
 	counted, keyed := []json.RawMessage{}, map[string]json.RawMessage{}
 	for _, instance := range r.Instances {
@@ -127,8 +127,8 @@ func requests(step record.Step) []tree {
 	return sent
 }
 
-// Values lists what the symptom's resources and the outputs came to after the
-// last step, as "address.attribute = value", for somebody to write an assertion from.
+// Values lists the outputs and the attributes of the symptom's resources after the last step, as "address.attribute = value". A maintainer
+// can write an assertion from them.
 func Values(symptom scenario.Symptom, run record.Run) []string {
 	if len(run.Steps) == 0 {
 		return nil

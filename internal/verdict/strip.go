@@ -49,7 +49,8 @@ func (s Strip) Sorted() Strip {
 	})
 }
 
-// With returns the strip with each cell of newer in place of its own. A measurement never gives way to the lack of a build.
+// With returns the strip with the newer cells added, or replacing those of the same version. An unmeasured cell never replaces a measured
+// one.
 func (s Strip) With(newer ...Cell) Strip {
 	all := slices.Clone(s)
 	for _, cell := range newer {
@@ -91,7 +92,7 @@ func (s Strip) Flaky() bool {
 	return slices.ContainsFunc(s, func(c Cell) bool { return c.Flaky })
 }
 
-// Boundaries are the measured pairs around a bug. A pair is empty or whole.
+// Boundaries are the measured versions on either side of a bug's start and of its fix. Each pair has both versions or neither.
 type Boundaries struct {
 	// IntroducedIn is the first bad version, IntroducedAfter the last good one before it.
 	IntroducedAfter string `json:"introduced_after,omitempty"`
@@ -101,8 +102,8 @@ type Boundaries struct {
 	FixedIn    string `json:"fixed_in,omitempty"`
 }
 
-// Boundaries reads the pairs from measured cells alone. A flaky strip has none, since any of its
-// good cells may have been luck. A pre-release is named as the fix only while no release has it.
+// Boundaries finds the pairs among the measured cells. A flaky strip has none, since any of its good cells may have been luck. A
+// pre-release is named as the fix only if no later release is known to be good.
 func (s Strip) Boundaries() Boundaries {
 	var b Boundaries
 	s = slices.DeleteFunc(s.Sorted(), func(c Cell) bool { return version.Major(c.Version) < 0 }) // a local build is no release
@@ -122,7 +123,7 @@ func (s Strip) Boundaries() Boundaries {
 	return b
 }
 
-// Label words a cell's verdict in a few words.
+// Label describes a cell's verdict in a few words.
 func (c Cell) Label() string {
 	label := prose.Words(c.Kind)
 	switch {

@@ -25,12 +25,11 @@ type Verdict struct {
 	Reason string `json:"reason"`
 	// Evidence is empty where nothing ran.
 	Evidence record.Evidence `json:"evidence"`
-	// Instead names another symptom that took this one's place. Such a build is
-	// not affected, and not healthy either.
+	// Instead is another symptom that the run showed in place of the reported one. Such a build is neither affected nor healthy.
 	Instead scenario.Kind `json:"instead,omitempty"`
 	// Assumed marks a verdict that assumes the reported response of the cloud.
 	Assumed bool `json:"assumed,omitempty"`
-	// NoChange marks an edit that the provider is right to ignore: both configurations create the same.
+	// NoChange marks an edit that the provider is right to ignore, because both configurations create the same object.
 	NoChange bool `json:"no_change,omitempty"`
 	// Seen is the symptom as an affected run showed it.
 	Seen scenario.Symptom `json:"-"`
@@ -40,7 +39,7 @@ type Verdict struct {
 type Judged struct {
 	Run     record.Run
 	Verdict Verdict
-	// Recalled marks a run that an earlier job made.
+	// Recalled marks a run that was not made now, but taken from an earlier job's stored runs.
 	Recalled bool
 }
 

@@ -27,7 +27,7 @@ func quote(d record.Diagnostic) string {
 	return prose.FullStop(clip(d.Summary + ": " + d.Detail))
 }
 
-// clip puts text on one line, and keeps both ends of a long one: an error's cause comes last.
+// clip puts text on one line. It cuts a long text in the middle, because an error's cause comes at its end.
 func clip(text string) string {
 	const head, tail = 160, 180
 	runes := []rune(strings.Join(strings.Fields(text), " "))
