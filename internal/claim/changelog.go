@@ -10,12 +10,12 @@ import (
 	"github.com/reprodesk/reprodesk/internal/version"
 )
 
-// ChangelogLine is a changelog's word that a version holds a change.
+// ChangelogLine is a changelog's statement that a version contains an issue's or a pull request's change.
 type ChangelogLine struct {
 	// Version is empty under a bare "Unreleased" heading.
 	Version  string
 	Released bool
-	// Number is mostly a pull request's, even where the link says /issues/.
+	// Number is usually that of a pull request, even if the link says /issues/.
 	Number int
 	Text   string
 }
@@ -61,8 +61,8 @@ func Changelog(text, repository, under string) []ChangelogLine {
 	return lines
 }
 
-// cited leaves out other repositories' numbers. It compares names without their
-// owner, because old lines keep the links from before a repository moved.
+// cited returns the numbers that a line cites in this repository. It ignores the repository's owner, because old lines keep their links
+// from before a repository moved.
 func cited(line, repository string) []int {
 	name := func(full string) string { return strings.ToLower(full[strings.LastIndexByte(full, '/')+1:]) }
 	var numbers []int

@@ -1,6 +1,5 @@
 // Package claim reads what people say about a bug and a version: that a release
-// has the fix, still has the bug, or brought it in. A claim is somebody's word,
-// never a measurement. The package does no I/O.
+// has the fix, still has the bug, or introduced it. A claim is only a statement, never a measurement. The package does no I/O.
 package claim
 
 import (
@@ -41,7 +40,7 @@ const (
 	InPullRequest Source = "pull_request"
 )
 
-// Role is the standing of a claim's author in the repository.
+// Role is the relation of a claim's author to the repository.
 type Role string
 
 // The roles. A saved page does not say who is a maintainer: all but its
@@ -54,7 +53,7 @@ const (
 	User        Role = "user"
 )
 
-// Claim is somebody's word about the bug.
+// Claim is one statement that somebody made about the bug.
 type Claim struct {
 	Kind Kind `json:"kind"`
 	// Product is what Version and PullRequest belong to: a provider's name without
@@ -83,9 +82,9 @@ func (c Claim) About(provider string) bool {
 // Official reports whether the project itself made the claim.
 func (c Claim) Official() bool { return c.Role == Maintainer || c.Role == Bot }
 
-// FixedIn returns the release of provider that is said to have the fix, or "". The project's word goes before a user's. Among
-// the project's claims the newest release counts, since a second fix means that the first fell short. Among users' claims the
-// oldest counts, since each names the release that they happened to try.
+// FixedIn returns the release of provider that is said to have the fix, or "". The project's claims take precedence over users'. Among the
+// project's claims the newest release counts, since a second fix means that the first did not work. Among users' claims the oldest counts,
+// since each names the release that they happened to try.
 func FixedIn(claims []Claim, provider string) string {
 	var official, others []string
 	for _, c := range claims {

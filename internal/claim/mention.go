@@ -10,7 +10,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/version"
 )
 
-// The signs that stand for mentions in a marked sentence. Each is two bytes.
+// mark puts these signs in place of versions and pull requests, so that one pattern matches any of them. Each is two bytes long.
 const (
 	versionSign = "§"
 	pullSign    = "¶"
@@ -27,13 +27,12 @@ type mention struct {
 }
 
 var (
-	mentioned = regexp.MustCompile(`https?://[^/\s]+/([\w.-]+/[\w.-]+)/pull/(\d{1,9})\S*` +
-		`|https?://[^/\s]+/([\w.-]+/[\w.-]+)/releases/tag/(v?\d+\.\d+\.\d+)\S*|https?://\S+` +
-		`|([\w.-]+/[\w.-]+)?(?:#|\bgh-)(\d{1,9})\b` +
-		`|\b(v?\d+(?:\.\d+)+(?:-(?:alpha|beta|rc|pre)[\w.]*\b)?)(\.?[a-z%*]+)?`)
-	// productBefore takes "AzureRM Provider version:" and "hashicorp/aws" off the end of a text.
-	productBefore = regexp.MustCompile(`(?:^|[^\w@./-])((?:terraform )??([@a-z][\w./-]*)((?: (?:provider|core|cli|plugin))?)(?: ` +
-		`(?:version|release))?[ :=@"(]*)$`)
+	mentioned = regexp.MustCompile(`https?://[^/\s]+/([\w.-]+/[\w.-]+)/pull/(\d{1,9})\S*|` +
+		`https?://[^/\s]+/([\w.-]+/[\w.-]+)/releases/tag/(v?\d+\.\d+\.\d+)\S*|https?://\S+|([\w.-]+/[\w.-]+)?(?:#|\bgh-)(\d{1,9})\b|` +
+		`\b(v?\d+(?:\.\d+)+(?:-(?:alpha|beta|rc|pre)[\w.]*\b)?)(\.?[a-z%*]+)?`)
+	// productBefore matches a product's name at the end of the text before a version, as in "AzureRM Provider version:".
+	productBefore = regexp.MustCompile(`(?:^|[^\w@./-])` +
+		`((?:terraform )??([@a-z][\w./-]*)((?: (?:provider|core|cli|plugin))?)(?: (?:version|release))?[ :=@"(]*)$`)
 	productAfter = regexp.MustCompile(`^ of (?:the )?(?:(?:terraform )?(?:([\w-]+) )?provider|([\w./-]+))`)
 	repoProduct  = regexp.MustCompile(`^(?:terraform-provider-(.+)|(pulumi(?:-.+)?|terraform|opentofu))$`)
 	noName       = regexp.MustCompile(`ing$|ed$|^(?:azure|issue|problem|error|bug|same|old|older|previous|recent|next)$`)
@@ -50,9 +49,9 @@ var products = map[string]string{
 }
 
 // filler are the words that may stand around a version without naming anything.
-var filler = strings.Fields(`a also am and are as at both current currently for from here i i'm in is it latest linux my new
-	newest now of on or our
-	provider providers release running since still terraform the this to too tried use using v version versions we we're well with`)
+var filler = strings.Fields(`a also am and are as at both current currently for from here i i'm in is it latest linux my new newest now
+	of on or our provider providers release running since still terraform the this to too tried use using v version versions
+	we we're well with`)
 
 // ProductOf returns the product that a repository ("owner/name") releases, or ""
 // where its name does not tell.
@@ -64,7 +63,7 @@ func ProductOf(repository string) string {
 	return m[1] + m[2]
 }
 
-// ownProduct is the product of the versions that a thread names bare.
+// ownProduct returns the product that a version belongs to if the thread names no product beside it.
 func ownProduct(t thread.Thread) string {
 	if t.Repository == "" && len(t.Posts) > 0 && pulumiSigns.MatchString(t.Posts[0].Text) {
 		return "pulumi"
@@ -72,7 +71,7 @@ func ownProduct(t thread.Thread) string {
 	return ProductOf(t.Repository)
 }
 
-// mark replaces each mention in a lower-case sentence, with the name of its product, by a sign.
+// mark replaces each version, together with its product's name, and each pull request in a lower-case sentence by a sign.
 func (r *reader) mark(sentence string) (string, []mention) {
 	var marked string
 	var mentions []mention

@@ -16,7 +16,7 @@ const (
 	maxQuote = 300
 	// maxLines is how many lines of a post are looked into. A longer post is taken for a log.
 	maxLines = 2000
-	// carryFor is how many sentences after "Same here." may give its versions.
+	// carryFor is how many sentences after one like "Same here." may list the versions that it is about.
 	carryFor = 4
 )
 
@@ -48,8 +48,7 @@ type reader struct {
 	first int // This is the index of the post's first claim.
 	carry int
 	lines int
-	// reporting is set within the report itself, whose "fixed in" and "same issue"
-	// are about earlier bugs.
+	// reporting is set while the report's own text is read. There, "fixed in" and "same issue" refer to earlier bugs.
 	reporting bool
 }
 
@@ -148,8 +147,8 @@ func (r *reader) readClause(sentence, clause string, offset int, mentions []ment
 	}
 }
 
-// takeLoose takes the versions of a clause that follow no unknown name, and that
-// are not where somebody came from.
+// takeLoose makes a claim for each version in a clause. It skips a version after "from", which is one that somebody upgraded from, and one
+// after an unknown word, which may be another product's name.
 func (r *reader) takeLoose(kind Kind, sentence, clause string, offset int, mentions []mention) {
 	for i, m := range mentions {
 		if m.version == "" || m.at < offset || m.at >= offset+len(clause) {
@@ -193,7 +192,7 @@ func (r *reader) add(c Claim, sentence string) {
 	r.claims = append(r.claims, c)
 }
 
-// joinPullRequest makes one claim of "fixed by #1 and released in 2.0.0".
+// joinPullRequest merges the two claims of a sentence like "fixed by #1 and released in 2.0.0" into one.
 func (r *reader) joinPullRequest(from int) {
 	made := r.claims[from:]
 	if len(made) != 2 || made[0].Product != made[1].Product {

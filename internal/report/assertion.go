@@ -12,9 +12,8 @@ var (
 	// statement gives an attribute's value: "`fqdn` is `a.example`", "the id should be 7".
 	statement = regexp.MustCompile("(?i)`?([a-z][\\w.]*)`?(?: (?:attribute|output|value|field))?(?: of (?:the )?\\S+)?" +
 		"(?: (?:should|must|would|will|to|always|still|now|just))* (?:is|be|was|are|equals?|=|==|returns?|stays?|remains?|becomes?|reads?|" +
-		"gives?|shows?|(?:comes?|came) (?:back|out))" +
-		"(?: (?:always|still|now|just|as|set to|equal to|to|an?))* " + stated + "( \\w+)?")
-	// fleeting values differ from run to run or from account to account.
+		"gives?|shows?|(?:comes?|came) (?:back|out))(?: (?:always|still|now|just|as|set to|equal to|to|an?))* " + stated + "( \\w+)?")
+	// fleeting matches values that differ from run to run or from account to account, and so cannot be asserted.
 	fleeting = regexp.MustCompile(`[0-9a-f]{8}-[0-9a-f]{4}|\.\.\.|…|<\w|^"(arn:|/subscriptions)`)
 	date     = regexp.MustCompile(`\d{4}-\d\d-\d\d`)
 	units    = words(`characters?|chars?|bytes?|bits?|seconds?|minutes?|hours?|days?|months?|years?|items?|elements?|times?|long`)
@@ -35,8 +34,8 @@ func (r *reader) statedValues(address string) (bad, wanted *toldValue) {
 			if !s.own() || c.subject == "" || c.value == "" || units.MatchString(m[3]) || r.isFleeting(c.value) || r.isInput(m[1], c.value) {
 				continue
 			}
-			if expected := s.section == inExpected || strings.Contains(m[0], "should") ||
-				strings.Contains(m[0], " to be"); expected && wanted == nil {
+			expected := s.section == inExpected || strings.Contains(m[0], "should") || strings.Contains(m[0], " to be")
+			if expected && wanted == nil {
 				wanted = &c
 			} else if !expected && bad == nil && s.tells() {
 				bad = &c
@@ -49,30 +48,27 @@ func (r *reader) statedValues(address string) (bad, wanted *toldValue) {
 	return bad, wanted
 }
 
-// printedOutput is an output with a value that does not come by chance.
+// printedOutput matches a printed output whose value is too simple to be random: a small number, a boolean or an empty value.
 var printedOutput = regexp.MustCompile(`^(\w+) = (-?\d{1,4}|true|false|""|\[\])$`)
 
-// printedValue takes the bad value from the outputs pasted as the actual result, where there is just one.
-func (r *reader) printedValue() *toldValue {
-	var found []toldValue
+// printedValue returns the wrong value if the reporter pasted exactly one output as the actual result, and otherwise nil.
+func (r *reader) printedValue() (found *toldValue) {
 	for _, l := range r.lines {
-		if (l.section == inActual || l.section == inOutput) && l.place.Post == 0 && l.use == unused && l.fence > 0 &&
-			strings.Contains(l.text, " = ") {
-			if m := printedOutput.FindStringSubmatch(l.text); m != nil && len(found) == 0 && slices.Contains(r.declared(), "output."+m[1]) {
-				found = append(found, toldValue{"output." + m[1], m[2], sentence{place: l.place}})
-			} else {
-				return nil
-			}
+		pasted := (l.section == inActual || l.section == inOutput) && l.place.Post == 0 && l.use == unused && l.fence > 0
+		if !pasted || !strings.Contains(l.text, " = ") {
+			continue
 		}
+		m := printedOutput.FindStringSubmatch(l.text)
+		if m == nil || found != nil || !slices.Contains(r.declared(), "output."+m[1]) {
+			return nil
+		}
+		found = &toldValue{"output." + m[1], m[2], sentence{place: l.place}}
 	}
-	if len(found) == 0 {
-		return nil
-	}
-	return &found[0]
+	return found
 }
 
-// readAssertion writes the condition that a healthy build meets. The bad value
-// is the safer of the two to test: only the reported bug gives exactly it.
+// readAssertion writes the condition that a healthy build meets. It requires the expected value if any account would get that value.
+// Otherwise it rules out the wrong value, which only the reported bug produces.
 func (r *reader) readAssertion() {
 	switch bad, wanted := r.statedValues(r.Symptom.Address); {
 	case wanted != nil && (bad == nil || bad.subject == wanted.subject) && r.followsFromConfig(wanted.value, bad != nil):
@@ -82,7 +78,7 @@ func (r *reader) readAssertion() {
 	}
 }
 
-// isFleeting takes a date for fixed only where the configuration has one to reckon from.
+// isFleeting reports whether a value would differ in our run. A date would, unless the configuration has a date to compute it from.
 func (r *reader) isFleeting(value string) bool {
 	return fleeting.MatchString(value) || date.MatchString(value) && !date.MatchString(r.config())
 }
@@ -135,7 +131,7 @@ func (r *reader) subject(address, word, context string) string {
 	switch config := r.config(); {
 	case strings.Contains(word, ".") || r.owns(word) || !strings.Contains(address, ".") || slices.Contains(keywords, word):
 		return ""
-	// A word that elsewhere begins a command line is a program.
+	// A word that the report also uses at the start of a command line is a program, and not an attribute.
 	case !strings.Contains(word, "_") && !slices.Contains(r.vocabulary, word) && strings.Contains(r.story(), "`"+word+" ") &&
 		!strings.Contains(r.story(), "`"+word+" ="):
 		return ""

@@ -14,8 +14,8 @@ var (
 	dottedPath   = regexp.MustCompile(`\b[a-z][a-z0-9_]*(?:\.\d+\.[a-z][a-z0-9_]*)+`)
 	index        = regexp.MustCompile(`\[[^\]]*\]?|\.\d+\b`)
 	// quotedError is an error's text inside a sentence.
-	quotedError = regexp.MustCompile("(?i)(?:error|fails?|failed|message|complains|(?:plan|apply|" +
-		"validate)`? says)\\b[^`\"]{0,30}(?:`([^`]{12,})`|\"([^\"]{12,})\")|[`\"]Error: ([^`]{8,})[`\"]|\\bError: (.{8,})")
+	quotedError = regexp.MustCompile("(?i)(?:error|fails?|failed|message|complains|(?:plan|apply|validate)`? says)\\b[^`\"]{0,30}" +
+		"(?:`([^`]{12,})`|\"([^\"]{12,})\")|[`\"]Error: ([^`]{8,})[`\"]|\\bError: (.{8,})")
 )
 
 // describePlan gives a symptom that is no failure its address and attributes.
@@ -39,7 +39,7 @@ func (r *reader) describePlan() {
 			r.Symptom.Attributes = appendNew(r.Symptom.Attributes, r.argumentsUsing(e.Name)...)
 		}
 	case !pasted && IsCloud(r.Provider):
-		// A simulator can drift by itself, so there the symptom needs a name.
+		// A simulator can cause a diff by itself, so a cloud's symptom needs attributes. They are taken from the prose.
 		for _, s := range r.sentences {
 			for _, n := range r.namesIn(s.text, false) {
 				if (s.section == inTitle || s.section == inActual) && s.text[n.from:n.to] == n.name {
@@ -50,11 +50,11 @@ func (r *reader) describePlan() {
 	}
 }
 
-// argumentsUsing returns a name with the arguments that take a variable or local of that name.
+// argumentsUsing returns the name, followed by the arguments that are set from a variable or local value of that name.
 func (r *reader) argumentsUsing(name string) []string {
 	names := []string{name}
-	for _, m := range regexp.MustCompile(`(?m)^\s*(\w+) *=.*\b(?:var|`+
-		`local)\.`+regexp.QuoteMeta(name)+`\b`).FindAllStringSubmatch(r.config(), 4) {
+	using := regexp.MustCompile(`(?m)^\s*(\w+) *=.*\b(?:var|local)\.` + regexp.QuoteMeta(name) + `\b`)
+	for _, m := range using.FindAllStringSubmatch(r.config(), 4) {
 		names = appendNew(names, m[1])
 	}
 	return names
@@ -118,8 +118,8 @@ var (
 
 func (r *reader) readSecondBugs(primary *failure) {
 	for _, f := range r.failures {
-		if primary != nil && (f.kind == primary.kind && f.kind != scenario.Error || f.signature == primary.signature) || f.signature == "" ||
-			len(r.SecondBugs) >= 5 {
+		known := primary != nil && (f.kind == primary.kind && f.kind != scenario.Error || f.signature == primary.signature)
+		if known || f.signature == "" || len(r.SecondBugs) >= 5 {
 			continue
 		}
 		r.SecondBugs = appendNew(r.SecondBugs, "The thread also pastes another failure: "+prose.Clip(f.Summary, 120))

@@ -40,8 +40,8 @@ func (p *diffParser) body(depth int) []Diff {
 			return diffs
 		}
 		p.next++
-		d := Diff{Name: m[2], Mark: strings.Replace(m[1], "!", "~", 1), Forces: strings.Contains(m[4], "# forces replacement"),
-			Block: m[3] == "{"}
+		d := Diff{Name: m[2], Mark: strings.Replace(m[1], "!", "~", 1), Block: m[3] == "{"}
+		d.Forces = strings.Contains(m[4], "# forces replacement")
 		if value := diffNote.ReplaceAllString(m[4], ""); !d.Block {
 			d.Before, d.After = p.value(&d, d.Mark, value, depth)
 		} else if !strings.HasPrefix(value, "}") {
@@ -125,7 +125,7 @@ func (p *diffParser) heredoc(delimiter string) (before, after, tail string) {
 	return hcledit.Quote(sides[0].String()), hcledit.Quote(sides[1].String()), tail
 }
 
-// known returns "" for the engine's words in place of a value.
+// known returns a value from a plan, or "" if it is null or a placeholder such as "(known after apply)".
 func known(value string) string {
 	if value = strings.TrimSpace(value); value == "null" || strings.HasPrefix(value, "(") || strings.HasPrefix(value, "<") {
 		return ""

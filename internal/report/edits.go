@@ -16,40 +16,37 @@ var verbs = []struct {
 	pattern *regexp.Regexp
 }{
 	{Add, "", words(`add(s|ed|ing)?|un-?comment(ed|ing)?|append(ed|ing)?|introduc(e|ed|ing)|insert(ed|ing)?`)},
-	{Remove, "", words(`remov(e|ed|ing|al of)|delet(e|ed|ing)|drop(ped|ping)?|(take|took|taking|comment|commented|commenting|leave|left|` +
-		`leaving) out|` +
-		`unset(ting)?|omit(ted|ting)?|clear(ed|ing)`)},
+	{Remove, "", words(`remov(e|ed|ing|al of)|delet(e|ed|ing)|drop(ped|ping)?|` +
+		`(take|took|taking|comment|commented|commenting|leave|left|leaving) out|unset(ting)?|omit(ted|ting)?|clear(ed|ing)`)},
 	{Set, "true", words(`enabl(e|ing)|(turn|switch)(ed|ing)? on`)},
 	{Set, "false", words(`disabl(e|ed|ing)|(turn|switch)(ed|ing)? off`)},
 	{Set, "", words(`chang(e|ed|ing)|changes to|updat(e|ed|ing)|modif(y|ied|ying)|edit(ed|ing)?|set(ting)?|(switch|turn)(ed|ing)?|` +
-		`swap(ped|ping)?|` +
-		`bump(ed|ing)?|toggl(e|ed|ing)|flip(ped|ping)?|` +
-		`(rais|increas|decreas|reduc|renam|resiz|rotat|scal|extend)(e|ed|ing)|lower(ed|ing)|(re)?order(ed|ing)`)},
+		`swap(ped|ping)?|bump(ed|ing)?|toggl(e|ed|ing)|flip(ped|ping)?|(rais|increas|decreas|reduc|renam|resiz|rotat|scal|extend)(e|ed|ing)|` +
+		`lower(ed|ing)|(re)?order(ed|ing)`)},
 }
 
 const literal = "(`[^`]+`|\"[^\"]*\"|\\[[^\\]]*\\]|\\{[^}]*\\}|[\\w.:/-]*\\w)"
 
 var (
 	fromTo  = regexp.MustCompile(`(?i)(?:\bfrom (?:\w+ *= *)?` + literal + ` to|` + literal + ` *(?:->|=>)) *(?:\w+ *= *)?` + literal)
-	toValue = regexp.MustCompile("(?i)^`?(?: (?:value|argument|attribute|property|field|parameter|flag))?(?: (?:on|in|" +
-		"of) \\S+(?: \\S+)?)?(?: back)? to " + literal)
+	toValue = regexp.MustCompile("(?i)^`?(?: (?:value|argument|attribute|property|field|parameter|flag))?(?: (?:on|in|of) \\S+(?: \\S+)?)?" +
+		"(?: back)? to " + literal)
 	toAnyValue = regexp.MustCompile("^[\\w ]{0,30} to `?(true|false|\\d+|\"[^\"]*\")`?(?:[ ,]|\\.?$)")
 	toEmpty    = regexp.MustCompile("(?i)^`?(?: \\w+)? to (?:an |the )?empty (\\w+)")
 	assignment = regexp.MustCompile("^ *= *(\"[^\"]*\"|\\[[^\\]]*\\]|\\{[^}]*\\}|[\\w.-]*\\w)")
 	onOff      = regexp.MustCompile("(?i)^`?(?: \\w+)? (on|off)\\b( on|[.,]|$)")
-	// byEngine ends the words before a verb whose subject is not the reporter.
-	byEngine = regexp.MustCompile(`(?i)\b((terraform|tofu|provider|plan|it|azure|aws|which|that)( \w+ly)?( (had|has|will|would|then|also|` +
-		`still|always|` +
-		`keeps|(wants|tries|plans|attempts|is trying|is going) to))*|` +
-		`(will|would|to|should|must) be|(shows?|reports?|detects?|gives|plans?|proposes?) (an?|the|no)|(an?|the|no|any|in-place)|(never|not|` +
-		`n't|without)( \w+)?) $`)
-	conditional = words(`work(s|ed)? (just )?(fine|as expected|correctly)|gets? around|workaround|(fixes|solves|resolves|avoids) (it|` +
-		`this|the)|go(es)? away`)
+	// byEngine matches the words before a verb that show it is no action of the reporter's, as in "terraform wants to".
+	byEngine = regexp.MustCompile(`(?i)\b((terraform|tofu|provider|plan|it|azure|aws|which|that)( \w+ly)?` +
+		`( (had|has|will|would|then|also|still|always|keeps|(wants|tries|plans|attempts|is trying|is going) to))*|` +
+		`(will|would|to|should|must) be|(shows?|reports?|detects?|gives|plans?|proposes?) (an?|the|no)|` +
+		`(an?|the|no|any|in-place)|(never|not|n't|without)( \w+)?) $`)
+	conditional = words(`work(s|ed)? (just )?(fine|as expected|correctly)|gets? around|workaround|` +
+		`(fixes|solves|resolves|avoids) (it|this|the)|go(es)? away`)
 	speculative = words(`may be|maybe|might|perhaps|probably|i (think|guess|suspect|believe)|would be|seem(s|ed) to be|related to|` +
 		`suggest\w*|the fix|pull request|docs|documentation`)
 	element   = regexp.MustCompile("(?i)\\w.* (to|from|in|into|of) (the )?`?$|^ (an?|one|another|any|some)( new| more| second| of the)? `?$")
-	clauseEnd = regexp.MustCompile(`(?i)[,;] (and |then |but |since |so |which )|\b(and then|causes?|forces?|results? in|leads? to|` +
-		`triggers an?|has no|does(n't| not))\b`)
+	clauseEnd = regexp.MustCompile(`(?i)[,;] (and |then |but |since |so |which )|` +
+		`\b(and then|causes?|forces?|results? in|leads? to|triggers an?|has no|does(n't| not))\b`)
 	versionTalk = words(`providers?|terraform version`)
 	listJoint   = regexp.MustCompile("^`?(,| and|, and) (the )?`?$")
 	passive     = regexp.MustCompile("(?i)^`?( \\w+)? (is|was|are|were|gets?|got|has been) $")
@@ -68,7 +65,7 @@ func (r *reader) readEdits() {
 					continue
 				}
 				for _, e := range r.editsAt(s, at[0], at[1], Edit{Verb: row.verb, To: row.to, Place: s.place}) {
-					// What is expected is no edit, unless it spells out the values.
+					// A sentence about the expected behaviour counts as an edit only if it gives the old value.
 					if s.section != inExpected || e.From != "" {
 						r.addEdit(e)
 					}
@@ -79,10 +76,10 @@ func (r *reader) readEdits() {
 	}
 }
 
-// doing marks a sentence in which the reporter tells of their own deed.
+// doing matches a sentence in which the reporter says what they did themselves.
 var doing = words(`(i|we)( \w+)? (set|made|make|put|gave|give|pass(ed)?|tried|went|used?)`)
 
-// readContrary takes a value that the reporter gave an argument, and the configuration lacks, for an edit.
+// readContrary records an edit if the reporter says that they gave an argument a value that the configuration does not have.
 func (r *reader) readContrary(s sentence) {
 	if !s.tells() || !doing.MatchString(s.text) || works.MatchString(s.text) {
 		return
@@ -100,7 +97,7 @@ func (r *reader) editsAt(s sentence, from, to int, e Edit) []Edit {
 	if end := clauseEnd.FindStringIndex(rest); end != nil {
 		rest = rest[:end[0]]
 	}
-	// "Setting x" tells of a value, not of a change, unless it is one of the steps.
+	// "Setting x" describes a value and not a change, unless it is one of the steps or names an old and a new value.
 	if verb := strings.ToLower(s.text[from:to]); strings.HasPrefix(verb, "set") && s.section != inSteps && !fromTo.MatchString(rest) &&
 		!strings.Contains(rest, " back to ") {
 		return nil
@@ -111,7 +108,7 @@ func (r *reader) editsAt(s sentence, from, to int, e Edit) []Edit {
 			s.section != inSteps && s.section != inTitle && n.to-n.from < len(n.name)/2
 	})
 	if values != nil && e.Verb == Set {
-		// The value in the configuration tells its argument better than loose words do.
+		// If the named argument is not in the configuration, the edit is to the argument that has one of the two values.
 		if e = withValues(e, rest); !versionTalk.MatchString(s.text) && (len(names) == 0 || !strings.Contains(r.config(), names[0].name)) {
 			if e.Name = cmp.Or(r.holding(e.From), r.holding(e.To)); e.Name != "" {
 				return []Edit{e}
@@ -137,20 +134,19 @@ func (r *reader) editsAt(s sentence, from, to int, e Edit) []Edit {
 	return editsOf(e, names, rest)
 }
 
-// holding returns the argument that has a value in the configuration, or "".
+// holding returns the name of the argument that has this value in the configuration, or "".
 func (r *reader) holding(value string) string {
 	if value == "" {
 		return ""
 	}
-	bare := regexp.QuoteMeta(strings.Trim(value, `"`))
-	if m := regexp.MustCompile(`(?m)^\s*(\w+) *= *"?` + bare +
-		`"?\s*(#.*)?$`).FindStringSubmatch(settingsBlock.ReplaceAllString(r.config(), "")); m != nil {
+	argument := regexp.MustCompile(`(?m)^\s*(\w+) *= *"?` + regexp.QuoteMeta(strings.Trim(value, `"`)) + `"?\s*(#.*)?$`)
+	if m := argument.FindStringSubmatch(settingsBlock.ReplaceAllString(r.config(), "")); m != nil {
 		return m[1]
 	}
 	return ""
 }
 
-// withValues reads the values in the words after an edit's name.
+// withValues adds to an edit the old and new values that the text after the argument's name gives.
 func withValues(e Edit, after string) Edit {
 	if m := fromTo.FindStringSubmatch(after); m != nil && e.Verb == Set {
 		e.From, e.To = expression(m[1]+m[2]), expression(m[3])
@@ -168,23 +164,27 @@ func withValues(e Edit, after string) Edit {
 	return e
 }
 
-// addEdit keeps one edit for a name: the one that tells most.
+// addEdit keeps one edit for each name. It combines two that complete each other, and otherwise keeps the more detailed one.
 func (r *reader) addEdit(e Edit) {
 	r.Steps.Edited = true
 	i := slices.IndexFunc(r.Edits, func(old Edit) bool { return old.Name == e.Name })
+	if i < 0 {
+		if r.within(len(r.Edits), maxEdits, "edits") {
+			r.Edits = append(r.Edits, e)
+		}
+		return
+	}
+	old := &r.Edits[i]
+	from, to := cmp.Or(old.From, e.From), cmp.Or(old.To, e.To)
 	switch {
-	case i < 0 && r.within(len(r.Edits), maxEdits, "edits"):
-		r.Edits = append(r.Edits, e)
-	case i >= 0 && e.Verb == Set && r.Edits[i].Verb == Set && e.From != e.To &&
-		cmp.Or(r.Edits[i].From, e.From) != cmp.Or(r.Edits[i].To, e.To) && (e.From == "" || e.To == ""):
-		r.Edits[i].From, r.Edits[i].To = cmp.Or(r.Edits[i].From, e.From), cmp.Or(r.Edits[i].To, e.To)
-	case i >= 0 && (len(e.From) > 0 && r.Edits[i].From == "" ||
-		r.Edits[i].Verb == Set && r.Edits[i].To == "" && (e.To != "" || e.Verb != Set)):
-		r.Edits[i] = e
+	case e.Verb == Set && old.Verb == Set && e.From != e.To && from != to && (e.From == "" || e.To == ""):
+		old.From, old.To = from, to
+	case e.From != "" && old.From == "", old.Verb == Set && old.To == "" && (e.To != "" || e.Verb != Set):
+		*old = e
 	}
 }
 
-// editsOf gives an edit to each of the names that stand in one list.
+// editsOf returns a copy of the edit for each name in a list such as "a, b and c".
 func editsOf(e Edit, names []nameAt, rest string) []Edit {
 	var edits []Edit
 	for i, n := range names {

@@ -26,7 +26,7 @@ type failure struct {
 
 var (
 	inconsistent = regexp.MustCompile(`(?i)produced (an )?inconsistent (final plan|result)|diffs didn't match during apply`)
-	// pluginGone is how the engine words a provider's death.
+	// pluginGone matches the engine's errors for a provider whose process has died.
 	pluginGone = regexp.MustCompile(`(?i)plugin did not respond|plugin crashed|request cancelled|transport is closing|^plugin error|` +
 		`unexpected EOF$|rpc error: code = (Unavailable|Canceled)`)
 	traceLine = regexp.MustCompile(`^\s|^$|^goroutine \d|^\[signal |^created by |^panic\b|^[\w./-]+[./].*\(.*\)$|\.go:\d+|` +
@@ -34,7 +34,7 @@ var (
 	// oldError is an error as Terraform 0.11 listed it.
 	oldError = regexp.MustCompile(`^\s*[*•] ((?:module\.[\w-]+\.)*(?:data\.)?[a-z0-9]+_\w+\.[\w-]+)(?:[.\[]\d+\]?)?(?: \(destroy\))?: (.+)$`)
 	counted  = regexp.MustCompile(`(?i)\d+ error(\(s\)|s)? occurred|^Error (applying|running) plan|^Error refreshing state:?$`)
-	// exited is a CI system's own last word.
+	// exited matches the last line of a failed CI job, which is not an error of the engine's.
 	exited         = regexp.MustCompile(`(?i)exit(ed)? (with )?(code|status) \d+\.?$`)
 	addressInError = regexp.MustCompile(`(?:changes to|plan for|value for|planned for) ((?:module\.\S+\.)?(?:data\.)?[a-z0-9]+_\w+\.[\w-]+)`)
 )
@@ -91,7 +91,7 @@ func (r *reader) readPanics(from, to int) {
 			end++
 		}
 		trace := r.texts(i, min(end, i+200))
-		// In prose, the message ends with its quotation.
+		// A panic that is quoted within a sentence ends at the closing backtick.
 		trace[0], _, _ = strings.Cut(trace[0][max(0, strings.Index(trace[0], "panic: ")):], "`")
 		if signature := scenario.CrashSignature(strings.Join(trace, "\n")); signature != "" {
 			r.fail(failure{Diagnostic: record.Diagnostic{Summary: trace[0]}, kind: scenario.Crash, signature: signature, at: r.lines[i]})

@@ -41,7 +41,7 @@ func (r *reader) printedVersion(signs *versionSigns, l line) bool {
 	found := false
 	for _, m := range installed.FindAllStringSubmatch(l.text, 20) {
 		if m[1] == r.name || strings.HasSuffix(m[1], "/"+r.name) {
-			// Of two listings, the newer is the one after the upgrade.
+			// If the report lists two versions of the provider, the newer one is from after the upgrade.
 			weight := float64(inInit)
 			if strings.HasPrefix(m[0], "provider") {
 				weight = inListing

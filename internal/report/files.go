@@ -57,13 +57,13 @@ func (r *reader) readFiles() {
 	if emptyFolder.MatchString(r.thread.Title[:min(len(r.thread.Title), maxSentenceBytes)]) {
 		told = append(told, File{Name: ".", Folder: true, Listed: true, Place: thread.Place{Post: thread.InTitle, Line: 1}})
 	}
-	// A listing or a command says more exactly what the prose says.
+	// Files that are only mentioned in prose are used if no listing or link was found, since those are more exact.
 	if !slices.ContainsFunc(r.Files, func(f File) bool { return f.Target != "" || f.Listed }) {
 		r.Files = append(r.Files, told[:min(len(told), maxFiles)]...)
 	}
 }
 
-// addBranch learns from an entry of a tree that the entry above it was a folder.
+// addBranch adds an entry of a tree listing. If it lies inside the previous entry, that one is marked as a folder.
 func (r *reader) addBranch(f File) {
 	if n := len(r.Files); n > 0 && strings.HasPrefix(f.Name, r.Files[n-1].Name+"/") {
 		r.Files[n-1].Folder = true

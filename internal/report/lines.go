@@ -70,7 +70,7 @@ func (r *reader) splitLines() {
 	r.lines = s.lines
 }
 
-// splitter follows fences more loosely than Markdown does, as reporters write them.
+// splitter splits posts into lines and tracks code fences. It is more lenient than Markdown, because reporters often get fences wrong.
 type splitter struct {
 	lines  []line
 	margin margin
@@ -81,8 +81,8 @@ type splitter struct {
 
 func (s *splitter) add(text string, at thread.Place) {
 	text = strings.TrimRight(tfoutput.Uncolour(text), " \t")
-	if strings.Contains(text[:min(len(text), 24)], ":") && logLine.MatchString(text[:min(len(text), 64)]) &&
-		!strings.Contains(text, "panic: ") {
+	isLog := strings.Contains(text[:min(len(text), 24)], ":") && logLine.MatchString(text[:min(len(text), 64)])
+	if isLog && !strings.Contains(text, "panic: ") {
 		return
 	}
 	text = s.margin.strip(text)
@@ -96,7 +96,7 @@ func (s *splitter) add(text string, at thread.Place) {
 	}
 	if marker := fenceLine.FindString(text); marker != "" {
 		text = text[len(marker):]
-		// Issue forms put their own fence around the reporter's.
+		// A fence with a language inside an open fence opens a new one, because issue forms wrap their own fence around the reporter's.
 		if s.open = !s.open || language.MatchString(text) && text != ""; s.open {
 			s.fences++
 		}
@@ -175,8 +175,8 @@ func isComment(text string) bool {
 
 func (l line) blank() bool { return strings.TrimSpace(l.text) == "" }
 
-// run returns the end of the lines from i on that lie in one fence, or between
-// two fences or headings, of one post.
+// run returns the end of the run that starts at line i. A run is the lines of one post that lie within one fence, or between two fences or
+// headings.
 func (r *reader) run(i int) int {
 	first := r.lines[i]
 	for i++; i < len(r.lines); i++ {

@@ -10,9 +10,9 @@ import (
 
 var (
 	// stamp is the time that CI systems and wrappers put before each line of output.
-	stamp = regexp.MustCompile(`^(?:\[?\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d[\d.]*Z\]?|\[?\d\d:\d\d:\d\d[\d.]*\]?(?: STD(?:OUT|` +
-		`ERR) +(?:\[[^\]]*\] )?\S+:| )?)(?: |$)`)
-	// boxOpening is the start of the engine's box behind some other program's prefix.
+	stamp = regexp.MustCompile(`^(?:\[?\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d[\d.]*Z\]?|` +
+		`\[?\d\d:\d\d:\d\d[\d.]*\]?(?: STD(?:OUT|ERR) +(?:\[[^\]]*\] )?\S+:| )?)(?: |$)`)
+	// boxOpening matches the start of the box around an engine's error, after a prefix that another program added.
 	boxOpening = regexp.MustCompile(`^[^│╷"]*[^│╷"\s>\x60]\s*(?:╷$|│ (?:Error|Warning): )`)
 	// lineNumber is what cat -n, a pager or an editor puts before a line.
 	lineNumber = regexp.MustCompile(`^ *(\d{1,5})(?:\t| +[│|] ?| |$)`)
@@ -52,7 +52,7 @@ func (m *margin) strip(text string) string {
 	return m.unnumber(text)
 }
 
-// unnumber takes numbers for a listing's from a block's first line on, for as long as they count up.
+// unnumber removes line numbers from a listing. It starts at a numbered line that opens a block, and goes on while they count up.
 func (m *margin) unnumber(text string) string {
 	want := m.next
 	m.next = 0

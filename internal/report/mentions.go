@@ -18,17 +18,17 @@ const (
 	ofOther
 )
 
-// standing is what a sentence says of a version.
+// standing is the role that a sentence gives to a version.
 type standing int
 
 const (
 	neutral standing = iota
-	// origin made the state, and source was upgraded from.
+	// origin is the version that created the state. source and target are the two ends of an upgrade.
 	origin
 	source
 	target
 	good
-	// fixed is claimed to hold a fix, and is no version that the reporter ran.
+	// fixed is a version that is said to have a fix. The reporter did not run it.
 	fixed
 )
 
@@ -45,7 +45,7 @@ var (
 	wordToken    = regexp.MustCompile(`[a-z][a-z0-9_-]*`)
 	clauseBreak  = regexp.MustCompile(`(?i)[,;()]| but | while | whereas | and (?:it|then|now|fails|breaks) `)
 	engineWords  = []string{"terraform", "tf", "tofu", "opentofu", "cli", "core"}
-	// otherWords are products, besides providers, whose versions stand in reports.
+	// otherWords are the products, other than providers, whose versions appear in reports.
 	otherWords = []string{"terragrunt", "golang", "python", "node", "pulumi", "ubuntu", "macos", "windows", "openssl", "module", "sdk",
 		"framework", "api", "postgres", "postgresql", "mysql", "cloud-init"}
 	fillers = []string{"v", "version", "versions", "is", "at", "of", "the", "to", "from", "on", "with", "release", "hashicorp", "using",
@@ -54,7 +54,7 @@ var (
 
 const link = `(?: (?:the|a|an|our|this|provider|versions?|release|[a-z/]+ provider|[a-z/]+))?(?: (?:provider|versions?))*[ :\x60"=~>]*$`
 
-// standings lists the words before or after a version that give its standing. The first row that matches wins.
+// standings lists the words before or after a version that show its standing. The first row that matches wins.
 var standings = []struct {
 	standing      standing
 	before, after *regexp.Regexp
@@ -62,12 +62,11 @@ var standings = []struct {
 	{fixed, regexp.MustCompile(`(?i)\b(fixed|released|resolved|shipped) (in|with|by)` + link), nil},
 	{target, regexp.MustCompile(`(?i)\bstarting (with|in|from)` + link),
 		regexp.MustCompile(`(?i)^\W*(onwards?|on[.,]|on$|(and|or) (later|up|newer|above))`)},
-	{origin, regexp.MustCompile(`(?i)\b((creat|generat|provision|deploy)(e|ed|ing)?|made|built|written|issued|dates? from|` +
-		`state)\b[^.;]{0,50}\b(with|on|` +
-		`by|under|using|in|from|since)` + link),
+	{origin, regexp.MustCompile(`(?i)\b((creat|generat|provision|deploy)(e|ed|ing)?|made|built|written|issued|dates? from|state)` +
+		`\b[^.;]{0,50}\b(with|on|by|under|using|in|from|since)` + link),
 		regexp.MustCompile(`(?i)^\W*(where|which|when)\b[^.;]{0,30}\b(created|made|deployed)\b|^\x60? (created|made|wrote|generated)\b`)},
-	{source, regexp.MustCompile(`(?i)\b(from|(?:previously|earlier|formerly|before that|old)(?: on| using| used)?|(?:was|were) (?:on|using|` +
-		`running))` + link), regexp.MustCompile(`^[\x60"]? *(->|=>|to) *[\x60"]?v?\d`)},
+	{source, regexp.MustCompile(`(?i)\b(from|(?:previously|earlier|formerly|before that|old)(?: on| using| used)?|` +
+		`(?:was|were) (?:on|using|running))` + link), regexp.MustCompile(`^[\x60"]? *(->|=>|to) *[\x60"]?v?\d`)},
 	{good, regexp.MustCompile(`(?i)\b((?:downgrad|revert|roll|pinn|hold|stay|stopp)\w*\b[^.;]{0,30}\b(?:to|at|on)|back to|up to|until|` +
 		`last (?:working|good)[\w ]*)` + link), nil},
 	{target, regexp.MustCompile(`(?i)(\b(to|since|as of|introduced in)|->|=>)` + link), nil},
@@ -91,8 +90,8 @@ func (r *reader) mentions(text string) []mention {
 			len(after) > 1 && after[0] == '.' && after[1] >= '0' && after[1] <= '9' {
 			continue
 		}
-		m := mention{product: r.productBefore(before), standing: standingOf(before, after), whole: prefixed || dots == 2 ||
-			strings.HasSuffix(token, "x")}
+		whole := prefixed || dots == 2 || strings.HasSuffix(token, "x")
+		m := mention{product: r.productBefore(before), standing: standingOf(before, after), whole: whole}
 		if m.version, _ = version.Parse(strings.TrimSuffix(token, ".x")); m.version == "" {
 			m.version = text[at[2]:at[3]] + ".x"
 		}

@@ -11,22 +11,23 @@ import (
 const maxVocabulary = 400
 
 var (
-	assigned = regexp.MustCompile(`(?m)(?:^|[{,])[ \t#/+-]*(?:dynamic +|variable +)?"?([A-Za-z_][\w-]*)"? *(?:=[^=>]|\{)|\b(?:var|` +
-		`local)\.(\w+)`)
+	assigned = regexp.MustCompile(`(?m)(?:^|[{,])[ \t#/+-]*(?:dynamic +|variable +)?"?([A-Za-z_][\w-]*)"? *(?:=[^=>]|\{)|` +
+		`\b(?:var|local)\.(\w+)`)
 	ticked        = regexp.MustCompile("`([a-z][a-z0-9_]*)(?: *=[^`]*)?`")
 	settingsBlock = regexp.MustCompile(`(?s)\b(terraform|provider "\w+") *\{.*?\n\}`)
 	// keywords holds the words of the language itself, which are no provider's arguments.
-	keywords = []string{"terraform", "required_providers", "required_version", "locals", "features", "lifecycle", "provider", "default",
-		"true", "false", "null",
-		"plan", "apply", "init", "destroy", "import", "refresh", "resource", "data", "output", "module", "depends_on", "for_each",
-		"ignore_changes"}
+	keywords = []string{
+		"terraform", "required_providers", "required_version", "locals", "features", "lifecycle", "provider", "default", "true", "false",
+		"null", "plan", "apply", "init", "destroy", "import", "refresh", "resource", "data", "output", "module", "depends_on", "for_each",
+		"ignore_changes",
+	}
 	conjunctions = []string{"and", "or", "not", "all", "for"}
-	// everyday are arguments whose names are also plain words in any report.
+	// everyday are argument names that are also ordinary words, so their use in prose does not usually name the argument.
 	everyday = []string{"name", "type", "value", "version", "source", "id", "description", "enabled", "key", "count", "location", "result",
 		"error", "state", "status", "time", "file", "create", "update", "delete"}
 )
 
-// readNamed collects the configuration's and the plans' names, and finds those that the prose uses.
+// readNamed collects the argument names in the configuration and the plans, and records those that the prose mentions.
 func (r *reader) readNamed() {
 	known := func(name string) {
 		if len(r.vocabulary) < maxVocabulary && !slices.Contains(keywords, name) && name != r.name {
@@ -66,8 +67,8 @@ type nameAt struct {
 	from, to int
 }
 
-// namesIn finds the arguments that a sentence names, in order: as code, or spelt
-// as words. If loose, one telling word of a longer name is enough.
+// namesIn finds the arguments that a sentence names, in order, whether as code or as separate words. If loose is set and it finds none,
+// one distinctive word of a longer name is enough.
 func (r *reader) namesIn(text string, loose bool) []nameAt {
 	var found []nameAt
 	add := func(name string, from, to int) {
@@ -81,8 +82,8 @@ func (r *reader) namesIn(text string, loose bool) []nameAt {
 		add(text[at[2]:at[3]], at[2], at[3])
 	}
 	for _, at := range typeName.FindAllStringIndex(text, 20) {
-		if name := text[at[0]:at[1]]; r.owns(name) && !slices.Contains(r.vocabulary, name) ||
-			at[0] > 0 && text[at[0]-1] == '.' && !slices.Contains(r.vocabulary, name) {
+		name, afterDot := text[at[0]:at[1]], at[0] > 0 && text[at[0]-1] == '.'
+		if (r.owns(name) || afterDot) && !slices.Contains(r.vocabulary, name) {
 			found = append(found, nameAt{"", at[0], at[1]})
 		} else {
 			add(name, at[0], at[1])

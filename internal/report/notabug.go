@@ -17,7 +17,7 @@ const (
 	chore    = "It is a maintenance task, and describes no fault in the provider."
 )
 
-// notABugWeight is the weight from which a thread is taken for no bug report.
+// notABugWeight is the margin by which the signs below must outweigh the signs of a bug for a thread to be no bug report.
 const notABugWeight = 3
 
 // purposes lists the signs of a thread that is no bug report. Each counts once.
@@ -28,15 +28,12 @@ var purposes = []struct {
 	weight  float64
 	pattern *regexp.Regexp
 }{
-	{request, true, 7, regexp.MustCompile(`(?i)^\W*(feature|feat|enhancement|proposal|rfe|fr|request|suggestion|idea|new (resource|` +
-		`data ?source|` +
-		`service))( request)?\s*[\]:)-]|\bfeature request\b`)},
-	{request, true, 3, regexp.MustCompile(`(?i)^\W*(\S+: )?(please )?(add|support|allow|expose|provide|implement|introduce|offer|make|` +
-		`let|consider|` +
-		`ability|option|new)\b|\bsupport for\b|\b(could|should) (support|offer|allow)\b`)},
-	{request, false, 3, words(`would be (\w+ )?(nice|great|useful|helpful|good|handy|awesome|cool|convenient)|(i|we)('d|` +
-		` would) (\w+ )?(like|` +
-		`love) (to (be able|have|see|request|propose)|an?)|feature request|please add|` +
+	{request, true, 7, regexp.MustCompile(`(?i)^\W*(feature|feat|enhancement|proposal|rfe|fr|request|suggestion|idea|` +
+		`new (resource|data ?source|service))( request)?\s*[\]:)-]|\bfeature request\b`)},
+	{request, true, 3, regexp.MustCompile(`(?i)^\W*(\S+: )?(please )?(add|support|allow|expose|provide|implement|introduce|offer|make|let|` +
+		`consider|ability|option|new)\b|\bsupport for\b|\b(could|should) (support|offer|allow)\b`)},
+	{request, false, 3, words(`would be (\w+ )?(nice|great|useful|helpful|good|handy|awesome|cool|convenient)|` +
+		`(i|we)('d| would) (\w+ )?(like|love) (to (be able|have|see|request|propose)|an?)|feature request|please add|` +
 		`(could|can) (you|we) (\w+ )?(add|support|expose|have|get)|any (plans?|chance)|i propose`)},
 	{request, false, 1, words(`(there is|there's) (currently )?no (way|option)|not (currently |yet )?(possible|supported)|opt-in|` +
 		`new (argument|attribute|option|resource|data source)`)},
@@ -48,14 +45,14 @@ var purposes = []struct {
 		`what('s| is| are)|which|where)\b`)},
 	{question, true, 3, regexp.MustCompile(`(?i)^\W*(does|do|is|are|will|should|can|when)\b.*\?\s*$`)},
 	{question, true, 1.5, regexp.MustCompile(`\?\s*$`)},
-	{question, false, 2, words(`how (do|can|should|would) (i|we|you|one)|is there (a|any|some) (\w+ )?way|is it possible|(recommended|` +
-		`best|right|proper) (way|approach|practice)`)},
-	{question, false, 6, words(`(this is|it's|it is|probably) not (really )?a bug|not a bug report|(just|more of|more|only|rather) a( usage|` +
-		` general)? question|usage question|nothing is broken`)},
+	{question, false, 2, words(`how (do|can|should|would) (i|we|you|one)|is there (a|any|some) (\w+ )?way|is it possible|` +
+		`(recommended|best|right|proper) (way|approach|practice)`)},
+	{question, false, 6, words(`(this is|it's|it is|probably) not (really )?a bug|not a bug report|` +
+		`(just|more of|more|only|rather) a( usage| general)? question|usage question|nothing is broken`)},
 	{docs, true, 6, regexp.MustCompile(`(?i)^\W*(docs?|documentation)\s*[\]:)-]|\btypo\b|\b(broken|dead) links?\b`)},
 	{docs, true, 3, regexp.MustCompile(`(?i)^\W*(document|clarify)\b|^[^(]*\b(docs?|documentation|readme)\b`)},
-	{chore, true, 6, regexp.MustCompile(`(?i)^\W*(chore|ci|build|deps)\b|^(bump|migrate|upgrade|update) (to )?(go\b|golang|github\.com|` +
-		`terraform-plugin|dependenc)`)},
+	{chore, true, 6, regexp.MustCompile(`(?i)^\W*(chore|ci|build|deps)\b|` +
+		`^(bump|migrate|upgrade|update) (to )?(go\b|golang|github\.com|terraform-plugin|dependenc)`)},
 }
 
 var purposeLabels = map[string]string{"enhancement": request, "feature": request, "feature-request": request, "new-resource": request,

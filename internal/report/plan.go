@@ -2,6 +2,7 @@ package report
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/scenario"
@@ -95,15 +96,15 @@ var (
 	planEnd    = regexp.MustCompile(`^\s*Plan: \d+ to |^\s*Terraform will perform the following`)
 	noChanges  = regexp.MustCompile(`^\s*No changes\. |Resources: 0 added, 0 changed, 0 destroyed|` +
 		`^\s*Plan: 0 to add, 0 to change, 0 to destroy`)
-	// progress is the engine's chatter, which must not be read as the reporter's prose.
-	progress = regexp.MustCompile(`^\s*(\S+: (Refreshing|Reading|Read complete|Creating|Creation|Still|Modif|Destroying|Destruction|` +
-		`Import)|Apply complete|` +
-		`(Terraform|OpenTofu) (used|will perform|has compared|has been|has created|has made|detected)|Initializing |plan\. Resource actions|` +
-		`and found no diff|An execution plan|Resource actions are|` +
+	// progress matches the engine's progress messages, which must not be read as the reporter's prose.
+	progress = regexp.MustCompile(`^\s*(` +
+		`\S+: (Refreshing|Reading|Read complete|Creating|Creation|Still|Modif|Destroying|Destruction|Import)|Apply complete|` +
+		`(Terraform|OpenTofu) (used|will perform|has compared|has been|has created|has made|detected)|` +
+		`Initializing |plan\. Resource actions|and found no diff|An execution plan|Resource actions are|` +
 		`(-/\+|\+/-|[-+~]) (destroy|create|update in-place)( and then \w+( replacement)?| replacement and then destroy)?$|` +
-		`If you ever set or change|` +
-		`rerun this command|any changes that are required|Planning failed|Stack trace from|on (linux|darwin|windows|freebsd)_\w+$)`)
-	// The layout before Terraform 0.12.
+		`If you ever set or change|rerun this command|any changes that are required|Planning failed|Stack trace from|` +
+		`on (linux|darwin|windows|freebsd)_\w+$)`)
+	// oldHeader and oldDiff match the layout of plans before Terraform 0.12.
 	oldHeader = regexp.MustCompile(`^\s*(-/\+|[+~]) ((?:module\.[\w-]+\.)*[a-z0-9]+_\w+\.[\w-]+)\S*( \(.*\))?$`)
 	oldDiff   = regexp.MustCompile(`^\s*([a-z][\w.#%~-]*): +(?:(".*"|<\w+>) => )?(".*"|<\w+>)( \(forces new resource\))?`)
 )
@@ -150,7 +151,7 @@ func (r *reader) readPlans() {
 
 var planTotals = regexp.MustCompile(`(\d+) to add, (\d+) to change, (\d+) to destroy`)
 
-// readTotals keeps what a plan's last line tells, for a report that pastes no more of it.
+// readTotals records the action that a plan's summary line implies, for reports that paste only that line.
 func (r *reader) readTotals(l line) {
 	switch m := planTotals.FindStringSubmatch(l.text); {
 	case m == nil || l.place.Post > 0 || l.section == inExpected:
@@ -196,17 +197,14 @@ func (r *reader) change(i, to int) (Change, int) {
 	return c, i + 1 + p.next
 }
 
-// plannedAhead tells a plan with no header from a diff of a configuration.
+// plannedAhead reports whether the next lines have words that only a plan has, and so are not a diff of a configuration.
 func (r *reader) plannedAhead(i, to int) bool {
-	for _, l := range r.lines[i:min(to, i+40)] {
-		if strings.Contains(l.text, "(known after apply)") || strings.Contains(l.text, "-> null") {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(r.lines[i:min(to, i+40)], func(l line) bool {
+		return strings.Contains(l.text, "(known after apply)") || strings.Contains(l.text, "-> null")
+	})
 }
 
-// bareDiff reads a line that was cut out of its plan.
+// bareDiff reads a line of a plan that was pasted without its resource's header.
 func (r *reader) bareDiff(i, to int) (Change, int) {
 	if !diffLine.MatchString(r.lines[i].text) {
 		return Change{}, i

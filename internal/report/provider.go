@@ -24,15 +24,15 @@ const number = `v?(\d{1,4}\.\d{1,4}(?:\.\d{1,4})?(?:-(?:alpha|beta|rc)\.?\d*)?)`
 
 var (
 	// installed is a provider in the output of `version` or `init`.
-	installed = regexp.MustCompile(`(?:provider[ .]|Install(?:ed|ing) |previously-installed |` +
-		`Using )(?:registry\.[a-z.]+/)?((?:[\w-]+/)?[a-z][\w-]*):? +v(\d+\.\d+\.\d+)`)
-	sourceOf = regexp.MustCompile(`(?:source *= *"(?:registry\.[a-z.]+/)?|registry\.(?:terraform\.io|` +
-		`opentofu\.org)/(?:providers/)?)([\w-]+/[\w-]+)["\\\] /]`)
+	installed = regexp.MustCompile(`(?:provider[ .]|Install(?:ed|ing) |previously-installed |Using )(?:registry\.[a-z.]+/)?` +
+		`((?:[\w-]+/)?[a-z][\w-]*):? +v(\d+\.\d+\.\d+)`)
+	sourceOf = regexp.MustCompile(`(?:source *= *"(?:registry\.[a-z.]+/)?|registry\.(?:terraform\.io|opentofu\.org)/(?:providers/)?)` +
+		`([\w-]+/[\w-]+)["\\\] /]`)
 	binaryName = regexp.MustCompile(`terraform-provider-([a-z0-9]+(?:-beta)?)(?:_v(\d+\.\d+\.\d+))?`)
 	typeName   = regexp.MustCompile(`\b[a-z][a-z0-9]*(?:_[a-z0-9]+)+\b`)
 )
 
-// readProvider weighs the providers that the thread names, unless one is given.
+// readProvider sets the provider. Unless it is given or follows from the repository, it is the one with the most signs in the thread.
 func (r *reader) readProvider(given string) {
 	var names tally
 	sources, versions := r.listedProviders(&names)
@@ -54,8 +54,8 @@ func (r *reader) readProvider(given string) {
 		r.name = scenario.ProviderName(r.Provider)
 	}
 	for _, name := range names.keys {
-		if other := address(name); name != r.name && other != "" && (versions[name] != "" || sources[name] != "") &&
-			len(r.OtherProviders) < maxPasted {
+		listed := versions[name] != "" || sources[name] != ""
+		if other := address(name); name != r.name && other != "" && listed && len(r.OtherProviders) < maxPasted {
 			if r.OtherProviders == nil {
 				r.OtherProviders = map[string]string{}
 			}
@@ -64,7 +64,7 @@ func (r *reader) readProvider(given string) {
 	}
 }
 
-// weighProviders counts each sign of a provider once, however often it stands.
+// weighProviders adds up the signs of each provider. Each kind of sign counts once, however often it occurs.
 func (r *reader) weighProviders(names *tally) {
 	seen := map[[2]string]bool{}
 	sign := func(kind, name string, weight float64, at thread.Place) {
@@ -77,7 +77,7 @@ func (r *reader) weighProviders(names *tally) {
 	declared := slices.ContainsFunc(mentions, func(m typeMention) bool { return m.sure })
 	for _, m := range mentions {
 		name, _, _ := strings.Cut(m.typ, "_")
-		// A word such as "dns_names" may be an argument. It counts only where nothing speaks against it.
+		// A word such as "dns_names" may be an argument and not a type, so it counts only for a likely provider that nothing contradicts.
 		known := names.weight[name] > 0 || slices.Contains(official, name) && (!declared || m.sign == "listed")
 		if m.sure || known && !seen[[2]string{m.sign, name}] && !strings.Contains(config, " "+m.typ+" ") {
 			sign(m.sign, name, m.weight, m.place)
@@ -119,7 +119,7 @@ func (r *reader) listedProviders(names *tally) (sources, versions map[string]str
 // signsInLines finds providers in the template's headings, and in the names of binaries and repositories.
 func (r *reader) signsInLines(sign func(kind, name string, weight float64, at thread.Place)) {
 	for _, l := range r.lines {
-		if l.use == heading && l.section == inProviderVersion || l.use == heading && l.section == inVersions {
+		if l.use == heading && (l.section == inProviderVersion || l.section == inVersions) {
 			for _, word := range strings.Fields(strings.ToLower(l.text)) {
 				if slices.Contains(official, word) {
 					sign("heading", word, 30, l.place)

@@ -9,7 +9,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/version"
 )
 
-// Pulumi is what a report on a bridged Pulumi provider says of Pulumi's side.
+// Pulumi holds the Pulumi-specific facts of a report about a Pulumi provider that wraps a Terraform one.
 // Its versions are the Pulumi package's, never the Terraform provider's.
 type Pulumi struct {
 	// Package is the name after "pulumi-", such as "azure".
@@ -20,7 +20,7 @@ type Pulumi struct {
 	Tried []string `json:"tried,omitempty"`
 	// Resources are written like "azure.storage.Account".
 	Resources []string `json:"resources,omitempty"`
-	// Properties are those that the pasted previews change. Where some are said to force a replacement, it has only them.
+	// Properties are those that the pasted previews change or, if some are said to force a replacement, only those.
 	Properties []string `json:"properties,omitempty"`
 	// Upstream lists the Terraform provider's issues that are linked, as "owner/repository#number".
 	Upstream []string `json:"upstream,omitempty"`
@@ -33,8 +33,8 @@ var (
 	pulumiSign = regexp.MustCompile(`(?i)@pulumi/|\bpulumi[ _-](up|preview|about|refresh|import|destroy|wants)\b|\bimport pulumi|` +
 		`pulumi:pulumi:Stack|github\.com/pulumi/`)
 	// pulumiPackage is a package in package.json, requirements.txt, go.mod, an import or `pulumi about`.
-	pulumiPackage = regexp.MustCompile(`(?:@pulumi/|\bpulumi[-_]|^resource +)([a-z][a-z0-9]+)(?:(?:/sdk)?(?:/v\d+)?["@=:^~> ]+` + number +
-		`)?`)
+	pulumiPackage = regexp.MustCompile(`(?:@pulumi/|\bpulumi[-_]|^resource +)([a-z][a-z0-9]+)` +
+		`(?:(?:/sdk)?(?:/v\d+)?["@=:^~> ]+` + number + `)?`)
 	typeToken     = regexp.MustCompile(`\b([a-z][a-z0-9]+)(?:\.(?:([a-z][a-z0-9]+)\.)?|:([a-z][a-zA-Z0-9]*)(?:/\w+)?:)([A-Z][A-Za-z0-9]+)`)
 	upstreamIssue = regexp.MustCompile(`([\w-]+/terraform-provider-[\w-]+)(?:#|/issues/)(\d+)`)
 	previewDiff   = regexp.MustCompile(`\[diff: ([-+~\w,]+)\]|^\s*[~+-] +([a-z]\w*) *: .* => `)
@@ -81,7 +81,7 @@ func (r *reader) readPulumi() {
 	p.Package, p.Properties = packages.best(), r.previewProperties()
 	tokens := slices.Clone(p.Resources)
 	p.Resources = slices.DeleteFunc(p.Resources, func(token string) bool {
-		// A saved page runs a token into the next word.
+		// A saved page can join a token to the next word. Such a longer copy of another token is dropped.
 		return !strings.HasPrefix(token, p.Package+".") || slices.ContainsFunc(tokens, func(other string) bool {
 			rest, ok := strings.CutPrefix(token, other)
 			return ok && rest != "" && rest == strings.ToLower(rest)

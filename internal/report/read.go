@@ -29,7 +29,7 @@ type reader struct {
 	vocabulary []string
 }
 
-// Read returns what a thread says. The provider may be empty, or override the thread's word.
+// Read returns what a thread says. If provider is not empty, it overrides the provider that the thread names.
 // Pasted secrets are replaced first, so that no fact and no scenario can hold one.
 func Read(t thread.Thread, provider string) Report {
 	t.Title, t.Posts = redact.Text(t.Title), slices.Clone(t.Posts)
@@ -68,7 +68,7 @@ func Read(t thread.Thread, provider string) Report {
 	return r.Report
 }
 
-// within reports whether a count is under its limit. Otherwise it notes what goes unread.
+// within reports whether a count is under its limit. If it is not, it records in Unread what was skipped.
 func (r *reader) within(count, limit int, what string) bool {
 	if count >= limit {
 		r.Unread = appendNew(r.Unread, fmt.Sprintf("all past %d %s", limit, what))

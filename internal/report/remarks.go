@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// remarks lists what a comment beside an argument can say of an edit to it.
+// remarks lists the wordings with which a comment beside an argument describes an edit to it.
 var remarks = []struct {
 	verb Verb
 	// earlier is set where the value in the remark is the one before the edit.
@@ -14,8 +14,8 @@ var remarks = []struct {
 }{
 	{Set, true, regexp.MustCompile(`(?i)\b(?:was|previously|before|originally|used to be|(?:chang|rais|lower|updat)ed from):? ` + stated)},
 	{Set, false, regexp.MustCompile(`(?i)(?:\b(?:chang|set|switch|updat|flip)\w*(?: this| it| me)? to|\bthen|\blater|->) ` + stated)},
-	{Remove, false, regexp.MustCompile(`(?i)^\W*(?:then )?(?:remov|delet|dropp?|comment)(?:e|ed)?\b(?: (?:this|me|out|it|for|in|on|to|` +
-		`later|after)\b|\W*$)()`)},
+	{Remove, false, regexp.MustCompile(`(?i)^\W*(?:then )?(?:remov|delet|dropp?|comment)(?:e|ed)?\b` +
+		`(?: (?:this|me|out|it|for|in|on|to|later|after)\b|\W*$)()`)},
 	{Add, false, regexp.MustCompile(`(?i)^\W*(?:(?:newly |just |then )?add(?:ed)?\b(?: (?:this|me|later|in|for|on|after)\b|\W*$)|new\W*$)()`)},
 }
 

@@ -2,6 +2,9 @@
 package report
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/thread"
 )
@@ -16,8 +19,8 @@ type Report struct {
 	EngineVersion   string `json:"engine_version,omitempty"`
 	// UpgradeFrom is the version that made the state, in a bug that needs an upgrade.
 	UpgradeFrom string `json:"upgrade_from,omitempty"`
-	// Upgrade says what part an upgrade plays in the report. UpgradeFrom may be
-	// empty beside it, or name only a major, as "3.x".
+	// Upgrade says what part an upgrade plays in the report. Even if it is set, UpgradeFrom may be empty or name only a major version, as in
+	// "3.x".
 	Upgrade Upgrade `json:"upgrade,omitempty"`
 	// GoodVersions are those on which somebody says that it works.
 	GoodVersions []string `json:"good_versions,omitempty"`
@@ -61,7 +64,7 @@ type Report struct {
 	Prose []string `json:"prose,omitempty"`
 	// Unread names the parts of the thread that lie past a limit of the reader.
 	Unread []string `json:"unread,omitempty"`
-	// Places says where the single facts above stand, by their JSON names.
+	// Places says where in the thread each of the single facts above was found, by its JSON name.
 	Places map[string]thread.Place `json:"places,omitempty"`
 }
 
@@ -74,11 +77,11 @@ type Pasted struct {
 // Upgrade is the part that a change of provider version plays.
 type Upgrade string
 
-// The parts. The zero value means that no upgrade is told of.
+// The parts that an upgrade can play. The zero value means that the report mentions none.
 const (
-	// UpgradeMentioned may only say when the bug began.
+	// UpgradeMentioned means that the report mentions an upgrade, perhaps only to say when the bug began.
 	UpgradeMentioned Upgrade = "mentioned"
-	// UpgradeNeeded has state from the older version among the steps.
+	// UpgradeNeeded means that reproducing the bug needs a state that the older version created.
 	UpgradeNeeded Upgrade = "needed"
 )
 
@@ -97,13 +100,13 @@ type Steps struct {
 	Outside bool `json:"outside,omitempty"`
 }
 
-// Circumstances are what a report says that the bug depends on, and no step holds.
+// Circumstances are conditions that the bug may depend on, and that a scenario's steps cannot express.
 type Circumstances struct {
 	// Platform is set where the prose names a system other than Linux on amd64.
 	Platform bool `json:"platform,omitempty"`
 	// Abridged is set where the reporter says that they ran more than they show.
 	Abridged bool `json:"abridged,omitempty"`
-	// Threshold is set where the bug shows past a number that the configuration does not pass.
+	// Threshold is set if the bug is said to need a number beyond some limit, and no number in the configuration is beyond it.
 	Threshold bool `json:"threshold,omitempty"`
 }
 
@@ -122,7 +125,7 @@ type Snippet struct {
 	Place  thread.Place `json:"place"`
 }
 
-// Role is what a snippet is there for.
+// Role is the purpose that a snippet has in the thread.
 type Role string
 
 // The roles.
@@ -131,7 +134,7 @@ const (
 	Workaround   Role = "workaround"
 	StateDump    Role = "state_dump"
 	SecondBug    Role = "second_bug"
-	// Arguments have no block around them.
+	// Arguments marks a snippet of arguments with no block around them.
 	Arguments Role = "arguments"
 	// Aside is a commenter's own configuration, or one that the reporter wishes for.
 	Aside Role = "aside"
@@ -173,3 +176,41 @@ const (
 	Remove Verb = "remove"
 	Set    Verb = "set"
 )
+
+// Corrections are a maintainer's fixes to facts that were misread. An empty field corrects nothing.
+type Corrections struct {
+	// Provider must be passed to Read, because all other facts depend on it. Apply does not use it.
+	Provider        string        `json:"provider,omitempty"`
+	ReportedVersion string        `json:"reported_version,omitempty"`
+	UpgradeFrom     string        `json:"upgrade_from,omitempty"`
+	Resource        string        `json:"resource,omitempty"`
+	Symptom         scenario.Kind `json:"symptom,omitempty"`
+}
+
+// Apply returns the corrected report. A corrected symptom also means that the thread is a bug report.
+func (c Corrections) Apply(f Report) Report {
+	f.ReportedVersion, f.UpgradeFrom = cmp.Or(c.ReportedVersion, f.ReportedVersion), cmp.Or(c.UpgradeFrom, f.UpgradeFrom)
+	if c.Resource != "" {
+		others := slices.DeleteFunc(slices.Clone(f.Resources), func(r string) bool { return r == c.Resource })
+		f.Resources = append([]string{c.Resource}, others...)
+		if f.Symptom.ResourceType() != c.Resource {
+			f.Symptom.Address, f.Symptom.Attributes = c.Resource, nil
+		}
+	}
+	if c.Symptom != "" {
+		if f.NotABug, f.OtherKinds = "", nil; f.Symptom.Kind != c.Symptom {
+			f.Symptom = scenario.Symptom{Kind: c.Symptom, Address: f.Symptom.Address, Attributes: f.Symptom.Attributes}
+		}
+	}
+	return f
+}
+
+// Asserting returns the report with a wrong-value symptom, whose assertion is a condition that holds on a healthy build.
+// An empty assertion changes nothing.
+func (r Report) Asserting(assertion string) Report {
+	if assertion != "" {
+		r.NotABug, r.OtherKinds = "", nil
+		r.Symptom.Kind, r.Symptom.Assertion, r.Symptom.Signature = scenario.WrongValue, assertion, ""
+	}
+	return r
+}

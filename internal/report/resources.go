@@ -89,7 +89,7 @@ func (r *reader) readResources() {
 		// An argument can begin with the provider's name too.
 		case !sure[typ] && regexp.MustCompile(`\b`+typ+` *=`).MatchString(config):
 			types.weight[typ] = 0
-		// A slip of the pen differs from a declared type only at its end.
+		// A name that differs from a declared type only in its last letters is taken for a typing error.
 		case !sure[typ] && slices.ContainsFunc(types.keys, func(other string) bool {
 			return sure[other] && len(other) > 8 && strings.HasPrefix(typ, other[:len(other)-3]) && len(typ) <= len(other)+1
 		}):
@@ -102,7 +102,7 @@ func (r *reader) readResources() {
 	}
 	r.Resources = append([]string{}, types.ranked()...)
 	r.Resources = r.Resources[:min(len(r.Resources), maxResources)]
-	// What the configuration declares comes before what is only spoken of.
+	// A type that is declared or pasted comes before one that the prose only mentions.
 	if i := slices.IndexFunc(r.Resources, func(typ string) bool { return sure[typ] }); i > 0 && !seen[[2]string{r.Resources[0], "listed"}] {
 		r.Resources[0], r.Resources[i] = r.Resources[i], r.Resources[0]
 	}
@@ -113,7 +113,7 @@ func (r *reader) readResources() {
 
 var bareType = regexp.MustCompile("^\\W*([a-z][a-z0-9]*(?:_[a-z0-9]+)*)\\W*$")
 
-// guessUnprefixed takes a lone word under the heading of the affected resources for a type without its provider's name.
+// guessUnprefixed reads a single word under "Affected resources" as a resource type that lacks its provider's prefix.
 func (r *reader) guessUnprefixed(types *tally) {
 	for _, s := range r.sentences {
 		if m := bareType.FindStringSubmatch(s.text); m != nil && s.section == inResources && r.name != "" {
@@ -133,8 +133,8 @@ func (r *reader) story() string {
 	return text.String()
 }
 
-// address returns the block of the likeliest resource type, or the bare type.
-// Among several it takes the one that is named, or whose arguments are.
+// address returns the address of a block of the likeliest resource type, or the bare type if none is declared. Among several blocks it
+// prefers the one that the report names, or whose arguments it names.
 func (r *reader) address(pasted string) string {
 	typ := scenario.ResourceType(pasted)
 	if typ == "" && len(r.Resources) > 0 {

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 
@@ -8,16 +9,15 @@ import (
 	"github.com/reprodesk/reprodesk/internal/thread"
 )
 
-// leads lists how the words above a snippet give away its role. The first row that matches wins.
+// leads lists the words above a snippet that show its role. The first row that matches wins.
 var leads = []struct {
 	role    Role
 	pattern *regexp.Regexp
 }{
 	{Reproduction, words(`(does ?n[o']t|did ?n[o']t|not|no longer|never) work\w*|fails?|failing|repro\w*`)},
-	{Workaround, words(`work(ed|ing|s)?[ -]?arounds?|g[eo]t(ting|s)? around|(to|can|could) (avoid|fix|solve|mitigate)|(fixed|solved|` +
-		`resolved) (it|this|by)|for now|in the meantime|` +
-		`(this|these|following|below|which|that|version|one|it) (\w+ )?(works|work fine|does work|succeeds)|working (example|config\w*|code|` +
-		`version)|ended up`)},
+	{Workaround, words(`work(ed|ing|s)?[ -]?arounds?|g[eo]t(ting|s)? around|(to|can|could) (avoid|fix|solve|mitigate)|` +
+		`(fixed|solved|resolved) (it|this|by)|for now|in the meantime|(this|these|following|below|which|that|version|one|it) (\w+ )?` +
+		`(works|work fine|does work|succeeds)|working (example|config\w*|code|version)|ended up`)},
 	{StateDump, words(`state show|(in|from) (the |my |our )?(tf)?state( file)?|has it stored`)},
 	{SecondBug, words(`(another|second|separate|different|unrelated) (bug|issue|problem|error)`)},
 }
@@ -27,8 +27,8 @@ var (
 	later   = words(`after\w*|then|step ?2|second|updat(e|ed|ing)|chang(e|ed|ing)|modif\w+|edit\w*|new|now|next`)
 )
 
-// assignRoles leaves the role of Reproduction to the snippets of one post: the
-// first that declares one of the provider's resources.
+// assignRoles gives each snippet its role. Only one post's snippets count as the reproduction: the first post that declares one of the
+// provider's resources.
 func (r *reader) assignRoles() {
 	for i := range r.Snippets {
 		s := &r.Snippets[i]
@@ -67,7 +67,7 @@ func (r *reader) reproducingPost() int {
 		if !slices.ContainsFunc(s.Blocks, func(address string) bool { return r.owns(scenario.ResourceType(address)) }) {
 			continue
 		}
-		// The template's own place for the configuration outweighs a stray word above it.
+		// A snippet under the template's heading for the configuration is the reproduction, even if the text above suggests a workaround.
 		if s.Role == Workaround && r.sectionAt(s.Place) == inConfig && !r.reproducedElsewhere(i) {
 			r.Snippets[i].Role = Reproduction
 		}
@@ -78,8 +78,8 @@ func (r *reader) reproducingPost() int {
 	return 0
 }
 
-// byReporter reports whether a post is the reporter's. Where the body names no
-// author, that is taken for the answer to a question about versions or code.
+// byReporter reports whether the reporter wrote a post. If the reporter's name is unknown, a post counts as theirs when it follows a
+// request for versions or code.
 func (r *reader) byReporter(post int) bool {
 	posts := r.thread.Posts
 	if post <= 0 || posts[0].Author != "" {
@@ -98,13 +98,8 @@ func (r *reader) reproducedElsewhere(i int) bool {
 }
 
 func (r *reader) sectionAt(at thread.Place) section {
-	i, _ := slices.BinarySearchFunc(r.lines, at, func(l line, at thread.Place) int { return comparePlaces(l.place, at) })
+	i, _ := slices.BinarySearchFunc(r.lines, at, func(l line, at thread.Place) int {
+		return cmp.Or(l.place.Post-at.Post, l.place.Line-at.Line)
+	})
 	return r.lines[min(i, len(r.lines)-1)].section
-}
-
-func comparePlaces(a, b thread.Place) int {
-	if a.Post != b.Post {
-		return a.Post - b.Post
-	}
-	return a.Line - b.Line
 }

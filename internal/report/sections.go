@@ -38,10 +38,9 @@ var headings = []struct {
 		`output of pulumi about|terraform provider versions`},
 	{inEngineVersion, `(terraform|opentofu|tofu)( core| cli)? versions?`},
 	{inProviderVersion, `([\w ]+ )?provider versions?`},
-	{inProposal, `use ?cases?( or problem statement)?|proposal|proposed (solution|change|feature)|new or affected (resources?|` +
-		`data sources?).*|potential terraform configuration|` +
-		`requested resources?.*|feature (request|description)|attempted solutions?|describe the (solution|feature).*|` +
-		`is your feature request.*|what new functionality.*`},
+	{inProposal, `use ?cases?( or problem statement)?|proposal|proposed (solution|change|feature)|` +
+		`new or affected (resources?|data sources?).*|potential terraform configuration|requested resources?.*|feature (request|description)|` +
+		`attempted solutions?|describe the (solution|feature).*|is your feature request.*|what new functionality.*`},
 	{inDocumentation, `documentation links?|(link to|affected) (the )?documentation.*`},
 	{inResources, `affected (resources?|data ?sources?).*`},
 	{inConfig, `(sample |example |minimal )?((terraform|opentofu) )?(config(uration)?|code)( files?)?|example|sample program`},
@@ -53,8 +52,7 @@ var headings = []struct {
 	{inWorkaround, `(possible |current |temporary |known )?work ?arounds?`},
 	{inReferences, `references?|related( issues)?`},
 	{inOther, `description|summary|important fact(oid)?s.*|additional (information|context)|community note|code of conduct|` +
-		`is there an existing issue for this|` +
-		`how much impact.*|would you like to implement.*|genai .*|contributing`},
+		`is there an existing issue for this|how much impact.*|would you like to implement.*|genai .*|contributing`},
 }
 
 var headingPatterns = func() []*regexp.Regexp {
@@ -65,8 +63,8 @@ var headingPatterns = func() []*regexp.Regexp {
 	return patterns
 }()
 
-var headingMarks = strings.NewReplacer("(s)", "s", "#", " ", "*", " ", "_", " ", "`", "", ":", " ", "?", " ", "/", " ", "-", " ", "(",
-	" ", ")", " ")
+var headingMarks = strings.NewReplacer(
+	"(s)", "s", "#", " ", "*", " ", "_", " ", "`", "", ":", " ", "?", " ", "/", " ", "-", " ", "(", " ", ")", " ")
 
 func sectionOf(text string) section {
 	// Thread.Attach puts what a link leads to under such a heading.

@@ -9,7 +9,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/thread"
 )
 
-// No person writes more prose than this about one bug.
+// These limits are far above what a person writes about one bug.
 const (
 	maxSentences     = 600
 	maxSentenceBytes = 800
@@ -32,19 +32,19 @@ func (s sentence) tells() bool {
 var (
 	// boilerplate is the templates' and the bots' own text.
 	boilerplate = regexp.MustCompile(`(?i)^[\W_]*(no response|n[/\\]?a|none)[\W_]*$|\breaction\b|"\+1"|code of conduct|` +
-		`searched the existing|interested in working on this|going to lock this issue|` +
-		`similar to this, please open|to contribute a fix|^\W*(what should have happened|what actually happened)\?|please (list|` +
-		`provide a link|run .terraform -v)|if terraform produced a panic|` +
-		`if this issue appears to affect|anything atypical about|are there any other github issues|copy-paste your terraform|` +
-		`please upgrade because your issue|is out of date|you can update by|^This is (always indicative|a bug in the provider)`)
+		`searched the existing|interested in working on this|going to lock this issue|similar to this, please open|to contribute a fix|` +
+		`^\W*(what should have happened|what actually happened)\?|please (list|provide a link|run .terraform -v)|` +
+		`if terraform produced a panic|if this issue appears to affect|anything atypical about|are there any other github issues|` +
+		`copy-paste your terraform|please upgrade because your issue|is out of date|you can update by|` +
+		`^This is (always indicative|a bug in the provider)`)
 	sentenceEnd = regexp.MustCompile(`[.!?]\s+[A-Z]`)
 	listMark    = regexp.MustCompile(`^(?:\d{1,2}[.)]|[-*•]|#+) +`)
 	typography  = strings.NewReplacer("’", "'", "‘", "'", "“", `"`, "”", `"`, "**", "", "→", "->")
 )
 
 func (r *reader) readSentences() {
-	r.sentences = []sentence{{typography.Replace(strings.ToValidUTF8(r.thread.Title[:min(len(r.thread.Title), maxSentenceBytes)], "")),
-		thread.Place{Post: thread.InTitle, Line: 1}, inTitle}}
+	title := typography.Replace(strings.ToValidUTF8(r.thread.Title[:min(len(r.thread.Title), maxSentenceBytes)], ""))
+	r.sentences = []sentence{{title, thread.Place{Post: thread.InTitle, Line: 1}, inTitle}}
 	for i := 0; i < len(r.lines) && r.within(len(r.sentences), maxSentences, "sentences"); i++ {
 		l := r.lines[i]
 		if !isProse(l) {
@@ -63,14 +63,14 @@ func (r *reader) readSentences() {
 			if at := sentenceEnd.FindStringIndex(text); at != nil {
 				end = at[1] - 1
 			}
-			r.sentences = append(r.sentences, sentence{strings.ToValidUTF8(strings.TrimSpace(text[:min(end, maxSentenceBytes)]), ""), l.place,
-				l.section})
+			first := strings.ToValidUTF8(strings.TrimSpace(text[:min(end, maxSentenceBytes)]), "")
+			r.sentences = append(r.sentences, sentence{first, l.place, l.section})
 			text = text[end:]
 		}
 	}
 }
 
-// isProse also takes words in a fence: issue forms fence whatever is typed into some fields.
+// isProse reports whether a line is prose. Fenced lines can be, because issue forms put a fence around the text of some fields.
 func isProse(l line) bool {
 	if l.use != unused || l.blank() {
 		return false
@@ -85,7 +85,7 @@ func continues(text string, next, first line) bool {
 		!strings.ContainsAny(text[len(text)-1:], ".:!?")
 }
 
-// said returns the first of the reporter's sentences about what happened that matches.
+// said returns the first sentence that matches the pattern, among those in which the reporter says what happened.
 func (r *reader) said(pattern *regexp.Regexp) (sentence, bool) {
 	for _, s := range r.sentences {
 		if s.tells() && pattern.MatchString(s.text) {
@@ -100,7 +100,7 @@ var negation = regexp.MustCompile(`(?i)(\b(no|not|never|without|nor|neither|noth
 // negated reports whether the words just before an offset deny what follows.
 func negated(text string, at int) bool { return negation.MatchString(text[max(0, at-60):at]) }
 
-// keepProse keeps what the reporter tells, in the body and in their own comments.
+// keepProse stores the reporter's sentences, from the issue's body and from their own comments.
 func (r *reader) keepProse() {
 	const most = 60
 	for _, s := range r.sentences {

@@ -11,17 +11,16 @@ var (
 	stepBreak = regexp.MustCompile(`(?i)[,;] |\b(?:and )?then\b| and `)
 	// idle matches what a person does between two runs that changes no configuration.
 	idle = words(`wait\w*|look\w*|check\w*|inspect\w*|observ\w+|not(e|ice)|see|compar\w+|verif\w+|confirm\w*|read|open|print|show|output|` +
-		`succe\w+|works?|fine|clean|ok|init|import\w*|` +
-		`without|nothing|no (edits?|changes?)|same|again|repeat|it is|fails?|errors?|portal|console|state|will|should|once more|done|auth\w*`)
+		`succe\w+|works?|fine|clean|ok|init|import\w*|without|nothing|no (edits?|changes?)|same|again|repeat|it is|fails?|errors?|portal|` +
+		`console|state|will|should|once more|done|auth\w*`)
 	// valueAfter is a value right after an argument's name, with or without a sign between.
-	valueAfter = regexp.MustCompile("^`?(?: *= *| (?:at |as |to |set to |of )?)(\"[^\"]*\"|\\[[^\\]]*\\]|`[^`]+`|-?\\d+\\b|true|false|" +
-		"null|zero\\b)")
+	valueAfter = regexp.MustCompile("^`?(?: *= *| (?:at |as |to |set to |of )?)" +
+		"(\"[^\"]*\"|\\[[^\\]]*\\]|`[^`]+`|-?\\d+\\b|true|false|null|zero\\b)")
 	lacking = regexp.MustCompile("(?i)\\b(without|with no)( \\w+){0,3} `?$")
 )
 
-// readSequence reads the steps as a sequence of runs. Whatever stands between
-// two runs is an edit, however it is worded, and so is a setting that the first
-// run is said to have and the configuration lacks.
+// readSequence reads the steps to reproduce as a sequence of engine runs. Any action between two runs counts as an edit, however it is
+// worded. So does a setting that the first run is said to have and the configuration lacks.
 func (r *reader) readSequence() {
 	runs, between := 0, false
 	var pending []Edit
@@ -56,8 +55,8 @@ func (r *reader) readSequence() {
 	r.Steps.Repeated = runs > 1 && !r.Steps.Edited && r.Upgrade == "" && len(r.Imports) == 0
 }
 
-// settingsIn returns the edits that a step implies by naming arguments. In the
-// first step they tell the state before, and in a later one the state after.
+// settingsIn returns the edits that a step implies by naming arguments. The first step gives their values before the edit, and a later
+// step gives their values after it.
 func (r *reader) settingsIn(clause string, s sentence, first bool) []Edit {
 	var edits []Edit
 	for _, n := range r.namesIn(clause, false) {

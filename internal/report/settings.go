@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,14 +14,14 @@ import (
 const tickedName = "`[a-z]\\w*`"
 
 var (
-	// assignedInProse is "length = 8".
+	// assignedInProse matches an assignment within a sentence, such as "length = 8".
 	assignedInProse = regexp.MustCompile(`\b([a-z]\w*) ?= ?("[^"]*"|\[[^\]]*\]|-?\d+\b|true|false)`)
-	// toldInProse is "`length` of 8", "`a` and `b` both set to false". With no word between, only a plain value counts.
+	// toldInProse matches "`length` of 8" or "`a` and `b` both set to false". Without "to" or "of", only a number or a boolean counts.
 	toldInProse = regexp.MustCompile("(" + tickedName + "(?:(?:,| and|, and) " + tickedName + ")*)(?: (?:is|are|was|were|all|both|each))*" +
 		"(?:(?: set| equal)? (?:to|of) " + stated + "|(?: set to| to| of)? (-?\\d+|true|false|zero)\\b)( \\w+)?")
 )
 
-// readSettings takes the values that a sentence gives to arguments. The first for a name holds.
+// readSettings records the values that a sentence gives to arguments. The first value for each name is kept.
 func (r *reader) readSettings(s sentence) {
 	if !s.tells() || conditional.MatchString(s.text) {
 		return
@@ -56,7 +57,7 @@ func (r *reader) contradicts(name, value string) bool {
 	})
 }
 
-// vague are words that stand where a value could.
+// vague are the words that can follow "set it to" without being a value.
 var vague = []string{"a", "an", "the", "any", "some", "another", "something", "anything", "one", "be", "its", "it", "other", "new",
 	"include", "use", "match", "see"}
 
@@ -82,7 +83,7 @@ func expression(text string) string {
 
 var plainNumber = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d+)?$`)
 
-// readQuotedSource takes the arguments that an error of the reporter's quotes from their configuration.
+// readQuotedSource records the arguments in the lines of configuration that a pasted error quotes.
 func (r *reader) readQuotedSource(source []string, at line) {
 	quoted, err := hcledit.Parse(strings.Join(source, "\n") + "\n")
 	if err != nil || at.place.Post > 0 {
@@ -91,6 +92,36 @@ func (r *reader) readQuotedSource(source []string, at line) {
 	for _, argument := range quoted.Body {
 		if _, constant := hcledit.Value(argument.Expr); constant {
 			r.addSetting(argument.Name, argument.Name+" = "+argument.Expr)
+		}
+	}
+}
+
+var varFlag = regexp.MustCompile(`(?:-var[ =]['"]?|\bTF_VAR_)(\w+)=("[^"]*"|[^\s'"\x60]+)`)
+
+// readVariables takes the values on the reporter's command lines and in their environment. A second value for a variable is an edit.
+func (r *reader) readVariables() {
+	ranPlain := false
+	for _, l := range r.lines {
+		if l.place.Post > 0 || l.section == inWorkaround || len(r.Variables) > maxPasted {
+			continue
+		}
+		if !strings.Contains(l.text, "-var") && !strings.Contains(l.text, "TF_VAR_") {
+			ranPlain = ranPlain || l.section == inSteps && strings.Contains(l.text, "apply")
+			continue
+		}
+		for _, m := range varFlag.FindAllStringSubmatch(l.text, 8) {
+			text := strings.TrimRight(m[2], ",.")
+			value := cmp.Or(expression(text), hcledit.Quote(text))
+			if first, seen := r.Variables[m[1]]; seen && first != value {
+				r.addEdit(Edit{Verb: Set, Name: m[1], From: first, To: value, Place: l.place})
+			} else if !seen && ranPlain && l.section == inSteps {
+				r.addEdit(Edit{Verb: Set, Name: m[1], To: value, Place: l.place})
+			} else if !seen {
+				if r.Variables == nil {
+					r.Variables = map[string]string{}
+				}
+				r.Variables[m[1]] = value
+			}
 		}
 	}
 }

@@ -14,9 +14,8 @@ const (
 )
 
 var (
-	blockStart = regexp.MustCompile(`^(?:[-+] ?)?\s*(?:(resource|data|ephemeral|action|list) +` + label + `(?: *` + label +
-		`)?|(variable|output|module|provider|` +
-		`check) +` + label + `|(locals|terraform|import|moved|removed)) *(?:\{|$)`)
+	blockStart = regexp.MustCompile(`^(?:[-+] ?)?\s*(?:(resource|data|ephemeral|action|list) +` + label + `(?: *` + label + `)?|` +
+		`(variable|output|module|provider|check) +` + label + `|(locals|terraform|import|moved|removed)) *(?:\{|$)`)
 	// argumentLine is an argument, or the start of a nested block.
 	argumentLine = regexp.MustCompile(`^\s*(?:[-+] *)?(?:dynamic +)?"?([A-Za-z_][\w-]*)"? *(?:=(?:[^=>]|$)|\{\s*\}?$)`)
 	proseLine    = regexp.MustCompile(`^[\pL\d*•(][^={}\[\]]* [^={}]* [^={}]*[^,({\[]$`)
@@ -43,7 +42,7 @@ func (r *reader) readSnippets() {
 				continue
 			}
 			end := r.blockEnd(i, to)
-			// A block's first line alone, amid output, is the engine's quotation of it.
+			// A block's first line on its own, within pasted output, is the engine quoting it and not a snippet.
 			if l := r.lines[i]; end == i+1 && strings.HasSuffix(l.text, "{") && (l.section == inActual || l.section == inOutput) {
 				r.take(i, end, output)
 				continue
@@ -115,8 +114,7 @@ func (r *reader) extend(s *Snippet, address string, from, start, end int) {
 	}
 }
 
-// looksStored knows `terraform state show` by its id among arguments that are
-// all indented by four.
+// looksStored reports whether a block looks like the output of `terraform state show`: it has an id, and is indented by four spaces.
 func looksStored(block string) bool {
 	return strings.HasPrefix(block, "resource") && strings.HasPrefix(stateID.FindString(block), "    id") &&
 		!strings.Contains(strings.ReplaceAll(block, "\n    ", ""), "\n  ")
@@ -152,8 +150,8 @@ func (r *reader) lead(i int) string {
 	return ""
 }
 
-// blockEnd follows the braces. Where one was lost, the block ends at the next
-// block, at prose, or with its fence.
+// blockEnd returns the line after a block's end, which it finds by counting braces. If a closing brace is missing, the block ends at the
+// next block, at prose, or at the end of its fence.
 func (r *reader) blockEnd(start, to int) int {
 	depth, heredoc, last := 0, "", start
 	for i := start; i < to; i++ {
@@ -193,7 +191,7 @@ func (r *reader) startsAnew(i, to int) bool {
 	return m != nil && (m[6] == "" || m[6] == "locals")
 }
 
-// goesOn reports whether indented arguments follow a brace that was one too many.
+// goesOn reports whether indented arguments follow line i, which means that the brace that closed the block there was one too many.
 func (r *reader) goesOn(i, to int) bool {
 	for j := i + 1; j < min(to, i+3); j++ {
 		if l := r.lines[j]; !l.blank() {
@@ -229,4 +227,46 @@ func braces(text string, depth int) (after, closedAt int) {
 		}
 	}
 	return depth, 0
+}
+
+const maxLooseLines = 400
+
+// readArguments makes a snippet of lines that hold arguments with no block around them.
+func (r *reader) readArguments(from, to int) {
+	if r.lines[from].fence == 0 && r.lines[from].section != inConfig {
+		return
+	}
+	first, last := -1, -1
+	for i := from; i < to; i++ {
+		switch l := r.lines[i]; {
+		case l.use != unused, strings.HasPrefix(l.text, "Outputs:"), strings.Contains(l.text, " -> "),
+			first < 0 && l.fence > 0 && strings.ContainsAny(l.text, "{(") && !argumentLine.MatchString(l.text):
+			return
+		case argumentLine.MatchString(l.text), first >= 0 && strings.ContainsAny(l.text, "}]"):
+			if last = i; first < 0 {
+				first = i
+			}
+		}
+	}
+	if first < 0 || slices.Contains([]section{inActual, inExpected, inOutput}, r.lines[first].section) {
+		return
+	}
+	if r.within(len(r.Snippets), maxSnippets, "pieces of configuration") && r.within(last-first, maxLooseLines, "lines of loose arguments") {
+		r.Snippets = append(r.Snippets, Snippet{Role: Arguments, Lead: r.lead(first), Place: r.lines[first].place})
+		r.Snippets[len(r.Snippets)-1].Text = r.take(first, last+1, code) + "\n"
+	}
+}
+
+// readVariableFile reads a .tfvars file, or Terragrunt's inputs, from a code fence that also holds blocks.
+func (r *reader) readVariableFile(from, to int) {
+	for i := from; i < to-1; i++ {
+		if (strings.Contains(r.lines[i].text, "tfvars") || strings.HasPrefix(r.lines[i+1].text, "inputs =")) && r.lines[i+1].use == unused {
+			end := i + 1
+			for end < to && r.lines[end].use == unused {
+				end++
+			}
+			r.readArguments(i+1, end)
+			i = end - 1
+		}
+	}
 }

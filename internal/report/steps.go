@@ -3,39 +3,38 @@ package report
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
 var (
-	importCommand = regexp.MustCompile(`\b(?:terraform|tofu|tf|` +
-		`terragrunt) import +(?:-\S+ +)*['"]?([\w.\[\]"\\-]*_[\w.\[\]"\\-]*\.[\w\[\]"\\-]*[\w\]])['"]?(?: +('[^']*'|"[^"]*"|[^\s\x60]+))?`)
+	importCommand = regexp.MustCompile(`\b(?:terraform|tofu|tf|terragrunt) import +(?:-\S+ +)*['"]?` +
+		`([\w.\[\]"\\-]*_[\w.\[\]"\\-]*\.[\w\[\]"\\-]*[\w\]])['"]?(?: +('[^']*'|"[^"]*"|[^\s\x60]+))?`)
 	importBlock    = regexp.MustCompile(`(?m)^\s*import *\{([^}]*)\}`)
 	importArgument = regexp.MustCompile(`\bto *= *(\S+)|\bid *= *"([^"]*)"`)
-	deleted        = words(`(delet|remov)\w+ [^.]{0,60}(outside (of )?terraform|out.of.band|manually|by hand|(in|via|through|from|with|` +
-		`using) the (\w+ )?(portal|console|cli))|(manually|externally) (delet|remov)\w+`)
+	deleted        = words(`(delet|remov)\w+ [^.]{0,60}(outside (of )?terraform|out.of.band|manually|by hand|` +
+		`(in|via|through|from|with|using) the (\w+ )?(portal|console|cli))|(manually|externally) (delet|remov)\w+`)
 	importID    = regexp.MustCompile("(?i)\\bimport[^.`]{0,60}\\b(?:id|value|string|as|using)(?: is| of|:)? `([^` ]+)`")
 	importing   = words(`import(ed|ing|s)?`)
 	importNoun  = words(`import(ed|ing)? (\w+ )?(certificates?|keys?) (in)?to|import pulumi`)
-	secondApply = words(`(second|2nd|subsequent|next|another|repeated|later) (\w+ )?(apply|applies|runs?|time)|(apply|run|applying|` +
-		`running)\W{0,2} (it )?(again|twice|two)|re-?(apply|run)\w*`)
+	secondApply = words(`(second|2nd|subsequent|next|another|repeated|later) (\w+ )?(apply|applies|runs?|time)|` +
+		`(apply|run|applying|running)\W{0,2} (it )?(again|twice|two)|re-?(apply|run)\w*`)
 	applyCommand = words(`apply`)
 	destroying   = regexp.MustCompile(`(?i)\b((terraform|tofu) destroy|apply -destroy|(on|during|when|while) (\w+ )?(destroy|delet)\w*|` +
-		`(cannot|can't|` +
-		`unable to|fails? to) (be )?(destroy|delet)\w*)`)
+		`(cannot|can't|unable to|fails? to) (be )?(destroy|delet)\w*)`)
 	markedLine = regexp.MustCompile(`(?m)^[ \t]*[-+][ \t]*[\w"]+ *[={]`)
-	// hypothetical marks what one could do instead, or did only to compare.
+	// hypothetical matches the words that show an action was only possible or was a workaround, and not one of the steps.
 	hypothetical = words(`must|can|could|either|ha(ve|d|ving) to|only way|work around`)
 	noRefresh    = regexp.MustCompile(`(?i)-refresh[= ]false|\b(without|no|skip\w*) (a )?refresh|refresh (is )?(off|disabled)`)
-	outside      = words(`outside (of )?terraform|out.of.band|(manually|by hand) (delet|remov|chang|edit|modif)\w+|(delet|remov|chang|edit|` +
-		`modif)\w+ [^.]{0,40}(manually|by hand|(in|via|through|from) the (\w+ )?(portal|console))|` +
-		`wait (for |until )?(\w+ ){1,3}(minutes?|hours?|days?|expir\w+|pass\w*|elaps\w+)|(another|different|other|second) (machine|computer|` +
-		`host)|rm -r?f?|` +
-		`intermittent\w*|sometimes|occasionally|(terraform|tofu) taint`)
+	outside      = words(`outside (of )?terraform|out.of.band|(manually|by hand) (delet|remov|chang|edit|modif)\w+|` +
+		`(delet|remov|chang|edit|modif)\w+ [^.]{0,40}(manually|by hand|(in|via|through|from) the (\w+ )?(portal|console))|` +
+		`wait (for |until )?(\w+ ){1,3}(minutes?|hours?|days?|expir\w+|pass\w*|elaps\w+)|` +
+		`(another|different|other|second) (machine|computer|host)|rm -r?f?|intermittent\w*|sometimes|occasionally|(terraform|tofu) taint`)
 )
 
-// did reports whether the reporter tells of doing something, and not only of being able to.
+// did reports whether the reporter says that they did something, and not only that they could.
 func (r *reader) did(pattern *regexp.Regexp) bool {
 	return slices.ContainsFunc(r.sentences, func(s sentence) bool {
 		return s.tells() && pattern.MatchString(s.text) && !hypothetical.MatchString(s.text) && !conditional.MatchString(s.text)
@@ -80,13 +79,44 @@ func (r *reader) readSteps() {
 	r.Steps.Deleted = r.did(deleted)
 	var seen []string
 	for _, s := range r.Snippets {
-		if s.Role == Reproduction && (s.Earlier || s.Later) && slices.ContainsFunc(s.Blocks,
-			func(address string) bool { return slices.Contains(seen, address) }) ||
-			s.Role != Aside && s.Role != Workaround && markedLine.MatchString(s.Text) {
+		redeclares := slices.ContainsFunc(s.Blocks, func(address string) bool { return slices.Contains(seen, address) })
+		isDiff := s.Role != Aside && s.Role != Workaround && markedLine.MatchString(s.Text)
+		if isDiff || s.Role == Reproduction && (s.Earlier || s.Later) && redeclares {
 			r.Steps.Edited = true
 		}
 		seen = append(seen, s.Blocks...)
 	}
 	// Pulumi plans from the stored state.
 	r.Steps.NoRefresh = r.Steps.NoRefresh || r.Pulumi != nil
+}
+
+var (
+	otherPlatform = words(`(on|under|using|only) (an? |my |our )?` +
+		`(windows|mac(os|book)?|os ?x|darwin|freebsd|arm(64)?|apple silicon|m[1-4] mac\w*)|wsl2?|powershell`)
+	// otherTarget is the platform as `terraform version` prints it.
+	otherTarget = regexp.MustCompile(`^\s*on (windows|darwin|freebsd|openbsd|solaris)_\w+`)
+	abridged    = words(`simplified|shortened|abridged|trimmed|stripped.down|excerpt|something like (this|the following)|` +
+		`(similar|roughly) (to |like )?(this|the following)|(real|actual|full) (one|config\w*|code)`)
+	threshold = regexp.MustCompile("(?i)\\b(?:(above|over|beyond|exceed\\w*|(?:more|longer|greater|larger|higher|bigger) than)|below|" +
+		"under|(?:less|fewer|shorter|smaller|lower) than) `?(\\d{1,9})\\b")
+	numberValue = regexp.MustCompile(`= *"?(\d{1,9})\b`)
+)
+
+func (r *reader) readCircumstances() {
+	r.Circumstances.Platform = slices.ContainsFunc(r.lines, func(l line) bool { return l.place.Post == 0 && otherTarget.MatchString(l.text) })
+	numbers := numberValue.FindAllStringSubmatch(r.config(), maxVocabulary)
+	for _, s := range r.sentences {
+		if !s.tells() {
+			continue
+		}
+		r.Circumstances.Platform = r.Circumstances.Platform || otherPlatform.MatchString(s.text)
+		r.Circumstances.Abridged = r.Circumstances.Abridged || abridged.MatchString(s.text)
+		if m := threshold.FindStringSubmatch(s.text); m != nil && len(numbers) > 0 {
+			limit, _ := strconv.Atoi(m[2]) // at most nine digits
+			r.Circumstances.Threshold = r.Circumstances.Threshold || !slices.ContainsFunc(numbers, func(written []string) bool {
+				n, _ := strconv.Atoi(written[1])
+				return n != limit && (n > limit) == (m[1] != "")
+			})
+		}
+	}
 }

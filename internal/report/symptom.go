@@ -7,8 +7,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
-// What pasted output weighs against prose. Reporters call any failure a crash,
-// so what the engine printed outweighs all words.
+// failureWeights is how much a pasted failure counts for its kind. It outweighs all prose, because reporters call any failure a crash.
 var failureWeights = map[scenario.Kind]float64{scenario.Crash: 50, scenario.InconsistentResult: 40, scenario.Error: 24}
 
 const (
@@ -32,7 +31,7 @@ func (r *reader) readSymptom() {
 	}
 	r.weigh(&kinds)
 	if c, pasted := r.symptomChange(); pasted && primary == nil && c.Action != Create {
-		// Who pastes a plan and no failure uses "error" or "crash" loosely.
+		// A reporter who pastes a plan and no failure is using "error" or "crash" loosely, so those words count less.
 		for _, kind := range []scenario.Kind{scenario.Error, scenario.Crash} {
 			if weight := kinds.weight[string(kind)]; weight > 0 {
 				kinds.weight[string(kind)] = weight * looseWording
@@ -46,7 +45,7 @@ func (r *reader) readSymptom() {
 	if primary == nil && r.quotedSignature() != "" {
 		kinds.add(string(scenario.Error), quotedWeight, r.sentences[0].place)
 	}
-	// People paste the error or the plan that they complain of. A value they describe.
+	// People paste the error or plan that they complain about. If they paste neither, the complaint is more likely a wrong value.
 	if _, planned := r.symptomChange(); (primary == nil || r.trust(primary.at) < 0.1) && !planned && r.emptyPlan == nil && r.config() != "" {
 		kinds.add(string(scenario.WrongValue), unpastedWeight, r.sentences[0].place)
 	}
@@ -69,8 +68,8 @@ func (r *reader) readSymptom() {
 	r.readSecondBugs(primary)
 }
 
-// trust says how surely pasted output is the complaint. A commenter may paste
-// another bug, or the error that a fixed release gives in place of a panic.
+// trust returns how likely it is, from 0 to 1, that pasted output is the reported bug. A commenter may paste another bug, or the error
+// that a fixed release gives in place of a panic.
 func (r *reader) trust(at line) float64 {
 	switch {
 	case r.Pulumi != nil && at.place.Post == r.reproducingPost():
@@ -84,7 +83,7 @@ func (r *reader) trust(at line) float64 {
 	return 1
 }
 
-// primaryFailure takes the gravest failure in the body, and the first of equals.
+// primaryFailure returns the pasted failure that weighs most, by its kind and by trust. Of equal ones it returns the first.
 func (r *reader) primaryFailure() *failure {
 	var best *failure
 	rank := func(f *failure) float64 {
@@ -106,11 +105,11 @@ func (r *reader) primaryFailure() *failure {
 	return best
 }
 
-// weighPlans adds what pasted plans and the steps say. A diff that comes back
-// is perpetual whatever it does, and one that follows an upgrade or an import is not.
+// weighPlans adds the weight of the pasted plans and the steps. A diff that keeps coming back counts as perpetual, even if it is a
+// replacement. A diff that follows an upgrade or an import does not.
 func (r *reader) weighPlans(kinds *tally) {
-	replace, update, perpetual, ignored := string(scenario.ForcedReplacement), string(scenario.UnexpectedUpdate),
-		string(scenario.PerpetualDiff), string(scenario.IgnoredChange)
+	replace, update := string(scenario.ForcedReplacement), string(scenario.UnexpectedUpdate)
+	perpetual, ignored := string(scenario.PerpetualDiff), string(scenario.IgnoredChange)
 	moved := r.Upgrade != "" || len(r.Imports) > 0
 	c, pasted := r.symptomChange()
 	if !pasted && r.totals.Action != "" {
@@ -122,7 +121,7 @@ func (r *reader) weighPlans(kinds *tally) {
 		kinds.add(perpetual, updateWeight, c.Place)
 	case c.Action == Replace:
 		kinds.add(replace, replacementWeight, c.Place)
-		// Who expects an update has changed something.
+		// A reporter who expected an update in place must have edited something.
 		r.Steps.Edited = r.Steps.Edited || !moved && slices.ContainsFunc(r.sentences, func(s sentence) bool {
 			at := updateWanted.FindStringIndex(s.text)
 			return s.section == inExpected && at != nil && !negated(s.text, at[0])
@@ -135,12 +134,10 @@ func (r *reader) weighPlans(kinds *tally) {
 	if r.emptyPlan != nil && r.Steps.Edited {
 		kinds.add(ignored, emptyPlanWeight, r.emptyPlan.place)
 	}
-	if !r.Steps.Edited && r.emptyPlan == nil {
-		// An argument that is "ignored" from the start gives a wrong value.
-		if kinds.weight[ignored] > 0 {
-			kinds.add(string(scenario.WrongValue), kinds.weight[ignored]/2, kinds.place[ignored])
-			kinds.weight[ignored] /= 2
-		}
+	// With no edit, an argument that is said to be "ignored" was ignored from the start, which is a wrong value.
+	if !r.Steps.Edited && r.emptyPlan == nil && kinds.weight[ignored] > 0 {
+		kinds.add(string(scenario.WrongValue), kinds.weight[ignored]/2, kinds.place[ignored])
+		kinds.weight[ignored] /= 2
 	}
 	diff := max(kinds.weight[replace], kinds.weight[update])
 	if r.Steps.Repeated && diff > 0 {
@@ -154,7 +151,7 @@ func (r *reader) weighPlans(kinds *tally) {
 	case recurring >= 3.5 && r.Upgrade != UpgradeNeeded && len(r.Imports) == 0 && (pasted || diff > 0):
 		kinds.add(perpetual, diff, cmp.Or(c.Place, kinds.place[perpetual]))
 	case !moved && kinds.weight[update] > 0:
-		// Beside a replacement, words about an update tell what was hoped for.
+		// If a replacement weighs more, words about an update describe what the reporter hoped for, and are dropped.
 		if kinds.weight[replace] < kinds.weight[update] {
 			kinds.add(perpetual, kinds.weight[update], kinds.place[update])
 		}
@@ -170,8 +167,7 @@ func (r *reader) vanished(c Change) bool {
 	return has(Drift) && has(Create) && !r.Steps.Outside && !r.Steps.Deleted
 }
 
-// symptomChange returns the pasted change that shows the symptom: in the last
-// plan that changes the likeliest resource.
+// symptomChange returns the pasted change that most likely shows the symptom: that of the likeliest resource, in the last plan.
 func (r *reader) symptomChange() (Change, bool) {
 	var best Change
 	rank := func(c Change) int {

@@ -24,7 +24,7 @@ func (t *tally) add(key string, weight float64, at thread.Place) {
 	t.weight[key] += weight
 }
 
-// raise keeps the greatest single weight instead of the sum.
+// raise lifts a key's weight to at least the given one, where add would sum them.
 func (t *tally) raise(key string, weight float64, at thread.Place) {
 	if more := weight - t.weight[key]; more > 0 {
 		t.add(key, more, at)

@@ -15,8 +15,8 @@ import (
 // labelCounts says how many levels of names each kind of block has in a .tf.json file.
 var labelCounts = map[string]int{"resource": 2, "data": 2, "variable": 1, "output": 1, "provider": 1, "locals": 0}
 
-// readJSONConfig takes a fence that holds a .tf.json file, as generators write them, for the same in HCL.
-// JSON does not tell a nested block from a map, so all become arguments, which repair reshapes.
+// readJSONConfig converts a fence that holds a .tf.json file into a snippet in HCL. JSON does not distinguish a nested block from a map,
+// so both become arguments, and repair corrects that later.
 func (r *reader) readJSONConfig(from, to int) bool {
 	if r.lines[from].fence == 0 || strings.TrimSpace(r.lines[from].text) != "{" || len(r.Snippets) >= maxSnippets {
 		return false
@@ -39,7 +39,7 @@ func (r *reader) readJSONConfig(from, to int) bool {
 	return true
 }
 
-// addJSONBlocks adds the blocks that lie so many levels of names below a header.
+// addJSONBlocks adds the blocks in value to the snippet. labels is how many levels of JSON keys are still labels of the header.
 func (s *Snippet) addJSONBlocks(header string, labels int, value gjson.Result) {
 	for _, object := range value.Array() { // one object may stand for a list of one
 		switch {

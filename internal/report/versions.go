@@ -10,7 +10,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/version"
 )
 
-// How far each place is trusted to give the version that showed the bug.
+// These weights say how far each place in a thread is trusted to give the version that showed the bug.
 const (
 	inOwnField     = 100
 	inListing      = 95
@@ -28,13 +28,12 @@ const (
 )
 
 var (
-	upgrading = regexp.MustCompile(`(?i)\b(upgrad\w+|(bump|updat)\w+ (the |our |of the )?(\w+ )?providers?|provider (version )?(bump|` +
-		`update)|(mov|switch|` +
-		`migrat|updat|bump|go|went)\w* (from|to) (\w+ ){0,2}\x60?v?\d+\.[\dx]|` +
+	upgrading = regexp.MustCompile(`(?i)\b(upgrad\w+|(bump|updat)\w+ (the |our |of the )?(\w+ )?providers?|` +
+		`provider (version )?(bump|update)|(mov|switch|migrat|updat|bump|go|went)\w* (from|to) (\w+ ){0,2}\x60?v?\d+\.[\dx]|` +
 		`(old|older|previous|new|newer) provider)`)
-	// notUpgrading are uses of the word that say nothing of the state's age.
-	notUpgrading = words(`(if|tried|try|cannot|can't|unable to|please) (\w+ )?upgrad\w+|in.place upgrade|upgrad\w+ (the |a |` +
-		`our )?(cluster|database|instance|server|sku|tier|node\w*)`)
+	// notUpgrading matches uses of "upgrade" that do not mean that an older provider created the state.
+	notUpgrading = words(`(if|tried|try|cannot|can't|unable to|please) (\w+ )?upgrad\w+|in.place upgrade|` +
+		`upgrad\w+ (the |a |our )?(cluster|database|instance|server|sku|tier|node\w*)`)
 	pinLine   = regexp.MustCompile(`(#|//)?\s*version *= *"([^"]*)"(.*)`)
 	anyNumber = regexp.MustCompile(number)
 )
@@ -75,13 +74,11 @@ func (r *reader) readVersions() {
 func (r *reader) readUpgrade(signs *versionSigns) {
 	from := signs.from(r.ReportedVersion)
 	for _, s := range r.sentences {
-		if !s.own() || s.section == inReferences || s.section == inWorkaround || !upgrading.MatchString(s.text) ||
-			notUpgrading.MatchString(s.text) ||
-			s.section != inSteps && strings.Contains(s.text, "-upgrade") {
+		onlyInit := s.section != inSteps && strings.Contains(s.text, "-upgrade")
+		if !s.own() || s.section == inReferences || s.section == inWorkaround || onlyInit {
 			continue
 		}
-		if mentions := r.mentions(s.text); len(mentions) > 0 && !slices.ContainsFunc(mentions,
-			func(m mention) bool { return m.product != ofEngine }) {
+		if !upgrading.MatchString(s.text) || notUpgrading.MatchString(s.text) || r.onlyEngineVersions(s.text) {
 			continue
 		}
 		if r.Upgrade == "" {
@@ -100,6 +97,12 @@ func (r *reader) readUpgrade(signs *versionSigns) {
 	if r.Upgrade != "" && from != "" {
 		r.UpgradeFrom, r.Places["upgrade_from"] = from, signs.older.place[from]
 	}
+}
+
+// onlyEngineVersions reports whether a sentence names versions, and all of them are the engine's.
+func (r *reader) onlyEngineVersions(text string) bool {
+	mentions := r.mentions(text)
+	return len(mentions) > 0 && !slices.ContainsFunc(mentions, func(m mention) bool { return m.product != ofEngine })
 }
 
 // from returns the likeliest version that is older than the reported one.
@@ -153,7 +156,7 @@ func (r *reader) proseVersions(signs *versionSigns) {
 		}
 		for _, m := range r.mentions(s.text) {
 			weight := float64(inProse)
-			// In the steps, an older version that is applied makes the state.
+			// An older version that the steps apply with is the one that created the state.
 			if s.section == inSteps && s.own() && m.standing != fixed && engineRun.MatchString(s.text) && !works.MatchString(s.text) &&
 				signs.reported.weight[signs.reported.best()] >= inBareField && version.Less(m.version, signs.reported.best()) && m.whole {
 				m.standing = origin
@@ -184,8 +187,8 @@ func (r *reader) proseVersions(signs *versionSigns) {
 // belowOne are the official providers whose releases are numbered like the engine's old ones.
 var belowOne = []string{"time", "tfe"}
 
-// plausible weeds out numbers with no product named that are values in the
-// configuration, or far from the version in the template's field.
+// plausible reports whether a number with no product beside it can be the provider's version. It must be close to the version in the
+// template's field or, without one, look like a provider's version.
 func (r *reader) plausible(m mention, s sentence, signs *versionSigns) bool {
 	if known := signs.reported.best(); known != "" && signs.reported.weight[known] >= inBareField {
 		gap := version.Major(known) - version.Major(strings.Replace(m.version, ".x", ".0", 1))
@@ -195,8 +198,8 @@ func (r *reader) plausible(m mention, s sentence, signs *versionSigns) bool {
 		strings.Contains(strings.ToLower(s.text), "provider")
 }
 
-// pinnedVersions reads the provider's constraint. Beside it, in comments, may
-// stand the versions that the reporter switched between.
+// pinnedVersions reads the provider's version constraint in the configuration. Comments beside it may give the other versions that the
+// reporter switched between.
 func (r *reader) pinnedVersions(signs *versionSigns) {
 	opening := regexp.MustCompile(`(?:provider +"(?:[\w./-]+/)?` + regexp.QuoteMeta(r.name) + `"|\b` + regexp.QuoteMeta(r.name) +
 		` *=) *\{((?:[^{}]|\{[^{}]*\})*)`)

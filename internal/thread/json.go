@@ -12,7 +12,7 @@ import (
 	"time"
 )
 
-// jsonPost covers both spellings: the REST API's and that of `gh issue view --json`.
+// jsonPost has the field names of both the REST API and `gh issue view --json`.
 type jsonPost struct {
 	Body           string `json:"body"`
 	User           name   `json:"user"`
@@ -53,8 +53,7 @@ func (n *name) UnmarshalJSON(data []byte) error {
 
 var issueURL = regexp.MustCompile(`^https?://[^/]+/(?:api/v3/)?(?:repos/)?([\w.-]+/[\w.-]+)/(?:issues|pull)/(\d{1,9})\b`)
 
-// parseJSON also takes an issue followed by its comments, as two `gh api` calls
-// into one file leave them.
+// parseJSON reads an issue's JSON. It also accepts an issue followed by its comments, as two `gh api` calls write them to one file.
 func parseJSON(text string) (Thread, error) {
 	values, err := jsonValues(text)
 	if err != nil {
@@ -91,8 +90,8 @@ func parseJSON(text string) (Thread, error) {
 	case len(values) == 1 && values[0].Message != "":
 		return Thread{}, fmt.Errorf("the JSON is an error from GitHub, not an issue: %.200q", values[0].Message)
 	}
-	return Thread{}, errors.New("the JSON has no \"title\", so it is not a GitHub issue: save one with `gh issue view N --json " +
-		"title,body,comments,url`")
+	return Thread{}, errors.New(
+		"the JSON has no \"title\", so it is not a GitHub issue: save one with `gh issue view N --json title,body,comments,url`")
 }
 
 // jsonValues returns the objects in a stream of objects and lists of them.
@@ -116,8 +115,7 @@ func jsonValues(text string) ([]jsonIssue, error) {
 		}
 		var list []jsonIssue
 		if err := json.Unmarshal(raw, &list); err != nil {
-			var kind *json.UnmarshalTypeError
-			if errors.As(err, &kind) && kind.Field != "" {
+			if kind, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && kind.Field != "" {
 				return nil, fmt.Errorf("the JSON is not a GitHub issue: %q is a %s", strings.TrimPrefix(kind.Field, "jsonPost."), kind.Value)
 			}
 			return nil, fmt.Errorf("the JSON is not a GitHub issue: %w", err)
@@ -155,11 +153,11 @@ func (p jsonPost) post() Post {
 		Association: Clean(cmp.Or(p.Association, p.AssociationCLI)),
 		Text:        trimPost(Clean(p.Body)),
 	}
-	// Only a page's address is of use, and pages show it as a link.
+	// Only the HTTPS address of a web page is kept, and not one of the API, because the dashboard shows it as a link.
 	if url := cmp.Or(p.HTMLURL, p.URL); strings.HasPrefix(url, "https://") && !strings.Contains(url, "/repos/") {
 		post.URL = Clean(url)
 	}
-	// A date that cannot be read costs no more than the date.
+	// A date that cannot be read is left out, and is not an error.
 	date := strings.Replace(cmp.Or(p.CreatedAt, p.CreatedAtCLI), " ", "T", 1)
 	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700"} {
 		if at, err := time.Parse(layout, date); err == nil {

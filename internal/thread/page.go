@@ -25,8 +25,8 @@ var (
 	tabTitle       = regexp.MustCompile(`^(.+) · Issue #(\d{1,9}) · ([\w.-]+/[\w.-]+)(?: · GitHub)?$`)
 	stateLine      = regexp.MustCompile(`^(Open|Closed)(?: ` + login + ` (?:opened|closed) .*)?$`)
 	// bodyOpening is the first heading of the issue templates.
-	bodyOpening = regexp.MustCompile(`(?i)^(describe what happened|what happened\??|is there an existing issue for this\??|` +
-		`community note|hello!|(terraform|opentofu)[\w ]* versions?)$`)
+	bodyOpening = regexp.MustCompile(`(?i)^(describe what happened|what happened\??|is there an existing issue for this\??|community note|` +
+		`hello!|(terraform|opentofu)[\w ]* versions?)$`)
 )
 
 // chrome holds the lines that GitHub's page adds between and after the posts.
@@ -37,7 +37,7 @@ var chrome = []string{
 
 const footer = "Sign up for free to join this conversation"
 
-// headLines bounds the page's furniture above the first post.
+// headLines is how many lines of navigation and headings a saved page can have above its first post.
 const headLines = 120
 
 var (
@@ -45,7 +45,7 @@ var (
 	openedLine = regexp.MustCompile(`^opened ` + when)
 )
 
-// joinOpening makes one line of the reporter's name and "opened on …", which some pages set apart.
+// joinOpening joins the reporter's name and "opened on …" into one line, since some pages put them on two.
 func joinOpening(lines []string) []string {
 	for i := 1; i < min(len(lines), headLines); i++ {
 		if strings.HasPrefix(lines[i], "opened ") && openedLine.MatchString(lines[i]) && loginLine.MatchString(lines[i-1]) {
@@ -86,7 +86,7 @@ func parsePage(lines []string) Thread {
 			return author, true
 		}
 		author, ok := pageAuthor(lines[i])
-		// "[name]" is also a section of a pasted INI file, whose keys follow at once.
+		// "[name]" can also start a section of a pasted INI file, so it counts as an author only between blank lines.
 		return author, ok && (lines[i][0] != '[' || blank(i-1) && blank(i+1))
 	})
 	if len(t.Posts) > 1 && t.Posts[0].Text == "" {
@@ -102,11 +102,9 @@ func (t *Thread) readHead(lines []string) []string {
 		_, ok := pageAuthor(line)
 		return ok && line[0] != '[' || line == "Comments"
 	})
-	// Where the body's own line is not known, the first that is belongs to a comment.
-	if first > 0 && slices.ContainsFunc(head[:first], func(line string) bool {
-		return strings.HasSuffix(line, "{") ||
-			bodyOpening.MatchString(line)
-	}) {
+	// If the issue's body has already begun above the first author line, that line belongs to a comment.
+	inBody := func(line string) bool { return strings.HasSuffix(line, "{") || bodyOpening.MatchString(line) }
+	if first > 0 && slices.ContainsFunc(head[:first], inBody) {
 		first = 0
 	}
 	if first > 0 {
@@ -161,7 +159,7 @@ func commentsFirst(lines []string) []Post {
 	}
 	cells := splitPosts(lines[1:], func(i int) (string, bool) { return "", lines[1+i] == "|" })
 	last := strings.Split(cells[len(cells)-1].Text, "\n")
-	start := max(0, slices.IndexFunc(last, func(line string) bool { return bodyOpening.MatchString(line) }))
+	start := max(0, slices.IndexFunc(last, bodyOpening.MatchString))
 	posts := []Post{{Text: join(last[start:])}}
 	// The first cell holds the page's opening events: who added which label.
 	if events := strings.Split(cells[0].Text, "\n"); len(events) > 1 && events[1] == "added" {

@@ -48,7 +48,7 @@ func Parse(data []byte) (Thread, error) {
 	case htmlStart.MatchString(head):
 		return Thread{}, errors.New("the file is an HTML page: save the page as text, or use `gh issue view N --json title,body,comments,url`")
 	}
-	// A page's furniture is known by its whole lines, and copying can add spaces to them.
+	// A page's own lines are recognised by exact match, so trailing spaces that copying added are removed first.
 	lines, trimmed := strings.Split(text, "\n"), []string(nil)
 	for _, line := range lines {
 		trimmed = append(trimmed, strings.TrimRight(line, " \t"))
@@ -79,7 +79,7 @@ func unwrapJSON(text string) string {
 	return text
 }
 
-// isMarkdown wants a sign that a page saved as text cannot have.
+// isMarkdown reports whether the lines have Markdown's marks, and no sign of being a page saved as text.
 func isMarkdown(lines []string) bool {
 	if strings.HasPrefix(lines[0], "# ") {
 		return true
@@ -114,7 +114,7 @@ func parseMarkdown(lines []string) Thread {
 	return t
 }
 
-// takeTitle leaves the first line in the body where it cannot be a title.
+// takeTitle returns the title and the lines of the body. A first line that is code, or too long for a title, stays in the body.
 func takeTitle(lines []string) (string, []string) {
 	first := strings.TrimSpace(lines[0])
 	title := strings.TrimSpace(strings.TrimLeft(first, "#"))

@@ -2,7 +2,10 @@
 // the files in which people save them.
 package thread
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // MaxBytes is the size past which a thread file is refused.
 const MaxBytes = 16 << 20
@@ -45,3 +48,13 @@ type Place struct {
 
 // InTitle is the Post of a Place in the title.
 const InTitle = -1
+
+// Attach appends the text that a link leads to, to the first post that has the link. It is then read as part of that post.
+func (t *Thread) Attach(link, text string) {
+	for i := range t.Posts {
+		if text != "" && strings.Contains(t.Posts[i].Text, link) {
+			t.Posts[i].Text += "\n\n" + text
+			return
+		}
+	}
+}
