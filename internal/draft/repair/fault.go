@@ -20,11 +20,11 @@ type Fault struct {
 var (
 	mention = regexp.MustCompile(`[a-z][a-z0-9_]*(?:\.\w+|\[\d+\])*`)
 	indexes = regexp.MustCompile(`\.\d+\b|\[\d+\]`)
-	// A one-word name counts only where it is set off, or opens the SDK's "expected name to".
+	// quoted finds one-word names, which count only after a quote, a bracket or a comma, or after "expected" or "Attribute" at the start.
 	quoted = regexp.MustCompile("(?:[\"`'\\[,]|^expected |^Attribute )([a-z]+)\\b")
 )
 
-// Locate finds what a diagnostic is about in the files that ran. renames lead back from a variant's names.
+// Locate finds the block and argument that a diagnostic is about in the files that ran. It undoes a variant's renames.
 func Locate(d record.Diagnostic, files map[string]string, renames []scenario.Rename) Fault {
 	f := Fault{Diagnostic: d, Block: scenario.BlockAddress(d.Address)}
 	file, err := hcledit.Parse(files[d.File])
@@ -39,7 +39,7 @@ func Locate(d record.Diagnostic, files map[string]string, renames []scenario.Ren
 	if p.Top.Name == "locals" {
 		f.Block, f.Path = "local."+p.Path, ""
 	}
-	// A provider often points at the block, and names the argument in its words.
+	// A provider's error often points at the whole block, and names the argument only in its text.
 	if p.Node.IsBlock() && !strings.HasPrefix(d.Summary, "Unsupported") {
 		inside := p.Top.Inside()
 		for _, name := range f.mentions() {

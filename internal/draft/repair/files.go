@@ -12,13 +12,13 @@ import (
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
-// sshPublicKey belongs to no private key that was kept.
+// sshPublicKey is a valid public key whose private key was thrown away.
 const sshPublicKey = "ssh-rsa AAAAB3NzaC1yc2EAAAADAQABAAABAQDm8lFncUmhsTMZSw9Ot4q1kgS+v+ohGkPZRqgyJzCgfwOO04LM1CdYEiBgU8" +
 	"kO3QnYJ1Q2M/wcARz09E9yLWOsGDL0+rYDTwtxGqp4ix6mi7KG9J6ExjA8aRN1Vaw7SqPAY4n3A3pXH7sywCAZS2u0W7iPzLFZNS6SMk53lPRR2QtsXPS" +
 	"79T1ipehtjFSGwAlU0rZdxHQsd2Ga0/kW5TJSawMhcabseuCK6FpfRPx7SA3NcKE9v3G3u0LcrbW4D2uOSAcU6bI8Jh0hI6lP0JZPZlTQV7n1RbAWeRJn" +
 	"cDSWzvQJPInr4JgxFrfXfj8nf5VOhV37LmfHtL8EKQqjAtyN"
 
-// contents gives a stand-in for a file of such a name. The first match wins.
+// contents gives the stand-in content for a missing file, by its name. The first match wins.
 var contents = []struct {
 	name    *regexp.Regexp
 	content string
@@ -33,11 +33,11 @@ var contents = []struct {
 
 var (
 	readsFile = regexp.MustCompile(`^(file|filebase64|file(base64)?(md5|sha\d+)|templatefile)$`)
-	// Arguments that hold a path, by what the provider does with it.
+	// These match the arguments that hold a path: a folder that is read, a file that is read, and a file that is written.
 	folderIn = regexp.MustCompile(`^(source_dir|working_dir|source_folder)$`)
 	fileIn   = regexp.MustCompile(`^(source_file|source_path|source|file_path|filename)$`)
 	fileOut  = regexp.MustCompile(`^(output_path|filename|destination_dir)$`)
-	// missingPath is an error that adding the file would hide.
+	// missingPath matches an error about a missing file. If that is the symptom, adding the file would hide it.
 	missingPath = regexp.MustCompile(`(?i)missing (file|directory)|no such file|does not exist|cannot find the (file|path)`)
 )
 
@@ -56,7 +56,7 @@ func constantPath(file *hcledit.Node, expr string) (string, bool) {
 	return hcledit.StringOf(expr)
 }
 
-// inside returns where a path lies in the scenario's folder, and whether it had to move there.
+// inside returns a path within the scenario's folder for a name, and whether the name had to be changed to get there.
 func inside(name string) (string, bool) {
 	name = path.Clean(strings.ReplaceAll(name, `\`, "/"))
 	if name == "." || (scenario.CheckPath(name) == nil && !strings.ContainsAny(name, "~:")) {
@@ -99,7 +99,7 @@ func (w *Work) addFiles() {
 	}
 }
 
-// move returns the path that an argument holds, after bringing it inside. It gives "" for one that is no constant.
+// move rewrites an argument's path so that it lies in the scenario's folder, and returns it. It returns "" if the path is not constant.
 func (w *Work) move(file *hcledit.Node, p hcledit.Place) string {
 	was, constant := constantPath(file, p.Node.Expr)
 	if !constant || was == "" || strings.Contains(was, "://") {

@@ -13,7 +13,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/hcledit"
 )
 
-// identifier matches the ids that are a directory's, and no resource's.
+// identifier matches the names of ids that are GUIDs, such as a tenant's, and so do not refer to another resource.
 var identifier = regexp.MustCompile(`(^|_)(tenant|object|principal|client|application|app|subscription)_ids?$|uuid|guid`)
 
 // guesses gives a value that most providers accept for an argument or variable of such a name. The first match wins.
@@ -56,8 +56,8 @@ func byName(name string) string {
 	return ""
 }
 
-// value makes up an expression for an argument. Unless it must, it gives ""
-// where it knows nothing better than a value of the right type.
+// value makes up an expression for an argument. If it knows nothing about the argument but its type, it returns a value of that type when
+// must is set, and otherwise "".
 func (w *Work) value(top *hcledit.Node, path string, must bool) string {
 	field := hcledit.Lookup(w.in.Schemas.Of(top), path)
 	if model := w.recipe(top).Follow(path); model != nil && !model.IsBlock() {
@@ -78,7 +78,7 @@ func (w *Work) value(top *hcledit.Node, path string, must bool) string {
 	if field.Attribute != nil && field.Attribute.AttributeType != cty.NilType {
 		want = field.Attribute.AttributeType
 	}
-	// A switch that the report neither shows nor names is best left at its default.
+	// An optional boolean or map is left at its default, unless a value is needed.
 	if expr := shaped(byName(lastName(path)), want); expr != "" && (must || (want != cty.Bool && expr != "{}")) {
 		return w.distinct(top, path, w.inOwnDomain(expr))
 	}
@@ -127,7 +127,7 @@ func (w *Work) distinct(top *hcledit.Node, path, expr string) string {
 	return expr
 }
 
-// fromNeighbour finds "key_algorithm" as the algorithm of a key that the block already refers to.
+// fromNeighbour takes a value from a resource that the block already refers to. For "key_algorithm", that is a key's algorithm.
 func (w *Work) fromNeighbour(top *hcledit.Node, name string) string {
 	words := strings.Split(name, "_")
 	if len(words) < 2 {
@@ -143,7 +143,7 @@ func (w *Work) fromNeighbour(top *hcledit.Node, name string) string {
 	return ""
 }
 
-// shaped fits a guess to a type, as a list of one where need be. It gives "" for one that does not fit.
+// shaped returns a guess in a form that has the wanted type, wrapped in a list if need be, or "" if it has no such form.
 func shaped(expr string, want cty.Type) string {
 	for _, form := range []string{expr, "[" + expr + "]"} {
 		if v, constant := hcledit.Value(form); constant && expr != "" {

@@ -15,8 +15,8 @@ import (
 // placeholder where the reporter hid a value.
 
 var (
-	placeholder = regexp.MustCompile(`(?i)^\W*(<[\w .,/-]*>|x{3,}[x_-]*|\*{3,}|\.{3,}|…|\?{3,}|#{3,}|` +
-		`redacted|removed|hidden|omitted|snip(ped)?|censored|masked|placeholder|sanitized|change_?me|your[-_ ][\w -]+|\w+[-_ ]here)\W*$`)
+	placeholder = regexp.MustCompile(`(?i)^\W*(<[\w .,/-]*>|x{3,}[x_-]*|\*{3,}|\.{3,}|…|\?{3,}|#{3,}|redacted|removed|hidden|omitted|` +
+		`snip(ped)?|censored|masked|placeholder|sanitized|change_?me|your[-_ ][\w -]+|\w+[-_ ]here)\W*$`)
 	// cutShort matches an id, an ARN or a path whose end or middle the reporter replaced by dots.
 	cutShort        = regexp.MustCompile(`^(arn:|/)\S*(\.{3}|…|:\.\.)\S*$`)
 	placeholderPart = regexp.MustCompile(`(?i)<(redacted|removed|hidden|snip|(my|your)[\w -]*|[\w -]*(name|id))>|\[redacted\]|\*{3,}`)
@@ -126,13 +126,13 @@ func (w *Work) fillBlock(file, top *hcledit.Node) {
 		if p.Node.IsBlock() || p.IsMeta() {
 			continue
 		}
-		// In free text and under test, what looks like a placeholder may be the point.
+		// In free text, and in the argument under test, something that looks like a placeholder may be the value that causes the bug.
 		freeText := strings.Contains(p.Path, "content") || strings.Contains(p.Path, "special") || w.underTest(top, p.Path)
 		switch {
 		case !resolves(p.Node.Expr) || (hidden(p.Node.Expr) && !freeText):
 			w.fill(file, p)
 		case w.readsMissingFile(file, p) && len(w.recipe(top).Follow(p.Path).Refs()) > 0:
-			// No stand-in file would do for a key or a certificate, and a recipe makes a real one.
+			// A stand-in file is no valid key or certificate, so the recipe's expression is used, which generates a real one.
 			p.Node.Expr = w.value(top, p.Path, true)
 			w.guess(spot{top.Address(), p.Path}, p.Node.Expr)
 		case placeholderPart.MatchString(p.Node.Expr) && !freeText && strings.HasPrefix(p.Node.Expr, `"`):
@@ -149,14 +149,14 @@ func (w *Work) fill(file *hcledit.Node, p hcledit.Place) {
 	refs := hcledit.Refs(was)
 	whole := hidden(was) || (len(refs) == 1 && refs[0].Text == was)
 
-	// A plan hides a collection's unchanged elements, so one that is written out keeps its own.
-	if _, written := hcledit.Elements(was); w.pasted(at) != "" && (whole || written == nil) {
-		pasted := w.pasted(at)
+	// A plan hides a collection's unchanged elements, so its value does not replace a list or map that is written out.
+	_, written := hcledit.Elements(was)
+	if pasted := w.pasted(at); pasted != "" && (whole || written == nil) {
 		p.Node.Expr = pasted
 		w.note("Took %s from the pasted plan: %s.", at, brief(pasted))
 		return
 	}
-	// One variable is one value, wherever an argument of the same name takes it.
+	// The same hole gets the same value in all arguments of the same name.
 	key := was + " as " + p.Node.Name
 	expr := ""
 	if !hidden(was) && !strings.HasPrefix(was, "each.") && p.Node.Name != "name" {
@@ -193,7 +193,7 @@ func (w *Work) guess(at spot, expr string) {
 
 // substitute fills the holes inside a larger expression. It gives "" where the result cannot be right.
 func (w *Work) substitute(file *hcledit.Node, p hcledit.Place, field hcledit.Field) string {
-	// try and lookup name the value that the reporter's module falls back to.
+	// The last argument of try or lookup is the default in the reporter's module, so it is used if possible.
 	if fallback := fallbackOf(p.Node.Expr); fallback != "" && len(dangling(file, p.Top, fallback)) == 0 && !w.pinned(p.Top, p.Path) {
 		return fallback
 	}

@@ -42,8 +42,8 @@ func (w *Work) parentOf(top *hcledit.Node, path string) link {
 	if m == nil || (m[2] != "name" && identifier.MatchString(name)) || (m[2] == "name" && path != name) {
 		return link{}
 	}
-	// "storage_account_id" names a whole type, "server_id" one that shares the block's
-	// prefix, and "primary_subnet_id" one with a word before it.
+	// The type is looked for in three ways: "storage_account_id" spells it out, "server_id" shares the prefix of the block's own type, and
+	// "primary_subnet_id" has an extra word in front.
 	own, words := strings.Split(top.Type(), "_"), strings.Split(m[1], "_")
 	for skip := range words {
 		noun := strings.Join(words[skip:], "_")
@@ -56,7 +56,7 @@ func (w *Work) parentOf(top *hcledit.Node, path string) link {
 				}
 			}
 		}
-		// Many names are no parent's, so an optional one must spell out its type.
+		// Many arguments that end in _name refer to no resource, so an optional one is not matched by a type's ending alone.
 		loose := m[2] != "name" || hcledit.Lookup(w.in.Schemas.Of(top), path).Required()
 		if candidate := w.typeEndingIn(words[skip:]); loose && candidate != "" && candidate != top.Type() && len(words)-skip > 1 {
 			return link{candidate, m[2], m[3] != ""}
@@ -127,7 +127,7 @@ func (w *Work) literalParent(file *hcledit.Node, p hcledit.Place, l link, litera
 			}
 		}
 		w.stands[key] = w.newParent(l.resourceType, literal)
-	// The way in which an id is written can be the bug.
+	// An id that the symptom names is left as it is, because the way in which it is written can be the bug.
 	case l.attribute == "id" && objectID.MatchString(literal) &&
 		(!w.isSubject(p.Top) || !w.sc.Symptom.Names(p.Path) || len(w.edited[p.Top.Address()]) > 0):
 		w.stands[key] = w.newParent(l.resourceType, "")
@@ -135,8 +135,8 @@ func (w *Work) literalParent(file *hcledit.Node, p hcledit.Place, l link, litera
 	return w.stands[key]
 }
 
-// alignScopes keeps a child and the parent that it names in one scope, such as a
-// resource group, where repair chose either's.
+// alignScopes puts a child and the parent that it names into the same scope, such as a resource group. It changes only a scope that repair
+// itself made up.
 func (w *Work) alignScopes() {
 	for _, file := range w.steps {
 		for _, child := range slices.Backward(file.Body) {

@@ -10,7 +10,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
-// Invented reports whether a fault lies with something that repair made up. Such an error reproduces nothing.
+// Invented reports whether a fault is in something that repair made up. Such an error does not count as the reported bug.
 func (w *Work) Invented(f Fault) bool {
 	return w.guessed[spot{f.Block, f.Path}] > 0 || (w.added[f.Block] && !w.isSubject(w.steps.Find(f.Block)))
 }
@@ -19,11 +19,11 @@ func (w *Work) Invented(f Fault) bool {
 func (w *Work) Mend(faults []Fault) bool {
 	before := w.text()
 	done := map[spot]bool{}
-	// The engine reports in no fixed order, and one report must give one scenario.
+	// Faults are sorted, because the engine lists them in no fixed order and the same report must always give the same scenario.
 	faults = slices.SortedStableFunc(slices.Values(faults), func(a, b Fault) int {
 		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.text(), b.text()))
 	})
-	// A validator reports each part that a value lacks on its own.
+	// A validator gives a separate error for each part that a value must contain, so these are merged into one fault.
 	for i := len(faults) - 1; i > 0; i-- {
 		if this, last := faults[i], &faults[i-1]; this.Block == last.Block && this.Path == last.Path && mustContain.MatchString(this.text()) {
 			last.Detail += " " + this.text()
@@ -75,7 +75,7 @@ func (w *Work) unset(f Fault) bool {
 	return true
 }
 
-// reshape writes an argument as the block that it is, or the other way round.
+// reshape rewrites an argument as a block, or a block as an argument, if the schema says that it is the other.
 func (w *Work) reshape(f Fault) bool {
 	changed := false
 	for _, p := range w.places(spot{f.Block, f.Path}) {
@@ -116,7 +116,7 @@ func (w *Work) addMentioned(f Fault) bool {
 			}
 			if block != nil && block.IsBlock() {
 				w.add(top, block.Content(), path)
-				// A provider asks for such arguments one run at a time, and a recipe knows them all.
+				// A provider reports only one such missing argument in each run, so adding all of the recipe's at once saves runs.
 				if w.inCloud(top.Type()) && w.recipe(top).Follow(path) != nil {
 					w.followRecipe(top, w.in.Schemas.Of(top))
 				}
@@ -129,10 +129,10 @@ func (w *Work) addMentioned(f Fault) bool {
 	return added
 }
 
-// condition matches an error's word that something works only while an argument has a value.
-var condition = regexp.MustCompile("(?:only \\w+(?: \\w+)? (?:when|if)|unless|requires(?: that)?) (?:the )?\\W?([a-z][\\w.]+)\\W? " +
-	"(?:is|to be|=)(?: set)?(?: to)? \\W?([A-Z]\\w*|true|false)|\\b([a-z]+_[\\w.]+)\\W? must be(?: set to)? \\W?([A-Z]\\w*|true|" +
-	"false)\\W? (?:when|if)")
+// condition matches an error that says something is allowed only if another argument has a certain value.
+var condition = regexp.MustCompile("(?:only \\w+(?: \\w+)? (?:when|if)|unless|requires(?: that)?) (?:the )?\\W?" +
+	"([a-z][\\w.]+)\\W? (?:is|to be|=)(?: set)?(?: to)? \\W?([A-Z]\\w*|true|false)|" +
+	"\\b([a-z]+_[\\w.]+)\\W? must be(?: set to)? \\W?([A-Z]\\w*|true|false)\\W? (?:when|if)")
 
 // meetCondition gives an argument the value on which another one depends, unless the reporter chose its value.
 func (w *Work) meetCondition(f Fault) bool {
@@ -160,7 +160,7 @@ func (w *Work) meetCondition(f Fault) bool {
 	return met
 }
 
-// relink gives a real parent to an argument whose literal id the provider cannot read, as after a reporter's redaction.
+// relink replaces a literal id that the provider cannot parse, such as a redacted one, with a reference to a real parent.
 func (w *Work) relink(f Fault) bool {
 	at, linked := spot{f.Block, f.Path}, false
 	for _, p := range w.places(at) {
@@ -207,8 +207,8 @@ func (w *Work) dropBlock(f Fault) bool {
 	return true
 }
 
-// replaceParent gives up a block that the symptom's resource needs and that cannot
-// be mended. The references to it are then repaired like any others.
+// replaceParent removes a block that the symptom's resource needs and that cannot be mended. The references to it then become holes, and
+// are repaired as usual.
 func (w *Work) replaceParent(f Fault) bool {
 	if w.added[f.Block] || w.steps.Find(f.Block).Type() == "" || len(w.edited[f.Block]) > 0 ||
 		slices.Contains(w.steps.Asserted(w.sc.Symptom), f.Block) {
@@ -222,11 +222,9 @@ func (w *Work) replaceParent(f Fault) bool {
 // Focus removes the blocks that the symptom's resource does not need, and reports whether there were any.
 func (w *Work) Focus() bool {
 	needed, others := w.needed(), map[string]bool{}
-	for _, file := range w.steps {
-		for _, top := range file.Body {
-			if (top.Type() != "" || top.Name == "output") && !needed[top.Address()] {
-				others[top.Address()] = true
-			}
+	for _, top := range w.steps.All().Body {
+		if (top.Type() != "" || top.Name == "output") && !needed[top.Address()] {
+			others[top.Address()] = true
 		}
 	}
 	if len(others) > 0 {
@@ -239,9 +237,9 @@ func (w *Work) Focus() bool {
 
 // askedFor returns the absent paths of a block that would satisfy a diagnostic.
 func (w *Work) askedFor(top *hcledit.Node, f Fault) []string {
-	// Each of the alternatives has a diagnostic of its own, and the first has settled it.
-	if strings.Contains(f.text(), "one of `") && slices.ContainsFunc(f.mentions(),
-		func(name string) bool { return top.Follow(name) != nil }) {
+	// The provider gives one diagnostic for each alternative. If one of them is set by now, nothing more is needed.
+	present := func(name string) bool { return top.Follow(name) != nil }
+	if strings.Contains(f.text(), "one of `") && slices.ContainsFunc(f.mentions(), present) {
 		return nil
 	}
 	var absent []string
@@ -253,9 +251,9 @@ func (w *Work) askedFor(top *hcledit.Node, f Fault) []string {
 			}
 		}
 	}
-	// Of several that would do, the recipe's is the one known to work.
-	if i := slices.IndexFunc(absent, func(path string) bool { return w.recipe(top).Follow(path) != nil }); len(absent) > 0 &&
-		!strings.Contains(f.text(), "all of") {
+	// If any one of the arguments would satisfy the provider, the recipe's is preferred, because it is known to work.
+	if len(absent) > 0 && !strings.Contains(f.text(), "all of") {
+		i := slices.IndexFunc(absent, func(path string) bool { return w.recipe(top).Follow(path) != nil })
 		absent = absent[max(i, 0):][:1]
 	}
 	return absent

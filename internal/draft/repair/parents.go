@@ -69,12 +69,12 @@ func (w *Work) isLookup(top *hcledit.Node) bool {
 	if top.Name != "data" || !w.inCloud(top.Type()) || schema == nil || w.in.Schemas.Block("resource", top.Type()) == nil {
 		return false
 	}
-	return builtIn(top.Type()) != nil || slices.ContainsFunc(slices.Collect(maps.Values(schema.Attributes)),
-		func(a *tfjson.SchemaAttribute) bool { return a.Required })
+	required := func(a *tfjson.SchemaAttribute) bool { return a.Required }
+	return builtIn(top.Type()) != nil || slices.ContainsFunc(slices.Collect(maps.Values(schema.Attributes)), required)
 }
 
 // createLookups turns each lookup into a resource, since the run's cloud starts empty.
-// A lookup that the symptom is about stays, and gets a resource to find.
+// A lookup that the symptom is about is kept, and a resource is added for it to find.
 func (w *Work) createLookups() {
 	for _, file := range w.steps {
 		for _, data := range slices.Clone(file.Body) {
@@ -99,12 +99,7 @@ func (w *Work) createLookups() {
 			w.unindex(address)
 			for _, each := range w.steps {
 				each.Remove(func(n *hcledit.Node) bool { return n.Address() == address })
-				each.Rewrite(func(ref hcledit.Ref) string {
-					if ref.Address == address {
-						return made.Address() + ref.Rest
-					}
-					return ""
-				})
+				each.Rewrite(hcledit.Redirect(address, made.Address()))
 			}
 			w.note("%s stands for %s: the run's cloud starts empty.", made.Address(), address)
 		}
@@ -160,7 +155,7 @@ func (w *Work) newParent(resourceType, name string) string {
 	return block.Address()
 }
 
-// putParentsFirst orders the added blocks as a reader expects them.
+// putParentsFirst orders the added blocks so that each comes after those that it refers to.
 func (w *Work) putParentsFirst() {
 	for _, file := range w.steps {
 		isAdded := func(n *hcledit.Node) bool { return w.added[n.Address()] }

@@ -21,8 +21,8 @@ type Target struct {
 	From hcledit.Schemas
 	// Advice holds deprecation warnings by "type.path". They often name the successor.
 	Advice map[string]string
-	// Subject allows changes to the symptom's own resource. Within a major, an
-	// argument that it lacks means that the version cannot be tested.
+	// Subject allows changes to the symptom's own resource. Within one major it is usually unset: a missing argument means that the
+	// version cannot be tested.
 	Subject bool
 	// Spare allows dropping the subject's optional arguments, unless the report names them.
 	Spare bool
@@ -86,7 +86,7 @@ func (p *porter) fitSettings(top, block *hcledit.Node, schema *tfjson.SchemaBloc
 	}
 }
 
-// fit ports a block within top. from and to are its paths before and after.
+// fit ports a block that lies within top. from and to are the block's paths before and after porting.
 func (p *porter) fit(top, block *hcledit.Node, schema *tfjson.SchemaBlock, from, to string) {
 	was := p.fitUnknown(top, block, schema, from, to)
 	for _, c := range block.Body {
@@ -118,7 +118,7 @@ func (p *porter) fitUnknown(top, block *hcledit.Node, schema *tfjson.SchemaBlock
 	}
 	pairLeftovers(block, schema, unknown, successors)
 	was = map[*hcledit.Node]string{}
-	// An id that takes the place of one name holds the names of all the parents too.
+	// If a parent's name is replaced by its id, the other name arguments are dropped, because the id contains those names too.
 	byID := slices.ContainsFunc(unknown, func(c *hcledit.Node) bool {
 		return referredBy(c.Key()) == "name" && referredBy(successors[c.Key()]) == "id"
 	})
@@ -166,7 +166,7 @@ func (p *porter) successor(top, block, c *hcledit.Node, schema *tfjson.SchemaBlo
 	return ""
 }
 
-// pairLeftovers takes the one unknown block for the one missing block, and likewise for arguments.
+// pairLeftovers assumes a rename if exactly one unknown block and one missing required block are left. It does the same for arguments.
 func pairLeftovers(block *hcledit.Node, schema *tfjson.SchemaBlock, unknown []*hcledit.Node, successors map[string]string) {
 	for _, isBlock := range []bool{true, false} {
 		var left []string
@@ -185,7 +185,7 @@ func pairLeftovers(block *hcledit.Node, schema *tfjson.SchemaBlock, unknown []*h
 	}
 }
 
-// stems returns the words that make a name what it is, sorted.
+// stems returns the significant words of a name, sorted, so that "enable_https" and "https_enabled" give the same.
 func stems(name string) []string {
 	var words []string
 	for word := range strings.SplitSeq(name, "_") {
@@ -270,7 +270,7 @@ func (p *porter) mayDrop(top *hcledit.Node, path string, now hcledit.Field) bool
 	switch {
 	case p.w.underTest(top, path):
 		return false
-	// What had to be given, or is now computed, was no choice of the reporter's.
+	// An argument may be dropped if it was required or is now computed, since the reporter then had no choice in it.
 	case !p.w.isSubject(top) || now.Attribute != nil || hcledit.Lookup(p.From.Of(top), path).Required():
 		return true
 	}

@@ -12,11 +12,9 @@ import (
 func Helpers(sc scenario.Scenario) []string {
 	steps, _ := hcledit.ParseSteps(sc) // New reports what does not parse
 	names := steps.Providers()
-	for _, file := range steps {
-		for _, ref := range file.Refs() {
-			if builtIn(ref.Root()) != nil {
-				names = append(names, hcledit.ProviderName(ref.Root()))
-			}
+	for _, ref := range steps.All().Refs() {
+		if builtIn(ref.Root()) != nil {
+			names = append(names, hcledit.ProviderName(ref.Root()))
 		}
 	}
 	var used []string

@@ -12,9 +12,8 @@ import (
 	"github.com/reprodesk/reprodesk/internal/provider"
 )
 
-// builtIns holds the recipes. A recipe is a smallest working block of a type that reports often leave out.
-// The files also hold, as local values named PROVIDER_ARGUMENT, the parents of
-// arguments whose names do not tell.
+// builtIns holds the recipes. A recipe is the smallest working block of a type that reports often leave out. The same files have local
+// values named PROVIDER_ARGUMENT, which give the parent for arguments whose names do not reveal it.
 var builtIns = sync.OnceValue(func() *hcledit.Node {
 	all, err := hcledit.ParseFiles(provider.Recipes())
 	if err != nil {
@@ -42,8 +41,8 @@ func (w *Work) recipe(top *hcledit.Node) *hcledit.Node {
 	return recipe
 }
 
-// withNewlyRequired adds from the type's recipe named "required" what this version requires.
-// Versions that do not require it must not get it, as older ones lack it altogether.
+// withNewlyRequired adds to a recipe the arguments that only some versions require, from the type's block named "required". Other versions
+// must not get them, because older ones do not have them at all.
 func withNewlyRequired(recipe *hcledit.Node, resourceType string, schema *tfjson.SchemaBlock) *hcledit.Node {
 	extra := builtIns().Find(resourceType + ".required")
 	if extra == nil {
@@ -78,7 +77,7 @@ func exampleOf(src, resourceType string) *hcledit.Node {
 	return blocks[i]
 }
 
-// adopt points a recipe's expression at this configuration's resources.
+// adopt rewrites the references in a recipe's expression so that they point to this configuration's resources.
 func (w *Work) adopt(top *hcledit.Node, expr string) string {
 	return hcledit.Rewrite(expr, func(ref hcledit.Ref) string {
 		if w.in.Schemas.Block("resource", ref.Root()) == nil {
@@ -91,9 +90,8 @@ func (w *Work) adopt(top *hcledit.Node, expr string) string {
 	})
 }
 
-// Essential reports whether a real account would need an argument that a simulator
-// does not miss: the provider's own settings, what a cloud recipe has, and the
-// names by which a resource's nested blocks refer to each other.
+// Essential reports whether a real account would need an argument even though the simulator works without it. That is so for the
+// provider's own settings, for what a cloud recipe has, and for the names by which nested blocks refer to each other.
 func Essential(p hcledit.Place, cloud bool) bool {
 	if p.Top.Name == "provider" {
 		return len(p.Top.Labels) == 1 && builtIns().Find("provider."+p.Top.Labels[0]).Child(p.Path) != nil

@@ -45,7 +45,7 @@ func (f Fault) Choices() []string {
 	return slices.DeleteFunc(choice.FindAllString(m[1], -1), func(word string) bool { return word == "or" || word == "and" || word == "got" })
 }
 
-// offered returns the value that a diagnostic's own words ask for, or "".
+// offered returns a value of the wanted type that the diagnostic's text asks for, or "".
 func (f Fault) offered(want cty.Type) string {
 	if choices := f.Choices(); len(choices) > 0 {
 		pick := choices[0]

@@ -39,23 +39,23 @@ type Work struct {
 	notes []scenario.Assumption
 	// edited holds the paths in which the reporter's own steps differ, by address.
 	edited map[string][]string
-	// guessed counts the values that were made up for an argument so far.
+	// guessed counts how many values have been made up for each argument so far.
 	guessed map[spot]int
-	// stands remembers what stands for an unresolved reference or a literal id.
+	// stands remembers the stand-in for each unresolved reference or literal id, so that it is the same everywhere.
 	stands map[string]string
-	// added holds the blocks that the report does not have, and recipes what they are made from.
+	// added holds the addresses of the blocks that repair added. recipes caches the recipe of each resource type.
 	added   map[string]bool
 	recipes map[string]*hcledit.Node
 
 	caveats scenario.Caveats
 }
 
-// spot is an argument of a block, in whichever steps it stands.
+// spot identifies an argument of a block across all steps.
 type spot struct{ address, path string }
 
 func (s spot) String() string { return s.path + " of " + s.address }
 
-// maxRounds bounds the passes: a parent that is added can need parents of its own.
+// maxRounds limits how often the passes repeat. They repeat because an added parent can need parents of its own.
 const maxRounds = 12
 
 // New repairs what the schemas alone show to be missing. Its error names the line that is not HCL.
@@ -75,11 +75,9 @@ func open(in Input) (*Work, error) {
 		return nil, err
 	}
 	edited := map[string][]string{}
-	for _, file := range steps {
-		for _, top := range file.Body {
-			if _, known := edited[top.Address()]; !known && top.Type() != "" {
-				edited[top.Address()] = steps.Edited(top.Address())
-			}
+	for _, top := range steps.All().Body {
+		if _, known := edited[top.Address()]; !known && top.Type() != "" {
+			edited[top.Address()] = steps.Edited(top.Address())
 		}
 	}
 	return &Work{
@@ -137,7 +135,7 @@ func (w *Work) madeUp() {
 	w.caveats.Add(scenario.MadeUp, "Parts of the configuration had to be made up or left out.")
 }
 
-// weaken notes that the symptom's own resource was changed to get past an error, which may have been the bug in other words.
+// weaken notes that the symptom's own resource was changed to get past an error. That error may have been the bug, worded differently.
 func (w *Work) weaken(f Fault) {
 	w.caveats.Add(scenario.Weakened, "A setting was changed to get past an error: %s.", brief(f.text()))
 }
@@ -149,7 +147,7 @@ func (w *Work) note(format string, args ...any) {
 	}
 }
 
-// assume notes a change to a block that the reporter's own may have differed from.
+// assume notes a guess about a block. If the symptom depends on that block, it also adds a caveat.
 func (w *Work) assume(address, format string, args ...any) {
 	if w.needed()[address] {
 		w.madeUp()
@@ -186,7 +184,7 @@ func (w *Work) inCloud(resourceType string) bool {
 	return w.in.Cloud && hcledit.ProviderName(resourceType) == w.provider()
 }
 
-// configs returns the steps that have a configuration: a cloud step may not.
+// configs returns the steps that have a configuration, which a cloud step need not have.
 func (w *Work) configs() hcledit.Steps {
 	var configs hcledit.Steps
 	for i, file := range w.steps {
@@ -197,7 +195,7 @@ func (w *Work) configs() hcledit.Steps {
 	return configs
 }
 
-// places returns where a spot stands, in every step.
+// places returns the places of a spot in all steps.
 func (w *Work) places(s spot) []hcledit.Place {
 	var places []hcledit.Place
 	for _, file := range w.steps {

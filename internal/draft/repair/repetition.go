@@ -11,8 +11,8 @@ import (
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
-// flattenRepetition makes one instance of each count, for_each and dynamic block
-// that was cut from its module, and so repeats over something unknown.
+// flattenRepetition reduces each count, for_each and dynamic block to one instance if it repeats over a value that the report does not
+// show, as when it was copied out of a module.
 func (w *Work) flattenRepetition() {
 	single := map[string]bool{}
 	for _, file := range w.steps {

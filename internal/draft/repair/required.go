@@ -15,13 +15,11 @@ import (
 func (w *Work) addRequired() {
 	var blocks []*hcledit.Node
 	sketchy := map[string]bool{}
-	for _, file := range w.steps {
-		for _, top := range file.Body {
-			willBeCreated := w.isLookup(top) && w.stands[top.Address()] == "" && !w.findsDeclared(top)
-			if top.Type() != "" && w.in.Schemas.Of(top) != nil && !willBeCreated {
-				blocks = append(blocks, top)
-				sketchy[top.Address()] = sketchy[top.Address()] || w.isSketch(top)
-			}
+	for _, top := range w.steps.All().Body {
+		willBeCreated := w.isLookup(top) && w.stands[top.Address()] == "" && !w.findsDeclared(top)
+		if top.Type() != "" && w.in.Schemas.Of(top) != nil && !willBeCreated {
+			blocks = append(blocks, top)
+			sketchy[top.Address()] = sketchy[top.Address()] || w.isSketch(top)
 		}
 	}
 	for _, top := range blocks {
@@ -32,8 +30,8 @@ func (w *Work) addRequired() {
 	}
 }
 
-// isSketch reports whether a block is new, or a cloud resource that was cut short.
-// It then needs all that makes such a resource work, and not only what is required.
+// isSketch reports whether a block was just added, or is a cloud resource that the reporter abridged. Such a block gets everything in its
+// recipe, and not only what the schema requires.
 func (w *Work) isSketch(top *hcledit.Node) bool {
 	lacking := len(missing(top, w.in.Schemas.Of(top)))
 	if w.added[top.Address()] {

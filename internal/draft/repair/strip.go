@@ -9,17 +9,17 @@ import (
 )
 
 var (
-	// A run has its own account. These arguments would lead the provider elsewhere.
+	// account matches the provider settings that choose an account or an endpoint. They are removed, because a run has its own.
 	account = regexp.MustCompile(`^(version|environment|metadata_host|profile|token|endpoints|allowed_account_ids|forbidden_account_ids|` +
 		`(use|oidc|msi|client|auxiliary|shared|assume_role|ado)(_\w+)?|\w*(subscription|tenant)_id|\w+_key|https?_proxy|` +
 		`skip_provider_registration|resource_provider\w+)$`)
 	writesConstant = regexp.MustCompile(`^(echo(?: -n)?|printf)\s+(?:"([^"$\\]*)"|'([^']*)'|([\w .:-]+?))\s*>\s*(?:\./)?([\w./-]+)$`)
-	// topLevel is what a configuration may hold, the terraform block aside.
+	// topLevel lists the kinds of top-level block that are kept. The terraform block is not, because each run writes its own.
 	topLevel = []string{"resource", "data", "ephemeral", "variable", "locals", "output", "provider", "import", "moved", "removed", "check",
 		"action"}
 )
 
-// strip removes what cannot run in the sandbox. What referred to it is filled in later.
+// strip removes what cannot run in the sandbox. References to it become holes, which are filled later.
 func (w *Work) strip() {
 	for i, file := range w.steps {
 		w.moveQueries(i)
@@ -65,10 +65,8 @@ func (w *Work) moveQueries(step int) {
 
 func (w *Work) stripSettings(file *hcledit.Node) {
 	for _, top := range file.Body {
-		if top.Name == "provider" && top.Remove(func(c *hcledit.Node) bool {
-			return account.MatchString(c.Name) &&
-				!w.sc.Symptom.Names(c.Name)
-		}) {
+		ofAccount := func(c *hcledit.Node) bool { return account.MatchString(c.Name) && !w.sc.Symptom.Names(c.Name) }
+		if top.Name == "provider" && top.Remove(ofAccount) {
 			w.note("Removed the account settings from the provider block: the run has its own.")
 		}
 		if top.Name == "variable" {
@@ -85,7 +83,7 @@ func (w *Work) stripSettings(file *hcledit.Node) {
 	}
 }
 
-// replaceProvisioner stands in for a provisioner whose whole work is to write a constant to a file.
+// replaceProvisioner adds the file that a provisioner would write, if all it does is write a constant, and reports whether it did.
 func (w *Work) replaceProvisioner(file *hcledit.Node, p hcledit.Place) bool {
 	command, _ := constantPath(file, p.Node.Get("command"))
 	m := writesConstant.FindStringSubmatch(strings.TrimSpace(command))

@@ -17,7 +17,7 @@ const maxExamples = 2
 
 var (
 	diffMark = regexp.MustCompile(`(?m)^[ \t]*[-+][ \t]*(?:[\w"]+ *(?:=|\{|")|\})`)
-	// addition is a lead that presents a snippet as what was added later.
+	// addition matches a sentence above a snippet that presents it as something that was added later.
 	addition = regexp.MustCompile(`(?i)\b(add(s|ed|ing)?|append\w*|new (resource|block)s?)\b[^.]*:$`)
 	elided   = regexp.MustCompile(`(?m)^[ \t#/]*` + ellipsis)
 )
@@ -64,28 +64,26 @@ func (d *drafter) assemble() {
 	if len(d.Variables) > 0 {
 		d.setVariables(d.mend("locals {\n" + assignments(d.Variables) + "}\n"))
 	}
-	if !slices.ContainsFunc(d.config().addresses(), func(address string) bool {
-		return scenario.ResourceType(address) == scenario.ResourceType(d.Symptom.Address)
-	}) {
+	if indexOfType(d.config().addresses(), d.Symptom.ResourceType()) < 0 {
 		d.rebuild()
 	}
 }
 
-// takeComments keeps the configurations in comments as further examples: a reporter's
-// correction, or somebody's smaller one. Only a symptom that can be told from others may use them.
+// takeComments keeps the configurations in comments as further examples, such as a corrected or a smaller one. It does so only if the
+// symptom has a signature or attributes, since another bug could otherwise be mistaken for it.
 func (d *drafter) takeComments() {
 	if d.Symptom.Signature == "" && len(d.Symptom.Attributes) == 0 {
 		return
 	}
 	for _, s := range d.Snippets {
-		declares := slices.ContainsFunc(s.Blocks, func(address string) bool { return scenario.ResourceType(address) == d.Symptom.ResourceType() })
+		declares := indexOfType(s.Blocks, d.Symptom.ResourceType()) >= 0
 		if s.Role == report.Aside && s.Place.Post > 0 && declares && len(d.examples) < maxExamples && len(s.Text) < maxConfigBytes/16 {
 			d.examples = append(d.examples, (&drafter{}).mend(s.Text))
 		}
 	}
 }
 
-// sides splits a snippet that is written as a diff.
+// sides returns the text before and after the change if a snippet is written as a diff, and otherwise the same text twice.
 func sides(text string) (before, after string) {
 	if !diffMark.MatchString(text) || parses(text) {
 		return text, text
@@ -125,7 +123,7 @@ func emptied(c config) config {
 	return config(text.String())
 }
 
-// merge lays a snippet over the last version. A partial block changes only the arguments that it shows.
+// merge adds a snippet's blocks to the last version, replacing those that it has. If partial is set, only the arguments shown change.
 func (d *drafter) merge(next config, partial bool) {
 	c := d.config()
 	known := c.addresses()
@@ -170,8 +168,8 @@ func overlay(c config, address string, from config) config {
 	return c
 }
 
-// placeArguments finds a home for arguments with no block around them: they are
-// the variables' values, the body of the report's resource, or an edit to it.
+// placeArguments uses the snippets that are arguments with no block around them. They become the values of variables, the body of the
+// report's resource, or an edit to that resource.
 func (d *drafter) placeArguments() {
 	for _, s := range d.Snippets {
 		if s.Role != report.Arguments || len(d.Resources) == 0 || len(s.Text) > maxConfigBytes/16 {

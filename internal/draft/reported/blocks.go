@@ -12,12 +12,12 @@ import (
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
-// importBlocks tells the story in which the engine itself reads the report's import blocks. An id in the
-// reporter's cloud names nothing in ours, so there the object is first created under another name.
+// importBlocks returns the story that runs the report's import blocks as they are. An id from the reporter's cloud does not exist in ours,
+// so in that case the object is first created under another name.
 func (d *drafter) importBlocks() []story {
 	file, kind := d.config().tree(), d.Symptom.Kind
 	i := slices.IndexFunc(file.Body, func(top *hcledit.Node) bool { return top.Name == "import" && file.Find(top.Get("to")).Type() != "" })
-	// Importing is no change of configuration, so only a failure shows in that step.
+	// Only a failure can be judged in the step that imports. Other symptoms need the stories from imports.
 	if i < 0 || !kind.IsFailure() {
 		return nil
 	}
@@ -39,7 +39,7 @@ func (d *drafter) importBlocks() []story {
 	}}
 }
 
-// moves tells the story of a configuration that is shown only after its moved blocks were added.
+// moves returns the story for a configuration with moved blocks: it is first applied with the old addresses, and then as shown.
 func (d *drafter) moves() []story {
 	before, moved := d.config().tree(), false
 	for _, block := range slices.Clone(before.Body) {
@@ -48,14 +48,8 @@ func (d *drafter) moves() []story {
 		if block.Name != "moved" || to.Type() == "" || to.Name != "resource" || before.Find(from) != nil || !hclsyntax.ValidIdentifier(label) {
 			continue
 		}
-		old := to.Address()
+		before.Rewrite(hcledit.Redirect(to.Address(), from))
 		to.Labels, moved = []string{resourceType, label}, true
-		before.Rewrite(func(ref hcledit.Ref) string {
-			if ref.Address == old {
-				return from + ref.Rest
-			}
-			return ""
-		})
 	}
 	if !moved || len(d.versions) > 1 {
 		return nil

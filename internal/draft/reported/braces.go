@@ -15,16 +15,16 @@ func isCloser(t hclsyntax.TokenType) bool {
 	return t == hclsyntax.TokenCBrace || t == hclsyntax.TokenCBrack || t == hclsyntax.TokenCParen
 }
 
-// opening is a bracket that waits for its closer.
+// opening is a bracket that has not been closed yet.
 type opening struct {
 	closer hclsyntax.TokenType
-	// indent is that of its line. nested is set once a deeper line follows.
+	// indent is the indentation of the bracket's line. nested is set once a line with more indentation follows.
 	indent int
 	nested bool
 }
 
-// balance makes one change towards paired brackets. The indentation tells where
-// a closer was lost; without it, the closer goes at the end.
+// balance adds or removes one closing bracket, as a step towards paired brackets. The indentation shows where one is missing. If it does
+// not, the bracket is added at the end.
 func balance(text string) string {
 	tokens := lex(text)
 	surplus := 0
@@ -68,7 +68,7 @@ func balance(text string) string {
 	return text
 }
 
-// splitArguments undoes the loss of line ends, as in `a { b = 1 c = 2 }`.
+// splitArguments puts each argument on its own line where line ends were lost, as in `a { b = 1 c = 2 }`.
 func splitArguments(text string) string {
 	tokens := lex(text)
 	ends := []hclsyntax.TokenType{hclsyntax.TokenCQuote, hclsyntax.TokenNumberLit, hclsyntax.TokenIdent, hclsyntax.TokenCBrace,

@@ -12,18 +12,18 @@ import (
 )
 
 var (
-	commentedOut = regexp.MustCompile(`^(\s*)(?:#|//)+ ?(\s*(?:(?:resource|data) "(\w+)" "[\w-]+" *\{|"?([\w-]+)"? *(?:=[^=]|\{)|` +
-		`"[^"]*",?\s*$).*)$`)
+	commentedOut = regexp.MustCompile(`^(\s*)(?:#|//)+ ?` +
+		`(\s*(?:(?:resource|data) "(\w+)" "[\w-]+" *\{|"?([\w-]+)"? *(?:=[^=]|\{)|"[^"]*",?\s*$).*)$`)
 	commentMark = regexp.MustCompile(`^(\s*)(?:#|//)+ ?`)
 	toggling    = regexp.MustCompile(`(?i)\bun-?comment|\bcomment(ed|ing)? (it |this )?(out|in)\b|\b(second|2nd|next) (run|apply)|\bstep 2`)
 )
 
-// commentEdits switches on lines that are commented out. Beside a live line for
-// the same argument, such a line is the earlier value unless the prose says otherwise.
+// commentEdits returns the edits that uncomment lines. If a nearby line sets the same argument, the commented-out line is taken for the
+// earlier value, unless the prose says otherwise.
 func (d *drafter) commentEdits() []edit {
 	c := d.config()
 	lines := strings.SplitAfter(string(c), "\n")
-	// With an edit told of and nothing else to go on, a lone commented-out line is it.
+	// If the report mentions an edit without saying which, and only one line is commented out, that line is the edit.
 	onlyLead := len(d.Edits) == 0 && len(slices.DeleteFunc(slices.Clone(lines), func(line string) bool {
 		return !commentedOut.MatchString(strings.TrimRight(line, "\n"))
 	})) == 1
@@ -66,7 +66,7 @@ func (c config) inSettings(at int) bool {
 	return false
 }
 
-// sibling returns the live argument of that name within three lines of an offset.
+// sibling returns the argument of that name, not commented out, within three lines of an offset.
 func (c config) sibling(name string, at int) (site, bool) {
 	line := 1 + strings.Count(string(c[:at]), "\n")
 	for _, s := range c.sites("") {
@@ -84,7 +84,7 @@ func withoutComment(value string) string {
 	return cmp.Or(config("a = "+value+"\n").tree().Get("a"), value)
 }
 
-// uncommented switches on the longest run of comment lines from an offset that parses.
+// uncommented uncomments as many consecutive lines from an offset as still leave a configuration that parses.
 func uncommented(c config, lines []string, at int) config {
 	edited, text, end := c, "", at
 	for _, line := range lines[:min(len(lines), 40)] {

@@ -45,14 +45,22 @@ func (c config) formatted() string {
 // resolve maps an address in pasted output to the configuration's, which may have another name.
 func (c config) resolve(address string) string {
 	declared := c.addresses()
-	if i := slices.IndexFunc(declared, func(a string) bool { return scenario.ResourceType(a) == scenario.ResourceType(address) }); i >= 0 &&
-		!slices.Contains(declared, address) {
+	if i := indexOfType(declared, scenario.ResourceType(address)); i >= 0 && !slices.Contains(declared, address) {
 		return declared[i]
 	}
 	return address
 }
 
-// splice returns c unchanged where the result would not parse.
+// indexOfType returns the index of the first address that has a resource type, or -1.
+func indexOfType(addresses []string, resourceType string) int {
+	return slices.IndexFunc(addresses, func(address string) bool { return scenario.ResourceType(address) == resourceType })
+}
+
+func (c config) callsModule() bool {
+	return slices.ContainsFunc(c.addresses(), func(address string) bool { return strings.HasPrefix(address, "module.") })
+}
+
+// splice replaces the text between two offsets. It returns c unchanged if the result would not parse.
 func (c config) splice(from, to int, text string) config {
 	if edited := string(c[:from]) + text + string(c[to:]); parses(edited) {
 		return config(edited)

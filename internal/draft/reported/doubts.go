@@ -11,7 +11,7 @@ import (
 )
 
 // doubts lists the signs that the reporter ran something other than what the report shows.
-// Guessed is for those with which the configuration as shown probably lacks the bug on every version.
+// A sign has the kind Guessed if the configuration as shown then probably lacks the bug on every version.
 var doubts = []struct {
 	kind  scenario.CaveatKind
 	text  string
@@ -75,12 +75,11 @@ func (d *drafter) abridged() bool {
 }
 
 func (d *drafter) inModule() bool {
-	return slices.ContainsFunc(d.config().addresses(), func(address string) bool { return strings.HasPrefix(address, "module.") }) ||
-		slices.ContainsFunc(d.Pasted, func(p report.Pasted) bool { return strings.Contains(p.Text, "module.") })
+	return d.config().callsModule() || slices.ContainsFunc(d.Pasted, func(p report.Pasted) bool { return strings.Contains(p.Text, "module.") })
 }
 
 func (d *drafter) excerpted() bool {
-	// settings is room for the terraform and provider blocks, which reports leave out.
+	// settings allows for the lines of the terraform and provider blocks, which reports often leave out.
 	const settings = 20
 	lines := strings.Count(string(d.config()), "\n") + settings
 	return slices.ContainsFunc(d.Pasted, func(p report.Pasted) bool {

@@ -48,7 +48,7 @@ func (Drafter) Draft(ctx context.Context, b *lab.Bench, _ []draft.Attempt) (draf
 			attempts = append(attempts, a)
 		}
 	}
-	// With no symptom shown, the likeliest draft that ran through stands for the report.
+	// If no draft shows the symptom, the likeliest one that ran to its end is put first, and represents the report.
 	if at := slices.IndexFunc(attempts, func(a draft.Attempt) bool { return a.Run.Through() }); at > 0 {
 		if at >= len(anchors) {
 			attempts[at].Caveats.Add(scenario.Guessed, "The likeliest reading of the report cannot run, so a later one stands in for it.")
@@ -78,8 +78,8 @@ func sketch(ctx context.Context, b *lab.Bench) ([]draft.Sketch, error) {
 	return Candidates(r, version.Sorted(slices.Concat(b.Built(), from))), nil
 }
 
-// mostTelling prefers a draft on which the newest build passes the assertion. An
-// assertion can be false on every build only because a draft lacks the step that it is about.
+// mostTelling prefers a draft whose assertion holds on the newest build. If an assertion is false on every build, the draft may simply
+// lack the step that the assertion is about.
 func mostTelling(ctx context.Context, b *lab.Bench, first draft.Attempt, others []draft.Sketch) (draft.Attempt, error) {
 	newest := b.Newest()
 	if len(others) == 0 || newest == first.Version || newest == "" {

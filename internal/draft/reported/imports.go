@@ -12,7 +12,7 @@ import (
 // foreignID matches an id that was left out or redacted.
 var foreignID = regexp.MustCompile(`(?i)^$|^[<$]|\$\{|\.\.\.|xxx|\*\*\*|redacted`)
 
-// imports tells the stories that import. Where the report also upgrades, the older release does the importing.
+// imports returns the stories that use the import command. If the report also upgrades, some of them import with the older release.
 func (d *drafter) imports() []story {
 	c, kind := d.config(), d.Symptom.Kind
 	if len(d.Imports) == 0 || kind == scenario.IgnoredChange {
@@ -69,7 +69,7 @@ func (d *drafter) importSteps(c config) []story {
 		if slices.Contains(addresses, address) {
 			continue
 		}
-		// An id in the reporter's cloud names nothing in ours.
+		// An id from the reporter's cloud does not exist in ours, so it cannot be used.
 		if addresses = append(addresses, address); !foreignID.MatchString(target.ID) && !report.IsCloud(d.Provider) {
 			importing.Imports = append(importing.Imports, scenario.ImportTarget{Address: address, ID: target.ID})
 		}
@@ -77,7 +77,7 @@ func (d *drafter) importSteps(c config) []story {
 	if len(importing.Imports) > 0 {
 		return []story{{steps: []scenario.Step{importing}}}
 	}
-	// What has no object behind it is often imported by its result.
+	// A resource that exists only in the state, such as a random password, is often imported by its result and not by its id.
 	attributes := []string{"result", "id"}
 	if report.IsCloud(d.Provider) {
 		attributes = attributes[1:]
@@ -88,9 +88,9 @@ func (d *drafter) importSteps(c config) []story {
 		for _, address := range addresses {
 			importing.Imports = append(importing.Imports, scenario.ImportTarget{Address: address, ID: "${" + address + "." + attribute + "}"})
 		}
-		stories = append(stories, story{steps: []scenario.Step{step(scenario.Apply, c), importing}, guessed: true,
-			notes: []string{fmt.Sprintf("The object to import is first created from the same configuration, then forgotten, then imported by "+
-				"its `%s`.", attribute)}})
+		note := fmt.Sprintf("The object to import is first created from the same configuration, then forgotten, then imported by its `%s`.",
+			attribute)
+		stories = append(stories, story{steps: []scenario.Step{step(scenario.Apply, c), importing}, guessed: true, notes: []string{note}})
 	}
 	return stories
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/report"
 )
 
-// takeModuleInputs gives a module that the report shows the values of its first call.
+// takeModuleInputs handles a report that shows both a module's code and a call of it: the call's values become the variables' defaults.
 func (d *drafter) takeModuleInputs() {
 	for _, call := range d.config().blocks() {
 		address := call.Address()
@@ -18,8 +18,7 @@ func (d *drafter) takeModuleInputs() {
 			continue
 		}
 		inputs := slices.DeleteFunc(d.config().sites(""), func(s site) bool {
-			return s.owner != address || s.path == "source" || s.path == "version" || d.config().block("var."+s.path) == nil ||
-				!s.literal()
+			return s.owner != address || s.path == "source" || s.path == "version" || d.config().block("var."+s.path) == nil || !s.literal()
 		})
 		if len(inputs) > 0 {
 			d.setDefaults(inputs)
@@ -28,7 +27,8 @@ func (d *drafter) takeModuleInputs() {
 	}
 }
 
-// setVariables takes arguments that mostly name variables for a .tfvars file, or for Terragrunt's inputs.
+// setVariables makes the arguments the defaults of variables if most of them name one, as in a .tfvars file or Terragrunt's inputs. It
+// reports whether it did.
 func (d *drafter) setVariables(wrapped config) bool {
 	values := wrapped.sites("")
 	if slices.ContainsFunc(values, func(s site) bool { return s.path == "inputs" }) {
@@ -61,7 +61,7 @@ func (d *drafter) setDefaults(values []site) {
 	d.note("The values that the report gives for its variables were made their defaults.")
 }
 
-// values prefers what a plan leads to over what it starts from.
+// values returns the argument values that the report reveals, by address and path. From a plan it prefers the new value to the old.
 func (d *drafter) values() map[string]map[string]string {
 	values := map[string]map[string]string{}
 	note := func(address, path, value string) {
@@ -79,7 +79,7 @@ func (d *drafter) values() map[string]map[string]string {
 			return true
 		})
 	}
-	// The prose, or a comment beside it, may give the value of what the configuration leaves open.
+	// For an argument that is not a literal, the prose or a comment on its line may give the value.
 	c := d.config()
 	for _, s := range c.sites("") {
 		if s.IsBlock() || s.literal() || values[s.owner][s.path] != "" {

@@ -16,7 +16,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
-// maxMends bounds the parses of one snippet.
+// maxMends limits how often one snippet is mended and parsed again.
 const maxMends = 60
 
 const ellipsis = `(?:\.{2,}|…|\[ ?(?:\.{3}|…) ?\]|\( ?(?:\.{3}|…) ?\)|<(?i:snip|\.\.\.|omitted|truncated)[^>\n]*>)`
@@ -27,8 +27,7 @@ type rewrite struct {
 	with, note string
 }
 
-// rewrites lists the damage that is told from the text alone. They are applied
-// in order, and only to a block that does not parse.
+// rewrites lists the fixes for damage that a pattern can recognise. They are applied in order, and only to a block that does not parse.
 var rewrites = []rewrite{
 	{regexp.MustCompile(`[“”„]`), `"`, "Typographic quotes were made plain."},
 	{regexp.MustCompile(`(?m)^([ \t]*[\w-]+ *= *)['‘]([^'"’\n]*)['’]`), `$1"$2"`, "Single quotes were made double."},
@@ -142,8 +141,8 @@ func mendError(text string, first *hcledit.SyntaxError) (mended, note string) {
 	case m != nil && m[2] != "" && line != m[1]+"= "+m[2] && isExpression(m[2]):
 		return withLine(lines, i, m[1]+"= "+m[2]), fmt.Sprintf("The punctuation of `%s` was corrected.", excerpt(line))
 	case m != nil && m[2] != "" && !isExpression(m[2]) && !strings.ContainsAny(m[2][len(m[2])-1:], "{[("):
-		return withLine(lines, i, m[1]+"= "+standIn(m[2])), fmt.Sprintf("The value in `%s` is no HCL, and was read as `%s`.", excerpt(line),
-			excerpt(standIn(m[2])))
+		return withLine(lines, i, m[1]+"= "+standIn(m[2])),
+			fmt.Sprintf("The value in `%s` is no HCL, and was read as `%s`.", excerpt(line), excerpt(standIn(m[2])))
 	case report.StartsBlock(line):
 		return text, ""
 	}
@@ -155,7 +154,7 @@ func withLine(lines []string, i int, line string) string {
 	return strings.Join(lines, "\n")
 }
 
-// standIn keeps a value that has a remark after it, and makes a string of a placeholder.
+// standIn turns text that is not HCL into a value. It drops a remark that follows a real value, and otherwise quotes the text.
 func standIn(value string) string {
 	for i, c := range value {
 		if c == ' ' && i < 400 && strings.ContainsAny(value[:1], `"[0123456789tf`) && isExpression(value[:i]) {

@@ -1,15 +1,13 @@
 package reported
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/report"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
-// Missing returns what to ask the reporter for, in words fit to send, or "" where
-// the report lacks nothing that reading alone can tell.
+// Missing returns a question for the reporter that is ready to send, or "" if reading the report shows nothing to be missing.
 func Missing(f report.Report) string {
 	if f.NotABug != "" {
 		return ""
@@ -51,9 +49,9 @@ func (d *drafter) askForConfig() string {
 	}
 	switch {
 	case d.Pulumi != nil: // the Terraform name of its resource is only a guess
-		return "the same resources as a Terraform configuration, or a link to the Terraform provider's issue that has one, since Pulumi " +
-			"programs are not run"
-	case slices.ContainsFunc(d.config().addresses(), func(address string) bool { return strings.HasPrefix(address, "module.") }):
+		return "the same resources as a Terraform configuration, or a link to the Terraform provider's issue that has one, " +
+			"since Pulumi programs are not run"
+	case d.config().callsModule():
 		return "the block for " + resource + " itself with the values that it gets, since the configuration only calls a module"
 	}
 	return "a small configuration that shows the problem on its own, with " + resource +

@@ -11,7 +11,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/hcledit"
 )
 
-// outdated lists what parses, and is refused since Terraform 0.12 or 0.15.
+// outdated lists the old syntax that still parses, but that Terraform has refused since 0.12 or 0.15.
 var outdated = []rewrite{
 	{regexp.MustCompile(`(?s)(variable +"[^"]+" *\{[^{}]*?\btype *= *)"(string|list|map)"`), "$1$2",
 		"A variable's type was unquoted, as Terraform 0.12 and later want it."},
@@ -52,7 +52,7 @@ func (d *drafter) unquoteReferences(c config) config {
 	return edited
 }
 
-// binds reports whether a for expression may give the word its meaning.
+// binds reports whether a for expression may declare the word as its variable.
 func (c config) binds(word string) bool {
 	return strings.Contains(string(c), "for "+word) || strings.Contains(string(c), ", "+word+" in ") ||
 		strings.Contains(string(c), ","+word+" in ")
@@ -100,8 +100,8 @@ func withoutConstructor(expr string) (rewritten, name string) {
 // takesKeywords matches the paths at which the language itself has bare words.
 var takesKeywords = regexp.MustCompile(`lifecycle|provisioner|^providers\.|(^|\.)(providers?|iterator|depends_on)$`)
 
-// quoteBareWords makes strings or variables of placeholders that parse, such as `name = REDACTED`
-// and `name = my-name`: no reference is one word.
+// quoteBareWords turns placeholders that happen to parse, such as `name = REDACTED` and `name = my-name`, into strings or variables. A
+// real reference is never a single word.
 func (d *drafter) quoteBareWords(c config) config {
 	sites, left := c.sites(""), maxMends
 	for _, s := range slices.Backward(sites) {
@@ -119,7 +119,7 @@ func (d *drafter) quoteBareWords(c config) config {
 				d.note("The bare word `%s` was read as a value.", excerpt(word))
 			}
 		}
-		// An edit to an entry of a map in this list has moved the list's end.
+		// The edit is skipped if an earlier one changed a map inside this list, because the list's offsets are then out of date.
 		if !slices.Equal(words, values) && strings.HasPrefix(string(c[s.Inner:]), s.Expr) {
 			c, left = c.assign(s.Node, join(values)), left-1
 		}
@@ -132,7 +132,7 @@ func asValue(word string) string {
 	case lower == "true" || lower == "false":
 		return lower
 	case word == lower && strings.Contains(word, "_"):
-		// It names a value rather than being one. Repair fills a variable that is not declared.
+		// A snake_case word is probably the name of a value, so it becomes a variable. Repair gives undeclared variables a value.
 		return "var." + word
 	}
 	return hcledit.Quote(word)

@@ -11,9 +11,8 @@ import (
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
-// planEdits reads edits from pasted plans. A plan shows the symptom too, and a
-// diff that the provider made up must not be replayed as an edit: the build would
-// then be blamed for doing as it was told. So the reporter must say that they made it.
+// planEdits reads edits from pasted plans. A plan also shows the symptom, and a diff that the provider invented must not be replayed as an
+// edit: the build would be blamed for a change that we asked for. mayReplay decides which diffs are safe.
 func (d *drafter) planEdits() []edit {
 	var edits []edit
 	for i, c := range d.Changes {
@@ -50,8 +49,8 @@ func (d *drafter) planEdits() []edit {
 	return edits
 }
 
-// singly splits an edit to a configuration that was written from a plan. A plan
-// does not tell the argument that was changed from the attributes that follow from it.
+// singly returns one edit for each changed path, for a configuration that was written from a plan. A plan does not show which argument the
+// reporter changed, and which attributes changed as a result.
 func singly(e edit, owner string, paths []string) []edit {
 	var edits []edit
 	for _, kept := range paths[:min(len(paths), maxCandidates)] {
@@ -85,11 +84,11 @@ func (d *drafter) mayReplay(owner, path string, diff report.Diff) bool {
 	case !written && (diff.Mark != "-" || diff.Before == "[]" || diff.Before == "{}"):
 		return false
 	case d.Symptom.Kind.IsFailure() || d.Symptom.Kind == scenario.PerpetualDiff:
-		// Neither can come of an edit by design.
+		// No edit should cause a failure or a perpetual diff, so replaying one cannot produce a false symptom.
 		return true
 	case d.Symptom.Names(path) || diff.Forces:
-		return d.Steps.Edited && len(d.Edits) == 0 && d.Upgrade == "" && len(d.Imports) == 0 && d.Symptom.Kind == scenario.ForcedReplacement &&
-			written
+		unnamedEdit := d.Steps.Edited && len(d.Edits) == 0 && d.Upgrade == "" && len(d.Imports) == 0
+		return unnamedEdit && written && d.Symptom.Kind == scenario.ForcedReplacement
 	}
 	return d.Steps.Edited || d.Symptom.Kind != scenario.ForcedReplacement && len(d.Symptom.Attributes) > 0
 }
@@ -116,7 +115,7 @@ func withDiff(c config, owner, path string, diff report.Diff, pick side) config 
 	return c
 }
 
-// shows reports whether an argument has one of a diff's values, or a block no literal that contradicts it.
+// shows reports whether a site matches a diff. An argument must have the diff's old or new value, and a block no conflicting literal.
 func (s site) shows(diff report.Diff) bool {
 	if !diff.Block {
 		return !s.IsBlock() && (sameValue(s.Expr, diff.Before) || sameValue(s.Expr, diff.After))

@@ -11,12 +11,12 @@ import (
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
-// proseEdits carries out the edits that the reporter tells of. Several are also tried as one.
+// proseEdits returns the edits that the reporter describes in prose. If there are several, it adds one that makes them all together.
 func (d *drafter) proseEdits() []edit {
 	var edits []edit
 	together := edit{before: d.config(), after: d.config()}
 	for _, told := range d.Edits {
-		// With a plan that shows nothing else, an edit in the symptom's own attribute is the provider's doing.
+		// An unexpected update's own attribute is changed by the provider, so a sentence about it is no edit unless it gives the old value.
 		if d.Symptom.Kind == scenario.UnexpectedUpdate && d.Symptom.Names(told.Name) && d.Upgrade == "" && told.From == "" {
 			continue
 		}
@@ -53,6 +53,8 @@ func (d *drafter) carryOut(told report.Edit, c config) edit {
 		told.To = someTags
 	}
 	grown, shrunk := c.resized(s)
+	// An argument that takes over the value of one that the edit removes was itself added by the edit.
+	takesOver := slices.ContainsFunc(d.Edits, func(e report.Edit) bool { return e.Verb == report.Remove && e.From == told.To })
 	switch {
 	case told.Inside && told.Verb == report.Add && grown != c:
 		e.after, e.guessed, e.note = grown, true, fmt.Sprintf("The edit adds a made-up element to `%s`.", s.path)
@@ -73,14 +75,13 @@ func (d *drafter) carryOut(told report.Edit, c config) edit {
 	case told.To != "" && told.To != now && !isBlock && (written || strings.Contains(told.Name, "_") || told.Verb == report.Add ||
 		told.Name == "tags" || d.Settings[told.Name] != ""):
 		e.after, e.note = set(told.To), fmt.Sprintf("The edit sets `%s` to `%s`, as the report says.", s.path, excerpt(told.To))
-	case written && (told.Verb == report.Add || told.To != "" && slices.ContainsFunc(d.Edits,
-		func(e report.Edit) bool { return e.Verb == report.Remove && e.From == told.To }) || told.To != "" && isBlock):
+	case written && (told.Verb == report.Add || told.To != "" && (takesOver || isBlock)):
 		e.before, e.note = c.remove(s.Node), fmt.Sprintf("The configuration was taken for the form after `%s` was added.", s.path)
 	case written:
 		other := c.varied(s)
 		e.weight, e.guessed = ownValue, !slices.Contains([]string{"true", "false"}, now)
 		e.note = fmt.Sprintf("The report says that `%s` changes but not between which values, so a value near the one shown was made up.", s.path)
-		// An assertion, like a value that the prose names, is about the configuration as shown.
+		// An assertion or a named new value describes the configuration as shown, so the made-up value then goes before the edit.
 		if e.after = other; told.To != "" || d.Symptom.Kind == scenario.WrongValue {
 			e.before, e.after = other, c
 		}

@@ -23,9 +23,7 @@ func (d *drafter) rebuild() {
 		text = d.mend(header(c.Address) + " {\n" + body(c.Diffs, planned) + "}\n")
 		d.note("The report has no block for `%s`, so one was written from its pasted plan. Values that the plan hides are missing.", c.Address)
 	} else if i = slices.IndexFunc(d.Snippets, func(s report.Snippet) bool {
-		return s.Role == report.StateDump && slices.ContainsFunc(s.Blocks, func(address string) bool {
-			return scenario.ResourceType(address) == typ
-		})
+		return s.Role == report.StateDump && indexOfType(s.Blocks, typ) >= 0
 	}); i >= 0 {
 		text = d.mend(stored.ReplaceAllString(d.Snippets[i].Text, ""))
 		d.note("The report has no block for `%s`, so its state dump was used as one.", typ)
@@ -62,7 +60,7 @@ func named(address string) string {
 // stored matches the lines of a state dump that no configuration can have.
 var stored = regexp.MustCompile(`(?m)^(?: {2,4}(?:id|arn|tags_all) +=.*"|.*= \(sensitive value\))\n`)
 
-// side picks one side of a diff.
+// side returns the old or the new value of a diff, and whether the argument is present on that side.
 type side func(report.Diff) (value string, present bool)
 
 func planned(d report.Diff) (string, bool) { return d.After, d.Mark != "-" }

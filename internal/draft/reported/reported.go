@@ -5,6 +5,7 @@ package reported
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -13,12 +14,11 @@ import (
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
-// maxCandidates bounds what one report may cost: each is repaired and run.
+// maxCandidates limits the cost of one report, since each candidate is repaired and run.
 const maxCandidates = 6
 
 // Candidates returns the scenarios that the report could mean, the likeliest
-// first. Builds are the provider's versions that can be had, and may be nil.
-// Where it returns none, Missing says why.
+// first. builds are the provider's available versions, and may be nil. If there are no candidates, Missing says why.
 func Candidates(f report.Report, builds []string) []draft.Sketch {
 	if f.NotABug != "" || f.Provider == "" || f.Symptom.Kind == "" {
 		return nil
@@ -48,7 +48,7 @@ type drafter struct {
 	builds []string
 	// versions are the forms in which the report shows its configuration, in order.
 	versions []config
-	// examples are further configurations that no edit leads to.
+	// examples are further configurations in the thread that are not the result of an edit.
 	examples []config
 	// rebuilt is set where the configuration is not the reporter's own text.
 	rebuilt bool
@@ -84,8 +84,8 @@ func (d *drafter) owns(address string) bool {
 	return scenario.Owns(d.Provider, scenario.ResourceType(address))
 }
 
-// aim points the symptom at a block that the configuration has. A type that a
-// pasted failure or plan names is kept: on another, it would be another bug.
+// aim points the symptom at a block that the configuration declares. If a pasted failure or plan named the resource, its type is kept,
+// because the same symptom on another type would be another bug.
 func (d *drafter) aim() {
 	declared := d.config().addresses()
 	if slices.Contains(declared, d.Symptom.Address) {
@@ -96,7 +96,7 @@ func (d *drafter) aim() {
 		types = append(types, d.Resources...)
 	}
 	for _, typ := range types {
-		if i := slices.IndexFunc(declared, func(address string) bool { return scenario.ResourceType(address) == typ }); i >= 0 {
+		if i := indexOfType(declared, typ); i >= 0 {
 			d.Symptom.Address = declared[i]
 			return
 		}
@@ -115,9 +115,7 @@ func (d *drafter) candidate(s story, values map[string]map[string]string) draft.
 	for _, step := range s.steps {
 		step.Folders, step.Links = tree.Folders, tree.Links
 		step = step.Clone()
-		for name, content := range tree.Files {
-			step.Files[name] = content
-		}
+		maps.Copy(step.Files, tree.Files)
 		c.Scenario.Steps = append(c.Scenario.Steps, step)
 	}
 	if len(d.notes)+len(treeNotes) > 0 {

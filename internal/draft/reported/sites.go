@@ -13,7 +13,7 @@ type site struct {
 	*hcledit.Node
 }
 
-// sites returns all sites in order, those of the first address before the others.
+// sites returns all sites in order, except that those of the block at the address first come before the others.
 func (c config) sites(first string) []site {
 	var own, others []site
 	for _, p := range c.tree().Places() {
@@ -36,7 +36,7 @@ func (c config) sites(first string) []site {
 // literal reports whether the site is an argument that refers to nothing.
 func (s site) literal() bool { return !s.IsBlock() && len(s.Refs()) == 0 }
 
-// find returns the site with that path, or else with that tail, in the owner or else anywhere.
+// find returns the site with that path or, failing that, whose path ends with it. Sites in the owner's block are preferred.
 func (c config) find(owner, path string) (site, bool) {
 	var best site
 	rank := 0
@@ -57,8 +57,7 @@ func (c config) find(owner, path string) (site, bool) {
 	return best, rank > 0
 }
 
-// set gives an owner's argument a value, or with none removes it. A missing
-// nested block on the way is added.
+// set gives an argument in the owner's block a value, or removes it if the value is empty. It adds any missing nested blocks.
 func (c config) set(owner, path, value string) config {
 	for _, s := range c.sites(owner) {
 		if s.owner == owner && s.path == path {
@@ -75,7 +74,7 @@ func (c config) set(owner, path, value string) config {
 	return c.add(owner, path[:max(dot, 0)], path[dot+1:]+" = "+value)
 }
 
-// add puts lines into an owner's nested block, or with an empty path into the owner.
+// add appends lines to the nested block at a path in the owner's block, or to the owner's block itself if the path is empty.
 func (c config) add(owner, path, lines string) config {
 	if path == "" {
 		if b := c.block(owner); b != nil {

@@ -1,6 +1,7 @@
 package reported
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -9,7 +10,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
-// story is one way in which the symptom could come about.
+// story is one sequence of steps that could produce the symptom. Stories with more weight are tried first.
 type story struct {
 	steps  []scenario.Step
 	weight float64
@@ -44,8 +45,8 @@ func (d *drafter) stories() []story {
 	return append(stories, d.otherReadings(edits)...)
 }
 
-// otherReadings tells the stories of the runner-up kinds, where the likeliest is
-// a wrong value that nobody has stated and so can show nothing.
+// otherReadings returns stories for the next likeliest kinds of symptom. They are needed if the likeliest is a wrong value with no
+// assertion, which no run can show.
 func (d *drafter) otherReadings(edits []edit) []story {
 	if d.Symptom.Kind != scenario.WrongValue || d.Symptom.Assertion != "" {
 		return nil
@@ -69,15 +70,10 @@ func step(action scenario.Action, c config) scenario.Step {
 	return scenario.Step{Action: action, Files: map[string]string{scenario.MainFile: c.formatted()}}
 }
 
-// inPlan reports whether the symptom is read from a last step that only plans.
-func inPlan(kind scenario.Kind) bool {
-	return kind == scenario.ForcedReplacement || kind == scenario.IgnoredChange || kind == scenario.UnexpectedUpdate
-}
-
 // last returns the step that shows a kind of symptom.
 func (d *drafter) last(kind scenario.Kind, c config) scenario.Step {
 	s := step(scenario.Apply, c)
-	if inPlan(kind) {
+	if kind.ComparesSteps() {
 		s.Action = scenario.Plan
 	}
 	s.NoRefresh = d.Steps.NoRefresh
@@ -87,10 +83,10 @@ func (d *drafter) last(kind scenario.Kind, c config) scenario.Step {
 // intended matches arguments whose whole purpose is to replace their resource.
 var intended = regexp.MustCompile(`^(triggers|keepers|triggers_replace)($|\.)`)
 
-// emptiness matches what sets nothing: a null, an empty map, a brace.
+// emptiness matches a line that sets nothing, such as a null, an empty map or a lone brace.
 var emptiness = regexp.MustCompile(`^\s*("?[\w-]+"? *= *)?(\{ *)?(("?[\w-]+"? *= *)?null,? *)*\}?\s*$`)
 
-// onlyEmptiness reports whether an edit changes no value, but only how having none is written.
+// onlyEmptiness reports whether an edit only switches between ways of writing no value, such as null and an empty map.
 func onlyEmptiness(e edit) bool {
 	values := func(c config) string {
 		return layout.Replace(strings.Join(slices.DeleteFunc(strings.Split(c.formatted(), "\n"), func(line string) bool {
@@ -104,17 +100,15 @@ func (d *drafter) edited(edits []edit) []story {
 	var stories []story
 	for _, e := range edits[:min(len(edits), 3)] {
 		s := story{steps: []scenario.Step{step(scenario.Apply, e.before)}, weight: e.weight, notes: []string{e.note}, guessed: e.guessed}
-		switch d.Symptom.Kind {
-		case scenario.ForcedReplacement:
-			// Replacing for the edit is by design, unless that is just what the reporter complains of.
-			if d.Upgrade == report.UpgradeNeeded || len(d.Symptom.Attributes) == 0 ||
-				slices.ContainsFunc(d.Symptom.Attributes, intended.MatchString) && !onlyEmptiness(e) {
-				continue
-			}
-		case scenario.UnexpectedUpdate:
+		// A replacement that follows the edit is by design, unless the reporter complains of exactly that.
+		byDesign := d.Upgrade == report.UpgradeNeeded || len(d.Symptom.Attributes) == 0 ||
+			slices.ContainsFunc(d.Symptom.Attributes, intended.MatchString) && !onlyEmptiness(e)
+		if d.Symptom.Kind == scenario.ForcedReplacement && byDesign {
+			continue
+		}
+		if d.Symptom.Kind == scenario.UnexpectedUpdate {
 			// The edit's own update is expected. The symptom is in the plan after it.
 			s.steps = append(s.steps, step(scenario.Apply, e.after))
-		default:
 		}
 		s.steps = append(s.steps, d.last(d.Symptom.Kind, e.after))
 		stories = append(stories, s)
@@ -129,14 +123,15 @@ func (d *drafter) unedited(edits []edit) []story {
 		c = edits[0].after
 	}
 	once := story{steps: []scenario.Step{step(scenario.Apply, c)}, weight: asWritten, guessed: needsMore}
-	twice := story{steps: []scenario.Step{step(scenario.Apply, c), d.last(d.Symptom.Kind, c)}, weight: spareStory, guessed: needsMore ||
-		!d.Steps.SecondApply,
-		notes: []string{"The same configuration is applied twice."}}
+	twice := story{
+		steps: []scenario.Step{step(scenario.Apply, c), d.last(d.Symptom.Kind, c)}, weight: spareStory,
+		guessed: needsMore || !d.Steps.SecondApply, notes: []string{"The same configuration is applied twice."},
+	}
 	var stories []story
 	switch kind := d.Symptom.Kind; {
 	case kind == scenario.IgnoredChange:
 		return nil
-	case inPlan(kind):
+	case kind.ComparesSteps():
 		// A diff with nothing changed at all is a perpetual one.
 		once.kind, once.weight, once.guessed = scenario.PerpetualDiff, spareStory, true
 		if !needsMore && d.Upgrade == "" {
@@ -166,11 +161,50 @@ func (d *drafter) unedited(edits []edit) []story {
 	return stories
 }
 
-// diffKind names a diff that shows once, by what the pasted plan does.
+// diffKind returns the kind of symptom for a diff that shows only once: a replacement or an update, as the report suggests.
 func (d *drafter) diffKind() scenario.Kind {
 	if slices.ContainsFunc(d.Changes, func(c report.Change) bool { return c.Action == report.Replace }) ||
 		len(d.Changes) == 0 && slices.Contains(d.OtherKinds, scenario.ForcedReplacement) {
 		return scenario.ForcedReplacement
 	}
 	return scenario.UnexpectedUpdate
+}
+
+// edit is a configuration before and after the change that triggers the symptom.
+type edit struct {
+	before, after config
+	weight        float64
+	note          string
+	// guessed marks an edit with a value that we made up.
+	guessed bool
+}
+
+// How far each source of an edit is trusted.
+const (
+	shownTwice    = 90
+	earlierPlan   = 88
+	spelledOut    = 85
+	namedComment  = 80
+	pastedDiff    = 75
+	toldInProse   = 65
+	ownValue      = 55
+	strayComment  = 35
+	unrelatedEdit = 32
+)
+
+// edits returns the changes that the report could mean, the likeliest first.
+func (d *drafter) edits() []edit {
+	all := slices.Concat(d.versionEdits(), d.planEdits(), d.commentEdits(), d.proseEdits())
+	all = slices.DeleteFunc(all, func(e edit) bool { return e.before.formatted() == e.after.formatted() })
+	slices.SortStableFunc(all, func(a, b edit) int { return cmp.Compare(b.weight, a.weight) })
+	return all
+}
+
+func (d *drafter) versionEdits() []edit {
+	var edits []edit
+	for i := 1; i < min(len(d.versions), 3); i++ {
+		edits = append(edits, edit{before: d.versions[i-1], after: d.versions[i], weight: float64(shownTwice - i),
+			note: "The report shows its configuration in more than one form. They were taken for the forms before and after an edit."})
+	}
+	return edits
 }

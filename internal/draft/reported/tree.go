@@ -24,8 +24,9 @@ func (d *drafter) tree() (scenario.Step, []string) {
 	for _, f := range d.Files {
 		name := d.locate(f)
 		grown := tree.Clone()
-		if !place(&grown, name, f) || (scenario.Scenario{Format: scenario.Format, Provider: d.Provider, Symptom: d.Symptom,
-			Steps: []scenario.Step{grown}}).Validate() != nil {
+		placed := place(&grown, name, f)
+		trial := scenario.Scenario{Format: scenario.Format, Provider: d.Provider, Symptom: d.Symptom, Steps: []scenario.Step{grown}}
+		if !placed || trial.Validate() != nil {
 			continue
 		}
 		if tree = grown; f.Content == "" {
@@ -76,7 +77,7 @@ func place(tree *scenario.Step, name string, f report.File) bool {
 	return true
 }
 
-// addTarget makes what a link points to: a file if its name has an extension, else a folder with one.
+// addTarget creates what a link points to: a file if the name has an extension, and otherwise a folder with one file in it.
 func addTarget(tree *scenario.Step, target string) {
 	for name := range tree.Files {
 		if name == target || strings.HasPrefix(name, target+"/") || strings.HasPrefix(target, name+"/") {

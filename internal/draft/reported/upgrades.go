@@ -10,19 +10,19 @@ import (
 	"github.com/reprodesk/reprodesk/internal/version"
 )
 
-// upgrades tells the stories in which an older release made the state.
+// upgrades returns the stories in which an older release created the state.
 func (d *drafter) upgrades(edits []edit) []story {
 	kind := d.Symptom.Kind
-	// In a cloud, each guess would cost a large download and minutes of runs.
+	// An unmentioned upgrade is not guessed for a cloud's perpetual diff, since each guess costs a large download and minutes of runs.
 	seenOnce := kind == scenario.PerpetualDiff && len(d.Changes) > 0 && !d.Steps.Repeated && !d.rebuilt && !report.IsCloud(d.Provider)
-	unexplained := (inPlan(kind) || seenOnce) && !d.Steps.Edited && len(d.Imports) == 0
+	unexplained := (kind.ComparesSteps() || seenOnce) && !d.Steps.Edited && len(d.Imports) == 0
 	if kind == scenario.IgnoredChange || d.Upgrade == "" && !unexplained {
 		return nil
 	}
 	weight := float64(possibleUpgrade)
 	if d.Upgrade == report.UpgradeNeeded {
 		weight = statedUpgrade
-	} else if d.Upgrade != "" && inPlan(kind) {
+	} else if d.Upgrade != "" && kind.ComparesSteps() {
 		weight = likelyUpgrade
 	}
 	if kind == scenario.PerpetualDiff && d.Upgrade != report.UpgradeNeeded {
@@ -36,7 +36,7 @@ func (d *drafter) upgrades(edits []edit) []story {
 			stories = append(stories, story{steps: []scenario.Step{first, d.last(kind, after)}, kind: kind, guessed: from.guessed,
 				weight: weight - float64(i*12+len(stories)), notes: append([]string{from.note}, notes...)})
 		}
-		// An upgrade can force an edit. One that touches what the plan complains of would cause the symptom itself.
+		// An upgrade may require an edit. It is not tried if it changes the symptom's attributes, since it would then cause the diff itself.
 		if len(edits) > 0 && !edits[0].guessed && edits[0].weight > ownValue && i == 0 &&
 			(d.Symptom.Kind.IsFailure() || d.leavesSymptomAlone(edits[0])) {
 			tell(edits[0].before, edits[0].after, edits[0].note)
@@ -91,8 +91,8 @@ func (d *drafter) olderBuilds() []olderBuild {
 			slices.ContainsFunc(older, func(v string) bool { return version.Major(v) == version.Major(named) }) {
 			nearest = older[slices.IndexFunc(older, func(v string) bool { return version.Less(named, v) })]
 		}
-		return []olderBuild{{nearest, fmt.Sprintf("The state is made by %s, the nearest build to the report's %s.", nearest, d.UpgradeFrom),
-			exact}}
+		note := fmt.Sprintf("The state is made by %s, the nearest build to the report's %s.", nearest, d.UpgradeFrom)
+		return []olderBuild{{nearest, note, exact}}
 	}
 	var guesses []olderBuild
 	previous := newest(func(string) bool { return true })

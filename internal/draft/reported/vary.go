@@ -10,8 +10,8 @@ import (
 	"github.com/reprodesk/reprodesk/internal/report"
 )
 
-// varied returns the configuration with another value at a site: in the site
-// itself, inside it, or in the variable or local that it refers to.
+// varied returns the configuration with another value at a site. The change is made in the site itself, in something nested in it, or in
+// the variable or local value that it refers to.
 func (c config) varied(s site) config {
 	for range 4 {
 		if other := s.otherValue(); other != "" {
@@ -47,7 +47,7 @@ func (c config) beneath(s site) (site, bool) {
 	return all[i], true
 }
 
-// otherValue returns a literal of the same shape as a site's, or "". A map is varied by way of its entries.
+// otherValue returns another literal of the same shape as the site's, or "". It is "" for a map, whose entries are varied instead.
 func (s site) otherValue() string {
 	if strings.HasPrefix(s.Expr, "{") {
 		return ""
@@ -73,8 +73,8 @@ func (c config) resized(s site) (grown, shrunk config) {
 
 const someTags = `{ edited = "yes" }`
 
-// unrelated returns edits for a report that says only that something was updated:
-// to a tag, or else to the resource's first arguments.
+// unrelated returns edits for a report that says only that something was updated. In a cloud it changes the tags, and otherwise each of
+// the resource's first arguments.
 func (d *drafter) unrelated() []edit {
 	c := d.config()
 	if !report.IsCloud(d.Provider) {
