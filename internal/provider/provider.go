@@ -29,8 +29,6 @@ type Profile struct {
 	Companions map[string]string `hcl:"companions,optional"`
 	// Settings is the provider block that it cannot start without, if there is one.
 	Settings string `hcl:"settings,optional"`
-	// Docs is the folder of its repository that has a page for each resource type.
-	Docs string `hcl:"docs,optional"`
 	// Renames maps the start of resource types' names to their arguments' old and new names.
 	Renames map[string]map[string]string `hcl:"renames,optional"`
 }

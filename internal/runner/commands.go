@@ -79,7 +79,7 @@ func (w *workspace) showPlan() (json.RawMessage, error) {
 
 func (w *workspace) shownPlan(res result) (json.RawMessage, error) {
 	plan := bytes.TrimSpace(res.Stdout)
-	if res.Code != 0 || !isJSONObject(plan) {
+	if res.Code != 0 || !record.IsJSONObject(plan) {
 		return nil, stopf("%s could not show its own plan as JSON: %s", w.builds.engine.Title(), tfoutput.FirstError(res.text()))
 	}
 	return plan, nil
@@ -148,8 +148,4 @@ func (w *workspace) install(files map[string]string) error {
 		_, err = w.engine("get", "-no-color")
 	}
 	return err
-}
-
-func isJSONObject(data []byte) bool {
-	return bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) && json.Valid(data)
 }

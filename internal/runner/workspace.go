@@ -207,7 +207,7 @@ func (w *workspace) state() ([]byte, error) {
 	if errors.Is(err, fs.ErrNotExist) || (err == nil && len(state) == 0) {
 		return nil, nil
 	}
-	if err == nil && !isJSONObject(state) {
+	if err == nil && !record.IsJSONObject(state) {
 		return nil, stop("the state file is no longer JSON")
 	}
 	return state, err

@@ -123,8 +123,7 @@ func (c *conda) fetch(ctx context.Context, p product, r release, dir string) (st
 	stop := watchDownload(c.say, p.name()+" "+r.Version+" from conda-forge", dir, r.Size)
 	_, err := micromamba(ctx, dir, 2, "create", "--yes", "--skip-run-link-scripts", "--prefix", filepath.Join(dir, "env"), "--file", spec)
 	stop()
-	var failure *micromambaError
-	if errors.As(err, &failure) && !failure.transient() {
+	if failure, ok := errors.AsType[*micromambaError](err); ok && !failure.transient() {
 		return "", noBuild(fmt.Errorf("it does not install: %w", err))
 	} else if err != nil {
 		return "", err

@@ -73,8 +73,7 @@ func micromamba(ctx context.Context, home string, retries int, args ...string) (
 func userSettings() []string {
 	var env []string
 	for variable, name := range map[string]string{"CONDARC": ".condarc", "MAMBARC": ".mambarc"} {
-		file := filepath.Join(os.Getenv("HOME"), name)
-		if _, err := os.Stat(file); err == nil {
+		if file := filepath.Join(os.Getenv("HOME"), name); exists(file) {
 			env = append(env, variable+"="+file)
 		}
 	}

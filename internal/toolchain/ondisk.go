@@ -24,7 +24,7 @@ func (t *Toolchain) Cached() []record.Build {
 		if data, err := os.ReadFile(filepath.Join(dir, file.Name())); err != nil || json.Unmarshal(data, &e) != nil || e.SHA256 == "" {
 			continue
 		}
-		if _, err := os.Stat(t.cache.binary(e.SHA256)); err == nil {
+		if exists(t.cache.binary(e.SHA256)) {
 			builds = append(builds, e.Build)
 		}
 	}

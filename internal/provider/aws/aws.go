@@ -129,9 +129,9 @@ func lacking(response backend.Response) string {
 	body := strings.ToLower(string(response.Body))
 	page := strings.HasPrefix(body, "<!doctype html") && !strings.Contains(body, "<error")
 	switch {
-	case strings.Contains(body, "not yet implemented"), strings.Contains(body, "not been implemented"), strings.Contains(body,
-		"not implemented"),
-		response.Status == http.StatusNotImplemented, page && response.Status < http.StatusInternalServerError:
+	case strings.Contains(body, "not yet implemented"), strings.Contains(body, "not been implemented"),
+		strings.Contains(body, "not implemented"), response.Status == http.StatusNotImplemented,
+		page && response.Status < http.StatusInternalServerError:
 		return "does not implement"
 	case response.Status >= http.StatusInternalServerError:
 		return "does not implement, or fails at,"

@@ -1,4 +1,3 @@
 provider "hashicorp/aws" {
   evidence = "simulated"
-  docs     = "website/docs/r"
 }

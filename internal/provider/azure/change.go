@@ -18,8 +18,8 @@ func (s *Simulator) Change(id string, change scenario.CloudChange) error {
 	}
 	body := s.store.get(id)
 	if body == nil {
-		return fmt.Errorf("%s is no object of its own in the simulated cloud (its id is %q); change the resource that holds it", change.Address,
-			id)
+		return fmt.Errorf("%s is no object of its own in the simulated cloud (its id is %q); change the resource that holds it",
+			change.Address, id)
 	}
 	if change.Delete {
 		s.store.remove(id)

@@ -1,6 +1,7 @@
 package azure
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"path"
@@ -56,10 +57,7 @@ func (c *call) keyVault(host string) backend.Response {
 func (v vault) at(kind, name string) string { return v.id + vaultData + kind + "/" + name }
 
 func vaultNotFound(kind, name string) backend.Response {
-	what := strings.TrimSuffix(kind, "s")
-	if what == "" {
-		what = "item"
-	}
+	what := cmp.Or(strings.TrimSuffix(kind, "s"), "item")
 	return refuse(http.StatusNotFound, strings.ToUpper(what[:1])+what[1:]+"NotFound",
 		"A %s with (name/id) %s was not found in this key vault.", what, name)
 }

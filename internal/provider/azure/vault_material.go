@@ -2,6 +2,7 @@ package azure
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/ecdh"
 	"crypto/ed25519"
 	"crypto/rand"
@@ -52,10 +53,7 @@ func publicKey(request map[string]any, id string) (map[string]any, error) {
 		key["n"], key["e"] = encodeURL(modulus), "AQAB"
 		return key, nil
 	}
-	name := textAt(request, "crv")
-	if name == "" {
-		name = "P-256"
-	}
+	name := cmp.Or(textAt(request, "crv"), "P-256")
 	c, ok := curves[name]
 	if !ok {
 		return nil, fmt.Errorf("the curve %s is not simulated", name)
