@@ -38,10 +38,10 @@ func TestARemovalThatIsIgnoredIsFoundWithNoReport(t *testing.T) {
 	assert.NoError(t, err, "a finding is a plain scenario")
 }
 
-func TestAHealthyResourceHasNoFindings(t *testing.T) {
+func TestAHealthyArgumentHasNoFindings(t *testing.T) {
 	t.Parallel()
-	found := survey(t, "hashicorp/random", "random_pet", "", "3.6.0")
+	found := survey(t, "hashicorp/random", "random_pet", "length", "3.6.0")
 	assert.Empty(t, found.Findings)
 	assert.Empty(t, found.Unprobed)
-	assert.Greater(t, found.Tried, 10)
+	assert.Greater(t, found.Tried, 2)
 }
