@@ -258,3 +258,6 @@ linters:
             - github.com/reprodesk/reprodesk/internal/prose
             - github.com/reprodesk/reprodesk/internal/panics
             - github.com/reprodesk/reprodesk/internal/workflow
+
+issues:
+  max-same-issues: 0

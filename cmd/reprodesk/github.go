@@ -50,7 +50,7 @@ func openDesk(cmd *cobra.Command, s *store.Store, w *workers) (*desk.Desk, error
 	if err != nil {
 		return nil, err
 	}
-	w.tracker.Store, w.tracker.Examples, w.config.Syncer = s, client.Examples, &githubsync.Syncer{Store: s, GitHub: client}
+	w.tracker.Store, w.tracker.Files, w.config.Syncer = s, client.Files, &githubsync.Syncer{Store: s, GitHub: client}
 	builds, err := openToolchain(cmd)
 	return desk.New(w.config.Syncer, builds), err
 }

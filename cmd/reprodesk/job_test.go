@@ -20,8 +20,10 @@ func TestCommandLine(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			// micromamba needs this machine's own settings to reach conda-forge.
 			path := env.Getenv("PATH")
-			env.Vars = append(append(env.Vars, os.Environ()...), "PATH="+path, "SAMPLES="+samples, "REPRODESK_SOURCES=conda", "REPRODESK_CACHE_DIR="+cache)
-			if err := os.WriteFile(filepath.Join(env.WorkDir, "binary.md"), []byte("\x7fELF\x02\x01\x01\x00\x00\x00\x03\x00>\x00\x01\x00\x00\x00\x90\x10"), 0o600); err != nil {
+			env.Vars = append(append(env.Vars, os.Environ()...),
+				"PATH="+path, "SAMPLES="+samples, "REPRODESK_SOURCES=conda", "REPRODESK_CACHE_DIR="+cache)
+			program := []byte("\x7fELF\x02\x01\x01\x00\x00\x00\x03\x00>\x00\x01\x00\x00\x00\x90\x10")
+			if err := os.WriteFile(filepath.Join(env.WorkDir, "binary.md"), program, 0o600); err != nil {
 				return err
 			}
 			return os.WriteFile(filepath.Join(env.WorkDir, "huge.md"), make([]byte, thread.MaxBytes+1), 0o600)

@@ -12,9 +12,6 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
-
-	"github.com/reprodesk/reprodesk/internal/desk/access"
-	"github.com/reprodesk/reprodesk/internal/store"
 )
 
 // patience covers a cold cache on a loaded machine.
@@ -25,8 +22,6 @@ type program struct {
 	t     *testing.T
 	cmd   *exec.Cmd
 	ended chan struct{}
-	// session is sent with each request, once signIn has set it.
-	session string
 
 	mu     sync.Mutex
 	output bytes.Buffer
@@ -124,10 +119,7 @@ func (p *program) shows(path, pattern string) (page string) {
 	p.t.Helper()
 	url, wanted := p.address()+path, regexp.MustCompile(pattern)
 	p.until(pattern+" on "+path, func() bool {
-		request, err := http.NewRequest(http.MethodGet, url, nil)
-		require.NoError(p.t, err)
-		request.AddCookie(&http.Cookie{Name: "reprodesk_session", Value: p.session})
-		response, err := http.DefaultClient.Do(request)
+		response, err := http.Get(url)
 		require.NoError(p.t, err)
 		defer response.Body.Close()
 		body, _ := io.ReadAll(response.Body)
@@ -135,13 +127,4 @@ func (p *program) shows(path, pattern string) (page string) {
 		return wanted.MatchString(page)
 	})
 	return page
-}
-
-// signIn makes shows look at the pages as an admin.
-func (p *program) signIn(s *store.Store) *program {
-	link, err := access.In(s).NewLink(p.t.Context())
-	require.NoError(p.t, err)
-	p.session, err = access.In(s).SignInByLink(p.t.Context(), link, "admin")
-	require.NoError(p.t, err)
-	return p
 }

@@ -44,7 +44,7 @@ func newReproduceCommand() *cobra.Command {
 					return err
 				}
 			}
-			opts.Examples = examplesFor(cmd, args[0], t)
+			opts.Files = filesFor(cmd, args[0], t)
 			res, err := r.Advance(cmd.Context(), c, opts)
 			if err != nil {
 				return err

@@ -45,9 +45,9 @@ func fetchThread(cmd *cobra.Command, url string) (thread.Thread, error) {
 	return t, nil
 }
 
-// examplesFor returns the documentation's examples for a thread that was given by
+// filesFor returns a reader of the repository's files for a thread that was given by
 // its URL. A saved file causes no fetch.
-func examplesFor(cmd *cobra.Command, arg string, t thread.Thread) func(context.Context, string) string {
+func filesFor(cmd *cobra.Command, arg string, t thread.Thread) func(context.Context, string) (string, error) {
 	if !github.IsURL(arg) {
 		return nil
 	}
@@ -55,5 +55,5 @@ func examplesFor(cmd *cobra.Command, arg string, t thread.Thread) func(context.C
 	if err != nil {
 		return nil // Reading the thread has reported this error already.
 	}
-	return client.Examples(t.Repository)
+	return client.Files(t.Repository)
 }

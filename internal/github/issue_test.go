@@ -113,16 +113,6 @@ func TestAttachments(t *testing.T) {
 	assert.Zero(t, all)
 }
 
-func TestExamples(t *testing.T) {
-	server := githubtest.New(t)
-	const example = "resource \"random_id\" \"a\" {\n}\n"
-	server.Repository(name).Files["docs/resources/id.md"] = "```shell\nterraform import\n```\n\n```terraform\n" + example + "```\n"
-	examples := server.Client(t).Examples(name)
-	assert.Equal(t, example, examples(t.Context(), "random_id"))
-	assert.Empty(t, examples(t.Context(), "random_pet"))
-	assert.Empty(t, examples(t.Context(), "x_../../id"))
-}
-
 func TestCloses(t *testing.T) {
 	const text = "Fixes #3, closes: #1 and resolved https://github.com/o/r/issues/2. FIX O/R#4, fixes #3\n" +
 		"Relates to #5. Does not fix #6. Fixes o/other#7 <!-- Closes #8 --> `fixes #9` Fixes #0000 prefixes #10"

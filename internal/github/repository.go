@@ -9,7 +9,6 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/reprodesk/reprodesk/internal/thread"
 	"github.com/reprodesk/reprodesk/internal/version"
 )
 
@@ -152,36 +151,9 @@ func (c *Client) closedToVisitors(ctx context.Context, name string) (bool, error
 	return got.decode(&seen) != nil || seen.ID == 0 || seen.Private, err
 }
 
-// docPaths are where providers keep a resource's page, by its type without the prefix.
-var docPaths = []string{"website/docs/r/%s.html.markdown", "docs/resources/%s.md", "website/docs/r/%s.html.md"}
-
-var (
-	resourceType = regexp.MustCompile(`^[a-z0-9]+_([a-z0-9_]{1,150})$`)
-	codeBlock    = regexp.MustCompile("(?ms)^```[a-z]*[ \t]*\n(.*?)^```")
-)
-
-// Examples returns a function for lab.Options.Examples: it gives the first example in a resource's documentation that declares
-// it, or "". An example is optional, so a failure gives "" too.
-func (c *Client) Examples(repository string) func(ctx context.Context, resource string) string {
-	return func(ctx context.Context, resource string) string {
-		m := resourceType.FindStringSubmatch(resource)
-		if m == nil {
-			return ""
-		}
-		for _, path := range docPaths {
-			page, err := c.Read(ctx, repository, fmt.Sprintf(path, m[1]))
-			if errors.Is(err, ErrNotFound) {
-				continue
-			}
-			for _, block := range codeBlock.FindAllStringSubmatch(thread.Clean(page), -1) {
-				if strings.Contains(block[1], `resource "`+resource+`"`) {
-					return block[1]
-				}
-			}
-			break
-		}
-		return ""
-	}
+// Files returns a function for lab.Options.Files, which reads one repository.
+func (c *Client) Files(repository string) func(ctx context.Context, path string) (string, error) {
+	return func(ctx context.Context, path string) (string, error) { return c.Read(ctx, repository, path) }
 }
 
 // Submodule is another repository's commit. The zero value is none.

@@ -17,8 +17,8 @@ type Options struct {
 	ProviderBinary string
 	// Hints are versions for bisection to start from, besides those that the case names.
 	Hints []string
-	// Examples returns the documentation's example for a resource type, or "".
-	Examples func(ctx context.Context, resourceType string) string
+	// Files reads a file of the provider's repository, where there is no checkout. It may be nil.
+	Files func(ctx context.Context, path string) (string, error)
 	// Memory, if set, holds the runs that earlier jobs made.
 	Memory Memory
 	// Progress, if set, hears of each piece of work, never from two goroutines at once.

@@ -40,7 +40,7 @@ func (s *Sandbox) Source(provider string) Source {
 	if repository, given := s.Runner.Checkout(provider); given {
 		return checkedOut{repository}
 	}
-	return examplesOnly(s.Options.Examples)
+	return remote(s.Options.Files)
 }
 
 // Schema implements Lab.

@@ -18,7 +18,10 @@ import (
 // docPaths are where providers keep a resource's page, by its type without the provider's name.
 var docPaths = []string{"website/docs/r/%s.html.markdown", "docs/resources/%s.md", "website/docs/r/%s.html.md"}
 
-var codeBlock = regexp.MustCompile("(?ms)^```[a-z]*[ \t]*\n(.*?)^```")
+var (
+	pageName  = regexp.MustCompile(`^[a-z0-9]+_([a-z0-9_]{1,150})$`)
+	codeBlock = regexp.MustCompile("(?ms)^```[a-z]*[ \t]*\n(.*?)^```")
+)
 
 // Examples returns the configurations on a page of documentation that declare a resource type.
 func Examples(page, resourceType string) (examples []string) {
@@ -34,13 +37,10 @@ func Examples(page, resourceType string) (examples []string) {
 type checkedOut struct{ checkout.Repository }
 
 func (c checkedOut) Page(ctx context.Context, resourceType, release string) string {
-	_, name, _ := strings.Cut(resourceType, "_")
-	for _, path := range docPaths {
-		if page, err := c.ReadFile(ctx, release, fmt.Sprintf(path, name)); err == nil {
-			return thread.Clean(string(page))
-		}
-	}
-	return ""
+	return remote(func(ctx context.Context, path string) (string, error) {
+		page, err := c.ReadFile(ctx, release, path)
+		return string(page), err
+	}).Page(ctx, resourceType, release)
 }
 
 // Tests takes the files that declare the type most often, among those named for its last word.
@@ -84,16 +84,22 @@ func (c checkedOut) Suspects(ctx context.Context, symptom scenario.Symptom, rele
 	return [][]string{attribute, resource, changed}
 }
 
-// examplesOnly is the Source of a provider with no checkout.
-type examplesOnly func(ctx context.Context, resourceType string) string
+// remote is the Source of a provider with no checkout. It has the newest documentation at most.
+type remote func(ctx context.Context, path string) (string, error)
 
-func (e examplesOnly) Page(ctx context.Context, resourceType, _ string) string {
-	if e == nil {
+func (read remote) Page(ctx context.Context, resourceType, _ string) string {
+	name := pageName.FindStringSubmatch(resourceType)
+	if read == nil || name == nil {
 		return ""
 	}
-	return "```\n" + e(ctx, resourceType) + "```\n"
+	for _, path := range docPaths {
+		if page, err := read(ctx, fmt.Sprintf(path, name[1])); err == nil {
+			return thread.Clean(page)
+		}
+	}
+	return ""
 }
 
-func (examplesOnly) Tests(context.Context, string, string) []string { return nil }
+func (remote) Tests(context.Context, string, string) []string { return nil }
 
-func (examplesOnly) Suspects(context.Context, scenario.Symptom, []string) [][]string { return nil }
+func (remote) Suspects(context.Context, scenario.Symptom, []string) [][]string { return nil }

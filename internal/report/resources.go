@@ -111,7 +111,7 @@ func (r *reader) readResources() {
 	}
 }
 
-var bareType = regexp.MustCompile("^\\W*([a-z][a-z0-9]*(?:_[a-z0-9]+)*)\\W*$")
+var bareType = regexp.MustCompile(`^\W*([a-z][a-z0-9]*(?:_[a-z0-9]+)*)\W*$`)
 
 // guessUnprefixed reads a single word under "Affected resources" as a resource type that lacks its provider's prefix.
 func (r *reader) guessUnprefixed(types *tally) {

@@ -70,7 +70,7 @@ func (c *answeringConn) Read(p []byte) (int, error) {
 		if n > 0 {
 			c.reads.Add(1)
 		}
-		return err == nil || (err != unix.EAGAIN && err != unix.EINTR) //nolint:errorlint // These come bare.
+		return err == nil || (err != unix.EAGAIN && err != unix.EINTR)
 	})
 	return c.Conn.Read(p)
 }

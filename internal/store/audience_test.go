@@ -13,7 +13,8 @@ import (
 func TestAnUpgradeHidesWhatWasImported(t *testing.T) {
 	s, ctx := storetest.Blank(t), t.Context()
 	require.NoError(t, s.Migrate(ctx, store.Schema{Desk: 8, Queue: store.NewestSchema().Queue}))
-	_, err := s.Pool.Exec(ctx, "INSERT INTO issues (file_key, title, body, sample) VALUES ('a', 'Imported', '', false), ('b', 'Demo', '', true)")
+	_, err := s.Pool.Exec(ctx, "INSERT INTO issues (file_key, title, body, sample) "+
+		"VALUES ('a', 'Imported', '', false), ('b', 'Demo', '', true)")
 	require.NoError(t, err)
 	require.NoError(t, s.Migrate(ctx, store.NewestSchema()))
 	for id, want := range map[int64]workflow.Audience{1: workflow.Admins, 2: workflow.Everybody} {

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -72,9 +73,11 @@ func run(ctx context.Context, e example) (res result, err error) {
 	if err == nil {
 		err = json.Unmarshal(output, &res)
 	}
-	if err != nil || len(res.Versions) != 1 {
-		return res, fmt.Errorf("no verdict (%v): %s", err,
-			strings.Join(strings.Fields(progress.String()), " ")) //nolint:errorlint // err may be nil
+	if err == nil && len(res.Versions) != 1 {
+		err = errors.New("no version was run")
+	}
+	if err != nil {
+		return res, fmt.Errorf("no verdict (%w): %s", err, strings.Join(strings.Fields(progress.String()), " "))
 	}
 	return res, nil
 }

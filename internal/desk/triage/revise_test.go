@@ -49,7 +49,8 @@ func TestRevise(t *testing.T) {
 	require.ErrorContains(t, h.Revert(ctx, 9), "no revision 9")
 
 	d := read()
-	require.Equal(t, []any{int32(3), one, "maintainer", workflow.Queued}, []any{d.Revision.Number, d.Revision.Scenario, d.Revision.Author, d.Bug.Work})
+	require.Equal(t, []any{int32(3), one, "maintainer", workflow.Queued},
+		[]any{d.Revision.Number, d.Revision.Scenario, d.Revision.Author, d.Bug.Work})
 	require.Equal(t, "Back to revision 1.", d.Events[0].Text)
 
 	require.ErrorContains(t, h.Assert(ctx, "a =="), "cannot be checked")

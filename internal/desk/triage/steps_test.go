@@ -23,5 +23,6 @@ func TestWhatCountsStepsFollowsThem(t *testing.T) {
 
 	more := WithCloudStep(three(), 2, scenario.CloudChange{Address: "a.b", Delete: true})
 	require.Equal(t, scenario.Destroy, more.Steps[more.Symptom.Step-1].Action)
-	require.Equal(t, []scenario.CloudRule{{URLContains: "every"}, {URLContains: "plan", Step: 2}, {URLContains: "destroy", Step: 4}}, more.CloudRules)
+	require.Equal(t, []scenario.CloudRule{{URLContains: "every"}, {URLContains: "plan", Step: 2}, {URLContains: "destroy", Step: 4}},
+		more.CloudRules)
 }

@@ -65,8 +65,8 @@ func (j *job) loadInputs(ctx context.Context) error {
 	}
 	// An issue from GitHub has its repository's documentation and default version floor. A saved thread causes no fetch.
 	if issue.GithubID != nil {
-		if j.Examples != nil {
-			j.options.Examples = j.Examples(repository.Name)
+		if j.Files != nil {
+			j.options.Files = j.Files(repository.Name)
 		}
 		builds, _ := j.Toolchain.Versions(ctx, repository.Engine, j.bug.Provider) // With no list, the job itself says what is wrong.
 		j.options.Versions.Floor = repository.Floor(builds)

@@ -58,7 +58,7 @@ func rankOf(bug store.Bug, summary fix.Summary, in fix.Input, reactions int32) (
 		rank += 200
 	case fix.Verified:
 		rank += 40
-	default:
+	case fix.Claimed, fix.Pending, fix.Affected, fix.Unknown:
 		if bug.Outcome == verdict.Reproduced {
 			rank += 100
 		}

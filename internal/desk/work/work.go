@@ -22,8 +22,8 @@ type Worker struct {
 	Toolchain *toolchain.Toolchain
 	// Reproducer is nil on a host with no sandbox, which then only polls.
 	Reproducer *reproduce.Reproducer
-	// Examples returns the documentation's examples in a repository on GitHub. It may be nil.
-	Examples func(repository string) func(ctx context.Context, resourceType string) string
+	// Files returns a reader of the files in a repository on GitHub. It may be nil.
+	Files func(repository string) func(ctx context.Context, path string) (string, error)
 }
 
 // errSuperseded ends a job whose bug has a newer ticket, or is gone.

@@ -24,7 +24,7 @@ func (s *search) counts(ctx context.Context, f *finding) (bool, error) {
 	case scenario.Error:
 		return s.sameError(ctx, f)
 	case scenario.Crash:
-		reported := s.story.Symptom.Signature
+		reported := s.Symptom.Signature
 		if !verdict.SameCrash(reported, f.symptom().Signature) {
 			return false, nil
 		}
@@ -40,10 +40,10 @@ func (s *search) counts(ctx context.Context, f *finding) (bool, error) {
 		}
 	case scenario.ForcedReplacement, scenario.PerpetualDiff, scenario.IgnoredChange, scenario.UnexpectedUpdate, scenario.InconsistentResult:
 		// A pasted plan says exactly which attribute it is.
-		pasted := len(s.Changes) > 0 && len(s.story.Symptom.Attributes) > 0
+		pasted := len(s.Changes) > 0 && len(s.Symptom.Attributes) > 0
 		if !slices.ContainsFunc(f.symptom().Attributes, func(path string) bool {
 			return s.speaksOf(path) &&
-				(!pasted || s.story.Symptom.Names(path))
+				(!pasted || s.Symptom.Names(path))
 		}) {
 			return false, nil
 		}
@@ -59,7 +59,7 @@ func (s *search) counts(ctx context.Context, f *finding) (bool, error) {
 func (s *search) sameKind(f finding) bool {
 	kind := f.symptom().Kind
 	silent := []scenario.Kind{scenario.IgnoredChange, scenario.PerpetualDiff, scenario.WrongValue}
-	switch reported := s.story.Symptom.Kind; reported {
+	switch reported := s.Symptom.Kind; reported {
 	case scenario.Error, scenario.Crash, scenario.InconsistentResult:
 		return kind == reported
 	case scenario.ForcedReplacement:
@@ -87,14 +87,14 @@ func (s *search) sameError(ctx context.Context, f *finding) (bool, error) {
 	for _, fault := range draft.Faults(f.sc, f.Run) {
 		onArgument := len(f.sc.Steps) == 1 && f.touches([]string{fault.Path})
 		theirs := onArgument && at >= 0
-		if reported := s.story.Symptom.Signature; reported != "" && verdict.SameError(reported, fault.Diagnostic) {
+		if reported := s.Symptom.Signature; reported != "" && verdict.SameError(reported, fault.Diagnostic) {
 			f.sc.Symptom.Signature = reported
 			return theirs || len(f.sc.Steps) > 1 && f.certain || f.base.Shown() && !onArgument, nil
 		} else if reported != "" {
 			continue
 		}
 		switch {
-		case len(f.sc.Steps) > 1 && f.certain && draft.Describes(s.story.Report, fault):
+		case len(f.sc.Steps) > 1 && f.certain && draft.Describes(s.Report, fault):
 			return true, nil
 		case !theirs || !s.refuses || !f.certain:
 		case at < tied:

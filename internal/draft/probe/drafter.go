@@ -117,7 +117,7 @@ func sameSettings(a, b []setting) bool {
 // begin returns a setup with the settings that runs through, or nil. A creation that fails may be the bug.
 func (s *search) begin(ctx context.Context, settings []setting) (*setup, error) {
 	symptom := scenario.Symptom{Kind: scenario.WrongValue}
-	if reported := s.story.Symptom; reported.Kind.IsFailure() && reported.Signature != "" {
+	if reported := s.Symptom; reported.Kind.IsFailure() && reported.Signature != "" {
 		symptom = reported
 	}
 	setups, err := s.settle(ctx, settings, symptom)
@@ -142,7 +142,7 @@ func (s *search) keepStart(t trial) {
 		return
 	}
 	t.sc.Symptom = scenario.Symptom{Kind: scenario.PerpetualDiff, Address: s.address, Attributes: []string{t.path}}
-	if reported := s.story.Symptom; reported.Kind.IsFailure() {
+	if reported := s.Symptom; reported.Kind.IsFailure() {
 		t.sc.Symptom.Kind, t.sc.Symptom.Signature = reported.Kind, reported.Signature
 	}
 	t.Verdict = verdict.Judge(t.sc, t.Run)
@@ -161,7 +161,7 @@ func (s *search) shapes() []shape {
 			}
 		}
 	}
-	kind, failure := s.story.Symptom.Kind, s.story.Symptom.Kind.IsFailure()
+	kind, failure := s.Symptom.Kind, s.Symptom.Kind.IsFailure()
 	when(len(s.Imports) > 0, reimport)
 	when(s.Upgrade == report.UpgradeNeeded, upgrade)
 	when(failure && s.Steps.Deleted, vanish)
@@ -200,7 +200,7 @@ func (s *search) consider(ctx context.Context, t trial) error {
 // question asks for the one thing that would help most.
 func (s *search) question() string {
 	resourceType, path := scenario.ResourceType(s.address), s.about[0].path
-	switch reported := s.story.Symptom; {
+	switch reported := s.Symptom; {
 	case reported.Kind.IsFailure() && reported.Signature == "":
 		return "What is the full text of the error, as Terraform printed it?"
 	case s.changes || s.removes:
