@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/reprodesk/reprodesk/internal/checkout"
 )
@@ -63,7 +64,9 @@ func (s *sourceCode) fetch(ctx context.Context, p product, r release, dir string
 		}
 	}
 	// Two releases of one provider share most packages, which should be compiled only once.
+	waiting := time.AfterFunc(time.Second, func() { s.compiler.say("%s waits for another release to be compiled", what) })
 	unlock, err := s.compiler.cache.lock(ctx, "compile "+p.name())
+	waiting.Stop()
 	if err != nil {
 		return "", err
 	}
