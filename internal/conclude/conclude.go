@@ -43,13 +43,13 @@ func Conclude(c Case) Conclusion {
 	case e.flaky():
 		out.Outcome, out.Reason = verdict.Inconclusive, "The symptom showed once and not when the run was repeated, so it is flaky."
 	case search.Unasserted != "":
-		out.Outcome, out.Reason = verdict.NeedsAssertion, join(search.Unasserted, e.tried())
+		out.Outcome, out.Reason = verdict.NeedsAssertion, join(search.Unasserted, search.InVain())
 	case earned:
 		out.Outcome, out.Reason = verdict.NotReproduced, e.clean()
 	case search.Question != "" && c.Report.ReportedVersion == "":
-		out.Outcome, out.Reason = verdict.NeedsInfo, join(search.Question, e.unreproduced(), e.tried())
+		out.Outcome, out.Reason = verdict.NeedsInfo, join(search.Question, e.unreproduced(), search.InVain())
 	default:
-		out.Outcome, out.Reason = verdict.Inconclusive, join(e.unreproduced(), e.tried(), cmp.Or(search.Hint, search.Question))
+		out.Outcome, out.Reason = verdict.Inconclusive, join(e.unreproduced(), search.InVain(), cmp.Or(search.Hint, search.Question))
 	}
 	return out
 }

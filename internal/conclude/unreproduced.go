@@ -60,9 +60,9 @@ func (e evidence) lastReason() string {
 	return e.aside.Reason
 }
 
-// tried says which probes showed nothing.
-func (e evidence) tried() string {
-	tried := e.Search.Tried
+// InVain says which probes showed nothing, or is "" if none ran.
+func (s Search) InVain() string {
+	tried := s.Tried
 	if len(tried) > mostNamed {
 		tried = append(slices.Clip(tried[:mostNamed]), fmt.Sprintf("and %d more", len(tried)-mostNamed))
 	}

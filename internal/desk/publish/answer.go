@@ -55,7 +55,7 @@ func answerOn(ctx context.Context, s *store.Store, subject triage.Subject, setti
 		}
 		text, states = duplicateOf(subject, original), []string{string(workflow.Duplicate)}
 		a.Opens, a.Call, a.Holds = text != "", Call{}, ""
-	case hasResult(d.Bug.Outcome):
+	case hasResult(d):
 		text, a.Opens = result(d, a.Call), true
 	default:
 		states = nil
@@ -81,14 +81,25 @@ func duplicateOf(subject, original triage.Subject) string {
 	return fmt.Sprint("Duplicate of ", original.Repository.Name, "#", original.Issue.Number)
 }
 
+// question is what the reporter is asked, or "". Where probes have failed, it starts with what they tried.
+func question(d triage.Detail) string {
+	switch search := d.Bug.Search; {
+	case d.Bug.Outcome == verdict.NeedsInfo:
+		return d.Bug.Reason
+	case d.Bug.Outcome == verdict.Inconclusive && search.Obstacle == "" && search.InVain() != "" && search.Question != "":
+		return search.InVain() + " " + search.Question
+	}
+	return ""
+}
+
 func callOf(d triage.Detail, closed bool) Call {
 	switch summary := d.Summary; {
-	case d.Bug.Outcome == verdict.NeedsInfo && !closed:
-		text := plain(d.Bug.Reason)
+	case question(d) != "" && !closed:
+		text := plain(question(d))
 		if github.IsLogin(d.Issue.Author) {
 			text = "@" + d.Issue.Author + " " + text
 		}
-		return Call{"needs info " + digest(d.Bug.Reason), text + " An edit or a comment runs the report again.", false}
+		return Call{"needs info " + digest(question(d)), text + " An edit or a comment runs the report again.", false}
 	case d.Bug.Outcome != verdict.Reproduced:
 	case summary.Status == fix.Regressed:
 		return Call{"regressed " + summary.Boundaries.FixedIn, "**The bug is back.** " + plain(summary.Sentence), true}

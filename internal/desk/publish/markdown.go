@@ -37,21 +37,24 @@ var evidenceWords = []struct {
 
 // Reply is Markdown for a maintainer to paste into an issue: what write-back would say, less its requests.
 func Reply(d triage.Detail) string {
-	if !hasResult(d.Bug.Outcome) {
+	if !hasResult(d) {
 		return plain(d.Bug.Reason)
 	}
 	return result(d, Call{})
 }
 
-// hasResult reports whether an outcome is worth telling a reporter.
-func hasResult(o verdict.Outcome) bool {
-	return o == verdict.Reproduced || o == verdict.NotReproduced || o == verdict.NeedsInfo
+// hasResult reports whether there is anything worth telling a reporter.
+func hasResult(d triage.Detail) bool {
+	return d.Bug.Outcome == verdict.Reproduced || d.Bug.Outcome == verdict.NotReproduced || question(d) != ""
 }
 
 // result words a bug's outcome, with its versions and its config.
 func result(d triage.Detail, call Call) string {
 	if d.Bug.Outcome == verdict.NeedsInfo {
 		return "**This report cannot be run yet.** " + cmp.Or(call.Text, plain(d.Bug.Reason))
+	}
+	if d.Bug.Outcome == verdict.Inconclusive {
+		return "**More is needed to reproduce this.** " + cmp.Or(call.Text, plain(question(d)))
 	}
 	head := "**Not reproduced.** " + plain(d.Bug.Reason)
 	if d.Bug.Outcome == verdict.Reproduced {

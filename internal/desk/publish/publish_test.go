@@ -205,6 +205,28 @@ func TestOneSummaryAndACommentOnlyWhenSomebodyMustAct(t *testing.T) {
 	assert.Empty(t, issue.Labels)
 }
 
+func TestAReporterIsAskedOneQuestionWhenProbesFail(t *testing.T) {
+	d := newDesk(t)
+	issue := d.open()
+	d.found(issue, verdict.Inconclusive, "No build.", "+3.5.0")
+	assert.Empty(t, d.publish(issue), "there is nothing to ask")
+
+	ctx, bug := t.Context(), d.subject(issue).Bug
+	row := store.SetBugResultParams{ID: bug.ID, Symptom: bug.Symptom, Revision: bug.Revision, Measured: verdict.Strip{}}
+	row.Search.Ended, row.Search.Tried, row.Search.Question = true, []string{"changing length"}, "What was the length before?"
+	require.NoError(t, d.Store.InTx(ctx, func(tx *store.Tx) error {
+		require.NoError(t, tx.SetBugResult(ctx, row))
+		_, err := work.Refresh(ctx, tx, bug.ID)
+		return err
+	}))
+	require.Equal(t, verdict.Inconclusive, d.subject(issue).Bug.Outcome)
+	d.publish(issue)
+	comments := d.publish(issue)
+	require.Len(t, comments, 1)
+	assert.Regexp(t, `@reporter .*changing length\. What was the length before\?`, comments[0])
+	assert.NotContains(t, comments[0], "Not reproduced")
+}
+
 func TestWhereNothingIsWritten(t *testing.T) {
 	d := newDesk(t)
 	backfilled, locked, unclear, ruled, previewed := d.repo.Issues[0], d.open(), d.open(), d.open(), d.open()
