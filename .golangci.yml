@@ -225,6 +225,7 @@ linters:
             - github.com/reprodesk/reprodesk/internal/version
             - github.com/reprodesk/reprodesk/internal/prose
             - github.com/reprodesk/reprodesk/internal/panics
+            - github.com/reprodesk/reprodesk/internal/pause
             - github.com/reprodesk/reprodesk/internal/workflow
         types:
           list-mode: lax
@@ -244,10 +245,11 @@ linters:
             - github.com/reprodesk/reprodesk/internal/version
             - github.com/reprodesk/reprodesk/internal/prose
             - github.com/reprodesk/reprodesk/internal/panics
+            - github.com/reprodesk/reprodesk/internal/pause
             - github.com/reprodesk/reprodesk/internal/workflow
         words:
           list-mode: lax
-          files: ["!$test", "!**/*test/**", "**/internal/version/**", "**/internal/prose/**", "**/internal/panics/**", "**/internal/workflow/**"]
+          files: ["!$test", "!**/*test/**", "**/internal/version/**", "**/internal/prose/**", "**/internal/panics/**", "**/internal/pause/**", "**/internal/workflow/**"]
           deny:
             - { pkg: github.com/reprodesk/reprodesk, desc: a row above }
             - { pkg: os, desc: this row does no I/O }
@@ -257,6 +259,7 @@ linters:
             - github.com/reprodesk/reprodesk/internal/version
             - github.com/reprodesk/reprodesk/internal/prose
             - github.com/reprodesk/reprodesk/internal/panics
+            - github.com/reprodesk/reprodesk/internal/pause
             - github.com/reprodesk/reprodesk/internal/workflow
 
 issues:

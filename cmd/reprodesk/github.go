@@ -12,6 +12,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/desk"
 	"github.com/reprodesk/reprodesk/internal/desk/githubsync"
 	"github.com/reprodesk/reprodesk/internal/github"
+	"github.com/reprodesk/reprodesk/internal/pause"
 	"github.com/reprodesk/reprodesk/internal/store"
 )
 
@@ -39,7 +40,7 @@ func openGitHub(cmd *cobra.Command, patience time.Duration) (*github.Client, err
 	}
 	cfg.Wait = func(ctx context.Context, d time.Duration, why string) error {
 		cmd.PrintErrf("Waiting %s: %s\n", d.Round(time.Second/2), printable(why))
-		return github.Sleep(ctx, d, why)
+		return pause.For(ctx, d)
 	}
 	return github.New(cfg)
 }

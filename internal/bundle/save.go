@@ -17,6 +17,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/claim"
 	"github.com/reprodesk/reprodesk/internal/conclude"
 	"github.com/reprodesk/reprodesk/internal/lab"
+	"github.com/reprodesk/reprodesk/internal/prose"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/report"
 	"github.com/reprodesk/reprodesk/internal/scenario"
@@ -57,7 +58,7 @@ func newSaved(c conclude.Case, written map[string]string) saved {
 }
 
 // Result returns the result.json that must lie beside a scenario.json for `run` to know its report and caveats.
-func Result(c conclude.Case) string { return indented(newSaved(c, map[string]string{})) }
+func Result(c conclude.Case) string { return prose.JSON(newSaved(c, map[string]string{}), "  ") }
 
 func digest(data []byte) string {
 	sum := sha256.Sum256(data)
@@ -179,16 +180,7 @@ func (w *writer) file(name, content string) {
 	})
 }
 
-func (w *writer) json(name string, value any) { w.file(name, indented(value)) }
-
-func indented(value any) string {
-	var text strings.Builder
-	enc := json.NewEncoder(&text)
-	enc.SetIndent("", "  ")
-	enc.SetEscapeHTML(false)
-	_ = enc.Encode(value) // A case holds only what JSON can.
-	return text.String()
-}
+func (w *writer) json(name string, value any) { w.file(name, prose.JSON(value, "  ")) }
 
 func (w *writer) step(folder string, sc scenario.Scenario, step scenario.Step, release string) {
 	w.file(path.Join(folder, scenario.VersionsFile), sc.VersionsTF(release))

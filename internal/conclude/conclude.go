@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/bisect"
 	"github.com/reprodesk/reprodesk/internal/fix"
@@ -43,13 +42,13 @@ func Conclude(c Case) Conclusion {
 	case e.flaky():
 		out.Outcome, out.Reason = verdict.Inconclusive, "The symptom showed once and not when the run was repeated, so it is flaky."
 	case search.Unasserted != "":
-		out.Outcome, out.Reason = verdict.NeedsAssertion, join(search.Unasserted, search.InVain())
+		out.Outcome, out.Reason = verdict.NeedsAssertion, prose.Join(search.Unasserted, search.InVain())
 	case earned:
 		out.Outcome, out.Reason = verdict.NotReproduced, e.clean()
 	case search.Question != "" && c.Report.ReportedVersion == "":
-		out.Outcome, out.Reason = verdict.NeedsInfo, join(search.Question, e.unreproduced(), search.InVain())
+		out.Outcome, out.Reason = verdict.NeedsInfo, prose.Join(search.Question, e.unreproduced(), search.InVain())
 	default:
-		out.Outcome, out.Reason = verdict.Inconclusive, join(e.unreproduced(), search.InVain(), cmp.Or(search.Hint, search.Question))
+		out.Outcome, out.Reason = verdict.Inconclusive, prose.Join(e.unreproduced(), search.InVain(), cmp.Or(search.Hint, search.Question))
 	}
 	return out
 }
@@ -83,13 +82,9 @@ func (e evidence) reproduced(summary fix.Summary) string {
 	if e.strip.Flaky() {
 		parts = append(parts, "A repeated run disagreed, so no boundary is given.")
 	}
-	return join(parts...)
+	return prose.Join(parts...)
 }
 
 func where(evidence record.Evidence) string {
 	return map[record.Evidence]string{record.Simulated: " against the simulated cloud", record.Live: " on a real account"}[evidence]
-}
-
-func join(sentences ...string) string {
-	return strings.Join(slices.DeleteFunc(sentences, func(s string) bool { return s == "" }), " ")
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reprodesk/reprodesk/internal/prose"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 	"github.com/reprodesk/reprodesk/internal/version"
@@ -27,18 +28,18 @@ func (e evidence) unreproduced() string {
 	case e.ranClean():
 		doubts := e.doubts()
 		lead := fmt.Sprintf("%s runs without the symptom. %s That does not contradict the report.", theirs.Version, theirs.Reason)
-		return join(lead, join(doubts[:min(len(doubts), mostNamed)]...))
+		return prose.Join(lead, prose.Join(doubts[:min(len(doubts), mostNamed)]...))
 	case theirs.Measured:
-		return join(fmt.Sprintf("The reported %s gives no verdict.", reported), theirs.Reason, e.missingFeature())
+		return prose.Join(fmt.Sprintf("The reported %s gives no verdict.", reported), theirs.Reason, e.missingFeature())
 	case len(clean) == 0:
-		return join("No version gives a verdict.", e.lastReason(), e.missingFeature())
+		return prose.Join("No version gives a verdict.", e.lastReason(), e.missingFeature())
 	case len(e.strip) == 1 && version.Major(clean[0]) < 0:
 		return "The symptom does not show on the local build. No release ran beside it: add --versions to see that one has it."
 	case reported == "" || e.ShownBefore || !e.Candidate.Origin.Drafted():
-		return join(fmt.Sprintf("The symptom does not show on %s.", strings.Join(clean, ", ")), e.missingFeature())
+		return prose.Join(fmt.Sprintf("The symptom does not show on %s.", strings.Join(clean, ", ")), e.missingFeature())
 	}
 	first, _ := e.strip.Cell(clean[0])
-	return join(fmt.Sprintf("The reported %s has no build here. The nearest ones were tried, and the symptom does not show on %s%s.",
+	return prose.Join(fmt.Sprintf("The reported %s has no build here. The nearest ones were tried, and the symptom does not show on %s%s.",
 		reported, strings.Join(clean, ", "), where(first.Evidence)),
 		fmt.Sprintf("It may have been fixed, or the scenario may miss it; a build of %s would tell.", reported), e.missingFeature())
 }

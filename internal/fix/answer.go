@@ -55,7 +55,7 @@ func In(in Input, release string) Answer {
 	k := Know(in)
 	a := k.Briefly(v)
 	if summary := k.Derive(); a.Answer != IsFixed || summary.Status == Regressed {
-		a.Sentence = join(a.Sentence, summary.Sentence)
+		a.Sentence = prose.Join(a.Sentence, summary.Sentence)
 	} else if a.BeforeBug && summary.Introduced != "" {
 		a.Sentence += " It was introduced " + summary.Introduced + "."
 	} else if a.Basis != ByClaim && summary.Fixed != "" && !version.Less(v, summary.Boundaries.FixedIn) {
@@ -78,7 +78,7 @@ func (k Knowledge) Briefly(v string) Answer {
 	return a
 }
 
-func (k Knowledge) label(v string) string { return join(k.in.Provider, v) }
+func (k Knowledge) label(v string) string { return prose.Join(k.in.Provider, v) }
 
 func (k Knowledge) byRuns(v string) (Answer, bool) {
 	before, _ := last(k.cells, func(c verdict.Cell) bool { return !version.Less(v, c.Version) })
@@ -111,7 +111,7 @@ func (k Knowledge) fromCell(v string, c verdict.Cell, basis Basis, how string) A
 		Sentence: k.label(v) + " has this bug: " + how + note(c.Evidence) + "."}
 	if good(c) {
 		a.Answer, a.BeforeBug, a.Instead = IsFixed, k.beforeBug(v), c.Instead
-		a.Sentence = join(k.label(v)+" does not have this bug: "+how+note(c.Evidence)+".", insteadSentence(c))
+		a.Sentence = prose.Join(k.label(v)+" does not have this bug: "+how+note(c.Evidence)+".", insteadSentence(c))
 	}
 	return a
 }

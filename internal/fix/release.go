@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/reprodesk/reprodesk/internal/claim"
+	"github.com/reprodesk/reprodesk/internal/prose"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 	"github.com/reprodesk/reprodesk/internal/version"
 )
@@ -40,7 +41,7 @@ func (k Knowledge) Release(v string) (Effect, string) {
 	when := func() string { return Range(before.Version, v, k.releases) + note(c.Evidence) + "." }
 	switch {
 	case good(c) && bad(before):
-		return Fixes, join("Gone "+when(), insteadSentence(c))
+		return Fixes, prose.Join("Gone "+when(), insteadSentence(c))
 	case bad(c) && good(before) && slices.ContainsFunc(line, bad):
 		return BreaksAgain, "Back " + when()
 	case bad(c) && k.claimed != "" && !version.Less(v, k.claimed) && k.Derive().Status == Contradicted:

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/reprodesk/reprodesk/internal/claim"
+	"github.com/reprodesk/reprodesk/internal/prose"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 	"github.com/reprodesk/reprodesk/internal/version"
@@ -88,7 +89,7 @@ func Derive(in Input) Summary { return Know(in).Derive() }
 func (k Knowledge) Derive() Summary {
 	s := Summary{Status: Unknown, Claimed: k.claimed}
 	if k.flaky {
-		s.Sentence = join("The reproduction is flaky, so no fix status is drawn from it.", k.claimSentence())
+		s.Sentence = prose.Join("The reproduction is flaky, so no fix status is drawn from it.", k.claimSentence())
 		return s
 	}
 	line := k.mainLine()
@@ -117,12 +118,13 @@ func (k Knowledge) Derive() Summary {
 	case s.Fixed != "":
 		k.verify(&s, line)
 	case k.claimed != "" && !k.backported(k.claimed):
-		s.Status, s.Sentence = Claimed, join(k.claimSentence(), "No run has confirmed it.", k.disputeSentence())
+		s.Status, s.Sentence = Claimed, prose.Join(k.claimSentence(), "No run has confirmed it.", k.disputeSentence())
 	case k.pendingSentence() != "":
 		s.Status, s.Sentence = Pending, k.pendingSentence()
 	case reproduced:
 		s.Status, s.Evidence = Affected, lastBad.Evidence
-		s.Sentence = join(lastBad.Version+", the newest version that could be tested, is affected"+note(s.Evidence)+".", k.backportSentence())
+		s.Sentence = prose.Join(lastBad.Version+", the newest version that could be tested, is affected"+note(s.Evidence)+".",
+			k.backportSentence())
 	default:
 		s.Sentence = "No run has shown this bug, and nobody has named a fix."
 	}
@@ -141,7 +143,7 @@ func (k Knowledge) verify(s *Summary, line verdict.Strip) {
 	if version.Less(b.FixedIn, k.claimed) {
 		s.Sentence += " That is before " + k.claimed + ", which is said to fix it."
 	}
-	s.Sentence = join(s.Sentence, insteadSentence(newest))
+	s.Sentence = prose.Join(s.Sentence, insteadSentence(newest))
 	if c, ok := last(k.cells, bad); ok && version.Less(b.FixedIn, c.Version) {
 		s.Sentence += " The pre-release " + c.Version + " is affected."
 	}

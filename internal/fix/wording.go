@@ -56,10 +56,6 @@ func follows(a, b string) bool {
 	return false
 }
 
-func join(sentences ...string) string {
-	return strings.Join(slices.DeleteFunc(sentences, func(s string) bool { return s == "" }), " ")
-}
-
 // note returns the remark that follows a result from a simulated or live run, or "" for any other.
 func note(evidence record.Evidence) string {
 	return map[record.Evidence]string{record.Simulated: " (simulated)", record.Live: " (on a real account)"}[evidence]

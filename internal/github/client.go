@@ -20,6 +20,8 @@ import (
 	"github.com/bradleyfalzon/ghinstallation/v2"
 	gogithub "github.com/google/go-github/v88/github"
 	"golang.org/x/time/rate"
+
+	"github.com/reprodesk/reprodesk/internal/pause"
 )
 
 // DefaultURL is the public GitHub.
@@ -75,7 +77,7 @@ func New(cfg Config) (*Client, error) {
 		return nil, err
 	}
 	if cfg.Wait == nil {
-		cfg.Wait = Sleep
+		cfg.Wait = func(ctx context.Context, d time.Duration, _ string) error { return pause.For(ctx, d) }
 	}
 	cfg.Token = strings.TrimSpace(cfg.Token)
 	c := &Client{cfg: cfg, web: web, api: api, installations: map[string]*account{}}
@@ -190,16 +192,6 @@ func (c *Client) accountFor(ctx context.Context, repository string) (*account, e
 func ownerOf(repository string) string {
 	owner, _, _ := strings.Cut(strings.ToLower(repository), "/")
 	return owner
-}
-
-// Sleep is the default of Config.Wait.
-func Sleep(ctx context.Context, d time.Duration, _ string) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(d):
-		return nil
-	}
 }
 
 // CheckAccess tries the address and the credentials once, and waits for nothing.

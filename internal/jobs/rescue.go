@@ -10,6 +10,7 @@ import (
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/rivertype"
 
+	"github.com/reprodesk/reprodesk/internal/pause"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/toolchain"
 )
@@ -62,10 +63,8 @@ func (r *rescuer) watch(ctx context.Context) {
 		if err != nil {
 			slog.Warn("could not look for abandoned jobs", "error", err)
 		}
-		select {
-		case <-ctx.Done():
+		if pause.For(ctx, rescueEvery) != nil {
 			return
-		case <-time.After(rescueEvery):
 		}
 	}
 }

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"github.com/reprodesk/reprodesk/internal/pause"
 )
 
 var (
@@ -42,7 +44,7 @@ func (f folder) clearLeftovers(ctx context.Context) error {
 		if left == 0 {
 			return f.clearLockFiles(titles)
 		}
-		if err := pause(ctx, 50*time.Millisecond); err != nil {
+		if err := pause.For(ctx, 50*time.Millisecond); err != nil {
 			return fmt.Errorf("ending %d processes that a killed Postgres left in %s: %w", left, f.dir, err)
 		}
 	}

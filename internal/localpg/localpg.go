@@ -20,6 +20,8 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/reprodesk/reprodesk/internal/pause"
 )
 
 // Config says where Postgres keeps its data and how to get it.
@@ -61,7 +63,7 @@ func Start(ctx context.Context, cfg Config) (*Server, error) {
 	// A keeper holds this lock while it stops the server of the users before us.
 	for s.users == nil {
 		if s.users, err = tryLock(f.usersLock(), syscall.LOCK_SH); err == nil && s.users == nil {
-			err = pause(ctx, 20*time.Millisecond)
+			err = pause.For(ctx, 20*time.Millisecond)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("joining the Postgres in %s: %w", f.dir, err)
@@ -116,7 +118,7 @@ func (s *Server) await(ctx context.Context) error {
 		if refusal == nil {
 			return conn.Close(ctx)
 		}
-		if err := pause(ctx, 25*time.Millisecond); err != nil {
+		if err := pause.For(ctx, 25*time.Millisecond); err != nil {
 			return fmt.Errorf("waiting for the Postgres in %s (see %s): %w: %w", s.folder.dir, s.folder.log(), err, refusal)
 		}
 	}
@@ -141,7 +143,7 @@ func (s *Server) ensure(ctx context.Context) (started bool, err error) {
 
 func (s *Server) watch(ctx context.Context) {
 	const interval = 200 * time.Millisecond
-	for wait := interval; pause(ctx, wait) == nil; {
+	for wait := interval; pause.For(ctx, wait) == nil; {
 		started, err := s.ensure(ctx)
 		switch {
 		case ctx.Err() != nil:
@@ -153,14 +155,5 @@ func (s *Server) watch(ctx context.Context) {
 		if wait = min(2*wait, 5*time.Second); !started && err == nil {
 			wait = interval
 		}
-	}
-}
-
-func pause(ctx context.Context, d time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(d):
-		return nil
 	}
 }

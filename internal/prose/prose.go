@@ -2,7 +2,9 @@
 package prose
 
 import (
+	"encoding/json"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -46,4 +48,19 @@ func Lower(text string) string {
 		}
 	}
 	return string(lower)
+}
+
+// Join puts sentences one after another, and leaves out the empty ones.
+func Join(sentences ...string) string {
+	return strings.Join(slices.DeleteFunc(sentences, func(s string) bool { return s == "" }), " ")
+}
+
+// JSON writes a value for people to read, with <, > and & as they are. It is "" for a value that JSON cannot hold.
+func JSON(value any, indent string) string {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", indent)
+	_ = encoder.Encode(value)
+	return text.String()
 }

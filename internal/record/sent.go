@@ -1,15 +1,15 @@
 package record
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"net/http"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/reprodesk/reprodesk/internal/prose"
 )
 
 // Difference is one write that two runs did not send alike. Before or After is
@@ -118,7 +118,7 @@ func collect(found map[string]string, path string, value any) {
 		collect(found, strings.TrimPrefix(path+"."+name, "."), item)
 	}
 	if len(inner) == 0 && (path != "" || !isContainer(value)) {
-		found[path] = encodeBody(value, "")
+		found[path] = strings.TrimSpace(prose.JSON(value, ""))
 	}
 }
 
@@ -131,18 +131,9 @@ func isContainer(value any) bool {
 // Pretty indents a JSON body and sorts its fields. Any other stays as it is.
 func Pretty(body string) string {
 	if value, ok := decodeBody(body); ok {
-		return encodeBody(value, "  ")
+		return strings.TrimSpace(prose.JSON(value, "  "))
 	}
 	return body
-}
-
-func encodeBody(value any, indent string) string {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", indent)
-	_ = encoder.Encode(value) // The rule was read from JSON, so it can be encoded.
-	return strings.TrimSpace(text.String())
 }
 
 // String says in a few words how the later body differs.

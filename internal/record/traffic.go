@@ -77,6 +77,9 @@ func (e Exchange) Plumbing() bool {
 	return e.Gap == "" && (plumbing.MatchString(e.URL) || (e.Status == http.StatusUnauthorized && e.Request == ""))
 }
 
+// IsGet reports whether the request is a GET.
+func (e Exchange) IsGet() bool { return e.Method == http.MethodGet }
+
 // Writes reports whether the request asks for a change.
 func (e Exchange) Writes() bool {
 	switch {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/reprodesk/reprodesk/internal/pause"
 	"github.com/reprodesk/reprodesk/internal/provider/backend"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/scenario"
@@ -105,8 +106,8 @@ func (s *stepRun) planAndApply(ctx context.Context) error {
 		return err
 	}
 	// Some providers seed from the clock's second, and no person applies twice in one.
-	if err := sleep(ctx, time.Until(s.lastApply.Truncate(time.Second).Add(time.Second))); err != nil {
-		return err
+	if pause.For(ctx, time.Until(s.lastApply.Truncate(time.Second).Add(time.Second))) != nil {
+		return context.Cause(ctx)
 	}
 	var applied record.Command
 	if showBeside {
@@ -151,13 +152,4 @@ func (s *stepRun) changeCloud() error {
 		return stopf("changing %s in the simulated cloud: %v", s.step.Cloud.Address, err)
 	}
 	return nil
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	case <-time.After(d):
-		return nil
-	}
 }

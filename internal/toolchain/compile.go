@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/reprodesk/reprodesk/internal/checkout"
+	"github.com/reprodesk/reprodesk/internal/pause"
 	"github.com/reprodesk/reprodesk/internal/sandbox"
 )
 
@@ -180,10 +181,8 @@ func (c *compiler) build(ctx context.Context, what string, box *sandbox.Box, mod
 			told = time.Now()
 			c.say("compiling %s: %d packages in %s", what, bytes.Count(output.Stderr, []byte("\n")), time.Since(started).Round(time.Second))
 		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(min(time.Since(started)/4, 2*time.Second)):
+		if err := pause.For(ctx, min(time.Since(started)/4, 2*time.Second)); err != nil {
+			return err
 		}
 	}
 }

@@ -3,7 +3,6 @@ package verdict
 import (
 	"encoding/json"
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -89,7 +88,7 @@ func CloudObject(step record.Step, address string) string {
 	id := strings.ToLower(gjson.GetBytes(instances[0].Attributes, "id").String())
 	for _, e := range slices.Backward(step.Traffic) {
 		target, _, _ := strings.Cut(strings.ToLower(e.URL), "?")
-		if e.Method == http.MethodGet && id != "" && strings.HasSuffix(strings.TrimSuffix(target, "/"), id) && json.Valid([]byte(e.Response)) {
+		if e.IsGet() && id != "" && strings.HasSuffix(strings.TrimSuffix(target, "/"), id) && json.Valid([]byte(e.Response)) {
 			return e.Response
 		}
 	}

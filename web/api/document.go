@@ -1,7 +1,6 @@
 package api
 
 import (
-	"bytes"
 	"encoding/json"
 	"maps"
 	"net/http"
@@ -12,6 +11,8 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humaecho"
 	"github.com/labstack/echo/v4"
+
+	"github.com/reprodesk/reprodesk/internal/prose"
 )
 
 // Description returns what the OpenAPI document is made from. Do not change it.
@@ -37,12 +38,7 @@ func Document() []byte {
 	for _, schema := range tree["components"].(map[string]any)["schemas"].(map[string]any) {
 		delete(schema.(map[string]any), "additionalProperties")
 	}
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetIndent("", " ")
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(tree)
-	return out.Bytes()
+	return []byte(prose.JSON(tree, " "))
 }
 
 const introduction = "Reprodesk turns bug reports on Terraform providers into measured reproductions. " +

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/reprodesk/reprodesk/internal/pause"
 )
 
 // list is an answer that is short enough to need no pages.
@@ -88,14 +90,12 @@ type Waiting struct {
 // until calls look until it is done or the time is over.
 func (w Waiting) until(ctx context.Context, look func() (done bool, err error)) error {
 	end := time.Now().Add(time.Duration(w.Wait) * time.Second)
-	for pause := 100 * time.Millisecond; ; pause = min(2*pause, time.Second) {
+	for gap := 100 * time.Millisecond; ; gap = min(2*gap, time.Second) {
 		if done, err := look(); done || err != nil || !time.Now().Before(end) {
 			return err
 		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(min(pause, time.Until(end))):
+		if err := pause.For(ctx, min(gap, time.Until(end))); err != nil {
+			return err
 		}
 	}
 }

@@ -18,6 +18,7 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/desk"
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
+	"github.com/reprodesk/reprodesk/internal/pause"
 	"github.com/reprodesk/reprodesk/web/api"
 )
 
@@ -77,10 +78,8 @@ func (c Client) call(ctx context.Context, method, path string, body []byte, into
 		var problem huma.ErrorModel
 		switch status := response.StatusCode; {
 		case status == http.StatusTooManyRequests && attempt < 4:
-			select {
-			case <-ctx.Done():
-				return ctx.Err()
-			case <-time.After(time.Duration(min(max(seconds, 1), 60)) * time.Second):
+			if err := pause.For(ctx, time.Duration(min(max(seconds, 1), 60))*time.Second); err != nil {
+				return err
 			}
 		case status == http.StatusNoContent && into == nil, status == http.StatusOK && into != nil && json.Unmarshal(answer, into) == nil:
 			return nil

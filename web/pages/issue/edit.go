@@ -13,6 +13,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
+	"github.com/reprodesk/reprodesk/internal/prose"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/thread"
 	"github.com/reprodesk/reprodesk/web/markup"
@@ -97,7 +98,7 @@ func (f *editForm) rearrange(do string) {
 	at := int(ui.Number(strings.TrimPrefix(do, "remove-")))
 	switch {
 	case do == "json":
-		f.AsJSON, f.JSON = true, scenarioJSON(f.Scenario, "  ")
+		f.AsJSON, f.JSON = true, prose.JSON(f.Scenario, "  ")
 	case do == "fields":
 		f.AsJSON = false
 	case do == "add" && len(steps) > 0:
@@ -108,15 +109,6 @@ func (f *editForm) rearrange(do string) {
 	case at >= 1 && at <= len(steps) && len(steps) > 1:
 		f.Scenario = triage.WithoutStep(f.Scenario, at)
 	}
-}
-
-func scenarioJSON(sc scenario.Scenario, indent string) string {
-	var text strings.Builder
-	enc := json.NewEncoder(&text)
-	enc.SetEscapeHTML(false)
-	enc.SetIndent("", indent)
-	_ = enc.Encode(sc) // A scenario can always be written as JSON.
-	return text.String()
 }
 
 // actionChoices leaves out the actions that need more than files, unless the step has one.

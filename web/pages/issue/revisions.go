@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/reprodesk/reprodesk/internal/desk"
+	"github.com/reprodesk/reprodesk/internal/prose"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/web/pages/ui"
 )
@@ -46,6 +47,6 @@ func asTexts(sc scenario.Scenario) map[string]string {
 			step.Files[name] = "…"
 		}
 	}
-	texts["steps and symptom"] = scenarioJSON(sc, "  ")
+	texts["steps and symptom"] = prose.JSON(sc, "  ")
 	return texts
 }
