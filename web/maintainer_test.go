@@ -80,3 +80,15 @@ func TestAMaintainerCorrectsAndRedoes(t *testing.T) {
 	require.Equal(t, fix.Verified, d.settled().FixStatus)
 	require.Equal(t, runs, d.count("runs"))
 }
+
+func TestACleanRunThatProvesNothingIsNotDrawnAsHealthy(t *testing.T) {
+	t.Parallel()
+	d := openDesk(t)
+	d.publish(badBuild, badBuild)
+	put(t, d.store, "# A pet has a diff on every plan\n\nProvider version 3.5.0, on Windows. Each plan shows a change. "+
+		"This is a part of our configuration:\n\n```hcl\nresource \"random_pet\" \"a\" {\n  ...\n  length = 2\n}\n```\n")
+	require.Equal(t, verdict.Inconclusive, d.settled().Outcome)
+	text := d.get("/issues/1").text()
+	require.Regexp(t, `Measured on 3\.5\.0\s*Untestable`, text)
+	require.Contains(t, text, "this scenario has never shown the bug")
+}
