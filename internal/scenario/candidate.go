@@ -27,6 +27,12 @@ type Origin struct {
 	From string `json:"from,omitempty"`
 }
 
+// Borrowed is the origin of a Pulumi report's scenario that was taken from an issue, named like owner/repository#12.
+// The store finds such copies by the issue's number and the comma after it.
+func Borrowed(issue string) Origin {
+	return Origin{By: ByUpstream, From: "It is the scenario of " + issue + ", with refresh off as in Pulumi."}
+}
+
 // Author is the kind of writer that a candidate has.
 type Author string
 

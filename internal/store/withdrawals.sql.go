@@ -7,6 +7,31 @@ import (
 	"context"
 )
 
+const borrowersOf = `-- name: BorrowersOf :many
+SELECT DISTINCT bug_id FROM scenarios WHERE origin->>'by' = 'upstream' AND strpos(origin->>'from', '#' || $1::integer || ',') > 0
+`
+
+// It returns the bugs that took a scenario from an issue of this number. The repository is not compared, as it may have been renamed.
+func (q *Queries) BorrowersOf(ctx context.Context, number int32) ([]int64, error) {
+	rows, err := q.db.Query(ctx, borrowersOf, number)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int64
+	for rows.Next() {
+		var bug_id int64
+		if err := rows.Scan(&bug_id); err != nil {
+			return nil, err
+		}
+		items = append(items, bug_id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const contentsOfBug = `-- name: ContentsOfBug :many
 SELECT content FROM scenarios WHERE scenarios.bug_id = $1
 UNION SELECT unreduced FROM scenarios WHERE scenarios.bug_id = $1 AND unreduced IS NOT NULL

@@ -154,3 +154,24 @@ func TestAPanicInTheChangelogReaderStallsNothing(t *testing.T) {
 	d.sync(false)
 	d.requireSame()
 }
+
+func TestWhatIsTakenBackIsErasedFromABorrowedScenario(t *testing.T) {
+	d := newDesk(t)
+	d.add(name)
+	issue := d.repo.Open("reporter", title, bare)
+	comment := d.repo.Comment(issue, "reporter", "```hcl\n"+keeping(regretted)+"```\n")
+	d.deliver(d.issueEvent("opened", issue), d.issueEvent("opened", d.repo.Open("other", "It fails in Pulumi too", "See the other.")))
+	d.reproduce(regretted)
+	require.NoError(t, d.Store.InTx(t.Context(), func(tx *store.Tx) error {
+		revision, err := tx.LoadRevision(t.Context(), 1, 1)
+		require.NoError(t, err)
+		revision.Origin = scenario.Borrowed(fmt.Sprint(name, "#", issue.Number))
+		_, err = tx.AddRevision(t.Context(), 2, revision)
+		return err
+	}))
+
+	d.repo.DeleteComment(issue, comment)
+	d.sync(false)
+	assert.NotContains(t, d.everything(), "battery")
+	assert.Contains(t, d.text("SELECT encode(content, 'escape') FROM scenarios WHERE bug_id = 2"), "length = 96")
+}

@@ -50,38 +50,49 @@ func eraseWithdrawn(ctx context.Context, tx *store.Tx, issue store.Issue, bug st
 	// Scenarios were drafted from the redacted text, or by an earlier release from the text as it was.
 	earlier := strings.Join(before, "\n")
 	w := withdrawal{tx: tx, issueID: issue.ID, bug: bug, before: earlier + redact.Text(earlier), now: strings.Join(now, "\n")}
-	return w.erase(ctx)
+	if found, err := w.erase(ctx); err != nil || !found {
+		return err
+	}
+	// A Pulumi report may run with a copy of this bug's scenario.
+	borrowers, err := tx.BorrowersOf(ctx, issue.Number)
+	for i := 0; err == nil && i < len(borrowers); i++ {
+		if w.bug, err = tx.LockBug(ctx, borrowers[i]); err == nil {
+			_, err = w.erase(ctx)
+		}
+	}
+	return err
 }
 
-func (w withdrawal) erase(ctx context.Context) error {
+// erase reports whether the bug held any withdrawn value.
+func (w withdrawal) erase(ctx context.Context) (found bool, err error) {
 	contents, err := w.tx.ContentsOfBug(ctx, w.bug.ID)
 	if err != nil {
-		return err
+		return false, err
 	}
 	scenarios := make([]scenario.Scenario, len(contents))
 	for i, content := range contents {
 		if err := json.Unmarshal(content, &scenarios[i]); err != nil {
-			return err
+			return false, err
 		}
 	}
 	secrets, err := w.secrets(ctx, scenarios)
 	if err != nil || len(secrets) == 0 {
-		return err
+		return false, err
 	}
 	var pairs []string
 	for _, secret := range secrets {
 		row := store.ReplaceInSentencesParams{BugID: w.bug.ID, Secret: inJSON(secret), StandIn: inJSON(redact.StandIn(secret))}
 		if err := w.tx.ReplaceInSentences(ctx, row); err != nil {
-			return err
+			return false, err
 		}
 		pairs = append(pairs, secret, redact.StandIn(secret), row.Secret, row.StandIn)
 	}
 	for i, sc := range scenarios {
 		if err := w.replaceIn(ctx, contents[i], sc, strings.NewReplacer(pairs...)); err != nil {
-			return err
+			return false, err
 		}
 	}
-	return w.tx.DropUnusedRunBases(ctx, []int64{w.bug.ID})
+	return true, w.tx.DropUnusedRunBases(ctx, []int64{w.bug.ID})
 }
 
 // keyLike matches a word that mixes letters and digits. In a sentence, only such a word is taken for a secret.

@@ -40,7 +40,7 @@ func (u upstream) Draft(ctx context.Context, b *lab.Bench, earlier []draft.Attem
 	for i := 1; i < len(a.Scenario.Steps); i++ {
 		a.Scenario.Steps[i].NoRefresh = true
 	}
-	a.Origin = scenario.Origin{By: scenario.ByUpstream, From: "It is the scenario of " + name + ", with refresh off as in Pulumi."}
+	a.Origin = scenario.Borrowed(name)
 	a.Caveats.Add(scenario.Guessed, "The scenario is that of %s, which is another report.", name)
 	a.Ported = a.Scenario
 	if a.Judged, err = b.Judge(ctx, a.Scenario, a.Version, 1); lab.Unusable(err) {

@@ -26,6 +26,10 @@ WITH e AS (UPDATE events SET text = replace(text, @secret::text, @stand_in::text
 UPDATE bugs SET reason = replace(reason, @secret, @stand_in), assertion = replace(assertion, @secret, @stand_in),
     search = replace(search::text, @secret, @stand_in)::json WHERE bugs.id = @bug_id;
 
+-- name: BorrowersOf :many
+-- It returns the bugs that took a scenario from an issue of this number. The repository is not compared, as it may have been renamed.
+SELECT DISTINCT bug_id FROM scenarios WHERE origin->>'by' = 'upstream' AND strpos(origin->>'from', '#' || @number::integer || ',') > 0;
+
 -- name: ContentsOfBug :many
 SELECT content FROM scenarios WHERE scenarios.bug_id = @bug_id
 UNION SELECT unreduced FROM scenarios WHERE scenarios.bug_id = @bug_id AND unreduced IS NOT NULL
