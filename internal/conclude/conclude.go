@@ -39,7 +39,7 @@ func Conclude(c Case) Conclusion {
 		out.Outcome, out.Reason = verdict.Inconclusive, search.Obstacle
 	case c.Candidate == nil:
 		out.Outcome, out.Reason = verdict.NeedsInfo, cmp.Or(search.Question, "Please add a configuration that shows the problem.")
-	case e.flaky():
+	case e.strip.Flaky():
 		out.Outcome, out.Reason = verdict.Inconclusive, "The symptom showed once and not when the run was repeated, so it is flaky."
 	case search.Unasserted != "":
 		out.Outcome, out.Reason = verdict.NeedsAssertion, prose.Join(search.Unasserted, search.InVain())

@@ -57,8 +57,6 @@ func withhold(strip verdict.Strip, kind verdict.Kind, reason string) verdict.Str
 
 func (e evidence) shown() bool { return e.strip.Shown() || e.aside.Kind == verdict.Affected }
 
-func (e evidence) flaky() bool { return e.strip.Flaky() }
-
 // theirs returns the cell of the reported version. Files with no report are about the newest release that they ran clean on.
 func (e evidence) theirs() verdict.Cell {
 	release := e.Report.ReportedVersion

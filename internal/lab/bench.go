@@ -36,6 +36,8 @@ type Bench struct {
 	runs map[string]verdict.Judged
 	// advice holds the deprecation warnings seen so far, for porting.
 	advice map[string]string
+	// pages holds the documentation that this job has read, since each probe asks for it again.
+	pages sync.Map
 }
 
 // NewBench starts a job on a report.
@@ -153,12 +155,25 @@ func (b *Bench) Schemas(ctx context.Context, sc scenario.Scenario, release strin
 	return schemas, nil
 }
 
+// Page returns a resource type's documentation at a version, or "". A page that was found is not read again.
+func (b *Bench) Page(ctx context.Context, provider, resourceType, release string) string {
+	key := [3]string{provider, resourceType, release}
+	if page, known := b.pages.Load(key); known {
+		return page.(string)
+	}
+	page := b.Source(provider).Page(ctx, resourceType, release)
+	if page != "" {
+		b.pages.Store(key, page)
+	}
+	return page
+}
+
 // RepairInput gathers what repair needs to know of a scenario at a version.
 func (b *Bench) RepairInput(ctx context.Context, sc scenario.Scenario, release string) (repair.Input, error) {
 	schemas, err := b.Schemas(ctx, sc, release)
 	in := repair.Input{Scenario: sc, Schemas: schemas, Cloud: provider.Of(sc.Provider).Evidence == record.Simulated, Named: b.Report.Named}
 	in.Example = func(resourceType string) string {
-		return cmp.Or(Examples(b.Source(sc.Provider).Page(ctx, resourceType, release), resourceType)...)
+		return cmp.Or(Examples(b.Page(ctx, sc.Provider, resourceType, release), resourceType)...)
 	}
 	return in, err
 }

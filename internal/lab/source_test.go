@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+
+	"github.com/reprodesk/reprodesk/internal/report"
 )
 
 func TestAnExampleIsReadFromTheRepositorysFiles(t *testing.T) {
@@ -22,3 +24,23 @@ func TestAnExampleIsReadFromTheRepositorysFiles(t *testing.T) {
 	assert.Equal(t, []string{example}, Examples(source.Page(t.Context(), "random_id", ""), "random_id"))
 	assert.Empty(t, source.Page(t.Context(), "random_pet", ""))
 }
+
+func TestAJobReadsAPageOnce(t *testing.T) {
+	reads := 0
+	opts := Options{Files: func(context.Context, string) (string, error) {
+		reads++
+		return "a page", nil
+	}}
+	b := NewBench(filesOnly{files: opts.Files}, report.Report{}, opts)
+	for range 2 {
+		assert.Equal(t, "a page", b.Page(t.Context(), "hashicorp/random", "random_id", "3.5.0"))
+	}
+	assert.Equal(t, 1, reads)
+}
+
+type filesOnly struct {
+	Lab
+	files remote
+}
+
+func (l filesOnly) Source(string) Source { return l.files }

@@ -50,7 +50,7 @@ func (a argument) name() string { return a.path[strings.LastIndex(a.path, ".")+1
 func newProber(ctx context.Context, b *lab.Bench, address, release string, schema *tfjson.SchemaBlock, budget int) *prober {
 	p := &prober{Bench: b, release: release, address: address, until: b.Spent() + budget}
 	source, resourceType := b.Source(b.Report.Provider), scenario.ResourceType(address)
-	page := source.Page(ctx, resourceType, release)
+	page := b.Page(ctx, b.Report.Provider, resourceType, release)
 	p.arguments = argumentsOf(schema, "", page)
 	configs := lab.Examples(page, resourceType)
 	for _, file := range source.Tests(ctx, resourceType, release) {
