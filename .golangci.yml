@@ -55,7 +55,7 @@ linters:
             - { pkg: github.com/reprodesk/reprodesk/internal/jobs, desc: a row above }
         bundle:
           list-mode: lax
-          files: ["!$test", "!**/*test/**", "**/internal/bundle/**"]
+          files: ["!$test", "!**/*test/**", "**/internal/bundle/**", "**/internal/commits/**"]
           deny:
             - { pkg: github.com/reprodesk/reprodesk/web, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/jobs, desc: a row above }
@@ -68,6 +68,7 @@ linters:
             - { pkg: github.com/reprodesk/reprodesk/internal/jobs, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/desk, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/bundle, desc: a row above }
+            - { pkg: github.com/reprodesk/reprodesk/internal/commits, desc: a row above }
         drafters:
           list-mode: lax
           files: ["!$test", "!**/*test/**", "**/internal/draft/*.go", "**/internal/draft/reported/**", "**/internal/draft/probe/**"]
@@ -76,6 +77,7 @@ linters:
             - { pkg: github.com/reprodesk/reprodesk/internal/jobs, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/desk, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/bundle, desc: a row above }
+            - { pkg: github.com/reprodesk/reprodesk/internal/commits, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/store, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/localpg, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/github, desc: a row above }
@@ -89,6 +91,7 @@ linters:
             - { pkg: github.com/reprodesk/reprodesk/internal/jobs, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/desk, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/bundle, desc: a row above }
+            - { pkg: github.com/reprodesk/reprodesk/internal/commits, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/store, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/localpg, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/github, desc: a row above }
@@ -105,6 +108,7 @@ linters:
             - { pkg: github.com/reprodesk/reprodesk/internal/jobs, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/desk, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/bundle, desc: a row above }
+            - { pkg: github.com/reprodesk/reprodesk/internal/commits, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/store, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/localpg, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/github, desc: a row above }
@@ -122,6 +126,7 @@ linters:
             - { pkg: github.com/reprodesk/reprodesk/internal/jobs, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/desk, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/bundle, desc: a row above }
+            - { pkg: github.com/reprodesk/reprodesk/internal/commits, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/store, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/localpg, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/github, desc: a row above }
@@ -140,6 +145,7 @@ linters:
             - { pkg: github.com/reprodesk/reprodesk/internal/jobs, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/desk, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/bundle, desc: a row above }
+            - { pkg: github.com/reprodesk/reprodesk/internal/commits, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/store, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/localpg, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/github, desc: a row above }
@@ -160,6 +166,7 @@ linters:
             - { pkg: github.com/reprodesk/reprodesk/internal/jobs, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/desk, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/bundle, desc: a row above }
+            - { pkg: github.com/reprodesk/reprodesk/internal/commits, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/store, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/localpg, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/github, desc: a row above }
@@ -185,6 +192,7 @@ linters:
             - { pkg: github.com/reprodesk/reprodesk/internal/jobs, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/desk, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/bundle, desc: a row above }
+            - { pkg: github.com/reprodesk/reprodesk/internal/commits, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/store, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/localpg, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/github, desc: a row above }

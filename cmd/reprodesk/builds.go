@@ -3,8 +3,9 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/reprodesk/reprodesk/internal/commits"
+	"github.com/reprodesk/reprodesk/internal/lab"
 	"github.com/reprodesk/reprodesk/internal/reproduce"
-	"github.com/reprodesk/reprodesk/internal/runner"
 	"github.com/reprodesk/reprodesk/internal/toolchain"
 )
 
@@ -20,13 +21,15 @@ func openToolchain(cmd *cobra.Command) (*toolchain.Toolchain, error) {
 
 // openReproducer opens the build cache and the sandbox. Without a sandbox its error names the cure.
 func openReproducer(cmd *cobra.Command) (*reproduce.Reproducer, error) {
+	job, err := openCommits(cmd, "", lab.Options{})
+	return job.Reproducer, err
+}
+
+// openCommits is openReproducer with the provider's checkout, if REPRODESK_CHECKOUTS has one.
+func openCommits(cmd *cobra.Command, provider string, opts lab.Options) (commits.Job, error) {
 	tc, err := openToolchain(cmd)
 	if err != nil {
-		return nil, err
+		return commits.Job{}, err
 	}
-	r, err := runner.New(cmd.Context(), tc)
-	if err != nil {
-		return nil, err
-	}
-	return reproduce.New(r), nil
+	return commits.Open(cmd.Context(), tc, provider, opts)
 }

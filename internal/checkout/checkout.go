@@ -22,8 +22,8 @@ import (
 
 // Repository is a git repository on this machine, bare or not.
 //
-// Where a method takes a ref, that is a release's number such as "3.72.0", or else
-// anything that git resolves to a commit.
+// Where a method takes a ref, that is a release's number such as "3.72.0", a version that
+// names a commit, or else anything that git resolves to a commit.
 type Repository struct{ Dir string }
 
 // Tag is a release's tag.
@@ -63,12 +63,16 @@ func parseTags(out []byte) []Tag {
 // Commit returns the commit that a ref names. The error wraps fs.ErrNotExist if there is none.
 func (r Repository) Commit(ctx context.Context, ref string) (string, error) {
 	names := []string{ref}
-	if _, err := version.Parse(ref); err == nil {
+	start := version.Commit(ref)
+	if start != "" {
+		names = []string{start}
+	} else if _, err := version.Parse(ref); err == nil {
 		names = []string{"refs/tags/v" + ref, "refs/tags/" + ref}
 	}
 	for _, name := range names {
 		out, err := r.git(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", name+"^{commit}")
-		if !errors.Is(err, fs.ErrNotExist) {
+		// A branch may be named like the start of another commit's hash.
+		if err == nil && bytes.HasPrefix(out, []byte(start)) || err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return strings.TrimSpace(string(out)), err
 		}
 	}
@@ -91,7 +95,11 @@ func (r Repository) command(ctx context.Context, args ...string) *exec.Cmd {
 // git runs a command. One that found nothing, which git tells by status 1 and
 // silence, returns fs.ErrNotExist.
 func (r Repository) git(ctx context.Context, args ...string) ([]byte, error) {
-	out, err := r.command(ctx, args...).Output()
+	return r.output(ctx, args[0], r.command(ctx, args...))
+}
+
+func (r Repository) output(ctx context.Context, name string, cmd *exec.Cmd) ([]byte, error) {
+	out, err := cmd.Output()
 	exit, exited := errors.AsType[*exec.ExitError](err)
 	switch {
 	case ctx.Err() != nil:
@@ -101,7 +109,7 @@ func (r Repository) git(ctx context.Context, args ...string) ([]byte, error) {
 	case exit.ExitCode() == 1 && len(exit.Stderr) == 0:
 		return nil, fs.ErrNotExist
 	}
-	return nil, fmt.Errorf("git %s in %s: %.400s", args[0], r.Dir, bytes.Join(bytes.Fields(exit.Stderr), []byte(" ")))
+	return nil, fmt.Errorf("git %s in %s: %.400s", name, r.Dir, bytes.Join(bytes.Fields(exit.Stderr), []byte(" ")))
 }
 
 // noRepository matches git's words for a repository that is not there. GitHub asks

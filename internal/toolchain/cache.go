@@ -30,6 +30,8 @@ const (
 	usedDir = "used"
 	// stagingDir holds a folder for each fetch under way, named as its lock is.
 	stagingDir = "staging"
+	// repositoriesDir holds a bare copy of each repository whose commits a desk has tested.
+	repositoriesDir = "repositories"
 )
 
 // cache is shared between processes through renames and file locks alone, so

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/reprodesk/reprodesk/internal/checkout"
+	"github.com/reprodesk/reprodesk/internal/version"
 )
 
 // sourceCode compiles a provider's releases from the tags of its repository.
@@ -64,8 +65,13 @@ func (s *sourceCode) fetch(ctx context.Context, p product, r release, dir string
 		}
 	}
 	// Two releases of one provider share most packages, which should be compiled only once.
-	waiting := time.AfterFunc(time.Second, func() { s.compiler.say("%s waits for another release to be compiled", what) })
-	unlock, err := s.compiler.cache.lock(ctx, "compile "+p.name())
+	// Commits take turns apart from releases, so that a report's version does not wait behind a pull request.
+	turn := "compile " + p.name()
+	if version.Commit(r.Version) != "" {
+		turn += " commits"
+	}
+	waiting := time.AfterFunc(time.Second, func() { s.compiler.say("%s waits for another build to be compiled", what) })
+	unlock, err := s.compiler.cache.lock(ctx, turn)
 	waiting.Stop()
 	if err != nil {
 		return "", err

@@ -27,7 +27,10 @@ var (
 
 // Toolchain hands out builds. It is safe for concurrent use.
 type Toolchain struct {
-	cfg     Config
+	// given is the configuration that New got, and cfg has its defaults too.
+	given, cfg Config
+	// source compiles commits, also where it is not among the sources of releases.
+	source  *sourceCode
 	cache   *cache
 	conda   *conda
 	sources []source
@@ -41,16 +44,18 @@ type Toolchain struct {
 }
 
 // New opens the cache. It asks no source for anything yet.
-func New(cfg Config) (*Toolchain, error) {
-	cfg, err := cfg.withDefaults()
+func New(given Config) (*Toolchain, error) {
+	cfg, err := given.withDefaults()
 	if err != nil {
 		return nil, err
 	}
-	t := &Toolchain{cfg: cfg, warned: map[string]bool{}}
+	t := &Toolchain{given: given, cfg: cfg, warned: map[string]bool{}}
 	if t.cache, err = openCache(cfg.CacheDir, cfg.CacheSize); err != nil {
 		return nil, fmt.Errorf("opening the cache (set REPRODESK_CACHE_DIR to a writable folder): %w", err)
 	}
 	t.conda = &conda{channel: cfg.CondaChannel, cache: t.cache, say: t.say}
+	compiler := &compiler{cache: t.cache, limit: cfg.CompileCacheSize, launcher: t.Launcher, say: t.say}
+	t.source = &sourceCode{checkouts: cfg.Checkouts, host: cfg.SourceURL, compiler: compiler}
 	for _, name := range cfg.Sources {
 		switch name {
 		case Conda:
@@ -60,8 +65,7 @@ func New(cfg Config) (*Toolchain, error) {
 		case Registry:
 			t.sources = append(t.sources, newRegistry(cfg.Registries, t.say))
 		case Source:
-			compiler := &compiler{cache: t.cache, limit: cfg.CompileCacheSize, launcher: t.Launcher, say: t.say}
-			t.sources = append(t.sources, &sourceCode{checkouts: cfg.Checkouts, host: cfg.SourceURL, compiler: compiler})
+			t.sources = append(t.sources, t.source)
 		}
 	}
 	return t, nil
@@ -149,6 +153,9 @@ func (t *Toolchain) Provider(ctx context.Context, engine record.Engine, provider
 	}
 	if v, err = version.Parse(v); err != nil {
 		return nil, fmt.Errorf("%w of %s: %w", ErrNoBuild, p.name(), err)
+	}
+	if version.Commit(v) != "" {
+		return t.commit(ctx, p, v)
 	}
 	return t.obtain(ctx, p, v)
 }

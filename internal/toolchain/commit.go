@@ -1,0 +1,58 @@
+package toolchain
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"strings"
+
+	"github.com/reprodesk/reprodesk/internal/checkout"
+	"github.com/reprodesk/reprodesk/internal/version"
+)
+
+// commit returns the build of a version that names a commit. No source has those, so it is always compiled from the checkout.
+func (t *Toolchain) commit(ctx context.Context, p product, v string) (*Lease, error) {
+	repository, given := t.Checkout(p.provider)
+	if !given {
+		return nil, fmt.Errorf("%w of %s: it needs a checkout of %s in REPRODESK_CHECKOUTS", ErrNoBuild, version.Words(v), p.name())
+	}
+	commit, err := repository.Commit(ctx, v)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%w of %s: the checkout of %s lacks it", ErrNoBuild, version.Words(v), p.name())
+	} else if err != nil {
+		return nil, err
+	}
+	return t.install(ctx, t.source, p, release{Version: v, Commit: commit})
+}
+
+// Clone brings the cache's own copy of a repository up to date, with the further refs, and returns its folder.
+// A checkout of the provider is never changed, but spares the download of all that it has.
+func (t *Toolchain) Clone(ctx context.Context, provider string, from checkout.Remote, refs ...string) (string, error) {
+	dir := t.cache.path(repositoriesDir, from.URL)
+	unlock, err := t.cache.lock(ctx, "clone "+from.URL)
+	if err != nil {
+		return "", err
+	}
+	defer unlock()
+	reference, _ := t.Checkout(provider)
+	if err = os.MkdirAll(dir, 0o700); err == nil {
+		err = checkout.Repository{Dir: dir}.Mirror(ctx, from, reference.Dir, refs...)
+	}
+	if err != nil {
+		return "", fmt.Errorf("fetching %s: %w", from.URL, err)
+	}
+	return dir, nil
+}
+
+// For returns a toolchain for one job, on the same cache. It tells progress, and takes dir as the provider's checkout unless that is empty.
+func (t *Toolchain) For(provider, dir string, progress func(string)) (*Toolchain, error) {
+	cfg := t.given
+	cfg.Progress, cfg.Checkouts = progress, map[string]string{}
+	if maps.Copy(cfg.Checkouts, t.given.Checkouts); dir != "" {
+		cfg.Checkouts[strings.ToLower(provider)] = dir
+	}
+	return New(cfg)
+}
