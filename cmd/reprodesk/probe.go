@@ -21,6 +21,7 @@ func init() { register(newProbeCommand) }
 func newProbeCommand() *cobra.Command {
 	var flags jobFlags
 	var argument string
+	var runs uint16
 	cmd := &cobra.Command{
 		Use:   "probe RESOURCE_TYPE --versions V1[,V2]",
 		Short: "Look for bugs in a resource type, with no report",
@@ -42,7 +43,7 @@ func newProbeCommand() *cobra.Command {
 				return err
 			}
 			bench := r.Bench(conclude.Case{Report: report.Report{Provider: flags.provider}}, opts)
-			survey, err := probe.Resource(cmd.Context(), bench, args[0], argument)
+			survey, err := probe.Within(cmd.Context(), bench, args[0], argument, int(runs))
 			if err != nil {
 				return err
 			}
@@ -57,6 +58,7 @@ func newProbeCommand() *cobra.Command {
 	addJSONFlag(cmd, &flags.asJSON)
 	cmd.Flags().StringVar(&flags.versions, "versions", "", "one `version`, or two with a comma between")
 	cmd.Flags().StringVar(&argument, "argument", "", "the dotted `path` of the only argument or block to probe")
+	cmd.Flags().Uint16Var(&runs, "runs", 0, "stop after about this `number` of runs; what changed between the versions is probed first")
 	return cmd
 }
 
@@ -75,6 +77,9 @@ func printSurvey(w io.Writer, survey probe.Survey) error {
 	}
 	if len(survey.Unprobed) > 0 {
 		fmt.Fprintf(&out, "\nNo configuration could be made to run with: %s.\n", strings.Join(survey.Unprobed, ", "))
+	}
+	if len(survey.Skipped) > 0 {
+		fmt.Fprintf(&out, "\n--runs did not reach %s.\n", english.Plural(len(survey.Skipped), "argument", ""))
 	}
 	_, err := io.WriteString(w, printable(out.String()))
 	return err

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/url"
 	"regexp"
 	"strings"
@@ -153,7 +154,13 @@ func (c *Client) closedToVisitors(ctx context.Context, name string) (bool, error
 
 // Files returns a function for lab.Options.Files, which reads one repository.
 func (c *Client) Files(repository string) func(ctx context.Context, path string) (string, error) {
-	return func(ctx context.Context, path string) (string, error) { return c.Read(ctx, repository, path) }
+	return func(ctx context.Context, path string) (string, error) {
+		text, err := c.Read(ctx, repository, path)
+		if errors.Is(err, ErrNotFound) {
+			err = fs.ErrNotExist
+		}
+		return text, err
+	}
 }
 
 // Submodule is another repository's commit. The zero value is none.

@@ -17,7 +17,7 @@ type Options struct {
 	ProviderBinary string
 	// Hints are versions for bisection to start from, besides those that the case names.
 	Hints []string
-	// Files reads a file of the provider's repository, where there is no checkout. It may be nil.
+	// Files reads a file of the provider's repository, where git cannot. Its error for a missing one wraps fs.ErrNotExist. It may be nil.
 	Files func(ctx context.Context, path string) (string, error)
 	// Memory, if set, holds the runs that earlier jobs made.
 	Memory Memory

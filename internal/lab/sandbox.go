@@ -36,12 +36,7 @@ func (s *Sandbox) Releases(ctx context.Context, provider string) ([]toolchain.Re
 }
 
 // Source implements Lab.
-func (s *Sandbox) Source(provider string) Source {
-	if repository, given := s.Runner.Checkout(provider); given {
-		return checkedOut{repository}
-	}
-	return remote(s.Options.Files)
-}
+func (s *Sandbox) Source(provider string) Source { return source{s, provider} }
 
 // Schema implements Lab.
 func (s *Sandbox) Schema(ctx context.Context, provider, release string) (*tfjson.ProviderSchema, error) {

@@ -2,7 +2,10 @@ package lab
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,6 +13,8 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/checkout"
 	"github.com/reprodesk/reprodesk/internal/claim"
+	"github.com/reprodesk/reprodesk/internal/provider"
+	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/thread"
 	"github.com/reprodesk/reprodesk/internal/version"
@@ -33,20 +38,65 @@ func Examples(page, resourceType string) (examples []string) {
 	return examples
 }
 
-// checkedOut is a Source in a git repository on this machine.
-type checkedOut struct{ checkout.Repository }
+// source is the Source in a provider's git repository.
+type source struct {
+	*Sandbox
+	provider string
+}
 
-func (c checkedOut) Page(ctx context.Context, resourceType, release string) string {
-	return remote(func(ctx context.Context, path string) (string, error) {
-		page, err := c.ReadFile(ctx, release, path)
-		return string(page), err
-	}).Page(ctx, resourceType, release)
+// at returns the repository with these releases in it. A report can name any provider, so only that of a known one is downloaded.
+func (s source) at(ctx context.Context, releases ...string) (checkout.Repository, bool) {
+	if provider.Of(s.provider).Evidence == record.Offline {
+		releases = nil
+	}
+	return s.Runner.Source(ctx, s.provider, releases...)
+}
+
+// Page reads the newest documentation through Options.Files where there is no repository.
+func (s source) Page(ctx context.Context, resourceType, release string) string {
+	read := s.Options.Files
+	if repository, found := s.at(ctx, release); found {
+		read = func(ctx context.Context, path string) (string, error) {
+			page, err := repository.ReadFile(ctx, release, path)
+			return string(page), err
+		}
+	}
+	name := pageName.FindStringSubmatch(resourceType)
+	for i := 0; i < len(docPaths) && read != nil && name != nil; i++ {
+		if page, err := read(ctx, fmt.Sprintf(docPaths[i], name[1])); !errors.Is(err, fs.ErrNotExist) {
+			return thread.Clean(page)
+		}
+	}
+	return ""
+}
+
+// namedFor returns the pathspec of the files whose names have a resource type's last word.
+func namedFor(resourceType, ending string) string {
+	return "*" + resourceType[strings.LastIndex(resourceType, "_")+1:] + "*" + ending
+}
+
+func (s source) Changes(ctx context.Context, resourceType, from, to string) (own, helpers []string) {
+	repository, found := s.at(ctx, from, to)
+	if !found {
+		return nil, nil
+	}
+	paths, _ := repository.Grep(ctx, to, resourceType, namedFor(resourceType, ".go"), ":!*_test.go", ":!*data_source*", ":!*registration.go")
+	if len(paths) == 0 {
+		return nil, nil
+	}
+	own, _ = repository.Hunks(ctx, from, to, paths...)
+	helpers, _ = repository.Hunks(ctx, from, to, path.Dir(paths[0])+"/*.go", ":!*_test.go", ":!*data_source*", ":!*resource*.go")
+	return own, helpers
 }
 
 // Tests takes the files that declare the type most often, among those named for its last word.
-func (c checkedOut) Tests(ctx context.Context, resourceType, release string) []string {
+func (s source) Tests(ctx context.Context, resourceType, release string) []string {
 	const most = 2
-	paths, _ := c.Grep(ctx, release, resourceType, "*"+resourceType[strings.LastIndex(resourceType, "_")+1:]+"*_test.go")
+	c, found := s.at(ctx, release)
+	if !found {
+		return nil
+	}
+	paths, _ := c.Grep(ctx, release, resourceType, namedFor(resourceType, "_test.go"))
 	var files []string
 	for _, path := range paths {
 		if text, err := c.ReadFile(ctx, release, path); err == nil {
@@ -60,13 +110,13 @@ func (c checkedOut) Tests(ctx context.Context, resourceType, release string) []s
 
 // Suspects gives the releases whose changelog names the resource and one of the symptom's attributes,
 // then those whose changelog names the resource, then those that changed its code.
-func (c checkedOut) Suspects(ctx context.Context, symptom scenario.Symptom, releases []string) [][]string {
-	resourceType := symptom.ResourceType()
-	if resourceType == "" {
+func (s source) Suspects(ctx context.Context, symptom scenario.Symptom, releases []string) [][]string {
+	resourceType, newest := symptom.ResourceType(), version.Newest(releases)
+	c, found := s.at(ctx, newest)
+	if resourceType == "" || !found {
 		return nil
 	}
 	var attribute, resource []string
-	newest := version.Newest(releases)
 	changelogs, _ := c.Grep(ctx, newest, resourceType, "CHANGELOG*")
 	for _, path := range changelogs {
 		text, _ := c.ReadFile(ctx, newest, path)
@@ -83,23 +133,3 @@ func (c checkedOut) Suspects(ctx context.Context, symptom scenario.Symptom, rele
 	changed, _ := c.Changed(ctx, resourceType, releases)
 	return [][]string{attribute, resource, changed}
 }
-
-// remote is the Source of a provider with no checkout. It has the newest documentation at most.
-type remote func(ctx context.Context, path string) (string, error)
-
-func (read remote) Page(ctx context.Context, resourceType, _ string) string {
-	name := pageName.FindStringSubmatch(resourceType)
-	if read == nil || name == nil {
-		return ""
-	}
-	for _, path := range docPaths {
-		if page, err := read(ctx, fmt.Sprintf(path, name[1])); err == nil {
-			return thread.Clean(page)
-		}
-	}
-	return ""
-}
-
-func (remote) Tests(context.Context, string, string) []string { return nil }
-
-func (remote) Suspects(context.Context, scenario.Symptom, []string) [][]string { return nil }

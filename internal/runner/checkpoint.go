@@ -65,12 +65,12 @@ func (c *Checkpoints) put(key checkpointKey, saved *checkpoint) {
 	c.byKey[key] = saved
 }
 
-// checkpointKeys returns a key for the end of each step but the last.
+// checkpointKeys returns a key for the end of each step.
 func (w *workspace) checkpointKeys() []checkpointKey {
 	digest := sha256.New()
 	parts := json.NewEncoder(digest)
 	var keys []checkpointKey
-	for _, step := range w.scenario.Steps[:len(w.scenario.Steps)-1] {
+	for _, step := range w.scenario.Steps {
 		builds := []string{w.builds.engine.SHA256}
 		for _, p := range w.builds.forStep(step) {
 			builds = append(builds, p.Name, p.SHA256)

@@ -72,9 +72,9 @@ func (r *Runner) Releases(ctx context.Context, engine record.Engine, provider st
 	return r.toolchain.Releases(ctx, engine, provider)
 }
 
-// Checkout returns a provider's git repository, if the operator has given one.
-func (r *Runner) Checkout(provider string) (checkout.Repository, bool) {
-	return r.toolchain.Checkout(provider)
+// Source returns a git repository that has these releases of a provider, if one can be had.
+func (r *Runner) Source(ctx context.Context, provider string, releases ...string) (checkout.Repository, bool) {
+	return r.toolchain.Source(ctx, provider, releases...)
 }
 
 // Engine returns the build of the engine that runs will use.

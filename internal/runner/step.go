@@ -16,7 +16,8 @@ import (
 // furthest checkpoint that fits. With an error, it returns what was recorded so far.
 func (w *workspace) steps(ctx context.Context, checkpoints *Checkpoints) ([]record.Step, error) {
 	keys := w.checkpointKeys()
-	from := checkpoints.furthest(keys)
+	last := len(w.scenario.Steps) - 1
+	from := checkpoints.furthest(keys[:min(last, len(keys))])
 	if err := w.openCloud(ctx, from); err != nil {
 		return nil, err
 	}
@@ -28,7 +29,8 @@ func (w *workspace) steps(ctx context.Context, checkpoints *Checkpoints) ([]reco
 		if _, failed := recorded.Failure(); failed {
 			break
 		}
-		if err == nil && checkpoints != nil && i < len(keys) {
+		// A probe's creation in a cloud is the first step of its edits.
+		if err == nil && checkpoints != nil && i < len(keys) && (i < last || i == 0 && w.cloud != nil) {
 			err = w.saveCheckpoint(checkpoints, keys[i], done)
 		}
 	}

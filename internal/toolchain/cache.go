@@ -30,7 +30,7 @@ const (
 	usedDir = "used"
 	// stagingDir holds a folder for each fetch under way, named as its lock is.
 	stagingDir = "staging"
-	// repositoriesDir holds a bare copy of each repository whose commits a desk has tested.
+	// repositoriesDir holds bare git repositories: a copy of each whose commits a desk has tested, and the tags whose documentation was read.
 	repositoriesDir = "repositories"
 )
 

@@ -54,6 +54,8 @@ type Config struct {
 	Checkouts map[string]string
 	// SourceURL is the host of the other providers' repositories. The default is GitHub.
 	SourceURL string
+	// docsHost is where documentation and tests are fetched from. It is empty if the sources are named, and source is not among them.
+	docsHost string
 	// Engines pins the version of an engine.
 	Engines map[record.Engine]string
 	// Registries overrides the base URL of an engine's registry.
@@ -118,6 +120,9 @@ func ConfigFromEnv() (Config, error) {
 }
 
 func (c Config) withDefaults() (Config, error) {
+	if len(c.Sources) == 0 || slices.Contains(c.Sources, Source) {
+		c.docsHost = cmp.Or(c.SourceURL, "https://github.com")
+	}
 	if len(c.Sources) == 0 {
 		c.Sources, c.SourceURL = []string{Mirror, Conda, Registry}, ""
 		if len(c.Checkouts) > 0 {

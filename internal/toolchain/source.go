@@ -23,12 +23,15 @@ type sourceCode struct {
 func (s *sourceCode) name() string { return Source }
 
 func (s *sourceCode) origin(p product) string {
-	namespace, _, isProvider := strings.Cut(p.provider, "/")
-	if !isProvider || s.host == "" {
+	if !strings.Contains(p.provider, "/") || s.host == "" {
 		return s.checkouts[p.provider]
 	}
-	// Both registries require this name of a provider's repository.
-	return cmp.Or(s.checkouts[p.provider], strings.TrimSuffix(s.host, "/")+"/"+namespace+"/terraform-provider-"+p.providerType())
+	return cmp.Or(s.checkouts[p.provider], repositoryURL(s.host, p.provider))
+}
+
+// repositoryURL names a provider's repository as both registries require.
+func repositoryURL(host, provider string) string {
+	return strings.TrimSuffix(host, "/") + "/" + strings.Replace(provider, "/", "/terraform-provider-", 1)
 }
 
 func (s *sourceCode) local(p product) bool { return s.checkouts[p.provider] != "" }

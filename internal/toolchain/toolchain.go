@@ -37,7 +37,9 @@ type Toolchain struct {
 
 	// chosenEngines holds the default version of each engine that was asked for.
 	chosenEngines sync.Map
-	launcher      atomic.Pointer[sandbox.Launcher]
+	// unfetched holds the time at which fetching a release's tag last failed.
+	unfetched sync.Map
+	launcher  atomic.Pointer[sandbox.Launcher]
 
 	mu     sync.Mutex
 	warned map[string]bool

@@ -132,7 +132,12 @@ func (p *prober) isFault(f finding) bool {
 		return f.shape == update || f.shape == add || a.Attribute != nil && !a.Attribute.Computed
 	case scenario.WrongValue:
 		return f.certain && f.field == "" && f.Run.Evidence == record.Simulated
-	case scenario.Crash, scenario.InconsistentResult, scenario.PerpetualDiff, scenario.UnexpectedUpdate:
+	case scenario.PerpetualDiff:
+		// An entry that names another argument says when this one applies, so it is no fault that it is not always sent.
+		return f.certain && !slices.ContainsFunc(p.arguments, func(other argument) bool {
+			return !f.shape.edits() && other.path != a.path && strings.Contains(a.doc, "`"+other.name()+"`")
+		})
+	case scenario.Crash, scenario.InconsistentResult, scenario.UnexpectedUpdate:
 	}
 	return f.certain
 }

@@ -120,7 +120,7 @@ func (s *search) begin(ctx context.Context, settings []setting) (*setup, error) 
 	if reported := s.Symptom; reported.Kind.IsFailure() && reported.Signature != "" {
 		symptom = reported
 	}
-	setups, err := s.settle(ctx, settings, symptom)
+	setups, err := s.settle(ctx, s.starts(settings), settings, symptom)
 	for _, base := range setups {
 		t := trial{shape: create, path: settings[0].path, sc: base.Scenario, base: base, release: s.release, Judged: base.Judged}
 		t.value = cmp.Or(settings[0].values...)

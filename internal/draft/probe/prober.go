@@ -24,8 +24,8 @@ type prober struct {
 	// address is that of the resource under test in every configuration.
 	address   string
 	arguments []argument
-	// examples are the configurations of the provider's documentation and acceptance tests, the documentation's first.
-	examples []*hcledit.Node
+	// docs and tests are the configurations of the provider's documentation and of its acceptance tests.
+	docs, tests []*hcledit.Node
 	// own is the reporter's configuration, if that ran through.
 	own *hcledit.Node
 	// until is the count of the bench's runs at which the budget is spent.
@@ -52,16 +52,20 @@ func newProber(ctx context.Context, b *lab.Bench, address, release string, schem
 	source, resourceType := b.Source(b.Report.Provider), scenario.ResourceType(address)
 	page := b.Page(ctx, b.Report.Provider, resourceType, release)
 	p.arguments = argumentsOf(schema, "", page)
-	configs := lab.Examples(page, resourceType)
+	p.docs = focusAll(lab.Examples(page, resourceType), address)
 	for _, file := range source.Tests(ctx, resourceType, release) {
-		configs = append(configs, testConfigs(file, resourceType)...)
-	}
-	for _, config := range configs {
-		if example := focus(config, address); example != nil {
-			p.examples = append(p.examples, example)
-		}
+		p.tests = append(p.tests, focusAll(testConfigs(file, resourceType), address)...)
 	}
 	return p
+}
+
+func focusAll(configs []string, address string) (examples []*hcledit.Node) {
+	for _, config := range configs {
+		if example := focus(config, address); example != nil {
+			examples = append(examples, example)
+		}
+	}
+	return examples
 }
 
 // maxDepth bounds the nesting that is probed. Some schemas hold themselves, many levels deep.

@@ -40,7 +40,7 @@ func (p *prober) starts(settings []setting) []*hcledit.Node {
 	resourceType, label, _ := strings.Cut(p.address, ".")
 	bare := &hcledit.Node{Body: []*hcledit.Node{{Name: "resource", Labels: []string{resourceType, label}}}}
 	p.mu.Lock()
-	all := slices.DeleteFunc(slices.Concat([]*hcledit.Node{p.own, p.working}, p.examples), func(file *hcledit.Node) bool {
+	all := slices.DeleteFunc(slices.Concat([]*hcledit.Node{p.own, p.working}, p.docs, p.tests), func(file *hcledit.Node) bool {
 		return file == nil
 	})
 	p.mu.Unlock()
@@ -70,13 +70,13 @@ func (p *prober) lay(start *hcledit.Node, settings []setting) *hcledit.Node {
 
 // settle finds a configuration that has the settings and runs through. It returns each one that it tried, the last the best.
 // symptom is what repair must not mend away.
-func (p *prober) settle(ctx context.Context, settings []setting, symptom scenario.Symptom) ([]setup, error) {
+func (p *prober) settle(ctx context.Context, starts []*hcledit.Node, settings []setting, symptom scenario.Symptom) ([]setup, error) {
 	symptom.Address, symptom.Attributes = p.address, nil
 	for _, s := range settings {
 		symptom.Attributes = append(symptom.Attributes, s.path)
 	}
 	var tried []setup
-	for _, start := range p.starts(settings) {
+	for _, start := range starts {
 		if p.spent() {
 			break
 		}

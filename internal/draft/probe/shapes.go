@@ -56,7 +56,9 @@ type trial struct {
 }
 
 func (t trial) String() string {
-	if t.path == "" {
+	if t.path == "" && t.shape == create {
+		return "creating it as one of the provider's acceptance tests does"
+	} else if t.path == "" {
 		return strings.TrimSuffix(phrases[t.shape], " with `%s` set")
 	}
 	return fmt.Sprintf(phrases[t.shape], t.path)

@@ -8,10 +8,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/tidwall/gjson"
-
+	"github.com/reprodesk/reprodesk/internal/hcledit"
 	"github.com/reprodesk/reprodesk/internal/lab"
-	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 )
@@ -25,6 +23,8 @@ type Survey struct {
 	Differences []Difference `json:"differences"`
 	// Unprobed lists the arguments for which no configuration could be made to run.
 	Unprobed []string `json:"unprobed"`
+	// Skipped lists the arguments that the budget did not reach.
+	Skipped []string `json:"skipped,omitempty"`
 }
 
 // Finding is a fault that a probe shows.
@@ -44,6 +44,8 @@ type Difference struct {
 	Probe    string `json:"probe"`
 	Before   string `json:"before"`
 	After    string `json:"after"`
+	// Arguments are all those whose probes show it. Argument is the first.
+	Arguments []string `json:"arguments"`
 	// Request is the method and target, and Change says how the later version's differs.
 	Request string `json:"request"`
 	Change  string `json:"change"`
@@ -56,7 +58,8 @@ const runsPerArgument = 20
 type surveyor struct {
 	*prober
 	// named is set where the caller asked for one argument.
-	named bool
+	named   bool
+	changes changes
 
 	mu     sync.Mutex
 	result Survey
@@ -65,180 +68,125 @@ type surveyor struct {
 // Resource probes a resource type on the bench's versions: every argument, or with a path only that one.
 // The configurations are worked out on the newest version, which accepts most.
 func Resource(ctx context.Context, b *lab.Bench, resourceType, path string) (Survey, error) {
-	if err := b.ChooseVersions(ctx, false); err != nil {
-		return Survey{}, err
-	}
-	release := b.Selected()[len(b.Selected())-1]
-	schema, err := b.Schema(ctx, b.Report.Provider, release)
+	return Within(ctx, b, resourceType, path, 0)
+}
+
+// Within is Resource with a budget of about that many runs, or none for 0. What has changed between two versions is probed first.
+func Within(ctx context.Context, b *lab.Bench, resourceType, path string, runs int) (Survey, error) {
+	s, err := newSurveyor(ctx, b, resourceType)
 	if err != nil {
 		return Survey{}, err
 	}
-	if schema.ResourceSchemas[resourceType] == nil {
-		return Survey{}, lab.BadInput("%s %s has no resource type %q", b.Report.Provider, release, resourceType)
-	}
-	s := &surveyor{named: path != "", result: Survey{Findings: []Finding{}, Differences: []Difference{}, Unprobed: []string{}}}
-	s.prober = newProber(ctx, b, resourceType+".example", release, schema.ResourceSchemas[resourceType].Block, 0)
+	s.named = path != ""
 	arguments := slices.DeleteFunc(slices.Clone(s.arguments), func(a argument) bool { return s.named && !within(a.path, path) })
 	if len(arguments) == 0 {
-		return Survey{}, lab.BadInput("%s has no argument %q on %s: give a dotted path with no indexes", resourceType, path, release)
+		return Survey{}, lab.BadInput("%s has no argument %q on %s: give a dotted path with no indexes", resourceType, path, s.release)
 	}
-	s.until += runsPerArgument * (len(arguments) + 1) * len(b.Selected())
-	if err = s.whole(ctx); err == nil {
-		err = lab.InParallel(ctx, len(arguments), func(ctx context.Context, i int) error { return s.one(ctx, arguments[i]) })
+	s.until += cmp.Or(runs, runsPerArgument*(len(arguments)+1)*len(b.Selected()))
+	// The first configuration that runs is where the arguments start from.
+	base, err := s.base(ctx, s.starts(nil), nil)
+	if err == nil {
+		tasks := s.tasks(base, arguments)
+		err = lab.InParallel(ctx, len(tasks), func(ctx context.Context, i int) error { return tasks[i](ctx) })
 	}
 	s.result.sort()
 	return s.result, err
 }
 
-// whole finds the configuration that the arguments start from, and runs the probes that concern no argument.
-func (s *surveyor) whole(ctx context.Context) error {
-	setups, err := s.settle(ctx, nil, scenario.Symptom{Kind: scenario.WrongValue})
-	if err != nil || s.named || len(setups) == 0 || !setups[len(setups)-1].Run.Through() {
-		return err
+func newSurveyor(ctx context.Context, b *lab.Bench, resourceType string) (*surveyor, error) {
+	if err := b.ChooseVersions(ctx, false); err != nil {
+		return nil, err
 	}
-	return s.explore(ctx, setups[len(setups)-1], setting{}, []shape{reimport, upgrade, vanish, destroy}, func(t trial) error {
-		return s.compare(ctx, t)
-	})
+	s := &surveyor{result: Survey{Findings: []Finding{}, Differences: []Difference{}, Unprobed: []string{}}}
+	var earlier *prober
+	for _, release := range b.Selected() {
+		schema, err := b.Schema(ctx, b.Report.Provider, release)
+		if err != nil {
+			return nil, err
+		}
+		if earlier, s.prober = s.prober, nil; schema.ResourceSchemas[resourceType] != nil {
+			s.prober = newProber(ctx, b, resourceType+".example", release, schema.ResourceSchemas[resourceType].Block, 0)
+		}
+	}
+	if s.prober == nil {
+		return nil, lab.BadInput("%s %s has no resource type %q", b.Report.Provider, b.Selected()[len(b.Selected())-1], resourceType)
+	}
+	if earlier != nil {
+		s.changes = s.changesSince(ctx, earlier)
+		s.tests = slices.Concat(s.changes.tests, s.tests)
+	}
+	return s, nil
+}
+
+// maxNewTests bounds the new acceptance tests whose configurations are created as they stand.
+const maxNewTests = 3
+
+// tasks returns the survey's work, the likeliest to show a difference first.
+func (s *surveyor) tasks(base *setup, arguments []argument) (tasks []func(context.Context) error) {
+	var later []func(context.Context) error
+	whole := func(shapes ...shape) func(context.Context) error {
+		return func(ctx context.Context) error { return s.try(ctx, base, setting{}, shapes) }
+	}
+	if !s.named {
+		for _, test := range s.changes.tests[:min(len(s.changes.tests), maxNewTests)] {
+			tasks = append(tasks, func(ctx context.Context) error {
+				base, err := s.base(ctx, []*hcledit.Node{test}, nil)
+				return cmp.Or(err, s.try(ctx, base, setting{}, []shape{create}))
+			})
+		}
+		tasks, later = append(tasks, whole(reimport)), append(later, whole(upgrade, vanish, destroy))
+	}
+	s.changes.rank(arguments)
+	for _, a := range arguments {
+		if task := func(ctx context.Context) error { return s.one(ctx, a) }; s.changes.weight[a.path] > 0 {
+			tasks = append(tasks, task)
+		} else {
+			later = append(later, task)
+		}
+	}
+	return append(tasks, later...)
+}
+
+// base returns a setup with the settings that runs through, or nil.
+func (s *surveyor) base(ctx context.Context, starts []*hcledit.Node, settings []setting) (*setup, error) {
+	setups, err := s.settle(ctx, starts, settings, scenario.Symptom{Kind: scenario.WrongValue})
+	if len(setups) == 0 || !setups[len(setups)-1].Run.Through() {
+		return nil, err
+	}
+	return &setups[len(setups)-1], err
+}
+
+func (s *surveyor) try(ctx context.Context, base *setup, on setting, shapes []shape) error {
+	if base == nil {
+		return nil
+	}
+	return s.explore(ctx, *base, on, shapes, func(t trial) error { return s.compare(ctx, t) })
 }
 
 func (s *surveyor) one(ctx context.Context, a argument) error {
-	setups, err := s.settle(ctx, []setting{{argument: a}}, scenario.Symptom{Kind: scenario.WrongValue})
-	if err != nil {
-		return err
-	}
-	if len(setups) == 0 || !setups[len(setups)-1].Run.Through() {
+	on := setting{argument: a}
+	base, err := s.base(ctx, s.starts([]setting{on}), []setting{on})
+	if base == nil {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		s.result.Unprobed = append(s.result.Unprobed, a.path)
-		return nil
+		if s.spent() {
+			s.result.Skipped = append(s.result.Skipped, a.path)
+		} else {
+			s.result.Unprobed = append(s.result.Unprobed, a.path)
+		}
+		return err
 	}
-	shapes := []shape{create, update, remove, add, empty, reorder, neighbour}
+	shapes := []shape{create, update, remove, empty, reorder}
 	switch {
-	case s.named:
+	case s.named || s.changes.weight[a.path] > 0:
+		on.values, shapes = s.changes.values[a.path], []shape{create, update, remove, omit, empty, neighbour, add, reorder}
 	// Every edit of such an argument is a new creation, and the arguments of a block have their own turn.
 	case strings.Contains(a.doc, "forces a new"):
 		shapes = shapes[:1]
 	case a.Block != nil:
 		shapes = []shape{remove, add, reorder, neighbour}
-	default:
-		shapes = []shape{create, update, remove, empty, reorder}
 	}
-	return s.explore(ctx, setups[len(setups)-1], setting{argument: a}, shapes, func(t trial) error { return s.compare(ctx, t) })
-}
-
-// compare repeats a trial on the other versions, and keeps what it shows on each and how they differ.
-func (s *surveyor) compare(ctx context.Context, t trial) error {
-	var trials []trial
-	for _, release := range s.Selected() {
-		other := t
-		ported, err := s.Port(ctx, t.sc, s.release, release, lab.Strictly)
-		if err == nil && release != t.sc.UpgradeFrom() {
-			other.sc, _ = lab.Flatten(ported, release)
-			other.release = release
-			other.Judged, err = s.Judge(ctx, other.sc, release, 1)
-			trials = append(trials, other)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	for i, one := range trials {
-		findings, err := s.observe(ctx, one)
-		for j := 0; j < len(findings) && err == nil; j++ {
-			err = s.weigh(ctx, findings[j])
-		}
-		if err == nil && i > 0 {
-			err = s.compareSent(ctx, trials[i-1], one)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.result.Tried++
-	return nil
-}
-
-// weigh keeps a finding that is the provider's fault on its face, or that another version does not have.
-func (s *surveyor) weigh(ctx context.Context, f finding) error {
-	sc, _, err := s.WithVariants(ctx, f.sc, f.release, lab.Strictly)
-	if err != nil {
-		return err
-	}
-	var strip verdict.Strip
-	for _, release := range s.Selected() {
-		judged, err := s.Judge(ctx, sc, release, 1)
-		if err != nil {
-			return err
-		}
-		strip = append(strip, verdict.Cell{Version: release, Verdict: judged.Verdict, Measured: true})
-	}
-	differs := strip.Shown() && slices.ContainsFunc(strip, func(c verdict.Cell) bool {
-		return c.Kind == verdict.NotAffected && c.Version != sc.UpgradeFrom()
-	})
-	// Whoever names an argument wants to know that it cannot be taken away again, though a computed one often cannot.
-	stays := s.named && f.symptom().Kind == scenario.IgnoredChange && f.Run.Evidence == record.Simulated
-	if !differs && !stays && !s.isFault(f) {
-		return nil
-	}
-	found := Finding{Argument: cmp.Or(cmp.Or(f.symptom().Attributes...), f.path), Probe: string(f.shape), Sentence: f.sentence,
-		Symptom: sc.Symptom, Scenario: sc, Versions: strip}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.result.Findings = append(s.result.Findings, found)
-	return nil
-}
-
-// compareSent keeps the fields of the resource's own requests in which two versions differ.
-func (s *surveyor) compareSent(ctx context.Context, before, after trial) error {
-	if !before.Run.Through() || !after.Run.Through() || len(s.sentChanges(before.Run, after.Run)) == 0 {
-		return nil
-	}
-	// What differs between two runs of one version is chance or the clock.
-	again, err := s.Judge(ctx, after.sc, after.release, 2)
-	if err != nil || !again.Run.Through() {
-		return err
-	}
-	unsteady := s.sentChanges(after.Run, again.Run)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for key, change := range s.sentChanges(before.Run, after.Run) {
-		if _, chance := unsteady[key]; !chance {
-			s.result.Differences = append(s.result.Differences, Difference{
-				Argument: after.path, Probe: string(after.shape), Before: before.release, After: after.release, Request: key[0], Change: change,
-			})
-		}
-	}
-	return nil
-}
-
-// sentChanges says how the last step of the second run writes the resource otherwise, by request and field.
-func (s *surveyor) sentChanges(before, after record.Run) map[[2]string]string {
-	last := len(after.Steps) - 1
-	state, _ := after.Steps[0].ReadState()
-	id := ""
-	if instances := state.Instances(s.address); len(instances) == 1 {
-		id = strings.ToLower(gjson.GetBytes(instances[0].Attributes, "id").String())
-	}
-	changes := map[[2]string]string{}
-	for _, d := range record.SentDiff(before.Steps[last], after.Steps[last]) {
-		sent := d.Either()
-		// Where the id is a path, the writes to other objects are those of the resource's parents.
-		if strings.HasPrefix(id, "/") && !strings.Contains(strings.ToLower(sent.URL), id) {
-			continue
-		}
-		request := sent.Method + " " + sent.Target()
-		if d.Before == nil {
-			changes[[2]string{request}] = "sends this request, which the earlier version does not"
-		} else if d.After == nil {
-			changes[[2]string{request}] = "no longer sends this request"
-		}
-		for _, field := range d.Fields {
-			changes[[2]string{request, field.Path}] = field.String()
-		}
-	}
-	return changes
+	return s.try(ctx, base, on, shapes)
 }
 
 // sort puts the results in an order that does not depend on which run ended first, and keeps the first of those that say the same.
@@ -254,8 +202,16 @@ func (s *Survey) sort() {
 	slices.SortFunc(s.Differences, func(a, b Difference) int {
 		return cmp.Or(cmp.Compare(a.After+a.Request+a.Change, b.After+b.Request+b.Change), cmp.Compare(a.Argument+a.Probe, b.Argument+b.Probe))
 	})
-	s.Differences = slices.CompactFunc(s.Differences, func(a, b Difference) bool {
-		return a.After+a.Request+a.Change == b.After+b.Request+b.Change
-	})
+	merged := s.Differences[:0]
+	for _, d := range s.Differences {
+		if n := len(merged) - 1; n < 0 || merged[n].After+merged[n].Request+merged[n].Change != d.After+d.Request+d.Change {
+			merged = append(merged, d)
+		}
+		if last := &merged[len(merged)-1]; !slices.Contains(last.Arguments, d.Argument) {
+			last.Arguments = append(last.Arguments, d.Argument)
+		}
+	}
+	s.Differences = merged
 	slices.Sort(s.Unprobed)
+	slices.Sort(s.Skipped)
 }

@@ -36,11 +36,16 @@ var (
 
 // knownValues returns the values that the documentation and the provider's tests give an argument.
 func (p *prober) knownValues(a argument) (values []string) {
-	for _, example := range p.examples {
+	for _, example := range slices.Concat(p.docs, p.tests) {
 		if node := p.subject(example).Follow(a.path); node != nil {
 			values = append(values, fit(example.Inline(node.Expr), a))
 		}
 	}
+	return append(slices.DeleteFunc(values, func(v string) bool { return v == "" }), p.documentedValues(a)...)
+}
+
+// documentedValues returns the values that an argument's entry in the documentation lists.
+func (p *prober) documentedValues(a argument) (values []string) {
 	if at := listsValues.FindStringIndex(a.doc); at != nil {
 		for _, m := range ticked.FindAllStringSubmatch(a.doc[at[0]:], -1) {
 			// The entry may go on to name other arguments.
