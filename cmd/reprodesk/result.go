@@ -100,6 +100,9 @@ func printSteps(out *strings.Builder, sc scenario.Scenario) {
 		if step.ProviderVersion != "" {
 			fmt.Fprintf(out, " on %s", step.ProviderVersion)
 		}
+		if step.Outside {
+			out.WriteString(" as a change outside Terraform")
+		}
 		if step.NoRefresh {
 			out.WriteString(" with refresh off")
 		}

@@ -58,6 +58,9 @@ func readme(res Summary) string {
 }
 
 func commandLines(step scenario.Step) []string {
+	if step.Outside {
+		return []string{"cp terraform.tfstate kept.tfstate", "terraform " + string(step.Action), "mv kept.tfstate terraform.tfstate"}
+	}
 	refresh := ""
 	if step.NoRefresh {
 		refresh = " -refresh=false"

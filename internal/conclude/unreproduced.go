@@ -24,7 +24,7 @@ func (e evidence) unreproduced() string {
 	reported, theirs, clean := e.Report.ReportedVersion, e.theirs(), e.strip.Measured(verdict.NotAffected)
 	switch {
 	case e.Candidate.Origin.By == scenario.ByProbe:
-		return "The report has no configuration that runs."
+		return "The report gives no configuration and steps that run as they stand."
 	case e.ranClean():
 		doubts := e.doubts()
 		lead := fmt.Sprintf("%s runs without the symptom. %s That does not contradict the report.", theirs.Version, theirs.Reason)

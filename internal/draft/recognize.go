@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/draft/repair"
+	"github.com/reprodesk/reprodesk/internal/hcledit"
 	"github.com/reprodesk/reprodesk/internal/prose"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/report"
@@ -28,9 +29,15 @@ func Faults(sc scenario.Scenario, run record.Run) []repair.Fault {
 	return faults
 }
 
-// recognize corrects a verdict on an error with what only repair and the report's prose can tell.
+// recognize corrects a verdict with what only repair and the report's prose can tell.
 func (a *Attempt) recognize(r report.Report, work *repair.Work, faults []repair.Fault) {
 	symptom := a.Ported.Symptom
+	switch {
+	case symptom.Assertion == scenario.Refused && a.Shown() && !a.keepsTheirValue(r, work):
+		a.Caveats.Add(scenario.Unconfirmed, "The value that should be refused may be among those that had to be made up or left out.")
+	case symptom.Kind == scenario.WrongValue && a.Run.Through() && !a.Shown() && (symptom.Assertion == "" || r.AssertionIsRead()):
+		a.assertOnDisk(r.Disk)
+	}
 	if symptom.Kind != scenario.Error {
 		return
 	}
@@ -47,6 +54,18 @@ func (a *Attempt) recognize(r report.Report, work *repair.Work, faults []repair.
 	case c.Panic == "" && (a.Run.Evidence != record.Simulated || c.Phase == record.PhasePlan):
 		a.takeSignature(r, theirs)
 	}
+}
+
+// keepsTheirValue reports whether the resource still has the values that the reporter gave it, or at least one that the report names.
+func (a *Attempt) keepsTheirValue(r report.Report, work *repair.Work) bool {
+	has := func(kind scenario.CaveatKind) bool {
+		return slices.ContainsFunc(a.Caveats, func(c scenario.Caveat) bool { return c.Kind == kind })
+	}
+	steps, _ := hcledit.ParseSteps(a.Scenario) // It has run.
+	subject := steps.Find(a.Scenario.Symptom.Address)
+	return subject != nil && !has(scenario.Weakened) && (!has(scenario.MadeUp) || slices.ContainsFunc(subject.Inside(), func(p hcledit.Place) bool {
+		return slices.Contains(r.Named, p.Node.Name) && !work.Invented(repair.Fault{Block: subject.Address(), Path: p.Path})
+	}))
 }
 
 // restate gives the attempt another symptom if its run shows that one, and reports whether it does.

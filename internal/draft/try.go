@@ -53,7 +53,9 @@ func (a *Attempt) mend(ctx context.Context, b *lab.Bench, s Sketch) error {
 		a.recognize(b.Report, work, faults)
 		// Under simulation, another block's drift can spoil a run that went through.
 		spoiled := a.Run.Evidence == record.Simulated && a.Verdict.Kind == verdict.Untestable && a.Scenario.Symptom.Kind != scenario.WrongValue
-		if a.Shown() || a.Run.Through() && !spoiled {
+		refused := a.Verdict.Kind == verdict.NotAffected && a.Scenario.Symptom.Assertion == scenario.Refused &&
+			!slices.ContainsFunc(faults, work.Invented)
+		if a.Shown() || refused || a.Run.Through() && !spoiled {
 			break
 		}
 		if b.Say(lab.Trying, "Repairing: %s", a.Verdict.Reason); !work.Mend(faults) && !work.Focus() {

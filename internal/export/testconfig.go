@@ -48,14 +48,17 @@ func (w *writer) addAssertion(configs []*hcledit.Node) error {
 	if _, ok := hcledit.ParseExpr(assertion); !ok {
 		return unsupported("it has no assertion that says which value is wrong")
 	}
+	if assertion == scenario.Refused {
+		return unsupported("it does not say with which error the provider should refuse")
+	}
 	var failure error
 	var kept []string
 	var resolve func(config *hcledit.Node, expr string) string
 	resolve = func(config *hcledit.Node, expr string) string {
 		return hcledit.Rewrite(expr, func(ref hcledit.Ref) string {
 			switch {
-			case ref.Root() == "requests":
-				failure = unsupported("its assertion is about recorded requests, which a test does not see")
+			case slices.Contains([]string{"requests", "disk", "cloud", "afresh"}, ref.Root()):
+				failure = unsupported("its assertion is about %s, which a test's configuration does not see", ref.Root())
 			case ref.Root() == "output":
 				if value := config.Find(ref.Address).Get("value"); value != "" {
 					return "(" + value + ")" + ref.Rest

@@ -20,7 +20,7 @@ func (w *writer) steps() (string, error) {
 	var steps []string
 	last := len(w.sc.Steps) - 1
 	for i, step := range w.sc.Steps {
-		if step.Action == scenario.Cloud {
+		if step.Action == scenario.Cloud || step.Outside {
 			return "", unsupported("step %d changes an object behind the engine's back, which a test does "+
 				"with the provider's own client; export the zip instead", i+1)
 		}

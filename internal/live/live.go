@@ -62,6 +62,9 @@ func readRun(files map[string]string, sc scenario.Scenario) (record.Run, error) 
 		return run, errors.New("the record does not say when it was started")
 	}
 	for i, want := range sc.Steps {
+		if want.Outside {
+			return run, fmt.Errorf("step %d stands for a change outside Terraform, which a record cannot show", i+1)
+		}
 		dir := within(files, fmt.Sprintf("step-%d/", i+1))
 		step, err := readStep(dir, want, sc, &run)
 		if err != nil {

@@ -29,6 +29,8 @@ type Profile struct {
 	Companions map[string]string `hcl:"companions,optional"`
 	// Settings is the provider block that it cannot start without, if there is one.
 	Settings string `hcl:"settings,optional"`
+	// Plainest is a resource type that needs nothing else. It is added to a configuration that has only the provider's block.
+	Plainest string `hcl:"plainest,optional"`
 	// Renames maps the start of resource types' names to their arguments' old and new names.
 	Renames map[string]map[string]string `hcl:"renames,optional"`
 }

@@ -77,6 +77,8 @@ type Step struct {
 	State json.RawMessage `json:"state,omitempty"`
 	// Traffic is what the provider asked of the simulated cloud.
 	Traffic []Exchange `json:"traffic,omitempty"`
+	// Disk holds what providers have written into the working folder, by relative path. A run with a cloud has none.
+	Disk map[string]File `json:"disk,omitempty"`
 	// Reused marks a step that an earlier run of the same report carried out, on the same builds and files.
 	Reused bool `json:"reused,omitempty"`
 }

@@ -31,6 +31,8 @@ var (
 	diffWord = words(`plans?|diffs?|drift\w*|chang\w+|updat\w+|replac\w+|(re-?)?creat\w+|regenerat\w+|reissu\w+|rotat\w+|new|again|` +
 		`rewrit\w+|destroy\w*|modif\w+`)
 	afterEdit = regexp.MustCompile(`(?i)^ (i|we|you|one|someone|(an?|the) \S+( \S+)?( is| gets)?) (chang|updat|add|remov|edit|modif|bump)`)
+	// Optional matches the complaint that an argument is required.
+	Optional = words(`should be optional|should(n't| not) be (required|mandatory)|(is|are) (documented|marked|listed) as optional`)
 	// consumer matches other programs that use a provider's result. If one of them fails, the symptom is a wrong value, not an error.
 	consumer = words(`openssl|ssh(-keygen|-add|d)?|unzip|tar|gunzip|cloud-init|lambda|browsers?|curl|java|nginx|kubectl|downstream|` +
 		`clients?|verif\w+|pars(er|ing|e)|log ?ins?`)
@@ -45,7 +47,8 @@ var cues = []cue{
 	{scenario.Error, 3, false, words(`errors?|errored|erroring`)},
 	{scenario.Error, 3, false, words(`fail(s|ed|ing|ure)?|abort(s|ed)?|reject(s|ed)?|refus(es|ed)|throws?|bad request|times? out|timed out`)},
 	{scenario.Error, 1.5, true, words(`(cannot|can't|can not|unable to|impossible to) (be )?` +
-		`(creat|plan|appl|import|destroy|delet|use|set|read)\w*|validation|not (accepted|allowed)|invalid`)},
+		`(creat|plan|appl|import|destroy|delet|use|set|read|updat|chang)\w*|validation|not (accepted|allowed)|invalid`)},
+	{scenario.Error, 3, true, Optional},
 	{scenario.ForcedReplacement, 4, false,
 		words(`re-?creat\w+|replac(ed|ement|es|ing)|(to|as|a|same) replace|force[sd]? ?new|forces? (a )?new|regenerat\w+|reissu\w+|` +
 			`rebuil[dt]s?|rewritten|anew|thro[wn]+s? (\w+ ){0,3}away|(issues|makes?|creates?|generates?) a new one|(is|are|gets?) destroyed|` +
@@ -72,7 +75,7 @@ var cues = []cue{
 	{scenario.IgnoredChange, 3, false, words(`ignor(ed|es|ing)`)},
 	{scenario.IgnoredChange, 3, true,
 		words(isNot + ` (trigger|updat|appl|remov|clear|re-?creat|replac|regenerat)\w*|nothing (happens|changes)|` +
-			`(cannot|can't|unable to) (be )?(remov|unset|clear)\w*`)},
+			`(cannot|can't|unable to) (be )?(remov|unset|clear|updat|chang|disabl)\w*`)},
 	{scenario.UnexpectedUpdate, 3, false,
 		words(`in.place|(shows?|plans?|wants?|proposes?|reports?|causes?|produces?) (to |an? )?(\w+ )?(update|diff|change|modif)\w*|` +
 			`(unexpected|spurious|unwanted|unnecessary|phantom) (\w+ )?(update|diff|change)s?`)},
@@ -81,7 +84,7 @@ var cues = []cue{
 	{scenario.WrongValue, 3, false,
 		words(`(is|are|be|comes? back|returns?|stays?|remains?) (always |an? |as |still )?` +
 			`(empty|null|blank|missing|zero|the same|identical|different)|` +
-			`instead of|comes? (back|out)|returns?|contains?|lacks?|differs?|drops|loses`)},
+			`instead of|comes? (back|out)|returns?|contains?|lacks?|differs?|drops|loses|resets?|(is|are|gets?) (cleared|wiped|lost|overwritten)`)},
 	{scenario.WrongValue, 3, true, words(isNot + ` (contain|inclu|match|respect|honou?r|populat|set|preserv|exclud|equal)\w*`)},
 	{scenario.WrongValue, 3, true,
 		words(`silently|apply (itself )?(succeeds|is (fine|clean|green)|works|goes through)|(no|without( an| any)?) (errors?|complaint)`)},

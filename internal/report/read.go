@@ -58,11 +58,12 @@ func Read(t thread.Thread, provider string) Report {
 	r.readSteps()
 	r.readSequence()
 	r.readCircumstances()
+	r.readDisk()
 	r.keepProse()
-	if r.NotABug = r.notABug(); r.NotABug == "" {
+	if r.NotABug = r.notABug(); r.NotABug == "" && !r.readUnrefused() {
 		r.readSymptom()
 	}
-	if r.Symptom.Kind == scenario.WrongValue {
+	if r.Symptom.Kind == scenario.WrongValue && r.Symptom.Assertion == "" {
 		r.readAssertion()
 	}
 	return r.Report

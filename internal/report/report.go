@@ -3,6 +3,7 @@ package report
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/reprodesk/reprodesk/internal/scenario"
@@ -44,6 +45,8 @@ type Report struct {
 	Snippets []Snippet `json:"snippets,omitempty"`
 	// Files are the other files, folders and links that the report shows.
 	Files []File `json:"files,omitempty"`
+	// Disk is what the report says of the files that the provider writes.
+	Disk Disk `json:"disk,omitzero"`
 	// Changes are the resources in the pasted plans.
 	Changes []Change `json:"changes,omitempty"`
 	// Edits are the changes to the configuration that the reporter describes.
@@ -96,6 +99,8 @@ type Steps struct {
 	Repeated bool `json:"repeated,omitempty"`
 	// Deleted is set where the object was deleted behind the engine's back.
 	Deleted bool `json:"deleted,omitempty"`
+	// Drifted is set where the object was changed behind the engine's back.
+	Drifted bool `json:"drifted,omitempty"`
 	// Outside is set where something was changed behind the engine's back, or time had to pass.
 	Outside bool `json:"outside,omitempty"`
 }
@@ -209,8 +214,15 @@ func (c Corrections) Apply(f Report) Report {
 // An empty assertion changes nothing.
 func (r Report) Asserting(assertion string) Report {
 	if assertion != "" {
-		r.NotABug, r.OtherKinds = "", nil
+		r.NotABug, r.OtherKinds, r.Places = "", nil, maps.Clone(r.Places)
+		delete(r.Places, "assertion")
 		r.Symptom.Kind, r.Symptom.Assertion, r.Symptom.Signature = scenario.WrongValue, assertion, ""
 	}
 	return r
+}
+
+// AssertionIsRead reports whether the assertion is our reading of the prose, and not a maintainer's own.
+func (r Report) AssertionIsRead() bool {
+	_, read := r.Places["assertion"]
+	return read
 }

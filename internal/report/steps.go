@@ -15,7 +15,7 @@ var (
 	importBlock    = regexp.MustCompile(`(?m)^\s*import *\{([^}]*)\}`)
 	importArgument = regexp.MustCompile(`\bto *= *(\S+)|\bid *= *"([^"]*)"`)
 	deleted        = words(`(delet|remov)\w+ [^.]{0,60}(outside (of )?terraform|out.of.band|manually|by hand|` +
-		`(in|via|through|from|with|using) the (\w+ )?(portal|console|cli))|(manually|externally) (delet|remov)\w+`)
+		`(in|via|through|from|with|using) the (\w+ )?(portal|console|cli))|(manually|externally|by hand) (delet|remov)\w+`)
 	importID    = regexp.MustCompile("(?i)\\bimport[^.`]{0,60}\\b(?:id|value|string|as|using)(?: is| of|:)? `([^` ]+)`")
 	importing   = words(`import(ed|ing|s)?`)
 	importNoun  = words(`import(ed|ing)? (\w+ )?(certificates?|keys?) (in)?to|import pulumi`)
@@ -28,8 +28,10 @@ var (
 	// hypothetical matches the words that show an action was only possible or was a workaround, and not one of the steps.
 	hypothetical = words(`must|can|could|either|ha(ve|d|ving) to|only way|work around`)
 	noRefresh    = regexp.MustCompile(`(?i)-refresh[= ]false|\b(without|no|skip\w*) (a )?refresh|refresh (is )?(off|disabled)`)
-	outside      = words(`outside (of )?terraform|out.of.band|(manually|by hand) (delet|remov|chang|edit|modif)\w+|` +
-		`(delet|remov|chang|edit|modif)\w+ [^.]{0,40}(manually|by hand|(in|via|through|from) the (\w+ )?(portal|console))|` +
+	drifted      = words(`chmod|(manually|externally|by hand) (chang|edit|modif|updat|set|enabl|disabl)\w*|` +
+		`(manual|external|out.of.band) (chang|edit|modification|updat)\w*|(chang|edit|modif|updat|set|enabl|disabl|turn|switch)\w* [^.]{0,60}` +
+		`(outside (of )?terraform|out.of.band|manually|by hand|(in|via|through|from|with|using) the (\w+ )?(portal|console|cli))`)
+	outside = words(`outside (of )?terraform|out.of.band|` +
 		`wait (for |until )?(\w+ ){1,3}(minutes?|hours?|days?|expir\w+|pass\w*|elaps\w+)|` +
 		`(another|different|other|second) (machine|computer|host)|rm -r?f?|intermittent\w*|sometimes|occasionally|(terraform|tofu) taint`)
 )
@@ -75,8 +77,8 @@ func (r *reader) readSteps() {
 	_, again := r.said(secondApply)
 	r.Steps.SecondApply = again || applies > 1
 	_, r.Steps.Destroy = r.said(destroying)
-	r.Steps.NoRefresh, r.Steps.Outside = r.did(noRefresh), r.did(outside)
-	r.Steps.Deleted = r.did(deleted)
+	r.Steps.NoRefresh, r.Steps.Deleted, r.Steps.Drifted = r.did(noRefresh), r.did(deleted), r.did(drifted)
+	r.Steps.Outside = r.Steps.Deleted || r.Steps.Drifted || r.did(outside)
 	var seen []string
 	for _, s := range r.Snippets {
 		redeclares := slices.ContainsFunc(s.Blocks, func(address string) bool { return slices.Contains(seen, address) })

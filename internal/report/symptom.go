@@ -42,6 +42,9 @@ func (r *reader) readSymptom() {
 	if bad, _ := r.statedValues(r.address("")); bad != nil {
 		kinds.add(string(scenario.WrongValue), statedWeight, bad.at.place)
 	}
+	if r.Disk.Stated() && !r.Steps.Drifted {
+		kinds.add(string(scenario.WrongValue), statedWeight, r.sentences[0].place)
+	}
 	if primary == nil && r.quotedSignature() != "" {
 		kinds.add(string(scenario.Error), quotedWeight, r.sentences[0].place)
 	}
@@ -131,11 +134,11 @@ func (r *reader) weighPlans(kinds *tally) {
 	case c.Action == Update:
 		kinds.add(perpetual, updateWeight, c.Place)
 	}
-	if r.emptyPlan != nil && r.Steps.Edited {
+	if r.emptyPlan != nil && (r.Steps.Edited || r.Steps.Outside) {
 		kinds.add(ignored, emptyPlanWeight, r.emptyPlan.place)
 	}
 	// With no edit, an argument that is said to be "ignored" was ignored from the start, which is a wrong value.
-	if !r.Steps.Edited && r.emptyPlan == nil && kinds.weight[ignored] > 0 {
+	if !r.Steps.Edited && !r.Steps.Outside && r.emptyPlan == nil && kinds.weight[ignored] > 0 {
 		kinds.add(string(scenario.WrongValue), kinds.weight[ignored]/2, kinds.place[ignored])
 		kinds.weight[ignored] /= 2
 	}

@@ -94,7 +94,7 @@ func (w *workspace) saveCheckpoint(to *Checkpoints, key checkpointKey, done []re
 		}
 		saved.cloud, saved.expires = cloud.Snapshot(), time.Now().Add(simulatedCheckpointLife)
 	}
-	paths, err := w.box.List()
+	all, err := w.box.List()
 	if err != nil {
 		return err
 	}
@@ -104,8 +104,8 @@ func (w *workspace) saveCheckpoint(to *Checkpoints, key checkpointKey, done []re
 	} {
 		ours[name] = true
 	}
-	for _, name := range paths {
-		if _, known := ours[name]; !known && !strings.HasPrefix(name+"/", dataDir+"/") {
+	for _, found := range all {
+		if _, known := ours[found.Path]; !known && !strings.HasPrefix(found.Path+"/", dataDir+"/") {
 			return nil
 		}
 	}

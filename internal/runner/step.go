@@ -9,6 +9,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/pause"
 	"github.com/reprodesk/reprodesk/internal/provider/backend"
 	"github.com/reprodesk/reprodesk/internal/record"
+	"github.com/reprodesk/reprodesk/internal/sandbox"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
@@ -46,11 +47,16 @@ func (w *workspace) step(ctx context.Context, number int, step scenario.Step) (r
 	var err error
 	s.record.Files, err = w.lay(step)
 	s.record.ProviderVersion = w.providers[0].Version
-	if err == nil {
+	if err == nil && step.Outside {
+		err = s.actOutside(ctx)
+	} else if err == nil {
 		err = s.act(ctx)
 	}
 	if err == nil {
 		err = w.detach()
+	}
+	if err == nil && w.cloud == nil {
+		s.record.Disk, err = w.disk()
 	}
 	if err == nil {
 		s.record.State, err = w.state()
@@ -95,6 +101,18 @@ func (s *stepRun) act(ctx context.Context) error {
 		return nil
 	}
 	return err
+}
+
+// actOutside acts as somebody else would, who leaves the state as it was.
+func (s *stepRun) actOutside(ctx context.Context) error {
+	kept, err := s.state()
+	if err == nil {
+		err = s.act(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	return s.box.Write(sandbox.Entry{Path: stateFile, Content: kept})
 }
 
 func (s *stepRun) planAndApply(ctx context.Context) error {

@@ -21,9 +21,9 @@ func (b *Box) Read(path string) ([]byte, error) {
 }
 
 // List returns the paths of all that the scratch folder holds, but for sockets.
-func (b *Box) List() ([]string, error) {
+func (b *Box) List() ([]Found, error) {
 	rep, _, err := b.call(request{Op: opList})
-	return rep.Paths, err
+	return rep.Found, err
 }
 
 // Run runs a command to its end, and ends what the command left running.

@@ -70,9 +70,11 @@ func listScratch(limit int) (reply, error) {
 	var rep reply
 	err := filepath.WalkDir(Scratch, func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && name != Scratch && entry.Type() != fs.ModeSocket {
-			rep.Paths = append(rep.Paths, name)
+			if info, gone := entry.Info(); gone == nil {
+				rep.Found = append(rep.Found, Found{name, info.Mode(), info.Size()})
+			}
 		}
-		if len(rep.Paths) > limit {
+		if len(rep.Found) > limit {
 			rep = reply{Cap: CapFiles}
 			return fs.SkipAll
 		}

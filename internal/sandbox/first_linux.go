@@ -44,6 +44,8 @@ func serve() error {
 	if err := unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0); err != nil {
 		return err
 	}
+	// The modes of the files that providers write must not depend on who started the run.
+	unix.Umask(0o022)
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGABRT)
 	control, err := unixConn(os.NewFile(controlFD, "control"))
 	if err != nil {

@@ -139,9 +139,10 @@ func TestCommandsRunSideBySideAndBehindTheHost(t *testing.T) {
 	require.NoError(t, err)
 	assert.GreaterOrEqual(t, nice, niceness)
 
-	paths, err := box.List()
+	found, err := box.List()
 	require.NoError(t, err)
-	assert.Equal(t, []string{Scratch + "/come", Scratch + "/wait"}, paths)
+	require.Len(t, found, 2)
+	assert.Equal(t, []string{Scratch + "/come", Scratch + "/wait"}, []string{found[0].Path, found[1].Path})
 }
 
 func TestStreamKeepsTheEnd(t *testing.T) {

@@ -8,6 +8,7 @@ package sandbox
 
 import (
 	"errors"
+	"io/fs"
 	"path"
 	"time"
 )
@@ -70,6 +71,13 @@ type Entry struct {
 	Content []byte
 	Folder  bool
 	Link    string
+}
+
+// Found is a file, a folder or a link that is in the scratch folder.
+type Found struct {
+	Path string
+	Mode fs.FileMode
+	Size int64
 }
 
 // Cap names a limit.

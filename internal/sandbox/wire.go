@@ -41,7 +41,7 @@ type reply struct {
 	Cap     Cap    `json:",omitempty"`
 	// Outputs has one for each command that was run, or for the process asked about.
 	Outputs []Output `json:",omitempty"`
-	Paths   []string `json:",omitempty"`
+	Found   []Found  `json:",omitempty"`
 	Content []byte   `json:",omitempty"`
 	PID     int      `json:",omitempty"`
 	// socket is a descriptor that travels beside the message, or 0.

@@ -58,8 +58,10 @@ type Step struct {
 	// Links maps a symbolic link's path to its relative target.
 	Links     map[string]string `json:"links,omitempty"`
 	NoRefresh bool              `json:"no_refresh,omitempty"`
-	Imports   []ImportTarget    `json:"imports,omitempty"`
-	Cloud     *CloudChange      `json:"cloud,omitempty"`
+	// Outside marks an apply or a destroy that stands for a change made outside Terraform. The state is put back after it.
+	Outside bool           `json:"outside,omitempty"`
+	Imports []ImportTarget `json:"imports,omitempty"`
+	Cloud   *CloudChange   `json:"cloud,omitempty"`
 	// Variants replace Files on some versions. The first variant that covers the version is used.
 	Variants []Variant `json:"variants,omitempty"`
 }

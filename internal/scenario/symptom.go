@@ -52,6 +52,9 @@ type Symptom struct {
 	Assertion string `json:"assertion,omitempty"`
 }
 
+// Refused is the assertion that the provider refuses the configuration. It stands alone, and is no part of an expression.
+const Refused = "refused"
+
 // ResourceType returns the type in the symptom's address.
 func (s Symptom) ResourceType() string { return ResourceType(s.Address) }
 

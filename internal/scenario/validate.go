@@ -77,6 +77,9 @@ func (s Step) validate() error {
 	default:
 		return fmt.Errorf("the action is %q, and must be apply, plan, import, destroy or cloud", s.Action)
 	}
+	if s.Outside && s.Action != Apply && s.Action != Destroy {
+		return fmt.Errorf(`only an apply or a destroy can be "outside", and this is %s`, s.Action)
+	}
 	if s.ProviderVersion != "" {
 		if err := checkVersion(string(s.ProviderVersion)); err != nil {
 			return err

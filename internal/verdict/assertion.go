@@ -54,10 +54,15 @@ func (t trial) value() Verdict {
 	if t.at >= len(t.run.Steps) {
 		return t.unrelated()
 	}
-	if _, failed := t.run.Steps[t.at].Failure(); failed {
+	assertion := t.want.Assertion
+	switch c, failed := t.run.Steps[t.at].Failure(); {
+	case assertion == scenario.Refused && !failed:
+		return t.affected(t.at, "", t.sc.Symptom.Attributes, "Step %d goes through, though the provider should refuse it.", t.at+1)
+	case assertion == scenario.Refused && t.refusesClearly(c):
+		return Verdict{Kind: NotAffected, Reason: "The provider refuses the configuration: " + Explain(c)}
+	case failed:
 		return t.unrelated()
 	}
-	assertion := t.want.Assertion
 	if assertion == "" {
 		return untestable("The steps ran, and nobody has said yet which value is wrong.")
 	}
@@ -123,6 +128,9 @@ func show(named []namedValue, scope *hcl.EvalContext) string {
 	for _, name := range named[:min(len(named), most)] {
 		// Evaluating it again keeps a value that is too large from being printed.
 		if v, err := hcledit.Evaluate(name.text, scope.Variables); err == nil {
+			if strings.HasSuffix(name.text, "].entries") {
+				v, _ = hcledit.Evaluate("keys("+name.text+")", scope.Variables) // It is an object, as it was found above.
+			}
 			shown = append(shown, name.text+" is "+clip(hcledit.Literal(v)))
 		}
 	}

@@ -23,7 +23,7 @@ func Controls(sc scenario.Scenario, run record.Run) []scenario.Scenario {
 	switch {
 	case sc.Symptom.Kind == scenario.WrongValue && comparing && run.Through():
 		return []scenario.Scenario{Afresh(sc, at)}
-	case sc.Symptom.Kind != scenario.IgnoredChange || Judge(sc, run).Kind != Affected:
+	case sc.Symptom.Kind != scenario.IgnoredChange || Judge(sc, run).Kind != Affected || sc.Steps[at-1].Outside:
 		return nil
 	case at == 1 && sc.Steps[0].Action == scenario.Apply && sc.Steps[0].ProviderVersion == "":
 		return []scenario.Scenario{Afresh(sc, at)} // The first step is its own control.

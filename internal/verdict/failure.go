@@ -112,9 +112,9 @@ func (t trial) inconsistency(step int, c record.Command) Verdict {
 	return Verdict{}
 }
 
-// locates reports whether a diagnostic can be about the symptom's resource.
+// locates reports whether a diagnostic can be about the symptom's resource, or is about the provider as a whole.
 func (t trial) locates(d record.Diagnostic) bool {
-	return d.Address == "" || t.concerns(scenario.ResourceType(d.Address))
+	return d.Address == "" || strings.HasPrefix(d.Address, "provider[") || t.concerns(scenario.ResourceType(d.Address))
 }
 
 // misfit reports whether a diagnostic says that the configuration does not fit

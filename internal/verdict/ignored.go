@@ -1,6 +1,8 @@
 package verdict
 
 import (
+	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -13,6 +15,9 @@ import (
 
 // ignoredChange judges a plan that should notice an edit.
 func (t trial) ignoredChange(changes []record.Change, edit []edited) Verdict {
+	if t.sc.Steps[t.at-1].Outside {
+		return t.ignoredDrift(changes)
+	}
 	edit = slices.DeleteFunc(edit, func(e edited) bool { return len(t.named([]string{e.path})) == 0 })
 	if len(edit) == 0 {
 		return untestable("No argument of a managed resource that the report names differs between steps %d and %d.", t.at, t.at+1)
@@ -56,6 +61,26 @@ func (t trial) ignoredChange(changes []record.Change, edit []edited) Verdict {
 		return untestable("The plan is not empty, but does not concern the edit: %s.", describe(changes[0]))
 	}
 	return untestable("The edit sets %s to the value that it already has.", edit[0].path)
+}
+
+// ignoredDrift judges a plan that should notice a change made outside Terraform. That change must have reached the cloud or the disk.
+func (t trial) ignoredDrift(changes []record.Change) Verdict {
+	if len(changes) > 0 {
+		return Verdict{Kind: NotAffected, Reason: "The change outside Terraform is noticed: " + describe(changes[0]) + "."}
+	}
+	outside := t.run.Steps[t.at-1]
+	planned := func(phase record.Phase) []record.Change {
+		c, _ := outside.Command(phase)
+		all, _ := c.Changes()
+		return slices.DeleteFunc(all, func(c record.Change) bool { return c.Data || !t.concerns(c.Type) })
+	}
+	made := planned(record.PhasePlan)
+	reached := slices.ContainsFunc(outside.Traffic, record.Exchange.Writes) || t.at > 1 && !reflect.DeepEqual(outside.Disk, t.run.Steps[t.at-2].Disk)
+	if t.at < 2 || len(made) == 0 || !reached || len(planned(record.PhaseReplan)) > 0 || !maps.Equal(t.run.Steps[t.at-2].Files, t.run.Steps[t.at].Files) {
+		return untestable("Step %d does not change the object itself between two steps with the same files.", t.at)
+	}
+	return t.affected(t.at, made[0].Address, t.sc.Symptom.Attributes, "Step %d changes %s outside Terraform, and the next plan is empty.",
+		t.at, made[0].Address)
 }
 
 // differs reports whether an edit asks for a value other than the one in the state. It does not if it spells out a default, refers to an

@@ -59,6 +59,9 @@ func stateTree(step record.Step) (tree, error) {
 		return nil, err
 	}
 	root := tree{"requests": requests(step)}
+	if step.Disk != nil {
+		root["disk"] = step.Disk
+	}
 	for name, output := range state.Outputs {
 		root.branch("output")[name] = output.Value
 	}
@@ -159,6 +162,9 @@ func Values(symptom scenario.Symptom, run record.Run) []string {
 				add(address+"."+name, attribute)
 			}
 		}
+	}
+	for name, file := range run.Steps[len(run.Steps)-1].Disk {
+		lines = append(lines, fmt.Sprintf("disk[%s].mode = %q", hcledit.Quote(name), file.Mode))
 	}
 	slices.Sort(lines)
 	return lines

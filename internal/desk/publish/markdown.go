@@ -132,8 +132,11 @@ func config(r store.Revision) string {
 
 func describe(step scenario.Step) string {
 	text := "Run " + string(step.Action)
-	if step.Action == scenario.Cloud {
+	if step.Action == scenario.Cloud || step.Outside {
 		text = "Change the object outside Terraform"
+	}
+	if step.Outside {
+		text += ", as `" + string(step.Action) + "` would"
 	}
 	for _, target := range step.Imports {
 		text += fmt.Sprintf(" of `%s` from `%s`", target.Address, target.ID)

@@ -57,9 +57,18 @@ func (s *search) counts(ctx context.Context, f *finding) (bool, error) {
 // sameKind reports whether a finding is what the reporter's words describe. Those who say that
 // a change does nothing cannot tell whether it was not planned, not sent or sent in part.
 func (s *search) sameKind(f finding) bool {
+	// Words alone often fit more than one kind.
+	kinds := []scenario.Kind{s.Symptom.Kind}
+	if len(s.Pasted) == 0 && s.Symptom.Signature == "" {
+		kinds = append(kinds, s.OtherKinds...)
+	}
+	return slices.ContainsFunc(kinds, func(reported scenario.Kind) bool { return s.fitsKind(f, reported) })
+}
+
+func (s *search) fitsKind(f finding, reported scenario.Kind) bool {
 	kind := f.symptom().Kind
 	silent := []scenario.Kind{scenario.IgnoredChange, scenario.PerpetualDiff, scenario.WrongValue}
-	switch reported := s.Symptom.Kind; reported {
+	switch reported {
 	case scenario.Error, scenario.Crash, scenario.InconsistentResult:
 		return kind == reported
 	case scenario.ForcedReplacement:
@@ -72,7 +81,7 @@ func (s *search) sameKind(f finding) bool {
 	case scenario.IgnoredChange, scenario.WrongValue:
 	}
 	// A computed argument that is removed keeps its value. That is the report's bug only if nothing else was edited.
-	if kind == scenario.IgnoredChange && f.shape != update && f.shape != add {
+	if kind == scenario.IgnoredChange && f.shape.edits() && f.shape != update && f.shape != add {
 		return !slices.ContainsFunc(s.Edits, func(e report.Edit) bool { return e.Verb != report.Remove && e.To != "" }) &&
 			s.about[0].path == f.path
 	}
@@ -89,12 +98,14 @@ func (s *search) sameError(ctx context.Context, f *finding) (bool, error) {
 		theirs := onArgument && at >= 0
 		if reported := s.Symptom.Signature; reported != "" && verdict.SameError(reported, fault.Diagnostic) {
 			f.sc.Symptom.Signature = reported
-			return theirs || len(f.sc.Steps) > 1 && f.certain || f.base.Shown() && !onArgument, nil
+			// The shapes that edit nothing are tried only where the report tells of them.
+			told := len(f.sc.Steps) > 1 && (f.certain || !f.shape.edits()) || f.shape == lookUp || f.shape == omit && f.certain
+			return theirs || told || f.base.Shown() && !onArgument, nil
 		} else if reported != "" {
 			continue
 		}
 		switch {
-		case len(f.sc.Steps) > 1 && f.certain && draft.Describes(s.Report, fault):
+		case len(f.sc.Steps) > 1 && f.certain && draft.Describes(s.Report, fault), f.shape == omit && s.needless(a):
 			return true, nil
 		case !theirs || !s.refuses || !f.certain:
 		case at < tied:

@@ -6,9 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/draft"
+	"github.com/reprodesk/reprodesk/internal/draft/reported"
 	"github.com/reprodesk/reprodesk/internal/lab"
 	"github.com/reprodesk/reprodesk/internal/provider"
 	"github.com/reprodesk/reprodesk/internal/record"
@@ -60,7 +60,7 @@ func proberFor(ctx context.Context, b *lab.Bench, earlier []draft.Attempt) (*pro
 	// The reporter's own complete configuration has run clean, and that is an answer.
 	answered := len(earlier) > 0 && earlier[0].Verdict.Kind == verdict.NotAffected && len(earlier[0].Caveats) == 0 &&
 		earlier[0].Run.Evidence == record.Local
-	unfit := r.Pulumi != nil || r.Symptom.Assertion != "" || strings.HasPrefix(r.Symptom.Address, "data.")
+	unfit := r.Pulumi != nil || r.Symptom.Assertion == scenario.Refused || r.Symptom.Assertion != "" && !r.AssertionIsRead()
 	if answered || unfit || provider.Of(r.Provider).Evidence == record.Offline || len(r.Resources) == 0 && r.ReportedVersion == "" {
 		return nil, nil
 	}
@@ -71,18 +71,26 @@ func proberFor(ctx context.Context, b *lab.Bench, earlier []draft.Attempt) (*pro
 	if err != nil {
 		return nil, err
 	}
-	schema, err := b.Schema(ctx, r.Provider, anchors[0])
-	if err != nil {
-		return nil, err
+	// A version from before the resource existed is a slip of the reporter's.
+	var p *prober
+	for _, release := range append(anchors, b.Newest()) {
+		schema, err := b.Schema(ctx, r.Provider, cmp.Or(release, anchors[0]))
+		if err != nil && !lab.Unusable(err) {
+			return nil, err
+		}
+		if err == nil && resourceOf(r, schema) != "" {
+			p = newProber(ctx, b, resourceOf(r, schema)+".example", release, schema, budget)
+			break
+		}
 	}
-	resourceType := resourceOf(r, schema)
-	if resourceType == "" {
+	if p == nil {
 		return nil, nil
 	}
-	p := newProber(ctx, b, resourceType+".example", anchors[0], schema.ResourceSchemas[resourceType].Block, budget)
 	if i := slices.IndexFunc(earlier, func(a draft.Attempt) bool { return a.Run.Through() && a.Version == p.release }); i >= 0 {
 		steps := earlier[i].Run.Steps
 		p.own = focus(steps[len(steps)-1].Files[scenario.MainFile], p.address)
+	} else if len(earlier) == 0 {
+		p.own = focus(reported.Config(r), p.address)
 	}
 	return p, nil
 }
@@ -90,11 +98,11 @@ func proberFor(ctx context.Context, b *lab.Bench, earlier []draft.Attempt) (*pro
 // probe tries the story's argument with that index: first with its other arguments set too, and failing that alone.
 func (s *search) probe(ctx context.Context, index int) error {
 	values, _ := s.values(s.about[index])
-	settings := []setting{{s.about[index], values}}
+	settings := []setting{{argument: s.about[index], values: values, needless: s.needless(s.about[index])}}
 	for _, other := range s.about {
 		if len(settings) < 3 && !within(other.path, settings[0].path) && !within(settings[0].path, other.path) {
 			given, tied := s.values(other)
-			settings = append(settings, setting{other, given[:tied]})
+			settings = append(settings, setting{argument: other, values: given[:tied]})
 		}
 	}
 	// A value that the report only quotes may be anything, so the argument is last tried without it.
@@ -162,10 +170,15 @@ func (s *search) shapes() []shape {
 		}
 	}
 	kind, failure := s.Symptom.Kind, s.Symptom.Kind.IsFailure()
+	if s.ofData {
+		return []shape{lookUp}
+	}
 	when(len(s.Imports) > 0, reimport)
 	when(s.Upgrade == report.UpgradeNeeded, upgrade)
-	when(failure && s.Steps.Deleted, vanish)
+	when(s.Steps.Drifted, drift)
+	when(s.Steps.Deleted && (failure || kind == scenario.IgnoredChange), vanish)
 	when(failure && s.Steps.Destroy, destroy)
+	when(s.resets, neighbour)
 	when(s.removes, remove, empty)
 	when(s.reorders, reorder)
 	when(s.changes, update)
@@ -203,6 +216,10 @@ func (s *search) question() string {
 	switch reported := s.Symptom; {
 	case reported.Kind.IsFailure() && reported.Signature == "":
 		return "What is the full text of the error, as Terraform printed it?"
+	case s.ofData:
+		return fmt.Sprintf("What is the `%s` block that made the object which the data source reads? Made-up names are fine.", resourceType)
+	case s.Steps.Drifted || s.Steps.Deleted:
+		return "Which command or setting did you use outside Terraform, exactly?"
 	case s.changes || s.removes:
 		return fmt.Sprintf("What was your `%s` block before and after the change to `%s`? Made-up names are fine.", resourceType, path)
 	}

@@ -57,13 +57,21 @@ func (p *prober) observe(ctx context.Context, t trial) ([]finding, error) {
 	for i := 0; i < len(suspicions) && err == nil; i++ {
 		s, f := suspicions[i], finding{trial: t, field: suspicions[i].field}
 		f.sc.Symptom = s.symptom
-		f.sc.Symptom.Address = p.address
+		f.sc.Symptom.Address = p.addressOf(t)
 		if f.Judged, err = p.Judge(ctx, f.sc, t.release, 1); err == nil && f.Verdict.Kind == verdict.Affected {
 			f.sentence, f.certain = prose.Sentence(t.String()+" "+s.tells), s.certain || t.Run.Evidence == record.Local
 			found = append(found, f)
 		}
 	}
 	return found, err
+}
+
+// addressOf returns the block on which a trial's symptoms show.
+func (p *prober) addressOf(t trial) string {
+	if t.shape == lookUp {
+		return "data." + p.address
+	}
+	return p.address
 }
 
 // afresh returns the run that creates one of a trial's configurations from nothing.
@@ -74,7 +82,7 @@ func (p *prober) afresh(ctx context.Context, t trial, step, attempt int) (record
 
 func (p *prober) suspectFailure(ctx context.Context, t trial) ([]suspicion, error) {
 	step, c, failed := t.Run.Failure()
-	if !failed || step == 0 && len(t.sc.Steps) > 1 {
+	if !failed || step == 0 && len(t.sc.Steps) > 1 || t.sc.Steps[step].Outside {
 		return nil, nil
 	}
 	// A failure of a later step is the provider's doing if the same configuration can be created from nothing.
@@ -93,8 +101,12 @@ func (p *prober) suspectFailure(ctx context.Context, t trial) ([]suspicion, erro
 	suspicions := []suspicion{{symptom: scenario.Symptom{Kind: scenario.InconsistentResult, Attributes: []string{t.path}},
 		tells: "gives an inconsistent result", certain: false}}
 	for _, f := range draft.Faults(t.sc, t.Run) {
-		if verdict.IsProviders(f.Diagnostic) && f.Block == p.address {
-			refusal := scenario.Symptom{Kind: scenario.Error, Signature: scenario.ErrorSignature(f.Summary, f.Detail)}
+		refusal := scenario.Symptom{Kind: scenario.Error, Signature: scenario.ErrorSignature(f.Summary, f.Detail)}
+		if a, _ := p.argument(t.path); t.shape == omit && a.Required() && f.Block == p.address {
+			refusal.Attributes = []string{t.path}
+			return []suspicion{{symptom: refusal, tells: "is refused, since the schema requires it", certain: true}}, nil
+		}
+		if verdict.IsProviders(f.Diagnostic) && f.Block == p.addressOf(t) {
 			tells := "fails"
 			if onlyLater {
 				tells = "fails, though the same configuration can be created"
@@ -129,8 +141,13 @@ func (p *prober) suspectPlans(ctx context.Context, t trial) ([]suspicion, error)
 		return scenario.Symptom{Kind: kind, Attributes: paths}
 	}
 	plan := p.planned(t.Run, record.PhasePlan)
-	var all []suspicion
+	all, err := p.suspectDisk(ctx, t)
 	switch {
+	case err != nil:
+	case t.shape == lookUp:
+		return p.suspectDataSource(t), nil
+	case t.shape == drift || t.shape == vanish && t.sc.Steps[1].Outside:
+		all = append(all, suspicion{symptom: on(scenario.IgnoredChange, t.path), tells: "is not noticed by the next plan", certain: true})
 	case t.shape == create || t.shape == omit:
 		return p.suspectDrift(ctx, t)
 	case t.shape == vanish || t.shape == destroy:
@@ -146,9 +163,10 @@ func (p *prober) suspectPlans(ctx context.Context, t trial) ([]suspicion, error)
 		all = append(all, suspicion{symptom: on(scenario.IgnoredChange, t.path),
 			tells: "plans no change, though creating it so gives another value", certain: true})
 	default:
-		return p.suspectUpdate(ctx, t)
+		more, err := p.suspectUpdate(ctx, t)
+		return append(all, more...), err
 	}
-	return all, nil
+	return all, err
 }
 
 // touches reports whether one of the paths is the trial's argument, lies inside it or holds it.

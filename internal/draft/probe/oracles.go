@@ -46,6 +46,27 @@ func (p *prober) suspectUpdate(ctx context.Context, t trial) ([]suspicion, error
 	return p.compareObjects(ctx, t, fresh)
 }
 
+// suspectDisk holds that an edit leaves the files with the modes that a creation of the same configuration gives them.
+func (p *prober) suspectDisk(ctx context.Context, t trial) ([]suspicion, error) {
+	if !t.shape.edits() || len(t.Run.Steps[1].Disk) == 0 {
+		return nil, nil
+	}
+	fresh, err := p.afresh(ctx, t, 1, 1)
+	if err != nil || !fresh.Through() {
+		return nil, err
+	}
+	edited, created := t.Run.Steps[1].Disk, fresh.Steps[0].Disk
+	for _, name := range slices.Sorted(maps.Keys(created)) {
+		if was, kept := edited[name]; kept && was.Mode != created[name].Mode {
+			s := suspicion{certain: true, symptom: scenario.Symptom{Kind: scenario.WrongValue, Attributes: []string{t.path}}}
+			s.symptom.Assertion = fmt.Sprintf("disk[%[1]s].mode == afresh.disk[%[1]s].mode", hcledit.Quote(name))
+			s.tells = fmt.Sprintf("leaves `%s` with the mode %s; creating with the same value gives %s", name, was.Mode, created[name].Mode)
+			return []suspicion{s}, nil
+		}
+	}
+	return nil, nil
+}
+
 // object returns the resource after a step as JSON, and how an assertion names that: the cloud's own object, or else the state.
 func (p *prober) object(step record.Step) (text, name string) {
 	if text := verdict.CloudObject(step, p.address); text != "" {

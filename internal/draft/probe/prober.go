@@ -24,9 +24,11 @@ type prober struct {
 	// address is that of the resource under test in every configuration.
 	address   string
 	arguments []argument
+	// data is the schema of the data source of the same name, or nil.
+	data *tfjson.SchemaBlock
 	// docs and tests are the configurations of the provider's documentation and of its acceptance tests.
 	docs, tests []*hcledit.Node
-	// own is the reporter's configuration, if that ran through.
+	// own is the reporter's configuration, unless that was tried and does not run.
 	own *hcledit.Node
 	// until is the count of the bench's runs at which the budget is spent.
 	until int
@@ -47,11 +49,14 @@ type argument struct {
 
 func (a argument) name() string { return a.path[strings.LastIndex(a.path, ".")+1:] }
 
-func newProber(ctx context.Context, b *lab.Bench, address, release string, schema *tfjson.SchemaBlock, budget int) *prober {
+func newProber(ctx context.Context, b *lab.Bench, address, release string, schemas *tfjson.ProviderSchema, budget int) *prober {
 	p := &prober{Bench: b, release: release, address: address, until: b.Spent() + budget}
 	source, resourceType := b.Source(b.Report.Provider), scenario.ResourceType(address)
 	page := b.Page(ctx, b.Report.Provider, resourceType, release)
-	p.arguments = argumentsOf(schema, "", page)
+	p.arguments = argumentsOf(schemas.ResourceSchemas[resourceType].Block, "", page)
+	if data := schemas.DataSourceSchemas[resourceType]; data != nil {
+		p.data = data.Block
+	}
 	p.docs = focusAll(lab.Examples(page, resourceType), address)
 	for _, file := range source.Tests(ctx, resourceType, release) {
 		p.tests = append(p.tests, focusAll(testConfigs(file, resourceType), address)...)

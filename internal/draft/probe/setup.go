@@ -25,6 +25,8 @@ type setup struct {
 type setting struct {
 	argument
 	values []string
+	// needless is set where the report says that the argument should not be required.
+	needless bool
 }
 
 // starts returns the configurations on which to lay the settings, the likeliest to work first.
@@ -134,7 +136,7 @@ func (p *prober) otherValue(ctx context.Context, base setup, s setting, seen fun
 		return change{}, nil
 	}
 	before := base.file.Clone()
-	queue := slices.Concat(s.values, []string{withTwin(before, node.Expr)}, p.knownValues(s.argument), []string{hcledit.Vary(node.Expr)})
+	queue := slices.Concat(s.values, []string{withTwin(before, node.Expr)}, p.knownValues(s.argument), []string{hcledit.Vary(node.Expr), oneLess(node.Expr)})
 	done := []string{"", node.Expr, fit(node.Expr, s.argument)}
 	for tries := 0; len(queue) > 0 && tries < maxOthers && !p.spent(); queue = queue[1:] {
 		if slices.Contains(done, queue[0]) {

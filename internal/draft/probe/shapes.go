@@ -33,6 +33,8 @@ const (
 	upgrade   shape = "upgrade"
 	vanish    shape = "delete_outside"
 	destroy   shape = "destroy"
+	drift     shape = "change_outside"
+	lookUp    shape = "data_source"
 )
 
 // phrases tells each shape as the subject of a sentence, given an argument.
@@ -41,7 +43,7 @@ var phrases = map[shape]string{
 	add: "adding `%s`", update: "updating `%s`", empty: "emptying `%s`", remove: "removing `%s`",
 	reorder: "reordering `%s`", neighbour: "updating another argument while `%s` is set", reimport: "importing it with `%s` set",
 	upgrade: "upgrading the provider with `%s` set", vanish: "deleting it outside Terraform with `%s` set",
-	destroy: "destroying it with `%s` set",
+	destroy: "destroying it with `%s` set", drift: "changing `%s` outside Terraform", lookUp: "reading `%s` through the data source",
 }
 
 // trial is one probe with its run.
@@ -79,7 +81,7 @@ func (p *prober) run(ctx context.Context, base setup, t trial) (trial, error) {
 func (p *prober) explore(ctx context.Context, base setup, s setting, shapes []shape, seen func(trial) error) error {
 	var second *change
 	for _, shape := range shapes {
-		if second == nil && (shape == update || shape == create) {
+		if second == nil && (shape == update || shape == create || shape == drift) {
 			found, err := p.otherValue(ctx, base, s, seen)
 			if second = &found; err != nil {
 				return err
@@ -115,8 +117,18 @@ func (p *prober) scenarios(base setup, s setting, shape shape, second *change) [
 	case create:
 		return []scenario.Scenario{base.with(file)}
 	case omit:
-		if !s.Required() {
+		if !s.Required() || s.needless {
 			return []scenario.Scenario{base.with(p.without(file, s.path))}
+		}
+	case drift:
+		if second.after != nil {
+			sc := base.with(second.before, second.after, second.before)
+			sc.Steps[1].Outside, sc.Steps[2].Action = true, scenario.Plan
+			return []scenario.Scenario{sc}
+		}
+	case lookUp:
+		if read := p.withDataSource(file); read != nil {
+			return []scenario.Scenario{base.with(read)}
 		}
 	case add:
 		return edit(!s.Required(), p.without(file, s.path), file)
@@ -152,6 +164,8 @@ func (p *prober) lifecycle(base setup, shape shape) []scenario.Scenario {
 		middle.Action, middle.Imports = scenario.Import, []scenario.ImportTarget{{Address: p.address, ID: "${" + p.address + ".id}"}}
 	case shape == vanish && verdict.CloudObject(base.Run.Steps[0], p.address) != "":
 		middle.Action, middle.Cloud = scenario.Cloud, &scenario.CloudChange{Address: p.address, Delete: true}
+	case shape == vanish:
+		middle.Action, middle.Outside = scenario.Destroy, true
 	case shape == destroy:
 		middle.Action, sc.Steps = scenario.Destroy, sc.Steps[:2]
 	case shape == upgrade && len(older) > 0:

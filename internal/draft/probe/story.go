@@ -22,8 +22,10 @@ type story struct {
 	about []argument
 	// exact holds the paths of those that it names as code.
 	exact map[string]bool
-	// changes, removes, refuses and reorders are set by its verbs.
-	changes, removes, refuses, reorders bool
+	// changes, removes, refuses, reorders and resets are set by its verbs.
+	changes, removes, refuses, reorders, resets bool
+	// ofData is set for a report on the data source.
+	ofData bool
 }
 
 // maxAbout bounds the arguments that are probed for one report.
@@ -35,6 +37,8 @@ var (
 	removing   = regexp.MustCompile(`(?i)\b(remov|delet|unset|clear|empty|comment(ed|ing)? out|drop|to null)`)
 	refusing   = regexp.MustCompile(`(?i)\b(reject|refus|invalid|validat|not (accept|allow|support))`)
 	reordering = regexp.MustCompile(`(?i)\b(re-?)?order`)
+	resetting  = regexp.MustCompile(`(?i)\b(reset|wip|overwrit|revert|lost|los(es|ing)|(is|are|gets?) (\w+ )?(cleared|removed|dropped))`)
+	dataSource = regexp.MustCompile(`(?i)\bdata[ .:]?(source|store)|\bdata[.: ]+` + "`?" + `[a-z]+_|^d/`)
 	wordPart   = regexp.MustCompile(`[a-z][a-z0-9]*`)
 	snakeCase  = regexp.MustCompile(`[a-z][a-z0-9]*(_[a-z0-9]+)+`)
 	codeWord   = regexp.MustCompile(`[a-z][a-z0-9_]*`)
@@ -91,10 +95,14 @@ func (p *prober) readStory() story {
 	s := story{
 		Report: r, exact: map[string]bool{}, changes: r.Steps.Edited || changing.MatchString(told),
 		removes: removing.MatchString(told), refuses: refusing.MatchString(told), reorders: reordering.MatchString(told),
+		resets: resetting.MatchString(told), ofData: strings.HasPrefix(r.Symptom.Address, "data.") || dataSource.MatchString(cmp.Or(r.Prose...)),
 	}
 	named := slices.Concat(r.Named, r.Symptom.Attributes, slices.Collect(maps.Keys(r.Settings)))
 	for _, e := range r.Edits {
 		named = append(named, e.Name)
+	}
+	if slices.ContainsFunc(r.Prose, func(sentence string) bool { return strings.Contains(sentence, "chmod") }) {
+		named = append(named, map[bool]string{false: "file_permission", true: "directory_permission"}[r.Disk.OfFolder])
 	}
 	named = append(named, snakeCase.FindAllString(told, -1)...)
 	scores := map[string]float64{}
@@ -157,6 +165,14 @@ func clauseAt(sentence string, at int) string {
 	return rest
 }
 
+// needless reports whether the report complains that an argument is required.
+func (s story) needless(a argument) bool {
+	complains := s.Symptom.Signature == "" && slices.ContainsFunc(s.Prose, func(sentence string) bool {
+		return report.Optional.MatchString(sentence) && strings.Contains(sentence, a.name())
+	})
+	return a.Required() && (complains || s.Symptom.Kind == scenario.Error && s.exact[a.path] && s.Symptom.Signature != "")
+}
+
 // speaksOf reports whether a path is one of the story's arguments, lies inside one or holds one.
 func (s story) speaksOf(path string) bool {
 	return slices.ContainsFunc(s.about, func(a argument) bool { return within(a.path, path) || within(path, a.path) })
@@ -197,6 +213,11 @@ func (s story) values(a argument) (values []string, tied int) {
 	for _, sentence := range s.Prose {
 		if m := fromTo.FindStringSubmatch(sentence); m != nil && a.path == s.about[0].path && share(stems(a.name()), stems(sentence)) == 1 {
 			add(hcledit.Quote(m[1]), hcledit.Quote(m[2]))
+		}
+	}
+	if strings.HasSuffix(a.path, "_permission") {
+		for _, mode := range slices.Concat(s.Disk.WantedModes, s.Disk.SeenModes) {
+			add(hcledit.Quote(mode))
 		}
 	}
 	tied = len(values)

@@ -105,7 +105,7 @@ func newSurveyor(ctx context.Context, b *lab.Bench, resourceType string) (*surve
 			return nil, err
 		}
 		if earlier, s.prober = s.prober, nil; schema.ResourceSchemas[resourceType] != nil {
-			s.prober = newProber(ctx, b, resourceType+".example", release, schema.ResourceSchemas[resourceType].Block, 0)
+			s.prober = newProber(ctx, b, resourceType+".example", release, schema, 0)
 		}
 	}
 	if s.prober == nil {

@@ -3,6 +3,7 @@ package probe
 import (
 	"regexp"
 	"slices"
+	"strconv"
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
@@ -94,4 +95,12 @@ func withTwin(file *hcledit.Node, expr string) string {
 		}
 		return twin.Address() + ref.Rest
 	})
+}
+
+// oneLess returns the number below a positive whole one, or "". Examples often give the highest value that is allowed.
+func oneLess(expr string) string {
+	if n, err := strconv.Atoi(expr); err == nil && n > 0 {
+		return strconv.Itoa(n - 1)
+	}
+	return ""
 }

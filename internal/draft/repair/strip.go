@@ -13,6 +13,7 @@ var (
 	account = regexp.MustCompile(`^(version|environment|metadata_host|profile|token|endpoints|allowed_account_ids|forbidden_account_ids|` +
 		`(use|oidc|msi|client|auxiliary|shared|assume_role|ado)(_\w+)?|\w*(subscription|tenant)_id|\w+_key|https?_proxy|` +
 		`skip_provider_registration|resource_provider\w+)$`)
+	credential     = regexp.MustCompile(`^(version|profile|token|(use|oidc|msi|client|shared|ado)(_\w+)?|\w+_key)$`)
 	writesConstant = regexp.MustCompile(`^(echo(?: -n)?|printf)\s+(?:"([^"$\\]*)"|'([^']*)'|([\w .:-]+?))\s*>\s*(?:\./)?([\w./-]+)$`)
 	// topLevel lists the kinds of top-level block that are kept. The terraform block is not, because each run writes its own.
 	topLevel = []string{"resource", "data", "ephemeral", "variable", "locals", "output", "provider", "import", "moved", "removed", "check",
@@ -65,7 +66,12 @@ func (w *Work) moveQueries(step int) {
 
 func (w *Work) stripSettings(file *hcledit.Node) {
 	for _, top := range file.Body {
-		ofAccount := func(c *hcledit.Node) bool { return account.MatchString(c.Name) && !w.sc.Symptom.Names(c.Name) }
+		// A setting that the reported error names stays, unless it is a credential: with none here, that would fail on every build.
+		ofAccount := func(c *hcledit.Node) bool {
+			named := slices.Contains(mention.FindAllString(w.sc.Symptom.Signature, -1), c.Name) || slices.Contains(w.in.Named, c.Name)
+			blamed := named && w.sc.Symptom.Kind.IsFailure() && w.sc.Symptom.Address == "" && !credential.MatchString(c.Name)
+			return account.MatchString(c.Name) && !w.sc.Symptom.Names(c.Name) && !blamed
+		}
 		if top.Name == "provider" && top.Remove(ofAccount) {
 			w.note("Removed the account settings from the provider block: the run has its own.")
 		}

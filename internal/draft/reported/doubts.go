@@ -49,8 +49,7 @@ func (d *drafter) doubt() {
 }
 
 func (d *drafter) assertionIsRead() bool {
-	_, read := d.Places["assertion"]
-	return read && strings.Contains(d.Symptom.Assertion, " != ")
+	return d.AssertionIsRead() && strings.Contains(d.Symptom.Assertion, " != ")
 }
 
 func (d *drafter) removesNothing() bool {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reprodesk/reprodesk/internal/hcledit"
+	"github.com/reprodesk/reprodesk/internal/provider"
 	"github.com/reprodesk/reprodesk/internal/report"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
@@ -32,6 +34,13 @@ func (d *drafter) rebuild() {
 		text = d.mend(header(named(d.Symptom.Address)) + " {\n" + assignments(d.Settings) + "}\n")
 		d.note("The report has no block for `%s`, so one was written from the values in its prose.", typ)
 	}
+	// The engine starts a provider only if something uses it.
+	if text == "" && d.Symptom.Kind.IsFailure() && !d.runnable() && d.config().block("provider."+scenario.ProviderName(d.Provider)) != nil {
+		if plainest := provider.Of(d.Provider).Plainest; plainest != "" && d.aboutProviderBlock() {
+			d.Symptom.Address, text = "", config(header(named(plainest))+" {\n}\n")
+			d.note("The report shows only the provider's block, so a `%s` was added to use it.", plainest)
+		}
+	}
 	if text == "" || d.redeclares(text) {
 		return
 	}
@@ -39,6 +48,14 @@ func (d *drafter) rebuild() {
 	for i, c := range d.versions {
 		d.versions[i] = c + "\n" + text
 	}
+}
+
+// aboutProviderBlock reports whether the report names no resource, or else a setting of the provider's block.
+func (d *drafter) aboutProviderBlock() bool {
+	owner := "provider." + scenario.ProviderName(d.Provider)
+	return d.Symptom.Address == "" || slices.ContainsFunc(d.config().block(owner).Inside(), func(p hcledit.Place) bool {
+		return slices.Contains(d.Named, p.Node.Name)
+	})
 }
 
 func assignments(values map[string]string) string {

@@ -42,6 +42,9 @@ func Candidates(f report.Report, builds []string) []draft.Sketch {
 	return candidates
 }
 
+// Config returns the configuration as the report shows it last, with its text mended.
+func Config(f report.Report) string { return string(newDrafter(f, nil).config()) }
+
 // drafter holds what all of a report's candidates share.
 type drafter struct {
 	report.Report

@@ -21,7 +21,7 @@ var folderArgument = regexp.MustCompile(`\w*(?:dir|directory|folder) *= *"(?:\$\
 func (d *drafter) tree() (scenario.Step, []string) {
 	tree := scenario.Step{Action: scenario.Apply, Files: map[string]string{}}
 	var made []string
-	for _, f := range d.Files {
+	for _, f := range d.files() {
 		name := d.locate(f)
 		grown := tree.Clone()
 		placed := place(&grown, name, f)
@@ -41,6 +41,24 @@ func (d *drafter) tree() (scenario.Step, []string) {
 	}
 	return tree, []string{fmt.Sprintf("The report lists `%s`. They were made, with made-up content, as was whatever a link points to.",
 		strings.Join(made, "`, `"))}
+}
+
+// files returns the report's files, less those that it lists only to show what the provider wrote,
+// and with those that it expects in an archive, or not, and does not list.
+func (d *drafter) files() []report.File {
+	all := slices.DeleteFunc(slices.Clone(d.Files), func(f report.File) bool {
+		return f.Content == "" && slices.ContainsFunc(d.config().sites(""), func(s site) bool {
+			writes := s.path == "output_path" || s.path == "filename" && !strings.HasPrefix(s.owner, "data.")
+			return writes && strings.Contains(s.Expr, path.Base(f.Name)) && len(d.Disk.SeenModes) > 0
+		})
+	})
+	for _, name := range slices.Concat(d.Disk.Wanted, d.Disk.Unwanted) {
+		known := slices.ContainsFunc(all, func(f report.File) bool { return strings.Contains("/"+f.Name+"/", "/"+path.Clean(name)+"/") })
+		if m := folderArgument.FindStringSubmatch(string(d.config())); !known && m != nil {
+			all = append(all, report.File{Name: path.Join(m[1], strings.TrimPrefix(name, m[1]+"/")), Folder: strings.HasSuffix(name, "/")})
+		}
+	}
+	return all
 }
 
 // locate puts the entries of a listing into the folder that the configuration reads.

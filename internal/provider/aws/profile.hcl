@@ -1,3 +1,4 @@
 provider "hashicorp/aws" {
+  plainest = "aws_vpc"
   evidence = "simulated"
 }

@@ -1,4 +1,5 @@
 provider "hashicorp/azurerm" {
+  plainest = "azurerm_resource_group"
   evidence   = "simulated"
   companions = { "hashicorp/azuread" = "3.8.0" }
   settings   = <<-HCL

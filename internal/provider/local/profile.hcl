@@ -36,6 +36,7 @@ provider "hashicorp/time" {
 }
 
 provider "hashicorp/tls" {
+  plainest       = "tls_private_key"
   evidence       = "local"
   helper_version = "4.1.0"
 }

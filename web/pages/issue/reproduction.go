@@ -77,6 +77,9 @@ func stepNotes(step scenario.Step) []string {
 			notes = append(notes, fmt.Sprintf("Sets %s of %s to %v behind the engine's back.", path, change.Address, change.Set[path]))
 		}
 	}
+	if step.Outside {
+		notes = append(notes, "Stands for a change outside Terraform: the state is put back afterwards.")
+	}
 	if step.NoRefresh {
 		notes = append(notes, "Does not refresh.")
 	}
