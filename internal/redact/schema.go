@@ -6,20 +6,27 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	tfjson "github.com/hashicorp/terraform-json"
+	"github.com/reprodesk/reprodesk/internal/hcledit"
 )
 
 // BySchema replaces the strings that a configuration gives to the arguments that their provider marks as
 // sensitive or write-only. It follows references to variables' defaults and to local values. The schemas are
 // keyed by the providers' local names. A configuration that does not parse is returned as it is.
-func BySchema(src string, schemas map[string]*tfjson.ProviderSchema) (redacted string, changed bool) {
-	file, problems := hclsyntax.ParseConfig([]byte(src), "", hcl.InitialPos)
-	if problems.HasErrors() {
+func BySchema(src string, schemas hcledit.Schemas) (redacted string, changed bool) {
+	file, err := hcledit.Parse(src)
+	if err != nil {
 		return src, false
 	}
-	blocks := file.Body.(*hclsyntax.Body).Blocks
-	f := secretFinder{named: namedValues(blocks)}
-	for _, block := range blocks {
-		f.inBlock(block.Body, schemaOf(block, schemas))
+	f := secretFinder{named: map[string]hclsyntax.Expression{}}
+	for _, p := range file.Places() {
+		if p.Top.Name == "locals" {
+			f.named["local."+p.Path] = valueOf(p.Node)
+		} else if p.Top.Name == "variable" && p.Path == "default" {
+			f.named[p.Top.Address()] = valueOf(p.Node)
+		}
+	}
+	for _, p := range file.Places() {
+		f.inValue(valueOf(p.Node), hcledit.Lookup(schemas.Of(p.Top), p.Path).Attribute)
 	}
 	out := []byte(src)
 	for _, token := range literalTokens(src) {
@@ -31,59 +38,16 @@ func BySchema(src string, schemas map[string]*tfjson.ProviderSchema) (redacted s
 	return string(out), string(out) != src
 }
 
-// namedValues returns the expression behind each "var.name" and "local.name".
-func namedValues(blocks hclsyntax.Blocks) map[string]hclsyntax.Expression {
-	named := map[string]hclsyntax.Expression{}
-	for _, block := range blocks {
-		for name, attribute := range block.Body.Attributes {
-			if block.Type == "locals" {
-				named["local."+name] = attribute.Expr
-			} else if block.Type == "variable" && name == "default" && len(block.Labels) == 1 {
-				named["var."+block.Labels[0]] = attribute.Expr
-			}
-		}
-	}
-	return named
-}
-
-func schemaOf(block *hclsyntax.Block, schemas map[string]*tfjson.ProviderSchema) *tfjson.SchemaBlock {
-	for name, provider := range schemas {
-		if provider == nil || len(block.Labels) == 0 {
-			continue
-		}
-		byType := map[string]map[string]*tfjson.Schema{
-			"resource": provider.ResourceSchemas, "data": provider.DataSourceSchemas,
-			"ephemeral": provider.EphemeralResourceSchemas, "provider": {name: provider.ConfigSchema},
-		}
-		if schema := byType[block.Type][block.Labels[0]]; schema != nil {
-			return schema.Block
-		}
-	}
-	return nil
+// valueOf parses an argument's expression, with its places as they are in the whole file.
+func valueOf(n *hcledit.Node) hclsyntax.Expression {
+	value, _ := hclsyntax.ParseExpression([]byte(n.Expr+"\n"), "", hcl.Pos{Byte: n.Inner}) // The file has parsed.
+	return value
 }
 
 // secretFinder collects where in a configuration the secret expressions stand.
 type secretFinder struct {
 	named   map[string]hclsyntax.Expression
 	secrets []hcl.Range
-}
-
-func (f *secretFinder) inBlock(body *hclsyntax.Body, schema *tfjson.SchemaBlock) {
-	if schema == nil {
-		return
-	}
-	for name, attribute := range body.Attributes {
-		f.inValue(attribute.Expr, schema.Attributes[name])
-	}
-	for _, block := range body.Blocks {
-		name, content := block.Type, block.Body
-		if name == "dynamic" && len(block.Labels) == 1 && len(content.Blocks) > 0 {
-			name, content = block.Labels[0], content.Blocks[0].Body
-		}
-		if nested := schema.NestedBlocks[name]; nested != nil {
-			f.inBlock(content, nested.Block)
-		}
-	}
 }
 
 func (f *secretFinder) inValue(value hclsyntax.Expression, schema *tfjson.SchemaAttribute) {

@@ -2,7 +2,6 @@
 package client
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -10,15 +9,14 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
+	"github.com/hashicorp/go-retryablehttp"
 
 	"github.com/reprodesk/reprodesk/internal/desk"
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
-	"github.com/reprodesk/reprodesk/internal/pause"
 	"github.com/reprodesk/reprodesk/web/api"
 )
 
@@ -67,48 +65,34 @@ func (c Client) ReportChecks(ctx context.Context, report triage.CheckReport) err
 	return nil
 }
 
-// call waits out a rate limit, a few times.
+// call repeats a request a few times after a rate limit or a failure of the desk. Sending a check twice does no harm.
 func (c Client) call(ctx context.Context, method, path string, body []byte, into any) error {
-	for attempt := 1; ; attempt++ {
-		response, answer, err := c.send(ctx, method, path, body) //nolint:bodyclose // send has read and closed it
-		if err != nil {
-			return err
-		}
-		seconds, _ := strconv.Atoi(response.Header.Get("Retry-After"))
-		var problem huma.ErrorModel
-		switch status := response.StatusCode; {
-		case status == http.StatusTooManyRequests && attempt < 4:
-			if err := pause.For(ctx, time.Duration(min(max(seconds, 1), 60))*time.Second); err != nil {
-				return err
-			}
-		case status == http.StatusNoContent && into == nil, status == http.StatusOK && into != nil && json.Unmarshal(answer, into) == nil:
-			return nil
-		case json.Unmarshal(answer, &problem) == nil && problem.Detail != "":
-			causes := []string{problem.Detail}
-			for _, detail := range problem.Errors {
-				causes = append(causes, detail.Error())
-			}
-			return fmt.Errorf("%s: %s", response.Status, strings.Join(causes, "; "))
-		default:
-			return fmt.Errorf("the answer, %s, is not that of Reprodesk's API: check the desk's URL", response.Status)
-		}
-	}
-}
-
-func (c Client) send(ctx context.Context, method, path string, body []byte) (*http.Response, []byte, error) {
 	base := strings.TrimSuffix(strings.TrimRight(c.URL, "/"), api.Prefix)
-	r, err := http.NewRequestWithContext(ctx, method, base+api.Prefix+path, bytes.NewReader(body))
+	r, err := retryablehttp.NewRequestWithContext(ctx, method, base+api.Prefix+path, body)
 	if err != nil || r.URL.Host == "" {
-		return nil, nil, fmt.Errorf("%q is no desk's URL: write it like https://desk.example.com", c.URL)
+		return fmt.Errorf("%q is no desk's URL: write it like https://desk.example.com", c.URL)
 	}
 	if r.Header.Set("Content-Type", "application/json"); c.Token != "" {
 		r.Header.Set("Authorization", "Bearer "+c.Token)
 	}
-	response, err := (&http.Client{Timeout: 2 * time.Minute}).Do(r)
+	client := retryablehttp.NewClient()
+	client.RetryMax, client.RetryWaitMin, client.HTTPClient.Timeout = 3, 100*time.Millisecond, 2*time.Minute
+	client.Logger, client.ErrorHandler = nil, retryablehttp.PassthroughErrorHandler
+	response, err := client.Do(r)
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
 	defer response.Body.Close()
 	answer, err := io.ReadAll(io.LimitReader(response.Body, 16*api.LargeBody))
-	return response, answer, err
+	var problem huma.ErrorModel
+	switch status := response.StatusCode; {
+	case err != nil, status == http.StatusNoContent && into == nil, status == http.StatusOK && into != nil && json.Unmarshal(answer, into) == nil:
+		return err
+	case json.Unmarshal(answer, &problem) != nil || problem.Detail == "":
+		return fmt.Errorf("the answer, %s, is not that of Reprodesk's API: check the desk's URL", response.Status)
+	}
+	for _, detail := range problem.Errors {
+		problem.Detail += "; " + detail.Error()
+	}
+	return fmt.Errorf("%s: %s", response.Status, problem.Detail)
 }
