@@ -58,7 +58,7 @@ func (w *writer) addAssertion(configs []*hcledit.Node) error {
 		return hcledit.Rewrite(expr, func(ref hcledit.Ref) string {
 			switch {
 			case slices.Contains([]string{"requests", "disk", "cloud", "afresh"}, ref.Root()):
-				failure = unsupported("its assertion is about %s, which a test's configuration does not see", ref.Root())
+				failure = unsupported("its assertion is about the recorded %s, which a test does not see", ref.Root())
 			case ref.Root() == "output":
 				if value := config.Find(ref.Address).Get("value"); value != "" {
 					return "(" + value + ")" + ref.Rest

@@ -114,9 +114,31 @@ func (b *Bench) Listed() []string { return b.opts.Versions.List }
 // Newest returns the newest selected release, or "".
 func (b *Bench) Newest() string { return version.Newest(b.selected) }
 
-// Anchors returns the versions on which to look for the symptom first: the reported
-// one or, where that has no build, its neighbours, the nearer first.
+// Anchors returns the versions on which to look for the symptom first: the reported one or, where that has no build, its
+// neighbours, the nearer first. If they are from before the report's resource existed, the next or else the newest stands in.
 func (b *Bench) Anchors(ctx context.Context) ([]string, error) {
+	nearest, err := b.nearest(ctx)
+	resourceType := b.Report.Symptom.ResourceType()
+	if err != nil || resourceType == "" {
+		return nearest, err
+	}
+	lacks := func(release string) bool {
+		schema, err := b.Schema(ctx, b.Report.Provider, release)
+		return err != nil || schema.ResourceSchemas[resourceType] == nil && schema.DataSourceSchemas[resourceType] == nil
+	}
+	if having := slices.DeleteFunc(slices.Clone(nearest), lacks); len(having) > 0 {
+		return having, nil
+	} else if b.Newest() == "" || lacks(b.Newest()) {
+		return nearest, nil
+	}
+	next := slices.IndexFunc(b.selected, func(v string) bool { return version.Less(slices.MaxFunc(nearest, version.Compare), v) })
+	if next >= 0 && !lacks(b.selected[next]) {
+		return b.selected[next : next+1], nil
+	}
+	return []string{b.Newest()}, nil
+}
+
+func (b *Bench) nearest(ctx context.Context) ([]string, error) {
 	reported := b.Report.ReportedVersion
 	older, newer := slices.Clone(b.selected), []string(nil)
 	if reported != "" {

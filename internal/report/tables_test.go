@@ -46,6 +46,7 @@ func TestCues(t *testing.T) {
 		{"We get an inconsistent plan.", "", scenario.InconsistentResult},
 		{"The apply fails with an error.", "", scenario.Error},
 		{"The value is not accepted, and it is refused in validation.", "", scenario.Error},
+		{"`special` should be optional.", "", scenario.Error},
 		{"It is destroyed and then created.", "Change `length`.", scenario.ForcedReplacement},
 		{"There is a permanent diff.", "", scenario.PerpetualDiff},
 		{"The resource is not idempotent.", "", scenario.PerpetualDiff},
@@ -193,5 +194,36 @@ func TestLeads(t *testing.T) {
 	} {
 		f := read(t, "# Trouble\n"+lead+"\n```\nresource \"random_id\" \"a\" {\n  id = \"x\"\n}\n```\n")
 		assert.Equal(t, want, f.Snippets[0].Role, lead)
+	}
+}
+
+func TestWhatIsSaidOfTheDisk(t *testing.T) {
+	const archive = "# The zip is wrong\n```hcl\ndata \"archive_file\" \"a\" {\n  output_file_mode = \"0666\"\n}\n```\n"
+	for _, row := range []struct {
+		expected, actual string
+		want             Disk
+	}{
+		{"The mode is 640.", "I set 0666 and get 0755.", Disk{WantedModes: []string{"0640"}, SeenModes: []string{"0755"}}},
+		{"Not 0600.", "`ls` gives -rwxr-x--- on 4.777.0.", Disk{SeenModes: []string{"0600", "0750"}}},
+		{"It has `a.txt`, but no `b.txt`.", "It has `c.txt`.", Disk{Wanted: []string{"a.txt"}, Unwanted: []string{"b.txt"}}},
+		{"`a.txt` is excluded.", "It has `c.txt`, but logs/ is missing.", Disk{Wanted: []string{"logs/"}, Unwanted: []string{"a.txt"}}},
+		{"`a.txt` is not skipped.", "`b.txt` is still there. `c.txt` is not excluded.",
+			Disk{Wanted: []string{"a.txt"}, Unwanted: []string{"b.txt", "c.txt"}}},
+	} {
+		row.want.WantedModes = append([]string{"0666"}, row.want.WantedModes...)
+		assert.Equal(t, row.want, read(t, archive+"### Expected Behavior\n"+row.expected+"\n### Actual Behavior\n"+row.actual).Disk, row.actual)
+	}
+}
+
+func TestAComplaintThatNothingFailed(t *testing.T) {
+	for saying, want := range map[[2]string]bool{
+		{"The plan should fail.", "It is applied."}: true, {"A validation error.", "There is no error."}: true,
+		{"The value is rejected at plan time.", "It is accepted without an error."}: true,
+		{"It should not fail.", "It hangs."}:                                        false, {"It applies without an error.", "It hangs."}: false,
+		{"An error that names the argument.", "It fails with a useless message."}:   false,
+		{"The plan should fail.", "```\nError: the service refuses the value\n```"}: false,
+	} {
+		f := read(t, "# Trouble\n"+someConfig+"### Expected Behavior\n"+saying[0]+"\n### Actual Behavior\n"+saying[1])
+		assert.Equal(t, want, f.Symptom.Assertion == scenario.Refused, saying)
 	}
 }

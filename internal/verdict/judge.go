@@ -116,7 +116,8 @@ func (t trial) underSimulation(v Verdict) Verdict {
 		unspecific = anyCrash(t.want.Signature)
 	case scenario.Error, scenario.WrongValue:
 	case scenario.InconsistentResult, scenario.ForcedReplacement, scenario.PerpetualDiff, scenario.IgnoredChange, scenario.UnexpectedUpdate:
-		unspecific = len(t.want.Attributes) == 0
+		// After an upgrade, the older version's empty plan under the same rules is the control. That is checked below.
+		unspecific = len(t.want.Attributes) == 0 && (t.sc.UpgradeFrom() == "" || !t.want.Kind.ComparesSteps())
 	}
 	if unspecific {
 		return untestable("%s The report names nothing to match this with, and a simulator can cause the same.", v.Reason)

@@ -71,21 +71,15 @@ func proberFor(ctx context.Context, b *lab.Bench, earlier []draft.Attempt) (*pro
 	if err != nil {
 		return nil, err
 	}
-	// A version from before the resource existed is a slip of the reporter's.
-	var p *prober
-	for _, release := range append(anchors, b.Newest()) {
-		schema, err := b.Schema(ctx, r.Provider, cmp.Or(release, anchors[0]))
-		if err != nil && !lab.Unusable(err) {
-			return nil, err
-		}
-		if err == nil && resourceOf(r, schema) != "" {
-			p = newProber(ctx, b, resourceOf(r, schema)+".example", release, schema, budget)
-			break
-		}
+	schema, err := b.Schema(ctx, r.Provider, anchors[0])
+	if err != nil {
+		return nil, err
 	}
-	if p == nil {
+	resourceType := resourceOf(r, schema)
+	if resourceType == "" {
 		return nil, nil
 	}
+	p := newProber(ctx, b, resourceType+".example", anchors[0], schema, budget)
 	if i := slices.IndexFunc(earlier, func(a draft.Attempt) bool { return a.Run.Through() && a.Version == p.release }); i >= 0 {
 		steps := earlier[i].Run.Steps
 		p.own = focus(steps[len(steps)-1].Files[scenario.MainFile], p.address)

@@ -52,7 +52,11 @@ func (d *drafter) files() []report.File {
 			return writes && strings.Contains(s.Expr, path.Base(f.Name)) && len(d.Disk.SeenModes) > 0
 		})
 	})
-	for _, name := range slices.Concat(d.Disk.Wanted, d.Disk.Unwanted) {
+	names := slices.Concat(d.Disk.Wanted, d.Disk.Unwanted)
+	if len(all) == 0 && len(names) > 0 {
+		names = append(names, "example.txt") // An archive with nothing in it is refused.
+	}
+	for _, name := range names {
 		known := slices.ContainsFunc(all, func(f report.File) bool { return strings.Contains("/"+f.Name+"/", "/"+path.Clean(name)+"/") })
 		if m := folderArgument.FindStringSubmatch(string(d.config())); !known && m != nil {
 			all = append(all, report.File{Name: path.Join(m[1], strings.TrimPrefix(name, m[1]+"/")), Folder: strings.HasSuffix(name, "/")})
