@@ -1,10 +1,12 @@
 package probe
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"go/types"
 	"io"
 	"maps"
 	"slices"
@@ -25,7 +27,7 @@ func testConfigs(source, resourceType string) (configs []string) {
 	functions := map[string]*ast.FuncDecl{}
 	for _, decl := range file.Decls {
 		if f, ok := decl.(*ast.FuncDecl); ok && f.Body != nil {
-			functions[f.Name.Name] = f
+			functions[receiverOf(f)+"."+f.Name.Name] = f
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(functions)) {
@@ -39,6 +41,14 @@ func testConfigs(source, resourceType string) (configs []string) {
 	}
 	slices.SortStableFunc(configs, func(a, b string) int { return len(a) - len(b) })
 	return configs
+}
+
+// receiverOf returns the type of a method's receiver, or "" for a function.
+func receiverOf(f *ast.FuncDecl) string {
+	if f.Recv == nil || len(f.Recv.List) == 0 {
+		return ""
+	}
+	return strings.TrimPrefix(types.ExprString(f.Recv.List[0].Type), "*")
 }
 
 type evaluation struct {
@@ -80,6 +90,9 @@ func (v value) Format(out fmt.State, verb rune) {
 // call follows a function's assignments up to its return.
 func (e *evaluation) call(f *ast.FuncDecl, args []value) (string, bool) {
 	locals := map[string]value{}
+	if receiverOf(f) != "" && len(f.Recv.List[0].Names) > 0 {
+		locals[f.Recv.List[0].Names[0].Name] = value{name: receiverOf(f)}
+	}
 	for _, field := range f.Type.Params.List {
 		for _, name := range field.Names {
 			if len(args) > 0 {
@@ -116,6 +129,8 @@ func (e *evaluation) eval(expr ast.Expr, locals map[string]value) value {
 			return v
 		}
 		return value{text: expr.Name, name: expr.Name, known: expr.Name == "true" || expr.Name == "false"}
+	case *ast.CompositeLit:
+		return value{name: types.ExprString(cmp.Or[ast.Expr](expr.Type, ast.NewIdent("")))}
 	case *ast.SelectorExpr:
 		return value{name: expr.Sel.Name}
 	case *ast.BinaryExpr:
@@ -128,13 +143,16 @@ func (e *evaluation) eval(expr ast.Expr, locals map[string]value) value {
 }
 
 func (e *evaluation) evalCall(call *ast.CallExpr, locals map[string]value) value {
-	name := e.eval(call.Fun, nil).name
+	name, receiver := e.eval(call.Fun, nil).name, ""
+	if method, ok := call.Fun.(*ast.SelectorExpr); ok {
+		receiver = e.eval(method.X, locals).name
+	}
 	args, operands := make([]value, len(call.Args)), make([]any, len(call.Args))
 	for i, arg := range call.Args {
 		args[i] = e.eval(arg, locals)
 		operands[i] = args[i]
 	}
-	switch f := e.functions[name]; {
+	switch f := e.functions[receiver+"."+name]; {
 	case name == "Sprintf" && len(args) > 0 && args[0].known && strings.Count(args[0].text, "%") < maxCalls*4:
 		return bounded(fmt.Sprintf(args[0].text, operands[1:]...), true)
 	case strings.HasSuffix(name, "Compose"):
@@ -145,6 +163,8 @@ func (e *evaluation) evalCall(call *ast.CallExpr, locals map[string]value) value
 		return bounded(joined.String(), true)
 	case f != nil:
 		return bounded(e.call(f, args))
+	case strings.HasSuffix(receiver, "Resource"):
+		return value{known: true} // Another file has these parents, and repair will add them.
 	}
 	return value{name: name}
 }

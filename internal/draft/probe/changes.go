@@ -52,11 +52,13 @@ func (p *prober) changesSince(ctx context.Context, earlier *prober) changes {
 	own, helpers := p.Source(p.Report.Provider).Changes(ctx, scenario.ResourceType(p.address), earlier.release, p.release)
 	c.weighHunks(own, shared, 1)
 	c.weighHunks(helpers, shared, inHelper)
-	for _, test := range p.tests {
-		same := func(old *hcledit.Node) bool { return p.subject(old).String() == p.subject(test).String() }
-		if !slices.ContainsFunc(earlier.tests, same) && !slices.ContainsFunc(c.tests, same) {
+	seen := map[string]bool{}
+	for i, test := range slices.Concat(earlier.tests, p.tests) {
+		text := p.subject(test).String()
+		if i >= len(earlier.tests) && !seen[text] {
 			c.tests = append(c.tests, test)
 		}
+		seen[text] = true
 	}
 	return c
 }

@@ -95,7 +95,7 @@ func (w *Work) reshape(f Fault) bool {
 	return changed
 }
 
-var asksForMore = regexp.MustCompile(`(?i)\b(is|are) required|must (also )?be (specified|set|configured|provided|defined)|` +
+var asksForMore = regexp.MustCompile(`(?i)\b(is|are) required|(must|should) (also )?be (specified|set|configured|provided|defined)|` +
 	`missing (required|attribute)|insufficient \w+ blocks|requires? `)
 
 // addMentioned adds what a diagnostic asks for: one of several, or all that go together.
