@@ -59,11 +59,17 @@ func (s *skipper) run() {
 		}
 		pids := s.box.processes()
 		used := cpuTime(pids)
-		if used == before && used != fruitless && s.quiet(pids) && !s.skip(pids, used) {
+		if used == before && used != fruitless && !slices.ContainsFunc(pids, awake) && s.quiet(pids) && !s.skip(pids, used) {
 			fruitless = used
 		}
 		before = used
 	}
+}
+
+// awake tells a process that waits for a core from one that sleeps. It spares a busy machine the table of sockets, which is slow to read.
+func awake(pid int) bool {
+	_, asleep := nextTimer(pid)
+	return !asleep
 }
 
 // quiet looks in the order in which a request travels, so that none can pass between two looks.
