@@ -83,7 +83,7 @@ func (s *search) fitsKind(f finding, reported scenario.Kind) bool {
 	// A computed argument that is removed keeps its value. That is the report's bug only if nothing else was edited.
 	if kind == scenario.IgnoredChange && f.shape.edits() && f.shape != update && f.shape != add {
 		return !slices.ContainsFunc(s.Edits, func(e report.Edit) bool { return e.Verb != report.Remove && e.To != "" }) &&
-			s.about[0].path == f.path
+			len(s.about) > 0 && s.about[0].path == f.path
 	}
 	return slices.Contains(silent, kind)
 }
@@ -91,7 +91,11 @@ func (s *search) fitsKind(f finding, reported scenario.Kind) bool {
 // sameError reports whether a provider's error is the reported one. A value of our own that is refused proves nothing.
 func (s *search) sameError(ctx context.Context, f *finding) (bool, error) {
 	a, _ := s.argument(f.path)
-	values, tied := s.values(a)
+	var values []string
+	tied := 0
+	if f.path != "" {
+		values, tied = s.values(a)
+	}
 	at := slices.Index(values, f.value)
 	for _, fault := range draft.Faults(f.sc, f.Run) {
 		onArgument := len(f.sc.Steps) == 1 && f.touches([]string{fault.Path})

@@ -45,6 +45,10 @@ func (Drafter) Draft(ctx context.Context, b *lab.Bench, earlier []draft.Attempt)
 	for i := 0; i < len(s.about) && err == nil; i++ {
 		err = s.probe(ctx, i)
 	}
+	// A pasted failure identifies itself, so it needs no argument.
+	if err == nil && s.Symptom.Signature != "" {
+		err = s.probeWhole(ctx)
+	}
 	if errors.Is(err, errFound) {
 		return s.found, nil
 	}
@@ -112,6 +116,15 @@ func (s *search) probe(ctx context.Context, index int) error {
 	return nil
 }
 
+func (s *search) probeWhole(ctx context.Context) error {
+	base, err := s.begin(ctx, nil)
+	if base == nil {
+		return err
+	}
+	shapes := slices.DeleteFunc(s.shapes(), func(one shape) bool { return one.needsArgument() })
+	return s.explore(ctx, *base, setting{}, shapes, func(t trial) error { return s.consider(ctx, t) })
+}
+
 func sameSettings(a, b []setting) bool {
 	return len(a) == len(b) && len(a[0].values) == len(b[0].values)
 }
@@ -124,8 +137,10 @@ func (s *search) begin(ctx context.Context, settings []setting) (*setup, error) 
 	}
 	setups, err := s.settle(ctx, s.starts(settings), settings, symptom)
 	for _, base := range setups {
-		t := trial{shape: create, path: settings[0].path, sc: base.Scenario, base: base, release: s.release, Judged: base.Judged}
-		t.value = cmp.Or(settings[0].values...)
+		t := trial{shape: create, sc: base.Scenario, base: base, release: s.release, Judged: base.Judged}
+		if len(settings) > 0 {
+			t.path, t.value = settings[0].path, cmp.Or(settings[0].values...)
+		}
 		if base.Run.Through() {
 			s.keepStart(t)
 			return &base, nil
@@ -143,7 +158,7 @@ func (s *search) keepStart(t trial) {
 	if s.start != nil {
 		return
 	}
-	t.sc.Symptom = scenario.Symptom{Kind: scenario.PerpetualDiff, Address: s.address, Attributes: []string{t.path}}
+	t.sc.Symptom = scenario.Symptom{Kind: scenario.PerpetualDiff, Address: s.address, Attributes: t.paths()}
 	if reported := s.Symptom; reported.Kind.IsFailure() {
 		t.sc.Symptom.Kind, t.sc.Symptom.Signature = reported.Kind, reported.Signature
 	}
@@ -206,7 +221,11 @@ func (s *search) consider(ctx context.Context, t trial) error {
 
 // question asks for the one thing that would help most.
 func (s *search) question() string {
-	resourceType, path := scenario.ResourceType(s.address), s.about[0].path
+	resourceType := scenario.ResourceType(s.address)
+	if len(s.about) == 0 {
+		return fmt.Sprintf("What is the whole `%s` block that fails? Made-up names are fine.", resourceType)
+	}
+	path := s.about[0].path
 	switch reported := s.Symptom; {
 	case reported.Kind.IsFailure() && reported.Signature == "":
 		return "What is the full text of the error, as Terraform printed it?"

@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -30,7 +31,8 @@ func (f finding) symptom() scenario.Symptom { return f.sc.Symptom }
 func (f finding) attempt() draft.Attempt {
 	a := draft.Attempt{WrittenFor: f.release, Version: f.release, Ported: f.sc, Judged: f.Judged}
 	a.Scenario, a.Origin = f.sc, scenario.Origin{By: scenario.ByProbe, From: f.sentence}
-	a.Caveats.Add(scenario.Guessed, "The scenario is a probe of `%s`, and not the reporter's own configuration.", f.path)
+	a.Caveats.Add(scenario.Guessed, "The scenario is a probe of `%s`, and not the reporter's own configuration.",
+		cmp.Or(f.path, f.symptom().ResourceType()))
 	return a
 }
 
@@ -95,10 +97,10 @@ func (p *prober) suspectFailure(ctx context.Context, t trial) ([]suspicion, erro
 		onlyLater = control.Through()
 	}
 	if signature := scenario.CrashSignature(c.Panic); signature != "" {
-		crash := scenario.Symptom{Kind: scenario.Crash, Signature: signature, Attributes: []string{t.path}}
+		crash := scenario.Symptom{Kind: scenario.Crash, Signature: signature, Attributes: t.paths()}
 		return []suspicion{{symptom: crash, tells: "crashes the provider", certain: onlyLater && t.shape.edits()}}, nil
 	}
-	suspicions := []suspicion{{symptom: scenario.Symptom{Kind: scenario.InconsistentResult, Attributes: []string{t.path}},
+	suspicions := []suspicion{{symptom: scenario.Symptom{Kind: scenario.InconsistentResult, Attributes: t.paths()},
 		tells: "gives an inconsistent result", certain: false}}
 	for _, f := range draft.Faults(t.sc, t.Run) {
 		refusal := scenario.Symptom{Kind: scenario.Error, Signature: scenario.ErrorSignature(f.Summary, f.Detail)}
@@ -147,7 +149,7 @@ func (p *prober) suspectPlans(ctx context.Context, t trial) ([]suspicion, error)
 	case t.shape == lookUp:
 		return p.suspectDataSource(t), nil
 	case t.shape == drift || t.shape == vanish && t.sc.Steps[1].Outside:
-		all = append(all, suspicion{symptom: on(scenario.IgnoredChange, t.path), tells: "is not noticed by the next plan", certain: true})
+		all = append(all, suspicion{symptom: on(scenario.IgnoredChange, t.paths()...), tells: "is not noticed by the next plan", certain: true})
 	case t.shape == create || t.shape == omit:
 		return p.suspectDrift(ctx, t)
 	case t.shape == vanish || t.shape == destroy:
@@ -160,7 +162,7 @@ func (p *prober) suspectPlans(ctx context.Context, t trial) ([]suspicion, error)
 				tells: fmt.Sprintf("leads to a plan that updates `%s`", path), certain: false})
 		}
 	case plan.Action == "":
-		all = append(all, suspicion{symptom: on(scenario.IgnoredChange, t.path),
+		all = append(all, suspicion{symptom: on(scenario.IgnoredChange, t.paths()...),
 			tells: "plans no change, though creating it so gives another value", certain: true})
 	default:
 		more, err := p.suspectUpdate(ctx, t)

@@ -46,6 +46,16 @@ var phrases = map[shape]string{
 	destroy: "destroying it with `%s` set", drift: "changing `%s` outside Terraform", lookUp: "reading `%s` through the data source",
 }
 
+// wholePhrases replaces those for a probe of the resource as a whole.
+var wholePhrases = map[shape]string{
+	create: "creating it from an example", neighbour: "updating a tag or a description", lookUp: "reading it through the data source",
+}
+
+// needsArgument reports whether the shape makes no sense for the resource as a whole.
+func (s shape) needsArgument() bool {
+	return slices.Contains([]shape{create, omit, add, update, empty, remove, reorder, drift}, s)
+}
+
 // trial is one probe with its run.
 type trial struct {
 	shape shape
@@ -58,13 +68,14 @@ type trial struct {
 }
 
 func (t trial) String() string {
-	if t.path == "" && t.shape == create {
-		return "creating it as one of the provider's acceptance tests does"
-	} else if t.path == "" {
-		return strings.TrimSuffix(phrases[t.shape], " with `%s` set")
+	if t.path == "" {
+		return cmp.Or(wholePhrases[t.shape], strings.TrimSuffix(phrases[t.shape], " with `%s` set"))
 	}
 	return fmt.Sprintf(phrases[t.shape], t.path)
 }
+
+// paths returns the trial's argument as a symptom's attributes.
+func (t trial) paths() []string { return strings.Fields(t.path) }
 
 // run makes a probe's run. Every step applies, so that one run can be judged for every symptom.
 func (p *prober) run(ctx context.Context, base setup, t trial) (trial, error) {

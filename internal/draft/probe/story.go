@@ -12,6 +12,8 @@ import (
 	"github.com/reprodesk/reprodesk/internal/hcledit"
 	"github.com/reprodesk/reprodesk/internal/report"
 	"github.com/reprodesk/reprodesk/internal/scenario"
+	"github.com/reprodesk/reprodesk/internal/tfoutput"
+	"github.com/reprodesk/reprodesk/internal/verdict"
 	"github.com/reprodesk/reprodesk/internal/version"
 )
 
@@ -24,6 +26,8 @@ type story struct {
 	exact map[string]bool
 	// changes, removes, refuses, reorders and resets are set by its verbs.
 	changes, removes, refuses, reorders, resets bool
+	// failure is the text of the pasted errors that are the symptom.
+	failure string
 	// ofData is set for a report on the data source.
 	ofData bool
 }
@@ -97,6 +101,13 @@ func (p *prober) readStory() story {
 		removes: removing.MatchString(told), refuses: refusing.MatchString(told), reorders: reordering.MatchString(told),
 		resets: resetting.MatchString(told), ofData: strings.HasPrefix(r.Symptom.Address, "data.") || dataSource.MatchString(cmp.Or(r.Prose...)),
 	}
+	for _, pasted := range r.Pasted {
+		for _, d := range tfoutput.Diagnostics(pasted.Text) {
+			if verdict.SameError(r.Symptom.Signature, d) {
+				s.failure += strings.Join(strings.Fields(d.Summary+" "+d.Detail), " ") + "\n"
+			}
+		}
+	}
 	named := slices.Concat(r.Named, r.Symptom.Attributes, slices.Collect(maps.Keys(r.Settings)))
 	for _, e := range r.Edits {
 		named = append(named, e.Name)
@@ -104,7 +115,7 @@ func (p *prober) readStory() story {
 	if slices.ContainsFunc(r.Prose, func(sentence string) bool { return strings.Contains(sentence, "chmod") }) {
 		named = append(named, map[bool]string{false: "file_permission", true: "directory_permission"}[r.Disk.OfFolder])
 	}
-	named = append(named, snakeCase.FindAllString(told, -1)...)
+	named = append(named, snakeCase.FindAllString(told+" "+s.failure, -1)...)
 	scores := map[string]float64{}
 	for _, a := range p.arguments {
 		s.exact[a.path] = slices.Contains(named, a.path) || slices.Contains(named, a.name())
@@ -150,6 +161,10 @@ func (s story) score(a argument, resource []string) float64 {
 		}
 		best = max(best, here, 0.1)
 	}
+	// A cloud's error has its own spelling of the argument.
+	if !vague && len(own) > 1 && share(own, stems(splitCamel(s.failure))) == 1 {
+		best += float64(len(own))
+	}
 	if s.exact[a.path] {
 		best += 5 + share(parents, stems(strings.Join(s.Prose, " ")))
 	}
@@ -170,7 +185,9 @@ func (s story) needless(a argument) bool {
 	complains := s.Symptom.Signature == "" && slices.ContainsFunc(s.Prose, func(sentence string) bool {
 		return report.Optional.MatchString(sentence) && strings.Contains(sentence, a.name())
 	})
-	return a.Required() && (complains || s.Symptom.Kind == scenario.Error && s.exact[a.path] && s.Symptom.Signature != "")
+	// A signature masks the argument's name, so that is looked for in the pasted error itself.
+	demanded := strings.Contains(s.failure, `"`+a.name()+`" is required`) || strings.Contains(s.failure, `"`+a.name()+`" block`)
+	return a.Required() && (complains || demanded)
 }
 
 // speaksOf reports whether a path is one of the story's arguments, lies inside one or holds one.
