@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,12 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/reprodesk/reprodesk/internal/conclude"
+	"github.com/reprodesk/reprodesk/internal/commits"
 	"github.com/reprodesk/reprodesk/internal/fix"
 	"github.com/reprodesk/reprodesk/internal/lab"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/toolchain"
-	"github.com/reprodesk/reprodesk/internal/verdict"
 	"github.com/reprodesk/reprodesk/internal/version"
 )
 
@@ -73,30 +71,21 @@ func (f *checkFlags) run(cmd *cobra.Command, roots []string) (checkReport, error
 	if report.Against, err = f.release(cmd, report.Provider); err != nil {
 		return report, err
 	}
-	r, err := openReproducer(cmd)
+	job, err := openCommits(cmd, report.Provider, lab.Options{Engine: f.engine, ProviderBinary: f.binary})
 	if err != nil {
 		return report, err
 	}
-	opts := lab.Options{Engine: f.engine, ProviderBinary: f.binary, Versions: lab.Selection{List: []string{report.Against}}}
 	for i, s := range found {
 		cmd.PrintErrf("[%d/%d] %s\n", i+1, len(found), printable(s.dir))
-		started, named := time.Now(), slices.ContainsFunc(f.fixes, s.isNamed)
-		res, err := r.Advance(cmd.Context(), s.Case, opts)
-		if errors.Is(err, lab.ErrBadInput) {
-			report.Results = append(report.Results, checkResult{
-				Name: s.dir, Change: fix.NotCompared, Reason: err.Error(), named: named, issue: s.issue,
-			})
-			continue
-		} else if err != nil {
+		started, bug := time.Now(), commits.Bug{Name: s.dir, Named: slices.ContainsFunc(f.fixes, s.isNamed), Case: s.Case}
+		c, err := job.Check(cmd.Context(), bug, report.Against, toolchain.LocalVersion)
+		if err != nil {
 			return report, fmt.Errorf("%s: %w", s.dir, err)
 		}
-		release, local := trialOn(res, report.Against), trialOn(res, toolchain.LocalVersion)
-		result := checkResult{
-			Name: s.dir, Release: release.Cell.Kind, Local: local.Cell.Kind, run: local.Run, duration: time.Since(started), issue: s.issue,
-		}
-		result.Change, result.Reason = fix.Compare(release, local, named)
-		result.named = named
-		report.Results = append(report.Results, result)
+		report.Results = append(report.Results, checkResult{
+			Name: s.dir, Change: c.Change, Reason: c.Reason, Release: c.Base.Cell.Kind, Local: c.Verdict, Sent: c.Sent,
+			named: c.Named, run: c.Head.Run, duration: time.Since(started), issue: s.issue,
+		})
 	}
 	return report, nil
 }
@@ -149,17 +138,4 @@ func (f *checkFlags) release(cmd *cobra.Command, provider string) (string, error
 	}
 	released.Release()
 	return released.Version, nil
-}
-
-// trialOn returns the verdict on one version, with its last run.
-func trialOn(res conclude.Case, release string) fix.Trial {
-	var t fix.Trial
-	t.Cell, _ = conclude.Conclude(res).Versions.Cell(release)
-	t.Cell.Kind = cmp.Or(t.Cell.Kind, verdict.Untestable)
-	for _, judged := range res.Runs {
-		if judged.Run.Provider.Version == release {
-			t.Run = judged.Run
-		}
-	}
-	return t
 }

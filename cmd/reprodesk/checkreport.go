@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/reprodesk/reprodesk/internal/bundle"
+	"github.com/reprodesk/reprodesk/internal/commits"
 	"github.com/reprodesk/reprodesk/internal/desk"
 	"github.com/reprodesk/reprodesk/internal/export"
 	"github.com/reprodesk/reprodesk/internal/fix"
@@ -31,6 +32,7 @@ type checkResult struct {
 	Reason  string       `json:"reason"`
 	Release verdict.Kind `json:"release,omitempty"`
 	Local   verdict.Kind `json:"local,omitempty"`
+	Sent    []string     `json:"sent,omitempty"`
 
 	// named is set if the build is said to fix it.
 	named    bool
@@ -39,8 +41,7 @@ type checkResult struct {
 	issue    *desk.IssueScenario
 }
 
-// fails also for a claimed fix that has no verdict, since nothing shows that the claim is true.
-func (r checkResult) fails() bool { return r.Change.Fails() || r.named && r.Change == fix.NotCompared }
+func (r checkResult) fails() bool { return commits.Checked{Change: r.Change, Named: r.named}.Fails() }
 
 // failure returns why the check does not pass. A build that no scenario could
 // judge, as one that does not start, has not passed anything.
@@ -94,6 +95,9 @@ func (r checkReport) text() string {
 		fmt.Fprintf(&text, "%-4s  %-14s  %s\n", mark, prose.Words(result.Change), result.Name)
 		if result.Change != fix.StillAffected && result.Reason != "" {
 			fmt.Fprintf(&text, "      %s\n", result.Reason)
+		}
+		for _, line := range result.Sent {
+			fmt.Fprintf(&text, "      %s\n", line)
 		}
 	}
 	return text.String()

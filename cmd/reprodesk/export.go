@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/reprodesk/reprodesk/internal/bundle"
+	"github.com/reprodesk/reprodesk/internal/commits"
 	"github.com/reprodesk/reprodesk/internal/export"
 	"github.com/reprodesk/reprodesk/internal/lab"
 	"github.com/reprodesk/reprodesk/internal/record"
@@ -111,7 +112,7 @@ func (f exportFlags) runFixed(cmd *cobra.Command, sc scenario.Scenario) (*record
 	if err != nil {
 		return nil, err
 	}
-	fixed := trialOn(res, build)
+	fixed := commits.TrialOn(res, build)
 	if fixed.Cell.Kind != verdict.NotAffected {
 		return nil, fmt.Errorf("%s does not show the fix: it is %s. %s", cmp.Or(f.binary, f.fixedIn), fixed.Cell.Kind, fixed.Cell.Reason)
 	}

@@ -45,7 +45,7 @@ func (r Repository) Layout(ctx context.Context, ref, provider string) (Layout, e
 	own := func(name string) bool {
 		return Compiled(name) && name != "go.mod" && !strings.HasPrefix(name, "vendor/")
 	}
-	return l, r.Walk(ctx, ref, ".", own, func(name string, content []byte) error {
+	err := r.Walk(ctx, ref, ".", own, func(name string, content []byte) error {
 		types := typesIn(name, content, prefix, quoted)
 		if l.types[name] = types; len(types) == 0 || len(types) > mostPerFile {
 			return nil
@@ -59,6 +59,7 @@ func (r Repository) Layout(ctx context.Context, ref, provider string) (Layout, e
 		}
 		return nil
 	})
+	return l, err
 }
 
 // typesIn returns the types that a file quotes. If it is named like resource_password.go or batch_account_resource.go, that type is first.

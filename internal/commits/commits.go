@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 
 	"github.com/reprodesk/reprodesk/internal/checkout"
 	"github.com/reprodesk/reprodesk/internal/conclude"
@@ -66,7 +67,9 @@ func (j Job) Version(ctx context.Context, ref string) (string, error) {
 
 // Measure runs a case's scenario as it stands on some versions. The result has no verdicts but theirs.
 func (j Job) Measure(ctx context.Context, c conclude.Case, versions ...string) (conclude.Case, error) {
-	j.Options.Versions = lab.Selection{List: version.Sorted(versions)}
+	// The local build is no version: it runs whenever the options have one.
+	versions = slices.DeleteFunc(slices.Clone(versions), func(v string) bool { return v == toolchain.LocalVersion })
+	j.Options.Versions = lab.Selection{List: version.Sorted(versions), None: len(versions) == 0}
 	c.ShownBefore, c.Verdicts, c.Live = c.ShownBefore || c.Verdicts.Shown(), nil, nil
 	return j.Reproducer.Advance(ctx, c, j.Options)
 }
