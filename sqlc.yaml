@@ -52,3 +52,5 @@ sql:
           - { column: verdicts.verdict, go_type: github.com/reprodesk/reprodesk/internal/verdict.Verdict }
           - column: scenarios.assumptions
             go_type: { import: github.com/reprodesk/reprodesk/internal/scenario, type: Assumption, slice: true }
+          - { column: investigations.kind, go_type: github.com/reprodesk/reprodesk/internal/workflow.InvestigationKind }
+          - { column: investigations.state, go_type: github.com/reprodesk/reprodesk/internal/workflow.InvestigationState }

@@ -121,8 +121,8 @@ var needs = []struct {
 	route *regexp.Regexp
 	who   string
 }{
-	{regexp.MustCompile(`^(POST /issues/1/|GET /issues/1/(edit|cloud|facts)$|POST /triage$|POST /decisions/)`), "triager owner admin"},
-	{regexp.MustCompile(`^GET /activity$`), "triager owner neighbour admin"},
+	{regexp.MustCompile(`^(POST /(issues/1/|triage$|decisions/|providers/)|GET /issues/1/(edit|cloud|facts)$)`), "triager owner admin"},
+	{regexp.MustCompile(`^(GET /activity$|POST /investigations/)`), "triager owner neighbour admin"},
 	{regexp.MustCompile(`^(GET|POST) /repositories/1`), "owner admin"},
 	{regexp.MustCompile(`^GET /repositories$`), "owner neighbour admin"},
 	{regexp.MustCompile(`^POST /views`), "views"},
@@ -151,7 +151,7 @@ func TestEveryRouteWithEveryRole(t *testing.T) {
 		people["admin"].submit(people["admin"].get("/issues/1"), "/triage", "issue", "1", "do", "accept") // decision 1
 		for who, v := range people {
 			v.client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-			form := url.Values{"issue": {"1"}, "do": {"accept"}}
+			form := url.Values{"issue": {"1"}, "do": {"accept"}, "provider": {"hashicorp/random"}}
 			if who == "visitor" {
 				form.Set(auth.CSRFField, v.get(auth.SignInPath+"?token=x").form(t, auth.SignInPath).Get(auth.CSRFField))
 			} else {

@@ -38,6 +38,8 @@ const (
 	InMilestone   Source = "milestone"
 	InChangelog   Source = "changelog"
 	InPullRequest Source = "pull_request"
+	// Measured marks what Reprodesk itself has found by running commits. It is no second opinion on its own runs.
+	Measured Source = "measured"
 )
 
 // Role is the relation of a claim's author to the repository.
@@ -68,6 +70,9 @@ type Claim struct {
 	URL    string       `json:"url,omitempty"`
 	Author string       `json:"author,omitempty"`
 	Role   Role         `json:"role"`
+	// Branch is the one on which a pending fix was measured, and After the newest release that was then known to be affected.
+	Branch string `json:"branch,omitempty"`
+	After  string `json:"after,omitempty"`
 	// Quote is the sentence that says it.
 	Quote string    `json:"quote"`
 	At    time.Time `json:"at,omitzero"`
@@ -89,7 +94,7 @@ func FixedIn(claims []Claim, provider string) string {
 	var official, others []string
 	for _, c := range claims {
 		switch {
-		case c.Kind != Fixed || !c.About(provider):
+		case c.Kind != Fixed || c.Source == Measured || !c.About(provider):
 		case c.Official():
 			official = append(official, c.Version)
 		default:

@@ -46,27 +46,28 @@ var (
 
 // The records that use cases return.
 type (
-	Bug            = store.Bug
-	Check          = store.Check
-	Decision       = store.Decision
-	Delivery       = store.RecentDeliveriesRow
-	Duplicate      = store.DuplicatesOfIssueRow
-	Event          = store.Event
-	Facet          = store.Facet
-	Found          = store.Found
-	Job            = store.Job
-	JobStateError  = store.JobStateError
-	Listed         = store.Listed
-	Note           = store.Note
-	Proposal       = store.Proposal
-	ProposalEntry  = store.ProposalsOfBugRow
-	Release        = store.Release
-	Repository     = store.ListRepositoriesRow
-	RevisionEntry  = store.ScenariosOfBugRow
-	RunEntry       = store.RunsOfScenarioRow
-	Token          = store.Token
-	UpstreamIssue  = store.PublicIssuesNamedRow
-	View           = store.SavedView
-	WorkCounts     = store.CountWorkRow
-	WrappedVersion = store.WrappedVersionsRow
+	Bug                = store.Bug
+	Check              = store.Check
+	Decision           = store.Decision
+	Delivery           = store.RecentDeliveriesRow
+	Duplicate          = store.DuplicatesOfIssueRow
+	Event              = store.Event
+	Facet              = store.Facet
+	Found              = store.Found
+	InvestigationEntry = store.Investigation
+	Job                = store.Job
+	JobStateError      = store.JobStateError
+	Listed             = store.Listed
+	Note               = store.Note
+	Proposal           = store.Proposal
+	ProposalEntry      = store.ProposalsOfBugRow
+	Release            = store.Release
+	Repository         = store.ListRepositoriesRow
+	RevisionEntry      = store.ScenariosOfBugRow
+	RunEntry           = store.RunsOfScenarioRow
+	Token              = store.Token
+	UpstreamIssue      = store.PublicIssuesNamedRow
+	View               = store.SavedView
+	WorkCounts         = store.CountWorkRow
+	WrappedVersion     = store.WrappedVersionsRow
 )

@@ -51,7 +51,7 @@ func Know(in Input) Knowledge {
 		if c.Kind == claim.Pending && slices.Contains(k.releases, c.Version) {
 			c.Kind = claim.Fixed // The milestone has shipped.
 		}
-		if c.About(in.Provider) {
+		if c.Source != claim.Measured && c.About(in.Provider) {
 			k.claims = append(k.claims, c)
 		}
 	}
@@ -89,6 +89,11 @@ func (k Knowledge) backported(v string) bool {
 		at := k.in.Published[c.Version]
 		return bad(c) && version.Less(v, c.Version) && !at.IsZero() && at.Before(k.in.Published[v])
 	})
+}
+
+// unreleased returns the fix that was measured on a branch. If a later release has turned out affected since, it may have been undone.
+func (k Knowledge) unreleased(lastBad verdict.Cell) (claim.Claim, bool) {
+	return last(k.in.Claims, func(c claim.Claim) bool { return c.Branch != "" && !version.Less(c.After, lastBad.Version) })
 }
 
 // named returns the versions in claims of those kinds, oldest first.

@@ -76,6 +76,8 @@ type Summary struct {
 	FixedExactly      bool `json:"-"`
 	// RegressedIn is the first affected version after the fix.
 	RegressedIn string `json:"regressed_in,omitempty"`
+	// FixedOnBranch names the branch on which a fix was measured that no release is known to have.
+	FixedOnBranch string `json:"fixed_on_branch,omitempty"`
 	// Sentence states the status and its grounds in plain text.
 	Sentence string `json:"sentence"`
 	// ReadyToClose says that an open issue of this bug can be closed.
@@ -128,7 +130,17 @@ func (k Knowledge) Derive() Summary {
 	default:
 		s.Sentence = "No run has shown this bug, and nobody has named a fix."
 	}
+	if c, merged := k.unreleased(lastBad); merged && reproduced && s.Fixed == "" {
+		s.noteUnreleased(c)
+	}
 	return s
+}
+
+func (s *Summary) noteUnreleased(c claim.Claim) {
+	if s.Status == Pending || s.Status == Affected {
+		s.Status, s.Evidence, s.Sentence = Pending, "", ""
+	}
+	s.FixedOnBranch, s.Sentence = c.Branch, prose.Join(s.Sentence, c.Quote)
 }
 
 func (k Knowledge) verify(s *Summary, line verdict.Strip) {

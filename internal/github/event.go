@@ -28,6 +28,8 @@ type Event struct {
 type Pull struct {
 	Issue
 	MergedAt *time.Time `json:"merged_at"`
+	Head     Branch     `json:"head"`
+	Base     Branch     `json:"base"`
 }
 
 // AsIssue returns the pull request as a list of issues has it.

@@ -10,8 +10,13 @@ import (
 	"time"
 )
 
-// write makes one change in a repository, at a pace that GitHub allows.
+// write makes one change to a repository's issues.
 func (c *Client) write(ctx context.Context, repository, method, path string, body any) (answer, error) {
+	return c.writeTo(ctx, repository, method, strings.TrimSuffix("issues/"+path, "/"), body)
+}
+
+// writeTo makes one change in a repository, at a pace that GitHub allows.
+func (c *Client) writeTo(ctx context.Context, repository, method, path string, body any) (answer, error) {
 	turn := c.writes.Reserve()
 	if wait := turn.Delay(); wait > c.cfg.Patience {
 		turn.Cancel()
@@ -21,9 +26,7 @@ func (c *Client) write(ctx context.Context, repository, method, path string, bod
 			return answer{}, err
 		}
 	}
-	got, err := c.call(ctx, repository, request{
-		method: method, path: strings.TrimSuffix("repos/"+repository+"/issues/"+path, "/"), body: body,
-	})
+	got, err := c.call(ctx, repository, request{method: method, path: "repos/" + repository + "/" + path, body: body})
 	if err != nil {
 		return got, fmt.Errorf("writing to %s: %w", repository, err)
 	}

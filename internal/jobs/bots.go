@@ -24,7 +24,8 @@ func addBots(config *river.Config, t *work.Worker) {
 		return tryProposal(ctx, t, job)
 	}))
 	add(config, func(ctx context.Context, _ tidyAPIArgs) error {
-		return errors.Join(search.PlaceChanges(ctx, t.Store), t.Store.DeleteOldIdempotencyKeys(ctx), t.Store.FailOrphanedProposals(ctx))
+		return errors.Join(search.PlaceChanges(ctx, t.Store), t.Store.DeleteOldIdempotencyKeys(ctx), t.Store.FailOrphanedProposals(ctx),
+			t.Store.FailOrphanedInvestigations(ctx))
 	})
 	repeat(config, 10*time.Minute, tidyAPIArgs{})
 }

@@ -53,6 +53,8 @@ func addGitHub(config *river.Config, f *githubsync.Syncer) {
 	})
 	publisher := &publish.Publisher{Store: f.Store, GitHub: f.GitHub}
 	add(config, publisher.Obey)
+	add(config, publisher.LookAtPull)
+	add(config, publisher.PostCheck)
 	add(config, func(ctx context.Context, _ publishArgs) error { return publisher.Publish(ctx) })
 	repeat(config, tendEvery, store.TendArgs{})
 	repeat(config, tendEvery, publishArgs{})

@@ -102,6 +102,7 @@ func riverConfig(cfg Config, builds *affinity, rescue *rescuer) *river.Config {
 	addUpgrade(config, cfg.Tracker.Store)
 	addGitHub(config, cfg.Syncer)
 	addBots(config, cfg.Tracker)
+	addInvestigations(config, cfg)
 	return config
 }
 

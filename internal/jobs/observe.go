@@ -30,7 +30,8 @@ func observe(ctx context.Context, job *rivertype.JobRow, work func(context.Conte
 		result = "put_back"
 	case err != nil:
 		log, level, result = log.With("error", err), slog.LevelWarn, "failed"
-	case job.Queue == store.SandboxQueue: // Other jobs end every few seconds, and would flood the log.
+	// Other jobs end every few seconds, and would flood the log.
+	case job.Queue == store.SandboxQueue || job.Queue == store.InvestigationQueue:
 		level = slog.LevelInfo
 	}
 	jobSeconds.WithLabelValues(job.Kind, result).Observe(seconds)

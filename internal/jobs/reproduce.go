@@ -15,6 +15,8 @@ import (
 	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
+var errKilled = errors.New("the worker was killed in each attempt: see whether it runs out of memory")
+
 type reproduceWorker struct {
 	river.WorkerDefaults[store.ReproduceArgs]
 	tracker  *work.Worker
@@ -49,7 +51,7 @@ func (w *reproduceWorker) Work(ctx context.Context, job *river.Job[store.Reprodu
 
 func (w *reproduceWorker) attempt(ctx context.Context, job *river.Job[store.ReproduceArgs]) error {
 	if job.Attempt > job.MaxAttempts {
-		return errors.New("the worker was killed in each attempt: see whether it runs out of memory")
+		return errKilled
 	}
 	return panics.Catch(func() error { return w.tracker.Reproduce(ctx, job.Args) })
 }

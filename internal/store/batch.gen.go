@@ -111,7 +111,7 @@ SELECT $1::bigint, $2::integer, $3::bigint, $4::text, $5::text, $6::text, $7::te
 WHERE NOT EXISTS (SELECT FROM tombstones WHERE kind = 'issue' AND tombstones.github_id = $3::bigint)
     AND NOT EXISTS (SELECT FROM issues moved WHERE moved.github_id = $3::bigint
         AND (moved.repository_id, moved.number) <> ($1::bigint, $2::integer))
-ON CONFLICT (repository_id, number) DO UPDATE SET
+ON CONFLICT (repository_id, number, coalesce(file_key, '')) DO UPDATE SET
     github_id = excluded.github_id, url = excluded.url, title = excluded.title, body = excluded.body, plain = false, restricted = false,
     author = excluded.author, association = excluded.association, closed = excluded.closed, not_planned = excluded.not_planned,
     labels = excluded.labels, issue_type = excluded.issue_type, milestone_id = excluded.milestone_id, reactions = coalesce($14::integer, issues.reactions),

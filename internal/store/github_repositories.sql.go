@@ -21,7 +21,7 @@ func (q *Queries) DeleteRepository(ctx context.Context, id int64) error {
 }
 
 const findRepositories = `-- name: FindRepositories :many
-SELECT id, name, github_id, provider, engine, version_floor, private, updated_at, created_at, checked_at, public_until, maintainers FROM repositories WHERE github_id = $1::bigint OR lower(name) = lower($2)
+SELECT id, name, github_id, provider, engine, version_floor, private, updated_at, created_at, checked_at, public_until, maintainers, model_reads_private FROM repositories WHERE github_id = $1::bigint OR lower(name) = lower($2)
 ORDER BY github_id IS NOT DISTINCT FROM $1::bigint DESC
 `
 
@@ -53,6 +53,7 @@ func (q *Queries) FindRepositories(ctx context.Context, arg FindRepositoriesPara
 			&i.CheckedAt,
 			&i.PublicUntil,
 			&i.Maintainers,
+			&i.ModelReadsPrivate,
 		); err != nil {
 			return nil, err
 		}
@@ -74,7 +75,7 @@ func (q *Queries) HideUnconfirmedRepositories(ctx context.Context) error {
 }
 
 const listRepositories = `-- name: ListRepositories :many
-SELECT repositories.id, repositories.name, repositories.github_id, repositories.provider, repositories.engine, repositories.version_floor, repositories.private, repositories.updated_at, repositories.created_at, repositories.checked_at, repositories.public_until, repositories.maintainers,
+SELECT repositories.id, repositories.name, repositories.github_id, repositories.provider, repositories.engine, repositories.version_floor, repositories.private, repositories.updated_at, repositories.created_at, repositories.checked_at, repositories.public_until, repositories.maintainers, repositories.model_reads_private,
     (syncs.repository_id IS NOT NULL)::boolean AS synced, syncs.synced_at, syncs.due_at,
     coalesce(syncs.progress, '')::text AS progress, coalesce(syncs.problem, '')::text AS problem,
     counts.issues::bigint AS issues, counts.open::bigint AS open
@@ -126,6 +127,7 @@ func (q *Queries) ListRepositories(ctx context.Context, arg ListRepositoriesPara
 			&i.Repository.CheckedAt,
 			&i.Repository.PublicUntil,
 			&i.Repository.Maintainers,
+			&i.Repository.ModelReadsPrivate,
 			&i.Synced,
 			&i.SyncedAt,
 			&i.DueAt,
@@ -189,7 +191,7 @@ func (q *Queries) SetRepositoryAside(ctx context.Context, id int64) error {
 const setRepositoryIdentity = `-- name: SetRepositoryIdentity :one
 UPDATE repositories SET name = $1, github_id = $2, private = $3, updated_at = $4, provider = $5
 WHERE id = $6
-RETURNING id, name, github_id, provider, engine, version_floor, private, updated_at, created_at, checked_at, public_until, maintainers
+RETURNING id, name, github_id, provider, engine, version_floor, private, updated_at, created_at, checked_at, public_until, maintainers, model_reads_private
 `
 
 type SetRepositoryIdentityParams struct {
@@ -224,6 +226,7 @@ func (q *Queries) SetRepositoryIdentity(ctx context.Context, arg SetRepositoryId
 		&i.CheckedAt,
 		&i.PublicUntil,
 		&i.Maintainers,
+		&i.ModelReadsPrivate,
 	)
 	return i, err
 }
@@ -244,14 +247,16 @@ func (q *Queries) SetRepositoryPrivacy(ctx context.Context, arg SetRepositoryPri
 }
 
 const setRepositorySettings = `-- name: SetRepositorySettings :exec
-UPDATE repositories SET provider = $1, engine = $2, version_floor = $3 WHERE id = $4
+UPDATE repositories SET provider = $1, engine = $2, version_floor = $3, model_reads_private = $4
+WHERE id = $5
 `
 
 type SetRepositorySettingsParams struct {
-	Provider     string
-	Engine       record.Engine
-	VersionFloor string
-	ID           int64
+	Provider          string
+	Engine            record.Engine
+	VersionFloor      string
+	ModelReadsPrivate bool
+	ID                int64
 }
 
 func (q *Queries) SetRepositorySettings(ctx context.Context, arg SetRepositorySettingsParams) error {
@@ -259,6 +264,7 @@ func (q *Queries) SetRepositorySettings(ctx context.Context, arg SetRepositorySe
 		arg.Provider,
 		arg.Engine,
 		arg.VersionFloor,
+		arg.ModelReadsPrivate,
 		arg.ID,
 	)
 	return err

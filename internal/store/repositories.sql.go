@@ -10,7 +10,7 @@ import (
 const ensureRepository = `-- name: EnsureRepository :one
 INSERT INTO repositories (name) VALUES ($1)
 ON CONFLICT (lower(name)) DO UPDATE SET name = repositories.name
-RETURNING id, name, github_id, provider, engine, version_floor, private, updated_at, created_at, checked_at, public_until, maintainers
+RETURNING id, name, github_id, provider, engine, version_floor, private, updated_at, created_at, checked_at, public_until, maintainers, model_reads_private
 `
 
 func (q *Queries) EnsureRepository(ctx context.Context, name string) (Repository, error) {
@@ -29,12 +29,13 @@ func (q *Queries) EnsureRepository(ctx context.Context, name string) (Repository
 		&i.CheckedAt,
 		&i.PublicUntil,
 		&i.Maintainers,
+		&i.ModelReadsPrivate,
 	)
 	return i, err
 }
 
 const getRepository = `-- name: GetRepository :one
-SELECT id, name, github_id, provider, engine, version_floor, private, updated_at, created_at, checked_at, public_until, maintainers FROM repositories WHERE id = $1
+SELECT id, name, github_id, provider, engine, version_floor, private, updated_at, created_at, checked_at, public_until, maintainers, model_reads_private FROM repositories WHERE id = $1
 `
 
 func (q *Queries) GetRepository(ctx context.Context, id int64) (Repository, error) {
@@ -53,6 +54,7 @@ func (q *Queries) GetRepository(ctx context.Context, id int64) (Repository, erro
 		&i.CheckedAt,
 		&i.PublicUntil,
 		&i.Maintainers,
+		&i.ModelReadsPrivate,
 	)
 	return i, err
 }

@@ -47,6 +47,9 @@ func (tx *Tx) AddRevision(ctx context.Context, bugID int64, r Revision) (int32, 
 		row.Unreduced = r.Unreduced.Canonical()
 	}
 	number, err := tx.AddScenario(ctx, row)
+	if err == nil {
+		err = tx.DeleteMeasuredClaims(ctx, bugID) // They were measured with another scenario.
+	}
 	if err != nil {
 		return 0, fmt.Errorf("storing the scenario of bug %d: %w", bugID, err)
 	}

@@ -191,6 +191,33 @@ type IdempotencyKey struct {
 	CreatedAt time.Time
 }
 
+type InvestigatedBug struct {
+	InvestigationID int64
+	BugID           int64
+	Revision        int32
+	Named           bool
+	Outcome         []byte
+}
+
+type Investigation struct {
+	ID           int64
+	Kind         workflow.InvestigationKind
+	Provider     string
+	RepositoryID *int64
+	BugID        *int64
+	ParentID     *int64
+	Resource     string
+	PullRequest  int32
+	Base         string
+	Head         string
+	AskedBy      string
+	State        workflow.InvestigationState
+	Progress     string
+	Summary      string
+	Outcome      []byte
+	CreatedAt    time.Time
+}
+
 type Issue struct {
 	ID           int64
 	RepositoryID *int64
@@ -328,18 +355,19 @@ type Release struct {
 }
 
 type Repository struct {
-	ID           int64
-	Name         string
-	GithubID     *int64
-	Provider     string
-	Engine       record.Engine
-	VersionFloor string
-	Private      bool
-	UpdatedAt    *time.Time
-	CreatedAt    time.Time
-	CheckedAt    *time.Time
-	PublicUntil  *time.Time
-	Maintainers  []string
+	ID                int64
+	Name              string
+	GithubID          *int64
+	Provider          string
+	Engine            record.Engine
+	VersionFloor      string
+	Private           bool
+	UpdatedAt         *time.Time
+	CreatedAt         time.Time
+	CheckedAt         *time.Time
+	PublicUntil       *time.Time
+	Maintainers       []string
+	ModelReadsPrivate bool
 }
 
 type Role struct {

@@ -11,6 +11,14 @@ import (
 	"github.com/reprodesk/reprodesk/internal/thread"
 )
 
+// Name is "#12", or "report 3" for an issue with no number.
+func (i Issue) Name() string {
+	if i.Number > 0 {
+		return fmt.Sprint("#", i.Number)
+	}
+	return fmt.Sprint("report ", i.ID)
+}
+
 // Posts puts an issue and its comments together, without the files that they link.
 func (q *Queries) Posts(ctx context.Context, issue Issue, repository Repository) (thread.Thread, error) {
 	comments, err := q.CommentsOfIssue(ctx, issue.ID)

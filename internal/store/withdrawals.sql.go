@@ -129,6 +129,8 @@ func (q *Queries) ReplaceContent(ctx context.Context, arg ReplaceContentParams) 
 const replaceInSentences = `-- name: ReplaceInSentences :exec
 WITH e AS (UPDATE events SET text = replace(text, $1::text, $2::text) WHERE events.bug_id = $3),
     c AS (UPDATE checks SET reason = replace(reason, $1, $2) WHERE checks.bug_id = $3),
+    i AS (UPDATE investigated_bugs SET outcome = replace(outcome::text, $1, $2)::json WHERE investigated_bugs.bug_id = $3),
+    n AS (UPDATE investigations SET outcome = replace(outcome::text, $1, $2)::json WHERE investigations.bug_id = $3),
     p AS (UPDATE proposals SET reason = replace(reason, $1, $2), note = replace(note, $1, $2),
         measured = replace(measured::text, $1, $2)::json WHERE proposals.bug_id = $3),
     s AS (UPDATE scenarios SET note = replace(note, $1, $2),

@@ -52,6 +52,7 @@ func (s *Server) routes(on huma.API) {
 	triageRoutes(group{s, "Triage", access.Triage})
 	decisionRoutes(group{s, "Triage", access.Triage})
 	checkRoutes(group{s, "Checks", ""})
+	investigationRoutes(group{s, "Investigations", ""})
 	providerRoutes(group{s, "Providers", ""})
 	repositoryRoutes(group{s, "Repositories", access.Admin})
 	deskRoutes(group{s, "Desk", ""})

@@ -71,6 +71,7 @@ var tags = []*huma.Tag{
 	{Name: "Proposals", Description: "Bots propose, and the sandbox decides."},
 	{Name: "Triage", Description: "What a maintainer does to an issue."},
 	{Name: "Checks", Description: "What a provider's CI says of a commit."},
+	{Name: "Investigations", Description: "Probes, release checks, blame and pull requests, which the desk compiles and runs."},
 	{Name: "Providers", Description: "All of a provider's bugs across its releases."},
 	{Name: "Repositories", Description: "What the desk follows on GitHub."},
 	{Name: "Desk", Description: "The desk as a whole."},

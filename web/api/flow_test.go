@@ -86,7 +86,7 @@ func TestTheOfficialMCPClientDrivesAWholeFlow(t *testing.T) {
 	session, call := d.as("agent", "propose").agent()
 	tools, err := session.ListTools(t.Context(), nil)
 	require.NoError(t, err)
-	require.Len(t, tools.Tools, 16)
+	require.Len(t, tools.Tools, 18)
 	listed, _ := json.Marshal(tools)
 	require.NotContains(t, string(listed), "$ref")
 

@@ -63,6 +63,7 @@ func TestAPrivateRepositoryShowsOnNoRoute(t *testing.T) {
 	}))
 	d.sql(`UPDATE bugs SET affected = '{3.5.0}', strip = '[{"version": "3.5.0", "verdict": "affected", "measured": true}]'`)
 	d.sql("INSERT INTO releases (provider, version, has_build) VALUES ('hashicorp/random', '3.5.0', true)")
+	admin.want(202, "POST", "/providers/hashicorp/random/probes", object{"resource": "random_secret", "versions": "3.5.0"})
 
 	for _, o := range api.Operations() {
 		if o.Method != http.MethodGet || api.ScopeOf(o) != "" || o.OperationID == "get_token" {

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/reprodesk/reprodesk/internal/draft/probe"
+
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/reprodesk/reprodesk/internal/claim"
@@ -29,6 +31,8 @@ func init() { huma.DefaultArrayNullable = false }
 
 // schemaNames renames the types whose own name says too little outside their package.
 var schemaNames = map[reflect.Type]string{
+	reflect.TypeFor[probe.Finding]():       "ProbeFinding",
+	reflect.TypeFor[probe.Difference]():    "ProbeDifference",
 	reflect.TypeFor[desk.Import]():         "NewImport",
 	reflect.TypeFor[githubsync.Settings](): "RepositorySettings",
 	reflect.TypeFor[publish.Problem]():     "WriteBackProblem",
@@ -80,6 +84,9 @@ func describeValues(r huma.Registry) {
 	describe(r, workflow.Idle, workflow.Queued, workflow.Running, workflow.Failed)
 	describe(r, workflow.ProposalStates()...)
 	describe(r, workflow.Queues()...)
+	describe(r, workflow.Probe, workflow.ReleaseCheck, workflow.Blame, workflow.PullRequest, workflow.DefaultBranch)
+	describe(r, workflow.InvestigationHeld, workflow.InvestigationQueued, workflow.InvestigationRunning,
+		workflow.InvestigationDone, workflow.InvestigationFailed, workflow.InvestigationOutdated)
 	describe(r, verdict.Affected, verdict.NotAffected, verdict.Untestable)
 	describe(r, verdict.Reproduced, verdict.NotReproduced, verdict.Inconclusive,
 		verdict.NeedsInfo, verdict.NeedsAssertion, verdict.NotABugReport)

@@ -43,6 +43,8 @@ func (s Sessions) mayUse(c echo.Context, v access.Viewer) (bool, error) {
 		return v.Maintains(subject.Repository), err
 	case strings.HasPrefix(path, "/repositories/:id"):
 		return v.Has(github.Admin, id), nil
+	case strings.HasPrefix(path, "/providers/"), strings.HasPrefix(path, "/investigations/"): // These handlers check whose source it is.
+		return v.Triages(), nil
 	case path == "/repositories":
 		return c.Request().Method == http.MethodGet && Opens(v, path), nil
 	}

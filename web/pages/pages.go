@@ -3,6 +3,7 @@ package pages
 
 import (
 	"github.com/reprodesk/reprodesk/web/pages/admin"
+	"github.com/reprodesk/reprodesk/web/pages/investigations"
 	"github.com/reprodesk/reprodesk/web/pages/issue"
 	"github.com/reprodesk/reprodesk/web/pages/list"
 	"github.com/reprodesk/reprodesk/web/pages/providers"
@@ -15,6 +16,7 @@ import (
 func Routes(r ui.Router) {
 	list.Routes(r)
 	providers.Routes(r)
+	investigations.Routes(r)
 	repositories.Routes(r)
 	admin.Routes(r)
 	reference.Routes(r)

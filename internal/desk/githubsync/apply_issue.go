@@ -6,6 +6,7 @@ import (
 	"errors"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/reprodesk/reprodesk/internal/github"
@@ -132,7 +133,7 @@ func withinOneSecond(stored store.Issue, delivered store.SaveIssuesParams, e git
 
 func (w *writer) applyComment(ctx context.Context, e github.Event, received time.Time) (string, error) {
 	if e.Issue.PullRequest != nil {
-		return "", ignoredError("A comment on a pull request.")
+		return "Queued the command.", w.notePullCommand(ctx, e)
 	}
 	if e.Action == "deleted" {
 		stored, err := w.tx.GetIssueByGithubID(ctx, e.Issue.ID)
@@ -173,5 +174,18 @@ func (w *writer) noteCommand(ctx context.Context, c github.Comment, backlogEnds 
 	}
 	return w.tx.Enqueue(ctx, store.CommandArgs{
 		IssueID: issues[0], CommentID: c.ID, AuthorID: c.User.ID, Author: string(c.User.Login), Line: m[1],
+	}, nil)
+}
+
+// notePullCommand queues the one command that a pull request takes. Its comments are not stored.
+func (w *writer) notePullCommand(ctx context.Context, e github.Event) error {
+	c := e.Comment
+	m := command.FindStringSubmatch(string(c.Body))
+	if m == nil || e.Action != "created" || !strings.EqualFold(strings.TrimSpace(m[1]), "check") {
+		return ignoredError("A comment on a pull request.")
+	}
+	return w.tx.Enqueue(ctx, store.PullArgs{
+		RepositoryID: w.repository.ID, Number: e.Issue.Number, CommentedAt: c.CreatedAt,
+		Command: &store.CommandArgs{CommentID: c.ID, AuthorID: c.User.ID, Author: string(c.User.Login)},
 	}, nil)
 }

@@ -73,8 +73,9 @@ func (w *writer) saveList(ctx context.Context, list []github.Issue, backlogEnds 
 }
 
 func (w *writer) savePulls(ctx context.Context, pulls ...github.Issue) error {
-	rows := make([]store.SavePullRequestsParams, len(pulls))
+	rows, numbers := make([]store.SavePullRequestsParams, len(pulls)), make([]int32, len(pulls))
 	for n, p := range pulls {
+		numbers[n] = p.Number
 		rows[n] = store.SavePullRequestsParams{
 			RepositoryID: w.repository.ID, Number: p.Number, URL: string(p.URL), Title: string(p.Title), Author: string(p.User.Login),
 			Association: string(p.Association), State: "open", Closes: github.Closes(string(p.Body), w.repository.Name),
@@ -88,8 +89,8 @@ func (w *writer) savePulls(ctx context.Context, pulls ...github.Issue) error {
 	}
 	var changed []int32
 	var failure error
-	w.tx.SavePullRequests(ctx, rows).Query(func(_ int, numbers []int32, err error) {
-		changed, failure = append(changed, numbers...), cmp.Or(failure, err)
+	w.tx.SavePullRequests(ctx, rows).Query(func(_ int, saved []int32, err error) {
+		changed, failure = append(changed, saved...), cmp.Or(failure, err)
 	})
 	if failure != nil {
 		return fmt.Errorf("storing pull requests: %w", failure)
@@ -100,7 +101,8 @@ func (w *writer) savePulls(ctx context.Context, pulls ...github.Issue) error {
 			changed = append(changed, pull.Reverts...)
 		}
 	}
-	return cmp.Or(err, w.markFixes(ctx, changed, nil))
+	// Those that seem unchanged are looked at too, since a push shows in nothing that is stored but the time, in whole seconds.
+	return cmp.Or(err, w.markFixes(ctx, changed, nil), w.tx.FollowPulls(ctx, w.repository, numbers, changed))
 }
 
 func (w *writer) markFixes(ctx context.Context, numbers []int32, milestones []int64) error {

@@ -22,10 +22,14 @@ type Settings struct {
 	Engine   record.Engine `json:"engine,omitempty"`
 	// Floor is empty for the major version before the newest.
 	Floor string `json:"version_floor,omitempty" doc:"The oldest version that is run unasked."`
+	// ModelReadsPrivate lets a model be asked about the issues of a private repository.
+	ModelReadsPrivate bool `json:"model_reads_private,omitempty" doc:"Whether its issues are sent to the model even while it is private."`
 }
 
 // SettingsOf returns a repository's settings.
-func SettingsOf(r store.Repository) Settings { return Settings{r.Provider, r.Engine, r.VersionFloor} }
+func SettingsOf(r store.Repository) Settings {
+	return Settings{r.Provider, r.Engine, r.VersionFloor, r.ModelReadsPrivate}
+}
 
 // Checked returns the settings in their canonical spelling.
 func (s Settings) Checked() (Settings, error) {
@@ -63,7 +67,10 @@ func (f *Syncer) Add(ctx context.Context, name string, s Settings) (repository s
 		if repository, err = (&writer{tx: tx}).identify(ctx, found, asked); err != nil {
 			return err
 		}
-		s = Settings{cmp.Or(s.Provider, repository.Provider), cmp.Or(s.Engine, repository.Engine), cmp.Or(s.Floor, repository.VersionFloor)}
+		s = Settings{
+			cmp.Or(s.Provider, repository.Provider), cmp.Or(s.Engine, repository.Engine), cmp.Or(s.Floor, repository.VersionFloor),
+			s.ModelReadsPrivate || repository.ModelReadsPrivate,
+		}
 		if repository, err = configure(ctx, tx, repository, s); err != nil {
 			return err
 		}
@@ -95,7 +102,7 @@ func configure(ctx context.Context, tx *store.Tx, before store.Repository, s Set
 	after := before
 	after.Provider, after.Engine, after.VersionFloor = s.Provider, cmp.Or(s.Engine, before.Engine), s.Floor
 	err := tx.SetRepositorySettings(ctx, store.SetRepositorySettingsParams{
-		ID: after.ID, Provider: after.Provider, Engine: after.Engine, VersionFloor: after.VersionFloor,
+		ID: after.ID, Provider: after.Provider, Engine: after.Engine, VersionFloor: after.VersionFloor, ModelReadsPrivate: s.ModelReadsPrivate,
 	})
 	if err != nil || after.Provider == before.Provider {
 		return after, err

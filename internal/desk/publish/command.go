@@ -19,10 +19,6 @@ const usage = triage.RefusalError("The commands are run, run VERSION, bisect, as
 // Obey carries out a command in a comment, if GitHub says that its author is a
 // maintainer. Anybody else gets no answer. A refusal goes on the bug's timeline.
 func (p *Publisher) Obey(ctx context.Context, c store.CommandArgs) error {
-	if p.GitHub.Anonymous() {
-		slog.Warn("a command in a comment is passed over: with no token or App, GitHub does not say who is a maintainer")
-		return nil
-	}
 	if err := (&githubsync.Syncer{Store: p.Store, GitHub: p.GitHub}).Read(ctx, c.IssueID); err != nil {
 		slog.Warn("a command is obeyed on an issue that is not wholly read", "error", err)
 	}
@@ -33,31 +29,43 @@ func (p *Publisher) Obey(ctx context.Context, c store.CommandArgs) error {
 	if err != nil {
 		return err
 	}
-	role, err := p.GitHub.Role(ctx, subject.Repository.Name, github.User{ID: c.AuthorID, Login: github.Text(c.Author)})
-	if err != nil || role < github.Maintainer {
+	if obeyed, err := p.mayCommand(ctx, subject.Repository, c); !obeyed {
 		return err
 	}
-	reaction, event := "+1", store.AddEventParams{
+	event := store.AddEventParams{
 		BugID: subject.Bug.ID, Kind: workflow.EventTriage, Actor: c.Author, Value: fmt.Sprintf("Commented /reprodesk %.200s", c.Line),
 	}
 	err = p.carryOut(ctx, subject, c)
 	if refusal, refused := errors.AsType[triage.RefusalError](err); refused {
-		reaction, event.Text = "confused", "Refused: "+string(refusal)
+		event.Text = "Refused: " + string(refusal)
 	} else if err != nil {
 		return err
 	}
 	if err := p.Store.AddEvent(ctx, event); err != nil {
 		return fmt.Errorf("writing the timeline: %w", err)
 	}
-	// A failed reaction is only logged, since a retry would repeat the command.
-	settings, err := p.Settings(ctx, subject.Repository.ID)
+	p.react(ctx, subject.Repository, c, event.Text == "")
+	return nil
+}
+
+func (p *Publisher) mayCommand(ctx context.Context, repository store.Repository, c store.CommandArgs) (bool, error) {
+	if p.GitHub.Anonymous() {
+		slog.Warn("a command in a comment is passed over: with no token or App, GitHub does not say who is a maintainer")
+		return false, nil
+	}
+	role, err := p.GitHub.Role(ctx, repository.Name, github.User{ID: c.AuthorID, Login: github.Text(c.Author)})
+	return err == nil && role >= github.Maintainer, err
+}
+
+// react only logs a failure, since a retry would repeat the command.
+func (p *Publisher) react(ctx context.Context, repository store.Repository, c store.CommandArgs, carriedOut bool) {
+	settings, err := p.Settings(ctx, repository.ID)
 	if err == nil && settings.Mode == On {
-		err = p.GitHub.React(ctx, subject.Repository.Name, c.CommentID, reaction)
+		err = p.GitHub.React(ctx, repository.Name, c.CommentID, map[bool]string{true: "+1", false: "confused"}[carriedOut])
 	}
 	if err != nil {
 		slog.Warn("a command got no reaction", "error", err)
 	}
-	return nil
 }
 
 func (p *Publisher) carryOut(ctx context.Context, subject triage.Subject, c store.CommandArgs) error {

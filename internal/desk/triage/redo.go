@@ -2,6 +2,7 @@ package triage
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -59,7 +60,7 @@ func (h Actor) Redo(ctx context.Context, release string) (err error) {
 		if _, err := tx.DiscardRuns(ctx, store.DiscardRunsParams{BugID: bug.ID, Version: release, DiscardedBy: h.Name}); err != nil {
 			return fmt.Errorf("discarding verdicts of bug %d: %w", bug.ID, err)
 		}
-		if err := h.restart(ctx, tx, bug, kept, request); err != nil {
+		if err := errors.Join(tx.DeleteMeasuredClaims(ctx, bug.ID), h.restart(ctx, tx, bug, kept, request)); err != nil {
 			return err
 		}
 		return h.note(ctx, tx, store.AddEventParams{Kind: workflow.EventDiscard, Version: release})

@@ -118,12 +118,7 @@ func (s Subject) HeldProposals(ctx context.Context) ([]store.Proposal, error) {
 }
 
 // Name is "#12", or "report 3" for a saved thread with no number.
-func (s Subject) Name() string {
-	if s.Issue.Number > 0 {
-		return fmt.Sprint("#", s.Issue.Number)
-	}
-	return fmt.Sprint("report ", s.Issue.ID)
-}
+func (s Subject) Name() string { return s.Issue.Name() }
 
 var reference = regexp.MustCompile(`(?i)^(?:(?:https?://[^/]+/)?([\w.-]+/[\w.-]+)(?:/issues/|#)|(report ` +
 	`?|(?:https?://[^/]+)?/issues/)|#?)(\d{1,9})(?:[/?#].*)?$`)

@@ -71,10 +71,10 @@ func (t *Worker) noteBuilds(ctx context.Context, engine record.Engine, provider 
 			withdrawn = append(withdrawn, r.Version)
 		}
 	}
-	return t.Store.InTx(ctx, func(tx *store.Tx) error { return storeBuilds(ctx, tx, provider, versions, withdrawn) })
+	return t.Store.InTx(ctx, func(tx *store.Tx) error { return t.storeBuilds(ctx, tx, provider, versions, withdrawn) })
 }
 
-func storeBuilds(ctx context.Context, tx *store.Tx, provider string, versions, withdrawn []string) error {
+func (t *Worker) storeBuilds(ctx context.Context, tx *store.Tx, provider string, versions, withdrawn []string) error {
 	if err := tx.Serialize(ctx, "releases of "+provider); err != nil {
 		return err
 	}
@@ -89,7 +89,25 @@ func storeBuilds(ctx context.Context, tx *store.Tx, provider string, versions, w
 	if err != nil || len(news) == 0 {
 		return err
 	}
-	return follow(ctx, tx, provider, fresh(news, known))
+	news = fresh(news, known)
+	if err := follow(ctx, tx, provider, news); err != nil {
+		return err
+	}
+	return t.checkReleases(ctx, tx, provider, news)
+}
+
+// checkReleases queues a release check of each new release, if the desk has the provider's source to tell what changed.
+func (t *Worker) checkReleases(ctx context.Context, tx *store.Tx, provider string, versions []string) error {
+	repository, err := tx.SourceOf(ctx, provider)
+	if _, checkedOut := t.Toolchain.Checkout(provider); !checkedOut && repository.ID == 0 {
+		return err
+	}
+	for i := 0; err == nil && i < len(versions); i++ {
+		_, err = tx.Investigate(ctx, store.AddInvestigationParams{
+			Kind: workflow.ReleaseCheck, Provider: provider, RepositoryID: repository.Key(), Head: versions[i],
+		})
+	}
+	return err
 }
 
 // maxFresh bounds what one poll sets off. Bisection finds what lies below.

@@ -25,12 +25,50 @@ func (j *job) save(ctx context.Context, tx *store.Tx) error {
 		err = j.saveResult(ctx, tx, bug)
 	}
 	if err == nil {
-		_, err = Refresh(ctx, tx, bug.ID)
+		bug, err = Refresh(ctx, tx, bug.ID)
+	}
+	if err == nil && bug.Outcome == verdict.Reproduced && (j.bug.Outcome != bug.Outcome || j.bug.Revision != bug.Revision) {
+		err = followPulls(ctx, tx, bug)
 	}
 	if err != nil {
 		return fmt.Errorf("storing the result of bug %d: %w", j.bug.ID, err)
 	}
 	return nil
+}
+
+// followPulls has the pull requests checked that came before the bug's scenario did.
+func followPulls(ctx context.Context, tx *store.Tx, bug store.Bug) error {
+	issue, err := tx.FirstIssueOfBug(ctx, bug.ID)
+	if err != nil {
+		return err
+	}
+	repository, err := tx.RepositoryOf(ctx, issue)
+	if err != nil {
+		return err
+	}
+	pulls, err := tx.PullRequestsFor(ctx, store.PullRequestsForParams{RepositoryID: repository.ID, Issue: issue.Number})
+	if err != nil {
+		return err
+	}
+	var numbers []int32
+	for _, pull := range pulls {
+		numbers = append(numbers, pull.Number)
+	}
+	return tx.FollowPulls(ctx, repository, numbers, numbers)
+}
+
+// Adopt gives a new bug a case that was measured elsewhere, with its runs. No draft from the thread replaces an author's scenario.
+func Adopt(ctx context.Context, tx *store.Tx, bugID int64, c conclude.Case, author string) error {
+	bug, err := tx.LockBug(ctx, bugID)
+	if err != nil {
+		return err
+	}
+	j := &job{Case: c, memory: &memory{bugID: bugID, used: c.Runs}, stored: store.Revision{Author: author}}
+	j.Search.Ended = len(c.Verdicts) > 0
+	if err = j.saveResult(ctx, tx, bug); err == nil {
+		_, err = Refresh(ctx, tx, bugID)
+	}
+	return err
 }
 
 func (j *job) saveResult(ctx context.Context, tx *store.Tx, bug store.Bug) (err error) {

@@ -33,6 +33,7 @@ func (s *Server) routes() http.Handler {
 		"/issues/comments":          (*Repository).listComments,
 		"/issues/{number}":          (*Repository).getIssue,
 		"/issues/{number}/comments": (*Repository).getIssue,
+		"/pulls/{number}":           (*Repository).getPull,
 		"/milestones":               (*Repository).listMilestones,
 		"/releases": func(repo *Repository, w http.ResponseWriter,
 			r *http.Request) {
@@ -62,6 +63,8 @@ func (s *Server) routes() http.Handler {
 	})
 	mux.HandleFunc("GET /api/v3/app", s.getApp)
 	s.writeRoutes(mux)
+	mux.HandleFunc("POST /api/v3/repos/{owner}/{name}/check-runs", s.postCheck)
+	mux.HandleFunc("POST /api/v3/repos/{owner}/{name}/statuses/{commit}", s.postCheck)
 	mux.HandleFunc("GET /api/v3/gists/{id}", s.getGist)
 	mux.HandleFunc("POST /api/graphql", s.graphQL)
 	return mux

@@ -33,13 +33,15 @@ type Repository struct {
 	server     *Server
 	oldNames   []string
 	lastNumber int32
+	heads      map[int32]github.Branch
+	checks     []Check
 	// gone holds the issues that were deleted (nil) or transferred, by number.
 	gone map[int32]*github.Issue
 }
 
 // Repository makes a public repository, given as "owner/name".
 func (s *Server) Repository(name string) *Repository {
-	r := &Repository{server: s, Files: map[string]string{}, gone: map[int32]*github.Issue{}}
+	r := &Repository{server: s, Files: map[string]string{}, gone: map[int32]*github.Issue{}, heads: map[int32]github.Branch{}}
 	r.Roles, r.Assignees, r.Reactions = map[string]string{"maintainer": "write"}, map[int32][]string{}, map[int64]string{}
 	r.Name, r.DefaultBranch = name, "main"
 	r.ID, r.UpdatedAt.Time = s.tick()

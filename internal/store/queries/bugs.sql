@@ -56,7 +56,9 @@ ORDER BY id;
 -- name: ProvidersToTrack :many
 SELECT DISTINCT bugs.provider, coalesce(repositories.engine, 'tofu')::text AS engine
 FROM bugs JOIN issues ON bug_id = bugs.id LEFT JOIN repositories ON repositories.id = repository_id
-WHERE bugs.provider <> '' AND @provider::text IN ('', bugs.provider) AND pinned = '{}' AND revision > 0 AND ruling = '';
+WHERE bugs.provider <> '' AND @provider::text IN ('', bugs.provider) AND pinned = '{}' AND revision > 0 AND ruling = ''
+UNION SELECT provider, engine FROM repositories -- for their release checks
+WHERE github_id IS NOT NULL AND provider <> '' AND @provider::text IN ('', provider) AND name ILIKE '%/terraform-provider-%';
 
 -- name: SetBugProvider :exec
 UPDATE bugs SET provider = @provider WHERE id = @id;

@@ -14,7 +14,7 @@ SELECT @repository_id::bigint, @number::integer, @github_id::bigint, @url::text,
 WHERE NOT EXISTS (SELECT FROM tombstones WHERE kind = 'issue' AND tombstones.github_id = @github_id::bigint)
     AND NOT EXISTS (SELECT FROM issues moved WHERE moved.github_id = @github_id::bigint
         AND (moved.repository_id, moved.number) <> (@repository_id::bigint, @number::integer))
-ON CONFLICT (repository_id, number) DO UPDATE SET
+ON CONFLICT (repository_id, number, coalesce(file_key, '')) DO UPDATE SET
     github_id = excluded.github_id, url = excluded.url, title = excluded.title, body = excluded.body, plain = false, restricted = false,
     author = excluded.author, association = excluded.association, closed = excluded.closed, not_planned = excluded.not_planned,
     labels = excluded.labels, issue_type = excluded.issue_type, milestone_id = excluded.milestone_id, reactions = coalesce(sqlc.narg(reactions)::integer, issues.reactions),

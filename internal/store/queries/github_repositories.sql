@@ -13,7 +13,8 @@ RETURNING *;
 UPDATE repositories SET name = name || '~' || id WHERE id = @id;
 
 -- name: SetRepositorySettings :exec
-UPDATE repositories SET provider = @provider, engine = @engine, version_floor = @version_floor WHERE id = @id;
+UPDATE repositories SET provider = @provider, engine = @engine, version_floor = @version_floor, model_reads_private = @model_reads_private
+WHERE id = @id;
 
 -- name: DeleteRepository :exec
 DELETE FROM repositories WHERE id = @id;

@@ -18,6 +18,8 @@ UNION SELECT assumptions::text || caveats::text || origin::text FROM scenarios W
 -- name: ReplaceInSentences :exec
 WITH e AS (UPDATE events SET text = replace(text, @secret::text, @stand_in::text) WHERE events.bug_id = @bug_id),
     c AS (UPDATE checks SET reason = replace(reason, @secret, @stand_in) WHERE checks.bug_id = @bug_id),
+    i AS (UPDATE investigated_bugs SET outcome = replace(outcome::text, @secret, @stand_in)::json WHERE investigated_bugs.bug_id = @bug_id),
+    n AS (UPDATE investigations SET outcome = replace(outcome::text, @secret, @stand_in)::json WHERE investigations.bug_id = @bug_id),
     p AS (UPDATE proposals SET reason = replace(reason, @secret, @stand_in), note = replace(note, @secret, @stand_in),
         measured = replace(measured::text, @secret, @stand_in)::json WHERE proposals.bug_id = @bug_id),
     s AS (UPDATE scenarios SET note = replace(note, @secret, @stand_in),

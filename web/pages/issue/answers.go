@@ -145,6 +145,9 @@ func (v issueView) isItFixed() answer {
 		a.Short, a.Detail = "Claimed in "+s.Claimed, "That is somebody's word, and no run has verified it."
 	case fix.Pending:
 		a.Short, a.Detail = "Fix pending", "A fix is said to be on its way, and is not released."
+		if s.FixedOnBranch != "" {
+			a.Short, a.Detail = "Fixed on "+s.FixedOnBranch, "Measured there. No release is known to have the fix."
+		}
 	case fix.Affected:
 		a.Short, a.Detail = "Not fixed", "No later version than "+newest+" has run clean."
 	case fix.Unknown:

@@ -26,10 +26,11 @@ type issueView struct {
 	Shown, Beside *shownRun
 	Similar       []search.SimilarIssue
 	// Original is the issue that this one repeats, or nil. Duplicates repeat this one.
-	Original   *triage.Subject
-	Duplicates []desk.Duplicate
-	Notes      []desk.Note
-	Bridge     bridge
+	Original       *triage.Subject
+	Duplicates     []desk.Duplicate
+	Notes          []desk.Note
+	Bridge         bridge
+	Investigations []investigation
 	// Checks and Held came through the API: results from CI, and proposals that wait for a maintainer.
 	Checks []desk.Check
 	Held   []desk.Proposal
@@ -72,6 +73,8 @@ func Routes(r ui.Router) {
 	r.Guarded(at+"/facts", onIssue(showCorrections))
 	r.Post(at+"/facts", onIssue(correct))
 	r.Post(at+"/live", onSubject(uploadLive))
+	r.Post(at+"/blame", investigating(blame))
+	r.Post(at+"/default-branch", investigating(runOnDefaultBranch))
 	for path, act := range actions {
 		r.Post(at+path, onSubject(func(c *ui.Request, s triage.Subject) error {
 			return c.SeeOther(ui.IssueURL(s.Issue.ID), act(c, s.As(c.Desk.Name)))
@@ -132,12 +135,13 @@ func withRuns(h func(*ui.Request, issueView) error) ui.Handler {
 }
 
 func showIssue(c *ui.Request, v issueView) error {
-	var errs [6]error
+	var errs [7]error
 	v.Similar, errs[0] = c.Desk.Similar(c.Ctx, v.Detail)
 	v.Duplicates, errs[1] = c.Desk.Duplicates(c.Ctx, v.Subject)
 	v.Bridge, errs[2] = readBridge(c, v)
 	v.Checks, errs[3] = v.Subject.Checks(c.Ctx, 10)
 	v.Held, errs[4] = v.HeldProposals(c.Ctx)
+	v.Investigations, errs[6] = readInvestigations(c, v.Subject)
 	if v.Maintainer {
 		v.Notes, errs[5] = v.Subject.Notes(c.Ctx)
 	}
@@ -188,8 +192,24 @@ func correct(c *ui.Request, v issueView) error {
 	return c.Show(v.frame("Correct the facts"), correctionsPage(v, typed, refusal))
 }
 
+// resourceURL leads to a resource type's page. Another provider's type leads to its issues.
+func (v issueView) resourceURL(resourceType string) string {
+	if v.Bug.Provider != "" && scenario.Owns(v.Bug.Provider, resourceType) {
+		return ui.ResourceURL(v.Bug.Provider, resourceType)
+	}
+	return ui.SearchURL("resource:" + resourceType)
+}
+
+// isFinding reports whether the scenario is a probe's that was filed with no report. Its facts were given, and not read.
+func (v issueView) isFinding() bool {
+	return v.Revision != nil && v.Revision.Author != "" && v.Revision.Origin.By == scenario.ByProbe && v.Issue.FileKey != nil
+}
+
 // corrected reports whether a fact, by its JSON name, is a maintainer's and not the thread's.
 func (v issueView) corrected(name string) bool {
+	if v.isFinding() {
+		return false
+	}
 	c := v.Bug.Corrections
 	return map[string]string{
 		"provider": c.Provider, "reported_version": c.ReportedVersion, "upgrade_from": c.UpgradeFrom, "symptom": string(c.Symptom),

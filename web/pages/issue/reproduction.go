@@ -115,7 +115,7 @@ func (v issueView) configOrigin() string {
 	switch r := v.Revision; {
 	case r.Number == 0:
 		return "Read from the thread, and not run yet"
-	case r.Author != "":
+	case r.Author != "" && !v.isFinding():
 		return "Edited by " + r.Author
 	case r.Unreduced != nil:
 		return fmt.Sprintf("Reduced from %d to %s", lines(*r.Unreduced), ui.Counted(lines(r.Scenario), "line"))

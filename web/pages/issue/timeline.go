@@ -50,6 +50,9 @@ var claimWords = map[claim.Kind]string{
 }
 
 func (v issueView) claimEntry(c claim.Claim) entry {
+	if c.Source == claim.Measured {
+		return measuredEntry(c)
+	}
 	words := []string{claimWords[c.Kind]}
 	if !c.About(v.Bug.Provider) && c.Kind != claim.Workaround {
 		words = append(words, c.Product)
@@ -72,6 +75,17 @@ func (v issueView) claimEntry(c claim.Claim) entry {
 		}
 	} else if ui.WebURL(c.URL) {
 		e.URL = c.URL
+	}
+	return e
+}
+
+func measuredEntry(c claim.Claim) entry {
+	e := entry{Look: ui.NewLook(c.Quote, "flask-conical", ui.ToneGood), Who: "Measured", URL: c.URL, At: c.At}
+	if c.Kind == claim.Introduced {
+		e.Tone = ui.ToneBad
+	}
+	if c.PullRequest > 0 {
+		e.Who = fmt.Sprint("Pull request #", c.PullRequest, ", measured")
 	}
 	return e
 }
