@@ -71,7 +71,7 @@ linters:
             - { pkg: github.com/reprodesk/reprodesk/internal/commits, desc: a row above }
         drafters:
           list-mode: lax
-          files: ["!$test", "!**/*test/**", "**/internal/draft/*.go", "**/internal/draft/reported/**", "**/internal/draft/probe/**"]
+          files: ["!$test", "!**/*test/**", "**/internal/draft/*.go", "**/internal/draft/reported/**", "**/internal/draft/probe/**", "**/internal/draft/model/**"]
           deny:
             - { pkg: github.com/reprodesk/reprodesk/web, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/jobs, desc: a row above }
@@ -100,6 +100,7 @@ linters:
             - { pkg: github.com/reprodesk/reprodesk/internal/draft$, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/draft/reported, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/draft/probe, desc: a row above }
+            - { pkg: github.com/reprodesk/reprodesk/internal/draft/model, desc: a row above }
         runner:
           list-mode: lax
           files: ["!$test", "!**/*test/**", "**/internal/runner/**"]
@@ -117,6 +118,7 @@ linters:
             - { pkg: github.com/reprodesk/reprodesk/internal/draft$, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/draft/reported, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/draft/probe, desc: a row above }
+            - { pkg: github.com/reprodesk/reprodesk/internal/draft/model, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/lab, desc: a row above }
         builds:
           list-mode: lax
@@ -135,6 +137,7 @@ linters:
             - { pkg: github.com/reprodesk/reprodesk/internal/draft$, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/draft/reported, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/draft/probe, desc: a row above }
+            - { pkg: github.com/reprodesk/reprodesk/internal/draft/model, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/lab, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/runner, desc: a row above }
         processes:
@@ -154,6 +157,7 @@ linters:
             - { pkg: github.com/reprodesk/reprodesk/internal/draft$, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/draft/reported, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/draft/probe, desc: a row above }
+            - { pkg: github.com/reprodesk/reprodesk/internal/draft/model, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/lab, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/runner, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/toolchain, desc: a row above }
@@ -175,6 +179,7 @@ linters:
             - { pkg: github.com/reprodesk/reprodesk/internal/draft$, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/draft/reported, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/draft/probe, desc: a row above }
+            - { pkg: github.com/reprodesk/reprodesk/internal/draft/model, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/lab, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/runner, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/toolchain, desc: a row above }
@@ -201,6 +206,7 @@ linters:
             - { pkg: github.com/reprodesk/reprodesk/internal/draft$, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/draft/reported, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/draft/probe, desc: a row above }
+            - { pkg: github.com/reprodesk/reprodesk/internal/draft/model, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/lab, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/runner, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/toolchain, desc: a row above }

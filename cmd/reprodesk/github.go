@@ -52,6 +52,9 @@ func openDesk(cmd *cobra.Command, s *store.Store, w *workers) (*desk.Desk, error
 		return nil, err
 	}
 	w.tracker.Store, w.tracker.Files, w.config.Syncer = s, client.Files, &githubsync.Syncer{Store: s, GitHub: client}
+	if w.tracker.Model, err = openModel(); err != nil {
+		return nil, err
+	}
 	builds, err := openToolchain(cmd)
 	return desk.New(w.config.Syncer, builds), err
 }

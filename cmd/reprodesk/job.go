@@ -18,7 +18,7 @@ import (
 type jobFlags struct {
 	provider, versions, assertion, out string
 	engine                             record.Engine
-	asJSON                             bool
+	asJSON, modelReadsPrivate          bool
 }
 
 func (f *jobFlags) add(cmd *cobra.Command) {

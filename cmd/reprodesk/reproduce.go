@@ -35,6 +35,9 @@ func newReproduceCommand() *cobra.Command {
 				return flags.deliver(cmd, c)
 			}
 			r, err := openReproducer(cmd)
+			if err == nil {
+				r, err = withModel(r, !t.Private || flags.modelReadsPrivate)
+			}
 			if err != nil {
 				return err
 			}
@@ -54,5 +57,6 @@ func newReproduceCommand() *cobra.Command {
 	}
 	flags.add(cmd)
 	addGitHubFlags(cmd)
+	addModelFlag(cmd, &flags.modelReadsPrivate)
 	return cmd
 }

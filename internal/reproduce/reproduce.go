@@ -74,6 +74,10 @@ func (j *job) search(ctx context.Context, drafters []draft.Drafter) (*draft.Atte
 	if len(attempts) == 0 {
 		return nil, nil
 	}
+	// A model hands in only what shows the symptom, and that waits for a maintainer's word.
+	if last := attempts[len(attempts)-1]; last.Origin.By == scenario.ByModel {
+		return &last, nil
+	}
 	// A candidate that runs tells more than one that does not.
 	return &attempts[max(0, slices.IndexFunc(attempts, func(a draft.Attempt) bool {
 		return a.Run.Through() ||

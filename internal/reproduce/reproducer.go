@@ -24,11 +24,18 @@ import (
 // Reproducer advances cases in the sandbox. It is safe for concurrent use.
 type Reproducer struct {
 	runner *runner.Runner
+	// last are the drafters to ask after all others.
+	last []draft.Drafter
 }
 
 // New returns a Reproducer that runs scenarios with r.
 func New(r *runner.Runner) *Reproducer {
 	return &Reproducer{runner: r}
+}
+
+// Lastly returns a Reproducer that asks one more drafter once all others have failed.
+func (r *Reproducer) Lastly(d draft.Drafter) *Reproducer {
+	return &Reproducer{runner: r.runner, last: append(slices.Clip(r.last), d)}
 }
 
 // Open starts a case from a thread. provider and assertion may be empty.
@@ -70,7 +77,7 @@ func (r *Reproducer) Advance(ctx context.Context, c conclude.Case, opts lab.Opti
 		return c, nil
 	}
 	b := r.Bench(c, opts)
-	next, err := Advance(ctx, c, slices.Concat([]draft.Drafter{reported.Drafter{}}, more, []draft.Drafter{probe.Drafter{}}), b)
+	next, err := Advance(ctx, c, slices.Concat([]draft.Drafter{reported.Drafter{}}, more, []draft.Drafter{probe.Drafter{}}, r.last), b)
 	if errors.Is(err, toolchain.ErrUnknownProvider) && c.Candidate == nil && len(c.Report.Resources) > 0 {
 		return unrunnable(c, err), nil
 	} else if errors.Is(err, toolchain.ErrUnknownProvider) {

@@ -44,6 +44,8 @@ const (
 	ByProbe Author = "probe"
 	// ByUpstream marks one that was taken from the issue that a Pulumi report links.
 	ByUpstream Author = "upstream"
+	// ByModel marks one that a language model wrote from the report.
+	ByModel Author = "model"
 	// ByMaintainer marks one that a person or a bot wrote or edited.
 	ByMaintainer Author = "maintainer"
 	// ByFolder marks files that came with no report, so there is no reporter's version for them to differ from.
@@ -58,7 +60,7 @@ func (c Candidate) Edit(sc Scenario) Candidate {
 	if c.Origin.By == ByFolder {
 		return Candidate{Scenario: sc, Origin: c.Origin}
 	}
-	// An old Edited caveat goes, since lifting it vouched only for the earlier scenario. Unconfirmed goes too: it applies only to probes.
+	// An old Edited caveat goes, since lifting it vouched only for the earlier scenario. Unconfirmed goes too: it doubts a drafter.
 	caveats := slices.DeleteFunc(slices.Clone(c.Caveats), func(old Caveat) bool { return old.Kind == Edited || old.Kind == Unconfirmed })
 	caveats.Add(Edited, "The scenario was written or edited by somebody other than the reporter.")
 	return Candidate{Scenario: sc, Origin: Origin{By: ByMaintainer}, Caveats: caveats, Assumptions: c.Assumptions}

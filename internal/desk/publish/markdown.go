@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reprodesk/reprodesk/internal/conclude"
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/scenario"
@@ -41,6 +42,17 @@ func Reply(d triage.Detail) string {
 		return plain(d.Bug.Reason)
 	}
 	return result(d, Call{})
+}
+
+// AnswerTo words a case that no desk holds. worthTelling says whether write-back would post it.
+func AnswerTo(c conclude.Case) (text string, worthTelling bool) {
+	end := conclude.Conclude(c)
+	d := triage.Detail{Summary: end.Fix}
+	d.Bug = store.Bug{Outcome: end.Outcome, Reason: end.Reason, Strip: end.Versions, Search: c.Search}
+	if c.Candidate != nil {
+		d.Revision = &store.Revision{Candidate: *c.Candidate}
+	}
+	return Reply(d), hasResult(d)
 }
 
 // hasResult reports whether there is anything worth telling a reporter.
@@ -106,6 +118,9 @@ func config(r store.Revision) string {
 	parts, title := []string{}, "### Configuration"
 	if r.Minimal {
 		title = "### Minimal configuration"
+	}
+	if r.Origin.By == scenario.ByModel {
+		parts = append(parts, plain(r.Origin.From))
 	}
 	var before map[string]string
 	for n, step := range r.Scenario.Steps {

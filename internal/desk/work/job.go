@@ -9,6 +9,7 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/conclude"
 	"github.com/reprodesk/reprodesk/internal/lab"
+	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 	"github.com/reprodesk/reprodesk/internal/workflow"
@@ -25,6 +26,8 @@ type job struct {
 	stored store.Revision
 	// note says why the job changed a scenario that it did not draft.
 	note string
+	// asksModel is set where the model may read the report, and has a reason to.
+	asksModel bool
 }
 
 func (t *Worker) load(ctx context.Context, args store.ReproduceArgs) (*job, error) {
@@ -63,6 +66,9 @@ func (j *job) loadInputs(ctx context.Context) error {
 		Engine: repository.Engine, Memory: j.memory, Hints: j.bug.Wanted,
 		Versions: lab.Selection{List: j.bug.Pinned, Ends: !j.bug.Bisect && len(j.bug.Pinned) == 0, Floor: repository.VersionFloor},
 	}
+	// A model costs money and answers differently each time, so a new release alone does not ask it again.
+	mayRead := issue.Audience == workflow.Everybody || issue.Audience == workflow.Members && repository.ModelReadsPrivate
+	j.asksModel = j.Model != nil && j.bug.Redraft && mayRead
 	// An issue from GitHub has its repository's documentation and default version floor. A saved thread causes no fetch.
 	if issue.GithubID != nil {
 		if j.Files != nil {
@@ -110,11 +116,14 @@ func (j *job) measure(ctx context.Context) error {
 func (j *job) draft(ctx context.Context, selection lab.Selection) error {
 	before, blank := j.Case, j.Case
 	blank.Candidate, blank.Verdicts = nil, nil
+	// A model's scenario that shows the bug gives way only to one that no model wrote.
+	modelsStands := before.Candidate != nil && before.Candidate.Origin.By == scenario.ByModel && conclude.Conclude(before).Versions.Shown()
+	j.asksModel = j.asksModel && !modelsStands
 	if err := j.advance(ctx, blank, selection); err != nil {
 		return err
 	}
-	switch {
-	case j.Candidate == nil && before.Verdicts.Shown():
+	switch j.asksModel = false; {
+	case j.Candidate == nil && before.Verdicts.Shown(), modelsStands && !j.Verdicts.Shown():
 		j.Case = before // A configuration that its reporter has taken back still reproduces the bug.
 	case j.Candidate != nil && before.Candidate != nil && j.Candidate.Scenario.Hash() == before.Candidate.Scenario.Hash():
 		j.Verdicts = before.Verdicts.With(j.Verdicts...)
@@ -138,7 +147,11 @@ func (j *job) rerun(ctx context.Context, selection lab.Selection) error {
 func (j *job) advance(ctx context.Context, c conclude.Case, selection lab.Selection) error {
 	options := j.options
 	options.Versions, options.Hints = selection, slices.Concat(j.Verdicts.Measured(verdict.Affected), options.Hints)
-	next, err := j.Reproducer.Advance(ctx, c, options, upstream{j.Store})
+	reproducer := j.Reproducer
+	if j.asksModel {
+		reproducer = reproducer.Lastly(j.Model)
+	}
+	next, err := reproducer.Advance(ctx, c, options, upstream{j.Store})
 	if err == nil {
 		j.Case = next
 		j.memory.learn(next.Runs)

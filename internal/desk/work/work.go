@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/reprodesk/reprodesk/internal/draft"
 	"github.com/reprodesk/reprodesk/internal/lab"
 	"github.com/reprodesk/reprodesk/internal/reproduce"
 	"github.com/reprodesk/reprodesk/internal/store"
@@ -22,6 +23,8 @@ type Worker struct {
 	Toolchain *toolchain.Toolchain
 	// Reproducer is nil on a host with no sandbox, which then only polls.
 	Reproducer *reproduce.Reproducer
+	// Model is the drafter that asks a language model. It may be nil.
+	Model draft.Drafter
 	// Files returns a reader of the files in a repository on GitHub. It may be nil.
 	Files func(repository string) func(ctx context.Context, path string) (string, error)
 }

@@ -88,7 +88,10 @@ func (v repositoryView) frame(below string) ui.Frame {
 }
 
 func configureRepository(c *ui.Request, v repositoryView) error {
-	v.Settings = githubsync.Settings{Provider: c.Field("provider"), Engine: record.Engine(c.Field("engine")), Floor: c.Field("floor")}
+	v.Settings = githubsync.Settings{
+		Provider: c.Field("provider"), Engine: record.Engine(c.Field("engine")), Floor: c.Field("floor"),
+		ModelReadsPrivate: c.Field("model_reads_private") != "",
+	}
 	if err := c.Desk.Syncer.Configure(c.Ctx, v.Repository.ID, v.Settings); !c.Refused(err, &v.Refusal) {
 		return c.SeeOther(v.url(""), err)
 	}
