@@ -18,8 +18,12 @@ import (
 	"github.com/reprodesk/reprodesk/internal/version"
 )
 
-// mostProbed is how many resource types Compare probes. Each takes minutes, while somebody waits for the answer.
-const mostProbed = 5
+const (
+	// mostProbed is how many resource types Compare probes. Each takes minutes, while somebody waits for the answer.
+	mostProbed = 5
+	// RunsPerChange is the budget of runs for a resource type whose code has changed. The changed arguments are probed first.
+	RunsPerChange = 120
+)
 
 // Comparison is what one version of a provider changes, compared with an earlier one.
 type Comparison struct {
@@ -159,7 +163,7 @@ func (j Job) Compare(ctx context.Context, c Comparison, bugs []Bug) (Comparison,
 		c.Bugs = append(c.Bugs, checked)
 	}
 	for _, resourceType := range c.Touched[:min(len(c.Touched), mostProbed)] {
-		survey, err := j.Probe(ctx, resourceType, c.Base, c.Head)
+		survey, err := j.Probe(ctx, resourceType, RunsPerChange, c.Base, c.Head)
 		if errors.Is(err, lab.ErrBadInput) {
 			continue // It is listed as not probed.
 		} else if err != nil {
@@ -170,10 +174,10 @@ func (j Job) Compare(ctx context.Context, c Comparison, bugs []Bug) (Comparison,
 	return c, nil
 }
 
-// Probe runs the probes of a resource type on one or two versions.
-func (j Job) Probe(ctx context.Context, resourceType string, versions ...string) (probe.Survey, error) {
+// Probe runs the probes of a resource type on one or two versions, within about that many runs, or with 0 all of them.
+func (j Job) Probe(ctx context.Context, resourceType string, runs int, versions ...string) (probe.Survey, error) {
 	j.say("Probing %s", resourceType)
-	survey, err := probe.Resource(ctx, j.bench(versions...), resourceType, "")
+	survey, err := probe.Within(ctx, j.bench(versions...), resourceType, "", runs)
 	if lab.Unusable(err) {
 		err = lab.BadInput("%w", err)
 	}

@@ -45,7 +45,11 @@ func (j *job) checkRelease(ctx context.Context) error {
 
 func (j *job) probe(ctx context.Context) error {
 	versions := slices.DeleteFunc([]string{j.Base, j.Head}, func(v string) bool { return v == "" })
-	survey, err := j.builds.Probe(ctx, j.Resource, versions...)
+	runs := 0
+	if j.ParentID != nil {
+		runs = commits.RunsPerChange
+	}
+	survey, err := j.builds.Probe(ctx, j.Resource, runs, versions...)
 	if err != nil {
 		return err
 	}
