@@ -10,8 +10,9 @@ import (
 
 // azurerm's suite has helpers of its own around terraform-plugin-testing.
 const (
-	azurerm        = "hashicorp/azurerm"
-	azurermPackage = "github.com/hashicorp/terraform-provider-azurerm/internal/"
+	azurerm          = "hashicorp/azurerm"
+	azurermPackage   = "github.com/hashicorp/terraform-provider-azurerm/internal/"
+	azurermFactories = `framework.ProtoV5ProviderFactoriesInit(context.Background(), "azurerm")`
 )
 
 // acceptanceCall returns the call of the helper that runs the steps. The helpers

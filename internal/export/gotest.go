@@ -42,7 +42,10 @@ type writer struct {
 	// setup holds statements before the test case, and decls what follows the function.
 	setup, decls []string
 	configs      map[string]string
-	azure        bool
+	// azure and aws are set where the test uses that suite's own helpers.
+	azure, aws bool
+	// judged is the index of the step in which the symptom shows.
+	judged int
 }
 
 // Test returns a test that fails on a build with the bug and passes on a healthy one.
@@ -51,19 +54,21 @@ func Test(sc scenario.Scenario, opts Options) (GoTest, error) {
 	if err != nil {
 		return GoTest{}, err
 	}
-	sc.Steps = sc.Steps[:sc.JudgedStep()+1]
-	w := &writer{sc: sc, opts: opts, imports: map[string]bool{"testing": true}, configs: map[string]string{}}
-	w.azure = sc.Provider == azurerm && opts.Factories == ""
+	w := &writer{sc: sc, opts: opts, judged: sc.JudgedStep(), imports: map[string]bool{"testing": true}, configs: map[string]string{}}
+	if w.refusal(w.judged) != "" { // A healthy build gets no further either.
+		w.sc.Steps = sc.Steps[:w.judged+1]
+	}
+	w.azure, w.aws = sc.Provider == azurerm && opts.Factories == "", sc.Provider == aws && opts.Factories == ""
 	subject := cmp.Or(sc.Symptom.ResourceType(), scenario.ProviderName(sc.Provider))
 	subject = strings.Trim(notWord.ReplaceAllString(subject, "_"), "_")
 	suffix := "regression"
 	if opts.Issue > 0 {
 		suffix = fmt.Sprintf("issue%d", opts.Issue)
 	}
-	if w.azure {
-		subject = strings.TrimPrefix(subject, "azurerm_")
+	if w.azure || w.aws {
+		subject = strings.TrimPrefix(subject, scenario.ProviderName(sc.Provider)+"_")
 		w.opts.Package = cmp.Or(opts.Package, "regression_test")
-		w.opts.Factories = `framework.ProtoV5ProviderFactoriesInit(context.Background(), "azurerm")`
+		w.opts.Factories = map[string]string{azurerm: azurermFactories, aws: awsFactories}[sc.Provider]
 	}
 	w.name = "TestAcc" + camel(subject) + "_" + suffix
 	w.opts.Package = cmp.Or(w.opts.Package, "provider")
@@ -100,6 +105,10 @@ func (w *writer) testCase(steps string) string {
 		}
 		fields = append(fields, "PreCheck: func() { acceptance.PreCheck(t) }")
 	}
+	runner := "resource.Test(t, "
+	if w.aws {
+		runner, fields = w.acctestRunner(), append(fields, awsPreCheck)
+	}
 	if namespace, _, _ := strings.Cut(w.sc.Provider, "/"); w.sc.UpgradeFrom() == "" {
 		fields = append(fields, w.providers("")...)
 	} else if namespace != "hashicorp" {
@@ -107,7 +116,7 @@ func (w *writer) testCase(steps string) string {
 			fmt.Sprintf("t.Setenv(resource.EnvTfAccProviderNamespace, %q)", namespace))
 	}
 	w.use("helper/resource")
-	return "resource.Test(t, resource.TestCase" + block(append(fields, "Steps: []resource.TestStep"+steps)) + ")"
+	return runner + "resource.TestCase" + block(append(fields, "Steps: []resource.TestStep"+steps)) + ")"
 }
 
 // providers returns the fields that serve the provider: the release that a step

@@ -107,6 +107,31 @@ func TestOnlyATestOfValuesWaitsBetweenApplies(t *testing.T) {
 	}
 }
 
+func TestATestForAWSCompilesAgainstItsHelpers(t *testing.T) {
+	t.Parallel()
+	suite, queue := t.TempDir(), step(scenario.Apply, `resource "aws_sqs_queue" "a" {}`)
+	require.NoError(t, os.CopyFS(suite, os.DirFS("testdata/suite")))
+	require.NoError(t, os.Mkdir(filepath.Join(suite, "regression"), 0o700))
+	for issue, steps := range [][]scenario.Step{{queue}, {pinned("5.0.0", queue), queue}} {
+		sc := on("aws", scenario.Symptom{Kind: scenario.PerpetualDiff, Address: "aws_sqs_queue.a"}, steps...)
+		test, err := export.Test(sc, export.Options{Issue: issue})
+		require.NoError(t, err)
+		require.NoError(t, os.WriteFile(filepath.Join(suite, "regression", test.Name), test.Source, 0o600))
+	}
+	for _, args := range []string{"mod edit -module github.com/hashicorp/terraform-provider-aws", "list -test -export ./regression"} {
+		cmd := exec.CommandContext(t.Context(), "go", strings.Fields(args)...)
+		cmd.Dir, cmd.Env = suite, append(os.Environ(), "GOWORK=off", "GOFLAGS=")
+		out, err := cmd.CombinedOutput()
+		require.NoError(t, err, "%s", out)
+	}
+}
+
+func TestEveryStepIsKept(t *testing.T) {
+	test, err := export.Test(bugs["steps"].scenario, export.Options{})
+	require.NoError(t, err)
+	require.Equal(t, len(bugs["steps"].scenario.Steps), strings.Count(string(test.Source), "\tConfig:"))
+}
+
 func TestAzurermsOwnStyle(t *testing.T) {
 	test, err := export.Test(azureEdit, export.Options{Issue: 12, Package: "batch_test"})
 	require.NoError(t, err)

@@ -41,10 +41,10 @@ func (w *writer) stepConfigs() ([]*hcledit.Node, error) {
 
 var previousValue = regexp.MustCompile(`^previous\.`)
 
-// addAssertion has the engine evaluate the assertion, as an output of the last
+// addAssertion has the engine evaluate the assertion, as an output of the judged
 // step. What it needs of the step before is kept in a terraform_data.
 func (w *writer) addAssertion(configs []*hcledit.Node) error {
-	assertion, last := w.sc.Symptom.Assertion, len(configs)-1
+	assertion, last := w.sc.Symptom.Assertion, w.judged
 	if _, ok := hcledit.ParseExpr(assertion); !ok {
 		return unsupported("it has no assertion that says which value is wrong")
 	}

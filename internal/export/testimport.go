@@ -20,10 +20,10 @@ func (w *writer) created(i int, target scenario.ImportTarget) bool {
 }
 
 // importJudgesPlan reports whether step i imports anew what the test created, and
-// only a plan of the same files follows. The library cannot forget an object and
+// the judged step plans the same files. The library cannot forget an object and
 // keep the import, but its import by block expects an empty plan by itself.
 func (w *writer) importJudgesPlan(i int) bool {
-	if i < 0 || i != len(w.sc.Steps)-2 {
+	if i < 0 || i != w.judged-1 {
 		return false
 	}
 	step, next := w.sc.Steps[i], w.sc.Steps[i+1]
@@ -34,16 +34,16 @@ func (w *writer) importJudgesPlan(i int) bool {
 
 func (w *writer) importFields(i int, target scenario.ImportTarget) ([]string, error) {
 	fields := []string{"ResourceName: " + strconv.Quote(target.Address), "ImportState: true", w.importID(target.ID)}
-	last := i == len(w.sc.Steps)-1
+	judged := i == w.judged
 	switch {
 	case w.importJudgesPlan(i):
 		w.use("helper/resource")
 		return append(fields, "ImportStateKind: resource.ImportBlockWithID"), nil
-	case last && w.sc.Symptom.Kind == scenario.WrongValue:
+	case judged && w.sc.Symptom.Kind == scenario.WrongValue:
 		return nil, unsupported("the assertion follows an import, where a test evaluates no outputs")
-	case last && w.refusal(i) != "":
+	case judged && w.refusal(i) != "":
 		return append(fields, w.refusal(i)), nil
-	case last:
+	case i == len(w.sc.Steps)-1:
 		return fields, nil
 	case w.created(i, target):
 		return nil, unsupported("step %d imports an object that the state already holds and then goes on, "+

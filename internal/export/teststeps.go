@@ -18,14 +18,13 @@ func (w *writer) steps() (string, error) {
 		return "", err
 	}
 	var steps []string
-	last := len(w.sc.Steps) - 1
 	for i, step := range w.sc.Steps {
 		if step.Action == scenario.Cloud || step.Outside {
 			return "", unsupported("step %d changes an object behind the engine's back, which a test does "+
 				"with the provider's own client; export the zip instead", i+1)
 		}
-		if i < last && step.Action == scenario.Plan || i == last && w.importJudgesPlan(i-1) {
-			continue
+		if w.importJudgesPlan(i - 1) {
+			continue // The import's step makes this plan.
 		}
 		fields := []string{}
 		if w.sc.UpgradeFrom() != "" {
@@ -33,6 +32,10 @@ func (w *writer) steps() (string, error) {
 		}
 		if before := w.awaitNextSecond(i) + w.layFiles(i); before != "" {
 			fields = append(fields, "PreConfig: func() {\n"+before+"}")
+		}
+		if step.Action == scenario.Plan && i != w.judged {
+			steps = append(steps, block(append(fields, "Config: "+w.config(neverEmpty(configs[i])), "PlanOnly: true", "ExpectNonEmptyPlan: true")))
+			continue
 		}
 		fields = append(fields, "Config: "+w.config(configs[i]))
 		if step.Action != scenario.Import {
@@ -54,6 +57,14 @@ func (w *writer) steps() (string, error) {
 	return block(steps), nil
 }
 
+// neverEmpty returns a configuration whose plan always has a change. The library
+// must be told whether a plan is empty, and of one that is not judged that is unknown.
+func neverEmpty(config *hcledit.Node) *hcledit.Node {
+	config = config.Clone()
+	config.Add(&hcledit.Node{Name: "resource", Labels: []string{"terraform_data", "keeps_the_plan_from_being_empty"}})
+	return config
+}
+
 // awaitNextSecond returns the statement that keeps two applies apart where values
 // are compared. Without it, a quick machine would fail a healthy build.
 func (w *writer) awaitNextSecond(i int) string {
@@ -73,7 +84,7 @@ func (w *writer) expect(i int, configs []*hcledit.Node) ([]string, error) {
 	if step.Action == scenario.Destroy {
 		fields = append(fields, "Destroy: true")
 	}
-	if i < len(w.sc.Steps)-1 {
+	if i != w.judged {
 		return append(fields, w.drift(i)...), nil
 	}
 	if refusal := w.refusal(i); refusal != "" {
@@ -83,13 +94,7 @@ func (w *writer) expect(i int, configs []*hcledit.Node) ([]string, error) {
 		w.use("helper/resource")
 		return slices.Concat(fields, w.drift(i), []string{fmt.Sprintf(`Check: resource.TestCheckOutput(%q, "true")`, healthyOutput)}), nil
 	}
-	// before is the configuration that the state was made from.
-	before := &hcledit.Node{}
-	for j := range i {
-		if w.sc.Steps[j].Action != scenario.Plan {
-			before = configs[j]
-		}
-	}
+	before, stateVersion := w.stateBefore(i, configs)
 	edited := configs[i].String() != before.String()
 	var check string
 	switch symptom.Kind {
@@ -108,7 +113,7 @@ func (w *writer) expect(i int, configs []*hcledit.Node) ([]string, error) {
 	}
 	when := "PreApply"
 	// An upgrade is applied: the library cannot clean up a state of an older schema.
-	if step.Action == scenario.Plan && (i == 0 || w.sc.Steps[i-1].ProviderVersion == step.ProviderVersion) {
+	if step.Action == scenario.Plan && stateVersion == step.ProviderVersion {
 		when, fields = "PostApplyPostRefresh", append(fields, "PlanOnly: true")
 		if edited || symptom.Kind == scenario.IgnoredChange {
 			fields = append(fields, "ExpectNonEmptyPlan: true")
@@ -126,6 +131,16 @@ func (w *writer) expect(i int, configs []*hcledit.Node) ([]string, error) {
 		}))
 	}
 	return fields, nil
+}
+
+// stateBefore returns the configuration and the provider version that made the state from which step i starts.
+func (w *writer) stateBefore(i int, configs []*hcledit.Node) (*hcledit.Node, scenario.Pin) {
+	for j := i - 1; j >= 0; j-- {
+		if w.sc.Steps[j].Action != scenario.Plan {
+			return configs[j], w.sc.Steps[j].ProviderVersion
+		}
+	}
+	return &hcledit.Node{}, w.sc.Steps[i].ProviderVersion
 }
 
 // drift excuses a plan that was not empty after the apply on the fixed build either.
