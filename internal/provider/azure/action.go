@@ -22,7 +22,7 @@ func (c *call) action() backend.Response {
 		if c.store.get(holder) == nil {
 			c.write(holder, map[string]any{"properties": map[string]any{}})
 		}
-		return c.succeed(false, c.view(holder))
+		return c.succeed(false, filled(holder, c.gather(holder)))
 	}
 	op := apitypes.Find(http.MethodPost, c.path)
 	if len(asObject(c.body)) > 0 && !harmless.MatchString(name) {
@@ -38,7 +38,7 @@ func (c *call) action() backend.Response {
 	case op.Answer == "list":
 		answer["value"] = []any{}
 	default:
-		op.Echo(answer, cloneObject(c.store.get(holder)["properties"]))
+		op.Echo(answer, asObject(filled(holder, c.store.get(holder))["properties"]))
 		op.Fill(answer, holder)
 	}
 	return c.succeed(false, answer)

@@ -44,7 +44,7 @@ func (c *call) assign(rule *rules.Rule, effect rules.Effect, scope rules.Scope) 
 			// Clients send "" for text that they were not given.
 			if effect != rules.Defaults || holder[name] == nil || holder[name] == "" {
 				holder[name] = clone(values[path])
-				c.lean(rule)
+				c.touch(rule, scope.ID, path)
 			}
 		})
 	}
@@ -55,7 +55,7 @@ func (c *call) shape(rule *rules.Rule, scope rules.Scope) {
 	for _, path := range rules.Strings(c.value(rule, rules.Keep, scope)) {
 		if kept := at(scope.Old, path); kept != nil && at(scope.Self, path) == nil {
 			visit(scope.Self, path, true, func(holder map[string]any, name string) { holder[name] = clone(kept) })
-			c.lean(rule)
+			c.touch(rule, scope.ID, path)
 		}
 	}
 	c.assign(rule, rules.Defaults, scope)
@@ -63,7 +63,7 @@ func (c *call) shape(rule *rules.Rule, scope rules.Scope) {
 	for _, path := range rules.Strings(c.value(rule, rules.Remove, scope)) {
 		visit(scope.Self, path, false, func(holder map[string]any, name string) {
 			if holder[name] != nil {
-				c.lean(rule)
+				c.touch(rule, scope.ID, path)
 			}
 			holder[name] = nil // A null hides the field from readers, and keeps it from being filled in as read-only.
 		})
@@ -108,7 +108,7 @@ func (c *call) byRule() (backend.Response, bool) {
 		}
 		c.lean(rule)
 		if rule.Has(rules.Set) && scope.Self != nil {
-			scope.Self = cloneObject(scope.Self)
+			scope.Self = duplicate(scope.Self)
 			c.assign(rule, rules.Set, scope)
 			c.store.put(id, scope.Self)
 		}

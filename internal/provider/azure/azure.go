@@ -26,6 +26,8 @@ type Simulator struct {
 	store store
 	// results are the answers of long-running operations, which are all finished.
 	results []map[string]any
+	// watch, if set, is told each path of an object that a written rule decides.
+	watch func(rule *rules.Rule, id, path string)
 }
 
 // New returns an empty tenant whose services follow the rules.
@@ -51,9 +53,13 @@ type call struct {
 	broken error
 }
 
+func (s *Simulator) begin(request backend.Request) *call {
+	return &call{Simulator: s, Request: request, path: pathOf(request.URL), body: decode(request.Body)}
+}
+
 // Answer implements backend.Simulator.
 func (s *Simulator) Answer(request backend.Request) backend.Response {
-	c := &call{Simulator: s, Request: request, path: pathOf(request.URL), body: decode(request.Body)}
+	c := s.begin(request)
 	service := serviceRule(s.book, c.path)
 	if c.body == nil && len(request.Body) > 0 {
 		c.body = string(request.Body)
@@ -115,6 +121,13 @@ func gap(format string, args ...any) backend.Response {
 
 func empty(status int) backend.Response {
 	return backend.Response{Status: status, Header: http.Header{}}
+}
+
+// touch notes that a rule has decided a path of an object.
+func (c *call) touch(rule *rules.Rule, id, path string) {
+	if c.lean(rule); c.watch != nil {
+		c.watch(rule, id, path)
+	}
 }
 
 func (c *call) lean(rule *rules.Rule) {

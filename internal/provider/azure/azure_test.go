@@ -42,11 +42,51 @@ func TestARunStaysFreshUntilARuleMayTouchIt(t *testing.T) {
 func TestARuleThatFailsIsAGap(t *testing.T) {
 	for effect, want := range map[string]string{
 		"set = { a = self.no.such.field }":      `rule "own"`,
+		`rewrites = { name = "backwards" }`:     "want a list",
 		`children = { "more/x" = {} }`:          "levels deep",
 		`refuse = { status = 99, code = "No" }`: "not an HTTP status",
 	} {
 		require.Contains(t, newTenant(withRule(t, "Microsoft.Batch/**", effect)).send("PUT", "~Batch/batchAccounts/a", "{}").Gap, want)
 	}
+}
+
+func TestWhatIsAddedOrRewrittenIsNotStored(t *testing.T) {
+	const target = "~Unheard/things/a"
+	n := newTenant(withRule(t, "Microsoft.Unheard/things/*", `
+		adds = { "sku.tier" = self.sku.name, "parts[].size" = 1, "absent.field" = 1 }
+		rewrites = { secret = "hidden", location = "region title", mode = ["TCP"], "parts[].on" = { false = null }, order = "sorted" }
+		fixed = ["kind"]`))
+	n.play(t, "PUT "+target+` {"sku":{"name":"S"},"parts":[{"on":false},{"on":true,"size":2}],"secret":"s","location":"westus2",`+
+		`"mode":"tcp","order":["b","a"],"kind":"k"}`, []string{
+		`sku.tier = "S"`, `parts = [{"size":1},{"on":true,"size":2}]`, "secret = absent", "absent = absent", `location = "West US 2"`,
+		`mode = "TCP"`, `order = ["a","b"]`,
+	})
+	n.play(t, "PATCH "+target+` {"sku":{"name":"L"},"kind":"K"}`, []string{`sku.tier = "L"`})
+	n.play(t, "GET "+target+"?$expand=*", []string{`secret = "s"`})
+	n.play(t, "PATCH "+target+` {"kind":"other"}`, []string{"gap"})
+}
+
+func TestGeneratedRulesParseAndApply(t *testing.T) {
+	for _, entry := range builtin(t) {
+		for _, rule := range entry.Packed() {
+			require.Same(t, rule, builtin(t).Named(rule.Name))
+		}
+	}
+	n := newTenant(builtin(t))
+	n.play(t, "PUT ~Network/networkSecurityGroups/n?api-version=2024-01-01 {}", []string{"properties.defaultSecurityRules.# = 6"})
+	n.play(t, `PUT ~ServiceFabric/managedClusters/c {"properties":{"adminPassword":"p"}}`, []string{"properties.adminPassword = absent"})
+}
+
+func TestTrustNamesTheResourcesOwnTypes(t *testing.T) {
+	const state = `{"resources":[{"type":"p_ip","instances":[{"attributes":{"id":"~Network/publicIPAddresses/a"}}]}]}`
+	step := record.Step{State: []byte(expand(state))}
+	for _, target := range []string{"~Network/publicIPAddresses/a", "~Unheard/things/b"} {
+		step.Traffic = append(step.Traffic, record.Exchange{Method: "PUT", URL: address(target).String()})
+	}
+	run := record.Run{Steps: []record.Step{step}}
+	require.Regexp(t, `^Microsoft.Network/publicIPAddresses was learned from \d+ recordings.* \d+% .* wholly\.$`, azure.Trust(run, "p_ip"))
+	require.Equal(t, "Microsoft.Unheard/things was never seen in real traffic.", azure.Trust(run, "p_failed"))
+	require.Empty(t, azure.Trust(record.Run{}, "p_ip"))
 }
 
 func TestChangeBehindTheEnginesBack(t *testing.T) {

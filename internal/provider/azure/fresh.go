@@ -13,7 +13,7 @@ import (
 
 // revision is raised when a change to this package's Go code changes answers,
 // so that stored runs are made again.
-const revision = "2"
+const revision = "3"
 
 // serviceRule stands for the generic behaviour on a path. Its digest covers every
 // rule about that service, so a new rule outdates only the runs that it may touch.

@@ -26,6 +26,9 @@ func (c *call) graph() backend.Response {
 		c.stock(graphHost + "/" + each)
 	}
 	collection := graphHost + "/" + kind
+	if c.Method == http.MethodGet && slices.Contains(directoryKinds, kind) {
+		c.presume(kind, name)
+	}
 	id, stored := collection+"/"+name, c.store.get(collection+"/"+name)
 	switch {
 	case kind == "directoryObjects" && link == "" && c.directoryObject(name) != nil && c.Method == http.MethodGet:
@@ -40,6 +43,8 @@ func (c *call) graph() backend.Response {
 		return refuse(http.StatusNotFound, "Request_ResourceNotFound", "Resource '%s' does not exist.", path.Base(c.path))
 	case slices.Contains(directoryLinks, link):
 		return c.directoryLink(id+"/"+link, segments[4])
+	case link == "addPassword" || link == "removePassword":
+		return c.changePasswords(id, link)
 	case link == "memberOf" && c.Method == http.MethodGet:
 		groups := slices.DeleteFunc(c.store.members(graphHost+"/groups"),
 			func(o *object) bool { return c.store.get(o.id+"/members/"+name) == nil })
@@ -48,12 +53,57 @@ func (c *call) graph() backend.Response {
 		return gap("Microsoft Graph's %s/%s is not simulated", kind, link)
 	case c.Method == http.MethodDelete:
 		c.store.remove(id)
+		c.store.put(graphHost+"/deleted/"+name, map[string]any{})
 	case c.Method == http.MethodPatch:
 		c.write(id, mergePatch(cloneObject(stored), asObject(c.body)))
 	default:
 		return reply(http.StatusOK, c.view(id))
 	}
 	return empty(http.StatusNoContent)
+}
+
+// presume makes the object that a lookup asks for, if nobody has: a tenant's users, groups and applications are older than any run.
+func (c *call) presume(kind, name string) {
+	collection, filter := graphHost+"/"+kind, c.URL.Query().Get("$filter")
+	fields := map[string]any{}
+	for _, term := range equality.FindAllStringSubmatch(filter, 1) {
+		fields[term[1]], name = term[2], apitypes.GUID(kind+term[2])
+	}
+	// A client asks for an application's service principal before it creates one.
+	itsApplication := func(o *object) bool { return textAt(o.body, "appId") == fields["appId"] }
+	creating := slices.ContainsFunc(c.store.members(graphHost+"/applications"), itsApplication)
+	found := c.directoryObject(name) != nil || c.store.get(graphHost+"/deleted/"+name) != nil ||
+		len(fields) > 0 && len(c.filtered(c.store.members(collection))) > 0
+	if name == "" || found || creating {
+		return
+	}
+	body := map[string]any{"displayName": name}
+	switch kind {
+	case "users":
+		body["userPrincipalName"], body["mail"], body["mailNickname"] = name+"@simulated.invalid", name+"@simulated.invalid", name
+	case "groups":
+		body["securityEnabled"], body["mailEnabled"] = true, false
+	default:
+		body["appId"] = apitypes.GUID(name)
+	}
+	c.write(collection+"/"+name, mergePatch(body, fields))
+}
+
+// changePasswords adds or removes a password. Only the answer to adding one has its secret.
+func (c *call) changePasswords(id, action string) backend.Response {
+	holder := cloneObject(c.store.get(id))
+	all, _ := holder["passwordCredentials"].([]any)
+	if action == "removePassword" {
+		holder["passwordCredentials"] = slices.DeleteFunc(all, func(p any) bool { return textAt(p, "keyId") == textAt(c.body, "keyId") })
+		c.store.put(id, holder)
+		return empty(http.StatusNoContent)
+	}
+	keyID := apitypes.GUID(id + JSON(all))
+	password := mergePatch(map[string]any{"keyId": keyID, "startDateTime": apitypes.Time, "endDateTime": "2099-01-01T00:00:00Z"},
+		cloneObject(at(c.body, "passwordCredential")))
+	holder["passwordCredentials"] = append(all, password)
+	c.store.put(id, holder)
+	return reply(http.StatusOK, mergePatch(cloneObject(password), map[string]any{"secretText": apitypes.Key(keyID)}))
 }
 
 func (c *call) createInDirectory(kind string) backend.Response {

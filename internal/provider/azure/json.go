@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reprodesk/reprodesk/internal/prose"
 	"github.com/reprodesk/reprodesk/internal/record"
 )
 
@@ -36,6 +37,37 @@ func clone(value any) any {
 	}
 	return value
 }
+
+// duplicate copies an object with its nulls, which mark the fields that are not to be filled in.
+func duplicate(fields map[string]any) map[string]any {
+	copied := make(map[string]any, len(fields))
+	for name, field := range fields {
+		copied[name] = duplicateValue(field)
+	}
+	return copied
+}
+
+func duplicateValue(value any) any {
+	switch value := value.(type) {
+	case map[string]any:
+		return duplicate(value)
+	case []any:
+		items := make([]any, len(value))
+		for i, item := range value {
+			items[i] = duplicateValue(item)
+		}
+		return items
+	}
+	return value
+}
+
+// IsZero reports whether a JSON value is null, empty, false or 0.
+func IsZero(value any) bool {
+	return slices.Contains([]string{"null", `""`, "[]", "{}", "false", "0"}, JSON(value))
+}
+
+// JSON returns a value as compact text, with sorted fields.
+func JSON(value any) string { return strings.TrimSpace(prose.JSON(value, "")) }
 
 // cloneObject is clone for a value that should be an object. Any other gives an empty one.
 func cloneObject(value any) map[string]any {
@@ -101,4 +133,4 @@ func visit(fields map[string]any, path string, create bool, f func(holder map[st
 	}
 }
 
-func sortedKeys(fields map[string]any) []string { return slices.Sorted(maps.Keys(fields)) }
+func sortedKeys[V any](fields map[string]V) []string { return slices.Sorted(maps.Keys(fields)) }

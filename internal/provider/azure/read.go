@@ -51,9 +51,12 @@ func (c *call) exists(id string) bool {
 	return implicit
 }
 
-// view returns an object as it is read, with what it shows of other objects.
-func (c *call) view(id string) map[string]any {
-	body := cloneObject(c.store.get(id))
+// view returns an object as it is read.
+func (c *call) view(id string) map[string]any { return cloneObject(c.dress(id, c.gather(id))) }
+
+// gather returns a copy of a stored object, with what it shows of other objects.
+func (c *call) gather(id string) map[string]any {
+	body := duplicate(c.store.get(id))
 	scope := c.scope(id, body)
 	for _, rule := range c.book.On("", subject(id)) {
 		if (!rule.Has(rules.Inline) && !rule.Has(rules.View)) || !rule.Holds(scope) {
@@ -61,7 +64,10 @@ func (c *call) view(id string) map[string]any {
 		}
 		for _, collection := range rules.Strings(c.value(rule, rules.Inline, scope)) {
 			c.lean(rule)
-			children := c.views(c.store.members(id + "/" + collection))
+			children := []any{}
+			for _, child := range c.store.members(id + "/" + collection) {
+				children = append(children, c.dress(child.id, c.gather(child.id)))
+			}
 			visit(body, "properties."+collection, true, func(holder map[string]any, name string) { holder[name] = children })
 		}
 		c.assign(rule, rules.View, scope)

@@ -14,9 +14,14 @@ func (c *call) scope(id string, self map[string]any) rules.Scope {
 	for name, values := range c.URL.Query() {
 		query[name] = values[0]
 	}
+	location := textAt(self, "location")
+	for above := parentOf(id); location == "" && above != ""; above = parentOf(above) {
+		location = textAt(c.store.get(above), "location")
+	}
 	return rules.Scope{
-		ID: id, Self: self, Old: c.store.get(id), Parent: c.storedAncestor(id), Body: c.body, Query: query,
-		Get:  func(id string) any { return c.store.get(id) },
+		Location: location,
+		ID:       id, Self: self, Old: c.store.get(id), Parent: c.storedAncestor(id), Body: c.body, Query: query,
+		Get:  func(id string) any { return filled(id, c.store.get(id)) },
 		List: func(collection string) any { return bodies(c.store.members(collection)) },
 		All: func(pattern string) any {
 			return bodies(c.store.under("", func(o *object) bool { return rules.Matches(pattern, subject(o.id)) }))
@@ -39,7 +44,7 @@ func (c *call) storedAncestor(id string) map[string]any {
 func bodies(objects []*object) []any {
 	list := make([]any, len(objects))
 	for i, o := range objects {
-		list[i] = o.body
+		list[i] = filled(o.id, o.body)
 	}
 	return list
 }

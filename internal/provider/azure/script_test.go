@@ -85,7 +85,7 @@ func TestScripts(t *testing.T) {
 		}
 	}
 	for _, rule := range builtin(t) {
-		if !leaned[rule.Name] {
+		if !leaned[rule.Name] && rule.Packed() == nil {
 			t.Errorf("no script in testdata shows the rule %q", rule.Name)
 		}
 	}

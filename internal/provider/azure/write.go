@@ -22,17 +22,38 @@ func (c *call) put(body map[string]any) backend.Response {
 		if rule.Has(rules.Refuse) && rule.Holds(scope) {
 			return c.refusal(rule, scope)
 		}
+		if field := c.changedFixed(rule, scope); field != "" {
+			c.lean(rule)
+			return gap("the API says that %s cannot change after creation, and not what Azure answers if it is changed", field)
+		}
 	}
 	c.write(c.path, body)
 	return c.succeed(scope.Old == nil && c.Method == http.MethodPut, c.view(c.path))
 }
 
-// patch merges, but tags and the identity are replaced whole.
+// changedFixed returns the path of a field that a write changes although it is fixed at creation, or "".
+func (c *call) changedFixed(rule *rules.Rule, scope rules.Scope) string {
+	if !rule.Has(rules.Fixed) || scope.Old == nil || !rule.Holds(scope) {
+		return ""
+	}
+	for _, field := range rules.Strings(c.value(rule, rules.Fixed, scope)) {
+		was, is := at(scope.Old, field), at(scope.Self, field)
+		if !IsZero(was) && !IsZero(is) && rules.RegionCode(fmt.Sprint(was)) != rules.RegionCode(fmt.Sprint(is)) {
+			return field
+		}
+	}
+	return ""
+}
+
 func (c *call) patch() backend.Response {
 	if !c.exists(c.path) && apitypes.Find(http.MethodPut, c.path) != nil {
 		return notFound(c.path)
 	}
-	old, changes := cloneObject(c.store.get(c.path)), asObject(c.body)
+	return c.put(patched(cloneObject(c.store.get(c.path)), asObject(c.body)))
+}
+
+// patched merges, but tags and the identity are replaced whole.
+func patched(old, changes map[string]any) map[string]any {
 	for _, name := range []string{"tags", "identity"} {
 		if changes[name] != nil {
 			delete(old, name)
@@ -41,7 +62,7 @@ func (c *call) patch() backend.Response {
 	if changes["location"] == "" {
 		delete(changes, "location")
 	}
-	return c.put(mergePatch(old, changes))
+	return mergePatch(old, changes)
 }
 
 // write stores an object with all that its service adds.
@@ -63,13 +84,10 @@ func (c *call) write(id string, body map[string]any) {
 			holding = append(holding, rule)
 		}
 	}
-	if managed(id) {
-		apitypes.Find(http.MethodGet, id).Fill(body, id)
-	}
 	c.store.put(id, body)
 	for _, rule := range holding {
 		for _, collection := range rules.Strings(c.value(rule, rules.Inline, scope)) {
-			c.lean(rule)
+			c.touch(rule, id, "properties."+collection+"[].name")
 			c.splitInline(id, body, collection)
 		}
 		c.writeOthers(rule, rules.Children, scope)

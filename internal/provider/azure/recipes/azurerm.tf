@@ -19,3 +19,11 @@ resource "azurerm_resource_group" "example" {
   name     = "example-rg"
   location = "westeurope"
 }
+
+resource "azurerm_policy_definition" "example" {
+  name         = "example-policy"
+  display_name = "Example policy"
+  policy_type  = "Custom"
+  mode         = "All"
+  policy_rule  = jsonencode({ "if" = { field = "location", equals = "northeurope" }, "then" = { effect = "audit" } })
+}

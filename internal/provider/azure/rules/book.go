@@ -5,6 +5,7 @@ package rules
 
 import (
 	"embed"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -14,14 +15,28 @@ import (
 	"sync"
 )
 
-//go:embed builtin/*.hcl
-var builtinFiles embed.FS
+var (
+	//go:embed builtin/*.hcl
+	builtinFiles embed.FS
+	//go:embed generated/described.zip
+	described []byte
+	//go:embed generated/learned.zip
+	learned []byte
+)
 
 // Book is a set of rules, in the order in which they apply.
 type Book []*Rule
 
-// Builtin returns the rules that ship with Reprodesk.
+// Builtin returns the rules that ship with Reprodesk: the written ones, those from the API's description, and the learned ones.
 var Builtin = sync.OnceValues(func() (Book, error) {
+	written, err := Written()
+	fromAPI, errAPI := Unpack("described", described)
+	fromTraffic, errTraffic := Unpack("learned", learned)
+	return slices.Concat(written, fromAPI, fromTraffic), errors.Join(err, errAPI, errTraffic)
+})
+
+// Written returns the built-in rules that are not generated.
+var Written = sync.OnceValues(func() (Book, error) {
 	folder, err := fs.Sub(builtinFiles, "builtin")
 	if err != nil {
 		return nil, err
@@ -76,8 +91,13 @@ func read(folder fs.FS, label string) (Book, error) {
 
 // Named returns the rule of that name, or nil.
 func (b Book) Named(name string) *Rule {
-	if i := slices.IndexFunc(b, func(r *Rule) bool { return r.Name == name }); i >= 0 {
-		return b[i]
+	for _, rule := range b {
+		if rule.Name == name {
+			return rule
+		}
+		if strings.HasPrefix(name, rule.Name+"/") && rule.Packed().Named(name) != nil {
+			return rule.Packed().Named(name)
+		}
 	}
 	return nil
 }
@@ -88,7 +108,11 @@ func (b Book) On(method, subject string) Book {
 	segments := strings.Split(strings.ToLower(subject), "/")
 	var found Book
 	for _, rule := range b {
-		if rule.Method == method && slices.ContainsFunc(rule.patterns, func(p []string) bool { return match(p, segments) }) {
+		switch {
+		case rule.Method != method || !slices.ContainsFunc(rule.patterns, func(p []string) bool { return match(p, segments) }):
+		case rule.packed != nil:
+			found = append(found, rule.packed().On(method, subject)...)
+		default:
 			found = append(found, rule)
 		}
 	}
@@ -117,6 +141,12 @@ func match(pattern, segments []string) bool {
 			return true
 		}
 		if i == len(segments) {
+			return false
+		}
+		if want == segments[i] || want == "*" {
+			continue
+		}
+		if !strings.ContainsAny(want, `*?[\`) {
 			return false
 		}
 		if ok, _ := path.Match(want, segments[i]); !ok { // Parse has checked the pattern

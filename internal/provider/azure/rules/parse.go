@@ -24,6 +24,8 @@ type Rule struct {
 	Method     string
 	patterns   [][]string
 	attributes hclsyntax.Attributes
+	// packed is set in an entry that stands for a namespace's generated rules.
+	packed func() Book
 }
 
 // Effect is an attribute of a rule that says what happens.
@@ -40,6 +42,9 @@ const (
 	Update    Effect = "update"
 	Inline    Effect = "inline"
 	View      Effect = "view"
+	Adds      Effect = "adds"
+	Rewrites  Effect = "rewrites"
+	Fixed     Effect = "fixed"
 	Exists    Effect = "exists"
 	Documents Effect = "documents"
 	Alias     Effect = "alias"
@@ -50,7 +55,9 @@ const (
 )
 
 var (
-	objectEffects  = []Effect{Defaults, Set, Remove, Keep, Children, Stock, Update, Inline, View, Exists, Documents, Alias, Refuse}
+	objectEffects = []Effect{
+		Defaults, Set, Remove, Keep, Children, Stock, Update, Inline, View, Adds, Rewrites, Fixed, Exists, Documents, Alias, Refuse,
+	}
 	requestEffects = []Effect{Answer, Status, Headers, Set, Update, Refuse}
 	methods        = []string{"", "GET", "HEAD", "PUT", "PATCH", "POST", "DELETE"}
 )
@@ -116,7 +123,7 @@ func (r *Rule) check() error {
 			return fmt.Errorf("%q has no meaning in this rule; want one of %v", name, effects)
 		}
 		for _, variable := range attribute.Expr.Variables() {
-			if _, ok := (Scope{}).variables()[variable.RootName()]; !ok {
+			if _, ok := (Scope{}).Variables()[variable.RootName()]; !ok {
 				return fmt.Errorf("%s: there is no variable %q", name, variable.RootName())
 			}
 		}

@@ -4,9 +4,9 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"net/netip"
 	"path"
+	"strconv"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -14,6 +14,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
+	"github.com/zclconf/go-cty/cty/gocty"
 
 	"github.com/reprodesk/reprodesk/internal/provider/azure/apitypes"
 )
@@ -24,18 +25,35 @@ type Scope struct {
 	ID string
 	// Self is the object, and Old the same before this write.
 	Self, Old, Parent map[string]any
+	// Location is the object's own, or else that of the nearest one above it that has any.
+	Location string
 	// Body is the body of the request.
 	Body  any
 	Query map[string]any
 	// Get returns a stored object, List those of a collection, All those that fit
 	// a pattern, and Referrers those of them that mention this object's id.
 	Get, List, All, Referrers func(string) any
+	// converted keeps the variables that expressions have used, in a settled scope.
+	converted map[string]cty.Value
+}
+
+// Settled returns the scope for use while none of its objects changes. Evaluating many rules in it is faster.
+func (s Scope) Settled() Scope {
+	s.converted = map[string]cty.Value{}
+	return s
+}
+
+// Version returns an API version as a number that can be compared, such as 20240101. It is 0 for none.
+func Version(apiVersion string) int {
+	date, _ := strconv.Atoi(strings.ReplaceAll(apiVersion[:min(len(apiVersion), len("2024-01-01"))], "-", ""))
+	return date
 }
 
 // Tenant is the id of the simulated directory.
 const Tenant = "00000000-0000-0000-0000-00000000000a"
 
-func (s Scope) variables() map[string]any {
+// Variables returns what expressions can name.
+func (s Scope) Variables() map[string]any {
 	segments := strings.Split(strings.Trim(s.ID, "/"), "/")
 	after := func(word string) string {
 		for i := range len(segments) - 1 {
@@ -50,7 +68,9 @@ func (s Scope) variables() map[string]any {
 	for i := len(segments) - len(own) + 1; i < len(segments); i += 2 {
 		names = append(names, segments[i])
 	}
+	apiVersion, _ := s.Query["api-version"].(string)
 	return map[string]any{
+		"location": RegionCode(s.Location), "version": Version(apiVersion),
 		"id": s.ID, "name": path.Base(s.ID), "names": names,
 		"subscription": after("subscriptions"), "group": after("resourceGroups"), "tenant": Tenant, "now": apitypes.Time,
 		"self": s.Self, "old": s.Old, "parent": s.Parent, "body": s.Body, "query": s.Query,
@@ -73,16 +93,20 @@ func (r *Rule) Value(effect Effect, s Scope) (any, error) {
 	if attribute == nil {
 		return nil, nil // A nil value stands for JSON's null.
 	}
-	all, used := s.variables(), map[string]cty.Value{}
+	if s.converted == nil {
+		s = s.Settled()
+	}
 	for _, variable := range attribute.Expr.Variables() {
-		if _, done := used[variable.RootName()]; !done {
-			used[variable.RootName()] = toCty(all[variable.RootName()])
+		if _, done := s.converted[variable.RootName()]; !done {
+			s.converted[variable.RootName()] = toCty(s.Variables()[variable.RootName()])
 		}
 	}
-	available := maps.Clone(functions)
-	available["get"], available["list"] = ofText(s.Get), ofText(s.List)
-	available["all"], available["referrers"] = ofText(s.All), ofText(s.Referrers)
-	value, diagnostics := attribute.Expr.Value(&hcl.EvalContext{Variables: used, Functions: available})
+	context := (&hcl.EvalContext{Functions: functions}).NewChild()
+	context.Variables = s.converted
+	context.Functions = map[string]function.Function{
+		"get": ofText(s.Get), "list": ofText(s.List), "all": ofText(s.All), "referrers": ofText(s.Referrers),
+	}
+	value, diagnostics := attribute.Expr.Value(context)
 	if diagnostics.HasErrors() {
 		return nil, fmt.Errorf("rule %q: %w", r.Name, diagnostics)
 	}
@@ -105,6 +129,15 @@ var functions = map[string]function.Function{
 	"key":       ofText(func(seed string) any { return apitypes.Key(seed) }),
 	"ip":        ofText(func(seed string) any { return apitypes.IP(seed) }),
 	"firsthost": ofText(firstHost),
+	"roleid":    ofText(roleID),
+	"rolename":  ofText(roleName),
+	"region":    ofText(func(code string) any { return RegionTitle(code) }),
+	"regions": function.New(&function.Spec{
+		Type: function.StaticReturnType(cty.List(cty.String)),
+		Impl: func([]cty.Value, cty.Type) (cty.Value, error) {
+			return gocty.ToCtyValue(Regions(), cty.List(cty.String))
+		},
+	}),
 	// These are bound to the run's cloud at each evaluation.
 	"get": {}, "list": {}, "all": {}, "referrers": {},
 }

@@ -1,5 +1,5 @@
 rule "api-management" {
-  source = "Recalled from Azure's REST reference: Api Management Service - Get"
+  source = "Recalled from Azure's REST reference: Api Management Service - Get. Recordings differ in developerPortalUrl, managementApiUrl, portalUrl"
   on     = "Microsoft.ApiManagement/service/*"
   set = {
     "properties.gatewayUrl"         = "https://${lower(name)}.azure-api.net"
@@ -16,7 +16,7 @@ rule "api-management-first-revision" {
 }
 
 rule "api-management-api" {
-  source = "Recalled from Azure's REST reference: Api - Get. An imported definition is not read"
+  source = "Recalled from Azure's REST reference: Api - Get. An imported definition is not read. Confirmed by 8 recordings"
   on     = "Microsoft.ApiManagement/service/*/apis/*"
   keep   = ["properties.displayName", "properties.protocols", "properties.serviceUrl"]
   set = {

@@ -1,5 +1,5 @@
 rule "app-configuration" {
-  source = "Recalled from Azure's REST reference: Configuration Stores - Get"
+  source = "Recalled from Azure's REST reference: Configuration Stores - Get. Recordings differ in endpoint"
   on     = "Microsoft.AppConfiguration/configurationStores/*"
   set    = { "properties.endpoint" = "https://${lower(name)}.azconfig.io" }
 }

@@ -1,14 +1,12 @@
 rule "kubernetes-cluster" {
-  source = "Recalled from Azure's REST reference: Managed Clusters - Get"
+  source = "Recalled from Azure's REST reference: Managed Clusters - Get. Recordings differ in agentPoolProfiles, kubernetesVersion, orchestratorVersion"
   on     = "Microsoft.ContainerService/managedClusters/*"
   keep   = ["properties.kubernetesVersion", "properties.nodeResourceGroup"]
   defaults = {
     "properties.kubernetesVersion"                       = "1.30.0"
     "properties.nodeResourceGroup"                       = "MC_${group}_${name}_${try(self.location, "")}"
     "properties.agentPoolProfiles[].orchestratorVersion" = "1.30.0"
-    "properties.agentPoolProfiles[].maxPods"             = 110
     "properties.agentPoolProfiles[].osDiskSizeGB"        = 128
-    "properties.networkProfile.networkPlugin"            = "kubenet"
     "properties.networkProfile.loadBalancerSku"          = "standard"
     "properties.networkProfile.outboundType"             = "loadBalancer"
     "properties.identityProfile.kubeletidentity" = {
@@ -17,12 +15,15 @@ rule "kubernetes-cluster" {
       resourceId = "/subscriptions/${subscription}/resourceGroups/MC_${group}_${name}/providers/Microsoft.ManagedIdentity/userAssignedIdentities/${name}-agentpool"
     }
   }
-  children = { for pool in try(self.properties.agentPoolProfiles, []) : "agentPools/${pool.name}" => { properties = pool } }
-  view     = { "properties.agentPoolProfiles" = [for pool in list("${id}/agentPools") : merge(pool.properties, { name = pool.name })] }
+  update = {
+    for pool in try(self.properties.agentPoolProfiles, []) : "agentPools/${pool.name}" => { properties = pool }
+    if can(body.properties.agentPoolProfiles[0])
+  }
+  view = { "properties.agentPoolProfiles" = [for pool in list("${id}/agentPools") : merge(pool.properties, { name = pool.name })] }
 }
 
 rule "kubernetes-issuer" {
-  source = "Recalled from Azure's docs: create an OpenID Connect provider on AKS"
+  source = "Recalled from Azure's docs: create an OpenID Connect provider on AKS. Confirmed by 138 recordings"
   on     = "Microsoft.ContainerService/managedClusters/*"
   when   = can(self.properties.oidcIssuerProfile)
   set    = { "properties.oidcIssuerProfile.issuerURL" = "https://${try(self.location, "region")}.oic.prod-aks.azure.com/${tenant}/${guid(id)}/" }
@@ -30,7 +31,7 @@ rule "kubernetes-issuer" {
 }
 
 rule "kubernetes-credentials" {
-  source = "Recalled from Azure's REST reference: Managed Clusters - List Cluster User Credentials"
+  source = "Recalled from Azure's REST reference: Managed Clusters - List Cluster User Credentials. Recordings differ in some fields of the answer"
   method = "POST"
   on     = ["Microsoft.ContainerService/managedClusters/*/listCluster*Credential", "Microsoft.ContainerService/managedClusters/*/accessProfiles/*/listCredential"]
   answer = [for config in [base64(jsonencode({
@@ -52,20 +53,20 @@ rule "container-app-environment" {
 }
 
 rule "container-app-secrets" {
-  source = "Recalled from Azure's REST reference: Container Apps - List Secrets"
+  source = "Recalled from Azure's REST reference: Container Apps - List Secrets. Confirmed by 26 recordings"
   method = "POST"
   on     = "Microsoft.App/*/*/listSecrets"
   answer = { value = try(self.properties.configuration.secrets, []) }
 }
 
 rule "container-registry" {
-  source = "Recalled from Azure's REST reference: Registries - Get"
+  source = "Recalled from Azure's REST reference: Registries - Get. Confirmed by 85 recordings"
   on     = "Microsoft.ContainerRegistry/registries/*"
   set    = { "properties.loginServer" = "${lower(name)}.azurecr.io", "sku.tier" = try(self.sku.name, null) }
 }
 
 rule "container-registry-credentials" {
-  source = "Recalled from Azure's REST reference: Registries - List Credentials"
+  source = "Recalled from Azure's REST reference: Registries - List Credentials. Confirmed by 38 recordings"
   method = "POST"
   on     = "Microsoft.ContainerRegistry/registries/*/listCredentials"
   answer = { username = name, passwords = [for n in ["password", "password2"] : { name = n, value = key("${id}/${n}") }] }
@@ -78,8 +79,14 @@ rule "container-group" {
 }
 
 rule "kubernetes-extension" {
-  source   = "Recalled from Azure's REST reference: Extensions - Get. On AKS an extension gets an identity"
+  source   = "Recalled from Azure's REST reference: Extensions - Get. On AKS an extension gets an identity. Confirmed by 5 recordings"
   on       = "Microsoft.KubernetesConfiguration/extensions/*"
   when     = can(regex("(?i)/managedClusters/", id))
-  defaults = { "properties.aksAssignedIdentity" = { principalId = guid("${id}/identity"), tenantId = tenant, type = "SystemAssigned" } }
+  defaults = { "properties.aksAssignedIdentity" = { principalId = guid("${id}/identity") } }
+}
+
+rule "container-registry-scope-maps" {
+  source = "azurerm, containers/container_registry_token_resource_test.go: a registry has these from the start"
+  on     = "Microsoft.ContainerRegistry/registries/*/scopeMaps/_repositories_*"
+  exists = true
 }

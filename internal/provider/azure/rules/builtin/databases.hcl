@@ -1,17 +1,18 @@
 rule "cosmos-account" {
-  source = "Recalled from Azure's REST reference: Database Accounts - Get"
+  source = "Recalled from Azure's REST reference: Database Accounts - Get. Recordings differ in backupPolicy"
   on     = "Microsoft.DocumentDB/databaseAccounts/*"
   when   = can(self.properties.locations)
   set = merge(
     {
       "properties.documentEndpoint" = "https://${name}.documents.azure.com:443/"
-      "properties.failoverPolicies" = [for l in self.properties.locations : { id = "${name}-${l.locationName}", locationName = l.locationName, failoverPriority = l.failoverPriority }]
+      "properties.failoverPolicies" = [for l in self.properties.locations : { id = "${name}-${lower(replace(l.locationName, " ", ""))}", locationName = region(l.locationName), failoverPriority = l.failoverPriority }]
     },
     {
       for list in ["locations", "readLocations", "writeLocations"] : "properties.${list}" => [
         for l in self.properties.locations : merge(l, {
-          id                = "${name}-${l.locationName}"
-          documentEndpoint  = "https://${name}-${l.locationName}.documents.azure.com:443/"
+          id                = "${name}-${lower(replace(l.locationName, " ", ""))}"
+          locationName      = region(l.locationName)
+          documentEndpoint  = "https://${name}-${lower(replace(l.locationName, " ", ""))}.documents.azure.com:443/"
           provisioningState = "Succeeded"
         }) if list != "writeLocations" || l.failoverPriority == 0
       ]
@@ -45,7 +46,7 @@ rule "cosmos-no-throughput" {
 }
 
 rule "server-configurations" {
-  source = "Recalled from Azure's REST reference: Configurations - Get. A server has all of its parameters from the start"
+  source = "Recalled from Azure's REST reference: Configurations - Get. A server has all of its parameters from the start. Recordings differ in defaultValue, isDynamicConfig"
   on     = "Microsoft.DBfor*/*/*/*onfigurations/*"
   exists = true
   defaults = {
@@ -68,13 +69,12 @@ rule "sql-server" {
 }
 
 rule "sql-database" {
-  source = "Recalled from Azure's REST reference: Databases - Get"
+  source = "Recalled from Azure's REST reference: Databases - Get. Recordings differ in currentServiceObjectiveName"
   on     = "Microsoft.Sql/servers/*/databases/*"
   defaults = {
-    "sku.name"                                    = "GP_Gen5_2"
     "properties.collation"                        = "SQL_Latin1_General_CP1_CI_AS"
     "properties.maxSizeBytes"                     = 34359738368
-    "properties.requestedBackupStorageRedundancy" = "Geo"
+    "properties.requestedBackupStorageRedundancy" = version >= 20200801 || version == 0 ? "Geo" : null
   }
   set = { "properties.currentServiceObjectiveName" = try(coalesce(self.sku.name), "GP_Gen5_2"), "properties.status" = "Online" }
 }
@@ -97,7 +97,7 @@ rule "sql-policies-off" {
 }
 
 rule "redis" {
-  source = "Recalled from Azure's REST reference: Redis - Get"
+  source = "Recalled from Azure's REST reference: Redis - Get. Confirmed by 28 recordings"
   on     = "Microsoft.Cache/redis/*"
   set    = { "properties.hostName" = "${name}.redis.cache.windows.net", "properties.port" = 6379, "properties.sslPort" = 6380 }
 }

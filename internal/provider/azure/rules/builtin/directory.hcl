@@ -38,7 +38,18 @@ rule "directory-object" {
   on     = "graph.microsoft.com/*/*"
   defaults = {
     appId                = basename(dirname(id)) == "applications" ? guid("${id}/app") : null
+    displayName          = try([for app in list("graph.microsoft.com/applications") : app.displayName if app.appId == self.appId][0], name)
     servicePrincipalType = basename(dirname(id)) == "servicePrincipals" ? "Application" : null
   }
   remove = ["passwordProfile"]
+}
+
+rule "directory-domain" {
+  source = "Recalled from Microsoft Graph's reference: List domains"
+  method = "GET"
+  on     = "graph.microsoft.com/*/domains"
+  answer = { value = [{
+    id        = "simulated.onmicrosoft.com", authenticationType = "Managed", supportedServices = []
+    isDefault = true, isInitial = true, isRoot = true, isVerified = true, isAdminManaged = true
+  }] }
 }

@@ -14,3 +14,9 @@ rule "cost-scope" {
   on       = "Microsoft.CostManagement/scheduledActions/*"
   defaults = { "properties.scope" = substr(split("/providers/Microsoft.CostManagement/", id)[0], 1, -1) }
 }
+
+rule "cost-etag" {
+  source   = "azurerm, costmanagement/view_resource_base.go: it updates nothing that has no tag"
+  on       = "Microsoft.CostManagement/*/*"
+  defaults = { eTag = guid(id) }
+}

@@ -3,9 +3,8 @@ rule "key-vault" {
   on     = "Microsoft.KeyVault/vaults/*"
   set    = { "properties.vaultUri" = "https://${lower(name)}.vault.azure.net/" }
   defaults = {
-    "properties.accessPolicies"            = []
-    "properties.enableSoftDelete"          = true
-    "properties.softDeleteRetentionInDays" = 90
+    "properties.accessPolicies"   = []
+    "properties.enableSoftDelete" = true
   }
 }
 

@@ -31,21 +31,22 @@ rule "messaging-keys" {
 }
 
 rule "event-subscription-url" {
-  source = "Recalled from Azure's REST reference: Event Subscriptions - Get Full Url"
+  source = "Recalled from Azure's REST reference: Event Subscriptions - Get Full Url. Confirmed by 9 recordings"
   method = "POST"
   on     = ["Microsoft.EventGrid/eventSubscriptions/*/getFullUrl", "Microsoft.EventGrid/*/*/eventSubscriptions/*/getFullUrl"]
   answer = { endpointUrl = try(self.properties.destination.properties.endpointUrl, null) }
 }
 
 rule "iot-hub" {
-  source = "Recalled from Azure's REST reference: Iot Hub Resource - Get"
+  source = "Recalled from Azure's REST reference: Iot Hub Resource - Get. Recordings differ in endpoint, path"
   on     = "Microsoft.Devices/IotHubs/*"
   set = {
     "properties.hostName"                          = "${name}.azure-devices.net"
     "properties.eventHubEndpoints.events.endpoint" = "sb://iothub-ns-${lower(name)}.servicebus.windows.net/"
     "properties.eventHubEndpoints.events.path"     = lower(name)
   }
-  keep = ["properties.authorizationPolicies"]
+  keep     = ["properties.authorizationPolicies"]
+  rewrites = { "properties.authorizationPolicies" = "hidden" }
   defaults = {
     "properties.authorizationPolicies"              = [{ keyName = "iothubowner", rights = "RegistryWrite, ServiceConnect, DeviceConnect" }]
     "properties.authorizationPolicies[].primaryKey"   = key("${id}/1")
@@ -63,14 +64,14 @@ rule "iot-policy-keys" {
 }
 
 rule "iot-keys" {
-  source = "Recalled from Azure's REST reference: Iot Hub Resource - List Keys"
+  source = "Recalled from Azure's REST reference: Iot Hub Resource - List Keys. Confirmed by 4 recordings"
   method = "POST"
   on     = "Microsoft.Devices/*/*/listKeys"
   answer = { value = try(self.properties.authorizationPolicies, []) }
 }
 
 rule "iot-key-by-name" {
-  source = "Recalled from Azure's REST reference: Iot Hub Resource - Get Keys For Key Name"
+  source = "Recalled from Azure's REST reference: Iot Hub Resource - Get Keys For Key Name. Confirmed by 4 recordings"
   method = "POST"
   on     = "Microsoft.Devices/*/*/*keys/*/listKeys"
   answer = [for policy in parent.properties.authorizationPolicies : policy if policy.keyName == name][0]
@@ -102,4 +103,11 @@ rule "service-bus-no-client-scope" {
   on     = "Microsoft.ServiceBus/namespaces/*/topics/*/subscriptions/*"
   when   = length(keys(self.properties.clientAffineProperties)) == 0
   remove = ["properties.clientAffineProperties"]
+}
+
+rule "messaging-name-is-free" {
+  source = "azurerm, eventhub/eventhub_namespace_disaster_recovery_config_resource.go: it needs a reason"
+  method = "POST"
+  on     = ["Microsoft.EventHub/namespaces/*/disasterRecoveryConfigs/checkNameAvailability", "Microsoft.ServiceBus/namespaces/*/disasterRecoveryConfigs/checkNameAvailability"]
+  answer = { nameAvailable = true, reason = "None" }
 }

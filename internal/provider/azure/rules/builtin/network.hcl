@@ -1,35 +1,35 @@
 rule "network-inline-subnets" {
-  source = "Recalled from Azure's REST reference: Virtual Networks - Get"
+  source = "Recalled from Azure's REST reference: Virtual Networks - Get. Confirmed by 465 recordings"
   on     = "Microsoft.Network/virtualNetworks/*"
   inline = ["subnets", "virtualNetworkPeerings"]
 }
 
 rule "network-inline-security-rules" {
-  source = "Recalled from Azure's REST reference: Network Security Groups - Get"
+  source = "Recalled from Azure's REST reference: Network Security Groups - Get. Confirmed by 64 recordings"
   on     = "Microsoft.Network/networkSecurityGroups/*"
   inline = ["securityRules"]
 }
 
 rule "network-inline-routes" {
-  source = "Recalled from Azure's REST reference: Route Tables - Get"
+  source = "Recalled from Azure's REST reference: Route Tables - Get. Confirmed by 7 recordings"
   on     = "Microsoft.Network/routeTables/*"
   inline = ["routes"]
 }
 
 rule "network-inline-balancer" {
-  source = "Recalled from Azure's REST reference: Load Balancers - Get"
+  source = "Recalled from Azure's REST reference: Load Balancers - Get. Confirmed by 66 recordings"
   on     = "Microsoft.Network/loadBalancers/*"
   inline = ["backendAddressPools", "inboundNatRules", "frontendIPConfigurations", "loadBalancingRules", "probes", "outboundRules", "inboundNatPools"]
 }
 
 rule "network-inline-circuit" {
-  source = "Recalled from Azure's REST reference: Express Route Circuits - Get"
+  source = "Recalled from Azure's REST reference: Express Route Circuits - Get. Confirmed by 9 recordings"
   on     = "Microsoft.Network/expressRouteCircuits/*"
   inline = ["peerings", "authorizations"]
 }
 
 rule "network-inline-traffic-manager" {
-  source   = "Recalled from Azure's REST reference: Traffic Manager Profiles - Get"
+  source   = "Recalled from Azure's REST reference: Traffic Manager Profiles - Get. Confirmed by 6 recordings"
   on       = "Microsoft.Network/trafficManagerProfiles/*"
   defaults = { "properties.endpoints" = [] }
 }
@@ -52,7 +52,7 @@ rule "network-balancer-address" {
 }
 
 rule "network-public-address" {
-  source = "Recalled from Azure's REST reference: Public IP Addresses - Get"
+  source = "Recalled from Azure's REST reference: Public IP Addresses - Get. Confirmed by 124 recordings"
   on     = "Microsoft.Network/publicIPAddresses/*"
   defaults = {
     "properties.ipAddress"        = try(self.properties.publicIPAllocationMethod, "") == "Static" ? ip(id) : null
@@ -61,13 +61,13 @@ rule "network-public-address" {
 }
 
 rule "network-public-prefix" {
-  source = "Recalled from Azure's REST reference: Public IP Prefixes - Get"
+  source = "Recalled from Azure's REST reference: Public IP Prefixes - Get. Confirmed by 18 recordings"
   on     = "Microsoft.Network/publicIPPrefixes/*"
   set    = { "properties.ipPrefix" = "203.0.113.0/${try(self.properties.prefixLength, 28)}" }
 }
 
 rule "network-firewall-address" {
-  source   = "Recalled from Azure's REST reference: Azure Firewalls - Get"
+  source   = "Recalled from Azure's REST reference: Azure Firewalls - Get. Confirmed by 4 recordings"
   on       = "Microsoft.Network/azureFirewalls/*"
   defaults = { "properties.ipConfigurations[].properties.privateIPAddress" = "10.0.0.4" }
 }
@@ -80,7 +80,7 @@ rule "network-virtual-hub" {
 }
 
 rule "network-default-routing" {
-  source = "Recalled from Azure's docs: a connection to a virtual hub is associated with, and propagates to, the default route table"
+  source = "Recalled from Azure's docs: a connection to a virtual hub is associated with, and propagates to, the default route table. Confirmed by 4 recordings"
   on = [
     "Microsoft.Network/expressRouteGateways/*/expressRouteConnections/*",
     "Microsoft.Network/vpnGateways/*/vpnConnections/*",
@@ -96,12 +96,12 @@ rule "network-default-routing" {
 }
 
 rule "network-private-endpoint" {
-  source = "Recalled from Azure's REST reference: Private Endpoints - Get. Azure makes a network interface for each"
+  source = "Recalled from Azure's REST reference: Private Endpoints - Get. Azure makes a network interface for each. Confirmed by 59 recordings"
   on     = "Microsoft.Network/privateEndpoints/*"
   set = {
     "properties.networkInterfaces" = [{ id = "${dirname(dirname(id))}/networkInterfaces/${name}.nic" }]
 
-    "properties.privateLinkServiceConnections[].properties.privateLinkServiceConnectionState"              = { status = "Approved", description = "Auto-approved" }
+    "properties.privateLinkServiceConnections[].properties.privateLinkServiceConnectionState"              = { status = "Approved", description = "Auto-Approved" }
     "properties.manualPrivateLinkServiceConnections[].properties.privateLinkServiceConnectionState.status" = "Pending"
   }
   children = {
@@ -119,7 +119,7 @@ rule "network-private-endpoint-deleted" {
 }
 
 rule "dns-zone" {
-  source = "Recalled from Azure's docs: a new DNS zone has an SOA and an NS record set at its apex"
+  source = "Recalled from Azure's docs: a new DNS zone has an SOA and an NS record set at its apex. Recordings differ in nameServers"
   on     = "Microsoft.Network/dnsZones/*"
   set    = { "properties.nameServers" = ["ns1-01.azure-dns.com.", "ns2-01.azure-dns.net."], "properties.maxNumberOfRecordSets" = 10000 }
   children = {
@@ -157,7 +157,7 @@ rule "network-firewall-collections" {
 }
 
 rule "network-delegation-actions" {
-  source = "Recalled from Azure's docs: subnet delegation. Older versions of azurerm send no actions, and Azure fills them in"
+  source = "Recalled from Azure's docs: subnet delegation. Older versions of azurerm send no actions, and Azure fills them in. Confirmed by 88 recordings"
   on     = "Microsoft.Network/virtualNetworks/*/subnets/*"
   defaults = {
     "properties.delegations[].properties.actions" = [for action in try(

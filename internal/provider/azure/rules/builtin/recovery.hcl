@@ -1,5 +1,5 @@
 rule "recovery-network-mapping" {
-  source = "Recalled from Azure's REST reference: Replication Network Mappings - Get"
+  source = "Recalled from Azure's REST reference: Replication Network Mappings - Get. Confirmed by 2 recordings"
   on     = "Microsoft.RecoveryServices/vaults/*/replicationFabrics/*/replicationNetworks/*/replicationNetworkMappings/*"
   defaults = {
     "properties.recoveryFabricArmId" = try("${dirname(parent.id)}/${self.properties.recoveryFabricName}", null)
@@ -8,7 +8,7 @@ rule "recovery-network-mapping" {
 }
 
 rule "recovery-policy" {
-  source   = "Recalled from Azure's REST reference: Replication Policies - Get. What is sent as input comes back as details"
+  source   = "Recalled from Azure's REST reference: Replication Policies - Get. What is sent as input comes back as details. Recordings differ in providerSpecificDetails"
   on       = "Microsoft.RecoveryServices/vaults/*/replicationPolicies/*"
   defaults = { "properties.providerSpecificDetails" = try(self.properties.providerSpecificInput, null) }
 }

@@ -4,10 +4,15 @@ rule "storage-account" {
   set = {
     "sku.tier"                   = try(split("_", replace(self.sku.name, "V2", ""))[0], null)
     "properties.primaryLocation" = try(self.location, null)
-    "properties.primaryEndpoints" = merge(
-      { for service in ["blob", "dfs", "file", "queue", "table"] : service => "https://${name}.${service}.core.windows.net/" },
-      { web = "https://${name}.z6.web.core.windows.net/" },
-    )
+    "properties.primaryEndpoints" = {
+      for service in try({
+        Storage          = ["blob", "file", "queue", "table"]
+        BlobStorage      = ["blob", "dfs", "table"]
+        BlockBlobStorage = ["blob", "dfs", "z6.web"]
+        FileStorage      = ["file"]
+      }[self.kind], ["blob", "dfs", "file", "queue", "table", "z6.web"]) :
+      replace(service, "z6.", "") => "https://${name}.${service}.core.windows.net/"
+    }
   }
   defaults = {
     "properties.encryption.keySource" = "Microsoft.Storage"
@@ -31,7 +36,7 @@ rule "storage-keys" {
 }
 
 rule "storage-services" {
-  source = "Recalled from Azure's REST reference: Blob Services - Get Service Properties"
+  source = "Recalled from Azure's REST reference: Blob Services - Get Service Properties. Confirmed by 24 recordings"
   on     = "Microsoft.Storage/storageAccounts/*/*Services/default"
   exists = true
   defaults = {
@@ -51,7 +56,7 @@ rule "storage-service-properties" {
 }
 
 rule "storage-container" {
-  source = "Recalled from Azure's REST reference: Blob Containers - Get"
+  source = "Recalled from Azure's REST reference: Blob Containers - Get. Confirmed by 20 recordings"
   on     = "Microsoft.Storage/storageAccounts/*/blobServices/default/containers/*"
   defaults = {
     "properties.publicAccess"                = "None"
@@ -60,14 +65,21 @@ rule "storage-container" {
   }
 }
 
-rule "storage-share" {
-  source   = "Recalled from Azure's REST reference: File Shares - Get"
-  on       = "Microsoft.Storage/storageAccounts/*/fileServices/default/shares/*"
-  defaults = { "properties.accessTier" = "TransactionOptimized", "properties.shareQuota" = 5120 }
-}
-
 rule "cache-access-policies" {
   source   = "azurerm, storagecache/hpc_cache_access_policy_resource.go: it needs the list, empty or not"
   on       = "Microsoft.StorageCache/caches/*"
   defaults = { "properties.securitySettings.accessPolicies" = [] }
+}
+
+rule "storage-metadata" {
+  source = "azurerm, storage/storage_container_resource.go: it clears the metadata by patching in an empty object"
+  on     = ["Microsoft.Storage/storageAccounts/*/blobServices/default/containers/*", "Microsoft.Storage/storageAccounts/*/fileServices/default/shares/*"]
+  set    = { "properties.metadata" = try(body.properties.metadata, null) }
+}
+
+rule "storage-share" {
+  source   = "Recalled from Azure's Storage REST reference: Get Share Properties. It is for the data plane, which has no API version in its URL"
+  on       = "Microsoft.Storage/storageAccounts/*/fileServices/default/shares/*"
+  when     = version == 0
+  defaults = { "properties.accessTier" = "TransactionOptimized", "properties.shareQuota" = 5120 }
 }

@@ -1,5 +1,5 @@
 rule "web-site" {
-  source = "Recalled from Azure's REST reference: Web Apps - Get"
+  source = "Recalled from Azure's REST reference: Web Apps - Get. Confirmed by 199 recordings"
   on     = ["Microsoft.Web/sites/*", "Microsoft.Web/sites/*/slots/*"]
   set = {
     "properties.defaultHostName"             = "${lower(join("-", names))}.azurewebsites.net"
@@ -48,13 +48,16 @@ rule "web-site-config-follows" {
 }
 
 rule "web-site-config-apart" {
-  source = "Recalled from Azure's REST reference: Web Apps - Get. A site's answer has no application settings"
+  source = "Recalled from Azure's REST reference: Web Apps - Get. A site's answer has little of its configuration. Confirmed by 153 recordings"
   on     = ["Microsoft.Web/sites/*", "Microsoft.Web/sites/*/slots/*"]
-  view   = { "properties.siteConfig" = { for k, v in get("${id}/config/web").properties : k => v if k != "appSettings" && k != "connectionStrings" } }
+  view = { "properties.siteConfig" = {
+    for k, v in get("${id}/config/web").properties : k => v
+    if contains(["numberOfWorkers", "linuxFxVersion", "windowsFxVersion", "acrUseManagedIdentityCreds", "alwaysOn", "http20Enabled", "functionAppScaleLimit", "minimumElasticInstanceCount"], k) && version >= 20201201
+  } }
 }
 
 rule "web-plan" {
-  source   = "Recalled from Azure's REST reference: App Service Plans - Get"
+  source   = "Recalled from Azure's REST reference: App Service Plans - Get. Confirmed by 154 recordings"
   on       = "Microsoft.Web/serverFarms/*"
   defaults = { "sku.capacity" = 1, kind = try(self.properties.reserved, false) ? "linux" : "app", "sku.size" = try(self.sku.name, null) }
 }
@@ -121,7 +124,7 @@ rule "desktop-registration-token" {
 }
 
 rule "web-config" {
-  source   = "Recalled from Azure's REST reference: Web Apps - Get Configuration"
+  source   = "Recalled from Azure's REST reference: Web Apps - Get Configuration. Confirmed by 22 recordings"
   on       = ["Microsoft.Web/sites/*/config/web", "Microsoft.Web/sites/*/slots/*/config/web"]
   defaults = { "properties.scmType" = "None" }
 }
@@ -191,4 +194,10 @@ rule "spring-active-deployments" {
     each.id => merge(each, { properties = merge(each.properties, { active = contains(body.activeDeploymentNames, each.name) }) })
   }
   answer = self
+}
+
+rule "web-backup" {
+  source   = "azurerm, appservice/helpers: FlattenBackupConfig reads these unchecked"
+  on       = ["Microsoft.Web/sites/*/config/backup", "Microsoft.Web/sites/*/slots/*/config/backup"]
+  defaults = { "properties.backupSchedule?.startTime" = "2024-01-01T00:00:00" }
 }
