@@ -18,7 +18,7 @@ func (b *Bench) PinHelpers(ctx context.Context, sc scenario.Scenario) (scenario.
 		if sc.Pins[helper] != "" {
 			continue
 		}
-		choices := []string{provider.Of(helper).HelperVersion}
+		choices := []string{provider.Of(sc.Provider).Beside(helper)}
 		// The reporter's own version matters where the syntax may differ.
 		if theirs := b.Report.OtherProviders[helper]; theirs != "" && version.Major(theirs) != version.Major(choices[0]) {
 			choices = slices.Insert(choices, 0, theirs)

@@ -5,6 +5,7 @@
 package provider
 
 import (
+	"cmp"
 	"embed"
 	"io/fs"
 	"path"
@@ -33,6 +34,11 @@ type Profile struct {
 	Plainest string `hcl:"plainest,optional"`
 	// Renames maps the start of resource types' names to their arguments' old and new names.
 	Renames map[string]map[string]string `hcl:"renames,optional"`
+}
+
+// Beside returns the version at which a companion or a helper runs beside the provider, or "".
+func (p Profile) Beside(other string) string {
+	return cmp.Or(p.Companions[other], Of(other).HelperVersion)
 }
 
 // Renamed reports whether two names are one argument of the resource type, before and after a rename or the other way round.

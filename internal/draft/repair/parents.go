@@ -70,7 +70,8 @@ func (w *Work) isLookup(top *hcledit.Node) bool {
 		return false
 	}
 	required := func(a *tfjson.SchemaAttribute) bool { return a.Required }
-	return builtIn(top.Type()) != nil || slices.ContainsFunc(slices.Collect(maps.Values(schema.Attributes)), required)
+	return builtIn(top.Type()) != nil || w.unfound[top.Address()] ||
+		slices.ContainsFunc(slices.Collect(maps.Values(schema.Attributes)), required)
 }
 
 // createLookups turns each lookup into a resource, since the run's cloud starts empty.
@@ -104,6 +105,17 @@ func (w *Work) createLookups() {
 			w.note("%s stands for %s: the run's cloud starts empty.", made.Address(), address)
 		}
 	}
+}
+
+// createUnfound takes a data source that found nothing for a lookup, though its schema does not show that it is one.
+func (w *Work) createUnfound(f Fault) bool {
+	top := w.steps.Find(f.Block)
+	if top.Name != "data" || f.Path != "" || w.isSubject(top) || w.isLookup(top) {
+		return false
+	}
+	w.unfound[f.Block] = true
+	w.createLookups()
+	return w.stands[f.Block] != ""
 }
 
 // findsDeclared reports whether a data source reads a resource of its type that the configuration makes.

@@ -1,6 +1,7 @@
 package repair
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/reprodesk/reprodesk/internal/hcledit"
@@ -22,6 +23,11 @@ func Helpers(sc scenario.Scenario) []string {
 		name := scenario.ProviderName(profile.Address)
 		if profile.HelperVersion != "" && slices.Contains(names, name) && name != scenario.ProviderName(sc.Provider) {
 			used = append(used, profile.Address)
+		}
+	}
+	for _, companion := range slices.Sorted(maps.Keys(provider.Of(sc.Provider).Companions)) {
+		if slices.Contains(names, scenario.ProviderName(companion)) {
+			used = append(used, companion)
 		}
 	}
 	return used

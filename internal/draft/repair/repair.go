@@ -46,6 +46,8 @@ type Work struct {
 	// added holds the addresses of the blocks that repair added. recipes caches the recipe of each resource type.
 	added   map[string]bool
 	recipes map[string]*hcledit.Node
+	// unfound holds the data sources that have failed in a run.
+	unfound map[string]bool
 
 	caveats scenario.Caveats
 }
@@ -83,6 +85,7 @@ func open(in Input) (*Work, error) {
 	return &Work{
 		in: in, sc: in.Scenario.Clone(), steps: steps, edited: edited,
 		guessed: map[spot]int{}, stands: map[string]string{}, added: map[string]bool{}, recipes: map[string]*hcledit.Node{},
+		unfound: map[string]bool{},
 	}, nil
 }
 
