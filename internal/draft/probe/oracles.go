@@ -104,7 +104,7 @@ func (p *prober) compareObjects(ctx context.Context, t trial, fresh record.Run) 
 		s := suspicion{certain: true, symptom: scenario.Symptom{Kind: scenario.WrongValue, Attributes: []string{t.path}}}
 		s.symptom.Assertion = sameAsAfresh(name+traversal(path), wrong[path].After == "")
 		switch _, chance := unsteady[path]; {
-		case chance:
+		case chance, name != p.address && !sentField(path, t.Run.Steps[0], fresh.Steps[0]):
 			continue
 		case isDecided && edit.Before == wrong[path].Before:
 			s.tells = fmt.Sprintf("leaves `%s` at %.60s; creating with the same value gives %.60s", path, edit.Before, cmp.Or(edit.After, "none"))
@@ -119,6 +119,14 @@ func (p *prober) compareObjects(ctx context.Context, t trial, fresh record.Run) 
 		}
 	}
 	return all, nil
+}
+
+// sentField reports whether the provider sent a field in any of the steps. One that it never sends holds only what the simulator put there.
+func sentField(path string, steps ...record.Step) bool {
+	names := slices.DeleteFunc(strings.Split(path, "."), func(name string) bool { return strings.Trim(name, "0123456789") == "" })
+	return len(names) == 0 || slices.ContainsFunc(steps, func(step record.Step) bool {
+		return slices.ContainsFunc(step.Traffic, func(e record.Exchange) bool { return strings.Contains(e.Request, names[len(names)-1]+`":`) })
+	})
 }
 
 // differences returns the fields in which two objects differ. A cloud does not tell an absent value from an empty, false or zero one.
