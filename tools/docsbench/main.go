@@ -1,6 +1,6 @@
 // Command docsbench measures how much of azurerm the simulator covers: the share
-// of a random draw of its documentation examples that `reprodesk run` finds
-// not_affected, which means that they apply and then plan no change.
+// of a random draw of its documentation examples, or of its acceptance tests,
+// in which every step applies and then plans no change.
 package main
 
 import (
@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -19,12 +21,13 @@ import (
 )
 
 var (
-	docs     = flag.String("docs", "", "the provider's website/docs/r folder")
+	from     = flag.String("from", "", "the provider's website/docs/r folder, or internal/services for its acceptance tests")
 	seed     = flag.Uint64("seed", 1, "decides the draw")
 	size     = flag.Int("n", 60, "how many valid examples to measure")
 	release  = flag.String("version", "5.2.0", "the provider's version")
-	binary   = flag.String("bin", "reprodesk", "the reprodesk program")
-	skipFile = flag.String("skip", "", "a file of page names to leave out, such as those that rules were tuned on")
+	only     = flag.String("only", "", "a regular expression that the names in the draw must match")
+	keep     = flag.String("keep", "", "a folder in which to save the runs that fail, as JSON")
+	skipFile = flag.String("skip", "", "a file of names to leave out, such as those that rules were tuned on")
 	parallel = flag.Int("parallel", 4, "runs at once; each takes 600 MB")
 )
 
@@ -50,15 +53,20 @@ func measure(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	examples, err := draw(*docs, *seed, strings.Fields(string(skip)))
+	wanted, err := regexp.Compile(*only)
 	if err != nil {
 		return err
 	}
+	examples, err := draw(*from, *seed, strings.Fields(string(skip)))
+	if err != nil {
+		return err
+	}
+	examples = slices.DeleteFunc(examples, func(e example) bool { return !wanted.MatchString(e.name) })
 	tc, err := toolchain.New(config)
 	if err != nil {
 		return err
 	}
-	validator, err := runner.New(ctx, tc)
+	r, err := runner.New(ctx, tc)
 	if err != nil {
 		return err
 	}
@@ -67,7 +75,7 @@ func measure(ctx context.Context) error {
 	for valid < *size && len(examples) > 0 {
 		round := examples[:min(*size-valid, len(examples))]
 		examples = examples[len(round):]
-		kinds, err := tryAll(ctx, validator, round)
+		kinds, err := tryAll(ctx, r, round)
 		if err != nil {
 			return err
 		}
@@ -84,18 +92,18 @@ func measure(ctx context.Context) error {
 	return nil
 }
 
-func tryAll(ctx context.Context, validator *runner.Runner, examples []example) ([]verdict.Kind, error) {
+func tryAll(ctx context.Context, r *runner.Runner, examples []example) ([]verdict.Kind, error) {
 	kinds := make([]verdict.Kind, len(examples))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(max(*parallel, 1))
 	for i, e := range examples {
 		group.Go(func() error {
-			kind, reason, err := try(ctx, validator, e)
+			kind, reason, err := try(ctx, r, e)
 			if err != nil {
 				return fmt.Errorf("running %s: %w", e.name, err)
 			}
 			kinds[i] = kind
-			fmt.Printf("%-12s %s  %s\n", kind, e.name, reason)
+			fmt.Printf("%-12s %s (%d)  %s\n", kind, e.name, len(e.steps), reason)
 			return nil
 		})
 	}

@@ -2,82 +2,91 @@ package main
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/reprodesk/reprodesk/internal/draft/repair"
+	"github.com/reprodesk/reprodesk/internal/hcledit"
+	"github.com/reprodesk/reprodesk/internal/prose"
+	"github.com/reprodesk/reprodesk/internal/provider"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/runner"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 )
 
-const provider = "hashicorp/azurerm"
+const azurerm = "hashicorp/azurerm"
 
-// result is what the benchmark reads of the output of `reprodesk run`.
-type result struct {
-	Scenario struct{ Pins map[string]string }
-	Versions []struct {
-		Verdict verdict.Kind
-		Reason  string
+// try returns an example's verdict, or why it is not counted.
+func try(ctx context.Context, r *runner.Runner, e example) (verdict.Kind, string, error) {
+	sc, err := e.scenario()
+	if err != nil {
+		return invalid, err.Error(), nil
 	}
-}
-
-// try returns an example's verdict, or why it is not counted. Whatever keeps
-// `reprodesk run` from a verdict counts as untestable.
-func try(ctx context.Context, validator *runner.Runner, e example) (verdict.Kind, string, error) {
-	res, err := run(ctx, e)
-	kind, reason := verdict.Untestable, fmt.Sprint(err)
-	if err == nil {
-		kind, reason = res.Versions[0].Verdict, res.Versions[0].Reason
-	}
-	switch {
-	case kind == verdict.NotAffected:
-		return kind, "", nil
-	case e.opensOwnFile(reason):
-		return needsFile, reason, nil
-	}
-	steps, err := validator.Validate(ctx, runner.Request{Version: *release, Scenario: scenario.Scenario{
-		Format: scenario.Format, Provider: provider, Pins: res.Scenario.Pins, Symptom: scenario.Symptom{Kind: scenario.PerpetualDiff},
-		Steps: []scenario.Step{{Action: scenario.Apply, Files: map[string]string{scenario.MainFile: e.config}}},
-	}})
+	request := runner.Request{Version: *release, Scenario: sc}
+	run, err := r.Run(ctx, request)
 	if err != nil {
 		return "", "", err
 	}
-	// An error with no place, such as a provider that we lack, is not the example's.
-	for _, d := range (record.Command{Diagnostics: steps[0]}).Errors() {
-		if d.File != "" {
-			return invalid, strings.Join(strings.Fields(d.Summary), " "), nil
+	v := judge(sc, run)
+	switch {
+	case v.Kind == verdict.NotAffected:
+		return v.Kind, "", nil
+	case e.opensOwnFile(v.Reason):
+		return needsFile, v.Reason, nil
+	}
+	if _, failed, _ := run.Failure(); failed.Phase == record.PhasePlan {
+		steps, err := r.Validate(ctx, request)
+		if err != nil {
+			return "", "", err
+		}
+		// An error with no place, such as a provider that we lack, is not the example's.
+		for _, d := range (record.Command{Diagnostics: slices.Concat(steps...)}).Errors() {
+			if d.File != "" {
+				return invalid, strings.Join(strings.Fields(d.Summary), " "), nil
+			}
 		}
 	}
-	return kind, reason, nil
+	if *keep != "" {
+		err = os.WriteFile(filepath.Join(*keep, e.name+".json"), []byte(prose.JSON(run, "")), 0o600)
+	}
+	return v.Kind, v.Reason, err
 }
 
-func run(ctx context.Context, e example) (res result, err error) {
-	folder, err := os.MkdirTemp("", "docsbench")
-	if err != nil {
-		return res, err
+// judge looks for drift after each step.
+func judge(sc scenario.Scenario, run record.Run) (v verdict.Verdict) {
+	for i := range sc.Steps {
+		sc.Symptom.Step = i + 1
+		if v = verdict.Judge(sc, run); v.Kind != verdict.NotAffected || v.Instead != "" {
+			v.Reason = fmt.Sprintf("Step %d: %s", i+1, v.Reason)
+			// With no attribute named, the judge calls drift under simulation untestable.
+			if run.Through() || v.Instead != "" {
+				v.Kind = verdict.Affected
+			}
+			break
+		}
 	}
-	defer func() { _ = os.RemoveAll(folder) }()
-	if err := os.WriteFile(filepath.Join(folder, scenario.MainFile), []byte(e.config), 0o600); err != nil {
-		return res, err
+	return v
+}
+
+// scenario applies the example's steps as they stand, but for the providers' settings and versions.
+func (e example) scenario() (scenario.Scenario, error) {
+	sc := scenario.Scenario{Format: scenario.Format, Provider: azurerm, Symptom: scenario.Symptom{Kind: scenario.PerpetualDiff}}
+	for _, text := range e.steps {
+		config, err := hcledit.Parse(text)
+		if err != nil {
+			return sc, err
+		}
+		config.Delete("terraform")
+		repair.Configure(config, scenario.ProviderName(azurerm))
+		sc.Steps = append(sc.Steps, scenario.Step{Action: scenario.Apply, Files: map[string]string{scenario.MainFile: config.String()}})
 	}
-	var progress strings.Builder
-	cmd := exec.CommandContext(ctx, *binary, "run", folder, "--json", "--provider", provider, "--versions", *release)
-	cmd.Stderr = &progress
-	output, err := cmd.Output()
-	if err == nil {
-		err = json.Unmarshal(output, &res)
+	sc.Pins = map[string]string{}
+	for _, helper := range repair.Helpers(sc) {
+		sc.Pins[helper] = provider.Of(azurerm).Beside(helper)
 	}
-	if err == nil && len(res.Versions) != 1 {
-		err = errors.New("no version was run")
-	}
-	if err != nil {
-		return res, fmt.Errorf("no verdict (%w): %s", err, strings.Join(strings.Fields(progress.String()), " "))
-	}
-	return res, nil
+	return sc, nil
 }

@@ -20,16 +20,7 @@ const maxCalls = 200
 // testConfigs returns the configurations that declare a resource type in a Go file of acceptance tests, the shortest first.
 // Nothing is executed: a function that returns formatted text is followed, and any other value gets a stand-in.
 func testConfigs(source, resourceType string) (configs []string) {
-	file, err := parser.ParseFile(token.NewFileSet(), "", source, parser.SkipObjectResolution)
-	if err != nil {
-		return nil
-	}
-	functions := map[string]*ast.FuncDecl{}
-	for _, decl := range file.Decls {
-		if f, ok := decl.(*ast.FuncDecl); ok && f.Body != nil {
-			functions[receiverOf(f)+"."+f.Name.Name] = f
-		}
-	}
+	functions := functionsIn(source)
 	for _, name := range slices.Sorted(maps.Keys(functions)) {
 		e := &evaluation{functions: functions, left: maxCalls}
 		text, known := e.call(functions[name], nil)
@@ -41,6 +32,21 @@ func testConfigs(source, resourceType string) (configs []string) {
 	}
 	slices.SortStableFunc(configs, func(a, b string) int { return len(a) - len(b) })
 	return configs
+}
+
+// functionsIn returns a Go file's functions by receiver and name, or nil if it does not parse.
+func functionsIn(source string) map[string]*ast.FuncDecl {
+	file, err := parser.ParseFile(token.NewFileSet(), "", source, parser.SkipObjectResolution)
+	if err != nil {
+		return nil
+	}
+	functions := map[string]*ast.FuncDecl{}
+	for _, decl := range file.Decls {
+		if f, ok := decl.(*ast.FuncDecl); ok && f.Body != nil {
+			functions[receiverOf(f)+"."+f.Name.Name] = f
+		}
+	}
+	return functions
 }
 
 // receiverOf returns the type of a method's receiver, or "" for a function.
