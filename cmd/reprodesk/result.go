@@ -10,6 +10,7 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/bundle"
 	"github.com/reprodesk/reprodesk/internal/prose"
+	"github.com/reprodesk/reprodesk/internal/provider/azure"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/toolchain"
 	"github.com/reprodesk/reprodesk/internal/verdict"
@@ -25,6 +26,9 @@ func printResult(w io.Writer, res bundle.Summary, runs []verdict.Judged) error {
 		{"Symptom", describeSymptom(symptom)},
 		{"Assertion", symptom.Assertion},
 		{"Claimed fixed in", bundle.OrEmpty(res.ClaimedFixedIn)},
+	}
+	if len(runs) > 0 {
+		rows = append(rows, [2]string{"Simulator", azure.Trust(runs[0].Run, symptom.ResourceType())})
 	}
 	for _, second := range res.SecondBugs {
 		rows = append(rows, [2]string{"Second bug", second})
