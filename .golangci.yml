@@ -71,7 +71,7 @@ linters:
             - { pkg: github.com/reprodesk/reprodesk/internal/commits, desc: a row above }
         drafters:
           list-mode: lax
-          files: ["!$test", "!**/*test/**", "**/internal/draft/*.go", "**/internal/draft/reported/**", "**/internal/draft/probe/**", "**/internal/draft/model/**"]
+          files: ["!$test", "!**/*test/**", "**/internal/draft/*.go", "**/internal/draft/reported/**", "**/internal/draft/probe/**", "**/internal/draft/model/**", "**/internal/draft/assumed/**"]
           deny:
             - { pkg: github.com/reprodesk/reprodesk/web, desc: a row above }
             - { pkg: github.com/reprodesk/reprodesk/internal/jobs, desc: a row above }

@@ -9,6 +9,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/fix"
 	"github.com/reprodesk/reprodesk/internal/prose"
 	"github.com/reprodesk/reprodesk/internal/record"
+	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/verdict"
 )
 
@@ -62,7 +63,8 @@ func (e evidence) reproduced(summary fix.Summary) string {
 	case len(bad) > 0:
 		shown, _ = e.strip.Cell(bad[len(bad)-1])
 	}
-	parts := []string{fmt.Sprintf("Reproduced on %s%s.", shown.Version, where(shown.Evidence)), e.Candidate.Origin.From, shown.Reason}
+	parts := []string{fmt.Sprintf("Reproduced on %s%s.", shown.Version, where(shown.Evidence)), e.Candidate.Origin.From, shown.Reason,
+		e.Candidate.Caveats.Text(scenario.AssumedAnswer)}
 	if len(bad) == 0 {
 		parts = append(parts, shown.Version+" is not among the versions asked for.")
 	}

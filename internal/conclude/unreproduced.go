@@ -22,7 +22,9 @@ func (e evidence) clean() string {
 // unreproduced says why the runs give no answer.
 func (e evidence) unreproduced() string {
 	reported, theirs, clean := e.Report.ReportedVersion, e.theirs(), e.strip.Measured(verdict.NotAffected)
-	switch {
+	switch alone := e.Candidate.Caveats.Text(scenario.AssumedAlone); {
+	case alone != "" && (e.Verdicts.Shown() || e.Search.Aside != nil && e.Search.Aside.Kind == verdict.Affected):
+		return prose.Join(alone, e.Candidate.Caveats.Text(scenario.AssumedAnswer))
 	case e.Candidate.Origin.By == scenario.ByProbe:
 		return "The report gives no configuration and steps that run as they stand."
 	case e.ranClean():
@@ -44,13 +46,7 @@ func (e evidence) unreproduced() string {
 		fmt.Sprintf("It may have been fixed, or the scenario may miss it; a build of %s would tell.", reported), e.missingFeature())
 }
 
-func (e evidence) missingFeature() string {
-	caveats := e.caveats(scenario.ProofOfFix)
-	if i := slices.IndexFunc(caveats, func(c scenario.Caveat) bool { return c.Kind == scenario.MissingFeature }); i >= 0 {
-		return caveats[i].Text
-	}
-	return ""
-}
+func (e evidence) missingFeature() string { return e.Candidate.Caveats.Text(scenario.MissingFeature) }
 
 func (e evidence) lastReason() string {
 	for _, cell := range slices.Backward(append(verdict.Strip{e.aside}, e.strip...)) {

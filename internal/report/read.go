@@ -42,6 +42,7 @@ func Read(t thread.Thread, provider string) Report {
 	r.markSections()
 	r.readFailures()
 	r.readPlans()
+	r.readAnswers()
 	r.readSnippets()
 	r.readFiles()
 	r.readSentences()

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/thread"
 )
@@ -61,6 +62,8 @@ type Report struct {
 	Pulumi *Pulumi `json:"pulumi,omitempty"`
 	// Pasted is the engine's output as the reporter gave it.
 	Pasted []Pasted `json:"pasted,omitempty"`
+	// Answers are what the cloud answered in a debug log.
+	Answers []record.Exchange `json:"answers,omitempty"`
 	// SecondBugs describe other symptoms in the thread, a sentence each.
 	SecondBugs []string `json:"second_bugs,omitempty"`
 	// Prose holds the title, and then the sentences in which the reporter tells what happened.

@@ -74,7 +74,7 @@ func (j *job) tellingValues() []string {
 // cloudHint points at the request of the first run that the real cloud refused, where the simulator accepted it.
 func cloudHint(r report.Report, sc scenario.Scenario, runs []record.Run) string {
 	for _, pasted := range r.Pasted {
-		if _, refused := record.QuotedRefusal(pasted.Text); !refused {
+		if _, refused := record.QuotedRefusal(pasted.Text); !refused || len(sc.CloudRules) > 0 {
 			continue
 		}
 		if request, found := runs[0].Named(pasted.Text, sc.Symptom.ResourceType()); found {

@@ -74,8 +74,8 @@ func (j *job) search(ctx context.Context, drafters []draft.Drafter) (*draft.Atte
 	if len(attempts) == 0 {
 		return nil, nil
 	}
-	// A model hands in only what shows the symptom, and that waits for a maintainer's word.
-	if last := attempts[len(attempts)-1]; last.Origin.By == scenario.ByModel {
+	// A model hands in only what shows the symptom, and that waits for a maintainer's word. So does an assumed answer.
+	if last := attempts[len(attempts)-1]; last.Origin.By == scenario.ByModel || last.Caveats.Text(scenario.AssumedAlone) != "" {
 		return &last, nil
 	}
 	// A candidate that runs tells more than one that does not.

@@ -8,6 +8,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/claim"
 	"github.com/reprodesk/reprodesk/internal/conclude"
 	"github.com/reprodesk/reprodesk/internal/draft"
+	"github.com/reprodesk/reprodesk/internal/draft/assumed"
 	"github.com/reprodesk/reprodesk/internal/draft/probe"
 	"github.com/reprodesk/reprodesk/internal/draft/reported"
 	"github.com/reprodesk/reprodesk/internal/hcledit"
@@ -77,7 +78,8 @@ func (r *Reproducer) Advance(ctx context.Context, c conclude.Case, opts lab.Opti
 		return c, nil
 	}
 	b := r.Bench(c, opts)
-	next, err := Advance(ctx, c, slices.Concat([]draft.Drafter{reported.Drafter{}}, more, []draft.Drafter{probe.Drafter{}}, r.last), b)
+	drafters := slices.Concat([]draft.Drafter{reported.Drafter{}}, more, []draft.Drafter{probe.Drafter{}, assumed.Drafter{}}, r.last)
+	next, err := Advance(ctx, c, drafters, b)
 	if errors.Is(err, toolchain.ErrUnknownProvider) && c.Candidate == nil && len(c.Report.Resources) > 0 {
 		return unrunnable(c, err), nil
 	} else if errors.Is(err, toolchain.ErrUnknownProvider) {

@@ -32,6 +32,8 @@ const (
 	MissingFeature CaveatKind = "missing_feature"
 	InventedError  CaveatKind = "invented_error"
 	Unconfirmed    CaveatKind = "unconfirmed"
+	AssumedAnswer  CaveatKind = "assumed_answer"
+	AssumedAlone   CaveatKind = "assumed_alone"
 )
 
 // Proof is something that a run can be taken to prove. A caveat that forbids one proof also forbids all that are declared before it.
@@ -52,9 +54,9 @@ func (k CaveatKind) Forbids() Proof {
 	switch k {
 	case Altered, MadeUp, OtherConfig, OtherSystem, OtherEngine, Edited, Unrecorded:
 		return ProofOfNoBug
-	case Cut, Guessed, Weakened, MissingFeature:
+	case Cut, Guessed, Weakened, MissingFeature, AssumedAnswer:
 		return ProofOfFix
-	case InventedError, Unconfirmed:
+	case InventedError, Unconfirmed, AssumedAlone:
 	}
 	return ProofOfBug
 }
@@ -67,6 +69,16 @@ func (c *Caveats) Add(kind CaveatKind, format string, args ...any) {
 	if caveat := (Caveat{Kind: kind, Text: fmt.Sprintf(format, args...)}); !slices.Contains(*c, caveat) {
 		*c = append(slices.Clip(*c), caveat)
 	}
+}
+
+// Text returns that of the first caveat of a kind that has not been lifted, or "".
+func (c Caveats) Text(kind CaveatKind) string {
+	for _, one := range c {
+		if one.Kind == kind && one.LiftedBy == "" {
+			return one.Text
+		}
+	}
+	return ""
 }
 
 // Against returns the caveats that forbid a proof and have not been lifted, the gravest first.

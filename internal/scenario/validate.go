@@ -48,8 +48,8 @@ func (s Scenario) Validate() error {
 		}
 	}
 	for i, rule := range s.CloudRules {
-		if (rule.Refuse == nil) == (len(rule.Set) == 0) || (rule.Refuse != nil && (rule.Refuse.Status < 400 || rule.Refuse.Status > 599)) {
-			return fmt.Errorf(`cloud rule %d needs either "set" or "refuse" with a status from 400 to 599`, i+1)
+		if (rule.Refuse == nil) != rule.Changes() || (rule.Refuse != nil && (rule.Refuse.Status < 400 || rule.Refuse.Status > 599)) {
+			return fmt.Errorf(`cloud rule %d needs either "set", "fill" or "replace", or else "refuse" with a status from 400 to 599`, i+1)
 		}
 	}
 	return nil

@@ -212,6 +212,9 @@ func withValues(sc scenario.Scenario, change func(string) string) scenario.Scena
 			step.Imports[i].ID = change(target.ID)
 		}
 	}
+	for i, rule := range sc.CloudRules {
+		sc.CloudRules[i] = rule.WithTexts(change)
+	}
 	sc.Symptom.Assertion = redact.Literals(sc.Symptom.Assertion, change)
 	sc.Symptom.Signature = keyLike.ReplaceAllStringFunc(sc.Symptom.Signature, change)
 	return sc

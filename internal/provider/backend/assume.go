@@ -27,10 +27,10 @@ func assume(rules []scenario.CloudRule, step int, simulator Simulator, request R
 	}
 	response := simulator.Answer(request)
 	for i, rule := range rules {
-		if len(rule.Set) == 0 || !matches(rule, step, request) || response.Status >= http.StatusMultipleChoices || !json.Valid(response.Body) {
+		if !rule.Changes() || !matches(rule, step, request) || response.Status >= http.StatusMultipleChoices || !json.Valid(response.Body) {
 			continue
 		}
-		body, err := SetPaths(response.Body, rule.Set)
+		body, err := SetPaths(rewritten(response.Body, rule), rule.Set)
 		if err != nil {
 			response.Gap = fmt.Sprintf("the scenario's rule %d does not fit the answer: %v", i+1, err)
 			return response
@@ -38,6 +38,45 @@ func assume(rules []scenario.CloudRule, step int, simulator Simulator, request R
 		response.Body, response.Rules = body, append(response.Rules, assumed(i, rule))
 	}
 	return response
+}
+
+// rewritten returns a JSON document with a rule's Fill and Replace.
+func rewritten(document []byte, rule scenario.CloudRule) []byte {
+	var value any
+	if len(rule.Fill)+len(rule.Replace) == 0 || record.DecodeJSON(document, &value) != nil {
+		return document
+	}
+	value = scenario.MapTexts(fill(value, map[string]any(rule.Fill)), func(text string) string {
+		for _, from := range slices.Sorted(maps.Keys(rule.Replace)) {
+			if strings.EqualFold(from, text) {
+				return rule.Replace[from]
+			}
+		}
+		return text
+	})
+	document, _ = json.Marshal(value) // It was read from JSON.
+	return document
+}
+
+// fill returns a value with the parts of another that it lacks. What the client sent stays, since sending it may be the fix.
+func fill(value, with any) any {
+	fields, isObject := value.(map[string]any)
+	items, isList := value.([]any)
+	moreFields, _ := with.(map[string]any)
+	moreItems, _ := with.([]any)
+	switch {
+	case with != nil && (value == nil || value == "" || isList && len(items) == 0):
+		return with
+	case isObject:
+		for name, field := range moreFields {
+			fields[name] = fill(fields[name], field)
+		}
+	case isList:
+		for i := range min(len(items), len(moreItems)) {
+			items[i] = fill(items[i], moreItems[i])
+		}
+	}
+	return value
 }
 
 func matches(rule scenario.CloudRule, step int, request Request) bool {

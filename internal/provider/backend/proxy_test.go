@@ -140,6 +140,15 @@ func TestScenarioRules(t *testing.T) {
 	}
 }
 
+func TestAnAssumedAnswerLeavesWhatWasSent(t *testing.T) {
+	f := start(t, scenario.CloudRule{
+		URLContains: "/things/", Fill: map[string]any{"inner": map[string]any{"size": 9, "a.b": "added"}},
+		Replace: map[string]string{"HTTPS://cloud.invalid/things/a": "Respelt"},
+	})
+	_, answer := f.do(t, "PUT", "https://cloud.invalid/things/a", "x")
+	require.JSONEq(t, `{"url": "Respelt", "inner": {"size": 1, "kept": true, "a.b": "added"}}`, answer)
+}
+
 func TestLimitsAndSlipsAreGaps(t *testing.T) {
 	for want, provoke := range map[string]func(*testing.T, fixture){
 		"the simulator failed: a slip": func(t *testing.T, f fixture) { f.do(t, "GET", "https://cloud.invalid/panic", "") },

@@ -144,6 +144,14 @@ func describeRule(rule scenario.CloudRule) string {
 	if r := rule.Refuse; r != nil {
 		return strings.TrimRight(fmt.Sprintf("Refuses %s: %d %s. %s", request, r.Status, r.Code, r.Message), " ")
 	}
-	fields, _ := json.Marshal(rule.Set) // It came from JSON.
-	return fmt.Sprintf("Answers %s with %s", request, fields)
+	var changes []string
+	for _, change := range []struct {
+		words  string
+		fields any
+	}{{"with", rule.Set}, {"filling in", rule.Fill}, {"replacing", rule.Replace}} {
+		if text, _ := json.Marshal(change.fields); string(text) != "null" { // It came from JSON.
+			changes = append(changes, change.words+" "+string(text))
+		}
+	}
+	return fmt.Sprintf("Answers %s %s", request, strings.Join(changes, " and "))
 }
