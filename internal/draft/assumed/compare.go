@@ -131,17 +131,22 @@ func recase(ours, returned, sent string) string {
 // assume returns the scenario under the gathered rule for the object at a URL, or nil if there is no difference.
 func (c *comparison) assume(sc scenario.Scenario, url string) *assumption {
 	var parts []string
+	needs := anyCleanVersion
 	if c.rule.Fill != nil {
 		parts = append(parts, "fill in "+prose.Clip(strings.TrimSpace(prose.JSON(c.rule.Fill, "")), 120))
 	}
 	for _, ours := range slices.Sorted(maps.Keys(c.rule.Replace)) {
 		parts = append(parts, fmt.Sprintf("return %q", c.rule.Replace[ours]))
+		if squash(ours) != squash(c.rule.Replace[ours]) {
+			needs = laterCleanVersion
+		}
 	}
 	if c.rule.Set != nil {
+		needs = laterCleanVersion
 		parts = append(parts, "leave out "+prose.Clip(strings.Join(slices.Sorted(maps.Keys(c.rule.Set)), ", "), 120))
 	}
 	if parts == nil {
 		return nil
 	}
-	return &assumption{Scenario: with(sc, url, c.rule), answer: strings.Join(parts, " and ")}
+	return &assumption{Scenario: with(sc, url, c.rule), answer: strings.Join(parts, " and "), proof: needs}
 }

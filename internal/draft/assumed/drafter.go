@@ -32,7 +32,7 @@ type proof int
 const (
 	// anyCleanVersion is another version that gets the same answer and has no symptom.
 	anyCleanVersion proof = iota
-	// laterCleanVersion is a later version that no longer sends what is refused. An earlier one may only lack the field.
+	// laterCleanVersion is for a value that is refused, dropped or replaced. An earlier version may only pass that field over.
 	laterCleanVersion
 	// sentAmiss needs no other version: the provider sent an empty value, and the error names it.
 	sentAmiss
@@ -122,7 +122,8 @@ func (s start) proves(ctx context.Context, one assumption) (bool, error) {
 		if err != nil {
 			return false, err
 		}
-		met := v.Assumed || one.proof == laterCleanVersion
+		// A version escapes a refusal by sending something else. Any other answer it must have been given.
+		met := v.Assumed || one.CloudRules[len(one.CloudRules)-1].Refuse != nil
 		if v.Kind == verdict.NotAffected && v.Instead == "" && met && s.hasAttributes(ctx, one.Symptom, other) {
 			return true, nil
 		}
@@ -143,8 +144,8 @@ func (s start) hasAttributes(ctx context.Context, symptom scenario.Symptom, rele
 // with returns the scenario under a rule for the object at a URL.
 func with(sc scenario.Scenario, url string, rule scenario.CloudRule) scenario.Scenario {
 	path, _, _ := strings.Cut(url, "?")
-	names := strings.Split(strings.TrimRight(path, "/"), "/")
-	collection, name := names[len(names)-2], names[len(names)-1]
+	segments := strings.Split(strings.TrimRight(path, "/"), "/")
+	collection, name := segments[len(segments)-2], segments[len(segments)-1]
 	// A name that is drawn at random is another one in the next run.
 	if rule.URLContains = "/" + collection + "/"; sc.Pins["hashicorp/random"] == "" && strings.Count(name, "-") != 4 {
 		rule.URLContains += name + "?"

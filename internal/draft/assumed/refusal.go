@@ -3,6 +3,8 @@ package assumed
 import (
 	"context"
 	"fmt"
+	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -37,7 +39,7 @@ func (s start) refusing(request record.Named, refusal scenario.Refusal) *assumpt
 		// Another version may send the same by another method.
 		rule.Method, rule.BodyContains = "", fmt.Sprintf("%q:%s", name, value)
 		one.proof, one.answer = laterCleanVersion, fmt.Sprintf("refuse %s = %.80s with %s", name, value, refusal.Code)
-		if isEmpty(value) {
+		if isEmpty(value) && refusal.Status == http.StatusBadRequest && malformed.MatchString(refusal.Code+" "+refusal.Message) {
 			one.proof = sentAmiss
 		}
 	}
@@ -48,22 +50,33 @@ func (s start) refusing(request record.Named, refusal scenario.Refusal) *assumpt
 	return one
 }
 
+// malformed matches a refusal that blames the request itself, and not a quota, a policy or the state of things.
+var malformed = regexp.MustCompile(`(?i)invalid|not (a )?valid|empty|required|missing|at least one`)
+
+// names reports whether a refusal speaks of a field. A single word, such as "capacity", may be plain English, so
+// it must be in the code, in quotes or in a path.
+func names(refusal scenario.Refusal, field string) bool {
+	// These are in errors about anything.
+	if len(field) < 5 || slices.Contains([]string{"location", "properties", "value", "enabled", "state", "status"}, field) {
+		return false
+	}
+	if field != strings.ToLower(field) {
+		return strings.Contains(squash(refusal.Code+refusal.Message), squash(field))
+	}
+	message := strings.ToLower(refusal.Message)
+	return strings.Contains(squash(refusal.Code), field) || strings.Contains(message, "'"+field+"'") || strings.Contains(message, "."+field)
+}
+
 // faultIn returns the field of a request that a refusal names, with its value as JSON. An empty one is the likeliest, and
 // then the one with the longest name.
 func faultIn(body string, refusal scenario.Refusal) (name, value string) {
-	said := squash(refusal.Code + refusal.Message)
-	fields := slices.DeleteFunc(record.BodyDiff("", body), func(f record.FieldChange) bool {
-		last := squash(lastName(f.Path))
-		// These words are in errors about anything.
-		common := slices.Contains([]string{"location", "properties", "value", "enabled", "state", "status"}, last)
-		return len(last) < 5 || common || !strings.Contains(said, last)
-	})
+	fields := slices.DeleteFunc(record.BodyDiff("", body), func(f record.FieldChange) bool { return !names(refusal, lastName(f.Path)) })
 	if len(fields) == 0 {
 		return "", ""
 	}
 	rank := func(f record.FieldChange) int {
 		if isEmpty(f.After) {
-			return len(said) + len(lastName(f.Path))
+			return len(body) + len(lastName(f.Path))
 		}
 		return len(lastName(f.Path))
 	}
