@@ -9,6 +9,7 @@ import (
 	"log"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/reprodesk/reprodesk/internal/conclude"
 	"github.com/reprodesk/reprodesk/internal/draft/probe"
@@ -23,8 +24,8 @@ import (
 var (
 	provider = flag.String("provider", "hashicorp/azurerm", "the provider, which needs a checkout")
 	builds   = flag.String("builds", "4.59.0,4.61.0,4.62.0,4.65.0,4.67.0,4.74.0", "the builds to compare, oldest first")
-	runs     = flag.Int("runs", 50, "the runs of one round on one resource")
-	rounds   = flag.Int("rounds", 2, "the most rounds for one resource; they end once its fixes are found")
+	runs     = flag.Int("runs", 25, "the runs of one round on one resource")
+	rounds   = flag.Int("rounds", 3, "the most rounds for one resource; they end once its fixes are found")
 	controls = flag.Int("controls", 10, "how many unchanged resources to probe")
 	only     = flag.String("only", "", "probe only the resource types that have this in their name")
 )
@@ -61,13 +62,21 @@ func measure(ctx context.Context, builds []string) error {
 			targets = append(targets, f.target)
 		}
 	}
-	for _, t := range targets {
+	var mu sync.Mutex
+	err = lab.InParallel(ctx, len(targets), func(ctx context.Context, i int) error {
+		t := targets[i]
 		survey := t.search(ctx, reproduce.New(r), groups[t])
+		mu.Lock()
+		defer mu.Unlock()
 		for _, f := range groups[t] {
 			counts[f.in(survey)]++
 			fmt.Printf("%-8s %s\n", f.in(survey), f.text)
 		}
 		show(survey)
+		return nil
+	})
+	if err != nil {
+		return err
 	}
 	fmt.Printf("Of %d fixes, %d show as a symptom, and %d more only in what is sent.\n", len(fixes), counts[symptom], counts[traffic])
 	return control(ctx, reproduce.New(r), targets, builds)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/reprodesk/reprodesk/internal/hcledit"
 	"github.com/reprodesk/reprodesk/internal/lab"
@@ -87,7 +88,15 @@ func Within(ctx context.Context, b *lab.Bench, resourceType, path string, runs i
 	base, err := s.base(ctx, s.starts(nil), nil)
 	if err == nil {
 		tasks := s.tasks(base, arguments)
-		err = lab.InParallel(ctx, len(tasks), func(ctx context.Context, i int) error { return tasks[i](ctx) })
+		// A small budget that is shared among several arguments would take none of them far.
+		workers := min(len(tasks), 1+max(0, s.until-b.Spent())/(2*runsPerArgument))
+		var next atomic.Int64
+		err = lab.InParallel(ctx, workers, func(ctx context.Context, _ int) (err error) {
+			for i := next.Add(1) - 1; i < int64(len(tasks)) && err == nil; i = next.Add(1) - 1 {
+				err = tasks[i](ctx)
+			}
+			return err
+		})
 	}
 	s.result.sort()
 	return s.result, err
