@@ -114,7 +114,7 @@ func namedValues(assertion string) (named []namedValue) {
 	for _, whole := range expr.Variables() {
 		traversal := attributeOf(whole)
 		text := strings.TrimSpace(string(traversal.SourceRange().SliceBytes([]byte(assertion))))
-		if text != "requests" && !slices.ContainsFunc(named, func(n namedValue) bool { return n.text == text }) {
+		if !strings.HasSuffix("."+text, ".requests") && !slices.ContainsFunc(named, func(n namedValue) bool { return n.text == text }) {
 			named = append(named, namedValue{text, traversal})
 		}
 	}

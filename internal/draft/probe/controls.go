@@ -48,7 +48,7 @@ func (s *search) counts(ctx context.Context, f *finding) (bool, error) {
 			return false, nil
 		}
 	}
-	if f.certain {
+	if a, _ := s.argument(f.path); f.certain || f.unsent && s.givesZero(a) {
 		return true, nil
 	}
 	return s.vanishesElsewhere(ctx, *f)
@@ -103,7 +103,8 @@ func (s *search) sameError(ctx context.Context, f *finding) (bool, error) {
 		if reported := s.Symptom.Signature; reported != "" && verdict.SameError(reported, fault.Diagnostic) {
 			f.sc.Symptom.Signature = reported
 			// The shapes that edit nothing are tried only where the report tells of them.
-			told := len(f.sc.Steps) > 1 && (f.certain || !f.shape.edits()) || f.shape == lookUp || f.shape == omit && f.certain
+			told := len(f.sc.Steps) > 1 && (f.certain || !f.shape.edits()) || f.shape == lookUp || f.shape == unknown ||
+				f.shape == omit && f.certain
 			return theirs || told || f.base.Shown() && !onArgument, nil
 		} else if reported != "" {
 			continue

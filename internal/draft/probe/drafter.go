@@ -193,6 +193,8 @@ func (s *search) shapes() []shape {
 	when(s.changes, update)
 	when(true, create, omit)
 	when(s.changes || kind == scenario.IgnoredChange || kind == scenario.ForcedReplacement || failure, update, add, neighbour)
+	when(slices.ContainsFunc(s.about, s.givesZero), update)
+	when(s.Symptom.Signature != "" || kind == scenario.InconsistentResult, unknown)
 	when(s.Upgrade != "", upgrade)
 	return all
 }

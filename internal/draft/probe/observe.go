@@ -23,6 +23,7 @@ type finding struct {
 	// certain is set where no simulator can have caused it: there is none, or it shows in what the provider planned or sent.
 	certain bool
 	field   string
+	unsent  bool
 }
 
 func (f finding) symptom() scenario.Symptom { return f.sc.Symptom }
@@ -44,6 +45,8 @@ type suspicion struct {
 	certain bool
 	// field is the cloud's name for what an update reset, where no argument shows that.
 	field string
+	// unsent is set for a zero that is left out of the requests.
+	unsent bool
 }
 
 // observe returns the symptoms that a trial shows on the resource.
@@ -57,7 +60,7 @@ func (p *prober) observe(ctx context.Context, t trial) ([]finding, error) {
 	}
 	var found []finding
 	for i := 0; i < len(suspicions) && err == nil; i++ {
-		s, f := suspicions[i], finding{trial: t, field: suspicions[i].field}
+		s, f := suspicions[i], finding{trial: t, field: suspicions[i].field, unsent: suspicions[i].unsent}
 		f.sc.Symptom = s.symptom
 		f.sc.Symptom.Address = p.addressOf(t)
 		if f.Judged, err = p.Judge(ctx, f.sc, t.release, 1); err == nil && f.Verdict.Kind == verdict.Affected {
@@ -101,7 +104,7 @@ func (p *prober) suspectFailure(ctx context.Context, t trial) ([]suspicion, erro
 		return []suspicion{{symptom: crash, tells: "crashes the provider", certain: onlyLater && t.shape.edits()}}, nil
 	}
 	suspicions := []suspicion{{symptom: scenario.Symptom{Kind: scenario.InconsistentResult, Attributes: t.paths()},
-		tells: "gives an inconsistent result", certain: false}}
+		tells: "gives an inconsistent result", certain: t.shape == unknown}}
 	for _, f := range draft.Faults(t.sc, t.Run) {
 		refusal := scenario.Symptom{Kind: scenario.Error, Signature: scenario.ErrorSignature(f.Summary, f.Detail)}
 		if a, _ := p.argument(t.path); t.shape == omit && a.Required() && f.Block == p.address {
@@ -114,7 +117,7 @@ func (p *prober) suspectFailure(ctx context.Context, t trial) ([]suspicion, erro
 				tells = "fails, though the same configuration can be created"
 			}
 			return append(suspicions, suspicion{symptom: refusal, tells: tells, certain: c.Phase == record.PhasePlan && step == 0 ||
-				onlyLater && t.shape.edits()}), nil
+				onlyLater && t.shape.edits() || t.shape == unknown}), nil
 		}
 	}
 	return suspicions, nil
@@ -152,7 +155,7 @@ func (p *prober) suspectPlans(ctx context.Context, t trial) ([]suspicion, error)
 		all = append(all, suspicion{symptom: on(scenario.IgnoredChange, t.paths()...), tells: "is not noticed by the next plan", certain: true})
 	case t.shape == create || t.shape == omit:
 		return p.suspectDrift(ctx, t)
-	case t.shape == vanish || t.shape == destroy:
+	case t.shape == vanish || t.shape == destroy || t.shape == unknown:
 	case plan.Action == record.Replace:
 		all = append(all, suspicion{symptom: on(scenario.ForcedReplacement, plan.Forcing...), tells: "replaces the resource",
 			certain: t.shape.edits() && t.touches(plan.Forcing)})

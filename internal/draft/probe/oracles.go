@@ -43,7 +43,31 @@ func (p *prober) suspectUpdate(ctx context.Context, t trial) ([]suspicion, error
 	if len(all) > 0 {
 		return all, nil
 	}
-	return p.compareObjects(ctx, t, fresh)
+	all, err = p.compareObjects(ctx, t, fresh)
+	return append(all, p.suspectZero(t, fresh)...), err
+}
+
+// suspectZero finds a 0 or a false that is left out of every request, though another value is sent as it is. The cloud then
+// takes its own default, and no plan shows it. That may be by design, so only a report of that value makes it certain.
+func (p *prober) suspectZero(t trial, fresh record.Run) []suspicion {
+	before, _ := hcledit.ParseFiles(t.sc.Steps[0].Files)
+	after, _ := hcledit.ParseFiles(t.sc.Steps[1].Files)
+	sent := record.SentDiff(t.Run.Steps[0], fresh.Steps[0])
+	if t.shape != update || !p.isZero(after, t.path) || len(sent) == 0 {
+		return nil
+	}
+	other := p.subject(before).Follow(t.path).Expr
+	i := slices.IndexFunc(sent[0].Fields, func(c record.FieldChange) bool { return c.Before == other && c.After == "" })
+	if i < 0 {
+		return nil
+	}
+	s := suspicion{symptom: scenario.Symptom{Kind: scenario.WrongValue, Attributes: t.paths()}, unsent: true}
+	// A version whose API has no such field cannot evaluate the first half, and so is untestable.
+	s.symptom.Assertion = fmt.Sprintf("[for r in previous.requests : %[1]s if can(%[1]s)][0] != null && "+
+		"anytrue([for r in concat(requests, afresh.requests) : can(%[1]s)])", "r.body"+traversal(sent[0].Fields[i].Path))
+	s.tells = fmt.Sprintf("to %s leaves `%s` out of the request, and so does creating it; %s is sent",
+		p.subject(after).Follow(t.path).Expr, sent[0].Fields[i].Path, other)
+	return []suspicion{s}
 }
 
 // suspectDisk holds that an edit leaves the files with the modes that a creation of the same configuration gives them.

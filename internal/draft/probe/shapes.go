@@ -35,6 +35,7 @@ const (
 	destroy   shape = "destroy"
 	drift     shape = "change_outside"
 	lookUp    shape = "data_source"
+	unknown   shape = "unknown"
 )
 
 // phrases tells each shape as the subject of a sentence, given an argument.
@@ -44,6 +45,7 @@ var phrases = map[shape]string{
 	reorder: "reordering `%s`", neighbour: "updating another argument while `%s` is set", reimport: "importing it with `%s` set",
 	upgrade: "upgrading the provider with `%s` set", vanish: "deleting it outside Terraform with `%s` set",
 	destroy: "destroying it with `%s` set", drift: "changing `%s` outside Terraform", lookUp: "reading `%s` through the data source",
+	unknown: "giving `%s` a value that is known only after apply",
 }
 
 // wholePhrases replaces those for a probe of the resource as a whole.
@@ -53,7 +55,7 @@ var wholePhrases = map[shape]string{
 
 // needsArgument reports whether the shape makes no sense for the resource as a whole.
 func (s shape) needsArgument() bool {
-	return slices.Contains([]shape{create, omit, add, update, empty, remove, reorder, drift}, s)
+	return slices.Contains([]shape{create, omit, add, update, empty, remove, reorder, drift, unknown}, s)
 }
 
 // trial is one probe with its run.
@@ -141,6 +143,10 @@ func (p *prober) scenarios(base setup, s setting, shape shape, second *change) [
 		if read := p.withDataSource(file); read != nil {
 			return []scenario.Scenario{base.with(read)}
 		}
+	case unknown:
+		if late := p.knownLate(file, s.path); late != nil {
+			return []scenario.Scenario{base.with(late)}
+		}
 	case add:
 		return edit(!s.Required(), p.without(file, s.path), file)
 	case remove:
@@ -149,8 +155,9 @@ func (p *prober) scenarios(base setup, s setting, shape shape, second *change) [
 		if second.after == nil {
 			return nil
 		}
-		// A switch often goes wrong in one direction only.
-		return slices.Concat(edit(true, second.before, second.after), edit(s.valueType() == cty.Bool, second.after, second.before))
+		// A switch often goes wrong in one direction only, and a number on its way to zero.
+		back := s.valueType() == cty.Bool || p.isZero(second.before, s.path)
+		return slices.Concat(edit(true, second.before, second.after), edit(back, second.after, second.before))
 	case empty:
 		nothing := cmp.Or(fit("[]", s.argument), fit("{}", s.argument), fit(`""`, s.argument))
 		return edit(nothing != "" && !s.Required(), file, p.setTo(file, s.path, cmp.Or(nothing, "null")))
@@ -188,39 +195,4 @@ func (p *prober) lifecycle(base setup, shape shape) []scenario.Scenario {
 		return nil
 	}
 	return []scenario.Scenario{sc}
-}
-
-// reversed returns a copy of a configuration with an argument's elements, or its repeated blocks, in the opposite order.
-func (p *prober) reversed(file *hcledit.Node, path string) *hcledit.Node {
-	file = file.Clone()
-	var same []*hcledit.Node
-	for _, place := range p.subject(file).Inside() {
-		if place.Path == path {
-			same = append(same, place.Node)
-		}
-	}
-	if n := len(same); n > 1 {
-		*same[0], *same[n-1] = *same[n-1], *same[0]
-	} else if n == 1 && strings.HasPrefix(same[0].Expr, "[") {
-		if elements, join := hcledit.Elements(same[0].Expr); len(elements) > 1 {
-			slices.Reverse(elements)
-			same[0].Expr = join(elements)
-		}
-	}
-	return file
-}
-
-// neighbourChanged returns a copy of a configuration with a harmless change elsewhere: a tag, a description, or a number.
-func (p *prober) neighbourChanged(file *hcledit.Node, path string) *hcledit.Node {
-	for _, harmless := range [][2]string{{"tags", `{ edited = "yes" }`}, {"labels", `{ edited = "yes" }`}, {"description", `"edited"`}} {
-		if a, has := p.argument(harmless[0]); has && a.path != path && fit(harmless[1], a) != "" {
-			return p.setTo(file, a.path, harmless[1])
-		}
-	}
-	for _, node := range p.subject(file).Body {
-		if a, _ := p.argument(node.Name); a.valueType() == cty.Number && a.path != path && hcledit.Vary(node.Expr) != "" {
-			return p.setTo(file, a.path, hcledit.Vary(node.Expr))
-		}
-	}
-	return file
 }

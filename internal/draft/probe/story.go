@@ -190,6 +190,15 @@ func (s story) needless(a argument) bool {
 	return a.Required() && (complains || demanded)
 }
 
+// givesZero reports whether the report gives an argument the value 0 or false.
+func (s story) givesZero(a argument) bool {
+	if len(s.about) == 0 {
+		return false
+	}
+	values, tied := s.values(a)
+	return slices.ContainsFunc(values[:tied], isZero)
+}
+
 // speaksOf reports whether a path is one of the story's arguments, lies inside one or holds one.
 func (s story) speaksOf(path string) bool {
 	return slices.ContainsFunc(s.about, func(a argument) bool { return within(a.path, path) || within(path, a.path) })

@@ -188,7 +188,7 @@ func (s *surveyor) one(ctx context.Context, a argument) error {
 	shapes := []shape{create, update, remove, empty, reorder}
 	switch {
 	case s.named || s.changes.weight[a.path] > 0:
-		on.values, shapes = s.changes.values[a.path], []shape{create, update, remove, omit, empty, neighbour, add, reorder}
+		on.values, shapes = s.changes.values[a.path], []shape{create, update, remove, omit, empty, neighbour, add, reorder, unknown}
 	// Every edit of such an argument is a new creation, and the arguments of a block have their own turn.
 	case strings.Contains(a.doc, "forces a new"):
 		shapes = shapes[:1]

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
@@ -104,3 +105,61 @@ func oneLess(expr string) string {
 	}
 	return ""
 }
+
+// reversed returns a copy of a configuration with an argument's elements, or its repeated blocks, in the opposite order.
+func (p *prober) reversed(file *hcledit.Node, path string) *hcledit.Node {
+	file = file.Clone()
+	var same []*hcledit.Node
+	for _, place := range p.subject(file).Inside() {
+		if place.Path == path {
+			same = append(same, place.Node)
+		}
+	}
+	if n := len(same); n > 1 {
+		*same[0], *same[n-1] = *same[n-1], *same[0]
+	} else if n == 1 && strings.HasPrefix(same[0].Expr, "[") {
+		if elements, join := hcledit.Elements(same[0].Expr); len(elements) > 1 {
+			slices.Reverse(elements)
+			same[0].Expr = join(elements)
+		}
+	}
+	return file
+}
+
+// neighbourChanged returns a copy of a configuration with a harmless change elsewhere: a tag, a description, or a number.
+func (p *prober) neighbourChanged(file *hcledit.Node, path string) *hcledit.Node {
+	for _, harmless := range [][2]string{{"tags", `{ edited = "yes" }`}, {"labels", `{ edited = "yes" }`}, {"description", `"edited"`}} {
+		if a, has := p.argument(harmless[0]); has && a.path != path && fit(harmless[1], a) != "" {
+			return p.setTo(file, a.path, harmless[1])
+		}
+	}
+	for _, node := range p.subject(file).Body {
+		if a, _ := p.argument(node.Name); a.valueType() == cty.Number && a.path != path && hcledit.Vary(node.Expr) != "" {
+			return p.setTo(file, a.path, hcledit.Vary(node.Expr))
+		}
+	}
+	return file
+}
+
+// knownLate returns a copy of a configuration in which an argument's constant is unknown at plan time, or nil if it has none.
+func (p *prober) knownLate(file *hcledit.Node, path string) *hcledit.Node {
+	node := p.subject(file).Follow(path)
+	if node == nil || node.IsBlock() {
+		return nil
+	} else if _, constant := hcledit.Value(node.Expr); !constant {
+		return nil
+	}
+	late := &hcledit.Node{Name: "resource", Labels: []string{"terraform_data", "late"}}
+	late.Set("input", node.Expr)
+	file = p.setTo(file, path, late.Address()+".output")
+	file.Body = slices.Insert(file.Body, 0, late)
+	return file
+}
+
+// isZero reports whether a configuration gives an argument the value 0 or false.
+func (p *prober) isZero(file *hcledit.Node, path string) bool {
+	node := p.subject(file).Follow(path)
+	return node != nil && isZero(node.Expr)
+}
+
+func isZero(expr string) bool { return expr == "0" || expr == "false" }
