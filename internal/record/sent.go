@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -69,9 +70,9 @@ func (e Exchange) subject() string {
 }
 
 // BodyDiff returns the places in which two bodies differ, sorted by path. Bodies
-// that are not JSON are compared whole, at the path "".
+// that are not JSON are compared whole, at the path "". The order of a list of objects is no difference.
 func BodyDiff(before, after string) []FieldChange {
-	was, is := leaves(before), leaves(after)
+	was, is := leaves(before, after)
 	all := maps.Clone(was)
 	maps.Copy(all, is)
 	var changes []FieldChange
@@ -89,14 +90,45 @@ func BodyDiff(before, after string) []FieldChange {
 	})
 }
 
-func leaves(body string) map[string]string {
-	found := map[string]string{}
-	if value, ok := decodeBody(body); ok {
-		collect(found, "", value)
-	} else if body != "" {
-		found[""] = body
+func leaves(before, after string) (was, is map[string]string) {
+	first, _ := decodeBody(before)
+	of := func(body string) map[string]string {
+		found := map[string]string{}
+		if value, ok := decodeBody(body); ok {
+			align(first, value)
+			collect(found, "", value)
+		} else if body != "" {
+			found[""] = body
+		}
+		return found
 	}
-	return found
+	return of(before), of(after)
+}
+
+// align moves each object in a value's lists to where the model has an equal one.
+// Providers fill many lists from a map, and so in an order of chance.
+func align(model, value any) {
+	switch value := value.(type) {
+	case map[string]any:
+		fields, _ := model.(map[string]any)
+		for name, item := range value {
+			align(fields[name], item)
+		}
+	case []any:
+		items, _ := model.([]any)
+		settled := make([]bool, len(value))
+		for i, want := range items[:min(len(items), len(value))] {
+			_, isObject := want.(map[string]any)
+			for j := 0; j < len(value) && isObject && !settled[i]; j++ {
+				if at := (i + j) % len(value); !settled[at] && reflect.DeepEqual(want, value[at]) {
+					value[i], value[at], settled[i] = value[at], value[i], true
+				}
+			}
+		}
+		for i, want := range items[:min(len(items), len(value))] {
+			align(want, value[i])
+		}
+	}
 }
 
 func decodeBody(body string) (value any, ok bool) {

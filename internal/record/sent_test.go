@@ -116,3 +116,13 @@ func FuzzSent(f *testing.F) {
 		record.Run{Steps: []record.Step{{Traffic: []record.Exchange{{Method: "PUT", URL: a}}}}}.Named(b, "")
 	})
 }
+
+func TestTheOrderOfObjectsIsNoDifference(t *testing.T) {
+	before := `{"settings":[{"n":"a"},{"n":"b","v":1},{"n":"c"}],"zones":[1,2]}`
+	require.Empty(t, record.BodyDiff(before, `{"settings":[{"n":"c"},{"n":"a"},{"n":"b","v":1}],"zones":[1,2]}`))
+	require.Equal(t, []record.FieldChange{
+		{Path: "settings.1.v", Before: "1", After: "2"},
+		{Path: "zones.0", Before: "1", After: "2"}, {Path: "zones.1", Before: "2", After: "1"},
+	},
+		record.BodyDiff(before, `{"settings":[{"n":"b","v":2},{"n":"c"},{"n":"a"}],"zones":[2,1]}`))
+}

@@ -118,7 +118,8 @@ func (p *prober) readStory() story {
 	named = append(named, snakeCase.FindAllString(told+" "+s.failure, -1)...)
 	scores := map[string]float64{}
 	for _, a := range p.arguments {
-		s.exact[a.path] = slices.Contains(named, a.path) || slices.Contains(named, a.name())
+		s.exact[a.path] = slices.Contains(named, a.path) || slices.Contains(named, a.name()) ||
+			a.path != a.name() && strings.Contains(told, a.path)
 		if scores[a.path] = s.score(a, stems(scenario.ResourceType(p.address))); scores[a.path] > 0 {
 			s.about = append(s.about, a)
 		}
@@ -148,7 +149,8 @@ func (s story) score(a argument, resource []string) float64 {
 	for i, sentence := range s.Prose {
 		// The words inside another argument's name do not speak of this one.
 		said := stems(snakeCase.ReplaceAllString(sentence, " "))
-		spoken := !vague && share(own, said) == 1 && (len(own) > 1 || len(parents) == 0 || share(parents, said) > 0)
+		inBlock := share(parents, said) > 0 || share(parents, stems(sentence)) == 1
+		spoken := !vague && share(own, said) == 1 && (len(own) > 1 || len(parents) == 0 || inBlock)
 		if !spoken && (!s.exact[a.path] || !strings.Contains(sentence, a.name())) {
 			continue
 		}
