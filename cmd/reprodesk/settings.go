@@ -6,11 +6,14 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"github.com/reprodesk/reprodesk/internal/provider"
 
 	"github.com/reprodesk/reprodesk/internal/thread"
 )
@@ -21,7 +24,23 @@ var settingName = regexp.MustCompile(`^(REPRODESK_\w+|DATABASE_URL|PGPASSWORD)$`
 
 // applySettings runs before every command. The log starts even after a bad setting, so that it can report it.
 func applySettings(cmd *cobra.Command) error {
-	return errors.Join(settingsFromFiles(), flagsFromEnvironment(cmd.Flags()), startLogs(cmd))
+	return errors.Join(settingsFromFiles(), flagsFromEnvironment(cmd.Flags()), startLogs(cmd), addProfiles())
+}
+
+// addProfiles reads the operator's own profiles of providers.
+func addProfiles() error {
+	for _, name := range filepath.SplitList(strings.TrimSpace(os.Getenv("REPRODESK_PROFILES"))) {
+		content, err := os.ReadFile(name)
+		if err != nil {
+			return fmt.Errorf("REPRODESK_PROFILES: %w", err)
+		}
+		profiles, err := provider.Parse(name, content)
+		if err != nil {
+			return fmt.Errorf("REPRODESK_PROFILES: %w", err)
+		}
+		provider.Add(profiles...)
+	}
+	return nil
 }
 
 // flagsFromEnvironment fills each flag that was not given from its REPRODESK_ variable.

@@ -63,7 +63,7 @@ func (e evidence) reproduced(summary fix.Summary) string {
 	case len(bad) > 0:
 		shown, _ = e.strip.Cell(bad[len(bad)-1])
 	}
-	parts := []string{fmt.Sprintf("Reproduced on %s%s.", shown.Version, where(shown.Evidence)), e.Candidate.Origin.From, shown.Reason,
+	parts := []string{fmt.Sprintf("Reproduced on %s%s.", shown.Version, where(shown.Verdict)), e.Candidate.Origin.From, shown.Reason,
 		e.Candidate.Caveats.Text(scenario.AssumedAnswer)}
 	if len(bad) == 0 {
 		parts = append(parts, shown.Version+" is not among the versions asked for.")
@@ -87,6 +87,9 @@ func (e evidence) reproduced(summary fix.Summary) string {
 	return prose.Join(parts...)
 }
 
-func where(evidence record.Evidence) string {
-	return map[record.Evidence]string{record.Simulated: " against the simulated cloud", record.Live: " on a real account"}[evidence]
+func where(v verdict.Verdict) string {
+	if v.Server != "" {
+		return " against a real " + v.Server + map[record.Evidence]string{record.Simulated: ", with a part behind it simulated"}[v.Evidence]
+	}
+	return map[record.Evidence]string{record.Simulated: " against the simulated cloud", record.Live: " on a real account"}[v.Evidence]
 }

@@ -78,9 +78,11 @@ func (e evidence) ranClean() bool {
 // doubts says why a clean run of the reported version does not contradict the report.
 func (e evidence) doubts() (doubts []string) {
 	switch theirs := e.theirs(); {
+	case theirs.Evidence == record.Simulated && theirs.Server != "":
+		doubts = append(doubts, "A part of what stands behind the server was simulated.")
 	case theirs.Evidence == record.Simulated:
 		doubts = append(doubts, "It ran only against a simulated cloud, which may answer otherwise than the real one.")
-	case theirs.Evidence != record.Local && theirs.Evidence != record.Live:
+	case !theirs.Evidence.IsReal():
 		doubts = append(doubts, "It ran with nothing behind the provider.")
 	case theirs.Instead != "":
 		doubts = append(doubts, "Another symptom stands in its place.")

@@ -16,7 +16,7 @@ const mostNamed = 3
 
 func (e evidence) clean() string {
 	theirs := e.theirs()
-	return fmt.Sprintf("%s runs without the symptom%s. %s", theirs.Version, where(theirs.Evidence), theirs.Reason)
+	return fmt.Sprintf("%s runs without the symptom%s. %s", theirs.Version, where(theirs.Verdict), theirs.Reason)
 }
 
 // unreproduced says why the runs give no answer.
@@ -42,7 +42,7 @@ func (e evidence) unreproduced() string {
 	}
 	first, _ := e.strip.Cell(clean[0])
 	return prose.Join(fmt.Sprintf("The reported %s has no build here. The nearest ones were tried, and the symptom does not show on %s%s.",
-		reported, strings.Join(clean, ", "), where(first.Evidence)),
+		reported, strings.Join(clean, ", "), where(first.Verdict)),
 		fmt.Sprintf("It may have been fixed, or the scenario may miss it; a build of %s would tell.", reported), e.missingFeature())
 }
 

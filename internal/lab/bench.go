@@ -171,7 +171,7 @@ func (b *Bench) Page(ctx context.Context, provider, resourceType, release string
 // RepairInput gathers what repair needs to know of a scenario at a version.
 func (b *Bench) RepairInput(ctx context.Context, sc scenario.Scenario, release string) (repair.Input, error) {
 	schemas, err := b.Schemas(ctx, sc, release)
-	in := repair.Input{Scenario: sc, Schemas: schemas, Cloud: provider.Of(sc.Provider).Evidence == record.Simulated, Named: b.Report.Named}
+	in := repair.Input{Scenario: sc, Schemas: schemas, Cloud: provider.Of(sc.Provider).HasBackend(), Named: b.Report.Named}
 	in.Example = func(resourceType string) string {
 		return cmp.Or(Examples(b.Page(ctx, sc.Provider, resourceType, release), resourceType)...)
 	}

@@ -43,6 +43,8 @@ const (
 	Local     Evidence = "local"
 	Simulated Evidence = "simulated"
 	Live      Evidence = "live"
+	// Server is the evidence of a real server that was started for the run.
+	Server Evidence = "server"
 	// Offline is the evidence of a provider with no profile. It ran with nothing to talk to, whatever it needs.
 	Offline Evidence = "offline"
 )
@@ -58,6 +60,8 @@ type Run struct {
 	// Attempt counts from 1.
 	Attempt  int      `json:"attempt"`
 	Evidence Evidence `json:"evidence"`
+	// Server names the real server that it talked to, with its version.
+	Server string `json:"server,omitempty"`
 	// Steps follow the scenario's, and end with the first that failed.
 	Steps []Step `json:"steps"`
 	// Stopped says why the run was cut short or refused, as by a cap. Nothing in
@@ -66,6 +70,17 @@ type Run struct {
 	StartedAt time.Time     `json:"started_at"`
 	Duration  time.Duration `json:"duration_ns"`
 }
+
+// Standing is what the run's evidence amounts to. A real server's is simulated once something has stood in for a part of it.
+func (r Run) Standing() Evidence {
+	if r.Evidence == Server && len(r.Rules()) > 0 {
+		return Simulated
+	}
+	return r.Evidence
+}
+
+// IsReal reports whether all that the provider needs was there, and none of it simulated.
+func (e Evidence) IsReal() bool { return e == Local || e == Server || e == Live }
 
 // Step is the record of one step.
 type Step struct {

@@ -75,7 +75,7 @@ var cues = []cue{
 	{scenario.IgnoredChange, 3, false, words(`ignor(ed|es|ing)`)},
 	{scenario.IgnoredChange, 3, true,
 		words(isNot + ` (trigger|updat|appl|remov|clear|re-?creat|replac|regenerat)\w*|nothing (happens|changes)|` +
-			`(cannot|can't|unable to) (be )?(remov|unset|clear|updat|chang|disabl)\w*`)},
+			`(cannot|can't|unable to|fails? to) (be )?(remov|unset|clear|updat|chang|disabl)\w*`)},
 	{scenario.UnexpectedUpdate, 3, false,
 		words(`in.place|(shows?|plans?|wants?|proposes?|reports?|causes?|produces?) (to |an? )?(\w+ )?(update|diff|change|modif)\w*|` +
 			`(unexpected|spurious|unwanted|unnecessary|phantom) (\w+ )?(update|diff|change)s?`)},

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reprodesk/reprodesk/internal/provider"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/thread"
 )
@@ -16,8 +17,9 @@ var official = []string{
 }
 
 // IsCloud reports whether a provider's objects exist outside the state.
-func IsCloud(provider string) bool {
-	return slices.Contains([]string{"aws", "awscc", "azuread", "azurerm", "google", "google-beta"}, scenario.ProviderName(provider))
+func IsCloud(address string) bool {
+	return provider.Of(address).HasBackend() ||
+		slices.Contains([]string{"aws", "awscc", "azuread", "azurerm", "google", "google-beta"}, scenario.ProviderName(address))
 }
 
 const number = `v?(\d{1,4}\.\d{1,4}(?:\.\d{1,4})?(?:-(?:alpha|beta|rc)\.?\d*)?)`
@@ -40,6 +42,8 @@ func (r *reader) readProvider(given string) {
 	address := func(name string) string {
 		if source, ok := sources[name]; ok && !strings.HasPrefix(source, "-/") && !strings.HasPrefix(source, "terraform-providers/") {
 			name = source
+		} else if known := provider.Named(name); known != "" {
+			name = known
 		}
 		parsed, _ := scenario.ParseProvider(name)
 		return parsed
@@ -78,7 +82,8 @@ func (r *reader) weighProviders(names *tally) {
 	for _, m := range mentions {
 		name, _, _ := strings.Cut(m.typ, "_")
 		// A word such as "dns_names" may be an argument and not a type, so it counts only for a likely provider that nothing contradicts.
-		known := names.weight[name] > 0 || slices.Contains(official, name) && (!declared || m.sign == "listed")
+		likely := slices.Contains(official, name) || provider.Named(name) != ""
+		known := names.weight[name] > 0 || likely && (!declared || m.sign == "listed")
 		if m.sure || known && !seen[[2]string{m.sign, name}] && !strings.Contains(config, " "+m.typ+" ") {
 			sign(m.sign, name, m.weight, m.place)
 		}

@@ -34,7 +34,7 @@ func (s *shrinking) reduce(ctx context.Context, sc scenario.Scenario,
 	if err != nil {
 		return nil, err
 	}
-	budget, cloud := localTrials, s.anchor.Run.Evidence == record.Simulated
+	budget, cloud := localTrials, hasBackend(s.anchor.Run)
 	if cloud {
 		budget = simulatedTrials
 	}
@@ -134,7 +134,7 @@ func (s *shrinking) movedBoundary(ctx context.Context, focused scenario.Scenario
 func (s *shrinking) literal(ref hcledit.Ref) string {
 	const longest = 100
 	run := s.anchor.Run
-	if ref.Rest == "" || run.Evidence == record.Simulated && scenario.Owns(s.anchor.Scenario.Provider, scenario.ResourceType(ref.Address)) {
+	if ref.Rest == "" || hasBackend(run) && scenario.Owns(s.anchor.Scenario.Provider, scenario.ResourceType(ref.Address)) {
 		return ""
 	}
 	expr, ok := hcledit.ParseExpr(ref.Text)
@@ -163,3 +163,5 @@ const (
 	simulatedTrials = 40
 	reductionTime   = 10 * time.Minute
 )
+
+func hasBackend(run record.Run) bool { return run.Evidence == record.Simulated || run.Server != "" }

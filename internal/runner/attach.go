@@ -67,7 +67,7 @@ func (w *workspace) chooseAttached(files map[string]string) {
 // second or more to start, and serves the whole step. A small one starts afresh
 // for all but show, as some of its bugs depend on a new process.
 func (w *workspace) attachFor(command string) error {
-	if w.attachable != nil && w.builds.cloud == "" && command != "show" {
+	if w.attachable != nil && (w.builds.cloud == "" || w.builds.server() != nil) && command != "show" {
 		if err := w.detach(); err != nil {
 			return err
 		}

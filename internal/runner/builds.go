@@ -8,6 +8,7 @@ import (
 	"path"
 	"runtime"
 	"slices"
+	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/hcledit"
 	"github.com/reprodesk/reprodesk/internal/provider"
@@ -42,7 +43,7 @@ type builds struct {
 	// pinned holds the versions that steps are pinned to, others the other providers.
 	pinned map[string]plugin
 	others []plugin
-	// cloud is the provider whose simulator the run needs, or "".
+	// cloud is the provider whose backend the run needs, or "".
 	cloud string
 	all   []*toolchain.Lease
 }
@@ -66,7 +67,7 @@ func (r *Runner) lease(ctx context.Context, req Request) (_ *builds, err error) 
 			return plugin{}, err
 		}
 		b.all = append(b.all, lease)
-		if b.cloud == "" && r.services[lease.Name] != nil {
+		if b.cloud == "" && serviceOf(r.services, lease.Name) != nil {
 			b.cloud = lease.Name
 		}
 		return plugin{lease, lease.Version}, nil
@@ -118,6 +119,9 @@ func (b *builds) header(req Request) record.Run {
 	}
 	if b.cloud != "" && (run.Evidence == record.Local || b.servesUnderTest()) {
 		run.Evidence = record.Simulated
+		if server := b.server(); server != nil {
+			run.Evidence, run.Server = record.Server, server.Name
+		}
 	}
 	for _, lease := range b.all {
 		if lease != b.engine && lease != b.underTest.Lease {
@@ -126,6 +130,9 @@ func (b *builds) header(req Request) record.Run {
 	}
 	return run
 }
+
+// server returns the real server that the run needs, or nil.
+func (b *builds) server() *provider.Server { return provider.Of(b.cloud).Server }
 
 func (b *builds) servesUnderTest() bool {
 	return b.cloud == b.underTest.Name || provider.Of(b.cloud).Companions[b.underTest.Name] != ""
@@ -144,12 +151,28 @@ func (b *builds) forStep(step scenario.Step) []plugin {
 func (b *builds) filesFor(sc scenario.Scenario, step scenario.Step) map[string]string {
 	files := map[string]string{}
 	maps.Copy(files, step.VariantFor(step.Version(b.variant)).Files)
+	if b.server() != nil {
+		b.connect(files)
+	}
 	constraint := b.forStep(step)[0].number
 	if constraint == unreleased {
 		constraint = ""
 	}
 	files[scenario.VersionsFile] = sc.VersionsTF(constraint) + b.missingSettings(files)
 	return files
+}
+
+// connect replaces what the provider blocks say of a server by the run's own.
+func (b *builds) connect(files map[string]string) {
+	for name, content := range files {
+		if file, err := hcledit.Parse(content); err == nil && strings.HasSuffix(name, ".tf") {
+			for _, lease := range b.all {
+				if provider.Of(lease.Name).Connect(file) {
+					files[name] = file.String()
+				}
+			}
+		}
+	}
 }
 
 // missingSettings returns the block that the cloud's provider cannot start without, if the files have none for it.

@@ -152,12 +152,12 @@ func TestATrimmedSchemaChangesNoResult(t *testing.T) {
 }
 
 func TestASimulatedProviderHasABackend(t *testing.T) {
-	simulated := 0
 	for _, profile := range provider.All() {
 		if profile.Evidence == record.Simulated {
-			simulated++
 			assert.Contains(t, runner.Services, profile.Address)
 		}
 	}
-	assert.Len(t, runner.Services, simulated)
+	for address := range runner.Services {
+		assert.True(t, provider.Of(address).HasBackend(), address)
+	}
 }

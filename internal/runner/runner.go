@@ -167,7 +167,10 @@ func (req Request) engine() record.Engine { return cmp.Or(req.Engine, record.Tof
 // clear reason: the sandbox is the guard.
 func (r *Runner) refuse(sc scenario.Scenario, b *builds) error {
 	for i, step := range sc.Steps {
-		if step.Action == scenario.Cloud && b.cloud == "" {
+		if len(sc.CloudRules) > 0 && b.server() != nil {
+			return stopf("the scenario has cloud rules, and a real server follows none")
+		}
+		if step.Action == scenario.Cloud && (b.cloud == "" || b.server() != nil) {
 			return stopf("step %d changes the cloud, and %s has no simulated cloud", i+1, sc.Provider)
 		}
 		files := step.VariantFor(step.Version(b.variant)).Files

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -105,7 +106,7 @@ func (w *workspace) openCloud(ctx context.Context, from *checkpoint) error {
 		return nil
 	}
 	open := func(sc scenario.Scenario) (backend.Backend, error) {
-		return w.runner.services[w.builds.cloud].Open(ctx, w.runner.toolchain, sc)
+		return serviceOf(w.runner.services, w.builds.cloud).Open(ctx, w.runner.toolchain, sc)
 	}
 	if from != nil {
 		open = from.cloud
@@ -113,19 +114,22 @@ func (w *workspace) openCloud(ctx context.Context, from *checkpoint) error {
 	cloud, err := open(w.scenario)
 	if err != nil {
 		// The error is not wrapped: whatever the cause, it is ours and not the scenario's.
-		return errors.Join(errors.New("starting the simulated cloud: "+err.Error()), ctx.Err())
+		return errors.Join(errors.New("starting the provider's backend: "+err.Error()), ctx.Err())
 	}
 	w.cloud = cloud
-	if w.listener, err = w.box.Listen(proxyPort); err != nil {
+	setup, proxy := cloud.Setup(), "http://127.0.0.1:"+strconv.Itoa(proxyPort)
+	if w.listener, err = w.box.Listen(cmp.Or(setup.Port, proxyPort)); err != nil {
 		return err
 	}
-	if !w.runner.plain {
+	var entries []sandbox.Entry
+	if w.env = append(w.env, setup.Env...); setup.Port == 0 {
+		w.env = append(w.env, "HTTPS_PROXY="+proxy, "HTTP_PROXY="+proxy, "SSL_CERT_FILE="+caFile)
+		entries = append(entries, sandbox.Entry{Path: caFile, Content: cloud.CA()})
+	}
+	if !w.runner.plain && setup.Port == 0 {
 		w.listener = w.box.SkipIdleTime(w.listener, w.builds.cloudPrograms(), cloud.Idle)
 	}
 	go cloud.Serve(w.listener)
-	setup, proxy := cloud.Setup(), "http://127.0.0.1:"+strconv.Itoa(proxyPort)
-	w.env = slices.Concat(w.env, setup.Env, []string{"HTTPS_PROXY=" + proxy, "HTTP_PROXY=" + proxy, "SSL_CERT_FILE=" + caFile})
-	entries := []sandbox.Entry{{Path: caFile, Content: cloud.CA()}}
 	for name, content := range setup.Home {
 		entries = append(entries, sandbox.Entry{Path: path.Join(homeDir, name), Content: content})
 	}

@@ -153,6 +153,9 @@ func isolation(mounts map[string]string, spec Spec) []string {
 		"--clearenv", "--setenv", "LD_LIBRARY_PATH", libraryFolder, "--setenv", "GOMAXPROCS", "2",
 		"--size", strconv.FormatInt(spec.Limits.Disk, 10), "--tmpfs", Scratch, "--chdir", Scratch,
 	}
+	for _, folder := range spec.Scratched {
+		args = append(args, "--symlink", Scratch+folder, folder)
+	}
 	for _, inside := range slices.Sorted(maps.Keys(mounts)) {
 		args = append(args, "--ro-bind", mounts[inside], inside)
 	}

@@ -26,6 +26,8 @@ type Spec struct {
 	// Writable maps a path inside to a folder on the host that the sandbox may change.
 	// It is only for programs that the operator trusts, such as a compiler, and has no cap on its size.
 	Writable map[string]string
+	// Scratched are top-level folders, such as /etc, that lead to those of the same name in the scratch folder.
+	Scratched []string
 	// AllLibraries adds the host's whole folder of system libraries, for an
 	// interpreter that loads them as it goes.
 	AllLibraries bool

@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -17,7 +18,7 @@ import (
 // controls are the runs of the scenarios that Controls names, where they could be made.
 func Judge(sc scenario.Scenario, run record.Run, controls ...record.Run) Verdict {
 	v := trial{sc: sc, run: run, controls: controls}.judge()
-	v.Evidence = run.Evidence
+	v.Evidence, v.Server = run.Standing(), run.Server
 	v.Assumed = v.Kind != Untestable && slices.ContainsFunc(run.Rules(), func(r record.Rule) bool { return r.Assumed })
 	if v.Assumed {
 		v.Reason += " This assumes the reported response."
@@ -41,7 +42,8 @@ func (t trial) judge() Verdict {
 		return untestable("%s", prose.Sentence(t.run.Stopped))
 	}
 	if gaps := t.run.Gaps(); len(gaps) > 0 {
-		return untestable("The simulator could not answer %s %s: %s", gaps[0].Method, clip(gaps[0].URL), prose.FullStop(gaps[0].Gap))
+		return untestable("%s could not answer %s %s: %s", cmp.Or(t.run.Server, "The simulator"), gaps[0].Method, clip(gaps[0].URL),
+			prose.FullStop(gaps[0].Gap))
 	}
 	if len(t.run.Steps) == 0 || len(t.run.Steps) > len(t.sc.Steps) {
 		return untestable("The record has %d steps, and the scenario %d.", len(t.run.Steps), len(t.sc.Steps))

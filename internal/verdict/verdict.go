@@ -25,6 +25,8 @@ type Verdict struct {
 	Reason string `json:"reason"`
 	// Evidence is empty where nothing ran.
 	Evidence record.Evidence `json:"evidence"`
+	// Server names the real server that the run talked to, if any.
+	Server string `json:"server,omitempty"`
 	// Instead is another symptom that the run showed in place of the reported one. Such a build is neither affected nor healthy.
 	Instead scenario.Kind `json:"instead,omitempty"`
 	// Assumed marks a verdict that assumes the reported response of the cloud.

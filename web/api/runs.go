@@ -39,6 +39,7 @@ type run struct {
 	Provider     record.Build    `json:"provider"`
 	Others       []record.Build  `json:"others" doc:"The pinned builds."`
 	Evidence     record.Evidence `json:"evidence"`
+	Server       string          `json:"server,omitempty"`
 	Stopped      string          `json:"stopped,omitempty" doc:"Why it was cut short or refused. Nothing in such a run counts."`
 	StartedAt    time.Time       `json:"started_at"`
 	Seconds      float64         `json:"seconds"`
@@ -105,7 +106,7 @@ func getRun(c call, s triage.Subject, in *runRequest) (run, error) {
 			return command{c.Phase, c.Line, c.Failed, c.Output, c.Diagnostics, c.Panic, raw(c.Plan)}
 		}), raw(step.State), step.Reused}
 	})
-	return run{r.Scenario, r.Engine, r.Provider, r.Others, r.Evidence, r.Stopped, r.StartedAt, r.Duration.Seconds(), steps}, err
+	return run{r.Scenario, r.Engine, r.Provider, r.Others, r.Evidence, r.Server, r.Stopped, r.StartedAt, r.Duration.Seconds(), steps}, err
 }
 
 type trafficRequest struct {

@@ -75,7 +75,7 @@ func describeValues(r huma.Registry) {
 	describe(r, fix.IsAffected, fix.IsFixed, fix.IsUnknown)
 	describe(r, fix.Statuses()...)
 	describe(r, publish.Off, publish.Preview, publish.On)
-	describe(r, record.Local, record.Simulated, record.Live, record.Offline)
+	describe(r, record.Local, record.Simulated, record.Live, record.Offline, record.Server)
 	describe(r, record.PhasePlan, record.PhaseApply, record.PhaseReplan, record.PhaseImport, record.PhaseQuery)
 	describe(r, record.Tofu, record.Terraform)
 	describe(r, scenario.Apply, scenario.Plan, scenario.Import, scenario.Destroy, scenario.Cloud)

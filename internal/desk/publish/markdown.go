@@ -31,6 +31,7 @@ var evidenceWords = []struct {
 	words    string
 }{
 	{record.Local, "the real provider, which needs no cloud"},
+	{record.Server, "the real provider against a real, empty server"},
 	{record.Offline, "the real provider, with no network and no service to talk to"},
 	{record.Simulated, "the real provider against a simulated cloud, and no real account"},
 	{record.Live, "a maintainer's record from a real account"},

@@ -63,7 +63,7 @@ func proberFor(ctx context.Context, b *lab.Bench, earlier []draft.Attempt) (*pro
 	r := b.Report
 	// The reporter's own complete configuration has run clean, and that is an answer.
 	answered := len(earlier) > 0 && earlier[0].Verdict.Kind == verdict.NotAffected && len(earlier[0].Caveats) == 0 &&
-		earlier[0].Run.Evidence == record.Local
+		earlier[0].Verdict.Evidence.IsReal()
 	unfit := r.Pulumi != nil || r.Symptom.Assertion == scenario.Refused || r.Symptom.Assertion != "" && !r.AssertionIsRead()
 	if answered || unfit || provider.Of(r.Provider).Evidence == record.Offline || len(r.Resources) == 0 && r.ReportedVersion == "" {
 		return nil, nil

@@ -64,7 +64,7 @@ func (p *prober) observe(ctx context.Context, t trial) ([]finding, error) {
 		f.sc.Symptom = s.symptom
 		f.sc.Symptom.Address = p.addressOf(t)
 		if f.Judged, err = p.Judge(ctx, f.sc, t.release, 1); err == nil && f.Verdict.Kind == verdict.Affected {
-			f.sentence, f.certain = prose.Sentence(t.String()+" "+s.tells), s.certain || t.Run.Evidence == record.Local
+			f.sentence, f.certain = prose.Sentence(t.String()+" "+s.tells), s.certain || t.Run.Standing().IsReal()
 			found = append(found, f)
 		}
 	}
@@ -185,9 +185,12 @@ func (p *prober) suspectDrift(ctx context.Context, t trial) (all []suspicion, er
 	for _, path := range slices.Concat(drift.Forcing, drift.Paths) {
 		s := suspicion{symptom: scenario.Symptom{Kind: scenario.PerpetualDiff, Attributes: []string{path}}}
 		s.tells = fmt.Sprintf("leaves a plan that changes `%s` every time", path)
-		if file, _ := hcledit.ParseFiles(t.sc.Steps[0].Files); t.touches([]string{path}) && t.Run.Evidence == record.Simulated {
+		// A deprecated argument is often kept only so that old configurations still parse.
+		a, _ := p.argument(t.path)
+		if retired := a.Attribute != nil && a.Attribute.Deprecated; !retired && t.touches([]string{path}) && t.Run.Evidence == record.Simulated {
+			file, _ := hcledit.ParseFiles(t.sc.Steps[0].Files)
 			other := t.base.with(p.without(file, t.path))
-			if a, _ := p.argument(t.path); a.Required() {
+			if a.Required() {
 				other = t.base.Scenario
 			}
 			control, err := p.Judge(ctx, other, t.release, 1)

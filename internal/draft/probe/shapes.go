@@ -180,7 +180,7 @@ func (p *prober) lifecycle(base setup, shape shape) []scenario.Scenario {
 	switch {
 	case shape == reimport:
 		middle.Action, middle.Imports = scenario.Import, []scenario.ImportTarget{{Address: p.address, ID: "${" + p.address + ".id}"}}
-	case shape == vanish && verdict.CloudObject(base.Run.Steps[0], p.address) != "":
+	case shape == vanish && base.Run.Server == "" && verdict.CloudObject(base.Run.Steps[0], p.address) != "":
 		middle.Action, middle.Cloud = scenario.Cloud, &scenario.CloudChange{Address: p.address, Delete: true}
 	case shape == vanish:
 		middle.Action, middle.Outside = scenario.Destroy, true

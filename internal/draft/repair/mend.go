@@ -54,7 +54,7 @@ func (w *Work) mend(f Fault) bool {
 		return true
 	case hcledit.IsValue(f.Block):
 		return w.unset(f)
-	case w.reshape(f), w.meetCondition(f), w.reguess(f), w.addMentioned(f), w.relink(f), w.createUnfound(f):
+	case w.createMissing(f), w.reshape(f), w.meetCondition(f), w.reguess(f), w.addMentioned(f), w.relink(f), w.createUnfound(f):
 		return true
 	case !w.needed()[f.Block] && top.Name != "provider" && (f.Path == "" || !w.inCloud(top.Type())):
 		return w.dropBlock(f)

@@ -50,7 +50,9 @@ func (w *Work) strip() {
 			}
 			return true
 		})
+		w.disconnect(file)
 		w.stripSettings(file)
+		w.replaceRemote(file)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reprodesk/reprodesk/internal/provider"
 	"github.com/reprodesk/reprodesk/internal/report"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
@@ -141,8 +142,12 @@ func (d *drafter) unedited(edits []edit) []story {
 	case d.Symptom.Kind.IsFailure() && d.Steps.Deleted && report.IsCloud(d.Provider) && c.block(d.Symptom.Address) != nil:
 		gone := step(scenario.Cloud, c)
 		gone.Cloud = &scenario.CloudChange{Address: d.Symptom.Address, Delete: true}
+		note := "The object is deleted in the simulated cloud, as the reporter deleted it outside Terraform."
+		if provider.Of(d.Provider).Server != nil {
+			gone.Action, gone.Cloud, gone.Outside, note = scenario.Destroy, nil, true, "Everything is deleted behind the engine's back."
+		}
 		stories = append(stories, story{steps: []scenario.Step{step(scenario.Apply, c), gone, step(scenario.Plan, c)}, weight: statedImport,
-			notes: []string{"The object is deleted in the simulated cloud, as the reporter deleted it outside Terraform."}})
+			notes: []string{note}})
 	case d.Symptom.Kind.IsFailure() && d.Steps.Destroy:
 		stories = append(stories, story{steps: []scenario.Step{step(scenario.Apply, c), step(scenario.Destroy, c)}, weight: statedDestroy})
 	case d.Symptom.Kind.IsFailure() && d.Steps.SecondApply && len(edits) == 0:

@@ -51,6 +51,8 @@ type Backend interface {
 
 // Setup is what a provider needs to log in, besides the proxy's address and certificate.
 type Setup struct {
+	// Port is where a real server answers on the run's loopback. With none, the backend is the provider's proxy.
+	Port int
 	// Env holds NAME=value pairs.
 	Env []string
 	// Home holds files by their paths below the home folder.

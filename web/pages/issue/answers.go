@@ -158,10 +158,11 @@ func (v issueView) isItFixed() answer {
 func (v issueView) howSure() answer {
 	a := answer{Question: "How sure?", Short: "No evidence", Detail: "Nothing that was run has a verdict.", Tone: ui.ToneNone}
 	var evidence []record.Evidence
-	assumed := false
+	assumed, server := false, ""
 	for _, cell := range v.Bug.Strip {
 		if cell.Measured && cell.Kind != verdict.Untestable {
 			evidence, assumed = append(evidence, cell.Evidence), assumed || cell.Assumed
+			server = cmp.Or(cell.Server, server)
 		}
 	}
 	runs := ui.Counted(len(v.Runs), "run") + " on " + ui.Counted(len(v.runVersions()), "version") + v.repeats() + "."
@@ -170,6 +171,10 @@ func (v issueView) howSure() answer {
 		a.Short, a.Detail, a.Tone = "Flaky", "Attempts on one version disagreed, so no boundary is drawn.", ui.ToneWarn
 	case assumed:
 		a.Short, a.Detail, a.Tone = "Simulated", "It assumes the cloud's response as it was reported. "+runs, ui.ToneWarn
+	case server != "" && slices.Contains(evidence, record.Simulated):
+		a.Short, a.Detail = "Simulated", "Real provider builds and a real "+server+", with a part behind it simulated. "+runs
+	case server != "":
+		a.Short, a.Detail = "Measured", runs+" Real builds against a real "+server+"."
 	case slices.Contains(evidence, record.Simulated) && v.Summary.Evidence != record.Live:
 		a.Short, a.Detail = "Simulated", "Real provider builds, against a simulated cloud. "+runs
 	case slices.Contains(evidence, record.Live):

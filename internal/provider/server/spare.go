@@ -1,0 +1,52 @@
+package server
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/reprodesk/reprodesk/internal/provider"
+	"github.com/reprodesk/reprodesk/internal/provider/backend"
+)
+
+// spareLife is how long a server that no run has taken stays up.
+const spareLife = time.Minute
+
+// spares holds a channel for each kind of server that has a spare. Whoever removes it takes the server.
+var spares sync.Map
+
+type started struct {
+	api API
+	err error
+}
+
+// take returns an empty server, which is the spare if there is one. No server is ever used by two runs.
+func take(ctx context.Context, machine backend.Machine, s *provider.Server) (API, error) {
+	if !s.Spare {
+		return start(ctx, machine, s)
+	}
+	// The next spare starts once this server is ready, so that the two do not compete.
+	defer keepSpare(context.WithoutCancel(ctx), machine, s)
+	found, _ := spares.LoadAndDelete(s)
+	if spare, ok := found.(chan started); ok {
+		if next := <-spare; next.err == nil {
+			return next.api, nil
+		}
+	}
+	return start(ctx, machine, s)
+}
+
+func keepSpare(ctx context.Context, machine backend.Machine, s *provider.Server) {
+	spare := make(chan started, 1)
+	if _, has := spares.LoadOrStore(s, spare); has {
+		return
+	}
+	go func() {
+		api, err := start(ctx, machine, s)
+		spare <- started{api, err}
+		time.Sleep(spareLife)
+		if spares.CompareAndDelete(s, spare) && err == nil {
+			api.close()
+		}
+	}()
+}
