@@ -35,7 +35,7 @@ var headings = []struct {
 	pattern string
 }{
 	{inVersions, `(terraform|opentofu|tofu)[\w ]* (and|&) [\w ]*provider versions?|versions?( info(rmation)?)?|environment|` +
-		`output of pulumi about|terraform provider versions`},
+		`output of pulumi about|terraform provider versions|terraform[\w ]* provider[\w ]* and [\w ]* versions?`},
 	{inEngineVersion, `(terraform|opentofu|tofu)( core| cli)? versions?`},
 	{inProviderVersion, `([\w ]+ )?provider versions?`},
 	{inProposal, `use ?cases?( or problem statement)?|proposal|proposed (solution|change|feature)|` +
