@@ -104,7 +104,11 @@ func (s *search) sameError(ctx context.Context, f *finding) (bool, error) {
 			f.sc.Symptom.Signature = reported
 			// The shapes that edit nothing are tried only where the report tells of them.
 			told := len(f.sc.Steps) > 1 && (f.certain || !f.shape.edits()) || f.shape == lookUp || f.shape == unknown ||
-				f.shape == omit && f.certain
+				f.shape == omit && s.needless(a)
+			// A provider may demand the argument by design, in the very words that the reporter gets in spite of giving it.
+			if !told && f.shape == omit && f.certain {
+				return s.vanishesElsewhere(ctx, *f)
+			}
 			return theirs || told || f.base.Shown() && !onArgument, nil
 		} else if reported != "" {
 			continue
