@@ -34,7 +34,7 @@ func auditEveryPage(b tab, fake *githubtest.Server, data string) {
 	b.sees("#investigation", "Findings in random_uuid")
 	repository := fillThePages(b, fake)
 	paths := []string{
-		"/", "/issues/1?beside=3.5.1", "/issues/2", "/issues/1/edit", "/issues/1/cloud", "/issues/1/facts", "/issues/1/revisions",
+		"/", "/today", "/issues/1?beside=3.5.1", "/issues/2", "/issues/1/edit", "/issues/1/cloud", "/issues/1/facts", "/issues/1/revisions",
 		"/issues/1/fixed?version=3.5.1", "/import", "/activity", "/workers", "/insights", "/tokens", "/api/docs",
 		"/providers/hashicorp/random", "/providers/hashicorp/random/releases/3.5.1", "/providers/hashicorp/random/upgrade?from=3.5.0&to=3.5.1",
 		"/repositories", repository, repository + "/write-back", "/deliveries",

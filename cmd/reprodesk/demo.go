@@ -58,6 +58,11 @@ func demo(cmd *cobra.Command, addr string, count int) error {
 	if site.Desk, err = openDesk(cmd, db, &w); err != nil {
 		return err
 	}
+	if count >= len(samples) {
+		if err := probeForDemo(cmd.Context(), site.Desk); err != nil {
+			return err
+		}
+	}
 	group, ctx := errgroup.WithContext(cmd.Context())
 	group.Go(func() error { return serveHTTP(ctx, listener, web.New(site)) })
 	fmt.Fprintf(cmd.OutOrStdout(), "The demo is at %s\nIts samples are being reproduced on this machine. Ctrl-C stops it.\n",

@@ -72,10 +72,11 @@ func morningByKeyboard(b tab) {
 	b.t.Helper()
 	search := func(words string) {
 		b.Keyboard.MustType('u')
-		b.sees("h1", "All issues")
+		b.sees(".list-head", "issue")
 		b.Keyboard.MustType('/')
+		b.MustElement("#q").MustSelectAllText()
 		b.MustInsertText(words).Keyboard.MustType(input.Enter)
-		b.sees(".list-head", "1 issue")
+		b.sees("#rows[data-query="+words+"]", "random")
 		b.Keyboard.MustType('j')
 	}
 	b.visit("/issues/2")

@@ -140,3 +140,14 @@ func TestFromAnIssueToItsReleasedFixInABrowser(t *testing.T) {
 	require.Len(t, p.Issues, 2)
 	b.audit(http.StatusOK, "/issues/1", "/investigations/2", "/investigations/4", "/investigations/8")
 }
+
+func TestAProviderThatOnlyAFileDescribes(t *testing.T) {
+	report := filepath.Join(t.TempDir(), "issue.md")
+	require.NoError(t, os.WriteFile(report, []byte("# consul_key_prefix has a diff on every plan\n\nProvider version 2.23.0\n\n```hcl\n"+
+		"provider \"consul\" {\n  address = \"consul.example.com:8500\"\n}\n\n"+
+		"resource \"consul_key_prefix\" \"a\" {\n  path_prefix = \"app/\"\n  subkeys     = { size = \"2\" }\n}\n```\n"), 0o600))
+	p := startProgram(t, []string{"REPRODESK_PROFILES=../../docs/consul.hcl"}, "reproduce", report, "--versions", "2.23.0", "--json")
+	<-p.ended
+	require.Contains(t, p.printed(), `"outcome": "not_reproduced"`)
+	require.Contains(t, p.printed(), "against a real Consul 1.7.3")
+}

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/reprodesk/reprodesk/internal/desk"
+	"github.com/reprodesk/reprodesk/internal/desk/access"
 	"github.com/reprodesk/reprodesk/internal/desk/ingest"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/thread"
@@ -43,6 +45,7 @@ var samples = []struct {
 	{name: "tls-upgrade-v4-defaults", source: "tls/issues/491", builds: "4.0.4 4.0.5 4.3.0"},
 	{name: "azurerm-batch-public-access-replace", source: "azurerm/issues/21014", builds: "3.51.0 3.60.0 3.61.0"},
 	{name: "azurerm-eventhub-capture-dropped", source: "azurerm/issues/19782", builds: "3.28.0 3.42.0"},
+	{name: "azurerm-nic-keeps-old-resolvers", source: "azurerm/issues/21225", builds: "3.51.0 3.61.0 4.59.0"},
 }
 
 // loadSamples stores the first few samples. One that is stored already is not run again.
@@ -65,4 +68,18 @@ func loadSamples(ctx context.Context, s *store.Store, count int) error {
 		}
 	}
 	return nil
+}
+
+// probeForDemo has one resource probed, once, so that the demo has findings that no report led to.
+func probeForDemo(ctx context.Context, d *desk.Desk) error {
+	const provider = "hashicorp/random"
+	session := d.For(access.AdminNamed("the demo"))
+	if earlier, err := session.Investigations(ctx, provider, ""); err != nil || len(earlier) > 0 {
+		return err
+	}
+	asker, err := session.AskAbout(ctx, provider)
+	if err == nil {
+		_, err = asker.Probe(ctx, "random_string", "3.6.0,3.6.1")
+	}
+	return err
 }

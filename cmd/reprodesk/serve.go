@@ -73,6 +73,9 @@ func (s *serveFlags) serveOn(cmd *cobra.Command, listener net.Listener, d *desk.
 	}
 	site.Desk, site.NoMetrics = d, cmd.Flags().Changed("metrics-addr")
 	address, signIn := cmp.Or(s.publicURL, localURL(listener)), "To sign in as an admin, run: reprodesk sign-in"
+	if err := d.Accounts().NoteSite(cmd.Context(), address); err != nil {
+		return fmt.Errorf("storing the desk's address: %w", err)
+	}
 	if !s.noLink && isTerminal(cmd.OutOrStdout()) {
 		link, err := auth.NewLink(cmd.Context(), d.Accounts())
 		if err != nil {

@@ -28,8 +28,13 @@ func newSignInCommand() *cobra.Command {
 			return err
 		},
 	}
-	cmd.Flags().StringVar(&address, "public-url", "http://"+defaultAddr, "the `URL` of the desk")
+	cmd.Flags().StringVar(&address, "public-url", "http://"+defaultAddr, "the `URL` of the desk, in place of that of the server that started last")
 	return onDesk(cmd, func(cmd *cobra.Command, s *store.Store, _ []string) error {
+		if site, err := access.In(s).Site(cmd.Context()); err != nil {
+			return err
+		} else if site != "" && !cmd.Flags().Changed("public-url") {
+			address = site
+		}
 		link, err := auth.NewLink(cmd.Context(), access.In(s))
 		if err == nil {
 			fmt.Fprintln(cmd.OutOrStdout(), address+link)

@@ -69,15 +69,28 @@ func (s Session) Undo(ctx context.Context, decision int64) error {
 	return triage.Undo(ctx, s.store, s.Name, decision)
 }
 
-// OwnDecision returns a decision that the viewer has made or undone, or else nil.
-func (s Session) OwnDecision(ctx context.Context, id int64) *Decision {
+// OwnDecision returns a decision that the viewer has made or undone, with its first issue and how many it has, or else nil.
+func (s Session) OwnDecision(ctx context.Context, id int64) *Decided {
 	if id == 0 || s.Name == "" {
 		return nil
 	}
-	if d, err := s.store.GetDecision(ctx, id); err == nil && cmp.Or(d.UndoneBy, d.Actor) == s.Name {
-		return &d
+	d, err := s.store.GetDecision(ctx, id)
+	rows, errRows := s.store.DecidedBy(ctx, id)
+	if err != nil || errRows != nil || len(rows) == 0 || cmp.Or(d.UndoneBy, d.Actor) != s.Name {
+		return nil
 	}
-	return nil
+	first, err := s.Open(ctx, rows[0].IssueID)
+	if err != nil {
+		return nil
+	}
+	return &Decided{d, first, len(rows)}
+}
+
+// Decided is a decision with what it was about.
+type Decided struct {
+	Decision
+	First  triage.Subject
+	Issues int
 }
 
 // Duplicates returns the issues that repeat one.
@@ -120,7 +133,14 @@ func (s Session) Import(ctx context.Context, in Import, priority workflow.Priori
 
 // Correct replaces the corrections to an issue's facts.
 func (s Session) Correct(ctx context.Context, issueID int64, c report.Corrections) error {
-	return ingest.Correct(ctx, s.store, issueID, s.Name, c)
+	before, err := s.Open(ctx, issueID)
+	if err == nil {
+		err = ingest.Correct(ctx, s.store, issueID, s.Name, c)
+	}
+	if err != nil {
+		return err
+	}
+	return before.As(s.Name).FollowCorrections(ctx, before.Bug.Corrections)
 }
 
 // PostReport stores and queues a bot's report.

@@ -35,6 +35,8 @@ type Options struct {
 	// Title, URL and Issue are the report's.
 	Title, URL string
 	Issue      int
+	// Report is the desk's id for a report that has no number.
+	Report int64
 
 	// Package is the test's Go package.
 	Package string

@@ -64,6 +64,8 @@ func Test(sc scenario.Scenario, opts Options) (GoTest, error) {
 	suffix := "regression"
 	if opts.Issue > 0 {
 		suffix = fmt.Sprintf("issue%d", opts.Issue)
+	} else if opts.Report > 0 {
+		suffix = fmt.Sprintf("report%d", opts.Report)
 	}
 	if w.azure || w.aws {
 		subject = strings.TrimPrefix(subject, scenario.ProviderName(sc.Provider)+"_")

@@ -35,6 +35,8 @@ var templates = template.Must(template.New("").Funcs(template.FuncMap{
 func Folder(opts Options) string {
 	if opts.Issue > 0 {
 		return fmt.Sprintf("issue-%d", opts.Issue)
+	} else if opts.Report > 0 {
+		return fmt.Sprintf("report-%d", opts.Report)
 	}
 	return "reproduction"
 }

@@ -30,7 +30,8 @@ func addGitHub(config *river.Config, f *githubsync.Syncer) {
 	if f == nil {
 		return
 	}
-	config.Queues[store.GitHubQueue] = river.QueueConfig{MaxWorkers: githubJobs}
+	// With River's own pause between fetches, so few workers would take 30 deliveries a second.
+	config.Queues[store.GitHubQueue] = river.QueueConfig{MaxWorkers: githubJobs, FetchCooldown: river.FetchCooldownMin}
 	add(config, func(ctx context.Context, args store.DeliveryArgs) error { return f.Apply(ctx, args.DeliveryID) })
 	add(config, func(ctx context.Context, args store.ReadArgs) error { return f.Read(ctx, args.IssueIDs...) })
 	add(config, func(ctx context.Context, args store.BacklogArgs) error {

@@ -50,6 +50,26 @@ func (q *Queries) GetDelivery(ctx context.Context, id int64) (Delivery, error) {
 	return i, err
 }
 
+const noteOvertaken = `-- name: NoteOvertaken :execrows
+UPDATE deliveries d SET result = $1
+WHERE d.id = $2 AND d.payload IS NOT NULL AND (d.state = 'applied' OR d.event IN ('release', 'label')) AND EXISTS (
+    SELECT FROM deliveries later WHERE later.id > d.id AND (later.event, later.subject) = (d.event, d.subject) AND later.state = 'applied')
+`
+
+type NoteOvertakenParams struct {
+	Result string
+	ID     int64
+}
+
+// It changes a delivery only if a later one of the same kind, about the same thing, has been applied.
+func (q *Queries) NoteOvertaken(ctx context.Context, arg NoteOvertakenParams) (int64, error) {
+	result, err := q.db.Exec(ctx, noteOvertaken, arg.Result, arg.ID)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
+}
+
 const recentDeliveries = `-- name: RecentDeliveries :many
 SELECT id, guid, event, action, subject, state, result, received_at, (payload IS NOT NULL)::boolean AS replayable
 FROM deliveries WHERE id < $1 AND $2::text IN ('', state) ORDER BY id DESC LIMIT $3

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"time"
@@ -27,6 +28,7 @@ const matchingSQL = `WITH matching AS (
 			WHEN 'accepted' THEN accepted
 			WHEN 'snoozed' THEN snoozed_until > now()
 			WHEN 'duplicate' THEN duplicate
+			WHEN 'ruled' THEN queue = 'ruled'
 			WHEN 'changed' THEN changed_at > extract(epoch FROM @since::timestamptz)::float8
 			ELSE @queue = '' OR NOT accepted AND (snoozed_until IS NULL OR snoozed_until <= now()) END
 		AND (@assignee::text = '' OR assignee = @assignee)
@@ -37,6 +39,7 @@ const matchingSQL = `WITH matching AS (
 		AND (@symptom::text = '' OR symptom = @symptom)
 		AND (@provider::text = '' OR @provider IN (provider, split_part(provider, '/', 2)))
 		AND (@resource::text = '' OR resources @> ARRAY[@resource])
+		AND (@about::text = '' OR resources @> ARRAY[@about] AND resource = @about)
 		AND (@label::text = '' OR @label = ANY (labels))
 		AND (@author::text = '' OR author = @author)
 		AND (@repository::text = '' OR repository_id = (SELECT id FROM repositories WHERE lower(name) = @repository))
@@ -44,6 +47,11 @@ const matchingSQL = `WITH matching AS (
 
 const (
 	countSQL = matchingSQL + `SELECT count(*), (array_agg(id))[1 : @few] FROM matching`
+
+	idsSQL = matchingSQL + `SELECT array_agg(id) FROM matching`
+
+	phraseSQL = `SELECT array_agg(id) FROM issues WHERE id = ANY ($1)
+		AND (title ~* $2 OR body ~* $2 OR EXISTS (SELECT FROM comments WHERE issue_id = issues.id AND comments.body ~* $2))`
 
 	fromTopSQL = matchingSQL + `SELECT id, weight FROM matching
 		WHERE @after_id::bigint = 0 OR (weight, id) < (@after_weight::float8, @after_id)
@@ -84,7 +92,7 @@ func (q *Queries) match(ctx context.Context, f Filter) (m matches, err error) {
 		}
 	}
 	if f.Words != "" {
-		if m.ids, err = q.IssuesWith(ctx, f.Words); err != nil || len(m.ids) == 0 {
+		if m.ids, err = q.withWords(ctx, f); err != nil || len(m.ids) == 0 {
 			return m, err
 		}
 		if len(m.ids) > fewIssues {
@@ -109,9 +117,53 @@ func (q *Queries) match(ctx context.Context, f Filter) (m matches, err error) {
 	return m, err
 }
 
+func (q *Queries) withWords(ctx context.Context, f Filter) ([]int64, error) {
+	ids, err := q.IssuesWith(ctx, f.Words)
+	if err == nil && f.Phrase != "" {
+		err = q.db.QueryRow(ctx, phraseSQL, ids, f.Phrase).Scan(&ids)
+	}
+	return ids, err
+}
+
+// matchAll is match with conditions, each of which costs a search of its own.
+func (q *Queries) matchAll(ctx context.Context, f Filter, conditions []Condition) (matches, error) {
+	if len(conditions) == 0 {
+		return q.match(ctx, f)
+	}
+	ids, err := q.matchingIDs(ctx, f)
+	for i := 0; i < len(conditions) && err == nil && len(ids) > 0; i++ {
+		found := map[int64]bool{}
+		for _, one := range conditions[i].Any {
+			one.Audience, one.Since = f.Audience, f.Since
+			if one.Queue != "" {
+				one.Mark = f.Mark // A mark brings back what triage took out of the queue.
+			}
+			more, errMore := q.matchingIDs(ctx, one)
+			for _, id := range more {
+				found[id] = true
+			}
+			err = errors.Join(err, errMore)
+		}
+		ids = slices.DeleteFunc(ids, func(id int64) bool { return found[id] == conditions[i].Not })
+	}
+	m := matches{db: q.db, filter: Filter{Audience: f.Audience}, total: int64(len(ids)), ids: ids}
+	if m.total > fewIssues {
+		m.ids, m.issueBits = nil, bitsOf(ids)
+	}
+	return m, err
+}
+
+func (q *Queries) matchingIDs(ctx context.Context, f Filter) (ids []int64, err error) {
+	m, err := q.match(ctx, f)
+	if err == nil && m.total > 0 {
+		err = q.db.QueryRow(ctx, idsSQL, m.args(nil)).Scan(&ids)
+	}
+	return ids, err
+}
+
 // wordsAlone reports whether the rest of a filter lets every issue through, so that its words' matches need no counting.
 func (q *Queries) wordsAlone(ctx context.Context, f Filter) (bool, error) {
-	f.Words = ""
+	f.Words, f.Phrase = "", ""
 	rest, ok := f.tallied()
 	if !ok {
 		return false, nil
@@ -145,7 +197,7 @@ func (m matches) args(more pgx.NamedArgs) pgx.NamedArgs {
 	args := pgx.NamedArgs{
 		"sort": "", "ids": m.ids, "issue_bits": m.issueBits, "bug_bits": m.bugBits, "audience": f.Audience, "number": f.Number,
 		"mark": f.Mark, "since": f.Since, "state": f.State, "queue": f.Queue, "work": f.Work, "outcome": f.Outcome, "status": f.Status,
-		"symptom": f.Symptom, "provider": f.Provider, "resource": f.Resource,
+		"symptom": f.Symptom, "provider": f.Provider, "resource": f.Resource, "about": f.About,
 		"repository": f.Repository, "label": f.Label, "author": f.Author, "assignee": f.Assignee,
 	}
 	maps.Copy(args, more)

@@ -23,6 +23,17 @@ func (q *Queries) FinishPublication(ctx context.Context, arg FinishPublicationPa
 	return err
 }
 
+const keepPublications = `-- name: KeepPublications :exec
+INSERT INTO former_publications SELECT github_id, written FROM publications JOIN issues ON issues.id = issue_id
+WHERE repository_id = $1::bigint AND github_id IS NOT NULL AND written::text <> '{}'
+ON CONFLICT (github_id) DO UPDATE SET written = excluded.written
+`
+
+func (q *Queries) KeepPublications(ctx context.Context, repositoryID int64) error {
+	_, err := q.db.Exec(ctx, keepPublications, repositoryID)
+	return err
+}
+
 const nextPublication = `-- name: NextPublication :one
 SELECT issue_id, changes, published, not_before, written, problem FROM publications WHERE published < changes AND not_before <= now() ORDER BY not_before, issue_id LIMIT 1
 `
@@ -85,6 +96,18 @@ type PutOffPublicationParams struct {
 func (q *Queries) PutOffPublication(ctx context.Context, arg PutOffPublicationParams) error {
 	_, err := q.db.Exec(ctx, putOffPublication, arg.NotBefore, arg.Problem, arg.IssueID)
 	return err
+}
+
+const resumePublication = `-- name: ResumePublication :one
+WITH former AS (DELETE FROM former_publications f USING issues WHERE issues.id = $1 AND f.github_id = issues.github_id RETURNING f.written)
+UPDATE publications SET written = former.written FROM former WHERE publications.issue_id = $1 RETURNING publications.written
+`
+
+func (q *Queries) ResumePublication(ctx context.Context, issueID int64) (Written, error) {
+	row := q.db.QueryRow(ctx, resumePublication, issueID)
+	var written Written
+	err := row.Scan(&written)
+	return written, err
 }
 
 const retryPublications = `-- name: RetryPublications :exec

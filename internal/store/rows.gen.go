@@ -174,6 +174,11 @@ type Event struct {
 	CreatedAt time.Time
 }
 
+type FormerPublication struct {
+	GithubID int64
+	Written  []byte
+}
+
 type GithubRelease struct {
 	GithubID     int64
 	RepositoryID int64
@@ -429,6 +434,11 @@ type Session struct {
 type SignInLink struct {
 	Token     []byte
 	ExpiresAt time.Time
+}
+
+type Site struct {
+	Single bool
+	URL    string
 }
 
 type Sync struct {

@@ -16,9 +16,11 @@ const fewIssues = 1000
 type Filter struct {
 	Audience workflow.Audience
 	// Words is from WordsQuery.
-	Words  string
+	Words string
+	// Phrase is from PhrasePattern.
+	Phrase string
 	Number int32
-	// Mark is accepted, snoozed, duplicate, or changed, which starts at Since.
+	// Mark is accepted, snoozed, duplicate, ruled, or changed, which starts at Since.
 	Mark  string
 	Since time.Time
 	// State is open or closed.
@@ -26,11 +28,21 @@ type Filter struct {
 	Queue, Work, Outcome, Status, Symptom string
 	Provider, Resource, Affects           string
 	Repository, Label, Author, Assignee   string
+	// About is the resource that an issue is most about.
+	About string
+}
+
+// Condition passes the issues that match any of its filters, or with Not those that match none.
+type Condition struct {
+	Not bool
+	Any []Filter
 }
 
 // Search asks for one page of issues.
 type Search struct {
 	Filter
+	// Conditions narrow the filter further.
+	Conditions []Condition
 	// Sort is rank, newest, changed or reactions.
 	Sort       string
 	Skip, Size int32
@@ -62,12 +74,12 @@ type Facet struct {
 	Count       int64
 }
 
-// FacetNames lists the facets. That of resource counts each issue's first.
+// FacetNames lists the facets. That of resource counts each issue's first, as Filter.About finds it.
 func FacetNames() []string { return []string{"symptom", "status", "resource"} }
 
 // Search finds a page of issues. Its order and all its counts are exact and current.
 func (q *Queries) Search(ctx context.Context, search Search) (found Found, err error) {
-	m, err := q.match(ctx, search.Filter)
+	m, err := q.matchAll(ctx, search.Filter, search.Conditions)
 	if err != nil {
 		return Found{}, fmt.Errorf("counting the matches: %w", err)
 	}

@@ -92,7 +92,7 @@ func (q *Queries) CountWork(ctx context.Context, audience workflow.Audience) (Co
 }
 
 const issuesLike = `-- name: IssuesLike :many
-SELECT issues.id, issues.title, bugs.fix_status, bugs.symptom, bugs.reported_symptom
+SELECT issues.id, issues.title, bugs.fix_status, bugs.symptom, bugs.reported_symptom, bugs.reported_version
 FROM bugs JOIN issues ON bug_id = bugs.id
 WHERE bugs.provider = $1 AND bugs.resources[1] = $2::text AND bugs.ruling <> 'duplicate' AND bugs.id <> $3
     AND issues.audience <= $4
@@ -112,6 +112,7 @@ type IssuesLikeRow struct {
 	FixStatus       fix.Status
 	Symptom         scenario.Kind
 	ReportedSymptom scenario.Symptom
+	ReportedVersion string
 }
 
 // Those about the same resource.
@@ -135,6 +136,7 @@ func (q *Queries) IssuesLike(ctx context.Context, arg IssuesLikeParams) ([]Issue
 			&i.FixStatus,
 			&i.Symptom,
 			&i.ReportedSymptom,
+			&i.ReportedVersion,
 		); err != nil {
 			return nil, err
 		}

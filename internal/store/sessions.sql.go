@@ -68,6 +68,26 @@ func (q *Queries) GetSession(ctx context.Context, token []byte) (GetSessionRow, 
 	return i, err
 }
 
+const getSite = `-- name: GetSite :one
+SELECT coalesce((SELECT url FROM site), '')::text
+`
+
+func (q *Queries) GetSite(ctx context.Context) (string, error) {
+	row := q.db.QueryRow(ctx, getSite)
+	var column_1 string
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
+const setSite = `-- name: SetSite :exec
+INSERT INTO site (url) VALUES ($1) ON CONFLICT (single) DO UPDATE SET url = excluded.url
+`
+
+func (q *Queries) SetSite(ctx context.Context, url string) error {
+	_, err := q.db.Exec(ctx, setSite, url)
+	return err
+}
+
 const useSignInLink = `-- name: UseSignInLink :execrows
 DELETE FROM sign_in_links WHERE token = $1 AND expires_at > now()
 `

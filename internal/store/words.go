@@ -51,6 +51,15 @@ func WordsQuery(text string) string {
 	return strings.Join(terms, " & ")
 }
 
+// PhrasePattern returns the regular expression for a text's words in a row, whatever stands between them, or "" for a single word.
+func PhrasePattern(text string) string {
+	words := strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	if len(words) < 2 {
+		return ""
+	}
+	return strings.Join(words, "[^[:alnum:]]+")
+}
+
 func tokens(text string) []string {
 	var found []string
 	for token := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool {

@@ -36,21 +36,10 @@ document.addEventListener("click", (event) => {
   menu.querySelector("a, button, select, input:not([type=hidden])")?.focus();
 });
 
-const focusedRow = () => document.activeElement?.closest(".row");
-
-function moveRow(by) {
-  const rows = [...document.querySelectorAll("[data-row]")];
-  const at = rows.indexOf(focusedRow()?.querySelector("[data-row]"));
-  rows[at < 0 ? 0 : Math.min(Math.max(at + by, 0), rows.length - 1)]?.focus();
-}
-
 // press does what a click on a key's element does. In the list, triage with
 // nothing ticked is about the focused issue.
 function press(target) {
-  if (target.closest(".bulk") && !document.querySelector(".tick:checked")) {
-    if (!focusedRow()) return;
-    focusedRow().querySelector(".tick").checked = true;
-  }
+  if (target.closest(".bulk") && !implyTick()) return;
   if (target.matches("input, textarea")) {
     target.focus();
     target.setSelectionRange(target.value.length, target.value.length);
@@ -60,21 +49,22 @@ function press(target) {
 }
 
 document.addEventListener("keydown", (event) => {
-  const typing = event.target.closest("input:not(.tick), textarea, select");
+  const typing = event.target.closest("input:not([type=checkbox]), textarea, select");
   if ((event.ctrlKey || event.metaKey) && event.key === "Enter") typing?.form?.querySelector("button").click();
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   if (event.key === "Escape") {
     const opener = document.querySelector("details.menu[open] > summary");
     closeMenus(null);
-    if (opener) opener.focus();
+    if (opener) (dropImpliedTick() ?? opener).focus();
     else if (typing) typing.blur();
     else document.querySelector(".bulk form")?.reset();
   }
   if (typing) return;
   const target = document.querySelector(`[data-key="${CSS.escape(event.key)}"]`);
   if (event.key === "j" || event.key === "k") {
-    moveRow(event.key === "j" ? 1 : -1);
+    move(event.key === "j" ? 1 : -1);
   } else if (event.key === "x") {
+    dropImpliedTick()?.focus();
     focusedRow()?.querySelector(".tick")?.click();
   } else if (target) {
     press(target);
@@ -88,7 +78,7 @@ document.addEventListener("keydown", (event) => {
 
 // Polling must not pull a page from under somebody who is using it.
 document.addEventListener("htmx:beforeSwap", (event) => {
-  if (event.detail.target.matches("[data-polls]:has(details.menu[open], .tick:checked, button:focus-visible, summary:focus-visible)")) {
+  if (event.detail.target.matches("[data-polls]:has(details.menu[open], .tick:checked, .deciding, button:focus-visible, summary:focus-visible)")) {
     event.detail.shouldSwap = false;
   }
 });

@@ -48,7 +48,7 @@ func Refusal(err error) (status int, message string) {
 	switch {
 	case is[triage.RefusalError](&err), errors.Is(err, ingest.ErrBadCorrection):
 		return http.StatusUnprocessableEntity, prose.Sentence(err.Error())
-	case is[triage.ConflictError](&err), is[desk.JobStateError](&err), errors.Is(err, backlog.ErrChanged):
+	case is[triage.ConflictError](&err), is[triage.StaleError](&err), is[desk.JobStateError](&err), errors.Is(err, backlog.ErrChanged):
 		return http.StatusConflict, prose.Sentence(err.Error())
 	}
 	return 0, ""

@@ -5,6 +5,8 @@ package auth
 import (
 	"context"
 	"net/http"
+	"net/url"
+	"path"
 	"strings"
 	"time"
 
@@ -49,11 +51,33 @@ func NewLink(ctx context.Context, accounts access.Accounts) (string, error) {
 
 // SignIn spends a link's token on a session under that name.
 func (s Sessions) SignIn(c echo.Context, token, name string) error {
-	session, err := s.Desk.Accounts().SignInByLink(c.Request().Context(), token, name)
+	session, err := s.Desk.Accounts().SignInByLink(c.Request().Context(), token, name, CSRFToken(c.Request().Context()))
 	if err == nil {
 		s.setCookie(c, sessionCookie, session, access.SessionLife)
 	}
 	return err
+}
+
+const backCookie = "reprodesk_back"
+
+// Remember keeps the page to return to after signing in.
+func (s Sessions) Remember(c echo.Context, page string) {
+	s.setCookie(c, backCookie, url.QueryEscape(page), time.Hour)
+}
+
+// Back returns the page that was remembered, if it is one of this desk's, and else the first page.
+func (s Sessions) Back(c echo.Context) string {
+	cookie, err := c.Cookie(backCookie)
+	if err != nil {
+		return "/"
+	}
+	s.setCookie(c, backCookie, "", expired)
+	page, _ := url.QueryUnescape(cookie.Value)
+	to, err := url.Parse(page)
+	if err != nil || strings.HasPrefix(to.Path, SignInPath) {
+		return "/"
+	}
+	return (&url.URL{Path: path.Join("/", to.Path), RawQuery: to.RawQuery}).String()
 }
 
 // SignOut ends the request's session.

@@ -21,7 +21,8 @@ import (
 )
 
 const (
-	linkLife = 24 * time.Hour
+	linkLife    = 24 * time.Hour
+	doubleClick = 10 * time.Second
 	// SessionLife is how long somebody stays signed in.
 	SessionLife = 30 * 24 * time.Hour
 	// MaxName is how many characters an admin's name may have.
@@ -44,13 +45,22 @@ func (a Accounts) NewLink(ctx context.Context) (string, error) {
 }
 
 // SignInByLink spends a link on an admin's session, and returns the session's secret.
-// The name is a label for the timeline, and is not verified.
-func (a Accounts) SignInByLink(ctx context.Context, link, name string) (session string, err error) {
+// The name is a label for the timeline, and is not verified. browser is a secret of the browser's own.
+func (a Accounts) SignInByLink(ctx context.Context, link, name, browser string) (session string, err error) {
 	if name = strings.Join(strings.Fields(thread.Clean(name)), " "); utf8.RuneCountInString(name) > MaxName {
 		return "", triage.Refuse("The name is longer than %d characters.", MaxName)
 	}
 	err = a.store.InTx(ctx, func(tx *store.Tx) error {
-		used, err := tx.UseSignInLink(ctx, digest(strings.TrimSpace(link)))
+		// A double click sends the form twice, and drops the first answer. So the same browser can repeat it for a moment.
+		link = strings.TrimSpace(link)
+		again := digest(link + "\x00" + browser)
+		used, err := tx.UseSignInLink(ctx, digest(link))
+		if err == nil && used == 0 {
+			used, err = tx.UseSignInLink(ctx, again)
+		}
+		if err == nil && used > 0 {
+			err = tx.AddSignInLink(ctx, store.AddSignInLinkParams{Token: again, ExpiresAt: time.Now().Add(doubleClick)})
+		}
 		if err != nil {
 			return fmt.Errorf("spending the sign-in link: %w", err)
 		}
@@ -62,6 +72,12 @@ func (a Accounts) SignInByLink(ctx context.Context, link, name string) (session 
 	})
 	return session, err
 }
+
+// NoteSite stores the URL under which the desk answers.
+func (a Accounts) NoteSite(ctx context.Context, url string) error { return a.store.SetSite(ctx, url) }
+
+// Site returns the URL of the server that started last, or "".
+func (a Accounts) Site(ctx context.Context) (string, error) { return a.store.GetSite(ctx) }
 
 // SignInAs returns the secret of a session for somebody whom GitHub has named.
 func (a Accounts) SignInAs(ctx context.Context, user github.User) (string, error) {

@@ -12,7 +12,7 @@ import (
 // restore, so a table that triggers fill does not belong in this list.
 var leftOut = []string{
 	"goose_db_version", "river_migration", // The manifest records the schema instead.
-	"river_leader", "river_queue", "river_notification", "worker_builds", // They describe running processes.
+	"river_leader", "river_queue", "river_notification", "worker_builds", "site", // They describe running processes.
 	"sessions", "sign_in_links", "roles", // A copy of the desk must not accept the original's sessions.
 }
 

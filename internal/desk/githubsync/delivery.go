@@ -20,6 +20,11 @@ func quote(kind string, githubID int64) string { return fmt.Sprint(kind, " ", gi
 // Replay queues a delivery again.
 func (f *Syncer) Replay(ctx context.Context, id int64) error {
 	return f.Store.InTx(ctx, func(tx *store.Tx) error {
+		// Releases and labels have no time of change, so only the order of their deliveries tells which state is newer.
+		note := store.NoteOvertakenParams{ID: id, Result: "Not replayed, as it could undo a later delivery about the same thing."}
+		if overtaken, err := tx.NoteOvertaken(ctx, note); err != nil || overtaken > 0 {
+			return err
+		}
 		rows, err := tx.RequeueDelivery(ctx, id)
 		if err != nil {
 			return fmt.Errorf("replaying delivery %d: %w", id, err)

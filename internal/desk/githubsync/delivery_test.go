@@ -254,3 +254,14 @@ func TestABurstOfDeliveriesIsStoredOnceEach(t *testing.T) {
 		d.text("SELECT args ->> 'delivery_id' FROM river_job ORDER BY 1"))
 	require.Equal(t, "30", d.text("SELECT count(*)::text FROM river_job"))
 }
+
+func TestAReplayUndoesNoLaterDelivery(t *testing.T) {
+	d := newDesk(t)
+	release := &github.Release{ID: 7, Tag: "v3.5.1"}
+	d.deliver(d.issueEvent("opened", d.repo.Open("reporter", title, report)),
+		d.event("release", github.Event{Action: "unpublished", Release: release}),
+		d.event("release", github.Event{Action: "published", Release: release}))
+	require.NoError(t, d.Replay(t.Context(), 2))
+	d.work()
+	assert.Equal(t, "3.5.1", d.text("SELECT version FROM github_releases"))
+}

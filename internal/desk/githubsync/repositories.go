@@ -121,6 +121,9 @@ func (f *Syncer) Remove(ctx context.Context, repositoryID int64) error {
 		if err == nil && repository.GithubID != nil {
 			err = tx.DeleteDeliveriesQuoting(ctx, quote(aRepository, *repository.GithubID))
 		}
+		if err == nil {
+			err = tx.KeepPublications(ctx, repositoryID)
+		}
 		if err != nil {
 			return err
 		}

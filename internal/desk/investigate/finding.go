@@ -22,8 +22,8 @@ import (
 	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
-// releaseCheck is the author of the bugs that nobody reported.
-const releaseCheck = "a release check"
+// FindingsAuthor is the author of the bugs that nobody reported.
+const FindingsAuthor = "a release check"
 
 // keyOf is the same for one fault in every release, so that it is filed once.
 func (i Investigation) keyOf(f probe.Finding) string {

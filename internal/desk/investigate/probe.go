@@ -75,7 +75,7 @@ func (j *job) probe(ctx context.Context) error {
 		if end := conclude.Conclude(c); end.Outcome == verdict.Reproduced && slices.Equal(end.Versions.Measured(verdict.Affected), versions[1:]) {
 			filed++
 			j.then = append(j.then, func(tx *store.Tx) error {
-				_, err := j.file(ctx, tx, f, c, releaseCheck)
+				_, err := j.file(ctx, tx, f, c, FindingsAuthor)
 				return err
 			})
 		}

@@ -80,7 +80,7 @@ func (p *Publisher) carryOut(ctx context.Context, subject triage.Subject, c stor
 	case verb == "assert" && rest != "":
 		return hand.Assert(ctx, rest)
 	case verb == "duplicate":
-		id, err := subject.Resolve(ctx, strings.TrimPrefix(rest, "of "))
+		id, err := triage.Resolve(ctx, []triage.Subject{subject}, strings.TrimPrefix(rest, "of "))
 		if err != nil {
 			return err
 		}

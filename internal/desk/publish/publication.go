@@ -35,6 +35,11 @@ func (p *publication) run(ctx context.Context, issueID int64) (err error) {
 	if err != nil || settings.Mode != On {
 		return err
 	}
+	if former, err := p.Store.ResumePublication(ctx, issueID); err == nil {
+		p.written = former
+	} else if !errors.Is(err, store.ErrNotFound) {
+		return err
+	}
 	if err = p.assign(ctx); err == nil || errors.Is(err, errLocked) {
 		err = p.answer(ctx, settings)
 	}

@@ -448,3 +448,23 @@ func TestACommentWhoseConclusionHasChangedIsCorrected(t *testing.T) {
 	assert.Contains(t, d.publish(issue)[1], "This no longer holds")
 	assert.NotContains(t, string(copied.Body), "no longer holds")
 }
+
+func TestARepositoryThatIsAddedAgainGetsNoSecondComment(t *testing.T) {
+	d := newDesk(t)
+	d.server.Advance(time.Hour) // The issue then counts as new both times.
+	issue := d.open()
+	d.found(issue, verdict.Reproduced, "", "3.5.0")
+	require.Len(t, d.publish(issue), 1)
+
+	require.NoError(t, d.syncer.Remove(t.Context(), d.repository.ID))
+	var err error
+	d.repository, err = d.syncer.Add(t.Context(), d.repo.Name, githubsync.Settings{})
+	require.NoError(t, err)
+	d.sync()
+	require.NoError(t, d.setMode(publish.Preview))
+	require.NoError(t, d.setMode(publish.On))
+	d.found(issue, verdict.Reproduced, "", "3.4.3", "3.5.0")
+	comments := d.publish(issue)
+	require.Len(t, comments, 1)
+	assert.Contains(t, comments[0], "3.4.3")
+}

@@ -75,6 +75,9 @@ func (s Scope) load(ctx context.Context, which store.SurveyBugsParams) (inventor
 	base, seen := fix.Input{Provider: s.Provider, Published: map[string]time.Time{}}, map[string]bool{}
 	for _, r := range releases {
 		inv.releases[r.Version], seen[r.Version], base.Releases = r, true, append(base.Releases, r.Version)
+		if r.Withdrawn {
+			base.Withdrawn = append(base.Withdrawn, r.Version)
+		}
 		if r.PublishedAt != nil {
 			base.Published[r.Version] = *r.PublishedAt
 		}

@@ -46,6 +46,10 @@ func TestFind(t *testing.T) {
 		"provider:time": "error", "provider:hashicorp/random": "crash", "repo:HashiCorp/terraform-provider-random": "crash",
 		`label:"good first issue"`: "crash", "author:reporter": "crash", "#12": "crash", "out of range": "crash",
 		"Error: Invalid timestamp": "error", "main.tf:12": "error", `"panic:runtime"`: "crash",
+		"-timestamp": "crash", "???": "", "is:open ???": "", "-is:open": "error", "-#12": "error", "#0": "", "is:open is:closed": "",
+		`"out of range"`: "crash", `"range out of"`: "", `-"out of range"`: "error", `-"range out of"`: "crash error", "about:time_static": "error",
+		"symptom:crash,error": "crash error", "symptom:crash symptom:error": "crash error", "-symptom:crash,error": "", "-is:ruled": "crash error",
+		`label:x,"good first issue"`: "crash", `label:x label:"good first issue"`: "", "provider:time,random -author:other": "crash",
 		"is:open timestamp": "", "'; DROP TABLE issues; -- \x00": "",
 	}
 	for query, want := range cases {
@@ -59,7 +63,7 @@ func TestFind(t *testing.T) {
 	}
 	for _, q := range Qualifiers() {
 		require.Contains(t, fmt.Sprint(cases), q.Name+":", "a qualifier has no case")
-		_, err := parseQuery(q.Name + ":" + q.Example)
+		_, err := parseQuery(q.Name+":"+q.Example, "me")
 		require.NoError(t, err)
 	}
 }
@@ -78,9 +82,9 @@ func TestPaging(t *testing.T) {
 func TestAWrongQualifierIsExplained(t *testing.T) {
 	for query, want := range map[string]string{
 		"resorce:a": "There are is, assignee, resource,", "symptom:slow": "It takes error, crash", "affects:latest": "write it like 3.5.0",
-		"is:open is:closed": "given twice", "-is:open": "no qualifier -is:", strings.Repeat("a ", 600): "limit of 1000",
+		`label:""`: "needs a value", strings.Repeat("-a ", 25): "more than 24", strings.Repeat("a ", 600): "limit of 1000",
 	} {
-		_, err := parseQuery(query)
+		_, err := parseQuery(query, "")
 		require.ErrorContains(t, err, want)
 	}
 }
@@ -88,7 +92,7 @@ func TestAWrongQualifierIsExplained(t *testing.T) {
 func FuzzParseQuery(f *testing.F) {
 	f.Add(`is:open label:"a b #1 x:`)
 	f.Fuzz(func(t *testing.T, query string) {
-		got, err := parseQuery(query)
+		got, err := parseQuery(query, "")
 		if err != nil {
 			require.ErrorAs(t, err, new(triage.RefusalError))
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/fix"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/store"
+	"github.com/reprodesk/reprodesk/internal/verdict"
 	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
@@ -22,11 +23,13 @@ type SimilarIssue struct {
 	Bug store.Bug `json:"-"`
 	// Why says what the two reports share, besides their symptom and resource.
 	Why string `json:"why"`
+	// Reproduced is set where this issue's scenario shows the other report's symptom, on the other's version.
+	Reproduced bool `json:"reproduced,omitempty"`
 }
 
 const maxSimilar = 5
 
-// Similar suggests duplicates of an issue, those with a fix first. The same symptom
+// Similar suggests duplicates of an issue, those that its scenario reproduces and those with a fix first. The same symptom
 // in the same resource is common, so the error or the attribute must agree too.
 // Issues that only have much the same title come last.
 func (x Index) Similar(ctx context.Context, d triage.Detail) ([]SimilarIssue, error) {
@@ -39,10 +42,13 @@ func (x Index) Similar(ctx context.Context, d triage.Detail) ([]SimilarIssue, er
 	if err != nil {
 		return nil, fmt.Errorf("looking for issues like %d: %w", d.Issue.ID, err)
 	}
-	var fixed, others, worded []SimilarIssue
+	var shown, fixed, others, worded []SimilarIssue
 	for _, row := range rows {
 		other := SimilarIssue{IssueID: row.ID, Title: row.Title, FixStatus: row.FixStatus, Why: likeness(d.Facts.Symptom, row.ReportedSymptom)}
-		switch {
+		switch why := shownBy(d, row); {
+		case why != "":
+			other.Why, other.Reproduced = why, true
+			shown = append(shown, other)
 		case other.Why == "" || row.Symptom != d.Bug.Symptom:
 			if other.Why = "a like title"; len(worded) < maxSimilar && alike(d.Issue.Title, row.Title, d.Bug.Resources[0]) {
 				worded = append(worded, other)
@@ -53,8 +59,21 @@ func (x Index) Similar(ctx context.Context, d triage.Detail) ([]SimilarIssue, er
 			others = append(others, other)
 		}
 	}
-	all := slices.Concat(fixed, others, worded)
-	return x.withStanding(ctx, all[:min(len(all), maxSimilar)])
+	all := slices.Concat(shown, fixed, others, worded)
+	return x.withStanding(ctx, all[:min(len(all), max(maxSimilar, min(len(shown), PageSize)))])
+}
+
+// shownBy says how an issue's scenario reproduces another report too, or returns "".
+func shownBy(d triage.Detail, other store.IssuesLikeRow) string {
+	cell, _ := d.Bug.Strip.Cell(other.ReportedVersion)
+	if d.Bug.Outcome != verdict.Reproduced || d.Revision == nil || cell.Kind != verdict.Affected {
+		return ""
+	}
+	ours := d.Revision.Scenario.Symptom
+	if why := likeness(ours, other.ReportedSymptom); why != "" && ours.Kind == other.ReportedSymptom.Kind {
+		return fmt.Sprintf("%s, which this scenario shows on its version %s", why, cell.Version)
+	}
+	return ""
 }
 
 // withStanding loads the version strips, which are large, only for the issues that are shown.

@@ -41,6 +41,8 @@ type Decision struct {
 	Ruling   workflow.Ruling
 	Note     string
 	Of       *Subject
+	// AsOf is when the person's page was made, if they had one.
+	AsOf time.Time
 }
 
 const (
@@ -90,72 +92,79 @@ func RulingName(r workflow.Ruling) string {
 }
 
 // MaxBulk is how many issues one decision may be about.
-const MaxBulk = 200
+const MaxBulk = 1000
 
 // Decide applies one decision to all the issues or to none. It returns the id that
 // Undo takes, or zero where nothing had to change.
-func Decide(ctx context.Context, s *store.Store, name string, subjects []Subject, d Decision) (id int64, err error) {
+func Decide(ctx context.Context, s *store.Store, name string, subjects []Subject, d Decision) (int64, error) {
 	if len(subjects) == 0 || len(subjects) > MaxBulk {
 		return 0, Refuse("Choose from 1 to %d issues.", MaxBulk)
 	}
-	apply, text, err := d.change()
-	if err != nil {
-		return 0, err
-	}
-	// Bugs are locked in one order, so that two decisions cannot deadlock.
-	subjects = slices.SortedFunc(slices.Values(subjects), func(a, b Subject) int { return cmp.Compare(a.Bug.ID, b.Bug.ID) })
-	err = s.InTx(ctx, func(tx *store.Tx) error {
-		if d.Do == Duplicate {
-			if err := checkOriginal(ctx, tx, subjects, *d.Of); err != nil {
+	var id int64
+	err := s.InTx(ctx, func(tx *store.Tx) (err error) {
+		var followers []Subject
+		if d.Do == Duplicate && d.Of != nil {
+			if d.Of, followers, err = settleDuplicates(ctx, tx, subjects, *d.Of); err != nil {
 				return err
 			}
 		}
-		for _, subject := range subjects {
-			bug, err := tx.LockBug(ctx, subject.Bug.ID)
-			before, after := bug.Marks(), bug.Marks()
-			if apply(&after); err == nil && after == before {
-				continue
+		apply, text, err := d.change()
+		// Bugs are locked in one order, so that two decisions cannot deadlock.
+		all := slices.SortedFunc(slices.Values(slices.Concat(subjects, followers)), func(a, b Subject) int { return cmp.Compare(a.Bug.ID, b.Bug.ID) })
+		for i := 0; i < len(all) && err == nil; i++ {
+			change := apply
+			if slices.ContainsFunc(followers, func(f Subject) bool { return f.Bug.ID == all[i].Bug.ID }) {
+				change = func(m *store.Marks) { m.DuplicateOf = d.Of.Issue.ID }
 			}
-			if err == nil && id == 0 {
-				id, err = tx.AddDecision(ctx, store.AddDecisionParams{Actor: name, Text: text})
-			}
-			if err == nil {
-				err = tx.AddDecided(ctx, store.AddDecidedParams{DecisionID: id, BugID: bug.ID, Before: before, After: after})
-			}
-			if err == nil {
-				err = Actor{BugID: bug.ID, Name: name}.mark(ctx, tx, before, after, text)
-			}
-			if err != nil {
-				return fmt.Errorf("deciding on issue %d: %w", subject.Issue.ID, err)
-			}
+			id, err = d.applyTo(ctx, tx, all[i], change, id, store.AddDecisionParams{Actor: name, Text: text})
 		}
-		return nil
+		return err
 	})
 	return id, err
 }
 
-// checkOriginal keeps duplicates from forming a circle, and a public page from
-// pointing at a private one.
-func checkOriginal(ctx context.Context, tx *store.Tx, subjects []Subject, original Subject) error {
-	if err := tx.Serialize(ctx, "duplicates"); err != nil {
-		return err
+// applyTo changes one issue's marks as part of a decision, which it stores unless that has an id already. It returns the id.
+func (d Decision) applyTo(ctx context.Context, tx *store.Tx, subject Subject, change func(*store.Marks), id int64,
+	decision store.AddDecisionParams) (int64, error) {
+	bug, err := tx.LockBug(ctx, subject.Bug.ID)
+	before, after := bug.Marks(), bug.Marks()
+	if change(&after); err == nil && after == before {
+		return id, nil
 	}
-	bug, err := tx.GetBug(ctx, original.Bug.ID)
+	if err == nil && before.Ruling != "" && rulingOf(before) != rulingOf(after) {
+		err = d.checkSeen(ctx, tx, subject, bug)
+	}
+	if err == nil && id == 0 {
+		id, err = tx.AddDecision(ctx, decision)
+	}
+	if err == nil {
+		err = tx.AddDecided(ctx, store.AddDecidedParams{DecisionID: id, BugID: bug.ID, Before: before, After: after})
+	}
+	if err == nil {
+		err = Actor{BugID: bug.ID, Name: decision.Actor}.mark(ctx, tx, before, after, decision.Text)
+	}
 	if err != nil {
-		return fmt.Errorf("loading issue %d: %w", original.Issue.ID, err)
+		return 0, fmt.Errorf("deciding on issue %d: %w", subject.Issue.ID, err)
 	}
-	if bug.Ruling == workflow.Duplicate {
-		return Refuse("That one, %s, is a duplicate itself. Name the issue that it repeats.", original.Name())
+	return id, nil
+}
+
+// StaleError refuses to replace what the person has not seen.
+type StaleError string
+
+func (e StaleError) Error() string { return string(e) }
+
+// checkSeen refuses to replace a ruling that is newer than the page on which the decision was made.
+func (d Decision) checkSeen(ctx context.Context, tx *store.Tx, subject Subject, bug store.Bug) error {
+	if d.AsOf.IsZero() {
+		return nil
 	}
-	for _, subject := range subjects {
-		if subject.Issue.ID == original.Issue.ID {
-			return Refuse("An issue cannot be a duplicate of itself.")
-		}
-		if !subject.MayShow(original) || subject.Repository.Private && subject.Repository.ID != original.Repository.ID {
-			return Refuse("Duplicates cannot reach into or out of a private repository, or lead from a public issue to one that is not.")
-		}
+	events, err := tx.EventsOfBug(ctx, bug.ID)
+	if slices.ContainsFunc(events, func(e store.Event) bool { return e.Kind == workflow.EventRuling && e.CreatedAt.After(d.AsOf) }) {
+		return StaleError(fmt.Sprintf("Since this page was loaded, %s has ruled on %s: %s. Send it again to replace that.",
+			bug.RuledBy, subject.Name(), RulingName(bug.Ruling)))
 	}
-	return nil
+	return err
 }
 
 // mark stores new marks on the locked bug. A ruling cancels the bug's job, and withdrawing the ruling queues a new one.
@@ -164,7 +173,7 @@ func (h Actor) mark(ctx context.Context, tx *store.Tx, before, after store.Marks
 	event := store.AddEventParams{Kind: workflow.EventTriage, Value: text}
 	switch {
 	case err != nil:
-	case after.Ruling != "" && (before.Ruling != after.Ruling || before.RulingNote != after.RulingNote):
+	case after.Ruling != "" && rulingOf(before) != rulingOf(after):
 		event.Kind, event.Text, err = workflow.EventRuling, after.RulingNote, tx.CancelWork(ctx, h.BugID)
 	case after.Ruling == "" && before.Ruling != "":
 		event.Kind, err = workflow.EventRuling, tx.RequestWork(ctx, h.BugID, store.Request{})
@@ -176,37 +185,4 @@ func (h Actor) mark(ctx context.Context, tx *store.Tx, before, after store.Marks
 		_, err = work.Refresh(ctx, tx, h.BugID)
 	}
 	return err
-}
-
-// Undo takes a decision back, on all its issues or on none. It refuses where
-// something else has been decided on one since, which would be lost.
-func Undo(ctx context.Context, s *store.Store, name string, id int64) error {
-	return s.InTx(ctx, func(tx *store.Tx) error {
-		decision, errDecision := tx.GetDecision(ctx, id)
-		rows, errRows := tx.DecidedBy(ctx, id)
-		err := cmp.Or(errDecision, errRows)
-		if err == nil && len(rows) == 0 {
-			err = store.ErrNotFound // Its issues are deleted, so we cannot tell who may see it.
-		}
-		if err != nil {
-			return fmt.Errorf("loading decision %d: %w", id, err)
-		}
-		undone, err := tx.MarkUndone(ctx, store.MarkUndoneParams{ID: id, UndoneBy: name})
-		if err != nil || undone == 0 {
-			return cmp.Or(err, Refuse("That has been undone already."))
-		}
-		for _, row := range rows {
-			bug, err := tx.LockBug(ctx, row.BugID)
-			if err == nil && bug.Marks() != row.After && bug.Marks() != row.Before {
-				return Refuse("One of these issues has been decided on since. Undo that first.")
-			}
-			if err == nil {
-				err = Actor{BugID: bug.ID, Name: name}.mark(ctx, tx, bug.Marks(), row.Before, "Undid “"+decision.Text+"”")
-			}
-			if err != nil {
-				return fmt.Errorf("undoing decision %d: %w", id, err)
-			}
-		}
-		return nil
-	})
 }

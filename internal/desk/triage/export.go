@@ -78,7 +78,7 @@ func (d Detail) exportOptions(release string) (options export.Options, err error
 	if d.Bug.Revision == 0 {
 		return options, NoExportError("This issue has no scenario to export yet.")
 	}
-	options = export.Options{Title: d.Issue.Title, URL: d.Issue.URL, Issue: int(d.Issue.Number)}
+	options = export.Options{Title: d.Issue.Title, URL: d.Issue.URL, Issue: int(d.Issue.Number), Report: d.Issue.ID}
 	if release != "" {
 		options.Version, err = parseVersion(release)
 	}

@@ -1,6 +1,7 @@
 package triage
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,8 +37,12 @@ func (h Actor) Revise(ctx context.Context, base int32, sc scenario.Scenario, not
 			return err
 		}
 	}
+	typed := sc
 	if sc, err = Runnable(sc); err != nil {
 		return err
+	}
+	if sc.Hash() != typed.Hash() {
+		note = strings.TrimSpace(note + " What looked like a secret was replaced by a made-up value.")
 	}
 	return h.act(ctx, func(tx *store.Tx, bug store.Bug) error {
 		if bug.Revision != base {
@@ -84,6 +89,11 @@ func (h Actor) Assert(ctx context.Context, assertion string) error {
 		if err != nil && !errors.Is(err, store.ErrNotFound) {
 			return err
 		}
+		if bug.Revision > 0 {
+			if err := checkNames(ctx, tx, bug, revision, assertion); err != nil {
+				return err
+			}
+		}
 		if revision.Author != "" {
 			asserted := revision.Scenario
 			asserted.Symptom = asserted.Symptom.Asserting(assertion)
@@ -98,6 +108,19 @@ func (h Actor) Assert(ctx context.Context, assertion string) error {
 		}
 		return h.note(ctx, tx, store.AddEventParams{Kind: workflow.EventScenario, Text: assertion})
 	})
+}
+
+// checkNames refuses an assertion on what the scenario does not have, before any run is spent on it.
+func checkNames(ctx context.Context, tx *store.Tx, bug store.Bug, revision store.Revision, assertion string) error {
+	var last record.Run
+	rows, err := tx.RunsOfScenario(ctx, store.RunsOfScenarioParams{BugID: bug.ID, Scenario: revision.Scenario.Hash()})
+	if err == nil && len(rows) > 0 {
+		last, err = tx.LoadRun(ctx, bug.ID, rows[len(rows)-1].ID)
+	}
+	if err != nil {
+		return err
+	}
+	return Refusal(verdict.CheckNames(assertion, *cmp.Or(revision.Unreduced, &revision.Scenario), last))
 }
 
 // adopt makes a revision the bug's, with such verdicts as it has from earlier days.

@@ -2,6 +2,7 @@ package triage
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
@@ -48,4 +49,33 @@ func WithoutStep(sc scenario.Scenario, number int) scenario.Scenario {
 		}
 	}
 	return sc
+}
+
+// EditFile gives one of a step's files a new text, and makes the same change in its variants.
+// It drops a variant that has its own version of the changed lines, and reports whether it did.
+func EditFile(step *scenario.Step, name, text string) (dropped bool) {
+	was, now := strings.SplitAfter(step.Files[name], "\n"), strings.SplitAfter(text, "\n")
+	// The change is what lies between the lines that both start and end with. An insertion takes a line beside it along.
+	for len(was) > 1 && len(now) > 1 && was[len(was)-1] == now[len(now)-1] {
+		was, now = was[:len(was)-1], now[:len(now)-1]
+	}
+	for len(was) > 1 && len(now) > 0 && was[0] == now[0] {
+		was, now = was[1:], now[1:]
+	}
+	old, edited := "\n"+strings.Join(was, ""), "\n"+strings.Join(now, "")
+	step.Variants = slices.DeleteFunc(step.Variants, func(v scenario.Variant) bool {
+		switch ported, has := v.Files[name]; {
+		case !has:
+		case ported == step.Files[name]:
+			v.Files[name] = text
+		case strings.Count("\n"+ported, old) == 1:
+			v.Files[name] = strings.Replace("\n"+ported, old, edited, 1)[1:]
+		default:
+			dropped = true
+			return true
+		}
+		return false
+	})
+	step.Files[name] = text
+	return dropped
 }

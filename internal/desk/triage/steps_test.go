@@ -26,3 +26,22 @@ func TestWhatCountsStepsFollowsThem(t *testing.T) {
 	require.Equal(t, []scenario.CloudRule{{URLContains: "every"}, {URLContains: "plan", Step: 2}, {URLContains: "destroy", Step: 4}},
 		more.CloudRules)
 }
+
+func TestAnEditIsMadeInThePortsToo(t *testing.T) {
+	for edited, want := range map[string]string{
+		"old = 1\nsize = 3\n}\n":           "new = 1\nsize = 3\n}\n",
+		"old = 1\nsize = 2\nmore = 1\n}\n": "new = 1\nsize = 2\nmore = 1\n}\n",
+		"old = 1\n}\n":                     "new = 1\n}\n",
+		"old = 5\nsize = 2\n}\n":           "",
+	} {
+		step := scenario.Step{
+			Files:    map[string]string{"main.tf": "old = 1\nsize = 2\n}\n"},
+			Variants: []scenario.Variant{{Files: map[string]string{"main.tf": "new = 1\nsize = 2\n}\n"}}},
+		}
+		dropped := EditFile(&step, "main.tf", edited)
+		require.Equal(t, []any{edited, want == ""}, []any{step.Files["main.tf"], dropped})
+		if !dropped {
+			require.Equal(t, want, step.Variants[0].Files["main.tf"])
+		}
+	}
+}

@@ -1,10 +1,12 @@
 package triage
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -26,8 +28,14 @@ type Subject struct {
 }
 
 // Open returns an issue. It returns store.ErrNotFound if there is none, or the audience may not see it.
-func Open(ctx context.Context, s *store.Store, issueID int64, audience workflow.Audience) (subject Subject, err error) {
+func Open(ctx context.Context, s *store.Store, issueID int64, audience workflow.Audience) (Subject, error) {
+	subject, err := open(ctx, s.Queries, issueID, audience)
 	subject.store = s
+	return subject, err
+}
+
+// open reads an issue's rows, also inside a transaction.
+func open(ctx context.Context, s *store.Queries, issueID int64, audience workflow.Audience) (subject Subject, err error) {
 	if subject.Issue, err = s.GetIssue(ctx, issueID); err == nil {
 		subject.Repository, err = s.RepositoryOf(ctx, subject.Issue)
 	}
@@ -123,21 +131,24 @@ func (s Subject) Name() string { return s.Issue.Name() }
 var reference = regexp.MustCompile(`(?i)^(?:(?:https?://[^/]+/)?([\w.-]+/[\w.-]+)(?:/issues/|#)|(report ` +
 	`?|(?:https?://[^/]+)?/issues/)|#?)(\d{1,9})(?:[/?#].*)?$`)
 
-// Resolve returns the id of the issue that somebody names while looking at another:
+// Resolve returns the id of the issue that somebody names while looking at others:
 // "#12" or "12" in the same repository, "owner/name#12", "report 3", or a URL of
 // GitHub's or of this desk's.
-func (s Subject) Resolve(ctx context.Context, text string) (int64, error) {
+func Resolve(ctx context.Context, among []Subject, text string) (int64, error) {
 	m := reference.FindStringSubmatch(strings.TrimSpace(text))
 	if m == nil {
 		return 0, Refuse("%.60q names no issue. Write #12, report 3, or its URL.", text)
 	}
 	number, _ := strconv.ParseInt(m[3], 10, 32)
-	repository := m[1]
-	if repository == "" && m[2] == "" {
-		repository = s.Repository.Name
-	}
-	if repository == "" {
+	s, repository := among[0], m[1]
+	switch {
+	case m[2] != "":
 		return number, nil
+	case repository != "":
+	case slices.ContainsFunc(among, func(other Subject) bool { return other.home() != s.home() }):
+		return 0, Refuse("These issues are of several repositories. Write owner/name#%d, or its URL.", number)
+	default:
+		repository = s.home()
 	}
 	id, err := s.store.FindIssueByName(ctx, store.FindIssueByNameParams{Repository: repository, Number: int32(number)})
 	if errors.Is(err, store.ErrNotFound) {
@@ -146,8 +157,10 @@ func (s Subject) Resolve(ctx context.Context, text string) (int64, error) {
 	return id, err
 }
 
-// maxHops bounds a chain of duplicates.
-const maxHops = 5
+// home is the repository whose issue "#12" means. For a saved thread that names none, it is its provider's.
+func (s Subject) home() string {
+	return cmp.Or(s.Repository.Name, strings.Replace(s.Bug.Provider, "/", "/terraform-provider-", 1))
+}
 
 // InVersion answers "is it fixed in my version?".
 func (s Subject) InVersion(ctx context.Context, release string) (fix.Answer, error) {
@@ -155,17 +168,13 @@ func (s Subject) InVersion(ctx context.Context, release string) (fix.Answer, err
 	if err != nil {
 		return fix.Answer{}, err
 	}
-	// The issue that a duplicate repeats is the one that is kept up to date.
-	for seen := 0; s.Bug.DuplicateOf != nil && seen < maxHops; seen++ {
-		original, err := Open(ctx, s.store, *s.Bug.DuplicateOf, workflow.Admins)
-		if err != nil {
-			return fix.Answer{}, err
-		}
-		if original.Bug.Provider != s.Bug.Provider || !s.MayShow(original) {
-			break // The original is about another provider, or is more private than this issue.
-		}
-		s = original
+	if s, err = s.Upheld(ctx); err != nil {
+		return fix.Answer{}, err
 	}
 	known, err := work.Known(ctx, s.store.Queries, s.Bug)
-	return fix.In(known, release), err
+	answer := fix.In(known, release)
+	if ruling := s.Bug.Ruling; ruling != "" && ruling != workflow.Duplicate {
+		answer.Sentence += " A maintainer has ruled on it (" + RulingName(ruling) + "), so new releases are not run."
+	}
+	return answer, err
 }

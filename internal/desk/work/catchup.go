@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/reprodesk/reprodesk/internal/claim"
 	"github.com/reprodesk/reprodesk/internal/lab"
 	"github.com/reprodesk/reprodesk/internal/reproduce"
 	"github.com/reprodesk/reprodesk/internal/store"
@@ -81,7 +82,7 @@ func (j *job) narrow(ctx context.Context) error {
 func (j *job) stillWanted() []string {
 	return slices.DeleteFunc(slices.Clone(j.bug.Wanted), func(v string) bool {
 		cell, _ := j.Verdicts.Cell(v)
-		return cell.Measured
+		return cell.Measured || slices.Contains(j.slips, v)
 	})
 }
 
@@ -97,4 +98,34 @@ func withNeighbours(versions []string, strip verdict.Strip) []string {
 		all = append(all, judged[max(at-1, 0):min(at+1, len(judged))]...)
 	}
 	return version.Sorted(append(all, affected[max(len(affected)-1, 0):]...))
+}
+
+// dropSlips forgets the versions that could not be run, and that neither a source, a release nor the thread knows.
+func (j *job) dropSlips(ctx context.Context) {
+	unrun := func(c verdict.Cell) bool {
+		named := slices.ContainsFunc(j.Claims, func(said claim.Claim) bool { return said.Version == c.Version })
+		return !c.Measured && slices.Contains(j.bug.Wanted, c.Version) && !named && c.Version != j.bug.ReportedVersion
+	}
+	if !slices.ContainsFunc(j.Verdicts, unrun) {
+		return
+	}
+	listed, errListed := j.Toolchain.Releases(ctx, j.options.Engine, j.bug.Provider)
+	stored, errStored := j.Store.ReleasesOfProvider(ctx, j.bug.Provider)
+	if errListed != nil || errStored != nil {
+		return // It may exist.
+	}
+	exists := slices.Clone(j.bug.Pinned)
+	for _, r := range listed {
+		exists = append(exists, r.Version)
+	}
+	for _, r := range stored {
+		exists = append(exists, r.Version)
+	}
+	j.Verdicts = slices.DeleteFunc(slices.Clone(j.Verdicts), func(c verdict.Cell) bool {
+		slip := unrun(c) && !slices.Contains(exists, c.Version)
+		if slip {
+			j.slips = append(j.slips, c.Version)
+		}
+		return slip
+	})
 }

@@ -26,6 +26,8 @@ type job struct {
 	stored store.Revision
 	// note says why the job changed a scenario that it did not draft.
 	note string
+	// slips are the versions that were asked for, and that do not exist.
+	slips []string
 	// asksModel is set where the model may read the report, and has a reason to.
 	asksModel bool
 }
@@ -109,7 +111,11 @@ func (j *job) measure(ctx context.Context) error {
 			slog.Warn("could not list the provider's versions", "provider", provider, "error", err)
 		}
 	}
-	return j.catchUp(ctx)
+	if err := j.catchUp(ctx); err != nil {
+		return err
+	}
+	j.dropSlips(ctx)
+	return nil
 }
 
 // draft starts again from the report. Verdicts are kept if that gives the same scenario.

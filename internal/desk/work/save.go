@@ -86,6 +86,9 @@ func (j *job) saveResult(ctx context.Context, tx *store.Tx, bug store.Bug) (err 
 		text := cmp.Or(j.note, j.Candidate.Origin.From, "Drafted from the thread.")
 		events = append(events, store.AddEventParams{Kind: workflow.EventScenario, Value: fmt.Sprint(row.Revision), Text: text})
 	}
+	for _, v := range j.slips {
+		events = append(events, store.AddEventParams{Kind: workflow.EventTriage, Value: "Did not run " + v + ": there is no such release"})
+	}
 	j.Live = nil // Those have their own events.
 	events = append(events, verdictEvents(bug.Strip, conclude.Conclude(j.Case).Versions)...)
 	for _, event := range events {

@@ -11,6 +11,12 @@ WHERE id = @id;
 -- name: RequeueDelivery :execrows
 UPDATE deliveries SET state = 'queued', result = '' WHERE id = @id AND payload IS NOT NULL;
 
+-- name: NoteOvertaken :execrows
+-- It changes a delivery only if a later one of the same kind, about the same thing, has been applied.
+UPDATE deliveries d SET result = @result
+WHERE d.id = @id AND d.payload IS NOT NULL AND (d.state = 'applied' OR d.event IN ('release', 'label')) AND EXISTS (
+    SELECT FROM deliveries later WHERE later.id > d.id AND (later.event, later.subject) = (d.event, d.subject) AND later.state = 'applied');
+
 -- name: RecentDeliveries :many
 SELECT id, guid, event, action, subject, state, result, received_at, (payload IS NOT NULL)::boolean AS replayable
 FROM deliveries WHERE id < @before AND @state::text IN ('', state) ORDER BY id DESC LIMIT @most;

@@ -17,3 +17,12 @@ WHERE repository_id = @repository_id::bigint AND problem <> '' ORDER BY not_befo
 -- name: RetryPublications :exec
 UPDATE publications SET changes = changes + 1 FROM issues
 WHERE issues.id = issue_id AND repository_id = @repository_id::bigint AND problem <> '';
+
+-- name: KeepPublications :exec
+INSERT INTO former_publications SELECT github_id, written FROM publications JOIN issues ON issues.id = issue_id
+WHERE repository_id = @repository_id::bigint AND github_id IS NOT NULL AND written::text <> '{}'
+ON CONFLICT (github_id) DO UPDATE SET written = excluded.written;
+
+-- name: ResumePublication :one
+WITH former AS (DELETE FROM former_publications f USING issues WHERE issues.id = @issue_id AND f.github_id = issues.github_id RETURNING f.written)
+UPDATE publications SET written = former.written FROM former WHERE publications.issue_id = @issue_id RETURNING publications.written;

@@ -36,7 +36,7 @@ FROM listings WHERE work <> 'idle' AND audience <= @audience;
 
 -- name: IssuesLike :many
 -- Those about the same resource.
-SELECT issues.id, issues.title, bugs.fix_status, bugs.symptom, bugs.reported_symptom
+SELECT issues.id, issues.title, bugs.fix_status, bugs.symptom, bugs.reported_symptom, bugs.reported_version
 FROM bugs JOIN issues ON bug_id = bugs.id
 WHERE bugs.provider = @provider AND bugs.resources[1] = @resource::text AND bugs.ruling <> 'duplicate' AND bugs.id <> @bug_id
     AND issues.audience <= @audience

@@ -12,3 +12,9 @@ SELECT name, github_id FROM sessions WHERE token = @token AND expires_at > now()
 
 -- name: DeleteSession :exec
 DELETE FROM sessions WHERE token = @token OR expires_at < now();
+
+-- name: SetSite :exec
+INSERT INTO site (url) VALUES (@url) ON CONFLICT (single) DO UPDATE SET url = excluded.url;
+
+-- name: GetSite :one
+SELECT coalesce((SELECT url FROM site), '')::text;

@@ -18,6 +18,9 @@ func showSignIn(c *ui.Request) error {
 	if c.Desk.Admin || c.Desk.Name != "" && c.QueryParam("token") == "" {
 		return c.SeeOther("/", nil)
 	}
+	if page := c.QueryParam("back"); page != "" {
+		c.Sessions.Remember(c.Context, page)
+	}
 	return renderSignIn(c, c.QueryParam("token"), "")
 }
 
@@ -27,7 +30,7 @@ func signIn(c *ui.Request) error {
 	if errors.Is(err, access.ErrLinkSpent) {
 		c.Status, token, refusal = http.StatusForbidden, "", "This link has been used, or is more than a day old."
 	} else if !c.Refused(err, &refusal) {
-		return c.SeeOther("/", err)
+		return c.SeeOther(c.Sessions.Back(c.Context), err)
 	}
 	return renderSignIn(c, token, refusal)
 }
@@ -49,7 +52,7 @@ func finishGitHubSignIn(c *ui.Request) error {
 	}
 	err := c.Sessions.Finish(c.Context)
 	if err == nil {
-		return c.SeeOther("/", nil)
+		return c.SeeOther(c.Sessions.Back(c.Context), nil)
 	}
 	if c.Status = http.StatusForbidden; errors.Is(err, auth.ErrAttempt) {
 		return renderSignIn(c, "", prose.Sentence(err.Error()))

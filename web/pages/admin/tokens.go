@@ -1,8 +1,12 @@
 package admin
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/reprodesk/reprodesk/internal/desk"
 	"github.com/reprodesk/reprodesk/internal/desk/access"
+	"github.com/reprodesk/reprodesk/internal/desk/triage"
 	"github.com/reprodesk/reprodesk/web/pages/ui"
 )
 
@@ -30,7 +34,16 @@ func createToken(c *ui.Request) (err error) {
 	grant := access.Grant{
 		Name: c.FormValue("name"), Scopes: c.Request().PostForm["scope"], Days: int(ui.Number(c.Field("days"))), By: c.Desk.Name,
 	}
-	if _, v.Secret, err = c.Desk.Accounts().Create(c.Ctx, grant); c.Refused(err, &v.Refusal) {
+	tokens, err := c.Desk.Accounts().Tokens(c.Ctx)
+	// A reload sends the form again.
+	made := func(t desk.Token) bool { return t.Name == strings.TrimSpace(grant.Name) && t.CreatedAt.After(c.AsOf()) }
+	if !c.AsOf().IsZero() && slices.ContainsFunc(tokens, made) {
+		err = triage.StaleError("That token has been made already, and is listed above. If you have lost it, revoke it and make another.")
+	}
+	if err == nil {
+		_, v.Secret, err = c.Desk.Accounts().Create(c.Ctx, grant)
+	}
+	if c.Refused(err, &v.Refusal) {
 		v.Form = grant
 	} else if err != nil {
 		return err

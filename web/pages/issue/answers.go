@@ -199,6 +199,14 @@ func (v issueView) repeats() string {
 
 func (v issueView) exampleVersion() string { return cmp.Or(v.Bug.ReportedVersion, "1.2.3") }
 
+// assertion is the scenario's, or one that a maintainer has given and that no draft has taken up yet.
+func (v issueView) assertion() string {
+	if v.Revision != nil && v.Revision.Author != "" {
+		return v.symptom().Assertion
+	}
+	return cmp.Or(v.Bug.Assertion, v.symptom().Assertion)
+}
+
 func (v issueView) exampleAssertion() string {
 	address := v.symptom().Address
 	if !strings.Contains(address, ".") {

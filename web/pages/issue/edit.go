@@ -80,7 +80,9 @@ func readEdit(c *ui.Request) (form editForm, err error) {
 		for j, name := range fileNames(step.Files) {
 			// A browser changes every line end, so only a change beyond that is an edit.
 			if text := thread.Clean(c.FormValue(fmt.Sprint("file-", i, "-", j))); text != thread.Clean(step.Files[name]) {
-				step.Files[name], step.Variants = text, nil
+				if dropped := triage.EditFile(step, name, text); dropped {
+					form.Note = strings.TrimSpace(form.Note + fmt.Sprintf(" A port of step %d to other versions was dropped.", i+1))
+				}
 			}
 		}
 	}

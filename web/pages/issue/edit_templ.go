@@ -471,7 +471,7 @@ func editStep(v issueView, i int, step scenario.Step, removable bool) templ.Comp
 			}
 		}
 		if len(step.Variants) > 0 {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 42, "<p class=\"muted small\">A change to these files drops their ports to other versions.</p>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 42, "<p class=\"muted small\">These files have ports to other versions. A change is made there too, and a port whose own lines you change is dropped.</p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

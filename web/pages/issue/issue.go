@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/desk"
@@ -26,8 +27,10 @@ type issueView struct {
 	Shown, Beside *shownRun
 	Similar       []search.SimilarIssue
 	// Original is the issue that this one repeats, or nil. Duplicates repeat this one.
-	Original       *triage.Subject
-	Duplicates     []desk.Duplicate
+	Original   *triage.Subject
+	Duplicates []desk.Duplicate
+	// Upheld is the original whose verdicts answer for this issue, or nil.
+	Upheld         *triage.Detail
 	Notes          []desk.Note
 	Bridge         bridge
 	Investigations []investigation
@@ -38,6 +41,19 @@ type issueView struct {
 
 // url returns the address of something of the issue's.
 func (v issueView) url(rest string) string { return ui.IssueURL(v.Issue.ID) + rest }
+
+// answering returns the view whose verdicts stand at the top of the page.
+func (v issueView) answering() issueView {
+	if v.Upheld != nil {
+		return issueView{Detail: *v.Upheld}
+	}
+	return v
+}
+
+// reproducedToo returns the other reports that this issue's scenario reproduces.
+func (v issueView) reproducedToo() []search.SimilarIssue {
+	return slices.DeleteFunc(slices.Clone(v.Similar), func(other search.SimilarIssue) bool { return !other.Reproduced })
+}
 
 // frame is that of the issue's page, or of the named page below it.
 func (v issueView) frame(below string) ui.Frame {
@@ -151,6 +167,12 @@ func showIssue(c *ui.Request, v issueView) error {
 	if v.Bug.DuplicateOf != nil {
 		if original, err := c.Desk.Open(c.Ctx, *v.Bug.DuplicateOf); err == nil {
 			v.Original = &original
+		}
+	}
+	if upheld, err := v.Subject.Upheld(c.Ctx); err == nil && upheld.Issue.ID != v.Issue.ID {
+		detail, err := upheld.Read(c.Ctx)
+		if v.Upheld = &detail; err != nil {
+			return err
 		}
 	}
 	f := v.frame("")

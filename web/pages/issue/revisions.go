@@ -2,6 +2,7 @@ package issue
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/reprodesk/reprodesk/internal/desk"
 	"github.com/reprodesk/reprodesk/internal/prose"
@@ -9,7 +10,7 @@ import (
 	"github.com/reprodesk/reprodesk/web/pages/ui"
 )
 
-// maxRevisions is how many the page shows, the newest first.
+// maxRevisions is how many one page shows, the newest first.
 const maxRevisions = 20
 
 // revisionView is a revision with what it changed.
@@ -23,6 +24,9 @@ func showRevisions(c *ui.Request, v issueView) error {
 	if err != nil {
 		return fmt.Errorf("listing the revisions: %w", err)
 	}
+	if before := ui.Number(c.QueryParam("before")); before > 0 {
+		rows = slices.DeleteFunc(rows, func(row desk.RevisionEntry) bool { return row.Revision >= before })
+	}
 	texts := make([]map[string]string, maxRevisions+1)
 	for i, row := range rows[:min(len(rows), len(texts))] {
 		revision, err := v.LoadRevision(c.Ctx, row.Revision)
@@ -35,7 +39,7 @@ func showRevisions(c *ui.Request, v issueView) error {
 	for i, row := range rows[:min(len(rows), maxRevisions)] {
 		revisions = append(revisions, revisionView{row, changedFiles(texts[i+1], texts[i])})
 	}
-	return c.Show(v.frame("Revisions"), revisionsPage(v, revisions))
+	return c.Show(v.frame("Revisions"), revisionsPage(v, revisions, len(rows) > maxRevisions))
 }
 
 // asTexts gives each of a scenario's files, and all the rest as one, so that two can be compared line by line.

@@ -5,17 +5,19 @@ import (
 	"fmt"
 	"net/url"
 	"regexp"
+	"slices"
 
 	"github.com/reprodesk/reprodesk/internal/desk"
+	"github.com/reprodesk/reprodesk/internal/desk/search"
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
 	"github.com/reprodesk/reprodesk/internal/workflow"
 	"github.com/reprodesk/reprodesk/web/pages/ui"
 )
 
-func readDecision(c *ui.Request, first triage.Subject) (triage.Decision, error) {
+func readDecision(c *ui.Request, subjects []triage.Subject) (triage.Decision, error) {
 	d := triage.Decision{
 		Do: triage.Verb(c.FormValue("do")), Assignee: c.FormValue("assignee"),
-		Ruling: workflow.Ruling(c.FormValue("ruling")), Note: c.FormValue("note"),
+		Ruling: workflow.Ruling(c.FormValue("ruling")), Note: c.FormValue("note"), AsOf: c.AsOf(),
 	}
 	switch days := c.FormValue("snooze"); {
 	case days != "":
@@ -37,7 +39,7 @@ func readDecision(c *ui.Request, first triage.Subject) (triage.Decision, error) 
 	if d.Do != triage.Duplicate {
 		return d, nil
 	}
-	id, err := first.Resolve(c.Ctx, c.FormValue("of"))
+	id, err := triage.Resolve(c.Ctx, subjects, c.FormValue("of"))
 	if err != nil {
 		return d, err
 	}
@@ -49,7 +51,7 @@ func readDecision(c *ui.Request, first triage.Subject) (triage.Decision, error) 
 	return d, err
 }
 
-var triagePages = regexp.MustCompile(`^/(activity|issues/\d+)?$`)
+var triagePages = regexp.MustCompile(`^/(activity|today|issues/\d+)?$`)
 
 // backTo returns the page that the form was on, which then offers to undo the decision.
 func backTo(c *ui.Request, decision int64) string {
@@ -65,11 +67,33 @@ func backTo(c *ui.Request, decision int64) string {
 	return to.String()
 }
 
+// chosenIssues returns the ticked issues, or all that the list's search matches, provided that they are as many as the page said.
+func chosenIssues(c *ui.Request) (ids []int64, err error) {
+	if c.FormValue("all") == "" {
+		for _, id := range c.Request().PostForm["issue"] {
+			ids = append(ids, ui.ID(id))
+		}
+		return slices.Compact(slices.Sorted(slices.Values(ids))), nil
+	}
+	since, err := c.Desk.NoteVisit(c.Ctx)
+	if err != nil {
+		return nil, err
+	}
+	found, err := c.Desk.Find(c.Ctx, search.Search{Query: c.FormValue("q"), Size: triage.MaxBulk + 1, Since: since})
+	if err == nil && found.Total != ui.ID(c.FormValue("all")) {
+		err = triage.Refuse("The search now matches %s. Load the list again.", ui.Counted(found.Total, "issue"))
+	}
+	for _, row := range found.Rows {
+		ids = append(ids, row.ID)
+	}
+	return ids, err
+}
+
 // decide applies one act of triage to the issues that the form names.
 func decide(c *ui.Request) error {
-	var ids []int64
-	for _, id := range c.Request().PostForm["issue"] {
-		ids = append(ids, ui.ID(id))
+	ids, err := chosenIssues(c)
+	if err != nil {
+		return err
 	}
 	if len(ids) == 0 || len(ids) > triage.MaxBulk {
 		return triage.Refuse("Choose from 1 to %d issues.", triage.MaxBulk)
@@ -78,7 +102,7 @@ func decide(c *ui.Request) error {
 	if err != nil {
 		return err
 	}
-	d, err := readDecision(c, subjects[0])
+	d, err := readDecision(c, subjects)
 	if err != nil {
 		return err
 	}

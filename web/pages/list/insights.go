@@ -41,7 +41,7 @@ func showInsights(c *ui.Request) error {
 		if provider != "" {
 			qualifier += " provider:" + provider
 		}
-		return ui.SearchURL(qualifier)
+		return ui.SearchURL(qualifier + " -is:ruled -outcome:not_a_bug_report")
 	}
 	charts := []chart{
 		{Title: "Outcomes", About: "Of the reports that have one.", None: "No report has an outcome yet."},
@@ -58,7 +58,7 @@ func showInsights(c *ui.Request) error {
 		charts[0].Bars = append(charts[0].Bars, bar{l.Text, find("outcome:" + t.Name), t.Count, l.Tone})
 	}
 	for _, t := range in.Resources {
-		charts[1].Bars = append(charts[1].Bars, bar{t.Name, find("resource:" + t.Name), t.Count, ui.ToneAccent})
+		charts[1].Bars = append(charts[1].Bars, bar{t.Name, find("about:" + t.Name), t.Count, ui.ToneAccent})
 	}
 	for _, t := range in.Obstacles {
 		charts[4].Bars = append(charts[4].Bars, bar{t.Name, "", t.Count, ui.ToneAccent})

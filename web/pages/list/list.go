@@ -32,9 +32,8 @@ var sortNames = map[string]string{"rank": "Most harmful", "newest": "Newest", "c
 
 // narrowed returns this search's address with one more qualifier.
 func (v listView) narrowed(f desk.Facet) string {
-	if term := f.Name + ":" + f.Value; !strings.Contains(v.Query+" ", term+" ") {
-		v.Query = strings.TrimSpace(v.Query + " " + term)
-	}
+	// The menu of resources counts each issue under the one that it is most about.
+	v.Query = search.Narrow(v.Query, strings.Replace(f.Name, "resource", "about", 1), f.Value)
 	return v.url(v.Sort, 1)
 }
 
@@ -127,6 +126,7 @@ func stripInWords(strip verdict.Strip) string {
 // Routes adds the list of issues, triage, and the pages that sum them up.
 func Routes(r ui.Router) {
 	r.Public("/", showList)
+	r.Public("/today", showToday)
 	r.Public("/insights", showInsights)
 	r.Guarded("/activity", showActivity)
 	r.Post("/triage", decide)
@@ -135,7 +135,7 @@ func Routes(r ui.Router) {
 		return c.SeeOther(backTo(c, id), c.Desk.Undo(c.Ctx, id))
 	})
 	r.Post("/views", func(c *ui.Request) error {
-		return c.SeeOther(ui.SearchURL(c.Field("q")), c.Desk.SaveView(c.Ctx, c.FormValue("name"), c.FormValue("q")))
+		return c.SeeOther(ui.SearchURL(c.Field("q")), c.Desk.AddView(c.Ctx, c.FormValue("name"), c.FormValue("q")))
 	})
 	r.Post("/views/delete", func(c *ui.Request) error {
 		return c.SeeOther(ui.SearchURL(c.FormValue("q")), c.Desk.DeleteView(c.Ctx, c.FormValue("name")))

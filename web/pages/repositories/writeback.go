@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/reprodesk/reprodesk/internal/desk/publish"
+	"github.com/reprodesk/reprodesk/internal/desk/triage"
 	"github.com/reprodesk/reprodesk/web/pages/ui"
 )
 
@@ -33,7 +34,14 @@ func configureWriteBack(c *ui.Request, v repositoryView) error {
 	for _, state := range publish.States() {
 		form.Labels[state] = c.FormValue("label_" + state)
 	}
-	if err := c.Desk.WriteBack().Configure(c.Ctx, v.Repository, form, c.Desk.Name); !c.Refused(err, &v.Refusal) {
+	now, err := c.Desk.WriteBack().Settings(c.Ctx, v.Repository.ID)
+	if was := publish.Mode(c.FormValue("was")); was == publish.On && now.Mode != publish.On && form.Mode == publish.On {
+		err = triage.StaleError("Somebody has stopped write-back since this page was loaded. Nothing was changed.")
+	}
+	if err == nil {
+		err = c.Desk.WriteBack().Configure(c.Ctx, v.Repository, form, c.Desk.Name)
+	}
+	if !c.Refused(err, &v.Refusal) {
 		return c.SeeOther(v.url("/write-back"), err)
 	}
 	return showWriteBack(c, v, &form)

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"net/url"
 	"slices"
+	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/desk"
 	"github.com/reprodesk/reprodesk/internal/desk/search"
@@ -40,8 +42,15 @@ type side struct {
 	Demo    bool
 	Missing []string
 	// Decided is the decision that led to this page, and Here the page's address.
-	Decided *desk.Decision
+	Decided *desk.Decided
 	Here    string
+}
+
+func (s side) signInURL() string {
+	if s.Here == "/" || strings.HasPrefix(s.Here, auth.SignInPath) {
+		return auth.SignInPath
+	}
+	return auth.SignInPath + "?back=" + url.QueryEscape(s.Here)
 }
 
 // maxProviders keeps the side bar to a screen. Search finds the rest.
@@ -69,6 +78,7 @@ func (c *Request) side(current string) (side, error) {
 	s := side{Current: current, Demo: c.Sessions.Open, Groups: []navGroup{
 		{
 			"", []navLink{
+				{Text: "Today", URL: "/today", Icon: "alarm-clock"},
 				{Text: "All issues", URL: "/", Icon: "inbox", Count: counts.All}, {Text: "Insights", URL: "/insights", Icon: "chart-column"},
 			},
 		},

@@ -7,9 +7,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"net/http"
+	"net/url"
+	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
@@ -89,6 +93,9 @@ func (c *Request) Show(f Frame, body templ.Component) error {
 		return err
 	}
 	side.Decided, side.Here = c.Desk.OwnDecision(c.Ctx, ID(c.QueryParam("decided"))), c.Request().URL.RequestURI()
+	if c.Request().Method != http.MethodGet {
+		side.Here = "/"
+	}
 	if f.Crumbs == nil {
 		f.Crumbs = []Link{{Text: f.Title}}
 	}
@@ -132,6 +139,14 @@ func (c *Request) Field(name string) string {
 	return strings.TrimSpace(thread.Clean(c.FormValue(name)))
 }
 
+// AsOf returns when the form's page was made, or the zero time.
+func (c *Request) AsOf() time.Time {
+	if micros := ID(c.FormValue("as_of")); micros > 0 {
+		return time.UnixMicro(micros)
+	}
+	return time.Time{}
+}
+
 // Number reads a revision or a step. Text that is not a number gives 0, which no revision or step has.
 func Number(text string) int32 {
 	n, _ := strconv.ParseInt(text, 10, 32)
@@ -156,9 +171,29 @@ func (s *Site) ShowError(err error, context echo.Context) {
 	}
 	var message string
 	c.Status, message = api.Explain(c.Path(), err)
-	if title := cmp.Or(errorTitles[c.Status], http.StatusText(c.Status)); c.Show(Frame{Title: title}, errorPage(title, message)) != nil {
-		_ = c.String(c.Status, message+"\n") // The frame needs the database too.
+	title := cmp.Or(errorTitles[c.Status], http.StatusText(c.Status))
+	page := errorPage(title, message)
+	if form := c.Request().PostForm; c.Status == http.StatusUnprocessableEntity || c.Status == http.StatusConflict {
+		if canRetry(form) && c.Request().MultipartForm == nil {
+			page = retryPage(title, message, c.Request().URL.Path, form)
+		}
 	}
+	// The script shows the words beside the form. The frame needs the database, and so may fail too.
+	if c.Request().Header.Get("X-In-Place") != "" || c.Show(Frame{Title: title}, page) != nil {
+		_ = c.String(c.Status, message+"\n")
+	}
+}
+
+// typedFields are those that a person types into a small form, with their labels.
+var typedFields = map[string]string{
+	"assertion": "Assertion", "of": "A duplicate of", "assignee": "Assign to", "note": "Why", "text": "Note", "name": "Name",
+	"version": "Version", "versions": "Versions", "resource": "Resource type", "ref": "Release or branch", "number": "Pull request",
+	"good": "Good", "bad": "Bad",
+}
+
+// canRetry reports whether sending a refused form again could help: it has typed text, or was refused for its age.
+func canRetry(form url.Values) bool {
+	return form.Has("as_of") || slices.ContainsFunc(slices.Collect(maps.Keys(typedFields)), func(name string) bool { return form.Get(name) != "" })
 }
 
 var errorTitles = map[int]string{
