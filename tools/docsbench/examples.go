@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/draft/probe"
+	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
 // example is a configuration on a resource's documentation page, or those of an acceptance test.
@@ -34,7 +35,7 @@ func (e example) opensOwnFile(reason string) bool {
 // draw returns the folder's examples in the order that the seed gives, less those
 // that read a local file or are named in skip.
 func draw(folder string, seed uint64, skip []string) ([]example, error) {
-	pages, _ := filepath.Glob(filepath.Join(folder, "*.markdown")) // A folder that is not there has none.
+	pages, _ := filepath.Glob(filepath.Join(folder, "*.m*")) // A folder that is not there has none.
 	tests, _ := filepath.Glob(filepath.Join(folder, "*", "*_resource_test.go"))
 	var examples []example
 	for _, file := range slices.Concat(pages, tests) {
@@ -70,7 +71,7 @@ func onPage(page, text string) (examples []example) {
 		if i > 0 {
 			name = fmt.Sprint(page, "#", i+1)
 		}
-		if strings.Contains(m[1], `resource "azurerm_`) {
+		if strings.Contains(m[1], `resource "`+scenario.ProviderName(*address)+"_") {
 			examples = append(examples, example{name, []string{m[1]}})
 		}
 	}

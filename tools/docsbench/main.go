@@ -22,6 +22,7 @@ import (
 
 var (
 	from     = flag.String("from", "", "the provider's website/docs/r folder, or internal/services for its acceptance tests")
+	address  = flag.String("provider", "hashicorp/azurerm", "the provider")
 	seed     = flag.Uint64("seed", 1, "decides the draw")
 	size     = flag.Int("n", 60, "how many valid examples to measure")
 	release  = flag.String("version", "5.2.0", "the provider's version")

@@ -18,8 +18,6 @@ import (
 	"github.com/reprodesk/reprodesk/internal/verdict"
 )
 
-const azurerm = "hashicorp/azurerm"
-
 // try returns an example's verdict, or why it is not counted.
 func try(ctx context.Context, r *runner.Runner, e example) (verdict.Kind, string, error) {
 	sc, err := e.scenario()
@@ -74,19 +72,19 @@ func judge(sc scenario.Scenario, run record.Run) (v verdict.Verdict) {
 
 // scenario applies the example's steps as they stand, but for the providers' settings and versions.
 func (e example) scenario() (scenario.Scenario, error) {
-	sc := scenario.Scenario{Format: scenario.Format, Provider: azurerm, Symptom: scenario.Symptom{Kind: scenario.PerpetualDiff}}
+	sc := scenario.Scenario{Format: scenario.Format, Provider: *address, Symptom: scenario.Symptom{Kind: scenario.PerpetualDiff}}
 	for _, text := range e.steps {
 		config, err := hcledit.Parse(text)
 		if err != nil {
 			return sc, err
 		}
 		config.Delete("terraform")
-		repair.Configure(config, scenario.ProviderName(azurerm))
+		repair.Configure(config, scenario.ProviderName(*address))
 		sc.Steps = append(sc.Steps, scenario.Step{Action: scenario.Apply, Files: map[string]string{scenario.MainFile: config.String()}})
 	}
 	sc.Pins = map[string]string{}
 	for _, helper := range repair.Helpers(sc) {
-		sc.Pins[helper] = provider.Of(azurerm).Beside(helper)
+		sc.Pins[helper] = provider.Of(*address).Beside(helper)
 	}
 	return sc, nil
 }
