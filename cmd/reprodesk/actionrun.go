@@ -65,14 +65,11 @@ func (f *actionFlags) answer(s actionStep) error {
 	if err != nil {
 		return err
 	}
-	tc, err := openToolchain(s.Command)
-	if err == nil && s.Pull != nil {
-		tc, err = tc.For(f.provider, os.Getenv("GITHUB_WORKSPACE"), func(line string) { s.PrintErrln(printable(line)) })
+	workspace := ""
+	if s.Pull != nil {
+		workspace = os.Getenv("GITHUB_WORKSPACE")
 	}
-	if err != nil {
-		return err
-	}
-	job, err := commits.Open(s.Context(), tc, f.provider, opts)
+	job, err := openCommitsIn(s.Command, f.provider, workspace, opts)
 	if err != nil {
 		return err
 	}

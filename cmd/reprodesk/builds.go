@@ -15,8 +15,12 @@ func openToolchain(cmd *cobra.Command) (*toolchain.Toolchain, error) {
 	if err != nil {
 		return nil, err
 	}
-	cfg.Progress = func(line string) { cmd.PrintErrln(printable(line)) }
+	cfg.Progress = progressOf(cmd)
 	return toolchain.New(cfg)
+}
+
+func progressOf(cmd *cobra.Command) func(string) {
+	return func(line string) { cmd.PrintErrln(printable(line)) }
 }
 
 // openReproducer opens the build cache and the sandbox. Without a sandbox its error names the cure.
@@ -27,7 +31,15 @@ func openReproducer(cmd *cobra.Command) (*reproduce.Reproducer, error) {
 
 // openCommits is openReproducer with the provider's checkout, if REPRODESK_CHECKOUTS has one.
 func openCommits(cmd *cobra.Command, provider string, opts lab.Options) (commits.Job, error) {
+	return openCommitsIn(cmd, provider, "", opts)
+}
+
+// openCommitsIn takes the checkout in dir instead, unless that is empty.
+func openCommitsIn(cmd *cobra.Command, provider, dir string, opts lab.Options) (commits.Job, error) {
 	tc, err := openToolchain(cmd)
+	if err == nil {
+		tc, err = tc.For(provider, dir, progressOf(cmd))
+	}
 	if err != nil {
 		return commits.Job{}, err
 	}

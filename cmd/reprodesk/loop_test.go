@@ -114,6 +114,8 @@ func TestFromAnIssueToItsReleasedFixInABrowser(t *testing.T) {
 	b.click("#commits a", "Fixes it")
 	b.sees("#investigation", "is affected, and this build is not")
 
+	b.shows("/api/v1/issues/1/investigations", `(?s)"state": ?"done".*"change": ?"fixed".*"state": ?"outdated"`)
+
 	p.git.Git("branch", "--force", "main", fix.Head.Commit)
 	p.fake.Settle()
 	p.Merge(pull)

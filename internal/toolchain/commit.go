@@ -16,7 +16,9 @@ import (
 // commit returns the build of a version that names a commit. No source has those, so it is always compiled from the checkout.
 func (t *Toolchain) commit(ctx context.Context, p product, v string) (*Lease, error) {
 	repository, given := t.Checkout(p.provider)
-	if !given {
+	if !t.cfg.Commits {
+		return nil, fmt.Errorf("%w of %s: on a desk, only an investigation compiles a commit", ErrNoBuild, version.Words(v))
+	} else if !given {
 		return nil, fmt.Errorf("%w of %s: it needs a checkout of %s in REPRODESK_CHECKOUTS", ErrNoBuild, version.Words(v), p.name())
 	}
 	commit, err := repository.Commit(ctx, v)
@@ -47,10 +49,11 @@ func (t *Toolchain) Clone(ctx context.Context, provider string, from checkout.Re
 	return dir, nil
 }
 
-// For returns a toolchain for one job, on the same cache. It tells progress, and takes dir as the provider's checkout unless that is empty.
+// For returns a toolchain on the same cache for one job that a maintainer wants, which may compile commits.
+// It tells progress, and takes dir as the provider's checkout unless that is empty.
 func (t *Toolchain) For(provider, dir string, progress func(string)) (*Toolchain, error) {
 	cfg := t.given
-	cfg.Progress, cfg.Checkouts = progress, map[string]string{}
+	cfg.Commits, cfg.Progress, cfg.Checkouts = true, progress, map[string]string{}
 	if maps.Copy(cfg.Checkouts, t.given.Checkouts); dir != "" {
 		cfg.Checkouts[strings.ToLower(provider)] = dir
 	}

@@ -52,6 +52,8 @@ type Config struct {
 	CompileCacheSize int64
 	// Checkouts holds the folder of a provider's git repository, by its "namespace/name" in lower case.
 	Checkouts map[string]string
+	// Commits lets a version name any commit of a checkout. It is off where strangers choose versions, as a checkout may hold forks' code.
+	Commits bool
 	// SourceURL is the host of the other providers' repositories. The default is GitHub.
 	SourceURL string
 	// docsHost is where documentation and tests are fetched from. It is empty if the sources are named, and source is not among them.

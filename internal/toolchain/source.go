@@ -3,13 +3,13 @@ package toolchain
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/reprodesk/reprodesk/internal/checkout"
-	"github.com/reprodesk/reprodesk/internal/version"
 )
 
 // sourceCode compiles a provider's releases from the tags of its repository.
@@ -18,6 +18,8 @@ type sourceCode struct {
 	// host has the repositories of providers with no checkout. If it is empty, those are not compiled.
 	host     string
 	compiler *compiler
+	// investigating has its compiles take turns among themselves, so that a report's release waits behind none of them.
+	investigating bool
 }
 
 func (s *sourceCode) name() string { return Source }
@@ -68,13 +70,8 @@ func (s *sourceCode) fetch(ctx context.Context, p product, r release, dir string
 		}
 	}
 	// Two releases of one provider share most packages, which should be compiled only once.
-	// Commits take turns apart from releases, so that a report's version does not wait behind a pull request.
-	turn := "compile " + p.name()
-	if version.Commit(r.Version) != "" {
-		turn += " commits"
-	}
 	waiting := time.AfterFunc(time.Second, func() { s.compiler.say("%s waits for another build to be compiled", what) })
-	unlock, err := s.compiler.cache.lock(ctx, turn)
+	unlock, err := s.compiler.cache.lock(ctx, fmt.Sprint("compile ", p.name(), " ", s.investigating))
 	waiting.Stop()
 	if err != nil {
 		return "", err

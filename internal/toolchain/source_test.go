@@ -132,6 +132,15 @@ func TestCompilingFromSource(t *testing.T) {
 	})
 }
 
+func TestAReportCannotHaveACommitCompiledByNamingIt(t *testing.T) {
+	repository := checkouttest.New(t)
+	commit := repository.Release("v1.0.0", map[string]string{"go.mod": widgetModule, "main.go": printing(`"a fork"`)})
+	tc := open(t, Config{Sources: []string{Source}, CacheDir: t.TempDir(), Checkouts: map[string]string{widget: repository.Dir}})
+	_, err := tc.Provider(t.Context(), record.Tofu, widget, "1.0.1-0.g"+commit[:12])
+	require.ErrorIs(t, err, ErrNoBuild)
+	require.Empty(t, tc.said.String())
+}
+
 func TestByDefaultOnlyACheckoutIsCompiled(t *testing.T) {
 	t.Setenv("REPRODESK_SOURCES", "")
 	t.Setenv("REPRODESK_CACHE_DIR", t.TempDir())

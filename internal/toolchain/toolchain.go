@@ -57,7 +57,7 @@ func New(given Config) (*Toolchain, error) {
 	}
 	t.conda = &conda{channel: cfg.CondaChannel, cache: t.cache, say: t.say}
 	compiler := &compiler{cache: t.cache, limit: cfg.CompileCacheSize, launcher: t.Launcher, say: t.say}
-	t.source = &sourceCode{checkouts: cfg.Checkouts, host: cfg.SourceURL, compiler: compiler}
+	t.source = &sourceCode{checkouts: cfg.Checkouts, host: cfg.SourceURL, compiler: compiler, investigating: cfg.Commits}
 	for _, name := range cfg.Sources {
 		switch name {
 		case Conda:

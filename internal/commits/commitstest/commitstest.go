@@ -44,7 +44,7 @@ func Resource(forgetful string) string {
 // the engine, and the standard library once it has been compiled. That cache's cap is not a test's to apply.
 func Builds(tb testing.TB, dir string) toolchain.Config {
 	return toolchain.Config{
-		Sources: []string{toolchain.Conda, toolchain.Source}, Checkouts: map[string]string{Provider: dir},
+		Sources: []string{toolchain.Conda, toolchain.Source}, Checkouts: map[string]string{Provider: dir}, Commits: true,
 		CacheDir: runnertest.Toolchain(tb).CacheDir(), CompileCacheSize: 1 << 60, SourceURL: tb.TempDir(),
 	}
 }

@@ -177,6 +177,6 @@ func (s *syncRun) fetchLinks(ctx context.Context) error {
 				changed = append(changed, number)
 			}
 		}
-		return w.markFixes(ctx, changed, nil)
+		return errors.Join(w.markFixes(ctx, changed, nil), w.tx.FollowPulls(ctx, w.repository, changed, changed))
 	})
 }

@@ -128,7 +128,8 @@ func (j *job) draft(ctx context.Context, selection lab.Selection) error {
 	if err := j.advance(ctx, blank, selection); err != nil {
 		return err
 	}
-	switch j.asksModel = false; {
+	j.asksModel = false // Once in a job is enough.
+	switch {
 	case j.Candidate == nil && before.Verdicts.Shown(), modelsStands && !j.Verdicts.Shown():
 		j.Case = before // A configuration that its reporter has taken back still reproduces the bug.
 	case j.Candidate != nil && before.Candidate != nil && j.Candidate.Scenario.Hash() == before.Candidate.Scenario.Hash():
