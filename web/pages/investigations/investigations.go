@@ -75,7 +75,7 @@ type listView struct {
 	Entries            []desk.InvestigationEntry
 	// Maintainer is set for a viewer who may ask for more. HasSource then says whether a connected repository has the provider's code.
 	Maintainer, HasSource bool
-	// Versions are the two newest releases that have a build.
+	// Versions are the two newest releases that the desk knows of.
 	Versions string
 }
 
@@ -98,17 +98,17 @@ func showList(c *ui.Request) (err error) {
 	if v.Maintainer, v.HasSource = err == nil, asker.Repository.HasSource(); err != nil && !errors.Is(err, desk.ErrRole) {
 		return err
 	}
-	releases, _, err := c.Desk.Provider(v.Provider).Releases(c.Ctx)
+	known, err := c.Desk.Provider(v.Provider).HeatMap(c.Ctx, "", 1)
 	if err != nil && (!errors.Is(err, desk.ErrNotFound) || !v.Maintainer && len(v.Entries) == 0) {
 		return err
 	}
-	var built []string
-	for _, r := range releases {
-		if r.HasBuild && !version.IsPrerelease(r.Version) && len(built) < 2 {
-			built = slices.Insert(built, 0, r.Version)
+	var newest []string
+	for _, column := range slices.Backward(known.Columns) {
+		if len(newest) < 2 && !version.IsPrerelease(column.Version) && !version.Less(known.Newest, column.Version) {
+			newest = slices.Insert(newest, 0, column.Version)
 		}
 	}
-	v.Versions = strings.Join(built, ", ")
+	v.Versions = strings.Join(newest, ", ")
 	if v.Resource != "" {
 		return c.Show(frame(v.Provider, v.Resource), listPage(v))
 	}
