@@ -62,6 +62,8 @@ type Report struct {
 	Pulumi *Pulumi `json:"pulumi,omitempty"`
 	// Pasted is the engine's output as the reporter gave it.
 	Pasted []Pasted `json:"pasted,omitempty"`
+	// Quoted are the single lines of a plan that stand in sentences.
+	Quoted []Diff `json:"quoted,omitempty"`
 	// Answers are what the cloud answered in a debug log.
 	Answers []record.Exchange `json:"answers,omitempty"`
 	// SecondBugs describe other symptoms in the thread, a sentence each.

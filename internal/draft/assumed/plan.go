@@ -57,7 +57,7 @@ func (s start) fromPlan(ctx context.Context) (*assumption, error) {
 
 func (s start) readings() (all []reading) {
 	symptom := s.Scenario.Symptom
-	for _, change := range s.bench.Report.Changes {
+	for _, change := range append(slices.Clone(s.bench.Report.Changes), report.Change{Diffs: s.bench.Report.Quoted}) {
 		if change.Address != "" && scenario.ResourceType(change.Address) != symptom.ResourceType() || change.Action == report.Create {
 			continue
 		}
@@ -71,11 +71,6 @@ func (s start) readings() (all []reading) {
 			return all
 		}
 	}
-	for _, m := range planLine.FindAllStringSubmatch(strings.Join(s.bench.Report.Prose, "\n"), -1) {
-		if symptom.Names(m[1]) {
-			return []reading{{m[1], m[2], strings.TrimPrefix(m[3], "null")}}
-		}
-	}
 	for _, snippet := range s.bench.Report.Snippets {
 		for _, m := range storedValue.FindAllStringSubmatch(snippet.Text, -1) {
 			if snippet.Role == report.StateDump && slices.Contains(symptom.Attributes, m[1]) {
@@ -86,12 +81,8 @@ func (s start) readings() (all []reading) {
 	return nil
 }
 
-const literal = `"[^"$%\\\n]+"|\d+|true|false`
-
 var (
-	// planLine matches a line of a plan that is quoted in a sentence.
-	planLine    = regexp.MustCompile(`(\w+) += (` + literal + `) -> (null|` + literal + `)`)
-	storedValue = regexp.MustCompile(`(?m)^\s*"?(\w+)"? *[=:] *(` + literal + `),?$`)
+	storedValue = regexp.MustCompile(`(?m)^\s*"?(\w+)"? *[=:] *("[^"$%\\\n]+"|\d+|true|false),?$`)
 	quoted      = regexp.MustCompile(`"([^"\\]+)"`)
 )
 
