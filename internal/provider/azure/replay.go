@@ -19,6 +19,8 @@ type Sample struct {
 	Type string
 	// Sent is the object as the client has asked for it, with patches merged. Before is the same before this write, or nil.
 	Sent, Before map[string]any
+	// Earlier merges all that the client sent before this write. Azure may have kept any of it.
+	Earlier map[string]any
 	// Real is the first read after the write had finished, or else the write's own answer. In a refusal it is the error.
 	Real map[string]any
 	// Refused is the status with which Azure refused the write, or 0.
@@ -42,16 +44,17 @@ type replay struct {
 	*Simulator
 	samples []Sample
 	replies []Reply
-	// sent, waiting and decided are keyed by ids in lower case. waiting holds the writes that have not been read yet.
-	sent    map[string]map[string]any
-	waiting map[string]Sample
-	decided map[string]map[string][]string
+	// These are keyed by ids in lower case. waiting holds the writes that have not been read yet.
+	sent, earlier map[string]map[string]any
+	waiting       map[string]Sample
+	decided       map[string]map[string][]string
 }
 
 // Replay sends one recording's requests to Resource Manager to an empty tenant.
 func Replay(book rules.Book, traffic []record.Exchange) ([]Sample, []Reply) {
 	r := &replay{
 		Simulator: New(book), sent: map[string]map[string]any{}, waiting: map[string]Sample{}, decided: map[string]map[string][]string{},
+		earlier: map[string]map[string]any{},
 	}
 	r.watch = func(rule *rules.Rule, id, path string) {
 		if paths := r.decided[strings.ToLower(id)]; paths != nil && !slices.Contains(paths[rule.Name], path) {
@@ -110,7 +113,8 @@ func (r *replay) write(key string, request backend.Request, e record.Exchange) {
 	for missing := c.missingAncestor(c.path); missing != "" && c.broken == nil; missing = c.missingAncestor(c.path) {
 		c.write(missing, map[string]any{"location": cmp.Or(textAt(c.body, "location"), textAt(settled(e.Response), "location"))})
 	}
-	s.Decided = map[string][]string{}
+	s.Decided, s.Earlier = map[string][]string{}, r.earlier[key]
+	r.earlier[key] = mergePatch(cloneObject(s.Earlier), s.Sent)
 	r.sent[key], r.decided[key] = s.Sent, s.Decided
 	if r.Answer(request).Status < http.StatusMultipleChoices {
 		s.Answer = map[string]any{}

@@ -21,6 +21,8 @@ type sighting struct {
 	fits []string
 	// right is set where the simulator has that value already.
 	right bool
+	// madeUp is set where the simulator has some value, as it has for the fields that the API calls read-only.
+	madeUp bool
 	// weight makes each recording count once, however often it writes the field.
 	weight float64
 }
@@ -49,10 +51,11 @@ func additions(examples []*example, least int) (facts []fact) {
 		needed := slices.ContainsFunc(facts, func(f fact) bool { return strings.HasPrefix(f.path, path+".") })
 		var all []sighting
 		for _, h := range holders[field[0]] {
-			if h.isOpen(name) {
+			if h.isOpen(name) && !h.mayBeKept(path) {
 				s := h.sight(path, h.actual[name], h.answer[name])
 				// The simulator spells a type as the client's URL does, so it is right only by luck.
 				s.right = s.right && (!needed || h.actual[name] == nil) && path != "type"
+				s.madeUp = h.answer[name] != nil
 				all = append(all, s)
 			}
 		}
@@ -91,6 +94,18 @@ func (e *example) sight(path string, actual, answer any) sighting {
 // opaque matches a text that has no form for a provider to parse, so that any other can stand for it.
 var opaque = regexp.MustCompile(`^[\w$\\-]+$`)
 
+// mayBeKept reports whether an earlier write set a path, so that its value need not be Azure's own.
+func (e *example) mayBeKept(path string) bool {
+	var value any = e.Earlier
+	for name := range strings.SplitSeq(path, ".") {
+		value = object(value)[strings.TrimSuffix(name, "[]")]
+		if items, _ := value.([]any); len(items) > 0 && strings.HasSuffix(name, "[]") {
+			value = items[0]
+		}
+	}
+	return value != nil && path != "name" && path != "type"
+}
+
 // isOpen reports whether `adds` can decide a field.
 func (p place) isOpen(name string) bool {
 	_, set := p.stored[name]
@@ -123,6 +138,8 @@ func weigh(all []sighting) []sighting {
 	return all
 }
 
+func isMadeUp(s sighting) bool { return s.madeUp }
+
 // fact returns what a branch's sightings agree on, if that is better than what the simulator answers without it.
 func (b branch) fact(path string, least int) (fact, bool) {
 	best, weight := likeliest(b.sightings)
@@ -149,6 +166,11 @@ func (b branch) fact(path string, least int) (fact, bool) {
 		missing = all - missing
 	}
 	f := fact{when: strings.Join(conditions, " && "), effect: rules.Adds, path: path, value: best, seen: seen}
+	// A value in a field that clients can set looks like drift where Azure would not add it, so it needs more agreement.
+	tolerated := all / 4
+	if !slices.Contains([]string{absent, `""`, "[]", "{}", "false", "0"}, best) && !slices.ContainsFunc(b.sightings, isMadeUp) {
+		tolerated = all / 20
+	}
 	// A field that is always there gets its likeliest value, however rare that is.
-	return f, recordingsOf(seen) >= least && weight > right+tiny && missing <= all/4 && (weight >= all/3 || missing < tiny)
+	return f, recordingsOf(seen) >= least && weight > right+tiny && missing <= tolerated && (weight >= all/3 || missing < tiny)
 }

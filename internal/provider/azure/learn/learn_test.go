@@ -99,6 +99,12 @@ func TestWeakEvidenceRewritesNothing(t *testing.T) {
 	require.Empty(t, wrong(book, kept), text)
 }
 
+func TestWhatAzureKeptOfAnEarlierWriteIsNoDefault(t *testing.T) {
+	const answer = `{"ID","properties":{"mode":"Custom"}}`
+	traffic := []record.Exchange{put("first", "1", `{"properties":{"mode":"Custom"}}`, 200, answer), put("first", "1", "{}", 200, answer)}
+	require.NotContains(t, learn.Rules([]learn.Recording{learn.Replay(nil, "", traffic)}, 1)["microsoft.unheard"], "Custom")
+}
+
 func TestOnlyARefusalThatNamesItsCauseIsLearned(t *testing.T) {
 	refused := func(code, message string) record.Exchange {
 		return put("first", "2024-01-01", `{"properties":{"label":"","status":"Approved"}}`, 400,

@@ -90,3 +90,19 @@ rule "container-registry-scope-maps" {
   on     = "Microsoft.ContainerRegistry/registries/*/scopeMaps/_repositories_*"
   exists = true
 }
+
+rule "container-app-no-profile" {
+  source = "azurerm's documentation: an environment with no workload profiles has none to give. The learned rules cannot see the environment"
+  on     = ["Microsoft.App/containerApps/*", "Microsoft.App/jobs/*"]
+  when = try(self.properties.workloadProfileName, "") == "" && !can(
+    get(try(self.properties.environmentId, self.properties.managedEnvironmentId)).properties.workloadProfiles[0]
+  )
+  remove = ["properties.workloadProfileName"]
+}
+
+rule "container-app-profile" {
+  source   = "Seen in recordings of the Azure CLI: an app or job that names no profile gets the environment's Consumption profile"
+  on       = ["Microsoft.App/containerApps/*", "Microsoft.App/jobs/*"]
+  when     = can(get(try(self.properties.environmentId, self.properties.managedEnvironmentId)).properties.workloadProfiles[0])
+  defaults = { "properties.workloadProfileName" = "Consumption" }
+}

@@ -151,3 +151,9 @@ rule "postgres-administrator" {
   on     = "Microsoft.DBforPostgreSQL/flexibleServers/*/administrators/*"
   set    = { "properties.objectId" = name }
 }
+
+rule "sql-protector-key" {
+  source = "azurerm, mssql/mssql_server_transparent_data_encryption_resource.go: it sends a key's name, and reads its address back"
+  on     = "Microsoft.Sql/*/*/encryptionProtector/current"
+  set    = { "properties.uri" = try(get("${parent.id}/keys/${self.properties.serverKeyName}").properties.uri, null) }
+}

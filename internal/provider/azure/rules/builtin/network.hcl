@@ -198,3 +198,14 @@ rule "network-manager-deployments" {
   on     = "Microsoft.Network/networkManagers/*/listDeploymentStatus"
   answer = { value = [for d in list("${id}/deployed") : d if d.name == "${body.regions[0]}-${body.deploymentTypes[0]}"] }
 }
+
+rule "network-own-prefix" {
+  source = "azurerm, network/custom_ip_prefix_resource.go: it sends a transition, and waits for the state after it"
+  on     = "Microsoft.Network/customIPPrefixes/*"
+  set = { "properties.commissionedState" = try({
+    Provisioning    = "Provisioned"
+    Decommissioning = "Provisioned"
+    Deprovisioning  = "Deprovisioned"
+    Commissioning   = try(self.properties.noInternetAdvertise, false) ? "CommissionedNoInternetAdvertise" : "Commissioned"
+  }[self.properties.commissionedState], null) }
+}

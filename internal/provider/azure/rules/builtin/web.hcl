@@ -201,3 +201,10 @@ rule "web-backup" {
   on       = ["Microsoft.Web/sites/*/config/backup", "Microsoft.Web/sites/*/slots/*/config/backup"]
   defaults = { "properties.backupSchedule?.startTime" = "2024-01-01T00:00:00" }
 }
+
+rule "static-site-domain-token" {
+  source = "azurerm, appservice/static_web_app_custom_domain_resource.go: it waits for this state"
+  on     = "Microsoft.Web/staticSites/*/customDomains/*"
+  when   = self.properties.validationMethod == "dns-txt-token"
+  set    = { "properties.status" = "Validating", "properties.validationToken" = guid(id) }
+}
