@@ -23,6 +23,8 @@ type sighting struct {
 	right bool
 	// madeUp is set where the simulator has some value, as it has for the fields that the API calls read-only.
 	madeUp bool
+	// inSent is set where the object that holds the field was sent, and not added too.
+	inSent bool
 	// weight makes each recording count once, however often it writes the field.
 	weight float64
 }
@@ -55,7 +57,7 @@ func additions(examples []*example, least int) (facts []fact) {
 				s := h.sight(path, h.actual[name], h.answer[name])
 				// The simulator spells a type as the client's URL does, so it is right only by luck.
 				s.right = s.right && (!needed || h.actual[name] == nil) && path != "type"
-				s.madeUp = h.answer[name] != nil
+				s.madeUp, s.inSent = h.answer[name] != nil, h.stored != nil
 				all = append(all, s)
 			}
 		}
@@ -170,6 +172,12 @@ func (b branch) fact(path string, least int) (fact, bool) {
 	tolerated := all / 4
 	if !slices.Contains([]string{absent, `""`, "[]", "{}", "false", "0"}, best) && !slices.ContainsFunc(b.sightings, isMadeUp) {
 		tolerated = all / 20
+		// What Azure puts in an object of its own it need not put in one that the client sends.
+		holder := path[:max(0, strings.LastIndex(path, "."))]
+		inSent := slices.ContainsFunc(b.sightings, func(s sighting) bool { return s.inSent })
+		if !inSent && !strings.Contains(holder, "[]") && holder != "properties" {
+			conditions = append(slices.Clip(conditions), "!can(self."+holder+")")
+		}
 	}
 	// A field that is always there gets its likeliest value, however rare that is.
 	return f, recordingsOf(seen) >= least && weight > right+tiny && missing <= tolerated && (weight >= all/3 || missing < tiny)

@@ -85,9 +85,10 @@ func (e *example) expression(path string, value any) string {
 		for _, name := range slices.Sorted(maps.Keys(value)) {
 			inner := e.expression(path+"."+name, value[name])
 			switch {
-			case inner == "" && (name == "id" || name == "name"): // It is another object of somebody's.
+			case strings.EqualFold(name, "etag"):
+			case inner == "" || !e.isField(name): // A provider may know Azure's default only if all of it is there.
 				return ""
-			case inner != "" && e.isField(name) && !strings.EqualFold(name, "etag"):
+			default:
 				parts = append(parts, hcledit.Quote(name)+" = "+inner)
 			}
 		}

@@ -93,3 +93,11 @@ rule "datadog-tag-rules" {
     "properties.metricRules" = { filteringTags = [] }
   }
 }
+
+rule "log-analytics-retention" {
+  source = "azurerm, loganalytics/log_analytics_workspace_table_custom_log_resource.go: it sends -1 for the workspace's own retention"
+  on     = "Microsoft.OperationalInsights/workspaces/*/tables/*"
+  view = {
+    for field in ["retentionInDays", "totalRetentionInDays"] : "properties.${field}AsDefault" => try(self.properties[field], -1) == -1
+  }
+}

@@ -208,3 +208,12 @@ rule "static-site-domain-token" {
   when   = self.properties.validationMethod == "dns-txt-token"
   set    = { "properties.status" = "Validating", "properties.validationToken" = guid(id) }
 }
+
+rule "web-root-application" {
+  source = "azurerm, appservice/helpers: what onlyDefaultVirtualApplication takes for Azure's own"
+  on     = ["Microsoft.Web/sites/*/config/web", "Microsoft.Web/sites/*/slots/*/config/web"]
+  when   = !can(self.properties.virtualApplications)
+  view = { "properties.virtualApplications" = [
+    { virtualPath = "/", physicalPath = "site\\wwwroot", preloadEnabled = try(self.properties.alwaysOn, false) },
+  ] }
+}
