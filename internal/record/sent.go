@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"net/url"
 	"reflect"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/prose"
@@ -41,6 +43,9 @@ func SentDiff(before, after Step) []Difference {
 			continue
 		}
 		d := Difference{Before: unpaired[i], After: sent, Fields: BodyDiff(unpaired[i].Request, sent.Request)}
+		if was, is := unpaired[i].mask(), sent.mask(); was != is {
+			d.Fields = append(d.Fields, FieldChange{Path: "?updateMask", Before: was, After: is})
+		}
 		unpaired = slices.Delete(unpaired, i, i+1)
 		if len(d.Fields) > 0 || d.Before.Method != sent.Method {
 			differences = append(differences, d)
@@ -50,6 +55,15 @@ func SentDiff(before, after Step) []Difference {
 		differences = append(differences, Difference{Before: sent})
 	}
 	return differences
+}
+
+// mask returns the fields to which the query limits an update, sorted and quoted, or "".
+func (e Exchange) mask() string {
+	u, err := url.Parse(e.URL)
+	if err != nil || !u.Query().Has("updateMask") {
+		return ""
+	}
+	return strconv.Quote(strings.Join(slices.Sorted(strings.SplitSeq(u.Query().Get("updateMask"), ",")), ","))
 }
 
 func writes(step Step) (sent []*Exchange) {

@@ -65,9 +65,9 @@ func (r Run) Gaps() []Exchange {
 var (
 	// plumbing is what a provider asks whatever the config says: tokens, the lists
 	// of regions and services, and polls of an operation.
-	plumbing = regexp.MustCompile(`(?i)/oauth2/|/metadata/endpoints|/providers\?|/operationStatuses/`)
+	plumbing = regexp.MustCompile(`(?i)/oauth2/|/metadata/endpoints|/providers\?|/operationStatuses/|//openidconnect\.|/operations/operation-`)
 	// reading is a POST that changes nothing.
-	reading = regexp.MustCompile(`(?i)(/|\bAction=)(list|get|check|describe|query)\w*(&|$)`)
+	reading = regexp.MustCompile(`(?i)([/:]|\bAction=)(list|get|check|describe|query|testIam)\w*(&|$)`)
 	// scopePrefix starts most of Azure's paths, and says nothing about a bug.
 	scopePrefix = regexp.MustCompile(`(?i)^/subscriptions/[^/]+(/resourceGroups/[^/]+/providers/|/providers/|/)`)
 )

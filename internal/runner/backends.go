@@ -1,12 +1,15 @@
 package runner
 
 import (
+	"errors"
+	"slices"
 	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/provider"
 	"github.com/reprodesk/reprodesk/internal/provider/aws"
 	"github.com/reprodesk/reprodesk/internal/provider/azure"
 	"github.com/reprodesk/reprodesk/internal/provider/backend"
+	"github.com/reprodesk/reprodesk/internal/provider/google"
 	"github.com/reprodesk/reprodesk/internal/provider/kubernetes"
 	"github.com/reprodesk/reprodesk/internal/provider/server"
 	"github.com/reprodesk/reprodesk/internal/record"
@@ -14,10 +17,12 @@ import (
 
 // services lists the providers whose backends have code of their own.
 var services = map[string]backend.Service{
-	"hashicorp/aws":        aws.Service{},
-	"hashicorp/azurerm":    azure.Service{},
-	"hashicorp/helm":       server.Service{Provider: "hashicorp/helm", StandIn: kubernetes.Nodes},
-	"hashicorp/kubernetes": server.Service{Provider: "hashicorp/kubernetes", StandIn: kubernetes.Nodes},
+	"hashicorp/aws":         aws.Service{},
+	"hashicorp/azurerm":     azure.Service{},
+	"hashicorp/google":      google.Service{},
+	"hashicorp/google-beta": google.Service{},
+	"hashicorp/helm":        server.Service{Provider: "hashicorp/helm", StandIn: kubernetes.Nodes},
+	"hashicorp/kubernetes":  server.Service{Provider: "hashicorp/kubernetes", StandIn: kubernetes.Nodes},
 }
 
 // serviceOf returns a provider's backend: one of those listed, the server that its profile describes, or nil.
@@ -37,10 +42,11 @@ func Fresh(run record.Run) bool {
 // RulesState changes whenever an operator's edit to the simulator's rules could
 // change what Fresh says in this process. It fails while they cannot be read.
 func RulesState() (string, error) {
-	book, err := azure.Rules()
+	ofAzure, err := azure.Rules()
+	ofGoogle, errGoogle := google.Rules()
 	var state strings.Builder
-	for _, rule := range book {
+	for _, rule := range slices.Concat(ofAzure, ofGoogle) {
 		state.WriteString(rule.Digest)
 	}
-	return state.String(), err
+	return state.String(), errors.Join(err, errGoogle)
 }

@@ -13,9 +13,9 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
-	"github.com/reprodesk/reprodesk/internal/provider/azure"
 	"github.com/reprodesk/reprodesk/internal/provider/azure/apitypes"
 	"github.com/reprodesk/reprodesk/internal/provider/azure/learn"
+	"github.com/reprodesk/reprodesk/internal/provider/tree"
 )
 
 // specification is what is read of one OpenAPI 2 file.
@@ -163,7 +163,7 @@ func (d *description) note(s schema, path string) {
 	case s.Secret || limited && !slices.Contains(s.Mutability, "read") && learn.IsSecret(path):
 		d.rewrites[path] = `"hidden"`
 	case len(s.Enum) > 0 && d.rewrites[path] == "":
-		d.rewrites[path] = azure.JSON(s.Enum)
+		d.rewrites[path] = tree.JSON(s.Enum)
 	}
 	if limited && slices.Contains(s.Mutability, "create") && !slices.Contains(s.Mutability, "update") && !strings.Contains(path, "[]") {
 		d.fixed = append(d.fixed, path)
@@ -171,7 +171,7 @@ func (d *description) note(s schema, path string) {
 	// Azure returns only about half of the declared defaults. The numbers, free texts and deep ones are the least reliable.
 	_, isFlag := s.Default.(bool)
 	if (isFlag || len(s.Enum) > 0 && s.Default != nil) && strings.Count(path, ".") == 1 && !strings.HasSuffix(path, "createMode") {
-		d.adds[path] = azure.JSON(s.Default)
+		d.adds[path] = tree.JSON(s.Default)
 	}
 }
 
@@ -190,7 +190,7 @@ func (d *description) rule(pattern string) string {
 		}
 	}
 	if slices.Sort(d.fixed); len(d.fixed) > 0 {
-		text += "fixed = " + azure.JSON(slices.Compact(d.fixed)) + "\n"
+		text += "fixed = " + tree.JSON(slices.Compact(d.fixed)) + "\n"
 	}
 	return string(hclwrite.Format([]byte(text + "}\n\n")))
 }

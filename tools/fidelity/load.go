@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/provider/azure/learn"
-	"github.com/reprodesk/reprodesk/internal/provider/azure/rules"
+	"github.com/reprodesk/reprodesk/internal/provider/rulebook"
 	"github.com/reprodesk/reprodesk/internal/record"
 )
 
@@ -56,7 +56,7 @@ func load(folders []string) (taught, held []file, err error) {
 	return taught, held, nil
 }
 
-func replay(book rules.Book, files []file) []learn.Recording {
+func replay(book rulebook.Book, files []file) []learn.Recording {
 	recordings := make([]learn.Recording, len(files))
 	for i, f := range files {
 		recordings[i] = learn.Replay(book, f.source, f.traffic)

@@ -19,6 +19,7 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/provider/azure/learn"
 	"github.com/reprodesk/reprodesk/internal/provider/azure/rules"
+	"github.com/reprodesk/reprodesk/internal/provider/rulebook"
 )
 
 var (
@@ -54,7 +55,7 @@ func run(folders []string) error {
 		if err != nil {
 			return err
 		}
-		return os.WriteFile(describedFile, rules.Pack(namespaces), 0o644)
+		return os.WriteFile(describedFile, rulebook.Pack(namespaces), 0o644)
 	}
 	book, err := rules.Builtin()
 	if *written {
@@ -73,7 +74,7 @@ func run(folders []string) error {
 		}
 		return nil
 	}
-	unlearned := slices.DeleteFunc(slices.Clone(book), (*rules.Rule).Learned)
+	unlearned := slices.DeleteFunc(slices.Clone(book), (*rulebook.Rule).Learned)
 	lessons := replay(unlearned, taught)
 	if *learning {
 		if book, err = relearn(unlearned, lessons); err != nil {
@@ -91,9 +92,9 @@ func run(folders []string) error {
 }
 
 // relearn returns the book with the rules that the lessons teach.
-func relearn(book rules.Book, lessons []learn.Recording) (rules.Book, error) {
-	archive := rules.Pack(learn.Rules(lessons, least))
-	learned, err := rules.Unpack("learned", archive)
+func relearn(book rulebook.Book, lessons []learn.Recording) (rulebook.Book, error) {
+	archive := rulebook.Pack(learn.Rules(lessons, least))
+	learned, err := rules.Language.Unpack("learned", archive)
 	if err == nil && !*tuning {
 		err = os.WriteFile(learnedFile, archive, 0o644)
 	}

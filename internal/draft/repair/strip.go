@@ -12,8 +12,8 @@ var (
 	// account matches the provider settings that choose an account or an endpoint. They are removed, because a run has its own.
 	account = regexp.MustCompile(`^(version|environment|metadata_host|profile|token|endpoints|allowed_account_ids|forbidden_account_ids|` +
 		`(use|oidc|msi|client|auxiliary|shared|assume_role|ado)(_\w+)?|\w*(subscription|tenant)_id|\w+_key|https?_proxy|` +
-		`skip_provider_registration|resource_provider\w+)$`)
-	credential     = regexp.MustCompile(`^(version|profile|token|(use|oidc|msi|client|shared|ado)(_\w+)?|\w+_key)$`)
+		`credentials|access_token|impersonate_\w+|universe_domain|\w+_custom_endpoint|skip_provider_registration|resource_provider\w+)$`)
+	credential     = regexp.MustCompile(`^(version|profile|(access_)?token|credentials|(use|oidc|msi|client|shared|ado)(_\w+)?|\w+_key)$`)
 	writesConstant = regexp.MustCompile(`^(echo(?: -n)?|printf)\s+(?:"([^"$\\]*)"|'([^']*)'|([\w .:-]+?))\s*>\s*(?:\./)?([\w./-]+)$`)
 	// topLevel lists the kinds of top-level block that are kept. The terraform block is not, because each run writes its own.
 	topLevel = []string{"resource", "data", "ephemeral", "variable", "locals", "output", "provider", "import", "moved", "removed", "check",

@@ -7,6 +7,7 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/provider/azure/apitypes"
 	"github.com/reprodesk/reprodesk/internal/provider/backend"
+	"github.com/reprodesk/reprodesk/internal/provider/tree"
 )
 
 // harmless are the actions that take a body and change nothing that a provider reads back.
@@ -25,7 +26,7 @@ func (c *call) action() backend.Response {
 		return c.succeed(false, filled(holder, c.gather(holder)))
 	}
 	op := apitypes.Find(http.MethodPost, c.path)
-	if len(asObject(c.body)) > 0 && !harmless.MatchString(name) {
+	if len(tree.Object(c.body)) > 0 && !harmless.MatchString(name) {
 		return gap("the simulator does not know what the action %s does", name)
 	}
 	answer := map[string]any{}
@@ -38,7 +39,7 @@ func (c *call) action() backend.Response {
 	case op.Answer == "list":
 		answer["value"] = []any{}
 	default:
-		op.Echo(answer, asObject(filled(holder, c.store.get(holder))["properties"]))
+		op.Echo(answer, tree.Object(filled(holder, c.store.get(holder))["properties"]))
 		op.Fill(answer, holder)
 	}
 	return c.succeed(false, answer)

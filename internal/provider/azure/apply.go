@@ -1,26 +1,31 @@
 package azure
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/http"
 	"slices"
 	"strconv"
 
-	"github.com/reprodesk/reprodesk/internal/provider/azure/rules"
 	"github.com/reprodesk/reprodesk/internal/provider/backend"
+	"github.com/reprodesk/reprodesk/internal/provider/rulebook"
+	"github.com/reprodesk/reprodesk/internal/provider/tree"
 )
 
-func (c *call) value(rule *rules.Rule, effect rules.Effect, scope rules.Scope) any {
+func (c *call) value(rule *rulebook.Rule, effect rulebook.Effect, scope rulebook.Scope) any {
 	value, err := rule.Value(effect, scope)
-	if c.broken == nil {
-		c.broken = err
-	}
+	c.broken = cmp.Or(c.broken, err)
 	return value
 }
 
+// assign carries out an effect that maps paths to values, on scope.Self.
+func (c *call) assign(rule *rulebook.Rule, effect rulebook.Effect, scope rulebook.Scope) {
+	c.broken = cmp.Or(c.broken, rule.Assign(effect, scope, func(path string) { c.touch(rule, scope.ID, path) }))
+}
+
 // flag returns the value that the last matching rule gives to an effect for this object, or nil.
-func (c *call) flag(id string, effect rules.Effect) any {
+func (c *call) flag(id string, effect rulebook.Effect) any {
 	for _, rule := range slices.Backward(c.book.On("", subject(id))) {
 		if !rule.Has(effect) {
 			continue
@@ -33,50 +38,13 @@ func (c *call) flag(id string, effect rules.Effect) any {
 	return nil
 }
 
-// assign carries out an effect that maps paths to values, on scope.Self.
-func (c *call) assign(rule *rules.Rule, effect rules.Effect, scope rules.Scope) {
-	values := asObject(c.value(rule, effect, scope))
-	for _, path := range sortedKeys(values) {
-		if values[path] == nil {
-			continue
-		}
-		visit(scope.Self, path, true, func(holder map[string]any, name string) {
-			// Clients send "" for text that they were not given.
-			if effect != rules.Defaults || holder[name] == nil || holder[name] == "" {
-				holder[name] = clone(values[path])
-				c.touch(rule, scope.ID, path)
-			}
-		})
-	}
-}
-
-// shape carries out a rule's effects on an object that is being written.
-func (c *call) shape(rule *rules.Rule, scope rules.Scope) {
-	for _, path := range rules.Strings(c.value(rule, rules.Keep, scope)) {
-		if kept := at(scope.Old, path); kept != nil && at(scope.Self, path) == nil {
-			visit(scope.Self, path, true, func(holder map[string]any, name string) { holder[name] = clone(kept) })
-			c.touch(rule, scope.ID, path)
-		}
-	}
-	c.assign(rule, rules.Defaults, scope)
-	c.assign(rule, rules.Set, scope)
-	for _, path := range rules.Strings(c.value(rule, rules.Remove, scope)) {
-		visit(scope.Self, path, false, func(holder map[string]any, name string) {
-			if holder[name] != nil {
-				c.touch(rule, scope.ID, path)
-			}
-			holder[name] = nil // A null hides the field from readers, and keeps it from being filled in as read-only.
-		})
-	}
-}
-
-func (c *call) refusal(rule *rules.Rule, scope rules.Scope) backend.Response {
+func (c *call) refusal(rule *rulebook.Rule, scope rulebook.Scope) backend.Response {
 	c.lean(rule)
-	fields := c.value(rule, rules.Refuse, scope)
-	return refuse(c.statusOf(rule, at(fields, "status"), http.StatusBadRequest), textAt(fields, "code"), "%s", textAt(fields, "message"))
+	fields := c.value(rule, rulebook.Refuse, scope)
+	return refuse(c.statusOf(rule, tree.At(fields, "status"), http.StatusBadRequest), tree.Text(fields, "code"), "%s", tree.Text(fields, "message"))
 }
 
-func (c *call) statusOf(rule *rules.Rule, value any, otherwise int) int {
+func (c *call) statusOf(rule *rulebook.Rule, value any, otherwise int) int {
 	if value == nil {
 		return otherwise
 	}
@@ -103,24 +71,24 @@ func (c *call) byRule() (backend.Response, bool) {
 		if missing := c.missingAncestor(c.path); missing != "" {
 			return notFound(missing), true
 		}
-		if rule.Has(rules.Refuse) {
+		if rule.Has(rulebook.Refuse) {
 			return c.refusal(rule, scope), true
 		}
 		c.lean(rule)
-		if rule.Has(rules.Set) && scope.Self != nil {
-			scope.Self = duplicate(scope.Self)
-			c.assign(rule, rules.Set, scope)
+		if rule.Has(rulebook.Set) && scope.Self != nil {
+			scope.Self = tree.Duplicate(scope.Self)
+			c.assign(rule, rulebook.Set, scope)
 			c.store.put(id, scope.Self)
 		}
-		c.writeOthers(rule, rules.Update, scope)
-		answer := c.value(rule, rules.Answer, scope)
+		c.writeOthers(rule, rulebook.Update, scope)
+		answer := c.value(rule, rulebook.Answer, scope)
 		response := c.succeed(false, answer)
-		if rule.Has(rules.Status) {
-			response = reply(c.statusOf(rule, c.value(rule, rules.Status, scope), http.StatusOK), answer)
+		if rule.Has(rulebook.Status) {
+			response = reply(c.statusOf(rule, c.value(rule, rulebook.Status, scope), http.StatusOK), answer)
 		}
-		headers := asObject(c.value(rule, rules.Headers, scope))
+		headers := tree.Object(c.value(rule, rulebook.Headers, scope))
 		for name := range headers {
-			response.Header.Set(name, textAt(headers, name))
+			response.Header.Set(name, tree.Text(headers, name))
 		}
 		if text, ok := answer.(string); ok && headers["Content-Type"] != nil {
 			response.Body = []byte(text)
@@ -133,11 +101,11 @@ func (c *call) byRule() (backend.Response, bool) {
 // stock makes and returns the objects that Azure itself keeps in a collection.
 func (c *call) stock(collection string) (objects []*object) {
 	for _, rule := range c.book.On("", subject(collection)) {
-		if !rule.Has(rules.Stock) {
+		if !rule.Has(rulebook.Stock) {
 			continue
 		}
 		if scope := c.scope(collection, nil); rule.Holds(scope) {
-			objects = append(objects, c.writeOthers(rule, rules.Stock, scope)...)
+			objects = append(objects, c.writeOthers(rule, rulebook.Stock, scope)...)
 		}
 	}
 	return objects
@@ -145,9 +113,9 @@ func (c *call) stock(collection string) (objects []*object) {
 
 // writeOthers carries out Children or Stock, which make the objects that are absent,
 // or Update, which replaces them. Paths are relative, or whole ids. Null deletes.
-func (c *call) writeOthers(rule *rules.Rule, effect rules.Effect, scope rules.Scope) (named []*object) {
-	children := asObject(c.value(rule, effect, scope))
-	for _, path := range sortedKeys(children) {
+func (c *call) writeOthers(rule *rulebook.Rule, effect rulebook.Effect, scope rulebook.Scope) (named []*object) {
+	children := tree.Object(c.value(rule, effect, scope))
+	for _, path := range tree.Keys(children) {
 		id := path
 		if !managed(path) {
 			id = scope.ID + "/" + path
@@ -155,8 +123,8 @@ func (c *call) writeOthers(rule *rules.Rule, effect rules.Effect, scope rules.Sc
 		switch {
 		case children[path] == nil:
 			c.store.remove(id)
-		case effect == rules.Update || c.store.get(id) == nil:
-			c.write(id, cloneObject(children[path]))
+		case effect == rulebook.Update || c.store.get(id) == nil:
+			c.write(id, tree.CloneObject(children[path]))
 		}
 		c.lean(rule)
 		if o := c.store.find(id); o != nil {

@@ -6,8 +6,9 @@ import (
 	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/provider/azure/apitypes"
-	"github.com/reprodesk/reprodesk/internal/provider/azure/rules"
 	"github.com/reprodesk/reprodesk/internal/provider/backend"
+	"github.com/reprodesk/reprodesk/internal/provider/rulebook"
+	"github.com/reprodesk/reprodesk/internal/provider/tree"
 )
 
 func (c *call) resourceManager() backend.Response {
@@ -35,7 +36,7 @@ func (c *call) resourceManager() backend.Response {
 	case http.MethodGet, http.MethodHead:
 		return c.read()
 	case http.MethodPut:
-		return c.put(cloneObject(c.body))
+		return c.put(tree.CloneObject(c.body))
 	case http.MethodPatch:
 		return c.patch()
 	case http.MethodDelete:
@@ -57,7 +58,7 @@ func (c *call) missingAncestor(id string) (missing string) {
 		if scope, _, own := cut(id); len(own) == 2 && isGroup(scope) && !strings.EqualFold(own[0], "locations") {
 			creatable = true
 		}
-		if creatable && c.flag(id, rules.Exists) != true {
+		if creatable && c.flag(id, rulebook.Exists) != true {
 			missing = id
 		}
 	}

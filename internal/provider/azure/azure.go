@@ -12,8 +12,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reprodesk/reprodesk/internal/provider/azure/rules"
 	"github.com/reprodesk/reprodesk/internal/provider/backend"
+	"github.com/reprodesk/reprodesk/internal/provider/rulebook"
+	"github.com/reprodesk/reprodesk/internal/provider/tree"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
@@ -22,16 +23,16 @@ const managementHost = "management.azure.com"
 
 // Simulator is one empty Azure tenant. It is not safe for concurrent use.
 type Simulator struct {
-	book  rules.Book
+	book  rulebook.Book
 	store store
 	// results are the answers of long-running operations, which are all finished.
 	results []map[string]any
 	// watch, if set, is told each path of an object that a written rule decides.
-	watch func(rule *rules.Rule, id, path string)
+	watch func(rule *rulebook.Rule, id, path string)
 }
 
 // New returns an empty tenant whose services follow the rules.
-func New(book rules.Book) *Simulator {
+func New(book rulebook.Book) *Simulator {
 	return &Simulator{book: book, store: store{objects: map[string]*object{}}}
 }
 
@@ -54,7 +55,7 @@ type call struct {
 }
 
 func (s *Simulator) begin(request backend.Request) *call {
-	return &call{Simulator: s, Request: request, path: pathOf(request.URL), body: decode(request.Body)}
+	return &call{Simulator: s, Request: request, path: pathOf(request.URL), body: tree.Decode(request.Body)}
 }
 
 // Answer implements backend.Simulator.
@@ -64,7 +65,7 @@ func (s *Simulator) Answer(request backend.Request) backend.Response {
 	if c.body == nil && len(request.Body) > 0 {
 		c.body = string(request.Body)
 	}
-	if alias, ok := c.flag(c.path, rules.Alias).(string); ok {
+	if alias, ok := c.flag(c.path, rulebook.Alias).(string); ok {
 		c.path = alias
 	}
 	response := c.route()
@@ -90,7 +91,7 @@ func (c *call) route() backend.Response {
 		return c.storage(host)
 	case strings.HasSuffix(host, vaultSuffix):
 		return c.keyVault(host)
-	case c.flag(c.path, rules.Documents) == true:
+	case c.flag(c.path, rulebook.Documents) == true:
 		return c.documents()
 	default:
 		return gap("%s is not simulated", host)
@@ -124,13 +125,13 @@ func empty(status int) backend.Response {
 }
 
 // touch notes that a rule has decided a path of an object.
-func (c *call) touch(rule *rules.Rule, id, path string) {
+func (c *call) touch(rule *rulebook.Rule, id, path string) {
 	if c.lean(rule); c.watch != nil {
 		c.watch(rule, id, path)
 	}
 }
 
-func (c *call) lean(rule *rules.Rule) {
+func (c *call) lean(rule *rulebook.Rule) {
 	if !slices.Contains(c.leaned, rule.Rule) {
 		c.leaned = append(c.leaned, rule.Rule)
 	}

@@ -10,20 +10,21 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/provider/azure"
 	"github.com/reprodesk/reprodesk/internal/provider/azure/rules"
+	"github.com/reprodesk/reprodesk/internal/provider/rulebook"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
-func withRule(t *testing.T, on, effect string) rules.Book {
+func withRule(t *testing.T, on, effect string) rulebook.Book {
 	t.Helper()
-	own, err := rules.Parse("own.hcl", []byte("rule \"own\" {\nsource = \"a test\"\non = \""+on+"\"\n"+effect+"\n}"))
+	own, err := rules.Language.Parse("own.hcl", []byte("rule \"own\" {\nsource = \"a test\"\non = \""+on+"\"\n"+effect+"\n}"))
 	require.NoError(t, err)
 	return append(slices.Clone(builtin(t)), own...)
 }
 
 func TestARunStaysFreshUntilARuleMayTouchIt(t *testing.T) {
 	const target = "~Batch/batchAccounts/a"
-	recorded := func(book rules.Book) record.Run {
+	recorded := func(book rulebook.Book) record.Run {
 		used := newTenant(book).send("PUT", target, "{}").Rules
 		return record.Run{Steps: []record.Step{{Traffic: []record.Exchange{
 			{URL: address(target).String(), Rules: used},

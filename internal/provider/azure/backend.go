@@ -7,6 +7,7 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/provider/azure/rules"
 	"github.com/reprodesk/reprodesk/internal/provider/backend"
+	"github.com/reprodesk/reprodesk/internal/provider/rulebook"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
@@ -15,7 +16,7 @@ import (
 type Service struct{}
 
 // Rules returns the built-in rules and the operator's. It reads them anew each time, so that an edit needs no restart.
-func Rules() (rules.Book, error) {
+func Rules() (rulebook.Book, error) {
 	book, err := rules.Load(os.Getenv("REPRODESK_RULES_DIR"))
 	if err != nil {
 		return nil, fmt.Errorf("loading the simulator's rules (see REPRODESK_RULES_DIR): %w", err)
@@ -29,34 +30,11 @@ func (Service) Open(_ context.Context, _ backend.Machine, sc scenario.Scenario) 
 	if err != nil {
 		return nil, err
 	}
-	return openTenant(New(book), sc)
+	return backend.OpenCloud(New(book), env, sc)
 }
 
 // Fresh implements backend.Service. While the operator's rules cannot be read, no run is fresh.
 func (Service) Fresh(run record.Run) bool {
 	book, err := Rules()
 	return err == nil && Fresh(book, run)
-}
-
-type tenant struct {
-	*backend.Proxy
-	simulator *Simulator
-}
-
-func openTenant(simulator *Simulator, sc scenario.Scenario) (backend.Backend, error) {
-	proxy, err := backend.NewProxy(simulator, sc.CloudRules)
-	return tenant{Proxy: proxy, simulator: simulator}, err
-}
-
-func (tenant) Setup() backend.Setup { return backend.Setup{Env: env} }
-
-func (t tenant) Snapshot() func(scenario.Scenario) (backend.Backend, error) {
-	var kept *Simulator
-	t.Exclusively(func() { kept = t.simulator.Clone() })
-	return func(sc scenario.Scenario) (backend.Backend, error) { return openTenant(kept.Clone(), sc) }
-}
-
-func (t tenant) Change(id string, change scenario.CloudChange) (err error) {
-	t.Exclusively(func() { err = t.simulator.Change(id, change) })
-	return err
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/provider/backend"
+	"github.com/reprodesk/reprodesk/internal/provider/tree"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
@@ -32,7 +33,7 @@ func (s *Simulator) Change(id string, change scenario.CloudChange) error {
 	if err != nil {
 		return fmt.Errorf("changing %s: %w", change.Address, err)
 	}
-	s.store.put(id, cloneObject(decode(text)))
+	s.store.put(id, tree.CloneObject(tree.Decode(text)))
 	return nil
 }
 

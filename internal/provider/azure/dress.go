@@ -8,6 +8,8 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/provider/azure/apitypes"
 	"github.com/reprodesk/reprodesk/internal/provider/azure/rules"
+	"github.com/reprodesk/reprodesk/internal/provider/rulebook"
+	"github.com/reprodesk/reprodesk/internal/provider/tree"
 )
 
 // dress turns a gathered object into what a client reads: with what Azure adds, and as Azure rewrites it.
@@ -17,13 +19,13 @@ func (c *call) dress(id string, body map[string]any) map[string]any {
 	adds, rewrites := map[string]choice{}, map[string]choice{}
 	scope := c.scope(id, body).Settled()
 	for _, rule := range c.book.On("", subject(id)) {
-		if (!rule.Has(rules.Adds) && !rule.Has(rules.Rewrites)) || !rule.Holds(scope) {
+		if (!rule.Has(rulebook.Adds) && !rule.Has(rulebook.Rewrites)) || !rule.Holds(scope) {
 			continue
 		}
-		for path, value := range asObject(c.value(rule, rules.Adds, scope)) {
+		for path, value := range tree.Object(c.value(rule, rulebook.Adds, scope)) {
 			adds[path] = choice{rule, value}
 		}
-		for path, value := range asObject(c.value(rule, rules.Rewrites, scope)) {
+		for path, value := range tree.Object(c.value(rule, rulebook.Rewrites, scope)) {
 			rewrites[path] = choice{rule, value}
 		}
 	}
@@ -37,7 +39,7 @@ func (c *call) dress(id string, body map[string]any) map[string]any {
 		if holder[name], err = Rewrite(how, was); err != nil && c.broken == nil {
 			c.broken = err
 		}
-		return JSON(holder[name]) != JSON(was)
+		return tree.JSON(holder[name]) != tree.JSON(was)
 	})
 	// Every object has a name and a type, but services differ in how they write them.
 	for _, field := range []string{"name", "type"} {
@@ -48,7 +50,7 @@ func (c *call) dress(id string, body map[string]any) map[string]any {
 	c.choose(body, adds, func(holder map[string]any, name string, value any) bool {
 		_, present := holder[name]
 		if !present {
-			holder[name] = clone(value)
+			holder[name] = tree.Clone(value)
 		}
 		return !present
 	})
@@ -57,14 +59,14 @@ func (c *call) dress(id string, body map[string]any) map[string]any {
 
 // choice is what the last rule that holds says about a path.
 type choice struct {
-	rule  *rules.Rule
+	rule  *rulebook.Rule
 	value any
 }
 
 // choose calls change at each place that the paths lead to, outer ones first. It reports whether it changed anything there.
 func (c *call) choose(body map[string]any, choices map[string]choice, change func(holder map[string]any, name string, value any) bool) {
-	for _, path := range sortedKeys(choices) {
-		visit(body, path, false, func(holder map[string]any, name string) {
+	for _, path := range tree.Keys(choices) {
+		tree.Visit(body, path, false, func(holder map[string]any, name string) {
 			if change(holder, name, choices[path].value) {
 				c.lean(choices[path].rule)
 			}
@@ -77,7 +79,7 @@ func filled(id string, body map[string]any) map[string]any {
 	if body == nil {
 		return nil
 	}
-	return cloneObject(fill(id, duplicate(body)))
+	return tree.CloneObject(fill(id, tree.Duplicate(body)))
 }
 
 func fill(id string, body map[string]any) map[string]any {
@@ -96,13 +98,13 @@ func Rewrite(how, value any) (any, error) {
 	text, isText := value.(string)
 	switch how := how.(type) {
 	case map[string]any:
-		if replacement, listed := how[JSON(value)]; listed {
+		if replacement, listed := how[tree.JSON(value)]; listed {
 			return replacement, nil
 		}
 		return value, nil
 	case []any:
-		if i := slices.IndexFunc(rules.Strings(how), func(word string) bool { return strings.EqualFold(word, text) }); isText && i >= 0 {
-			return rules.Strings(how)[i], nil
+		if i := slices.IndexFunc(rulebook.Strings(how), func(word string) bool { return strings.EqualFold(word, text) }); isText && i >= 0 {
+			return rulebook.Strings(how)[i], nil
 		}
 		return value, nil
 	}
@@ -110,11 +112,11 @@ func Rewrite(how, value any) (any, error) {
 	name, _ := how.(string)
 	switch {
 	case !slices.Contains(Rewritings, name):
-		return value, fmt.Errorf("a rule rewrites a value by %s; want a list, an object or one of %q", JSON(how), Rewritings)
+		return value, fmt.Errorf("a rule rewrites a value by %s; want a list, an object or one of %q", tree.JSON(how), Rewritings)
 	case name == "hidden":
 		return nil, nil // A nil value stands for JSON's null.
 	case name == "sorted" && isList:
-		order := func(item any) string { return strings.ToLower(textAt(item, "name") + JSON(item)) }
+		order := func(item any) string { return strings.ToLower(tree.Text(item, "name") + tree.JSON(item)) }
 		items = slices.Clone(items)
 		slices.SortStableFunc(items, func(a, b any) int { return strings.Compare(order(a), order(b)) })
 		return items, nil

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/provider/azure/apitypes"
-	"github.com/reprodesk/reprodesk/internal/provider/azure/rules"
 	"github.com/reprodesk/reprodesk/internal/provider/backend"
+	"github.com/reprodesk/reprodesk/internal/provider/rulebook"
 	"github.com/reprodesk/reprodesk/internal/record"
 )
 
@@ -17,7 +17,7 @@ const revision = "3"
 
 // serviceRule stands for the generic behaviour on a path. Its digest covers every
 // rule about that service, so a new rule outdates only the runs that it may touch.
-func serviceRule(book rules.Book, path string) record.Rule {
+func serviceRule(book rulebook.Book, path string) record.Rule {
 	service, _, _ := strings.Cut(subject(path), "/")
 	all := []string{revision, apitypes.Digest()}
 	for _, rule := range book.About(service) {
@@ -28,7 +28,7 @@ func serviceRule(book rules.Book, path string) record.Rule {
 
 // Fresh reports whether a recorded run was made under the rules of this book:
 // none that it leaned on has changed, and none is new for a service that it used.
-func Fresh(book rules.Book, run record.Run) bool {
+func Fresh(book rulebook.Book, run record.Run) bool {
 	for _, step := range run.Steps {
 		for _, exchange := range step.Traffic {
 			// A scenario's own refusal, or a limit of the proxy, never reached the simulator.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/provider/azure/apitypes"
 	"github.com/reprodesk/reprodesk/internal/provider/backend"
+	"github.com/reprodesk/reprodesk/internal/provider/tree"
 )
 
 const graphHost = "graph.microsoft.com"
@@ -55,7 +56,7 @@ func (c *call) graph() backend.Response {
 		c.store.remove(id)
 		c.store.put(graphHost+"/deleted/"+name, map[string]any{})
 	case c.Method == http.MethodPatch:
-		c.write(id, mergePatch(cloneObject(stored), asObject(c.body)))
+		c.write(id, tree.MergePatch(tree.CloneObject(stored), tree.Object(c.body)))
 	default:
 		return reply(http.StatusOK, c.view(id))
 	}
@@ -70,7 +71,7 @@ func (c *call) presume(kind, name string) {
 		fields[term[1]], name = term[2], apitypes.GUID(kind+term[2])
 	}
 	// A client asks for an application's service principal before it creates one.
-	itsApplication := func(o *object) bool { return textAt(o.body, "appId") == fields["appId"] }
+	itsApplication := func(o *object) bool { return tree.Text(o.body, "appId") == fields["appId"] }
 	creating := slices.ContainsFunc(c.store.members(graphHost+"/applications"), itsApplication)
 	found := c.directoryObject(name) != nil || c.store.get(graphHost+"/deleted/"+name) != nil ||
 		len(fields) > 0 && len(c.filtered(c.store.members(collection))) > 0
@@ -86,29 +87,29 @@ func (c *call) presume(kind, name string) {
 	default:
 		body["appId"] = apitypes.GUID(name)
 	}
-	c.write(collection+"/"+name, mergePatch(body, fields))
+	c.write(collection+"/"+name, tree.MergePatch(body, fields))
 }
 
 // changePasswords adds or removes a password. Only the answer to adding one has its secret.
 func (c *call) changePasswords(id, action string) backend.Response {
-	holder := cloneObject(c.store.get(id))
+	holder := tree.CloneObject(c.store.get(id))
 	all, _ := holder["passwordCredentials"].([]any)
 	if action == "removePassword" {
-		holder["passwordCredentials"] = slices.DeleteFunc(all, func(p any) bool { return textAt(p, "keyId") == textAt(c.body, "keyId") })
+		holder["passwordCredentials"] = slices.DeleteFunc(all, func(p any) bool { return tree.Text(p, "keyId") == tree.Text(c.body, "keyId") })
 		c.store.put(id, holder)
 		return empty(http.StatusNoContent)
 	}
-	keyID := apitypes.GUID(id + JSON(all))
-	password := mergePatch(map[string]any{"keyId": keyID, "startDateTime": apitypes.Time, "endDateTime": "2099-01-01T00:00:00Z"},
-		cloneObject(at(c.body, "passwordCredential")))
+	keyID := apitypes.GUID(id + tree.JSON(all))
+	password := tree.MergePatch(map[string]any{"keyId": keyID, "startDateTime": apitypes.Time, "endDateTime": "2099-01-01T00:00:00Z"},
+		tree.CloneObject(tree.At(c.body, "passwordCredential")))
 	holder["passwordCredentials"] = append(all, password)
 	c.store.put(id, holder)
-	return reply(http.StatusOK, mergePatch(cloneObject(password), map[string]any{"secretText": apitypes.Key(keyID)}))
+	return reply(http.StatusOK, tree.MergePatch(tree.CloneObject(password), map[string]any{"secretText": apitypes.Key(keyID)}))
 }
 
 func (c *call) createInDirectory(kind string) backend.Response {
-	body := cloneObject(c.body)
-	id := graphHost + "/" + kind + "/" + apitypes.GUID(kind+textAt(body, "appId")+textAt(body, "userPrincipalName"))
+	body := tree.CloneObject(c.body)
+	id := graphHost + "/" + kind + "/" + apitypes.GUID(kind+tree.Text(body, "appId")+tree.Text(body, "userPrincipalName"))
 	for c.store.get(id) != nil {
 		id = path.Dir(id) + "/" + apitypes.GUID(id)
 	}
@@ -143,7 +144,7 @@ func (c *call) addLink(list string, url any) {
 func (c *call) directoryLink(list, name string) backend.Response {
 	switch c.Method {
 	case http.MethodPost:
-		c.addLink(list, asObject(c.body)["@odata.id"])
+		c.addLink(list, tree.Object(c.body)["@odata.id"])
 	case http.MethodDelete:
 		c.store.remove(list + "/" + name)
 	default:

@@ -8,8 +8,9 @@ import (
 	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/provider/azure/apitypes"
-	"github.com/reprodesk/reprodesk/internal/provider/azure/rules"
 	"github.com/reprodesk/reprodesk/internal/provider/backend"
+	"github.com/reprodesk/reprodesk/internal/provider/rulebook"
+	"github.com/reprodesk/reprodesk/internal/provider/tree"
 )
 
 func (c *call) views(objects []*object) []any {
@@ -27,7 +28,7 @@ func (c *call) list(op *apitypes.Operation) backend.Response {
 	switch {
 	case scope == "" && strings.EqualFold(own[len(own)-1], "resources"):
 		found = c.store.under(parentOf(c.path), func(o *object) bool { return isGroup(parentOf(o.id)) })
-	case op != nil && isCatalogue(c.path+"/name") && stocked == nil && c.flag(c.path, rules.Exists) != true:
+	case op != nil && isCatalogue(c.path+"/name") && stocked == nil && c.flag(c.path, rulebook.Exists) != true:
 		return gap("the simulator does not have Azure's own list of %s", typeOf(c.path))
 	case len(own) == 1:
 		// A type is listed across the subscription as well as in one group.
@@ -60,7 +61,7 @@ func passes(item any, filter string) bool {
 	return slices.ContainsFunc(strings.Split(filter, "' or "), func(alternative string) bool {
 		return !slices.ContainsFunc(equality.FindAllStringSubmatch(alternative, -1), func(term []string) bool {
 			field := strings.Replace(term[1], "resourceType", "type", 1)
-			have := cmp.Or(textAt(item, field), textAt(item, "properties."+field))
+			have := cmp.Or(tree.Text(item, field), tree.Text(item, "properties."+field))
 			return have != "" && !strings.EqualFold(have, term[2])
 		})
 	})

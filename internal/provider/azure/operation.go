@@ -9,6 +9,7 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/provider/azure/apitypes"
 	"github.com/reprodesk/reprodesk/internal/provider/backend"
+	"github.com/reprodesk/reprodesk/internal/provider/tree"
 )
 
 const operationsPath = "/subscriptions/" + Subscription + "/providers/Microsoft.Resources/locations/simulated/operationStatuses/"
@@ -58,7 +59,7 @@ func reply(status int, answer any) backend.Response {
 func (c *call) finishOperation(header http.Header, answer any) {
 	result := map[string]any{}
 	if c.Method == http.MethodPost {
-		result = cloneObject(answer)
+		result = tree.CloneObject(answer)
 	}
 	result["status"] = "Succeeded"
 	c.results = append(c.results, result)

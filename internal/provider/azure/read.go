@@ -6,8 +6,9 @@ import (
 	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/provider/azure/apitypes"
-	"github.com/reprodesk/reprodesk/internal/provider/azure/rules"
 	"github.com/reprodesk/reprodesk/internal/provider/backend"
+	"github.com/reprodesk/reprodesk/internal/provider/rulebook"
+	"github.com/reprodesk/reprodesk/internal/provider/tree"
 )
 
 func (c *call) read() backend.Response {
@@ -39,7 +40,7 @@ func (c *call) exists(id string) bool {
 	if c.store.get(id) != nil {
 		return true
 	}
-	implicit, decided := c.flag(id, rules.Exists).(bool)
+	implicit, decided := c.flag(id, rulebook.Exists).(bool)
 	if op := apitypes.Find(http.MethodGet, id); !decided && op != nil {
 		name := strings.ToLower(path.Base(id))
 		fixed := op.FixedName() || name == "default" || name == "current"
@@ -52,25 +53,25 @@ func (c *call) exists(id string) bool {
 }
 
 // view returns an object as it is read.
-func (c *call) view(id string) map[string]any { return cloneObject(c.dress(id, c.gather(id))) }
+func (c *call) view(id string) map[string]any { return tree.CloneObject(c.dress(id, c.gather(id))) }
 
 // gather returns a copy of a stored object, with what it shows of other objects.
 func (c *call) gather(id string) map[string]any {
-	body := duplicate(c.store.get(id))
+	body := tree.Duplicate(c.store.get(id))
 	scope := c.scope(id, body)
 	for _, rule := range c.book.On("", subject(id)) {
-		if (!rule.Has(rules.Inline) && !rule.Has(rules.View)) || !rule.Holds(scope) {
+		if (!rule.Has(rulebook.Inline) && !rule.Has(rulebook.View)) || !rule.Holds(scope) {
 			continue
 		}
-		for _, collection := range rules.Strings(c.value(rule, rules.Inline, scope)) {
+		for _, collection := range rulebook.Strings(c.value(rule, rulebook.Inline, scope)) {
 			c.lean(rule)
 			children := []any{}
 			for _, child := range c.store.members(id + "/" + collection) {
 				children = append(children, c.dress(child.id, c.gather(child.id)))
 			}
-			visit(body, "properties."+collection, true, func(holder map[string]any, name string) { holder[name] = children })
+			tree.Visit(body, "properties."+collection, true, func(holder map[string]any, name string) { holder[name] = children })
 		}
-		c.assign(rule, rules.View, scope)
+		c.assign(rule, rulebook.View, scope)
 	}
 	return body
 }

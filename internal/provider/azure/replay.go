@@ -7,8 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reprodesk/reprodesk/internal/provider/azure/rules"
 	"github.com/reprodesk/reprodesk/internal/provider/backend"
+	"github.com/reprodesk/reprodesk/internal/provider/rulebook"
+	"github.com/reprodesk/reprodesk/internal/provider/tree"
 	"github.com/reprodesk/reprodesk/internal/record"
 )
 
@@ -27,7 +28,7 @@ type Sample struct {
 	Refused int
 	// Answer is the simulator's read, or nil if it did not take the write. Scope is what `adds` and `rewrites` saw.
 	Answer map[string]any
-	Scope  rules.Scope
+	Scope  rulebook.Scope
 	// Decided holds the paths that each written rule has decided.
 	Decided map[string][]string
 	// Inline holds the children that the object lists within itself, by the list's name.
@@ -51,12 +52,12 @@ type replay struct {
 }
 
 // Replay sends one recording's requests to Resource Manager to an empty tenant.
-func Replay(book rules.Book, traffic []record.Exchange) ([]Sample, []Reply) {
+func Replay(book rulebook.Book, traffic []record.Exchange) ([]Sample, []Reply) {
 	r := &replay{
 		Simulator: New(book), sent: map[string]map[string]any{}, waiting: map[string]Sample{}, decided: map[string]map[string][]string{},
 		earlier: map[string]map[string]any{},
 	}
-	r.watch = func(rule *rules.Rule, id, path string) {
+	r.watch = func(rule *rulebook.Rule, id, path string) {
 		if paths := r.decided[strings.ToLower(id)]; paths != nil && !slices.Contains(paths[rule.Name], path) {
 			paths[rule.Name] = append(paths[rule.Name], path)
 		}
@@ -66,7 +67,7 @@ func Replay(book rules.Book, traffic []record.Exchange) ([]Sample, []Reply) {
 			r.play(backend.Request{Method: e.Method, URL: u, Header: http.Header{}, Body: []byte(e.Request)}, e)
 		}
 	}
-	for _, key := range sortedKeys(r.waiting) {
+	for _, key := range tree.Keys(r.waiting) {
 		r.finish(key)
 	}
 	return r.samples, r.replies
@@ -96,25 +97,25 @@ func (r *replay) play(request backend.Request, e record.Exchange) {
 
 func (r *replay) write(key string, request backend.Request, e record.Exchange) {
 	c := r.begin(request)
-	if asObject(c.body) == nil || isCollection(c.path) {
+	if tree.Object(c.body) == nil || isCollection(c.path) {
 		return
 	}
-	s := Sample{ID: c.path, Type: strings.ToLower(typeOf(c.path)), Sent: cloneObject(c.body), Before: r.sent[key]}
+	s := Sample{ID: c.path, Type: strings.ToLower(typeOf(c.path)), Sent: tree.CloneObject(c.body), Before: r.sent[key]}
 	if s.APIVersion = request.URL.Query().Get("api-version"); e.Method == http.MethodPatch {
-		s.Sent = patched(cloneObject(s.Before), asObject(c.body))
+		s.Sent = patched(tree.CloneObject(s.Before), tree.Object(c.body))
 	}
 	if e.Status >= http.StatusMultipleChoices {
-		s.Refused, s.Real = e.Status, cloneObject(decode([]byte(e.Response)))
+		s.Refused, s.Real = e.Status, tree.CloneObject(tree.Decode([]byte(e.Response)))
 		r.samples = append(r.samples, s)
 		return
 	}
 	r.finish(key)
 	// A recording seldom shows how its resource group, or another parent, came to be.
 	for missing := c.missingAncestor(c.path); missing != "" && c.broken == nil; missing = c.missingAncestor(c.path) {
-		c.write(missing, map[string]any{"location": cmp.Or(textAt(c.body, "location"), textAt(settled(e.Response), "location"))})
+		c.write(missing, map[string]any{"location": cmp.Or(tree.Text(c.body, "location"), tree.Text(settled(e.Response), "location"))})
 	}
 	s.Decided, s.Earlier = map[string][]string{}, r.earlier[key]
-	r.earlier[key] = mergePatch(cloneObject(s.Earlier), s.Sent)
+	r.earlier[key] = tree.MergePatch(tree.CloneObject(s.Earlier), s.Sent)
 	r.sent[key], r.decided[key] = s.Sent, s.Decided
 	if r.Answer(request).Status < http.StatusMultipleChoices {
 		s.Answer = map[string]any{}
@@ -129,15 +130,15 @@ func (c *call) sample(s Sample, actual map[string]any) Sample {
 	}
 	s.APIVersion, s.Scope, s.Answer = c.URL.Query().Get("api-version"), c.scope(s.ID, c.gather(s.ID)), c.view(s.ID)
 	s.Inline = map[string][]Sample{}
-	for list, value := range asObject(actual["properties"]) {
+	for list, value := range tree.Object(actual["properties"]) {
 		items, _ := value.([]any)
-		sent, _ := asObject(s.Sent["properties"])[list].([]any)
+		sent, _ := tree.Object(s.Sent["properties"])[list].([]any)
 		for _, item := range items {
-			id := s.ID + "/" + list + "/" + textAt(item, "name")
-			i := slices.IndexFunc(sent, func(one any) bool { return textAt(one, "name") == textAt(item, "name") })
+			id := s.ID + "/" + list + "/" + tree.Text(item, "name")
+			i := slices.IndexFunc(sent, func(one any) bool { return tree.Text(one, "name") == tree.Text(item, "name") })
 			if i >= 0 && c.store.get(id) != nil {
-				child := Sample{ID: id, Type: strings.ToLower(typeOf(id)), Sent: asObject(sent[i]), Answer: map[string]any{}}
-				s.Inline[list] = append(s.Inline[list], c.sample(child, asObject(item)))
+				child := Sample{ID: id, Type: strings.ToLower(typeOf(id)), Sent: tree.Object(sent[i]), Answer: map[string]any{}}
+				s.Inline[list] = append(s.Inline[list], c.sample(child, tree.Object(item)))
 			}
 		}
 	}
@@ -167,8 +168,8 @@ func (r *replay) ask(request backend.Request, e record.Exchange) {
 
 // settled returns the object in an answer, unless Azure is still at work on it.
 func settled(answer string) map[string]any {
-	object := cloneObject(decode([]byte(answer)))
-	if state := textAt(object, "properties.provisioningState"); object["id"] == nil || state != "" && !strings.EqualFold(state, "Succeeded") {
+	object := tree.CloneObject(tree.Decode([]byte(answer)))
+	if state := tree.Text(object, "properties.provisioningState"); object["id"] == nil || state != "" && !strings.EqualFold(state, "Succeeded") {
 		return nil
 	}
 	return object

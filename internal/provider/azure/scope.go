@@ -5,29 +5,30 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reprodesk/reprodesk/internal/provider/azure/rules"
+	"github.com/reprodesk/reprodesk/internal/provider/rulebook"
+	"github.com/reprodesk/reprodesk/internal/provider/tree"
 )
 
 // scope is what rules about the object with this id see.
-func (c *call) scope(id string, self map[string]any) rules.Scope {
+func (c *call) scope(id string, self map[string]any) rulebook.Scope {
 	query := map[string]any{}
 	for name, values := range c.URL.Query() {
 		query[name] = values[0]
 	}
-	location := textAt(self, "location")
+	location := tree.Text(self, "location")
 	for above := parentOf(id); location == "" && above != ""; above = parentOf(above) {
-		location = textAt(c.store.get(above), "location")
+		location = tree.Text(c.store.get(above), "location")
 	}
-	return rules.Scope{
+	return rulebook.Scope{
 		Location: location,
 		ID:       id, Self: self, Old: c.store.get(id), Parent: c.storedAncestor(id), Body: c.body, Query: query,
 		Get:  func(id string) any { return filled(id, c.store.get(id)) },
 		List: func(collection string) any { return bodies(c.store.members(collection)) },
 		All: func(pattern string) any {
-			return bodies(c.store.under("", func(o *object) bool { return rules.Matches(pattern, subject(o.id)) }))
+			return bodies(c.store.under("", func(o *object) bool { return rulebook.Matches(pattern, subject(o.id)) }))
 		},
 		Referrers: func(pattern string) any {
-			return bodies(c.store.under("", func(o *object) bool { return rules.Matches(pattern, subject(o.id)) && mentions(o.body, id) }))
+			return bodies(c.store.under("", func(o *object) bool { return rulebook.Matches(pattern, subject(o.id)) && mentions(o.body, id) }))
 		},
 	}
 }

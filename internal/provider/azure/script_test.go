@@ -15,6 +15,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/provider/azure"
 	"github.com/reprodesk/reprodesk/internal/provider/azure/rules"
 	"github.com/reprodesk/reprodesk/internal/provider/backend"
+	"github.com/reprodesk/reprodesk/internal/provider/rulebook"
 )
 
 const group = "/subscriptions/s/resourceGroups/g"
@@ -25,13 +26,13 @@ type tenant struct {
 	header http.Header
 }
 
-func newTenant(book rules.Book) *tenant {
+func newTenant(book rulebook.Book) *tenant {
 	n := &tenant{Simulator: azure.New(book), header: http.Header{}}
 	n.send("PUT", group, "{}")
 	return n
 }
 
-func builtin(tb testing.TB) rules.Book {
+func builtin(tb testing.TB) rulebook.Book {
 	tb.Helper()
 	book, err := rules.Builtin()
 	require.NoError(tb, err)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/provider/backend"
+	"github.com/reprodesk/reprodesk/internal/provider/tree"
 )
 
 const (
@@ -72,12 +73,12 @@ func (c *call) serviceProperties(account, service string) backend.Response {
 	if c.store.get(id) == nil {
 		c.write(id, map[string]any{})
 	}
-	stored := cloneObject(c.store.get(id))
-	sections := cloneObject(stored["sections"])
+	stored := tree.CloneObject(c.store.get(id))
+	sections := tree.CloneObject(stored["sections"])
 	if c.Method == http.MethodGet {
 		var body strings.Builder
-		for _, name := range sortedKeys(sections) {
-			body.WriteString("<" + name + ">" + textAt(sections, name) + "</" + name + ">")
+		for _, name := range tree.Keys(sections) {
+			body.WriteString("<" + name + ">" + tree.Text(sections, name) + "</" + name + ">")
 		}
 		return xmlReply(http.StatusOK, "<StorageServiceProperties>"+body.String()+"</StorageServiceProperties>")
 	}

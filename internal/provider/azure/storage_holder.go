@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/provider/backend"
+	"github.com/reprodesk/reprodesk/internal/provider/tree"
 )
 
 // holderHeaders maps the data plane's headers to Resource Manager's properties.
@@ -35,9 +36,9 @@ func (c *call) holder(service, id string) backend.Response {
 	case comp == "list":
 		return gap("listing what a container holds is not simulated")
 	case c.Method == http.MethodGet || c.Method == http.MethodHead:
-		return backend.Response{Status: http.StatusOK, Header: headersOfHolder(asObject(stored["properties"]))}
+		return backend.Response{Status: http.StatusOK, Header: headersOfHolder(tree.Object(stored["properties"]))}
 	}
-	properties := cloneObject(stored["properties"])
+	properties := tree.CloneObject(stored["properties"])
 	if comp == "acl" {
 		delete(properties, "publicAccess")
 	}
@@ -81,7 +82,7 @@ func headersOfHolder(properties map[string]any) http.Header {
 			headers.Set(header, value)
 		}
 	}
-	for name, value := range asObject(properties["metadata"]) {
+	for name, value := range tree.Object(properties["metadata"]) {
 		text, _ := value.(string)
 		headers.Set(metaPrefix+name, text)
 	}
@@ -106,5 +107,5 @@ func (c *call) accessList(holder string, written int) backend.Response {
 		c.store.put(id, map[string]any{"xml": strings.TrimSuffix(strings.TrimSpace(policies), "</SignedIdentifiers>")})
 		return empty(written)
 	}
-	return xmlReply(http.StatusOK, "<SignedIdentifiers>"+textAt(c.store.get(id), "xml")+"</SignedIdentifiers>")
+	return xmlReply(http.StatusOK, "<SignedIdentifiers>"+tree.Text(c.store.get(id), "xml")+"</SignedIdentifiers>")
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/provider/backend"
+	"github.com/reprodesk/reprodesk/internal/provider/tree"
 )
 
 // itemID is where a blob, file or directory is stored: under its holder, so that it goes with it.
@@ -57,7 +58,7 @@ func (c *call) item(service, holder string, path []string) backend.Response {
 }
 
 func (c *call) writtenItem(stored map[string]any, create bool) map[string]any {
-	item := cloneObject(stored)
+	item := tree.CloneObject(stored)
 	if create {
 		item = map[string]any{"Content-Length": strconv.Itoa(len(c.Body)), "X-Ms-Resource-Type": c.URL.Query().Get("resource")}
 	}

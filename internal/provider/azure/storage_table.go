@@ -5,6 +5,7 @@ import (
 	"regexp"
 
 	"github.com/reprodesk/reprodesk/internal/provider/backend"
+	"github.com/reprodesk/reprodesk/internal/provider/tree"
 )
 
 var tablePath = regexp.MustCompile(`^(\w+)(?:\((?:'(\w+)'|(PartitionKey='(.*)', ?RowKey='(.*)'))?\))?$`)
@@ -17,7 +18,7 @@ func (c *call) table(account, segment string) backend.Response {
 	}
 	name := m[1]
 	if name == "Tables" {
-		name = m[2] + textAt(c.body, "TableName")
+		name = m[2] + tree.Text(c.body, "TableName")
 	}
 	id := account + holders["table"] + "/" + name
 	switch {
@@ -53,7 +54,7 @@ func (c *call) entity(id, partition, row string) backend.Response {
 	case http.MethodPut:
 		stored = nil
 	}
-	entity := mergePatch(cloneObject(stored), asObject(c.body))
+	entity := tree.MergePatch(tree.CloneObject(stored), tree.Object(c.body))
 	entity["PartitionKey"], entity["RowKey"] = partition, row
 	c.store.put(id, entity)
 	return empty(http.StatusNoContent)

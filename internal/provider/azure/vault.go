@@ -10,6 +10,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/provider/azure/apitypes"
 	"github.com/reprodesk/reprodesk/internal/provider/azure/rules"
 	"github.com/reprodesk/reprodesk/internal/provider/backend"
+	"github.com/reprodesk/reprodesk/internal/provider/tree"
 )
 
 const (
@@ -64,13 +65,13 @@ func vaultNotFound(kind, name string) backend.Response {
 
 // create makes a new version. Only the newest is kept, and a request for any version gets that one.
 func (v vault) create(kind, name string) backend.Response {
-	version := strings.ReplaceAll(apitypes.GUID(v.at(kind, name)+textAt(v.store.get(v.at(kind, name)), "id")), "-", "")
+	version := strings.ReplaceAll(apitypes.GUID(v.at(kind, name)+tree.Text(v.store.get(v.at(kind, name)), "id")), "-", "")
 	urlOf := func(kind string) string { return v.url + kind + "/" + name + "/" + version }
-	body := cloneObject(v.body)
+	body := tree.CloneObject(v.body)
 	body["id"] = urlOf(kind)
-	body["attributes"] = mergePatch(map[string]any{
+	body["attributes"] = tree.MergePatch(map[string]any{
 		"enabled": true, "created": vaultTime, "updated": vaultTime, "recoveryLevel": "Recoverable+Purgeable",
-	}, cloneObject(body["attributes"]))
+	}, tree.CloneObject(body["attributes"]))
 	var err error
 	switch kind {
 	case "keys":
@@ -105,16 +106,16 @@ func (v vault) existing(kind, name, rest string) backend.Response {
 		return backend.JSON(http.StatusOK, v.pending(name))
 	case rest == "rotationpolicy":
 		if v.Method == http.MethodPut {
-			v.store.put(id+"/rotationpolicy", cloneObject(v.body))
+			v.store.put(id+"/rotationpolicy", tree.CloneObject(v.body))
 		}
-		return reply(http.StatusOK, cloneObject(v.store.get(id+"/rotationpolicy")))
+		return reply(http.StatusOK, tree.CloneObject(v.store.get(id+"/rotationpolicy")))
 	case v.Method == http.MethodPost:
 		return gap("Key Vault's operation %s is not simulated", path.Base(v.path))
 	case v.Method == http.MethodDelete:
 		v.store.remove(id)
 		v.store.put(v.at("deleted"+kind, name), stored)
 	case v.Method == http.MethodPatch:
-		stored = updatedInVault(cloneObject(stored), cloneObject(v.body), rest)
+		stored = updatedInVault(tree.CloneObject(stored), tree.CloneObject(v.body), rest)
 		v.store.put(id, stored)
 	}
 	if rest == "policy" {
@@ -133,7 +134,7 @@ func updatedInVault(stored, changes map[string]any, part string) map[string]any 
 	if operations := changes["key_ops"]; operations != nil {
 		changes["key"] = map[string]any{"key_ops": operations}
 	}
-	return mergePatch(stored, changes)
+	return tree.MergePatch(stored, changes)
 }
 
 // deleted serves what is soft-deleted: it can be read, recovered or purged.
@@ -156,18 +157,18 @@ func (v vault) deleted(kind, name, rest string) backend.Response {
 func (v vault) listing(objects []*object) backend.Response {
 	items := []any{}
 	for _, o := range objects {
-		id := textAt(o.body, "id")
+		id := tree.Text(o.body, "id")
 		if path.Base(v.path) != "versions" {
 			id = id[:max(0, strings.LastIndex(id, "/"))]
 		}
-		items = append(items, clone(map[string]any{"id": id, "kid": id, "attributes": o.body["attributes"], "tags": o.body["tags"]}))
+		items = append(items, tree.Clone(map[string]any{"id": id, "kid": id, "attributes": o.body["attributes"], "tags": o.body["tags"]}))
 	}
 	return backend.JSON(http.StatusOK, map[string]any{"value": items})
 }
 
 // document serves contacts, issuers and managed storage accounts, which have no versions.
 func (v vault) document(segments []string) backend.Response {
-	if sent := asObject(v.body); sent != nil {
+	if sent := tree.Object(v.body); sent != nil {
 		sent["id"] = v.url + strings.Join(segments, "/")
 	}
 	return v.documents()

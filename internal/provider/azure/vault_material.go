@@ -17,6 +17,8 @@ import (
 	"math/big"
 	"strings"
 	"time"
+
+	"github.com/reprodesk/reprodesk/internal/provider/tree"
 )
 
 // The keys and certificates here are well-formed, the same on every run, and secure nothing.
@@ -36,12 +38,12 @@ func material(seed string, n int) []byte {
 
 // publicKey returns the JSON web key for a request to create one.
 func publicKey(request map[string]any, id string) (map[string]any, error) {
-	if imported := asObject(request["key"]); imported != nil {
+	if imported := tree.Object(request["key"]); imported != nil {
 		imported["kid"] = id
 		return imported, nil
 	}
 	key := map[string]any{"kid": id, "kty": request["kty"], "key_ops": request["key_ops"]}
-	if !strings.HasPrefix(textAt(request, "kty"), "EC") {
+	if !strings.HasPrefix(tree.Text(request, "kty"), "EC") {
 		number, _ := request["key_size"].(json.Number)
 		bits, err := number.Int64()
 		if err != nil || bits < 8 || bits > 8192 {
@@ -53,7 +55,7 @@ func publicKey(request map[string]any, id string) (map[string]any, error) {
 		key["n"], key["e"] = encodeURL(modulus), "AQAB"
 		return key, nil
 	}
-	name := cmp.Or(textAt(request, "crv"), "P-256")
+	name := cmp.Or(tree.Text(request, "crv"), "P-256")
 	c, ok := curves[name]
 	if !ok {
 		return nil, fmt.Errorf("the curve %s is not simulated", name)
@@ -74,12 +76,12 @@ func (v vault) issue(body map[string]any, name string, urlOf func(kind string) s
 	if body["value"] != nil {
 		return errors.New("importing a certificate into Key Vault is not simulated")
 	}
-	number, _ := at(body, "policy.x509_props.validity_months").(json.Number)
+	number, _ := tree.At(body, "policy.x509_props.validity_months").(json.Number)
 	months, _ := number.Int64()
 	from := time.Unix(vaultTime, 0).UTC()
 	template := &x509.Certificate{
 		SerialNumber: big.NewInt(1), NotBefore: from, NotAfter: from.AddDate(0, int(min(max(months, 1), 1200)), 0),
-		Subject: pkix.Name{CommonName: strings.TrimPrefix(textAt(body, "policy.x509_props.subject"), "CN=")},
+		Subject: pkix.Name{CommonName: strings.TrimPrefix(tree.Text(body, "policy.x509_props.subject"), "CN=")},
 	}
 	key := ed25519.NewKeyFromSeed(material(urlOf("keys"), ed25519.SeedSize))
 	der, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
@@ -87,15 +89,15 @@ func (v vault) issue(body map[string]any, name string, urlOf func(kind string) s
 		return fmt.Errorf("issuing the certificate %s: %w", name, err)
 	}
 	thumbprint := sha1.Sum(der)
-	attributes := asObject(body["attributes"])
+	attributes := tree.Object(body["attributes"])
 	attributes["nbf"], attributes["exp"] = vaultTime, int(template.NotAfter.Unix())
 	body["cer"], body["x5t"] = base64.StdEncoding.EncodeToString(der), encodeURL(thumbprint[:])
 	body["sid"], body["kid"] = urlOf("secrets"), urlOf("keys")
 	v.store.put(v.at("secrets", name), map[string]any{
 		"id": body["sid"], "value": body["cer"], "managed": true, "attributes": attributes,
-		"contentType": textAt(body, "policy.secret_props.contentType"),
+		"contentType": tree.Text(body, "policy.secret_props.contentType"),
 	})
-	public, err := publicKey(asObject(at(body, "policy.key_props")), urlOf("keys"))
+	public, err := publicKey(tree.Object(tree.At(body, "policy.key_props")), urlOf("keys"))
 	v.store.put(v.at("keys", name), map[string]any{"id": body["kid"], "key": public, "managed": true, "attributes": attributes})
 	return err
 }

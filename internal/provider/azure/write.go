@@ -10,6 +10,8 @@ import (
 	"github.com/reprodesk/reprodesk/internal/provider/azure/apitypes"
 	"github.com/reprodesk/reprodesk/internal/provider/azure/rules"
 	"github.com/reprodesk/reprodesk/internal/provider/backend"
+	"github.com/reprodesk/reprodesk/internal/provider/rulebook"
+	"github.com/reprodesk/reprodesk/internal/provider/tree"
 )
 
 // maxObjects stops a rule whose children have children without end.
@@ -19,7 +21,7 @@ const maxObjects = 5000
 func (c *call) put(body map[string]any) backend.Response {
 	scope := c.scope(c.path, body)
 	for _, rule := range c.book.On("", subject(c.path)) {
-		if rule.Has(rules.Refuse) && rule.Holds(scope) {
+		if rule.Has(rulebook.Refuse) && rule.Holds(scope) {
 			return c.refusal(rule, scope)
 		}
 		if field := c.changedFixed(rule, scope); field != "" {
@@ -32,13 +34,13 @@ func (c *call) put(body map[string]any) backend.Response {
 }
 
 // changedFixed returns the path of a field that a write changes although it is fixed at creation, or "".
-func (c *call) changedFixed(rule *rules.Rule, scope rules.Scope) string {
-	if !rule.Has(rules.Fixed) || scope.Old == nil || !rule.Holds(scope) {
+func (c *call) changedFixed(rule *rulebook.Rule, scope rulebook.Scope) string {
+	if !rule.Has(rulebook.Fixed) || scope.Old == nil || !rule.Holds(scope) {
 		return ""
 	}
-	for _, field := range rules.Strings(c.value(rule, rules.Fixed, scope)) {
-		was, is := at(scope.Old, field), at(scope.Self, field)
-		if !IsZero(was) && !IsZero(is) && rules.RegionCode(fmt.Sprint(was)) != rules.RegionCode(fmt.Sprint(is)) {
+	for _, field := range rulebook.Strings(c.value(rule, rulebook.Fixed, scope)) {
+		was, is := tree.At(scope.Old, field), tree.At(scope.Self, field)
+		if !tree.IsZero(was) && !tree.IsZero(is) && rules.RegionCode(fmt.Sprint(was)) != rules.RegionCode(fmt.Sprint(is)) {
 			return field
 		}
 	}
@@ -49,7 +51,7 @@ func (c *call) patch() backend.Response {
 	if !c.exists(c.path) && apitypes.Find(http.MethodPut, c.path) != nil {
 		return notFound(c.path)
 	}
-	return c.put(patched(cloneObject(c.store.get(c.path)), asObject(c.body)))
+	return c.put(patched(tree.CloneObject(c.store.get(c.path)), tree.Object(c.body)))
 }
 
 // patched merges, but tags and the identity are replaced whole.
@@ -62,7 +64,7 @@ func patched(old, changes map[string]any) map[string]any {
 	if changes["location"] == "" {
 		delete(changes, "location")
 	}
-	return mergePatch(old, changes)
+	return tree.MergePatch(old, changes)
 }
 
 // write stores an object with all that its service adds.
@@ -77,21 +79,21 @@ func (c *call) write(id string, body map[string]any) {
 		body["id"], body["@odata.type"] = path.Base(id), "#microsoft.graph."+strings.TrimSuffix(kind, "s")
 	}
 	scope := c.scope(id, body)
-	var holding rules.Book
+	var holding rulebook.Book
 	for _, rule := range c.book.On("", subject(id)) {
 		if rule.Holds(scope) {
-			c.shape(rule, scope)
+			c.broken = cmp.Or(c.broken, rule.Shape(scope, func(path string) { c.touch(rule, id, path) }))
 			holding = append(holding, rule)
 		}
 	}
 	c.store.put(id, body)
 	for _, rule := range holding {
-		for _, collection := range rules.Strings(c.value(rule, rules.Inline, scope)) {
+		for _, collection := range rulebook.Strings(c.value(rule, rulebook.Inline, scope)) {
 			c.touch(rule, id, "properties."+collection+"[].name")
 			c.splitInline(id, body, collection)
 		}
-		c.writeOthers(rule, rules.Children, scope)
-		c.writeOthers(rule, rules.Update, scope)
+		c.writeOthers(rule, rulebook.Children, scope)
+		c.writeOthers(rule, rulebook.Update, scope)
 	}
 }
 
@@ -99,7 +101,7 @@ func (c *call) write(id string, body map[string]any) {
 // APIs have fields of their own that are spelt Id, Name or Type; as clients read
 // JSON in any letter case, those stand alone.
 func identify(body map[string]any, id string) {
-	for field, value := range map[string]string{"id": id, "name": path.Base(id), "type": cmp.Or(textAt(body, "type"), typeOf(id))} {
+	for field, value := range map[string]string{"id": id, "name": path.Base(id), "type": cmp.Or(tree.Text(body, "type"), typeOf(id))} {
 		if body[strings.ToUpper(field[:1])+field[1:]] == nil {
 			body[field] = value
 		}
@@ -109,16 +111,16 @@ func identify(body map[string]any, id string) {
 // splitInline turns a list inside an object into its children, which can then be
 // read and written alone. Children that a list leaves out are deleted.
 func (c *call) splitInline(id string, body map[string]any, collection string) {
-	items, ok := at(body, "properties."+collection).([]any)
+	items, ok := tree.At(body, "properties."+collection).([]any)
 	if !ok {
 		return
 	}
-	delete(asObject(body["properties"]), collection)
+	delete(tree.Object(body["properties"]), collection)
 	listed := map[string]bool{}
 	for _, item := range items {
-		if name := textAt(item, "name"); name != "" {
+		if name := tree.Text(item, "name"); name != "" {
 			listed[strings.ToLower(name)] = true
-			c.write(id+"/"+collection+"/"+name, cloneObject(item))
+			c.write(id+"/"+collection+"/"+name, tree.CloneObject(item))
 		}
 	}
 	for _, child := range c.store.members(id + "/" + collection) {
@@ -133,9 +135,9 @@ func (c *call) documents() backend.Response {
 	stored := c.store.get(c.path)
 	switch {
 	case c.Method == http.MethodPut || (c.Method == http.MethodPatch && stored != nil):
-		body := cloneObject(c.body)
+		body := tree.CloneObject(c.body)
 		if c.Method == http.MethodPatch {
-			body = mergePatch(cloneObject(stored), body)
+			body = tree.MergePatch(tree.CloneObject(stored), body)
 		}
 		return c.put(body)
 	case c.Method == http.MethodDelete:

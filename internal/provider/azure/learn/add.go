@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/provider/azure/rules"
+	"github.com/reprodesk/reprodesk/internal/provider/rulebook"
 )
 
 // absent is the expression for a field that Azure does not return.
@@ -167,7 +168,7 @@ func (b branch) fact(path string, least int) (fact, bool) {
 		}
 		missing = all - missing
 	}
-	f := fact{when: strings.Join(conditions, " && "), effect: rules.Adds, path: path, value: best, seen: seen}
+	f := fact{when: strings.Join(conditions, " && "), effect: rulebook.Adds, path: path, value: best, seen: seen}
 	// A value in a field that clients can set looks like drift where Azure would not add it, so it needs more agreement.
 	tolerated := all / 4
 	if !slices.Contains([]string{absent, `""`, "[]", "{}", "false", "0"}, best) && !slices.ContainsFunc(b.sightings, isMadeUp) {

@@ -12,8 +12,8 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/hcledit"
 	"github.com/reprodesk/reprodesk/internal/provider/azure"
-	"github.com/reprodesk/reprodesk/internal/provider/azure/rules"
 	"github.com/reprodesk/reprodesk/internal/provider/backend"
+	"github.com/reprodesk/reprodesk/internal/provider/rulebook"
 )
 
 // example is a sample with what learning needs to know of it.
@@ -32,7 +32,7 @@ type example struct {
 // fact is one entry of an effect, with the condition under which it holds and the examples that show it.
 type fact struct {
 	when        string
-	effect      rules.Effect
+	effect      rulebook.Effect
 	path, value string
 	seen        []*example
 }
@@ -95,7 +95,7 @@ func write(resourceType string, facts []fact) string {
 		if when != "" {
 			body += "when = " + when + "\n"
 		}
-		for _, effect := range []rules.Effect{rules.Adds, rules.Rewrites, rules.Refuse} {
+		for _, effect := range []rulebook.Effect{rulebook.Adds, rulebook.Rewrites, rulebook.Refuse} {
 			var entries string
 			for _, f := range groups[when] {
 				if f.effect == effect {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/provider/azure/learn"
 	"github.com/reprodesk/reprodesk/internal/provider/azure/rules"
+	"github.com/reprodesk/reprodesk/internal/provider/rulebook"
 	"github.com/reprodesk/reprodesk/internal/record"
 )
 
@@ -26,19 +27,19 @@ func put(name, version, sent string, status int, answer string) record.Exchange 
 }
 
 // teach learns from one recording for each exchange, and returns the rules with their text.
-func teach(t *testing.T, least int, traffic ...record.Exchange) (rules.Book, string) {
+func teach(t *testing.T, least int, traffic ...record.Exchange) (rulebook.Book, string) {
 	t.Helper()
 	var recordings []learn.Recording
 	for _, e := range traffic {
 		recordings = append(recordings, learn.Replay(nil, "a.log", []record.Exchange{e}))
 	}
 	text := strings.Join(slices.Collect(maps.Values(learn.Rules(recordings, least))), "")
-	book, err := rules.Parse("learned.hcl", []byte(text))
+	book, err := rules.Language.Parse("learned.hcl", []byte(text))
 	require.NoError(t, err, text)
 	return book, text
 }
 
-func wrong(book rules.Book, e record.Exchange) []string {
+func wrong(book rulebook.Book, e record.Exchange) []string {
 	return new(learn.Score).Add(learn.Replay(book, "", []record.Exchange{e}).Samples[0])
 }
 
@@ -127,7 +128,7 @@ func TestOnlyARefusalThatNamesItsCauseIsLearned(t *testing.T) {
 }
 
 func TestScoreAndAudit(t *testing.T) {
-	book, err := rules.Parse("a.hcl", []byte(`rule "r" {
+	book, err := rules.Language.Parse("a.hcl", []byte(`rule "r" {
 		source = "recalled"
 		on = "Microsoft.Unheard/widgets/*"
 		defaults = { right = 1, off = 1, invented = 1 }

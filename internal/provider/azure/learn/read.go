@@ -18,7 +18,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/reprodesk/reprodesk/internal/provider/azure"
-	"github.com/reprodesk/reprodesk/internal/provider/azure/rules"
+	"github.com/reprodesk/reprodesk/internal/provider/rulebook"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/tfoutput"
 )
@@ -38,7 +38,7 @@ type Recording struct {
 }
 
 // Replay sends a recording's requests to a simulator with these rules.
-func Replay(book rules.Book, source string, traffic []record.Exchange) Recording {
+func Replay(book rulebook.Book, source string, traffic []record.Exchange) Recording {
 	samples, replies := azure.Replay(book, traffic)
 	return Recording{Source: source, Samples: samples, Replies: replies}
 }

@@ -10,8 +10,9 @@ import (
 	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/hcledit"
-	"github.com/reprodesk/reprodesk/internal/provider/azure"
 	"github.com/reprodesk/reprodesk/internal/provider/azure/rules"
+	"github.com/reprodesk/reprodesk/internal/provider/rulebook"
+	"github.com/reprodesk/reprodesk/internal/provider/tree"
 )
 
 // cause is what may have made Azure refuse a write: a field's value, or any change to the field.
@@ -84,8 +85,8 @@ func (c cause) facts(seen []*example) []fact {
 		}
 	}
 	return []fact{
-		{when, rules.Refuse, "code", hcledit.Quote(code), seen},
-		{when, rules.Refuse, "message", hcledit.Quote(strings.Join(words, " ")), seen},
+		{when, rulebook.Refuse, "code", hcledit.Quote(code), seen},
+		{when, rulebook.Refuse, "message", hcledit.Quote(strings.Join(words, " ")), seen},
 	}
 }
 
@@ -112,7 +113,7 @@ func (e *example) causes() (all []cause) {
 			case len(object(value)) > 0:
 				walk(path+".", object(value), object(before[name]))
 				continue
-			case azure.IsZero(value) && value != false, isText && e.textExpression(path, word) == text(word):
+			case tree.IsZero(value) && value != false, isText && e.textExpression(path, word) == text(word):
 				all = append(all, cause{path, text(value)})
 			}
 			if before[name] != nil && !strings.EqualFold(text(before[name]), text(value)) {

@@ -8,6 +8,8 @@ import (
 	"github.com/reprodesk/reprodesk/internal/hcledit"
 	"github.com/reprodesk/reprodesk/internal/provider/azure"
 	"github.com/reprodesk/reprodesk/internal/provider/azure/rules"
+	"github.com/reprodesk/reprodesk/internal/provider/rulebook"
+	"github.com/reprodesk/reprodesk/internal/provider/tree"
 )
 
 // echo is what came back of one value that was sent.
@@ -37,7 +39,7 @@ func rewritings(examples []*example, least int) (facts []fact) {
 		if !slices.ContainsFunc(all, func(e echo) bool { return !alike(e.actual, e.answer) }) {
 			continue
 		}
-		f := fact{effect: rules.Rewrites, path: path}
+		f := fact{effect: rulebook.Rewrites, path: path}
 		if f.value, f.seen = general(all, least, !returned[path] && mayHide(path, all, least)); f.value == "" {
 			f.value, f.seen = table(path, all, least)
 		}
@@ -92,7 +94,7 @@ func general(all []echo, least int, hidden bool) (string, []*example) {
 			case !alike(want, e.actual):
 				against = append(against, e.example)
 			// That an empty value is dropped does not show that others are.
-			case !alike(want, e.sent) && !azure.IsZero(e.sent):
+			case !alike(want, e.sent) && !tree.IsZero(e.sent):
 				shown = append(shown, e.example)
 			}
 		}
@@ -114,7 +116,7 @@ func table(path string, all []echo, least int) (string, []*example) {
 	var kept []*example
 	for _, e := range all {
 		word, isText := e.sent.(string)
-		if azure.IsZero(e.sent) || isText && e.expression(path, word) == text(word) {
+		if tree.IsZero(e.sent) || isText && e.expression(path, word) == text(word) {
 			bySent[text(e.sent)] = append(bySent[text(e.sent)], e)
 		}
 		if alike(e.sent, e.actual) && !alike(e.sent, e.answer) {

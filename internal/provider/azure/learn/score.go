@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/provider/azure"
+	"github.com/reprodesk/reprodesk/internal/provider/tree"
 )
 
 // Score counts how far the simulator's reads agree with Azure's. A field is a single value, or an empty list or object.
@@ -119,7 +120,7 @@ func text(value any) string {
 			return strconv.FormatFloat(f, 'f', -1, 64)
 		}
 	}
-	return azure.JSON(value)
+	return tree.JSON(value)
 }
 
 // String gives the shares in a line.

@@ -187,7 +187,7 @@ func (e *example) ownNames() []ownName {
 	if e.own != nil {
 		return e.own
 	}
-	variables := e.Scope.Variables()
+	variables := rules.Language.Variables(e.Scope)
 	location, _ := variables["location"].(string)
 	all := []ownName{{location, "location"}, {rules.RegionTitle(location), "region(location)"}}
 	add := func(value any, expression string) {

@@ -1,18 +1,13 @@
-// Package rules holds what particular Azure services do, as data: HCL files of
-// defaults, computed fields, implicit children, canned answers and refusals.
-// docs/simulators.md describes the format.
+// Package rules holds what particular Azure services do, as data in the language of package rulebook.
 package rules
 
 import (
 	"embed"
 	"errors"
-	"fmt"
-	"io/fs"
-	"os"
-	"path"
 	"slices"
-	"strings"
 	"sync"
+
+	"github.com/reprodesk/reprodesk/internal/provider/rulebook"
 )
 
 var (
@@ -24,134 +19,22 @@ var (
 	learned []byte
 )
 
-// Book is a set of rules, in the order in which they apply.
-type Book []*Rule
-
 // Builtin returns the rules that ship with Reprodesk: the written ones, those from the API's description, and the learned ones.
-var Builtin = sync.OnceValues(func() (Book, error) {
+var Builtin = sync.OnceValues(func() (rulebook.Book, error) {
 	written, err := Written()
-	fromAPI, errAPI := Unpack("described", described)
-	fromTraffic, errTraffic := Unpack("learned", learned)
+	fromAPI, errAPI := Language.Unpack("described", described)
+	fromTraffic, errTraffic := Language.Unpack("learned", learned)
 	return slices.Concat(written, fromAPI, fromTraffic), errors.Join(err, errAPI, errTraffic)
 })
 
 // Written returns the built-in rules that are not generated.
-var Written = sync.OnceValues(func() (Book, error) {
-	folder, err := fs.Sub(builtinFiles, "builtin")
-	if err != nil {
-		return nil, err
-	}
-	return read(folder, "builtin")
-})
+var Written = sync.OnceValues(func() (rulebook.Book, error) { return Language.Read(builtinFiles, "builtin", "builtin") })
 
-// Load returns the built-in rules with those of an operator's folder, which may
-// be "". An operator's rule replaces the built-in one of the same name.
-func Load(folder string) (Book, error) {
+// Load returns the built-in rules with those of an operator's folder, which may be "".
+func Load(folder string) (rulebook.Book, error) {
 	builtin, err := Builtin()
 	if err != nil || folder == "" {
 		return builtin, err
 	}
-	own, err := read(os.DirFS(folder), folder)
-	if err != nil {
-		return nil, err
-	}
-	book := slices.DeleteFunc(slices.Clone(builtin), func(r *Rule) bool { return own.Named(r.Name) != nil })
-	return append(book, own...), nil
-}
-
-func read(folder fs.FS, label string) (Book, error) {
-	entries, err := fs.ReadDir(folder, ".")
-	if err != nil {
-		return nil, fmt.Errorf("reading the rules in %s: %w", label, err)
-	}
-	var book Book
-	for _, entry := range entries {
-		// Editors and macOS leave hidden copies beside the real files.
-		if !strings.EqualFold(path.Ext(entry.Name()), ".hcl") || strings.HasPrefix(entry.Name(), ".") {
-			continue
-		}
-		name := path.Join(label, entry.Name())
-		source, err := fs.ReadFile(folder, entry.Name())
-		if err != nil {
-			return nil, fmt.Errorf("reading the rules in %s: %w", name, err)
-		}
-		rules, err := Parse(name, source)
-		if err != nil {
-			return nil, err
-		}
-		for _, rule := range rules {
-			if book.Named(rule.Name) != nil {
-				return nil, fmt.Errorf("%s: there is already a rule named %q; rename one", name, rule.Name)
-			}
-			book = append(book, rule)
-		}
-	}
-	return book, nil
-}
-
-// Named returns the rule of that name, or nil.
-func (b Book) Named(name string) *Rule {
-	for _, rule := range b {
-		if rule.Name == name {
-			return rule
-		}
-		if strings.HasPrefix(name, rule.Name+"/") && rule.Packed().Named(name) != nil {
-			return rule.Packed().Named(name)
-		}
-	}
-	return nil
-}
-
-// On returns the rules about a subject: a namespace and the path after it, or a
-// host and its path. An empty method asks for rules about objects.
-func (b Book) On(method, subject string) Book {
-	segments := strings.Split(strings.ToLower(subject), "/")
-	var found Book
-	for _, rule := range b {
-		switch {
-		case rule.Method != method || !slices.ContainsFunc(rule.patterns, func(p []string) bool { return match(p, segments) }):
-		case rule.packed != nil:
-			found = append(found, rule.packed().On(method, subject)...)
-		default:
-			found = append(found, rule)
-		}
-	}
-	return found
-}
-
-// About returns every rule that can apply within a namespace or on a host.
-func (b Book) About(service string) Book {
-	var found Book
-	for _, rule := range b {
-		if slices.ContainsFunc(rule.patterns, func(p []string) bool { return p[0] == "**" || match(p[:1], []string{service}) }) {
-			found = append(found, rule)
-		}
-	}
-	return found
-}
-
-// Matches reports whether a subject fits a pattern, in any letter case.
-func Matches(pattern, subject string) bool {
-	return match(strings.Split(strings.ToLower(pattern), "/"), strings.Split(strings.ToLower(subject), "/"))
-}
-
-func match(pattern, segments []string) bool {
-	for i, want := range pattern {
-		if want == "**" {
-			return true
-		}
-		if i == len(segments) {
-			return false
-		}
-		if want == segments[i] || want == "*" {
-			continue
-		}
-		if !strings.ContainsAny(want, `*?[\`) {
-			return false
-		}
-		if ok, _ := path.Match(want, segments[i]); !ok { // Parse has checked the pattern
-			return false
-		}
-	}
-	return len(pattern) == len(segments)
+	return Language.Extend(builtin, folder)
 }

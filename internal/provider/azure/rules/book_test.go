@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/reprodesk/reprodesk/internal/provider/azure/rules"
+	"github.com/reprodesk/reprodesk/internal/provider/rulebook"
 )
 
 const sample = `rule "mine" {
@@ -40,19 +41,19 @@ func TestOperatorAddsAndReplacesRules(t *testing.T) {
 	rule := book.Named("mine")
 	require.Contains(t, book.On("", "contoso.widgets/Widgets/w"), rule)
 	require.NotContains(t, book.On("", "contoso.widgets/widgets/w/parts/p"), rule)
-	value, err := rule.Value(rules.Defaults, rules.Scope{ID: "/subscriptions/s/resourceGroups/g/providers/Contoso.Widgets/widgets/w"})
+	value, err := rule.Value(rulebook.Defaults, rulebook.Scope{ID: "/subscriptions/s/resourceGroups/g/providers/Contoso.Widgets/widgets/w"})
 	require.NoError(t, err)
 	require.Equal(t, map[string]any{"properties.url": "https://w.g.invalid"}, value)
 }
 
 func TestFilesAsEditorsSaveThem(t *testing.T) {
-	clean, err := rules.Parse("a.hcl", []byte(sample))
+	clean, err := rules.Language.Parse("a.hcl", []byte(sample))
 	require.NoError(t, err)
 	windows := strings.ReplaceAll(sample, "\n", "\r\n")
 	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(windows)
 	require.NoError(t, err)
 	for _, saved := range []string{windows, "\ufeff" + sample, wide, strings.TrimSpace(sample)} {
-		book, err := rules.Parse("a.hcl", []byte(saved))
+		book, err := rules.Language.Parse("a.hcl", []byte(saved))
 		require.NoError(t, err)
 		require.Equal(t, clean[0].Rule, book[0].Rule)
 	}
@@ -84,7 +85,7 @@ func TestBadRulesAreNamed(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add([]byte(sample))
 	f.Fuzz(func(t *testing.T, source []byte) {
-		book, _ := rules.Parse("fuzz.hcl", source)
+		book, _ := rules.Language.Parse("fuzz.hcl", source)
 		for _, rule := range book {
 			require.NotEmpty(t, rule.Source)
 			book.On(rule.Method, "a/b/c")

@@ -1,4 +1,4 @@
-package rules
+package rulebook
 
 import (
 	"archive/zip"
@@ -15,7 +15,7 @@ import (
 
 // Unpack reads an archive of generated rules, which has a file for each namespace. There are thousands, and a run
 // uses a few namespaces, so each file is one entry of the book and is parsed when it is first needed.
-func Unpack(label string, archive []byte) (Book, error) {
+func (l *Language) Unpack(label string, archive []byte) (Book, error) {
 	files, err := zip.NewReader(bytes.NewReader(archive), int64(len(archive)))
 	if err != nil {
 		return nil, fmt.Errorf("reading the %s rules: %w", label, err)
@@ -28,7 +28,7 @@ func Unpack(label string, archive []byte) (Book, error) {
 			patterns: [][]string{{namespace, "**"}},
 			packed: sync.OnceValue(func() Book {
 				source, err := fs.ReadFile(files, file.Name)
-				inside, parsing := Parse(file.Name, source)
+				inside, parsing := l.Parse(file.Name, source)
 				if err != nil || parsing != nil {
 					panic(fmt.Sprintf("the %s rules are damaged; generate them again: %v %v", label, err, parsing))
 				}

@@ -1,4 +1,4 @@
-package rules
+package rulebook
 
 import (
 	"bytes"
@@ -10,6 +10,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty/function"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -22,6 +23,7 @@ type Rule struct {
 	record.Rule
 	// Method is set in a rule about requests, and empty in one about objects.
 	Method     string
+	language   *Language
 	patterns   [][]string
 	attributes hclsyntax.Attributes
 	// packed is set in an entry that stands for a namespace's generated rules.
@@ -48,22 +50,31 @@ const (
 	Exists    Effect = "exists"
 	Documents Effect = "documents"
 	Alias     Effect = "alias"
+	Name      Effect = "name"
 	Refuse    Effect = "refuse"
 	Answer    Effect = "answer"
 	Status    Effect = "status"
 	Headers   Effect = "headers"
 )
 
-var (
-	objectEffects = []Effect{
-		Defaults, Set, Remove, Keep, Children, Stock, Update, Inline, View, Adds, Rewrites, Fixed, Exists, Documents, Alias, Refuse,
-	}
-	requestEffects = []Effect{Answer, Status, Headers, Set, Update, Refuse}
-	methods        = []string{"", "GET", "HEAD", "PUT", "PATCH", "POST", "DELETE"}
-)
+var methods = []string{"", "GET", "HEAD", "PUT", "PATCH", "POST", "DELETE"}
+
+// Language is what one cloud's rules can say, besides the variables and functions that all have.
+type Language struct {
+	// ObjectEffects and RequestEffects are those that its simulator carries out, in rules without and with a method.
+	ObjectEffects, RequestEffects []Effect
+	OwnVariables                  func(Scope) map[string]any
+	OwnFunctions                  map[string]function.Function
+}
+
+func (l *Language) hasFunction(name string) bool {
+	_, common := functions[name]
+	_, own := l.OwnFunctions[name]
+	return common || own
+}
 
 // Parse reads one file of rules.
-func Parse(filename string, source []byte) (Book, error) {
+func (l *Language) Parse(filename string, source []byte) (Book, error) {
 	source, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), source)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", filename, err)
@@ -79,7 +90,7 @@ func Parse(filename string, source []byte) (Book, error) {
 	}
 	var book Book
 	for _, block := range body.Blocks {
-		rule, err := parseRule(block)
+		rule, err := l.parseRule(block)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", block.DefRange(), err)
 		}
@@ -89,11 +100,11 @@ func Parse(filename string, source []byte) (Book, error) {
 	return book, nil
 }
 
-func parseRule(block *hclsyntax.Block) (*Rule, error) {
+func (l *Language) parseRule(block *hclsyntax.Block) (*Rule, error) {
 	if block.Type != "rule" || len(block.Labels) != 1 || len(block.Body.Blocks) > 0 {
 		return nil, errors.New(`want rule "NAME" { … }, with attributes and no blocks inside`)
 	}
-	r := &Rule{Rule: record.Rule{Name: block.Labels[0]}, attributes: block.Body.Attributes}
+	r := &Rule{Rule: record.Rule{Name: block.Labels[0]}, language: l, attributes: block.Body.Attributes}
 	if r.Source = strings.Join(r.constant("source"), " "); r.Source == "" {
 		return nil, errors.New("the rule needs a source: where the behaviour is known from")
 	}
@@ -114,22 +125,22 @@ func parseRule(block *hclsyntax.Block) (*Rule, error) {
 
 // check finds a rule's mistakes when it is loaded, so that they do not show up as gaps in a later run.
 func (r *Rule) check() error {
-	effects := objectEffects
+	effects := r.language.ObjectEffects
 	if r.Method != "" {
-		effects = requestEffects
+		effects = r.language.RequestEffects
 	}
 	for name, attribute := range r.attributes {
 		if !slices.Contains(effects, Effect(name)) && !slices.Contains([]string{"source", "on", "method", "when"}, name) {
 			return fmt.Errorf("%q has no meaning in this rule; want one of %v", name, effects)
 		}
 		for _, variable := range attribute.Expr.Variables() {
-			if _, ok := (Scope{}).Variables()[variable.RootName()]; !ok {
+			if _, ok := r.language.Variables(Scope{})[variable.RootName()]; !ok {
 				return fmt.Errorf("%s: there is no variable %q", name, variable.RootName())
 			}
 		}
 		var unknown string
 		_ = hclsyntax.VisitAll(attribute.Expr, func(node hclsyntax.Node) hcl.Diagnostics {
-			if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && !isFunction(call.Name) {
+			if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && !r.language.hasFunction(call.Name) {
 				unknown = call.Name
 			}
 			return nil

@@ -1,12 +1,11 @@
-package rules
+package rulebook
 
 import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
-	"net/netip"
+	"maps"
 	"path"
-	"strconv"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -14,9 +13,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
-	"github.com/zclconf/go-cty/cty/gocty"
-
-	"github.com/reprodesk/reprodesk/internal/provider/azure/apitypes"
 )
 
 // Scope is what a rule's expressions can see.
@@ -43,38 +39,13 @@ func (s Scope) Settled() Scope {
 	return s
 }
 
-// Version returns an API version as a number that can be compared, such as 20240101. It is 0 for none.
-func Version(apiVersion string) int {
-	date, _ := strconv.Atoi(strings.ReplaceAll(apiVersion[:min(len(apiVersion), len("2024-01-01"))], "-", ""))
-	return date
-}
-
-// Tenant is the id of the simulated directory.
-const Tenant = "00000000-0000-0000-0000-00000000000a"
-
-// Variables returns what expressions can name.
-func (s Scope) Variables() map[string]any {
-	segments := strings.Split(strings.Trim(s.ID, "/"), "/")
-	after := func(word string) string {
-		for i := range len(segments) - 1 {
-			if strings.EqualFold(segments[i], word) {
-				return segments[i+1]
-			}
-		}
-		return ""
-	}
-	_, own := apitypes.Split(s.ID)
-	names := []any{}
-	for i := len(segments) - len(own) + 1; i < len(segments); i += 2 {
-		names = append(names, segments[i])
-	}
-	apiVersion, _ := s.Query["api-version"].(string)
-	return map[string]any{
-		"location": RegionCode(s.Location), "version": Version(apiVersion),
-		"id": s.ID, "name": path.Base(s.ID), "names": names,
-		"subscription": after("subscriptions"), "group": after("resourceGroups"), "tenant": Tenant, "now": apitypes.Time,
-		"self": s.Self, "old": s.Old, "parent": s.Parent, "body": s.Body, "query": s.Query,
-	}
+// Variables returns what expressions in a language can name.
+func (l *Language) Variables(s Scope) map[string]any {
+	all := l.OwnVariables(s)
+	maps.Copy(all, map[string]any{
+		"id": s.ID, "name": path.Base(s.ID), "self": s.Self, "old": s.Old, "parent": s.Parent, "body": s.Body, "query": s.Query,
+	})
+	return all
 }
 
 // Holds reports whether the rule's condition is true. One that reads an absent
@@ -98,13 +69,15 @@ func (r *Rule) Value(effect Effect, s Scope) (any, error) {
 	}
 	for _, variable := range attribute.Expr.Variables() {
 		if _, done := s.converted[variable.RootName()]; !done {
-			s.converted[variable.RootName()] = toCty(s.Variables()[variable.RootName()])
+			s.converted[variable.RootName()] = toCty(r.language.Variables(s)[variable.RootName()])
 		}
 	}
 	context := (&hcl.EvalContext{Functions: functions}).NewChild()
+	context.Functions = r.language.OwnFunctions
+	context = context.NewChild()
 	context.Variables = s.converted
 	context.Functions = map[string]function.Function{
-		"get": ofText(s.Get), "list": ofText(s.List), "all": ofText(s.All), "referrers": ofText(s.Referrers),
+		"get": OfText(s.Get), "list": OfText(s.List), "all": OfText(s.All), "referrers": OfText(s.Referrers),
 	}
 	value, diagnostics := attribute.Expr.Value(context)
 	if diagnostics.HasErrors() {
@@ -122,41 +95,15 @@ var functions = map[string]function.Function{
 	"regex": stdlib.RegexFunc, "regexreplace": stdlib.RegexReplaceFunc, "replace": stdlib.ReplaceFunc, "split": stdlib.SplitFunc,
 	"substr": stdlib.SubstrFunc, "upper": stdlib.UpperFunc, "values": stdlib.ValuesFunc,
 
-	"base64":    ofText(func(text string) any { return base64.StdEncoding.EncodeToString([]byte(text)) }),
-	"basename":  ofText(func(id string) any { return path.Base(id) }),
-	"dirname":   ofText(func(id string) any { return path.Dir(id) }),
-	"guid":      ofText(func(seed string) any { return apitypes.GUID(seed) }),
-	"key":       ofText(func(seed string) any { return apitypes.Key(seed) }),
-	"ip":        ofText(func(seed string) any { return apitypes.IP(seed) }),
-	"firsthost": ofText(firstHost),
-	"roleid":    ofText(roleID),
-	"rolename":  ofText(roleName),
-	"region":    ofText(func(code string) any { return RegionTitle(code) }),
-	"regions": function.New(&function.Spec{
-		Type: function.StaticReturnType(cty.List(cty.String)),
-		Impl: func([]cty.Value, cty.Type) (cty.Value, error) {
-			return gocty.ToCtyValue(Regions(), cty.List(cty.String))
-		},
-	}),
+	"base64":   OfText(func(text string) any { return base64.StdEncoding.EncodeToString([]byte(text)) }),
+	"basename": OfText(func(id string) any { return path.Base(id) }),
+	"dirname":  OfText(func(id string) any { return path.Dir(id) }),
 	// These are bound to the run's cloud at each evaluation.
 	"get": {}, "list": {}, "all": {}, "referrers": {},
 }
 
-func isFunction(name string) bool {
-	_, ok := functions[name]
-	return ok
-}
-
-// firstHost returns the first address that Azure hands out in a subnet.
-func firstHost(cidr string) any {
-	prefix, err := netip.ParsePrefix(cidr)
-	if err != nil {
-		return nil
-	}
-	return prefix.Masked().Addr().Next().Next().Next().Next().String()
-}
-
-func ofText(f func(string) any) function.Function {
+// OfText makes a function of one text, with any JSON value for a result.
+func OfText(f func(string) any) function.Function {
 	return function.New(&function.Spec{
 		Params: []function.Parameter{{Name: "text", Type: cty.String}},
 		Type:   function.StaticReturnType(cty.DynamicPseudoType),
