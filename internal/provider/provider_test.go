@@ -17,7 +17,7 @@ func TestProfiles(t *testing.T) {
 		seen[profile.Address] = true
 	}
 	require.Equal(t, record.Local, Of("hashicorp/random").Evidence)
-	require.Equal(t, record.Offline, Of("hashicorp/google").Evidence)
+	require.Equal(t, record.Offline, Of("hashicorp/awscc").Evidence)
 	require.Equal(t, record.Offline, Of("stranger/random").Evidence)
 	require.Contains(t, Recipes()["settings.tf"], "features {}")
 }

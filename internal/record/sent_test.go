@@ -41,6 +41,14 @@ func TestSentDiff(t *testing.T) {
 	require.Empty(t, record.SentDiff(after, after))
 }
 
+func TestAnUpdateMaskIsPartOfWhatIsSent(t *testing.T) {
+	with := func(mask string) record.Step {
+		return record.Step{Traffic: []record.Exchange{sent("PATCH", "/things/a?updateMask="+mask, "{}")}}
+	}
+	require.Empty(t, record.SentDiff(with("a,b"), with("b,a")))
+	require.Equal(t, []record.FieldChange{{Path: "?updateMask", Before: `"a"`, After: `"a,b"`}}, record.SentDiff(with("a"), with("b,a"))[0].Fields)
+}
+
 func TestBodyDiff(t *testing.T) {
 	require.Equal(t, []record.FieldChange{{Path: "n", Before: "9007199254740993", After: "9007199254740992"}},
 		record.BodyDiff(`{"n":9007199254740993}`, `{"n":9007199254740992}`))

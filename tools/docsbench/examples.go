@@ -71,7 +71,9 @@ func onPage(page, text string) (examples []example) {
 		if i > 0 {
 			name = fmt.Sprint(page, "#", i+1)
 		}
-		if strings.Contains(m[1], `resource "`+scenario.ProviderName(*address)+"_") {
+		// An example for the provider's beta twin is not this provider's.
+		provider := scenario.ProviderName(*address)
+		if strings.Contains(m[1], `resource "`+provider+"_") && !strings.Contains(m[1], provider+"-beta") {
 			examples = append(examples, example{name, []string{m[1]}})
 		}
 	}

@@ -28,11 +28,11 @@ type resource struct {
 }
 
 type property struct {
-	Ref                                string `json:"$ref"`
-	Type, Format, Description, Default string
-	Enum                               []string
-	Properties                         map[string]*property
-	Items, AdditionalProperties        *property
+	Ref                         string `json:"$ref"`
+	Type, Format, Default       string
+	Enum                        []string
+	Properties                  map[string]*property
+	Items, AdditionalProperties *property
 }
 
 // service is the first label of the API's host.
@@ -78,7 +78,6 @@ func (d document) addSchema(api *discovery.API, name string, object *property) {
 	api.Schemas[name] = discovery.Schema{}
 	for field, p := range object.Properties {
 		f := discovery.Field{List: p.Items != nil, Map: p.AdditionalProperties != nil, Given: given(field, p)}
-		f.Input = strings.Contains(p.Description[:min(len(p.Description), len("Required. Immutable. Input only."))], "Input only.")
 		p = cmp.Or(p.Items, p.AdditionalProperties, p)
 		f.Ref, f.Kind = p.Ref, kinds[p.Format]
 		d.addSchema(api, f.Ref, d.Schemas[p.Ref])

@@ -3,6 +3,7 @@ package probe
 import (
 	"cmp"
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -77,6 +78,8 @@ func (s *surveyor) weigh(ctx context.Context, f finding) error {
 	return nil
 }
 
+var index = regexp.MustCompile(`\.\d+\b`)
+
 // compareSent keeps the fields of the resource's own requests in which two versions differ.
 func (s *surveyor) compareSent(ctx context.Context, before, after trial) error {
 	if !before.Run.Through() || !after.Run.Through() || len(s.sentChanges(before.Run, after.Run)) == 0 {
@@ -87,11 +90,15 @@ func (s *surveyor) compareSent(ctx context.Context, before, after trial) error {
 	if err != nil || !again.Run.Through() {
 		return err
 	}
-	unsteady := s.sentChanges(after.Run, again.Run)
+	// A value of chance may stand at another place of a list each time, so a change must also show a second time.
+	unsteady, repeated := s.sentChanges(after.Run, again.Run), map[string]bool{}
+	for _, change := range s.sentChanges(before.Run, again.Run) {
+		repeated[index.ReplaceAllString(change, "")] = true
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for key, change := range s.sentChanges(before.Run, after.Run) {
-		if _, chance := unsteady[key]; !chance {
+		if _, chance := unsteady[key]; !chance && repeated[index.ReplaceAllString(change, "")] {
 			s.result.Differences = append(s.result.Differences, Difference{
 				Argument: after.path, Probe: string(after.shape), Before: before.release, After: after.release, Request: key[0], Change: change,
 			})

@@ -75,21 +75,6 @@ func each(field discovery.Field, value any, f func(any) any) any {
 	return f(value)
 }
 
-// hideInput removes the fields that are never returned.
-func (c *call) hideInput(schema string, object map[string]any) {
-	for name, value := range object {
-		field := c.api.Schemas[schema][name]
-		if field.Input {
-			delete(object, name)
-		} else if field.Ref != "" {
-			each(field, value, func(one any) any {
-				c.hideInput(field.Ref, tree.Object(one))
-				return nil
-			})
-		}
-	}
-}
-
 // link returns the URL of an object.
 func (c *call) link(id string) string {
 	service, _, _ := strings.Cut(id, "/")
@@ -100,7 +85,7 @@ func (c *call) link(id string) string {
 func (c *call) identify(id string, body map[string]any) {
 	given := map[string]string{
 		"name": strings.ReplaceAll(path.Base(id), "%2F", "/"), "selfLink": c.link(id), "uid": guid(id),
-		"etag": "BwYAAAAAAAA=", "fingerprint": "AAAAAAAAAAA=", "labelFingerprint": "42WmSpB8rSM=",
+		"fingerprint": "AAAAAAAAAAA=", "labelFingerprint": "42WmSpB8rSM=",
 		"creationTimestamp": now, "createTime": now, "updateTime": now, "timeCreated": now, "updated": now,
 		"creationTime": now, "lastModifiedTime": now,
 	}

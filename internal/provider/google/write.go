@@ -66,7 +66,7 @@ func (c *call) name(collection string, body, parameters map[string]any) string {
 			}
 		}
 	}
-	if name = cmp.Or(name, tree.Text(body, "name"), tree.Text(parameters, "name")); name != "" {
+	if name = cmp.Or(name, tree.Text(body, "name"), tree.Text(parameters, "name"), tree.Text(body, "id")); name != "" {
 		return collection + "/" + strings.ReplaceAll(ownName(name, collection), "/", "%2F")
 	}
 	for next := 1001; ; next++ {
@@ -152,8 +152,7 @@ func (c *call) write(id string, sent map[string]any) {
 		c.broken = fmt.Errorf("the simulator holds at most %d objects, 64 levels deep", maxObjects)
 		return
 	}
-	schema := c.schemaOf(id)
-	body := tree.CloneObject(c.spell(schema, sent))
+	body := tree.CloneObject(c.spell(c.schemaOf(id), sent))
 	scope := c.scope(id, body)
 	var holding rulebook.Book
 	c.identify(id, body)
@@ -163,7 +162,6 @@ func (c *call) write(id string, sent map[string]any) {
 			holding = append(holding, rule)
 		}
 	}
-	c.hideInput(schema, body)
 	c.objects[id] = body
 	for _, rule := range holding {
 		c.writeOthers(rule, rulebook.Children, scope)

@@ -45,8 +45,6 @@ type Field struct {
 	List, Map bool   `json:",omitempty"`
 	// Kind is set where the spelling of a value matters.
 	Kind Kind `json:",omitempty"`
-	// Input marks a field that is never returned.
-	Input bool `json:",omitempty"`
 	// Given is what the service puts there: the kind of an object, or the state of one that is ready.
 	Given string `json:",omitempty"`
 }

@@ -21,7 +21,7 @@ rule "compute-catalogue" {
 rule "zone" {
   source   = "Recalled from the Compute Engine reference: zones"
   on       = "compute/projects/*/zones/*"
-  defaults = { region = "https://www.googleapis.com/compute/v1/projects/${project}/regions/${regex("^(.*)-", "${name}")[0]}" }
+  defaults = { region = "https://www.googleapis.com/compute/v1/projects/${project}/regions/${regex("^(.*)-", name)[0]}" }
   when     = can(regex("-", name))
 }
 
@@ -80,6 +80,13 @@ rule "disk" {
   defaults = { sizeGb = "10", type = "https://www.googleapis.com/compute/v1/${dirname(dirname(path))}/diskTypes/pd-standard" }
 }
 
+rule "disk-of-a-family" {
+  source = "Recalled from the Compute Engine reference: a disk names the image that its family stood for"
+  on     = ["compute/projects/*/zones/*/disks/*", "compute/projects/*/regions/*/disks/*"]
+  when   = can(self.sourceImage)
+  set    = { sourceImage = regexreplace(self.sourceImage, "(-cloud/global/images/)family/(.*)", "$1$2-v20240101") }
+}
+
 rule "disk-resized" {
   source = "Recalled from the Compute Engine reference: disks.resize"
   method = "POST"
@@ -94,7 +101,7 @@ rule "instance-disks" {
   set = {
     disks = [for i, disk in self.disks : merge(
       { index = i, deviceName = "persistent-disk-${i}", mode = "READ_WRITE", type = "PERSISTENT", diskSizeGb = try(disk.initializeParams.diskSizeGb, null) },
-      { source = try(disk.type, "") == "SCRATCH" ? null : "${dirname(dirname(self.selfLink))}/disks/${name}${i == 0 ? "" : "-${i}"}" },
+      { source = try(disk.type, "") == "SCRATCH" ? null : "https://www.googleapis.com/compute/v1/${dirname(dirname(path))}/disks/${name}${i == 0 ? "" : "-${i}"}" },
       disk,
     )]
   }
@@ -182,7 +189,7 @@ rule "policy-rule-read" {
   source = "Recalled from the Compute Engine reference: getRule of security and firewall policies"
   method = "GET"
   on     = ["compute/projects/*/global/*Policies/*/getRule", "compute/projects/*/regions/*/*Policies/*/getRule", "compute/locations/global/*Policies/*/getRule"]
-  when   = contains([for rule in self.rules : "${format("%v", rule.priority)}"], query.priority)
+  when   = contains([for rule in self.rules : format("%v", rule.priority)], query.priority)
   answer = [for rule in self.rules : rule if format("%v", rule.priority) == query.priority][0]
 }
 
