@@ -59,6 +59,9 @@ func (c *call) spellOne(field discovery.Field, value any) any {
 // each applies f to a field's value, or to every value of a list or a map.
 func each(field discovery.Field, value any, f func(any) any) any {
 	if items, isList := value.([]any); isList && field.List {
+		if len(items) == 0 {
+			return nil // Google leaves out an empty list.
+		}
 		changed := make([]any, len(items))
 		for i, item := range items {
 			changed[i] = f(item)

@@ -206,6 +206,13 @@ rule "dns-zone" {
   defaults = { nameServers = ["ns-cloud-a1.googledomains.com."], visibility = "public" }
 }
 
+rule "dns-zone-public" {
+  source = "Seen in runs of the provider: it sends the empty object, and would show it as a block"
+  on     = "dns/projects/*/managedZones/*"
+  when   = self.visibility == "public"
+  remove = ["privateVisibilityConfig"]
+}
+
 rule "dns-change" {
   source = "Recalled from the Cloud DNS reference: a change deletes and adds record sets"
   on     = "dns/projects/*/managedZones/*/changes/*"
