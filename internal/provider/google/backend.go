@@ -38,7 +38,8 @@ func (Service) Open(_ context.Context, _ backend.Machine, sc scenario.Scenario) 
 func (Service) Fresh(run record.Run) bool {
 	book, err := Rules()
 	today := genericRule(book)
-	return err == nil && !slices.ContainsFunc(run.Rules(), func(used record.Rule) bool { return used.Name == today.Name && used != today })
+	return err == nil && run.Evidence == record.Simulated &&
+		!slices.ContainsFunc(run.Rules(), func(used record.Rule) bool { return used.Name == today.Name && used != today })
 }
 
 // genericRule stands for the core. Its digest covers the table and every rule.

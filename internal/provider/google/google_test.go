@@ -120,8 +120,9 @@ func TestAnOperatorsRuleAppliesAndOutdatesRuns(t *testing.T) {
 	folder := t.TempDir()
 	t.Setenv("REPRODESK_RULES_DIR", folder)
 	const create = "PUT pubsub/v1/projects/p/topics/t {}"
-	run := record.Run{Steps: []record.Step{{Traffic: []record.Exchange{{Rules: newCloud(t).send(create).Rules}}}}}
+	run := record.Run{Evidence: record.Simulated, Steps: []record.Step{{Traffic: []record.Exchange{{Rules: newCloud(t).send(create).Rules}}}}}
 	assert.True(t, google.Service{}.Fresh(run))
+	assert.False(t, google.Service{}.Fresh(record.Run{Evidence: record.Offline}), "a run from before there was a simulator is made again")
 
 	require.NoError(t, os.Mkdir(filepath.Join(folder, "google"), 0o700))
 	require.NoError(t, os.WriteFile(filepath.Join(folder, "google", "own.hcl"), []byte(`rule "own" {
