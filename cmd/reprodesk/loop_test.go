@@ -100,7 +100,9 @@ func TestFromAnIssueToItsReleasedFixInABrowser(t *testing.T) {
 
 	p.fake.Settle()
 	pull := p.Pull("maintainer", "Remember the name", "Fixes #1")
-	deliver("pull_request", github.Event{Action: "opened", Pull: p.commit(pull, "true // not yet", false)})
+	deliver("pull_request", github.Event{Action: "opened", Pull: p.commit(pull, "true // not yet", true)})
+	shown("/investigations/1", "#investigation", "This commit comes from a fork")
+	b.click("button", "Compile and check")
 	check := nextCheck(0)
 	require.Equal(t, []string{"failure", "Does not fix #1."}, []string{check.Conclusion, check.Output.Title})
 	shown("/issues/1", "#commits", "Does not fix it")
