@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"log/slog"
 	"net"
 	"syscall"
 
@@ -51,7 +52,8 @@ func demo(cmd *cobra.Command, addr string, count int) error {
 		return errors.New("the demo cannot start:" + listed(append([]error{err}, w.prepare(cmd.Context(), cmd)...)))
 	}
 	defer done()
-	if err := loadSamples(cmd.Context(), db, count); err != nil {
+	blamed, err := loadSamples(cmd.Context(), db, count)
+	if err != nil {
 		return err
 	}
 	site := web.Config{Sessions: auth.Sessions{Open: true}, Missing: w.lacks, WebhookSecret: secretOf("REPRODESK_WEBHOOK_SECRET")}
@@ -68,6 +70,14 @@ func demo(cmd *cobra.Command, addr string, count int) error {
 	fmt.Fprintf(cmd.OutOrStdout(), "The demo is at %s\nIts samples are being reproduced on this machine. Ctrl-C stops it.\n",
 		localURL(listener))
 	group.Go(func() error { return w.runAsAble(ctx, cmd) })
+	if blamed != 0 {
+		group.Go(func() error {
+			if err := blameForDemo(ctx, site.Desk, blamed); err != nil && ctx.Err() == nil {
+				slog.Warn("the demo goes on without a commit to blame", "error", err)
+			}
+			return nil
+		})
+	}
 	return group.Wait()
 }
 

@@ -49,6 +49,14 @@ func (t *Toolchain) Clone(ctx context.Context, provider string, from checkout.Re
 	return dir, nil
 }
 
+// ClonePublic is Clone from the host of providers' repositories. It returns "" if there is a checkout, or that host is not to be asked.
+func (t *Toolchain) ClonePublic(ctx context.Context, provider string) (string, error) {
+	if _, given := t.Checkout(provider); given || t.cfg.docsHost == "" {
+		return "", nil
+	}
+	return t.Clone(ctx, provider, checkout.Remote{URL: repositoryURL(t.cfg.docsHost, provider)})
+}
+
 // For returns a toolchain on the same cache for one job that a maintainer wants, which may compile commits.
 // It tells progress, and takes dir as the provider's checkout unless that is empty.
 func (t *Toolchain) For(provider, dir string, progress func(string)) (*Toolchain, error) {

@@ -118,6 +118,16 @@ func (j *job) prepare(ctx context.Context, tell func(string)) error {
 		if options.Files = j.GitHub.Files(j.Repository.Name); err != nil && (j.Kind != workflow.Probe || j.ParentID != nil) {
 			return err
 		}
+	} else if j.BugID != nil {
+		// A report could name anybody's provider, whose source is not compiled without a checkout. The demo's samples are our own choice.
+		issue, err := j.Store.FirstIssueOfBug(ctx, *j.BugID)
+		if err == nil && issue.Sample {
+			tell("Fetching the repository of " + j.Provider)
+			dir, err = j.Toolchain.ClonePublic(ctx, j.Provider)
+		}
+		if err != nil {
+			return err
+		}
 	}
 	builds, err := j.Toolchain.For(j.Provider, dir, tell)
 	if err == nil {
