@@ -103,6 +103,12 @@ function show(page, url, inList) {
     document.querySelector(selector)?.replaceWith(part ?? "");
     if (part) htmx.process(part);
   }
+  // A decision may have queued work, which a list that was at rest must now follow.
+  const [resting, polling] = [document.querySelector("#results:not([data-polls])"), page.querySelector("#results[data-polls]")];
+  if (resting && polling) {
+    for (const { name, value } of polling.attributes) resting.setAttribute(name, value);
+    htmx.process(resting);
+  }
   document.title = page.title;
   edited = !url;
   if (url) {
