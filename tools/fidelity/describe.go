@@ -143,7 +143,7 @@ func (d *description) read(l library, file string, s schema, path string, outer 
 		d.read(l, file, *s.Items, path+"[]", outer)
 	}
 	// Deep inside, a whole resource stands for a reference to one.
-	if strings.Count(path, ".") > 1 && !strings.HasSuffix(path, "[]") && strings.Contains(path, ".properties.") && s.Properties["etag"].ReadOnly {
+	if !strings.HasSuffix(path, "[]") && strings.Contains(path, ".properties.") && s.Properties["etag"].ReadOnly {
 		return
 	}
 	for name, field := range s.Properties {

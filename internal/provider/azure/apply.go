@@ -41,7 +41,8 @@ func (c *call) flag(id string, effect rulebook.Effect) any {
 func (c *call) refusal(rule *rulebook.Rule, scope rulebook.Scope) backend.Response {
 	c.lean(rule)
 	fields := c.value(rule, rulebook.Refuse, scope)
-	return refuse(c.statusOf(rule, tree.At(fields, "status"), http.StatusBadRequest), tree.Text(fields, "code"), "%s", tree.Text(fields, "message"))
+	status := c.statusOf(rule, tree.At(fields, "status"), http.StatusBadRequest)
+	return refuse(status, tree.Text(fields, "code"), "%s", tree.Text(fields, "message"))
 }
 
 func (c *call) statusOf(rule *rulebook.Rule, value any, otherwise int) int {

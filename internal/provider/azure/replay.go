@@ -169,7 +169,8 @@ func (r *replay) ask(request backend.Request, e record.Exchange) {
 // settled returns the object in an answer, unless Azure is still at work on it.
 func settled(answer string) map[string]any {
 	object := tree.CloneObject(tree.Decode([]byte(answer)))
-	if state := tree.Text(object, "properties.provisioningState"); object["id"] == nil || state != "" && !strings.EqualFold(state, "Succeeded") {
+	state := tree.Text(object, "properties.provisioningState")
+	if object["id"] == nil || state != "" && !strings.EqualFold(state, "Succeeded") {
 		return nil
 	}
 	return object

@@ -168,7 +168,6 @@ func (b branch) fact(path string, least int) (fact, bool) {
 		}
 		missing = all - missing
 	}
-	f := fact{when: strings.Join(conditions, " && "), effect: rulebook.Adds, path: path, value: best, seen: seen}
 	// A value in a field that clients can set looks like drift where Azure would not add it, so it needs more agreement.
 	tolerated := all / 4
 	if !slices.Contains([]string{absent, `""`, "[]", "{}", "false", "0"}, best) && !slices.ContainsFunc(b.sightings, isMadeUp) {
@@ -180,6 +179,7 @@ func (b branch) fact(path string, least int) (fact, bool) {
 			conditions = append(slices.Clip(conditions), "!can(self."+holder+")")
 		}
 	}
+	f := fact{when: strings.Join(conditions, " && "), effect: rulebook.Adds, path: path, value: best, seen: seen}
 	// A field that is always there gets its likeliest value, however rare that is.
 	return f, recordingsOf(seen) >= least && weight > right+tiny && missing <= tolerated && (weight >= all/3 || missing < tiny)
 }

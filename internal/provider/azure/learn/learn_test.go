@@ -106,6 +106,12 @@ func TestWhatAzureKeptOfAnEarlierWriteIsNoDefault(t *testing.T) {
 	require.NotContains(t, learn.Rules([]learn.Recording{learn.Replay(nil, "", traffic)}, 1)["microsoft.unheard"], "Custom")
 }
 
+func TestWhatIsInAnAddedObjectIsNotPutInASentOne(t *testing.T) {
+	book, text := teach(t, 1, put("first", "1", `{"properties":{}}`, 200, `{"ID","properties":{"logs":{"mask":"Hide"}}}`))
+	const sent = `"properties":{"logs":{"on":true}}}`
+	require.Empty(t, wrong(book, put("other", "1", "{"+sent, 200, `{"ID",`+sent)), text)
+}
+
 func TestOnlyARefusalThatNamesItsCauseIsLearned(t *testing.T) {
 	refused := func(code, message string) record.Exchange {
 		return put("first", "2024-01-01", `{"properties":{"label":"","status":"Approved"}}`, 400,
@@ -142,7 +148,8 @@ func TestScoreAndAudit(t *testing.T) {
 	var score learn.Score
 	require.Len(t, score.Add(recording.Samples[0]), 4)
 	require.Equal(t, learn.Score{Objects: 1, Added: 3, Returned: 2, Right: 1, Changed: 1, Invented: 1}, score)
-	require.Equal(t, []learn.Check{{"r", "invented", 0, 1}, {"r", "off", 0, 1}, {"r", "right", 1, 0}}, learn.Audit([]learn.Recording{recording}))
+	require.Equal(t, []learn.Check{{"r", "invented", 0, 1}, {"r", "off", 0, 1}, {"r", "right", 1, 0}},
+		learn.Audit([]learn.Recording{recording}))
 }
 
 const address = "https://management.azure.com/a/b?api-version=1"

@@ -94,3 +94,10 @@ rule "batch-pool-steady" {
   on     = "Microsoft.Batch/batchAccounts/*/pools/*"
   set    = { "properties.allocationState" = "Steady" }
 }
+
+rule "snapshot-copied" {
+  source = "azurerm, compute/custompoller/snapshot_copy_start_poller.go: it waits for a copy to be complete"
+  on     = "Microsoft.Compute/snapshots/*"
+  when   = self.properties.creationData.createOption == "CopyStart"
+  set    = { "properties.completionPercent" = 100 }
+}

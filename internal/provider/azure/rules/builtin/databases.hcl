@@ -51,7 +51,7 @@ rule "server-configurations" {
   exists = true
   defaults = {
     "properties.defaultValue"    = ""
-    "properties.isDynamicConfig" = true
+    "properties.isDynamicConfig" = [true, "True"][can(regex("(?i)DBforMySQL", id)) ? 1 : 0]
   }
 }
 
