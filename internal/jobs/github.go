@@ -30,8 +30,7 @@ func addGitHub(config *river.Config, f *githubsync.Syncer) {
 	if f == nil {
 		return
 	}
-	// With River's own pause between fetches, so few workers would take 30 deliveries a second.
-	config.Queues[store.GitHubQueue] = river.QueueConfig{MaxWorkers: githubJobs, FetchCooldown: river.FetchCooldownMin}
+	config.Queues[store.GitHubQueue] = river.QueueConfig{MaxWorkers: githubJobs}
 	add(config, func(ctx context.Context, args store.DeliveryArgs) error { return f.Apply(ctx, args.DeliveryID) })
 	add(config, func(ctx context.Context, args store.ReadArgs) error { return f.Read(ctx, args.IssueIDs...) })
 	add(config, func(ctx context.Context, args store.BacklogArgs) error {

@@ -24,7 +24,7 @@ import (
 // Config says what a host's workers do.
 type Config struct {
 	Tracker *work.Worker
-	// Parallel is how many bugs are worked on at once. The default is one for each core.
+	// Parallel is how many bugs are worked on at once, and how many more of a backlog or a release. The default is one for each core.
 	Parallel int
 	// PollEvery is the time between two polls for new releases. Zero polls never.
 	PollEvery time.Duration
@@ -76,7 +76,8 @@ func Run(ctx context.Context, cfg Config) error {
 func riverConfig(cfg Config, builds *affinity, rescue *rescuer) *river.Config {
 	config := &river.Config{
 		ID: rescue.worker, Workers: river.NewWorkers(),
-		Queues:     map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: plainJobs}},
+		// With River's own pause between fetches, so few workers would take 40 deliveries a second.
+		Queues:     map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: plainJobs, FetchCooldown: 5 * time.Millisecond}},
 		JobTimeout: jobTimeout, MaxAttempts: store.MaxAttempts, FetchOnlyKnownKinds: true,
 		Logger: slog.New(warningsOnly{slog.Default().Handler()}),
 		Middleware: []rivertype.Middleware{
@@ -93,6 +94,7 @@ func riverConfig(cfg Config, builds *affinity, rescue *rescuer) *river.Config {
 			cfg.Parallel = runtime.GOMAXPROCS(0)
 		}
 		config.Queues[store.SandboxQueue] = river.QueueConfig{MaxWorkers: cfg.Parallel}
+		config.Queues[store.BacklogQueue] = river.QueueConfig{MaxWorkers: cfg.Parallel}
 	}
 	if cfg.PollEvery > 0 {
 		repeat(config, cfg.PollEvery, store.PollReleasesArgs{})

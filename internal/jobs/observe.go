@@ -31,7 +31,7 @@ func observe(ctx context.Context, job *rivertype.JobRow, work func(context.Conte
 	case err != nil:
 		log, level, result = log.With("error", err), slog.LevelWarn, "failed"
 	// Other jobs end every few seconds, and would flood the log.
-	case job.Queue == store.SandboxQueue || job.Queue == store.InvestigationQueue:
+	case job.Queue == store.SandboxQueue || job.Queue == store.BacklogQueue || job.Queue == store.InvestigationQueue:
 		level = slog.LevelInfo
 	}
 	jobSeconds.WithLabelValues(job.Kind, result).Observe(seconds)

@@ -66,7 +66,11 @@ func (tx *Tx) RequestWork(ctx context.Context, bugID int64, r Request) error {
 	if err != nil {
 		return fmt.Errorf("queueing bug %d: %w", bugID, err)
 	}
-	return tx.Enqueue(ctx, ReproduceArgs{BugID: bugID, Ticket: ticket}, &river.InsertOpts{Queue: SandboxQueue, Priority: int(r.Priority)})
+	opts := &river.InsertOpts{Queue: SandboxQueue, Priority: int(r.Priority)}
+	if r.Priority > workflow.ForNewReport {
+		opts.Queue = BacklogQueue
+	}
+	return tx.Enqueue(ctx, ReproduceArgs{BugID: bugID, Ticket: ticket}, opts)
 }
 
 // sketchStretch is more inferred cells in a row than a list has room to draw.

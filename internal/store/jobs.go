@@ -15,8 +15,11 @@ import (
 const MaxAttempts = 6
 
 // SandboxQueue holds the jobs that run a scenario. A host with no sandbox leaves
-// them to others. All other jobs are in River's default queue.
+// them to others.
 const SandboxQueue = "sandbox"
+
+// BacklogQueue holds those of them that a backlog or a release sets off by the hundred, so that they keep no new report waiting.
+const BacklogQueue = "backlog"
 
 // GitHubQueue holds the jobs that talk to GitHub for long, so that they keep no delivery waiting.
 const GitHubQueue = "github"
@@ -125,7 +128,7 @@ func (CommandArgs) Kind() string { return "command" }
 
 // One statement is one exchange with Postgres, where a transaction through River's client
 // takes five, each of which waits for a busy core. The price is that no worker is
-// woken: one finds the job at its next poll, within a second.
+// woken: one finds the job at its next poll, within a second. A flood of comments goes after all else.
 const addDeliverySQL = `WITH added AS (
 		INSERT INTO deliveries (guid, event, action, subject, payload, quotes, state, result)
 		VALUES ($1, $2, $3, $4, $5, coalesce($6::text[], '{}'), $7, $8)
@@ -133,7 +136,8 @@ const addDeliverySQL = `WITH added AS (
 		WHERE deliveries.state = 'failed'
 		RETURNING id, state
 	), queued AS (
-		INSERT INTO river_job (kind, args, max_attempts) SELECT $9, jsonb_build_object('delivery_id', id), $10 FROM added WHERE state = 'queued'
+		INSERT INTO river_job (kind, args, max_attempts, priority)
+		SELECT $9, jsonb_build_object('delivery_id', id), $10, CASE $2 WHEN 'issue_comment' THEN 2 ELSE 1 END FROM added WHERE state = 'queued'
 	)
 	SELECT EXISTS (SELECT FROM added)`
 

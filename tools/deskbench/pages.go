@@ -31,6 +31,7 @@ var pages = []struct {
 	}},
 	{"a facet of all issues", func(_, n int) string { return list("", n, 1) + facet(n) }},
 	{"a facet of a word that all have", func(_, n int) string { return list(commonWord(n), n, 1) + facet(n) }},
+	{"search: a word left out", func(_, n int) string { return list(fmt.Sprintf("is:open -rare%dx", n+2), n, 1) }},
 	{"an issue", func(issues, n int) string { return fmt.Sprint("/issues/", anIssue(issues, n)) }},
 	{"API: issues", func(_, n int) string { return "/api/v1/issues?sort=" + pick(n, search.Sorts()...) }},
 	{"API: an issue", func(issues, n int) string { return fmt.Sprint("/api/v1/issues/", anIssue(issues, n)) }},
@@ -87,8 +88,11 @@ func (b bench) pages(ctx context.Context, urls [2]string, sizes [2]int, requests
 			percentile(small, 95), percentile(large, 50), percentile(large, 95), percentile(large, 100), percentile(large, 50)/percentile(small, 50))
 	}
 	peak, err := servers[1].peakMegabytes()
+	if err != nil {
+		return err
+	}
 	fmt.Printf("\nThe large desk's server peaked at %d MB.\n", peak)
-	return err
+	return b.decisions(ctx, servers[1], urls[1], requests)
 }
 
 // percentile is in milliseconds, by the nearest rank.

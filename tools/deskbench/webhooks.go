@@ -61,17 +61,36 @@ func (b bench) webhooks(ctx context.Context, url string, seconds int) error {
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	var stored, applied, running int
-	if err := db.Pool.QueryRow(ctx,
-		`SELECT count(*), count(*) FILTER (WHERE state <> 'queued'), (SELECT count(*) FROM bugs WHERE work = 'running')
-		FROM deliveries WHERE received_at >= $1`, start).Scan(&stored, &applied, &running); err != nil {
+	var stored, running int
+	if err := db.Pool.QueryRow(ctx, `SELECT count(*), (SELECT count(*) FROM bugs WHERE work = 'running')
+		FROM deliveries WHERE received_at >= $1`, start).Scan(&stored, &running); err != nil {
+		return err
+	}
+	applied, err := secondsUntilNone(ctx, db, start, "deliveries WHERE state = 'queued'")
+	if err != nil {
+		return err
+	}
+	read, err := secondsUntilNone(ctx, db, start, "issues WHERE unread AND number < 1000")
+	if err != nil {
 		return err
 	}
 	peak, err := s.peakMegabytes()
 	fmt.Printf("\n%d deliveries at %d a second, beside %d reproductions: p50 %.0f ms, p99 %.0f ms, slowest %.0f ms.\n"+
-		"%d were stored, and %d applied by the end. That server peaked at %d MB.\n",
-		len(took), deliveriesPerSecond, running, percentile(took, 50), percentile(took, 99), percentile(took, 100), stored, applied, peak)
+		"%d were stored. From the first, all were applied in %.0f s, and their issues read again in %.0f s. That server peaked at %d MB.\n",
+		len(took), deliveriesPerSecond, running, percentile(took, 50), percentile(took, 99), percentile(took, 100), stored, applied, read, peak)
 	return err
+}
+
+// secondsUntilNone waits until a table has no such rows.
+func secondsUntilNone(ctx context.Context, db *store.Store, start time.Time, rows string) (float64, error) {
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Minute)
+	defer cancel()
+	for left := true; left; time.Sleep(500 * time.Millisecond) {
+		if err := db.Pool.QueryRow(ctx, "SELECT EXISTS (SELECT FROM "+rows+")").Scan(&left); err != nil {
+			return 0, fmt.Errorf("waiting for %s: %w", rows, err)
+		}
+	}
+	return time.Since(start).Seconds(), nil
 }
 
 // deliver sends a new comment on an issue, of about the size that GitHub's has.

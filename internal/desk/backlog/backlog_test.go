@@ -45,7 +45,8 @@ func TestAPass(t *testing.T) {
 		require.NoError(t, backlog.Queue(ctx, f, repository.ID))
 		rows, _ := s.Pool.Query(ctx, `SELECT number FROM river_job JOIN bugs ON bugs.id = (args->>'bug_id')::bigint
 			AND ticket = (args->>'ticket')::integer
-			JOIN issues ON bug_id = bugs.id WHERE work = 'queued' AND NOT bisect AND priority = $1 ORDER BY river_job.id`, int(workflow.ForBacklog))
+			JOIN issues ON bug_id = bugs.id WHERE work = 'queued' AND NOT bisect AND priority = $1
+			AND river_job.queue = $2 ORDER BY river_job.id`, int(workflow.ForBacklog), store.BacklogQueue)
 		numbers, err := pgx.CollectRows(rows, pgx.RowTo[int])
 		require.NoError(t, err)
 		return numbers

@@ -46,7 +46,7 @@ func (f *Syncer) apply(ctx context.Context, tx *store.Tx, d store.Delivery, e gi
 	default:
 		result, err = w.applyRepository(ctx, e)
 	}
-	return result, errors.Join(err, readLater(ctx, tx, w.unread))
+	return result, errors.Join(err, readLater(ctx, tx, w.unread, d.Event != "issue_comment" || e.Action != "created"))
 }
 
 // enter makes r the repository that the writer changes.

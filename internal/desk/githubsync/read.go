@@ -22,12 +22,13 @@ import (
 // fetchTimeout bounds how long a slow GitHub keeps a report off the pages.
 const fetchTimeout = 20 * time.Second
 
-// readLater queues the reading of issues. A large batch gets a lower priority than deliveries.
-func readLater(ctx context.Context, tx *store.Tx, issueIDs []int64) error {
+// readLater queues the reading of issues. A large batch goes after all deliveries, and so does what is not urgent:
+// an issue that gets many comments in a burst is then read once.
+func readLater(ctx context.Context, tx *store.Tx, issueIDs []int64, urgent bool) error {
 	const perJob = 100
 	opts := &river.InsertOpts{Priority: 1}
-	if len(issueIDs) > perJob {
-		opts.Priority = 2
+	if len(issueIDs) > perJob || !urgent {
+		opts.Priority = 3
 	}
 	for ids := range slices.Chunk(slices.Compact(slices.Sorted(slices.Values(issueIDs))), perJob) {
 		if err := tx.Enqueue(ctx, store.ReadArgs{IssueIDs: ids}, opts); err != nil {

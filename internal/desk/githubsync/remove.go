@@ -164,7 +164,7 @@ func (s *syncRun) checkIssue(ctx context.Context, old store.UnseenIssuesRow) err
 		if err := w.moveIssue(ctx, old.GithubID, issue); err != nil {
 			return err
 		}
-		return errors.Join(w.saveList(ctx, []github.Issue{issue}, s.row.CreatedAt), readLater(ctx, w.tx, w.unread))
+		return errors.Join(w.saveList(ctx, []github.Issue{issue}, s.row.CreatedAt), readLater(ctx, w.tx, w.unread, true))
 	})
 }
 

@@ -111,7 +111,7 @@ func configure(ctx context.Context, tx *store.Tx, before store.Repository, s Set
 	if err != nil {
 		return after, err
 	}
-	return after, readLater(ctx, tx, ids)
+	return after, readLater(ctx, tx, ids, true)
 }
 
 // Remove deletes the desk's copy of a repository, with its bugs, runs and deliveries.
