@@ -115,7 +115,10 @@ func (t trial) underSimulation(v Verdict) Verdict {
 	unspecific := false
 	switch t.want.Kind {
 	case scenario.Crash:
-		unspecific = anyCrash(t.want.Signature)
+		// A simulator that was asked nothing has caused nothing.
+		unspecific = anyCrash(t.want.Signature) && slices.ContainsFunc(t.run.Steps, func(step record.Step) bool {
+			return slices.ContainsFunc(step.Traffic, func(e record.Exchange) bool { return !e.Plumbing() })
+		})
 	case scenario.Error, scenario.WrongValue:
 	case scenario.InconsistentResult, scenario.ForcedReplacement, scenario.PerpetualDiff, scenario.IgnoredChange, scenario.UnexpectedUpdate:
 		// After an upgrade, the older version's empty plan under the same rules is the control. That is checked below.

@@ -79,7 +79,8 @@ func measure(ctx context.Context, builds []string) error {
 		return err
 	}
 	fmt.Printf("Of %d fixes, %d show as a symptom, and %d more only in what is sent.\n", len(fixes), counts[symptom], counts[traffic])
-	return control(ctx, reproduce.New(r), targets, builds)
+	control(ctx, reproduce.New(r), targets, builds)
+	return nil
 }
 
 func (t target) bench(r *reproduce.Reproducer) *lab.Bench {
@@ -101,7 +102,7 @@ func (t target) search(ctx context.Context, r *reproduce.Reproducer, fixes []fix
 }
 
 // control probes the fixed resources on pairs of builds between which neither their code nor their helpers changed.
-func control(ctx context.Context, r *reproduce.Reproducer, targets []target, builds []string) error {
+func control(ctx context.Context, r *reproduce.Reproducer, targets []target, builds []string) {
 	probed, differences := map[string]bool{}, 0
 	for _, t := range targets {
 		for i := 1; i < len(builds) && len(probed) < *controls && t.resource != "" && !probed[t.resource]; i++ {
@@ -112,14 +113,14 @@ func control(ctx context.Context, r *reproduce.Reproducer, targets []target, bui
 			}
 			survey, err := probe.Within(ctx, b, t.resource, "", *runs)
 			if err != nil {
-				return err
+				fmt.Printf("%s could not be probed: %v\n", t.resource, err)
+				break
 			}
 			fmt.Printf("control  %s, %s to %s\n", t.resource, t.before, t.after)
 			probed[t.resource], differences = true, differences+show(survey)
 		}
 	}
 	fmt.Printf("On %d unchanged resources, %d differences showed.\n", len(probed), differences)
-	return nil
 }
 
 func differs(f probe.Finding) bool {

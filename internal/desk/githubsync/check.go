@@ -46,7 +46,7 @@ func (f *Syncer) refetchFiles(ctx context.Context, repositoryID int64, before ti
 			if err != nil || text == file.Text {
 				return err
 			}
-			return errors.Join(tx.MarkIssueUnread(ctx, file.IssueID), readLater(ctx, tx, []int64{file.IssueID}), true)
+			return errors.Join(tx.MarkIssueUnread(ctx, file.IssueID), readLater(ctx, tx, []int64{file.IssueID}, true))
 		}))
 	}
 	return err

@@ -35,6 +35,9 @@ func (s *search) counts(ctx context.Context, f *finding) (bool, error) {
 			return false, nil
 		}
 	case scenario.WrongValue:
+		if a, _ := s.argument(f.path); f.byDefault != "" {
+			return s.tellsOfDefault(a, f.byDefault), nil
+		}
 		if f.field != "" && share(stems(splitCamel(f.field))[1:], stems(strings.Join(s.Prose, " "))) < 0.5 {
 			return false, nil
 		}
@@ -47,6 +50,10 @@ func (s *search) counts(ctx context.Context, f *finding) (bool, error) {
 		}) {
 			return false, nil
 		}
+	}
+	// With no word of a change, the report may be of a replacement that needs none. A version that has neither ends both.
+	if f.symptom().Kind == scenario.ForcedReplacement && f.shape.edits() && !s.Steps.Edited && len(s.Edits) == 0 {
+		return s.vanishesElsewhere(ctx, *f)
 	}
 	if a, _ := s.argument(f.path); f.certain || f.unsent && s.givesZero(a) {
 		return true, nil
@@ -72,9 +79,9 @@ func (s *search) fitsKind(f finding, reported scenario.Kind) bool {
 	case scenario.Error, scenario.Crash, scenario.InconsistentResult:
 		return kind == reported
 	case scenario.ForcedReplacement:
-		// Many arguments replace their resource by design, so the reporter must say that they changed this one.
+		// Many arguments replace their resource by design, so the reporter must name this one.
 		byEdit := f.shape.edits() && f.touches(f.symptom().Attributes)
-		return kind == reported && (!byEdit || s.exact[f.path] && (s.Steps.Edited || len(s.Edits) > 0)) ||
+		return kind == reported && (!byEdit || s.exact[f.path]) ||
 			kind == scenario.PerpetualDiff && s.planned(f.Run, record.PhaseReplan).Action == record.Replace
 	case scenario.PerpetualDiff, scenario.UnexpectedUpdate:
 		return kind == scenario.PerpetualDiff || kind == scenario.UnexpectedUpdate

@@ -3,6 +3,7 @@ package probe
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -21,9 +22,10 @@ type finding struct {
 	// sentence tells it in plain words.
 	sentence string
 	// certain is set where no simulator can have caused it: there is none, or it shows in what the provider planned or sent.
-	certain bool
-	field   string
-	unsent  bool
+	certain   bool
+	field     string
+	unsent    bool
+	byDefault string
 }
 
 func (f finding) symptom() scenario.Symptom { return f.sc.Symptom }
@@ -47,6 +49,8 @@ type suspicion struct {
 	field string
 	// unsent is set for a zero that is left out of the requests.
 	unsent bool
+	// byDefault is the value that an argument got in place of its documented default.
+	byDefault string
 }
 
 // observe returns the symptoms that a trial shows on the resource.
@@ -60,7 +64,7 @@ func (p *prober) observe(ctx context.Context, t trial) ([]finding, error) {
 	}
 	var found []finding
 	for i := 0; i < len(suspicions) && err == nil; i++ {
-		s, f := suspicions[i], finding{trial: t, field: suspicions[i].field, unsent: suspicions[i].unsent}
+		s, f := suspicions[i], finding{trial: t, field: suspicions[i].field, unsent: suspicions[i].unsent, byDefault: suspicions[i].byDefault}
 		f.sc.Symptom = s.symptom
 		f.sc.Symptom.Address = p.addressOf(t)
 		if f.Judged, err = p.Judge(ctx, f.sc, t.release, 1); err == nil && f.Verdict.Kind == verdict.Affected {
@@ -154,7 +158,9 @@ func (p *prober) suspectPlans(ctx context.Context, t trial) ([]suspicion, error)
 	case t.shape == drift || t.shape == vanish && t.sc.Steps[1].Outside:
 		all = append(all, suspicion{symptom: on(scenario.IgnoredChange, t.paths()...), tells: "is not noticed by the next plan", certain: true})
 	case t.shape == create || t.shape == omit:
-		return p.suspectDrift(ctx, t)
+		drifts, err := p.suspectDrift(ctx, t)
+		defaults, errDefault := p.suspectDefault(ctx, t)
+		return append(drifts, defaults...), errors.Join(err, errDefault)
 	case t.shape == vanish || t.shape == destroy || t.shape == unknown:
 	case plan.Action == record.Replace:
 		all = append(all, suspicion{symptom: on(scenario.ForcedReplacement, plan.Forcing...), tells: "replaces the resource",
@@ -182,13 +188,15 @@ func (t trial) touches(paths []string) bool {
 // suspectDrift looks at the plan after a creation. Drift is certain where the value was never sent.
 func (p *prober) suspectDrift(ctx context.Context, t trial) (all []suspicion, err error) {
 	drift := p.planned(t.Run, record.PhaseReplan)
+	// Where other arguments that are set drift too, it is the base that the provider does not act on, and not this argument.
+	file, _ := hcledit.ParseFiles(t.sc.Steps[0].Files)
+	alone := !slices.ContainsFunc(drift.Paths, func(path string) bool { return !t.touches([]string{path}) && p.subject(file).Follow(path) != nil })
 	for _, path := range slices.Concat(drift.Forcing, drift.Paths) {
 		s := suspicion{symptom: scenario.Symptom{Kind: scenario.PerpetualDiff, Attributes: []string{path}}}
 		s.tells = fmt.Sprintf("leaves a plan that changes `%s` every time", path)
 		// A deprecated argument is often kept only so that old configurations still parse.
 		a, _ := p.argument(t.path)
-		if retired := a.Attribute != nil && a.Attribute.Deprecated; !retired && t.touches([]string{path}) && t.Run.Evidence == record.Simulated {
-			file, _ := hcledit.ParseFiles(t.sc.Steps[0].Files)
+		if retired := a.Attribute != nil && a.Attribute.Deprecated; !retired && alone && t.touches([]string{path}) && t.Run.Evidence == record.Simulated {
 			other := t.base.with(p.without(file, t.path))
 			if a.Required() {
 				other = t.base.Scenario

@@ -143,6 +143,10 @@ func (s story) score(a argument, resource []string) float64 {
 		return slices.DeleteFunc(stems(name), func(word string) bool { return slices.Contains(filler, word) })
 	}
 	own, parents := telling(a.name()), telling(strings.TrimSuffix(a.path, a.name()))
+	// An argument such as `enabled` has no telling word. The title may name it all the same.
+	if len(own) == 0 && len(parents) == 0 && slices.Contains(strings.Fields(cmp.Or(s.Prose...)), a.name()) {
+		own = stems(a.name())
+	}
 	// The resource's own name is in every report on it, and so points at no argument.
 	vague := share(own, resource) == 1
 	best := 0.0
@@ -241,6 +245,11 @@ func (s story) values(a argument) (values []string, tied int) {
 	for _, sentence := range s.Prose {
 		if m := fromTo.FindStringSubmatch(sentence); m != nil && a.path == s.about[0].path && share(stems(a.name()), stems(sentence)) == 1 {
 			add(hcledit.Quote(m[1]), hcledit.Quote(m[2]))
+		}
+	}
+	for _, m := range ticked.FindAllStringSubmatch(a.doc, -1) {
+		if camelHump.MatchString(m[1]) && slices.Contains(strings.Fields(strings.Join(s.Prose, " ")), m[1]) {
+			add(hcledit.Quote(m[1]))
 		}
 	}
 	if strings.HasSuffix(a.path, "_permission") {

@@ -27,7 +27,7 @@ func storyOf(text string) story {
 	if err != nil {
 		return story{}
 	}
-	schema := block("name box_size lid_colour paint_name time")
+	schema := block("name box_size enabled lid_colour paint_name time")
 	schema.NestedBlocks = map[string]*tfjson.SchemaBlockType{"alarm": {Block: block("time volume")}}
 	bench := lab.NewBench(nil, report.Read(parsed, "acme/acme"), lab.Options{})
 	return (&prober{Bench: bench, address: "acme_box.example", arguments: argumentsOf(schema, "", "")}).readStory()
@@ -35,9 +35,10 @@ func storyOf(text string) story {
 
 func TestArgumentsAreRankedByTheReportsWords(t *testing.T) {
 	for text, want := range map[string]string{
-		"# The box is wrong":        "",
-		"# Lid colours are lost":    "lid_colour",
-		"# `paint_name` is ignored": "paint_name",
+		"# The box is wrong":                                                  "",
+		"# It is made with enabled false":                                     "enabled",
+		"# Lid colours are lost":                                              "lid_colour",
+		"# `paint_name` is ignored":                                           "paint_name",
 		"# The lid colour is lost\n\nAll we did was raise box_size.":          "box_size lid_colour",
 		"# Late alarm\n\nAfter changing the time of the alarm, it is silent.": "alarm.time",
 	} {
@@ -95,4 +96,17 @@ func FuzzStory(f *testing.F) {
 func TestAMethodOfAnotherFileIsNotTakenForOneOfTheSameName(t *testing.T) {
 	source := "package box\nfunc (r BoxResource) basic() string { return fmt.Sprintf(`%sresource \"acme_box\" \"a\" {}`, ShelfResource{}.basic()) }\n"
 	assert.Equal(t, []string{`resource "acme_box" "a" {}`}, testConfigs(source, "acme_box"))
+}
+
+func TestOnlyADefaultWithNoConditionIsHeldTo(t *testing.T) {
+	for doc, want := range map[string]bool{
+		"(Optional) Is it on? It may be. Defaults to `true`. ":  true,
+		"A count. Defaults to `5`. Changing this replaces it. ": true,
+		"A tier. Defaults to `Hot` when `kind` is `Blob`. ":     false,
+	} {
+		assert.Equal(t, want, statedDefault.MatchString(doc), doc)
+	}
+	s := storyOf("# The lid colour is red by default\n\nThe `paint_name` is lost.")
+	assert.True(t, s.tellsOfDefault(argument{path: "lid_colour"}, `"blue"`))
+	assert.False(t, s.tellsOfDefault(argument{path: "paint_name"}, `"blue"`))
 }

@@ -178,6 +178,20 @@ rule "backend-service" {
   defaults = { timeoutSec = 30, sessionAffinity = "NONE" }
 }
 
+rule "policy-of-an-organization" {
+  source = "Recalled from the Compute Engine reference: such a policy is named by its id"
+  on     = "compute/locations/global/*Policies/*"
+  set    = { id = name, parent = try(self.parent, query.parentId, null) }
+}
+
+rule "policy-rule-changed" {
+  source = "Recalled from the Compute Engine reference: patchRule changes the fields that it is sent"
+  method = "POST"
+  on     = ["compute/projects/*/global/*Policies/*/patchRule", "compute/projects/*/regions/*/*Policies/*/patchRule", "compute/locations/global/*Policies/*/patchRule"]
+  when   = !can(query.updateMask) && contains([for rule in self.rules : format("%v", rule.priority)], query.priority)
+  set    = { rules = [for rule in self.rules : merge(rule, [{}, body][format("%v", rule.priority) == query.priority ? 1 : 0])] }
+}
+
 rule "policy-rule-added" {
   source = "Recalled from the Compute Engine reference: addRule of security and firewall policies"
   method = "POST"
