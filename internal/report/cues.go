@@ -53,7 +53,7 @@ var cues = []cue{
 		words(`re-?creat\w+|replac(ed|ement|es|ing)|(to|as|a|same) replace|force[sd]? ?new|forces? (a )?new|regenerat\w+|reissu\w+|` +
 			`rebuil[dt]s?|rewritten|anew|thro[wn]+s? (\w+ ){0,3}away|(issues|makes?|creates?|generates?) a new one|(is|are|gets?) destroyed|` +
 			`(destroy|delet)\w* and (then )?(re-?)?(creat|add)\w+|destroys`)},
-	{scenario.PerpetualDiff, 8, false, words(`perpetual\w*|perma-?diff|` +
+	{scenario.PerpetualDiff, 8, false, words(`perpetual\w*|perma[- ]?diff|` +
 		`(permanent|persistent|constant|continuous|endless|recurring|never.ending) (\w+ )?(diff|drift|change|update)s?|` +
 		`never (settles|converges|stabili[sz]es)|non-?idempotent`)},
 	{scenario.PerpetualDiff, 8, true, words(`not idempotent|` + isNot + ` (converge|settle)`)},

@@ -1,8 +1,10 @@
 package verdict_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -91,6 +93,7 @@ func TestJudge(t *testing.T) {
 		symptom   scenario.Symptom
 		steps     []record.Step
 		simulated bool
+		asked     string
 		want      verdict.Kind
 		instead   scenario.Kind
 		reason    string
@@ -121,6 +124,8 @@ func TestJudge(t *testing.T) {
 			want: unclear},
 		"its message under simulation": {symptom: cutShort, steps: steps(failed("x_a.one", "Plugin did not respond", "", nilPointer)),
 			simulated: true, want: unclear},
+		"its message before any request": {symptom: cutShort, steps: steps(failed("x_a.one", "Plugin did not respond", "", nilPointer)),
+			simulated: true, asked: "https://cloud/oauth2/token", want: yes},
 		"the crash": {symptom: crash, steps: steps(failed("", "Plugin did not respond", "", trace)), want: yes},
 		"a crash in another function": {symptom: symptom(scenario.Crash, "index out of range [_]\nflatten"),
 			steps: steps(failed("", "", "", trace)), want: unclear},
@@ -209,7 +214,8 @@ func TestJudge(t *testing.T) {
 			sc := scenario.Scenario{Symptom: c.symptom}
 			run := record.Run{Steps: c.steps, Evidence: record.Local}
 			if c.simulated {
-				run.Evidence = record.Simulated
+				run.Evidence, run.Steps = record.Simulated, slices.Clone(c.steps)
+				run.Steps[0].Traffic = append(run.Steps[0].Traffic, record.Exchange{Method: "GET", URL: cmp.Or(c.asked, "https://cloud/things/a")})
 			}
 			for range c.steps {
 				sc.Steps = append(sc.Steps, scenario.Step{Action: scenario.Apply})

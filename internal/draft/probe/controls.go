@@ -66,7 +66,8 @@ func (s *search) counts(ctx context.Context, f *finding) (bool, error) {
 func (s *search) sameKind(f finding) bool {
 	// Words alone often fit more than one kind.
 	kinds := []scenario.Kind{s.Symptom.Kind}
-	if len(s.Pasted) == 0 && s.Symptom.Signature == "" {
+	// Nobody mistakes a replacement for a change that does nothing.
+	if len(s.Pasted) == 0 && s.Symptom.Signature == "" && (s.Symptom.Kind != scenario.ForcedReplacement || f.symptom().Kind != scenario.IgnoredChange) {
 		kinds = append(kinds, s.OtherKinds...)
 	}
 	return slices.ContainsFunc(kinds, func(reported scenario.Kind) bool { return s.fitsKind(f, reported) })
@@ -90,7 +91,7 @@ func (s *search) fitsKind(f finding, reported scenario.Kind) bool {
 	// A computed argument that is removed keeps its value. That is the report's bug only if nothing else was edited.
 	if kind == scenario.IgnoredChange && f.shape.edits() && f.shape != update && f.shape != add {
 		return !slices.ContainsFunc(s.Edits, func(e report.Edit) bool { return e.Verb != report.Remove && e.To != "" }) &&
-			len(s.about) > 0 && s.about[0].path == f.path
+			len(s.about) > 0 && s.about[0].path == f.path && s.tellsOfRemoving(s.about[0])
 	}
 	return slices.Contains(silent, kind)
 }

@@ -196,6 +196,13 @@ func (s story) needless(a argument) bool {
 	return a.Required() && (complains || demanded)
 }
 
+// tellsOfRemoving reports whether the argument is named as code, or in a sentence that tells of a removal.
+func (s story) tellsOfRemoving(a argument) bool {
+	return s.exact[a.path] || slices.ContainsFunc(s.Prose, func(sentence string) bool {
+		return removing.MatchString(sentence) && share(stems(a.name()), stems(sentence)) > 0
+	})
+}
+
 // givesZero reports whether the report gives an argument the value 0 or false.
 func (s story) givesZero(a argument) bool {
 	if len(s.about) == 0 {

@@ -110,3 +110,9 @@ func TestOnlyADefaultWithNoConditionIsHeldTo(t *testing.T) {
 	assert.True(t, s.tellsOfDefault(argument{path: "lid_colour"}, `"blue"`))
 	assert.False(t, s.tellsOfDefault(argument{path: "paint_name"}, `"blue"`))
 }
+
+func TestARemovalMustBeOfTheArgument(t *testing.T) {
+	s := storyOf("# The box is wrong\n\nWe dropped the lid colour. It is the second time that this happens.")
+	assert.True(t, s.tellsOfRemoving(argument{path: "lid_colour"}))
+	assert.False(t, s.tellsOfRemoving(argument{path: "time"}))
+}
