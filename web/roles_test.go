@@ -180,7 +180,12 @@ func TestWriteBackGoesThroughItsPreview(t *testing.T) {
 	page := owner.submit(owner.get(path), path, "mode", "preview", "label_needs_info", "waiting-response")
 	assert.Contains(t, page.text(), "This report cannot be run yet. @reporter Please add <b>more</b>.")
 	assert.Contains(t, page.text(), "waiting-response")
-	assert.Contains(t, owner.submit(page, path, "mode", "on").text(), "For issues opened since")
+	stale := owner.submit(page, path, "mode", "on")
+	assert.Contains(t, stale.text(), "For issues opened since")
+
+	owner.submit(owner.get(path), path, "mode", "preview")
+	assert.Contains(t, owner.submit(stale, path, "mode", "on").text(), "has stopped write-back")
+	assert.NotContains(t, owner.get(path).text(), "For issues opened since")
 }
 
 func checkRoute(t *testing.T, v *visitor, method, path string, form url.Values, who string, private bool) {

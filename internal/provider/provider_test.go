@@ -41,3 +41,13 @@ func TestAWrongProfileNamesItsFault(t *testing.T) {
 		require.ErrorContains(t, err, want)
 	}
 }
+
+func FuzzParse(f *testing.F) {
+	read("*/profile.hcl", func(_ string, content []byte) { f.Add(content) })
+	f.Fuzz(func(t *testing.T, content []byte) {
+		profiles, _ := Parse("own.hcl", content)
+		for _, p := range profiles {
+			require.NotEmpty(t, p.Evidence)
+		}
+	})
+}

@@ -58,6 +58,10 @@ func (s *search) counts(ctx context.Context, f *finding) (bool, error) {
 	if a, _ := s.argument(f.path); f.certain || f.unsent && s.givesZero(a) {
 		return true, nil
 	}
+	// Versions differ in much that nobody reported, so what is left must have the report's likeliest symptom.
+	if !s.fitsKind(*f, s.Symptom.Kind) {
+		return false, nil
+	}
 	return s.vanishesElsewhere(ctx, *f)
 }
 

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"net/http"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -55,12 +56,15 @@ func (c *call) create() backend.Response {
 	return c.put(id, body)
 }
 
+// notNames are the parameters that end in "id" and name something else than the new object.
+var notNames = []string{"requestid", "projectid", "parentid"}
+
 // name returns the id of a new object: as a rule, a parameter or the object itself says, or else the next number.
 func (c *call) name(collection string, body, parameters map[string]any) string {
 	name, _ := c.flag(collection, rulebook.Name).(string)
 	for _, key := range tree.Keys(parameters) {
 		word := strings.ToLower(strings.ReplaceAll(key, "_", ""))
-		if given := tree.Text(parameters, key); name == "" && strings.HasSuffix(word, "id") && word != "requestid" && word != "projectid" {
+		if given := tree.Text(parameters, key); name == "" && strings.HasSuffix(word, "id") && !slices.Contains(notNames, word) {
 			if name = given; given != "" && c.isRelative(collection+"/x") {
 				delete(body, "name")
 			}
