@@ -133,7 +133,8 @@ func TestTheEditorAndTheFacts(t *testing.T) {
 
 	for _, files := range []string{"null", `{"main.tf": null}`} {
 		for _, do := range []string{"save", "fields", "add"} {
-			text := `{"format": 1, "provider": "hashicorp/random", "symptom": {"kind": "crash"}, "steps": [{"action": "apply", "files": ` + files + `}]}`
+			text := `{"format": 1, "provider": "hashicorp/random", "symptom": {"kind": "crash"}, "steps": [{"action": "apply", "files": ` + files +
+				`}]}`
 			for _, field := range []string{"json", "scenario"} {
 				require.Less(t, v.submit(v.get(edit), edit, "do", do, field, text).StatusCode, http.StatusInternalServerError)
 			}
@@ -176,7 +177,8 @@ func TestSlipsAreCaughtAndOneScenarioClosesItsReports(t *testing.T) {
 		return d.post("/issues/1/assertion", form)
 	}
 	require.Contains(t, assert(`random_pasword.long.result != ""`).text(), "The nearest is random_password.long")
-	require.Equal(t, "random_password.long.length == 96", assert("random_password.long.length == 96").form(t, "/issues/1/assertion").Get("assertion"))
+	require.Equal(t, "random_password.long.length == 96", assert("random_password.long.length == 96").form(t,
+		"/issues/1/assertion").Get("assertion"))
 }
 
 func TestTheAPIsExamplesCanBePasted(t *testing.T) {

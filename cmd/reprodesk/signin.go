@@ -28,7 +28,8 @@ func newSignInCommand() *cobra.Command {
 			return err
 		},
 	}
-	cmd.Flags().StringVar(&address, "public-url", "http://"+defaultAddr, "the `URL` of the desk, in place of that of the server that started last")
+	cmd.Flags().StringVar(&address, "public-url", "http://"+defaultAddr,
+		"the `URL` of the desk, in place of that of the server that started last")
 	return onDesk(cmd, func(cmd *cobra.Command, s *store.Store, _ []string) error {
 		if site, err := access.In(s).Site(cmd.Context()); err != nil {
 			return err

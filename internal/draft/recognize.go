@@ -63,9 +63,10 @@ func (a *Attempt) keepsTheirValue(r report.Report, work *repair.Work) bool {
 	}
 	steps, _ := hcledit.ParseSteps(a.Scenario) // It has run.
 	subject := steps.Find(a.Scenario.Symptom.Address)
-	return subject != nil && !has(scenario.Weakened) && (!has(scenario.MadeUp) || slices.ContainsFunc(subject.Inside(), func(p hcledit.Place) bool {
-		return slices.Contains(r.Named, p.Node.Name) && !work.Invented(repair.Fault{Block: subject.Address(), Path: p.Path})
-	}))
+	return subject != nil && !has(scenario.Weakened) && (!has(scenario.MadeUp) ||
+		slices.ContainsFunc(subject.Inside(), func(p hcledit.Place) bool {
+			return slices.Contains(r.Named, p.Node.Name) && !work.Invented(repair.Fault{Block: subject.Address(), Path: p.Path})
+		}))
 }
 
 // restate gives the attempt another symptom if its run shows that one, and reports whether it does.

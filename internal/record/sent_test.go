@@ -46,7 +46,8 @@ func TestAnUpdateMaskIsPartOfWhatIsSent(t *testing.T) {
 		return record.Step{Traffic: []record.Exchange{sent("PATCH", "/things/a?updateMask="+mask, "{}")}}
 	}
 	require.Empty(t, record.SentDiff(with("a,b"), with("b,a")))
-	require.Equal(t, []record.FieldChange{{Path: "?updateMask", Before: `"a"`, After: `"a,b"`}}, record.SentDiff(with("a"), with("b,a"))[0].Fields)
+	require.Equal(t, []record.FieldChange{{Path: "?updateMask", Before: `"a"`, After: `"a,b"`}},
+		record.SentDiff(with("a"), with("b,a"))[0].Fields)
 }
 
 func TestBodyDiff(t *testing.T) {

@@ -12,7 +12,8 @@ var (
 	wantsRefusal = regexp.MustCompile(`(?i)^(an? )?(\w+ ){0,2}error\b|\b(fail(s|ed)?|errors? out|reject\w*|refus\w+|` +
 		`(gives?|get|raises?|returns?|throws?|reports?|produces?|with) an? (\w+ ){0,2}error)\b`)
 	// complainsOfAcceptance matches a title that says the same.
-	complainsOfAcceptance = words(`should (have )?(be(en)? )?(fail\w*|reject\w*|refus\w+|validated)|(is|are)(n't| not) (validated|rejected|refused)|` +
+	complainsOfAcceptance = words(`should (have )?(be(en)? )?(fail\w*|reject\w*|refus\w+|validated)|` +
+		`(is|are)(n't| not) (validated|rejected|refused)|` +
 		`(silently )?(accepts|allows) (an? )?invalid|(no|missing|lacks) validation`)
 )
 

@@ -75,8 +75,10 @@ func (t trial) ignoredDrift(changes []record.Change) Verdict {
 		return slices.DeleteFunc(all, func(c record.Change) bool { return c.Data || !t.concerns(c.Type) })
 	}
 	made := planned(record.PhasePlan)
-	reached := slices.ContainsFunc(outside.Traffic, record.Exchange.Writes) || t.at > 1 && !reflect.DeepEqual(outside.Disk, t.run.Steps[t.at-2].Disk)
-	if t.at < 2 || len(made) == 0 || !reached || len(planned(record.PhaseReplan)) > 0 || !maps.Equal(t.run.Steps[t.at-2].Files, t.run.Steps[t.at].Files) {
+	reached := slices.ContainsFunc(outside.Traffic, record.Exchange.Writes) ||
+		t.at > 1 && !reflect.DeepEqual(outside.Disk, t.run.Steps[t.at-2].Disk)
+	if t.at < 2 || len(made) == 0 || !reached || len(planned(record.PhaseReplan)) > 0 ||
+		!maps.Equal(t.run.Steps[t.at-2].Files, t.run.Steps[t.at].Files) {
 		return untestable("Step %d does not change the object itself between two steps with the same files.", t.at)
 	}
 	return t.affected(t.at, made[0].Address, t.sc.Symptom.Attributes, "Step %d changes %s outside Terraform, and the next plan is empty.",

@@ -9,8 +9,10 @@ import (
 	"github.com/reprodesk/reprodesk/internal/verdict"
 )
 
-const changelog = "## 1.3.0 (May)\n\nBUG FIXES:\n\n* `acme_late` - too new\n\n## 1.1.0 (April)\n\nENHANCEMENTS:\n\n* `acme_box` - add `lid`\n\n" +
-	"BUG FIXES:\n\n* `acme_box` - send `wall.size` ([#1](x))\n* Data Source: `acme_box` - read all\n\n## 1.0.0 (March)\n\nBUG FIXES:\n\n* `acme_old` - old\n"
+const changelog = "## 1.3.0 (May)\n\nBUG FIXES:\n\n* `acme_late` - too new\n\n## 1.1.0 (April)\n\n" +
+	"ENHANCEMENTS:\n\n* `acme_box` - add `lid`\n\n" +
+	"BUG FIXES:\n\n* `acme_box` - send `wall.size` ([#1](x))\n* Data Source: `acme_box` - read all\n\n" +
+	"## 1.0.0 (March)\n\nBUG FIXES:\n\n* `acme_old` - old\n"
 
 func TestOnlyADifferenceOnTheNamedArgumentCounts(t *testing.T) {
 	fixes := readFixes(changelog, []string{"1.0.0", "1.2.0"})

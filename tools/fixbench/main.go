@@ -91,7 +91,8 @@ func (t target) bench(r *reproduce.Reproducer) *lab.Bench {
 // search probes in rounds. The fixes decide only when to stop, and a later round repeats no run.
 func (t target) search(ctx context.Context, r *reproduce.Reproducer, fixes []fix) (survey probe.Survey) {
 	b := t.bench(r)
-	for round := 0; round < *rounds && t.resource != "" && slices.ContainsFunc(fixes, func(f fix) bool { return f.in(survey) == missed }); round++ {
+	isMissed := func(f fix) bool { return f.in(survey) == missed }
+	for round := 0; round < *rounds && t.resource != "" && slices.ContainsFunc(fixes, isMissed); round++ {
 		var err error
 		if survey, err = probe.Within(ctx, b, t.resource, "", *runs); err != nil {
 			fmt.Printf("%s could not be probed: %v\n", t.resource, err)

@@ -210,6 +210,8 @@ func (q *query) absorb(f store.Filter) bool {
 
 // Narrow returns a query in which a qualifier has just this value.
 func Narrow(text, name, value string) string {
-	terms := slices.DeleteFunc(term.FindAllString(text, -1), func(one string) bool { return strings.HasPrefix(strings.ToLower(one), name+":") })
+	terms := slices.DeleteFunc(term.FindAllString(text, -1), func(one string) bool {
+		return strings.HasPrefix(strings.ToLower(one), name+":")
+	})
 	return strings.Join(append(terms, name+":"+value), " ")
 }

@@ -47,8 +47,10 @@ func TestFind(t *testing.T) {
 		`label:"good first issue"`: "crash", "author:reporter": "crash", "#12": "crash", "out of range": "crash",
 		"Error: Invalid timestamp": "error", "main.tf:12": "error", `"panic:runtime"`: "crash",
 		"-timestamp": "crash", "???": "", "is:open ???": "", "-is:open": "error", "-#12": "error", "#0": "", "is:open is:closed": "",
-		`"out of range"`: "crash", `"range out of"`: "", `-"out of range"`: "error", `-"range out of"`: "crash error", "about:time_static": "error",
-		"symptom:crash,error": "crash error", "symptom:crash symptom:error": "crash error", "-symptom:crash,error": "", "-is:ruled": "crash error",
+		`"out of range"`: "crash", `"range out of"`: "", `-"out of range"`: "error", `-"range out of"`: "crash error",
+		"about:time_static":   "error",
+		"symptom:crash,error": "crash error", "symptom:crash symptom:error": "crash error", "-symptom:crash,error": "",
+		"-is:ruled":                  "crash error",
 		`label:x,"good first issue"`: "crash", `label:x label:"good first issue"`: "", "provider:time,random -author:other": "crash",
 		"is:open timestamp": "", "'; DROP TABLE issues; -- \x00": "",
 	}

@@ -110,7 +110,9 @@ func Decide(ctx context.Context, s *store.Store, name string, subjects []Subject
 		}
 		apply, text, err := d.change()
 		// Bugs are locked in one order, so that two decisions cannot deadlock.
-		all := slices.SortedFunc(slices.Values(slices.Concat(subjects, followers)), func(a, b Subject) int { return cmp.Compare(a.Bug.ID, b.Bug.ID) })
+		all := slices.SortedFunc(slices.Values(slices.Concat(subjects, followers)), func(a, b Subject) int {
+			return cmp.Compare(a.Bug.ID, b.Bug.ID)
+		})
 		for i := 0; i < len(all) && err == nil; i++ {
 			change := apply
 			if slices.ContainsFunc(followers, func(f Subject) bool { return f.Bug.ID == all[i].Bug.ID }) {

@@ -9,7 +9,8 @@ import (
 	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
-// Undo takes a decision back, on all its issues or on none. It refuses where the same thing has been decided anew on one, which would be lost.
+// Undo takes a decision back, on all its issues or on none. It refuses where the same thing has been decided anew on one,
+// which would be lost.
 func Undo(ctx context.Context, s *store.Store, name string, id int64) error {
 	return s.InTx(ctx, func(tx *store.Tx) error {
 		decision, errDecision := tx.GetDecision(ctx, id)

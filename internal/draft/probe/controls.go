@@ -70,8 +70,9 @@ func (s *search) counts(ctx context.Context, f *finding) (bool, error) {
 func (s *search) sameKind(f finding) bool {
 	// Words alone often fit more than one kind.
 	kinds := []scenario.Kind{s.Symptom.Kind}
-	// Nobody mistakes a replacement for a change that does nothing.
-	if len(s.Pasted) == 0 && s.Symptom.Signature == "" && (s.Symptom.Kind != scenario.ForcedReplacement || f.symptom().Kind != scenario.IgnoredChange) {
+	// But nobody mistakes a change that does nothing for a replacement.
+	opposite := s.Symptom.Kind == scenario.ForcedReplacement && f.symptom().Kind == scenario.IgnoredChange
+	if len(s.Pasted) == 0 && s.Symptom.Signature == "" && !opposite {
 		kinds = append(kinds, s.OtherKinds...)
 	}
 	return slices.ContainsFunc(kinds, func(reported scenario.Kind) bool { return s.fitsKind(f, reported) })

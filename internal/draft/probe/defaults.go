@@ -15,7 +15,8 @@ import (
 )
 
 // statedDefault matches a whole sentence, since one that goes on gives a condition.
-var statedDefault = regexp.MustCompile("(?:^|[.?)] )(?:Defaults to|Default value is|The default(?: value)? is) `([^`]+)`\\.?(?: [A-Z]|\\s*$)")
+var statedDefault = regexp.MustCompile("(?:^|[.?)] )(?:Defaults to|Default value is|The default(?: value)? is) " +
+	"`([^`]+)`\\.?(?: [A-Z]|\\s*$)")
 
 // suspectDefault holds that leaving an argument out does what its documentation says. It suspects only a value that the provider
 // itself sends in its place: where it sends none, the default is the cloud's.

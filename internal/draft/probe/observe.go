@@ -190,13 +190,16 @@ func (p *prober) suspectDrift(ctx context.Context, t trial) (all []suspicion, er
 	drift := p.planned(t.Run, record.PhaseReplan)
 	// Where other arguments that are set drift too, it is the base that the provider does not act on, and not this argument.
 	file, _ := hcledit.ParseFiles(t.sc.Steps[0].Files)
-	alone := !slices.ContainsFunc(drift.Paths, func(path string) bool { return !t.touches([]string{path}) && p.subject(file).Follow(path) != nil })
+	alone := !slices.ContainsFunc(drift.Paths, func(path string) bool {
+		return !t.touches([]string{path}) && p.subject(file).Follow(path) != nil
+	})
 	for _, path := range slices.Concat(drift.Forcing, drift.Paths) {
 		s := suspicion{symptom: scenario.Symptom{Kind: scenario.PerpetualDiff, Attributes: []string{path}}}
 		s.tells = fmt.Sprintf("leaves a plan that changes `%s` every time", path)
 		// A deprecated argument is often kept only so that old configurations still parse.
 		a, _ := p.argument(t.path)
-		if retired := a.Attribute != nil && a.Attribute.Deprecated; !retired && alone && t.touches([]string{path}) && t.Run.Evidence == record.Simulated {
+		retired := a.Attribute != nil && a.Attribute.Deprecated
+		if !retired && alone && t.touches([]string{path}) && t.Run.Evidence == record.Simulated {
 			other := t.base.with(p.without(file, t.path))
 			if a.Required() {
 				other = t.base.Scenario

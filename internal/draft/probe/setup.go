@@ -136,7 +136,8 @@ func (p *prober) otherValue(ctx context.Context, base setup, s setting, seen fun
 		return change{}, nil
 	}
 	before := base.file.Clone()
-	queue := slices.Concat(s.values, []string{withTwin(before, node.Expr)}, p.knownValues(s.argument), []string{hcledit.Vary(node.Expr), oneLess(node.Expr)})
+	queue := slices.Concat(s.values, []string{withTwin(before, node.Expr)}, p.knownValues(s.argument),
+		[]string{hcledit.Vary(node.Expr), oneLess(node.Expr)})
 	done := []string{"", node.Expr, fit(node.Expr, s.argument)}
 	for tries := 0; len(queue) > 0 && tries < maxOthers && !p.spent(); queue = queue[1:] {
 		if slices.Contains(done, queue[0]) {

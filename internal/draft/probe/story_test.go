@@ -94,7 +94,8 @@ func FuzzStory(f *testing.F) {
 }
 
 func TestAMethodOfAnotherFileIsNotTakenForOneOfTheSameName(t *testing.T) {
-	source := "package box\nfunc (r BoxResource) basic() string { return fmt.Sprintf(`%sresource \"acme_box\" \"a\" {}`, ShelfResource{}.basic()) }\n"
+	source := "package box\nfunc (r BoxResource) basic() string { return fmt.Sprintf(`%sresource \"acme_box\" \"a\" {}`, " +
+		"ShelfResource{}.basic()) }\n"
 	assert.Equal(t, []string{`resource "acme_box" "a" {}`}, testConfigs(source, "acme_box"))
 }
 

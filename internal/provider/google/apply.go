@@ -36,7 +36,9 @@ func (c *call) scope(id string, self map[string]any) rulebook.Scope {
 		Get:  func(id string) any { return c.objects[id] },
 		List: func(collection string) any { return bodies(c.members(collection)) },
 		All: func(pattern string) any {
-			return bodies(slices.DeleteFunc(tree.Keys(c.objects), func(id string) bool { return c.objects[id] == nil || !rulebook.Matches(pattern, id) }))
+			return bodies(slices.DeleteFunc(tree.Keys(c.objects), func(id string) bool {
+				return c.objects[id] == nil || !rulebook.Matches(pattern, id)
+			}))
 		},
 	}
 }

@@ -141,7 +141,8 @@ func (s *Simulator) Refuse(_ backend.Request, refusal scenario.Refusal) backend.
 }
 
 func refuse(status int, code, format string, args ...any) backend.Response {
-	return backend.JSON(status, map[string]any{"error": map[string]any{"code": status, "status": code, "message": fmt.Sprintf(format, args...)}})
+	failure := map[string]any{"code": status, "status": code, "message": fmt.Sprintf(format, args...)}
+	return backend.JSON(status, map[string]any{"error": failure})
 }
 
 func notFound(id string) backend.Response {

@@ -52,7 +52,8 @@ const (
 
 func TestAnUpdateChangesOnlyWhatItsMaskNames(t *testing.T) {
 	c := newCloud(t)
-	made := c.must(t, "POST "+repositories+`?repository_id=r {"description": "a", "labels": {"k": "1"}, "docker_config": {"immutableTags": true}}`)
+	made := c.must(t, "POST "+repositories+`?repository_id=r {"description": "a", "labels": {"k": "1"}, "docker_config": `+
+		`{"immutableTags": true}}`)
 	assert.True(t, made.Get("done").Bool())
 	assert.Equal(t, "projects/p/locations/l/repositories/r", made.Get("response.name").Str)
 	assert.Equal(t, http.StatusConflict, c.send("POST "+repositories+"?repositoryId=r {}").Status)

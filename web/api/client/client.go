@@ -86,7 +86,8 @@ func (c Client) call(ctx context.Context, method, path string, body []byte, into
 	answer, err := io.ReadAll(io.LimitReader(response.Body, 16*api.LargeBody))
 	var problem huma.ErrorModel
 	switch status := response.StatusCode; {
-	case err != nil, status == http.StatusNoContent && into == nil, status == http.StatusOK && into != nil && json.Unmarshal(answer, into) == nil:
+	case err != nil, status == http.StatusNoContent && into == nil,
+		status == http.StatusOK && into != nil && json.Unmarshal(answer, into) == nil:
 		return err
 	case json.Unmarshal(answer, &problem) != nil || problem.Detail == "":
 		return fmt.Errorf("the answer, %s, is not that of Reprodesk's API: check the desk's URL", response.Status)

@@ -193,7 +193,9 @@ var typedFields = map[string]string{
 
 // canRetry reports whether sending a refused form again could help: it has typed text, or was refused for its age.
 func canRetry(form url.Values) bool {
-	return form.Has("as_of") || slices.ContainsFunc(slices.Collect(maps.Keys(typedFields)), func(name string) bool { return form.Get(name) != "" })
+	return form.Has("as_of") || slices.ContainsFunc(slices.Collect(maps.Keys(typedFields)), func(name string) bool {
+		return form.Get(name) != ""
+	})
 }
 
 var errorTitles = map[int]string{
