@@ -3,19 +3,20 @@ LINT := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 SQLC := CGO_ENABLED=0 go run github.com/sqlc-dev/sqlc/cmd/sqlc@v1.31.1
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 
-.PHONY: test test-race browser lint generate generated fuzz release test-release fixture
+.PHONY: test test-race programs lint generate generated fuzz release test-release fixture
 
 # Every test, with none skipped. The tests fetch the builds that they need.
-test: browser
-	REPRODESK_TEST_BROWSER=required go test -timeout 40m ./...
+test: programs
+	REPRODESK_TEST_PROGRAMS=required go test -timeout 40m ./...
 
 # The same under the race detector. It is slow, so CI leaves it out.
-test-race: browser
-	REPRODESK_TEST_BROWSER=required go test -race -timeout 60m ./...
+test-race: programs
+	REPRODESK_TEST_PROGRAMS=required go test -race -timeout 60m ./...
 
-browser:
-	@command -v chromium >/dev/null || { $(SUDO) apt-get update -qq && \
-		$(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium fonts-dejavu-core; }
+install = { $(SUDO) apt-get update -qq && $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $(1); }
+programs:
+	@command -v chromium >/dev/null || $(call install,chromium fonts-dejavu-core)
+	@PATH="$$PATH:/usr/sbin" command -v pgbouncer >/dev/null || $(call install,pgbouncer)
 
 lint:
 	go vet ./...

@@ -29,7 +29,7 @@ func openBrowser(t *testing.T) *rod.Page {
 	if err != nil {
 		path, _ = launcher.LookPath()
 	}
-	if path == "" && os.Getenv("REPRODESK_TEST_BROWSER") != "required" {
+	if path == "" && os.Getenv("REPRODESK_TEST_PROGRAMS") != "required" {
 		t.Skip("no Chromium on PATH: `make test` installs it")
 	}
 	require.NotEmpty(t, path, "no Chromium on PATH")

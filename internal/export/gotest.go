@@ -24,18 +24,12 @@ type GoTest struct {
 
 const testingModule = "github.com/hashicorp/terraform-plugin-testing/"
 
-// suites gives the factories of providers whose tests do not name them as
-// HashiCorp's template for a provider does.
-var suites = map[string]string{
-	"hashicorp/local":  "protoV5ProviderFactories()",
-	"hashicorp/random": "protoV5ProviderFactories()",
-	"hashicorp/time":   "protoV5ProviderFactories()",
-}
-
 // writer builds one test file.
 type writer struct {
 	sc   scenario.Scenario
 	opts Options
+	// suite is empty where the options name the factories.
+	suite suite
 	// name is the test function's; the configurations are named after it.
 	name    string
 	imports map[string]bool
@@ -69,12 +63,13 @@ func Test(sc scenario.Scenario, opts Options) (GoTest, error) {
 	}
 	if w.azure || w.aws {
 		subject = strings.TrimPrefix(subject, scenario.ProviderName(sc.Provider)+"_")
-		w.opts.Package = cmp.Or(opts.Package, "regression_test")
-		w.opts.Factories = map[string]string{azurerm: azurermFactories, aws: awsFactories}[sc.Provider]
 	}
 	w.name = "TestAcc" + camel(subject) + "_" + suffix
-	w.opts.Package = cmp.Or(w.opts.Package, "provider")
-	w.opts.Factories = cmp.Or(w.opts.Factories, suites[sc.Provider], "testAccProtoV6ProviderFactories")
+	if opts.Factories == "" {
+		w.suite = suites[sc.Provider]
+	}
+	w.opts.Package = cmp.Or(opts.Package, w.suite.pkg, "provider")
+	w.opts.Factories = cmp.Or(opts.Factories, w.suite.factories, "testAccProtoV6ProviderFactories")
 	if !token.IsIdentifier(w.opts.Package) {
 		return GoTest{}, fmt.Errorf("%q is not the name of a Go package", w.opts.Package)
 	}
@@ -134,6 +129,9 @@ func (w *writer) providers(pin scenario.Pin) []string {
 			protocol = "5"
 		}
 		fields = append(fields, "ProtoV"+protocol+"ProviderFactories: "+w.opts.Factories)
+		for _, path := range w.suite.imports {
+			w.imports[path] = true
+		}
 	}
 	for _, provider := range slices.Sorted(maps.Keys(released)) {
 		external = append(external,

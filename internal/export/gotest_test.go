@@ -174,3 +174,16 @@ func TestWhatCannotBeExportedSaysWhy(t *testing.T) {
 	_, err = export.Test(on("random", diff, apply), export.Options{Package: "my-tests"})
 	require.ErrorContains(t, err, "not the name of a Go package")
 }
+
+func TestATestIsWrittenForItsProvidersSuite(t *testing.T) {
+	sc := on("vault", scenario.Symptom{Kind: scenario.PerpetualDiff, Address: "vault_policy.a"},
+		step(scenario.Apply, `resource "vault_policy" "a" {}`))
+	test, err := export.Test(sc, export.Options{})
+	require.NoError(t, err)
+	for _, want := range []string{"package vault\n", `"context"`, "ProtoV5ProviderFactories: testAccProtoV5ProviderFactories("} {
+		require.Contains(t, string(test.Source), want)
+	}
+	test, err = export.Test(sc, export.Options{Factories: "mine"})
+	require.NoError(t, err)
+	require.NotContains(t, string(test.Source), `"context"`, "an unused import does not compile")
+}

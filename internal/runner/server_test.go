@@ -58,6 +58,13 @@ resource "kubernetes_manifest" "a" {
 }
 `
 	run := mustRun(t, request("hashicorp/kubernetes", "2.38.0", step(scenario.Apply, plain), step(scenario.Apply, plain+`
+resource "kubernetes_ingress_v1" "a" {
+  wait_for_load_balancer = true
+  metadata { name = "a" }
+  spec {
+    rule { host = "a.example" }
+  }
+}
 resource "kubernetes_deployment_v1" "a" {
   metadata { name = "a" }
   spec {

@@ -12,18 +12,18 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/require"
 
-	"github.com/reprodesk/reprodesk/internal/runner/runnertest"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/store/storetest"
 )
 
 // startPgBouncer puts a real PgBouncer with its default settings before a database, and returns its connection string.
 func startPgBouncer(t *testing.T, database string) string {
+	t.Setenv("PATH", os.Getenv("PATH")+":/usr/sbin")
 	program, err := exec.LookPath("pgbouncer")
-	if err != nil {
-		program, err = runnertest.Toolchain(t).Program(t.Context(), "pgbouncer", "pgbouncer")
-		require.NoError(t, err)
+	if err != nil && os.Getenv("REPRODESK_TEST_PROGRAMS") != "required" {
+		t.Skip("there is no pgbouncer, which `make test` installs")
 	}
+	require.NoError(t, err)
 	to, err := pgx.ParseConfig(database)
 	require.NoError(t, err)
 	dir := storetest.DataDir(t)

@@ -11,6 +11,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/commits/commitstest"
 	"github.com/reprodesk/reprodesk/internal/desk/ingest"
 	"github.com/reprodesk/reprodesk/internal/desk/investigate"
+	"github.com/reprodesk/reprodesk/internal/runner/runnertest"
 	"github.com/reprodesk/reprodesk/internal/store"
 	"github.com/reprodesk/reprodesk/internal/store/storetest"
 	"github.com/reprodesk/reprodesk/internal/thread"
@@ -22,6 +23,10 @@ func TestOnlyASamplesProviderIsClonedWithNoRepositoryOrCheckout(t *testing.T) {
 	host, cache, db, git := t.TempDir(), t.TempDir(), storetest.New(t), checkouttest.New(t)
 	git.Release("v1.0.0", commitstest.Files(t, true))
 	git.Git("clone", "--quiet", "--bare", ".", filepath.Join(host, "acme", "terraform-provider-widget"))
+	// With a cache of its own and no conda-forge, the sandbox must be on PATH.
+	bwrap, err := runnertest.Toolchain(t).Program(t.Context(), "bubblewrap", "bwrap")
+	require.NoError(t, err)
+	t.Setenv("PATH", os.Getenv("PATH")+":"+filepath.Dir(bwrap))
 	builds, err := toolchain.New(toolchain.Config{Sources: []string{toolchain.Source}, CacheDir: cache, SourceURL: host})
 	require.NoError(t, err)
 

@@ -46,6 +46,8 @@ var (
 	wordPart   = regexp.MustCompile(`[a-z][a-z0-9]*`)
 	snakeCase  = regexp.MustCompile(`[a-z][a-z0-9]*(_[a-z0-9]+)+`)
 	codeWord   = regexp.MustCompile(`[a-z][a-z0-9_]*`)
+	// objectName matches a part of an id that an error spells out, such as `Resource Group Name: "a"`. That says which object failed.
+	objectName = regexp.MustCompile(`([A-Z]\w* )+Name:? "[^"]*"`)
 	// filler are the parts of arguments' names that say nothing by themselves.
 	filler = []string{"enabl", "id", "in", "is", "of", "on", "to", "for", "use", "description", "config", "configuration", "setting", "profil"}
 )
@@ -168,7 +170,7 @@ func (s story) score(a argument, resource []string) float64 {
 		best = max(best, here, 0.1)
 	}
 	// A cloud's error has its own spelling of the argument.
-	if !vague && len(own) > 1 && share(own, stems(splitCamel(s.failure))) == 1 {
+	if !vague && len(own) > 1 && share(own, stems(splitCamel(objectName.ReplaceAllString(s.failure, " ")))) == 1 {
 		best += float64(len(own))
 	}
 	if s.exact[a.path] {

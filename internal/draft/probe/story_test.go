@@ -41,6 +41,7 @@ func TestArgumentsAreRankedByTheReportsWords(t *testing.T) {
 		"# `paint_name` is ignored":                                           "paint_name",
 		"# The lid colour is lost\n\nAll we did was raise box_size.":          "box_size lid_colour",
 		"# Late alarm\n\nAfter changing the time of the alarm, it is silent.": "alarm.time",
+		"# No\n\n```\nError: Box (Paint Name: \"a\"): bad lidColour\n```":     "lid_colour",
 	} {
 		var paths []string
 		for _, a := range storyOf(text).about {

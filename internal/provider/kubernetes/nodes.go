@@ -15,16 +15,17 @@ import (
 
 // Nodes says that pods run and that load balancers have an address, so that a provider that waits for them goes on.
 var Nodes = &server.StandIn{
-	Rule: record.Rule{Name: "pods run and load balancers have an address", Digest: "1", Source: "no node or cloud stands behind the cluster"},
+	Rule: record.Rule{Name: "pods run and load balancers have an address", Digest: "2", Source: "no node or cloud stands behind the cluster"},
 	Run: func(ctx context.Context, api server.API, acted func()) {
-		go settle(ctx, api, "services", serviceStatus, acted)
-		settle(ctx, api, "pods", podStatus, acted)
+		go settle(ctx, api, "/apis/networking.k8s.io/v1", "ingresses", addressStatus, acted)
+		go settle(ctx, api, "/api/v1", "services", serviceStatus, acted)
+		settle(ctx, api, "/api/v1", "pods", podStatus, acted)
 	},
 }
 
 // settle watches one kind of object until the run ends, and gives each the status that is returned for it, if any.
-func settle(ctx context.Context, api server.API, kind string, status func(gjson.Result) string, acted func()) {
-	watch, err := api.Do(ctx, http.MethodGet, "/api/v1/"+kind+"?watch=true", "", nil)
+func settle(ctx context.Context, api server.API, group, kind string, status func(gjson.Result) string, acted func()) {
+	watch, err := api.Do(ctx, http.MethodGet, group+"/"+kind+"?watch=true", "", nil)
 	if err != nil {
 		return // A provider that waits for the object then meets a gap.
 	}
@@ -37,7 +38,7 @@ func settle(ctx context.Context, api server.API, kind string, status func(gjson.
 		object := gjson.ParseBytes(event.Object)
 		if patch := status(object); patch != "" {
 			acted()
-			path := "/api/v1/namespaces/" + object.Get("metadata.namespace").Str + "/" + kind + "/" + object.Get("metadata.name").Str
+			path := group + "/namespaces/" + object.Get("metadata.namespace").Str + "/" + kind + "/" + object.Get("metadata.name").Str
 			body := strings.NewReader(`{"status":` + patch + `}`)
 			if answer, err := api.Do(ctx, http.MethodPatch, path+"/status", "application/merge-patch+json", body); err == nil {
 				answer.Body.Close()
@@ -58,7 +59,14 @@ func podStatus(pod gjson.Result) string {
 }
 
 func serviceStatus(service gjson.Result) string {
-	if service.Get("spec.type").Str != "LoadBalancer" || service.Get("status.loadBalancer.ingress").Exists() {
+	if service.Get("spec.type").Str != "LoadBalancer" {
+		return ""
+	}
+	return addressStatus(service)
+}
+
+func addressStatus(object gjson.Result) string {
+	if object.Get("status.loadBalancer.ingress").Exists() {
 		return ""
 	}
 	return `{"loadBalancer":{"ingress":[{"ip":"192.0.2.1"}]}}`

@@ -123,7 +123,7 @@ func (v issueView) namedRequest() (record.Named, bool) {
 		return record.Named{}, false
 	}
 	named, ok := v.Shown.Run.Named(text, v.symptom().ResourceType())
-	return named, ok && named.Status < http.StatusBadRequest
+	return named, ok && (named.Status < http.StatusBadRequest || len(v.Revision.Scenario.CloudRules) > 0)
 }
 
 func (v issueView) besideRuns() []record.Run {

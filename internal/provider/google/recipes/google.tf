@@ -1,6 +1,7 @@
 locals {
   google_network    = google_compute_network.example.id
   google_subnetwork = google_compute_subnetwork.example.id
+  google_router     = google_compute_router.example.name
   google_bucket     = google_storage_bucket.example.name
   google_topic      = google_pubsub_topic.example.id
   google_key_ring   = google_kms_key_ring.example.id
@@ -16,6 +17,11 @@ resource "google_compute_subnetwork" "example" {
   name          = "example"
   network       = google_compute_network.example.id
   ip_cidr_range = "10.0.0.0/24"
+}
+
+resource "google_compute_router" "example" {
+  name    = "example"
+  network = google_compute_network.example.id
 }
 
 resource "google_storage_bucket" "example" {
