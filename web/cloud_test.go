@@ -61,6 +61,8 @@ func TestAMaintainerAssumesTheCloudsAnswer(t *testing.T) {
 	require.Contains(t, d.submit(form, path, "do", "answer", "set", "a.b = unquoted").text(), "Line 1 of the fields")
 
 	d.submit(form, path)
+	require.EqualValues(t, "inconclusive", d.settled().Outcome, "the answer alone would make the error on any version")
+	d.submit(d.get("/issues/1"), "/issues/1/caveats/2/lift")
 	require.EqualValues(t, "reproduced", d.settled().Outcome)
 	issue := d.get("/issues/1")
 	require.Contains(t, issue.text(), "assumes the reported response")
