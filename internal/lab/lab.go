@@ -31,6 +31,8 @@ type Source interface {
 	Page(ctx context.Context, resourceType, release string) string
 	// Tests returns the Go files that hold a resource type's acceptance tests at a version.
 	Tests(ctx context.Context, resourceType, release string) []string
+	// File returns a file of the repository at a version.
+	File(ctx context.Context, path, release string) string
 	// Changes returns the hunks that differ between two releases: in a resource type's own code, and in the helpers beside it.
 	Changes(ctx context.Context, resourceType, from, to string) (own, helpers []string)
 	// Suspects returns lists of the releases that may have changed a symptom, the likeliest list first.

@@ -70,6 +70,15 @@ func (s source) Page(ctx context.Context, resourceType, release string) string {
 	return ""
 }
 
+func (s source) File(ctx context.Context, path, release string) string {
+	repository, found := s.at(ctx, release)
+	if !found {
+		return ""
+	}
+	text, _ := repository.ReadFile(ctx, release, path)
+	return string(text)
+}
+
 // namedFor returns the pathspec of the files whose names have a resource type's last word.
 func namedFor(resourceType, ending string) string {
 	return "*" + resourceType[strings.LastIndex(resourceType, "_")+1:] + "*" + ending

@@ -90,7 +90,8 @@ func (r *reader) quotedSignature() string {
 	for _, s := range r.sentences {
 		if m := quotedError.FindStringSubmatch(s.text); m != nil && s.tells() {
 			if text := strings.TrimPrefix(strings.Join(m[1:], ""), "Error: "); strings.Count(text, " ") > 1 && !strings.Contains(text, " = ") &&
-				!strings.HasPrefix(text, "terraform ") && !noChanges.MatchString(text+" ") && !consumer.MatchString(s.text) {
+				!strings.HasPrefix(text, "terraform ") && !noChanges.MatchString(text+" ") && !pluginGone.MatchString(text) &&
+				!consumer.MatchString(s.text) {
 				return scenario.ErrorSignature(text, "")
 			}
 		}

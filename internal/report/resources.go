@@ -12,6 +12,9 @@ import (
 
 const maxResources = 12
 
+// programName matches a provider's binary, such as terraform-provider-aws_v5.0.0_x5, whose middle looks like a type.
+var programName = regexp.MustCompile(`terraform-provider-\S+`)
+
 // typeMention is one sign that the report concerns a resource type.
 type typeMention struct {
 	typ, sign string
@@ -56,7 +59,7 @@ func (r *reader) typeMentions() []typeMention {
 		case s.section == inResources:
 			sign, weight = "listed", 10
 		}
-		for _, word := range typeName.FindAllString(s.text, 20) {
+		for _, word := range typeName.FindAllString(programName.ReplaceAllString(s.text, " "), 20) {
 			all = append(all, typeMention{word, sign, weight, false, s.place})
 		}
 	}

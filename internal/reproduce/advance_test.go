@@ -90,6 +90,8 @@ func (l *table) Run(_ context.Context, sc scenario.Scenario, release string, att
 
 func (l *table) Source(string) lab.Source                     { return l }
 func (*table) Page(context.Context, string, string) string    { return "" }
+func (*table) File(context.Context, string, string) string { return "" }
+
 func (*table) Tests(context.Context, string, string) []string { return nil }
 func (l *table) Changes(context.Context, string, string, string) (own, helpers []string) {
 	return nil, nil

@@ -17,7 +17,9 @@ var volatile = []struct {
 	{regexp.MustCompile(`\s+`), " "},
 	// A cloud's code and message identify the error, so they are unquoted before the next rule masks all quoted text.
 	{regexp.MustCompile(`(?i)\\?"?\b(code|message)\\?"?\s?[=:]\s?\\?"((?:[^"\\]|\\[^"])*)\\?"`), "$1=$2"},
-	{regexp.MustCompile(`"(?:[^"\\]|\\.)*"`), `"_"`},
+	// An empty text stays as it is, since that is often the bug.
+	{regexp.MustCompile(`("")|"(?:[^"\\]|\\.)+"`), `"_"$1`},
+	{regexp.MustCompile(`"_"""`), `""`},
 	{regexp.MustCompile(`(?i)\b[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\b`), "_"},
 	{regexp.MustCompile(`\b(https?://|arn:)\S+`), "_"},
 	{regexp.MustCompile(`(^|[\s(\[=])(\.{0,2}|~|[A-Za-z]:|[\w.-]+)([/\\][\w.@<>~-]+)+/?`), "${1}_"},

@@ -50,7 +50,7 @@ func (t trial) crash(step int, c record.Command) Verdict {
 	if t.want.Signature == "" && slices.ContainsFunc(c.Errors(), func(d record.Diagnostic) bool { return !t.locates(d) }) {
 		return Verdict{}
 	}
-	if errs := c.Errors(); anyCrash(t.want.Signature) && len(errs) > 0 && !slices.ContainsFunc(errs, t.locates) {
+	if errs := c.Errors(); AnyCrash(t.want.Signature) && len(errs) > 0 && !slices.ContainsFunc(errs, t.locates) {
 		return Verdict{}
 	}
 	address := ""
@@ -87,9 +87,18 @@ var (
 	index      = regexp.MustCompile(`\["([^"]*)"\]|\[[^\]]*\]`)
 )
 
+// stage matches the engine's names for the three points at which a provider can contradict itself.
+var stage = regexp.MustCompile(`(?i)invalid plan|inconsistent final plan|inconsistent result`)
+
+// SameStage reports whether an inconsistency is found at a point that a text names, if it names any. At another it is another bug.
+func SameStage(text string, d record.Diagnostic) bool {
+	named := stage.FindAllString(strings.ToLower(text), -1)
+	return len(named) == 0 || slices.Contains(named, stage.FindString(strings.ToLower(d.Summary)))
+}
+
 func (t trial) inconsistency(step int, c record.Command) Verdict {
 	for _, d := range c.Errors() {
-		if !inconsistent.MatchString(d.Summary) {
+		if !inconsistent.MatchString(d.Summary) || !SameStage(t.want.Signature, d) {
 			continue
 		}
 		detail := strings.Join(strings.Fields(d.Detail), " ")

@@ -116,7 +116,7 @@ func (t trial) underSimulation(v Verdict) Verdict {
 	switch t.want.Kind {
 	case scenario.Crash:
 		// A simulator that was asked nothing has caused nothing.
-		unspecific = anyCrash(t.want.Signature) && slices.ContainsFunc(t.run.Steps, func(step record.Step) bool {
+		unspecific = AnyCrash(t.want.Signature) && slices.ContainsFunc(t.run.Steps, func(step record.Step) bool {
 			return slices.ContainsFunc(step.Traffic, func(e record.Exchange) bool { return !e.Plumbing() })
 		})
 	case scenario.Error, scenario.WrongValue:

@@ -139,6 +139,8 @@ func TestJudge(t *testing.T) {
 
 		"the inconsistency": {symptom: badSize, steps: steps(failed("", inconsistent,
 			"When applying changes to x_a.one, provider produced an\nunexpected new value: .size: was 0", "")), want: yes},
+		"one at another stage": {symptom: symptom(scenario.InconsistentResult, inconsistent, "size"), steps: steps(failed("",
+			"Provider produced invalid plan", "Provider planned an invalid value for x_a.one.size: planned value 0", "")), want: unclear},
 		"another one's": {symptom: badSize, steps: steps(failed("", inconsistent,
 			"When applying changes to x_a.one, provider produced an unexpected new value: .rule[0].port: was 0", "")), want: unclear},
 		"on another resource": {symptom: badSize, steps: steps(failed("", inconsistent,
@@ -273,6 +275,8 @@ func TestSameError(t *testing.T) {
 		{"creating Storage Account", "creating Storage Account: the name is taken", false},
 		{long + " Cleaning up the job and its files", long, true},
 		{long + ": the disk is full today", long, false},
+		{`every index needs an attribute. Unmatched: [""]`, `every index needs an attribute. Unmatched: ["size"]`, false},
+		{`every index needs an attribute. Unmatched: [""]`, `every index needs an attribute. Unmatched: ["" "size"]`, true},
 		{"the name is taken", "creating Storage Account: the name is taken", true},
 	} {
 		assert.Equal(t, c.want, verdict.SameError(scenario.ErrorSignature(c.reported, ""), record.Diagnostic{Summary: c.seen}), c.seen)

@@ -53,6 +53,9 @@ func SameError(signature string, d record.Diagnostic) bool {
 		return slices.Contains(words(seen), strings.ToLower(code)) && recurs(words(message), words(seen))
 	}
 	cause := signature[strings.LastIndex(signature, ": ")+1:]
+	if strings.Contains(cause, `""`) && !strings.Contains(seen, `""`) {
+		return false
+	}
 	return len(reported) > 0 && recurs(reported, words(seen)) && recurs(words(cause), words(seen))
 }
 
@@ -101,9 +104,9 @@ func SameCrash(reported, seen string) bool {
 	return recurs(words(reportedMessage), words(seenMessage))
 }
 
-// anyCrash reports whether a signature is too general to tell crashes apart: it names no function, and its message is empty or a standard
+// AnyCrash reports whether a signature is too general to tell crashes apart: it names no function, and its message is empty or a standard
 // one of Go's runtime.
-func anyCrash(signature string) bool {
+func AnyCrash(signature string) bool {
 	generic := len(words(signature)) == 0 || strings.HasPrefix(signature, "runtime error") ||
 		strings.HasPrefix(signature, "interface conversion")
 	return generic && !strings.Contains(signature, "\n")

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/store"
@@ -48,10 +49,16 @@ func upgrade(ctx context.Context, tx *store.Tx, before store.Bug) error {
 		return err
 	}
 	now, err := tx.GetBug(ctx, before.ID)
-	// It also took some of the reporter's own errors for other ones.
-	mismatched := before.Symptom == scenario.Error && len(before.Measured.Measured(verdict.Untestable)) > 0
-	if err != nil || before.Revision == 0 || !unchecked && !mismatched && now.Outcome == before.Outcome {
+	if err != nil || before.Revision == 0 || !unchecked && !mismatched(before, now.ReportedSymptom) && now.Outcome == before.Outcome {
 		return err
 	}
 	return tx.RequestWork(ctx, before.ID, store.Request{Redraft: true, Priority: workflow.ForBacklog})
+}
+
+// mismatched reports whether an earlier release may have taken the reporter's failure for another one, or another one for theirs.
+// It told no inconsistency from one at another stage, and no empty text in an error from any other.
+func mismatched(before store.Bug, reported scenario.Symptom) bool {
+	shown := before.Outcome == verdict.Reproduced
+	return before.Symptom == scenario.InconsistentResult && shown || before.Symptom == scenario.Error &&
+		(len(before.Measured.Measured(verdict.Untestable)) > 0 || shown && strings.Contains(reported.Signature, `""`))
 }

@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"cmp"
 	"context"
 	"regexp"
 	"slices"
@@ -28,8 +29,8 @@ func (s *search) counts(ctx context.Context, f *finding) (bool, error) {
 		if !verdict.SameCrash(reported, f.symptom().Signature) {
 			return false, nil
 		}
-		// A trace that names the same function settles it. A bare message needs the argument to be named as code.
-		if strings.Contains(reported, "\n") {
+		// The same function or a rare message settles it. One of Go's own messages needs the argument to be named as code.
+		if !verdict.AnyCrash(reported) {
 			return true, nil
 		} else if !s.exact[f.path] {
 			return false, nil
@@ -41,13 +42,14 @@ func (s *search) counts(ctx context.Context, f *finding) (bool, error) {
 		if f.field != "" && share(stems(splitCamel(f.field))[1:], stems(strings.Join(s.Prose, " "))) < 0.5 {
 			return false, nil
 		}
-	case scenario.ForcedReplacement, scenario.PerpetualDiff, scenario.IgnoredChange, scenario.UnexpectedUpdate, scenario.InconsistentResult:
-		// A pasted plan says exactly which attribute it is.
-		pasted := len(s.Changes) > 0 && len(s.Symptom.Attributes) > 0
-		if !slices.ContainsFunc(f.symptom().Attributes, func(path string) bool {
-			return s.speaksOf(path) &&
-				(!pasted || s.Symptom.Names(path))
-		}) {
+	case scenario.InconsistentResult:
+		told := cmp.Or(s.Symptom.Signature, strings.Join(s.Prose, "\n"))
+		_, failed, _ := f.Run.Failure()
+		if !s.onAttribute(*f) || !slices.ContainsFunc(failed.Errors(), func(d record.Diagnostic) bool { return verdict.SameStage(told, d) }) {
+			return false, nil
+		}
+	case scenario.ForcedReplacement, scenario.PerpetualDiff, scenario.IgnoredChange, scenario.UnexpectedUpdate:
+		if !s.onAttribute(*f) {
 			return false, nil
 		}
 	}
@@ -63,6 +65,14 @@ func (s *search) counts(ctx context.Context, f *finding) (bool, error) {
 		return false, nil
 	}
 	return s.vanishesElsewhere(ctx, *f)
+}
+
+// onAttribute reports whether a finding shows in an attribute that the report speaks of. A pasted plan or error says exactly which.
+func (s *search) onAttribute(f finding) bool {
+	pasted := (len(s.Changes) > 0 || s.Symptom.Signature != "") && len(s.Symptom.Attributes) > 0
+	return slices.ContainsFunc(f.symptom().Attributes, func(path string) bool {
+		return s.speaksOf(path) && (!pasted || s.Symptom.Names(path))
+	})
 }
 
 // sameKind reports whether a finding is what the reporter's words describe. Those who say that

@@ -49,6 +49,9 @@ func (Drafter) Draft(ctx context.Context, b *lab.Bench, earlier []draft.Attempt)
 	if err == nil && s.Symptom.Signature != "" {
 		err = s.probeWhole(ctx)
 	}
+	if err == nil && s.Symptom.Kind == scenario.Crash && !verdict.AnyCrash(s.Symptom.Signature) && !s.ofData {
+		err = s.sweep(ctx)
+	}
 	if errors.Is(err, errFound) {
 		return s.found, nil
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/draft"
+	"github.com/reprodesk/reprodesk/internal/draft/repair"
 	"github.com/reprodesk/reprodesk/internal/hcledit"
 	"github.com/reprodesk/reprodesk/internal/lab"
 	"github.com/reprodesk/reprodesk/internal/scenario"
@@ -40,7 +41,7 @@ func (p *prober) starts(settings []setting) []*hcledit.Node {
 		return n
 	}
 	resourceType, label, _ := strings.Cut(p.address, ".")
-	bare := &hcledit.Node{Body: []*hcledit.Node{{Name: "resource", Labels: []string{resourceType, label}}}}
+	bare := &hcledit.Node{Body: []*hcledit.Node{repair.Bare(resourceType, label)}}
 	p.mu.Lock()
 	all := slices.DeleteFunc(slices.Concat([]*hcledit.Node{p.own, p.working}, p.docs, p.tests), func(file *hcledit.Node) bool {
 		return file == nil

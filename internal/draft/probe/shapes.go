@@ -159,6 +159,9 @@ func (p *prober) scenarios(base setup, s setting, shape shape, second *change) [
 		back := s.valueType() == cty.Bool || p.isZero(second.before, s.path)
 		return slices.Concat(edit(true, second.before, second.after), edit(back, second.after, second.before))
 	case empty:
+		if s.Block != nil {
+			return edit(true, file, p.hollowed(file, s.path))
+		}
 		nothing := cmp.Or(fit("[]", s.argument), fit("{}", s.argument), fit(`""`, s.argument))
 		return edit(nothing != "" && !s.Required(), file, p.setTo(file, s.path, cmp.Or(nothing, "null")))
 	case reorder:

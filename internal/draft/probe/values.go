@@ -77,6 +77,18 @@ func (p *prober) without(file *hcledit.Node, path string) *hcledit.Node {
 	return file
 }
 
+// hollowed returns a copy of a configuration in which a block has only what it requires.
+func (p *prober) hollowed(file *hcledit.Node, path string) *hcledit.Node {
+	file = file.Clone()
+	if block := p.subject(file).Follow(path); block != nil {
+		block.Content().Remove(func(child *hcledit.Node) bool {
+			inner, _ := p.argument(path + "." + child.Key())
+			return !inner.Required()
+		})
+	}
+	return file
+}
+
 // withTwin declares a second object like the one that an argument refers to, and returns the expression that refers to that one.
 func withTwin(file *hcledit.Node, expr string) string {
 	return hcledit.Rewrite(expr, func(ref hcledit.Ref) string {
@@ -141,17 +153,27 @@ func (p *prober) neighbourChanged(file *hcledit.Node, path string) *hcledit.Node
 	return file
 }
 
-// knownLate returns a copy of a configuration in which an argument's constant is unknown at plan time, or nil if it has none.
+// knownLate returns a copy of a configuration in which an argument's constant, or whether a block is there, is unknown at plan time.
+// It returns nil for any other argument.
 func (p *prober) knownLate(file *hcledit.Node, path string) *hcledit.Node {
-	node := p.subject(file).Follow(path)
-	if node == nil || node.IsBlock() {
-		return nil
-	} else if _, constant := hcledit.Value(node.Expr); !constant {
+	file = file.Clone()
+	node, late := p.subject(file).Follow(path), &hcledit.Node{Name: "resource", Labels: []string{"terraform_data", "late"}}
+	if node == nil || node.Name == "dynamic" {
 		return nil
 	}
-	late := &hcledit.Node{Name: "resource", Labels: []string{"terraform_data", "late"}}
-	late.Set("input", node.Expr)
-	file = p.setTo(file, path, late.Address()+".output")
+	switch _, constant := hcledit.Value(node.Expr); {
+	case node.IsBlock():
+		late.Set("input", "[1]")
+		content := &hcledit.Node{Name: "content", Body: node.Body}
+		*node = hcledit.Node{Name: "dynamic", Labels: []string{node.Name}}
+		node.Set("for_each", late.Address()+".output")
+		node.Add(content)
+	case constant:
+		late.Set("input", node.Expr)
+		node.Expr = late.Address() + ".output"
+	default:
+		return nil
+	}
 	file.Body = slices.Insert(file.Body, 0, late)
 	return file
 }

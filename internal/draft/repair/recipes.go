@@ -24,6 +24,13 @@ var builtIns = sync.OnceValue(func() *hcledit.Node {
 
 func builtIn(resourceType string) *hcledit.Node { return builtIns().Find(resourceType + ".example") }
 
+// Bare returns a block from which repair makes a working one: the type's recipe, or else an empty one.
+func Bare(resourceType, label string) *hcledit.Node {
+	block := cmp.Or(builtIn(resourceType), &hcledit.Node{Name: "resource"}).Clone()
+	block.Labels = []string{resourceType, label}
+	return block
+}
+
 // recipe returns the model for a block: a built-in one, else the documentation's example, else nil.
 func (w *Work) recipe(top *hcledit.Node) *hcledit.Node {
 	if top.Name != "resource" {

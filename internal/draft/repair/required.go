@@ -37,7 +37,7 @@ func (w *Work) isSketch(top *hcledit.Node) bool {
 	if w.added[top.Address()] {
 		return lacking > 0 || len(top.Body) == 0
 	}
-	return lacking > 1 && w.inCloud(top.Type())
+	return (lacking > 1 || len(top.Body) == 0) && w.inCloud(top.Type())
 }
 
 // missing returns the required names that a block lacks.

@@ -196,6 +196,16 @@ resource "azurerm_api_management" "example" {
   sku_name            = "Developer_1"
 }
 
+resource "azurerm_api_management_api" "example" {
+  name                = "example"
+  resource_group_name = azurerm_resource_group.example.name
+  api_management_name = azurerm_api_management.example.name
+  revision            = "1"
+  display_name        = "Example"
+  path                = "example"
+  protocols           = ["https"]
+}
+
 resource "azurerm_cognitive_account" "example" {
   name                = "example-ai"
   resource_group_name = azurerm_resource_group.example.name
