@@ -42,7 +42,7 @@ var (
 var cues = []cue{
 	{scenario.Crash, 4, false, words(`crash\w*|panic\w*|segfault|segmentation|nil pointer|sigsegv|` +
 		`(plugin|provider)( process)? (dies|died|goes (down|away)|did not respond)`)},
-	{scenario.InconsistentResult, 7, false, words(`inconsistent (final plan|result)s?`)},
+	{scenario.InconsistentResult, 7, false, words(`inconsistent (final plan|result)s?|produced an unexpected new value`)},
 	{scenario.InconsistentResult, 3.5, false, words(`inconsistent plans?`)},
 	{scenario.Error, 3, false, words(`errors?|errored|erroring`)},
 	{scenario.Error, 3, false, words(`fail(s|ed|ing|ure)?|abort(s|ed)?|reject(s|ed)?|refus(es|ed)|throws?|bad request|times? out|timed out`)},

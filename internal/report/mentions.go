@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reprodesk/reprodesk/internal/provider"
 	"github.com/reprodesk/reprodesk/internal/version"
 )
 
@@ -110,18 +111,22 @@ func (r *reader) mentions(text string) []mention {
 func (r *reader) productBefore(before string) product {
 	before = strings.ToLower(before[max(0, len(before)-80):])
 	previous := wordToken.FindAllString(before[strings.LastIndexAny(before, "0123456789,;")+1:], -1)
-	provider := false
+	saysProvider := false
 	for _, word := range slices.Backward(previous) {
 		word = strings.TrimPrefix(strings.Trim(word, "-_"), "terraform-provider-")
 		switch {
+		// "Kubernetes version" is the server's, and "Kubernetes provider version" the provider's.
+		case (word == r.name || word == "kubernetes") && !strings.Contains(strings.Join(previous, " "), "provider") &&
+			slices.Contains(previous, "version") && provider.Of(r.Provider).Server != nil:
+			return ofOther
 		case word == r.name || r.Pulumi != nil && word == r.Pulumi.Package || r.name == "azurerm" && word == "azure":
 			return ofProvider
 		case slices.Contains(official, word) || r.OtherProviders["hashicorp/"+word] != "":
 			return ofOther
 		case word == "provider" || word == "providers" || word == "plugin":
-			provider = true
+			saysProvider = true
 		case slices.Contains(fillers, word):
-		case provider:
+		case saysProvider:
 			return ofProvider
 		case slices.Contains(engineWords, word):
 			return ofEngine
@@ -131,7 +136,7 @@ func (r *reader) productBefore(before string) product {
 			return unnamed
 		}
 	}
-	if provider {
+	if saysProvider {
 		return ofProvider
 	}
 	return unnamed

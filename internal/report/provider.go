@@ -110,7 +110,8 @@ func (r *reader) listedProviders(names *tally) (sources, versions map[string]str
 		if !strings.Contains(l.text, " v") {
 			continue
 		}
-		if m := installed.FindStringSubmatch(l.text); m != nil {
+		// A template's "provider version: v1.2.3" names no provider.
+		if m := installed.FindStringSubmatch(l.text); m != nil && m[1] != "version" {
 			name := scenario.ProviderName(m[1])
 			if names.raise(name, 1, l.place); strings.Contains(m[1], "/") {
 				sources[name] = m[1]

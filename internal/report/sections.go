@@ -52,7 +52,7 @@ var headings = []struct {
 	{inWorkaround, `(possible |current |temporary |known )?work ?arounds?`},
 	{inReferences, `references?|related( issues)?`},
 	{inOther, `description|summary|important fact(oid)?s.*|additional (information|context)|community note|code of conduct|` +
-		`is there an existing issue for this|how much impact.*|would you like to implement.*|genai .*|contributing`},
+		`\w+ server versions?|is there an existing issue for this|how much impact.*|would you like to implement.*|genai .*|contributing`},
 }
 
 var headingPatterns = func() []*regexp.Regexp {

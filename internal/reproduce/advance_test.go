@@ -88,8 +88,8 @@ func (l *table) Run(_ context.Context, sc scenario.Scenario, release string, att
 	return run, false, err
 }
 
-func (l *table) Source(string) lab.Source                     { return l }
-func (*table) Page(context.Context, string, string) string    { return "" }
+func (l *table) Source(string) lab.Source                  { return l }
+func (*table) Page(context.Context, string, string) string { return "" }
 func (*table) File(context.Context, string, string) string { return "" }
 
 func (*table) Tests(context.Context, string, string) []string { return nil }

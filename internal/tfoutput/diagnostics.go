@@ -16,6 +16,7 @@ var (
 	withLine     = regexp.MustCompile(`^with ((?:[\w-]+(?:\[[^\]]*\])?\.)+[\w-]+(?:\[.*\])?|provider\[.*\](?:\.\w+)?)(?: \(\S+\))?,?$`)
 	onLine       = regexp.MustCompile(`^on (.+?) line (\d+)(?:, in (?:(resource|data|ephemeral) "([^"]+)" "([^"]+)"|.*))?:$`)
 	sourceLine   = regexp.MustCompile(`^\d+:( |$)|^\(source code not available\)|^[├|│]`)
+	flatBox      = regexp.MustCompile(`\S │ +│ `)
 	// afterOutput matches what follows a diagnostic that has no box to end it.
 	afterOutput = regexp.MustCompile(`^(Stack trace from|panic: |goroutine \d|Releasing state lock|Terraform does not automatically|` +
 		`(Plan|Error|Warning|ERRO\S*): |Apply complete|exit status|# \S+ (will|must) be|` +
@@ -159,6 +160,11 @@ func diagnosticBody(lines []string, boxed bool) []string {
 // readDiagnostic splits the lines after the first into the rest of the summary,
 // the place in the configuration, and the detail.
 func readDiagnostic(summary string, body []string) record.Diagnostic {
+	// A box that was pasted as running text has its edges where its lines ended.
+	if flat := strings.Join(append([]string{summary}, body...), " "); flatBox.MatchString(flat) {
+		lines := strings.Split(strings.ReplaceAll(flat, "╵", ""), "│")
+		summary, body = lines[0], lines[1:]
+	}
 	d := record.Diagnostic{}
 	head, detail := []string{summary}, []string(nil)
 	inSummary, inSource := true, false

@@ -49,8 +49,9 @@ func (d *drafter) commentEdits() []edit {
 		} else if e.after = uncommented(c, lines[i:], at); told >= 0 && d.Edits[told].Verb == report.Remove {
 			e.before, e.after = e.after, c
 		}
-		if e.weight == namedComment || d.Symptom.Kind.IsFailure() || d.Symptom.Kind == scenario.PerpetualDiff ||
-			d.Symptom.Names(name) && d.Steps.Edited {
+		// A stray comment is as often the workaround, with faults of its own. Only what was pasted tells those from the reported one.
+		pasted := d.Symptom.Kind.IsFailure() || d.Symptom.Kind == scenario.PerpetualDiff && len(d.Changes) > 0
+		if e.weight == namedComment || pasted || d.Symptom.Names(name) && d.Steps.Edited {
 			edits = append(edits, e)
 		}
 	}

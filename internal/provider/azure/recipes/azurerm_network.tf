@@ -60,6 +60,19 @@ resource "azurerm_private_dns_zone" "example" {
   resource_group_name = azurerm_resource_group.example.name
 }
 
+resource "azurerm_private_endpoint" "example" {
+  name                = "example-endpoint"
+  resource_group_name = azurerm_resource_group.example.name
+  location            = azurerm_resource_group.example.location
+  subnet_id           = azurerm_subnet.example.id
+  private_service_connection {
+    name                           = "example"
+    is_manual_connection           = false
+    private_connection_resource_id = azurerm_storage_account.example.id
+    subresource_names              = ["blob"]
+  }
+}
+
 resource "azurerm_firewall_policy" "example" {
   name                = "example-policy"
   resource_group_name = azurerm_resource_group.example.name
