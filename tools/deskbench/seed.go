@@ -100,7 +100,7 @@ func (b bench) database(ctx context.Context, name, template string, fill func(co
 }
 
 func (b bench) reproduceModel(ctx context.Context, conn *pgx.Conn, url string) error {
-	if err := b.command(ctx, url, "import", model).Run(); err != nil {
+	if err := b.command(ctx, url, "import", "--public", model).Run(); err != nil {
 		return fmt.Errorf("importing %s: %w", model, err)
 	}
 	s, err := b.serve(ctx, url)

@@ -62,7 +62,7 @@ func (s start) readings() (all []reading) {
 			continue
 		}
 		change.Walk(func(path string, d report.Diff) bool {
-			if !d.Block && !d.Unknown && d.Before != d.After && symptom.Names(path) {
+			if !d.Block && !d.Unknown && d.Before != d.After && symptom.Names(path) && !s.wasTheirs(path, d.Before) {
 				all = append(all, reading{path, d.Before, d.After})
 			}
 			return true
@@ -79,6 +79,14 @@ func (s start) readings() (all []reading) {
 		}
 	}
 	return nil
+}
+
+// wasTheirs reports whether the reporter's configuration, comments included, gives an argument a value. Azure has then only kept it.
+func (s start) wasTheirs(path, value string) bool {
+	assignment := " " + path[strings.LastIndex(path, ".")+1:] + " = " + value + " "
+	return value != "" && slices.ContainsFunc(s.bench.Report.Snippets, func(snippet report.Snippet) bool {
+		return snippet.Role == report.Reproduction && strings.Contains(strings.Join(strings.Fields(snippet.Text), " "), assignment)
+	})
 }
 
 var (
