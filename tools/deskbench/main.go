@@ -15,6 +15,8 @@ import (
 	"os/signal"
 	"path/filepath"
 
+	"github.com/jackc/pgx/v5"
+
 	"github.com/reprodesk/reprodesk/internal/localpg"
 	"github.com/reprodesk/reprodesk/internal/toolchain"
 )
@@ -84,5 +86,15 @@ func run(ctx context.Context, dir, binary string, issues, requests, seconds int)
 	if err := b.pages(ctx, urls, sizes, requests); err != nil || seconds == 0 {
 		return err
 	}
-	return b.webhooks(ctx, urls[1], seconds)
+	// The deliveries change the desk, so they go to a copy.
+	admin, err := pgx.Connect(ctx, b.postgres.URL("postgres"))
+	if err != nil {
+		return err
+	}
+	defer admin.Close(ctx)
+	err = execute(ctx, admin, "DROP DATABASE IF EXISTS burst", fmt.Sprintf("CREATE DATABASE burst TEMPLATE desk_%d STRATEGY file_copy", issues))
+	if err != nil {
+		return err
+	}
+	return b.webhooks(ctx, b.postgres.URL("burst"), seconds)
 }

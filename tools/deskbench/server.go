@@ -13,12 +13,13 @@ import (
 	"os/exec"
 	"regexp"
 	"strconv"
+	"strings"
 	"syscall"
 )
 
 const webhookSecret = "a secret for the benchmark alone"
 
-// server is a real `reprodesk serve`, whose GitHub is a stand-in that has nothing.
+// server is a real `reprodesk serve`, whose GitHub is a stand-in.
 type server struct {
 	address string
 	cmd     *exec.Cmd
@@ -36,7 +37,7 @@ func (b bench) command(ctx context.Context, databaseURL string, args ...string) 
 var addressLine = regexp.MustCompile(`is at (http://\S+)`)
 
 func (b bench) serve(ctx context.Context, databaseURL string, flags ...string) (*server, error) {
-	s := &server{github: httptest.NewServer(http.NotFoundHandler())}
+	s := &server{github: httptest.NewServer(http.HandlerFunc(standIn))}
 	s.cmd = b.command(ctx, databaseURL,
 		append([]string{"serve", "--addr", "127.0.0.1:0", "--poll-releases", "0", "--github-url", s.github.URL}, flags...)...)
 	// Linux may share the cores out by session, and the load that we make is not the server's.
@@ -93,4 +94,13 @@ func send(request *http.Request, want string) error {
 		return fmt.Errorf("%s answered %s, and %q was wanted: %.200s", request.URL.RequestURI(), response.Status, want, body)
 	}
 	return err
+}
+
+// standIn knows only that the repository is public. The desk would hide one that GitHub does not show.
+func standIn(w http.ResponseWriter, r *http.Request) {
+	if !strings.HasSuffix(r.URL.Path, repository) {
+		http.Error(w, "{}", http.StatusBadGateway)
+		return
+	}
+	_, _ = fmt.Fprintf(w, `{"id": 1, "full_name": %q, "private": false, "visibility": "public"}`, repository)
 }

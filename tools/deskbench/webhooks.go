@@ -18,7 +18,10 @@ import (
 	"github.com/reprodesk/reprodesk/web/webhook"
 )
 
-const deliveriesPerSecond = 300
+const (
+	deliveriesPerSecond = 300
+	repository          = "acme/terraform-provider-random"
+)
 
 // webhooks delivers comments at a steady rate to a server whose workers are busy.
 // Each time counts from when the delivery was due, so a stall hides none.
@@ -39,6 +42,11 @@ func (b bench) webhooks(ctx context.Context, url string, seconds int) error {
 			return err
 		}
 	}
+	// A comment's delivery quotes its issue as it is.
+	var title, text string
+	if err := db.Pool.QueryRow(ctx, "SELECT title, body FROM issues WHERE number = 1").Scan(&title, &text); err != nil {
+		return err
+	}
 	s, err := b.serve(ctx, url)
 	if err != nil {
 		return err
@@ -53,7 +61,8 @@ func (b bench) webhooks(ctx context.Context, url string, seconds int) error {
 		due := start.Add(time.Duration(n) * time.Second / deliveriesPerSecond)
 		time.Sleep(time.Until(due))
 		group.Go(func() error {
-			err := deliver(groupCtx, s.address, start.UnixMicro()+int64(n), 500+n%500)
+			number := 500 + n%500
+			err := deliver(groupCtx, s.address, start.UnixMicro()+int64(n), number, fmt.Sprint(title, " ", number), text)
 			took[n] = time.Since(due)
 			return err
 		})
@@ -94,13 +103,13 @@ func secondsUntilNone(ctx context.Context, db *store.Store, start time.Time, row
 }
 
 // deliver sends a new comment on an issue, of about the size that GitHub's has.
-func deliver(ctx context.Context, address string, id int64, number int) error {
+func deliver(ctx context.Context, address string, id int64, number int, title, text string) error {
 	type object = map[string]any
 	now, user := time.Now().UTC().Format(time.RFC3339), object{"login": "user", "type": "User"}
 	body, err := json.Marshal(object{
 		"action": "created", "sender": user,
-		"repository": object{"id": 1, "full_name": "acme/terraform-provider-random", "description": strings.Repeat("x", 8000)},
-		"issue": object{"id": number, "number": number, "title": "A report", "body": strings.Repeat("It fails. ", 300), "state": "open",
+		"repository": object{"id": 1, "full_name": repository, "description": strings.Repeat("x", 8000)},
+		"issue": object{"id": number, "number": number, "title": title, "body": text, "state": "open",
 			"user": user, "created_at": now, "updated_at": now},
 		"comment": object{"id": id, "body": "The same here.", "user": user, "created_at": now, "updated_at": now},
 	})

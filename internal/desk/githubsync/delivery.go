@@ -40,6 +40,10 @@ func (f *Syncer) Replay(ctx context.Context, id int64) error {
 // its own is noted on the delivery.
 func (f *Syncer) Apply(ctx context.Context, id int64) error {
 	err := f.write(ctx, func(tx *store.Tx) error {
+		// Deliveries are applied in turn, so none waits for the disk. If Postgres loses this, it loses the job's end too.
+		if _, err := tx.Conn.Exec(ctx, "SET LOCAL synchronous_commit = off"); err != nil {
+			return err
+		}
 		d, err := tx.GetDelivery(ctx, id)
 		if errors.Is(err, store.ErrNotFound) || err == nil && (d.Payload == nil || d.State == workflow.DeliveryApplied) {
 			return nil
