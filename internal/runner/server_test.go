@@ -10,6 +10,7 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/runner"
+	"github.com/reprodesk/reprodesk/internal/runner/runnertest"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
@@ -86,4 +87,22 @@ resource "kubernetes_deployment_v1" "a" {
 	assert.Equal(t, record.Simulated, run.Standing(), "its pod only seems to run")
 	run.Steps = run.Steps[:1]
 	assert.Equal(t, record.Server, run.Standing())
+}
+
+// BenchmarkStartingAServer makes runs that do nothing, one straight after another. That of random has no server.
+func BenchmarkStartingAServer(b *testing.B) {
+	for _, build := range [][2]string{
+		{"hashicorp/random", "3.6.0"}, {"hashicorp/vault", "5.9.0"}, {"cyrilgdn/postgresql", "1.26.0"}, {"hashicorp/kubernetes", "2.38.0"},
+	} {
+		b.Run(scenario.ProviderName(build[0]), func(b *testing.B) {
+			run := func() {
+				_, err := runnertest.Runner(b).Run(b.Context(), request(build[0], build[1], step(scenario.Plan, "locals {}")))
+				require.NoError(b, err)
+			}
+			run() // The first fetches the server.
+			for b.Loop() {
+				run()
+			}
+		})
+	}
 }
