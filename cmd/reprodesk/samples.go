@@ -87,7 +87,7 @@ func probeForDemo(ctx context.Context, d *desk.Desk) error {
 	}
 	asker, err := session.AskAbout(ctx, provider)
 	if err == nil {
-		_, err = asker.Probe(ctx, "random_string", "3.6.0,3.6.1")
+		_, err = asker.Probe(ctx, "random_pet", "3.6.0,3.6.1")
 	}
 	return err
 }

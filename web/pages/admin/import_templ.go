@@ -82,7 +82,7 @@ func importPage(form desk.Import, refusal string) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "> Let visitors see it. An issue's URL is as public as its repository.</label><div><button class=\"button primary\">Reproduce it</button></div></form></div>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "> Let visitors see it</label><p class=\"small muted\">An issue's URL is as public as its repository.</p><div><button class=\"button primary\">Reproduce it</button></div></form></div>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
