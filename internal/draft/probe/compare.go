@@ -65,6 +65,11 @@ func (s *surveyor) weigh(ctx context.Context, f finding) error {
 	differs := strip.Shown() && slices.ContainsFunc(strip, func(c verdict.Cell) bool {
 		return c.Kind == verdict.NotAffected && c.Version != sc.UpgradeFrom()
 	})
+	if differs {
+		if steady, err := s.repeats(ctx, sc, strip); err != nil || !steady {
+			return err
+		}
+	}
 	// Whoever names an argument wants to know that it cannot be taken away again, though a computed one often cannot.
 	stays := s.named && f.symptom().Kind == scenario.IgnoredChange && f.Run.Evidence == record.Simulated
 	if !differs && !stays && !s.isFault(f) {
@@ -76,6 +81,18 @@ func (s *surveyor) weigh(ctx context.Context, f finding) error {
 	defer s.mu.Unlock()
 	s.result.Findings = append(s.result.Findings, found)
 	return nil
+}
+
+// repeats reports whether each version gives its verdict three times. A provider that sends a map in any order can differ from itself.
+func (s *surveyor) repeats(ctx context.Context, sc scenario.Scenario, strip verdict.Strip) (bool, error) {
+	for attempt := 2; attempt <= 3; attempt++ {
+		for _, cell := range strip {
+			if again, err := s.Judge(ctx, sc, cell.Version, attempt); err != nil || again.Verdict.Kind != cell.Kind {
+				return false, err
+			}
+		}
+	}
+	return true, nil
 }
 
 var index = regexp.MustCompile(`\.\d+\b`)
