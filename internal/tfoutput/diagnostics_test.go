@@ -41,5 +41,6 @@ func FuzzDiagnostics(f *testing.F) {
 
 func TestABoxPastedAsRunningText(t *testing.T) {
 	require.Equal(t, []record.Diagnostic{{Summary: "Bad size", Detail: "It is too big.", Address: "acme_box.b", File: "main.tf", Line: 4}},
-		Diagnostics("Error: Bad size │ │ with acme_box.b, │ on main.tf line 4, in resource\n\"acme_box\" \"b\": │ 4: size = 9 │ │ It is too big. ╵"))
+		Diagnostics("Error: Bad size │ │ with acme_box.b, │ on main.tf line 4, in resource\n"+
+			"\"acme_box\" \"b\": │ 4: size = 9 │ │ It is too big. ╵"))
 }

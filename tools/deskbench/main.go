@@ -92,8 +92,8 @@ func run(ctx context.Context, dir, binary string, issues, requests, seconds int)
 		return err
 	}
 	defer admin.Close(ctx)
-	err = execute(ctx, admin, "DROP DATABASE IF EXISTS burst", fmt.Sprintf("CREATE DATABASE burst TEMPLATE desk_%d STRATEGY file_copy", issues))
-	if err != nil {
+	duplicate := fmt.Sprintf("CREATE DATABASE burst TEMPLATE desk_%d", issues)
+	if err := execute(ctx, admin, "DROP DATABASE IF EXISTS burst", duplicate); err != nil {
 		return err
 	}
 	return b.webhooks(ctx, b.postgres.URL("burst"), seconds)
