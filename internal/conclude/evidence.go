@@ -3,6 +3,7 @@ package conclude
 import (
 	"slices"
 
+	"github.com/reprodesk/reprodesk/internal/provider"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/verdict"
@@ -78,6 +79,8 @@ func (e evidence) ranClean() bool {
 // doubts says why a clean run of the reported version does not contradict the report.
 func (e evidence) doubts() (doubts []string) {
 	switch theirs := e.theirs(); {
+	case provider.Of(e.Report.Provider).Server.IsOlder(theirs.Server):
+		doubts = append(doubts, "It needs an old release of the server, and the reporter's may be newer.")
 	case theirs.Evidence == record.Simulated && theirs.Server != "":
 		doubts = append(doubts, "A part of what stands behind the server was simulated.")
 	case theirs.Evidence == record.Simulated:

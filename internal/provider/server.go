@@ -1,7 +1,9 @@
 package provider
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/hcledit"
 	"github.com/reprodesk/reprodesk/internal/scenario"
@@ -35,6 +37,46 @@ type Server struct {
 	// Gaps maps words of an error to what this server lacks.
 	Gaps     map[string]string `hcl:"gaps,optional"`
 	Programs []Program         `hcl:"program,block"`
+	Older    []Older           `hcl:"older,block"`
+}
+
+// Older is an earlier release of a server, for the configurations that need what the usual one has dropped.
+type Older struct {
+	Name string `hcl:"name,label"`
+	// For lists texts, such as resource types. A configuration that has one of them in quotes gets this release.
+	For []string `hcl:"for"`
+	// Packages maps a program's usual package to this release's.
+	Packages map[string]string `hcl:"packages"`
+}
+
+// For returns the release of the server on which a scenario runs. It is the same for every version of the provider.
+func (s Server) For(sc scenario.Scenario) Server {
+	for _, older := range s.Older {
+		if slices.ContainsFunc(older.For, func(text string) bool { return quotes(sc, text) }) {
+			s.Name, s.Programs = older.Name, slices.Clone(s.Programs)
+			for i, program := range s.Programs {
+				s.Programs[i].Package = cmp.Or(older.Packages[program.Package], program.Package)
+			}
+			break
+		}
+	}
+	return s
+}
+
+func quotes(sc scenario.Scenario, text string) bool {
+	for _, step := range sc.Steps {
+		for _, content := range step.Files {
+			if strings.Contains(content, `"`+text+`"`) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// IsOlder reports whether a run's server was one of the earlier releases.
+func (s *Server) IsOlder(name string) bool {
+	return s != nil && slices.ContainsFunc(s.Older, func(older Older) bool { return older.Name == name })
 }
 
 // Program is one process of a server. With neither sign of readiness, it is run to its end.

@@ -33,6 +33,7 @@ type table struct {
 	// versions are 1.0.0, 1.1.0 and so on, a letter each: b for bad, g for good and f for flaky. A capital must be compiled.
 	versions string
 	evidence record.Evidence
+	server   string
 	// suspects is what the provider's changelog would say.
 	suspects []string
 
@@ -64,7 +65,7 @@ func (l *table) Schema(_ context.Context, _, release string) (*tfjson.ProviderSc
 	box := &tfjson.SchemaBlock{Attributes: map[string]*tfjson.SchemaAttribute{
 		"size": {AttributeType: cty.Number, Optional: true}, "colour": {AttributeType: cty.String, Optional: true},
 	}}
-	return &tfjson.ProviderSchema{ResourceSchemas: map[string]*tfjson.Schema{"acme_box": {Block: box}}}, err
+	return &tfjson.ProviderSchema{ResourceSchemas: map[string]*tfjson.Schema{"acme_box": {Block: box}, "kubernetes_box": {Block: box}}}, err
 }
 
 func (l *table) Run(_ context.Context, sc scenario.Scenario, release string, attempt int) (record.Run, bool, error) {
@@ -73,6 +74,7 @@ func (l *table) Run(_ context.Context, sc scenario.Scenario, release string, att
 	l.ran = append(l.ran, release)
 	l.mu.Unlock()
 	run := record.Run{Provider: record.Build{Version: release}, Attempt: attempt, Evidence: cmp.Or(l.evidence, record.Local)}
+	run.Server = l.server
 	for _, step := range sc.Steps {
 		commands := []record.Command{{Phase: record.PhasePlan}, {Phase: record.PhaseApply}, {Phase: record.PhaseReplan}}
 		if strings.Contains(step.Files[scenario.MainFile], "= 96") && (letter == "b" || letter == "f" && attempt == 1) {
@@ -122,6 +124,17 @@ func open(t *testing.T, text string) conclude.Case {
 	parsed, err := thread.Parse([]byte(text))
 	require.NoError(t, err)
 	return reproduce.Open(parsed, "acme/acme", "")
+}
+
+func TestACleanRunOnAnOldServerContradictsNobody(t *testing.T) {
+	parsed, err := thread.Parse([]byte(strings.ReplaceAll(heading+box("size = 96")+pasted, "acme", "kubernetes")))
+	require.NoError(t, err)
+	opened := reproduce.Open(parsed, "hashicorp/kubernetes", "")
+	outcomes := map[string]verdict.Outcome{"Kubernetes 1.33.4": verdict.NotReproduced, "Kubernetes 1.21.2": verdict.Inconclusive}
+	for server, want := range outcomes {
+		end := conclude.Conclude((&table{versions: "ggg", evidence: record.Server, server: server}).advance(t, opened))
+		assert.Equal(t, want, end.Outcome, end.Reason)
+	}
 }
 
 func TestEveryOutcome(t *testing.T) {

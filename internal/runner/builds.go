@@ -120,7 +120,7 @@ func (b *builds) header(req Request) record.Run {
 	if b.cloud != "" && (run.Evidence == record.Local || b.servesUnderTest()) {
 		run.Evidence = record.Simulated
 		if server := b.server(); server != nil {
-			run.Evidence, run.Server = record.Server, server.Name
+			run.Evidence, run.Server = record.Server, server.For(req.Scenario).Name
 		}
 	}
 	for _, lease := range b.all {

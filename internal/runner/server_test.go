@@ -89,6 +89,25 @@ resource "kubernetes_deployment_v1" "a" {
 	assert.Equal(t, record.Server, run.Standing())
 }
 
+func TestAnAPIThatKubernetesHasDroppedGetsAnOlderRelease(t *testing.T) {
+	t.Parallel()
+	run := mustRun(t, request("hashicorp/kubernetes", "2.38.0", step(scenario.Apply, `
+resource "kubernetes_ingress" "a" {
+  metadata { name = "a" }
+  spec {
+    backend {
+      service_name = "a"
+      service_port = 80
+    }
+  }
+}
+`)))
+	require.True(t, run.Through(), run.Steps[0].Commands)
+	assert.True(t, sent(run.Steps[0], "/apis/extensions/v1beta1/"))
+	assert.Equal(t, "Kubernetes 1.21.2", run.Server)
+	assert.True(t, runner.Fresh(run))
+}
+
 // BenchmarkStartingAServer makes runs that do nothing, one straight after another. That of random has no server.
 func BenchmarkStartingAServer(b *testing.B) {
 	for _, build := range [][2]string{

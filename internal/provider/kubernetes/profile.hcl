@@ -4,7 +4,8 @@ provider "hashicorp/kubernetes" {
   companions = { "hashicorp/helm" = "2.17.0" }
   keeps      = ["ignore_annotations", "ignore_labels", "experiments"]
 
-  server "Kubernetes 1.34.3" {
+  # From 1.34 on, an autoscaler's target needs an API group, which the provider's own examples leave out.
+  server "Kubernetes 1.33.4" {
     port     = 6443
     protocol = "https"
     spare    = true
@@ -39,7 +40,7 @@ provider "hashicorp/kubernetes" {
     }
     # The key of the certificate that it makes for itself signs service accounts' tokens too.
     program "kube-apiserver" {
-      package = "kubernetes-server=1.34.3"
+      package = "kubernetes-server=1.33.4"
       args = [
         "--etcd-servers=http://127.0.0.1:2379", "--bind-address=127.0.0.1", "--advertise-address=10.0.0.1", "--cert-dir=/scratch/certs",
         "--service-cluster-ip-range=10.96.0.0/16", "--token-auth-file=/scratch/tokens.csv", "--authorization-mode=RBAC",
@@ -50,13 +51,24 @@ provider "hashicorp/kubernetes" {
       ready_path = "/readyz"
     }
     program "kube-controller-manager" {
-      package = "kubernetes-server=1.34.3"
+      package = "kubernetes-server=1.33.4"
       args = [
         "--kubeconfig=/scratch/kubeconfig", "--leader-elect=false", "--secure-port=0", "--kube-api-qps=500", "--kube-api-burst=1000",
         "--root-ca-file=/scratch/certs/apiserver.crt", "--service-account-private-key-file=/scratch/certs/apiserver.key",
         "--flex-volume-plugin-dir=/scratch/plugins",
       ]
       ready_path = "/api/v1/namespaces/default/serviceaccounts/default"
+    }
+
+    # The last release that serves all of the beta APIs that the provider has resources for.
+    older "Kubernetes 1.21.2" {
+      for = [
+        "kubernetes_certificate_signing_request", "kubernetes_cron_job", "kubernetes_csi_driver", "kubernetes_ingress",
+        "kubernetes_horizontal_pod_autoscaler_v2beta2", "kubernetes_pod_disruption_budget", "kubernetes_pod_security_policy",
+        "kubernetes_pod_security_policy_v1beta1", "apiextensions.k8s.io/v1beta1", "autoscaling/v2beta2", "batch/v1beta1",
+        "extensions/v1beta1", "networking.k8s.io/v1beta1", "policy/v1beta1", "rbac.authorization.k8s.io/v1beta1",
+      ]
+      packages = { "kubernetes-server=1.33.4" = "kubernetes-server=1.21.2" }
     }
   }
 

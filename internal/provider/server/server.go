@@ -36,8 +36,9 @@ type StandIn struct {
 }
 
 // Open implements backend.Service.
-func (s Service) Open(ctx context.Context, machine backend.Machine, _ scenario.Scenario) (backend.Backend, error) {
-	api, err := take(ctx, machine, provider.Of(s.Provider).Server)
+func (s Service) Open(ctx context.Context, machine backend.Machine, sc scenario.Scenario) (backend.Backend, error) {
+	server := provider.Of(s.Provider).Server.For(sc)
+	api, err := take(ctx, machine, &server)
 	if err != nil {
 		return nil, err
 	}
@@ -52,8 +53,11 @@ func (s Service) Open(ctx context.Context, machine backend.Machine, _ scenario.S
 	return r, nil
 }
 
-// Fresh reports whether a stored run talked to the server of today.
-func (s Service) Fresh(run record.Run) bool { return run.Server == provider.Of(s.Provider).Server.Name }
+// Fresh reports whether a stored run talked to a server of today.
+func (s Service) Fresh(run record.Run) bool {
+	server := provider.Of(s.Provider).Server
+	return run.Server == server.Name || server.IsOlder(run.Server)
+}
 
 // running is one run's server.
 type running struct {

@@ -12,7 +12,7 @@ import (
 // spareLife is how long a server that no run has taken stays up.
 const spareLife = time.Minute
 
-// spares holds a channel for each kind of server that has a spare. Whoever removes it takes the server.
+// spares holds a channel for the name of each server that has a spare. Whoever removes it takes the server.
 var spares sync.Map
 
 type started struct {
@@ -27,7 +27,7 @@ func take(ctx context.Context, machine backend.Machine, s *provider.Server) (API
 	}
 	// The next spare starts once this server is ready, so that the two do not compete.
 	defer keepSpare(context.WithoutCancel(ctx), machine, s)
-	found, _ := spares.LoadAndDelete(s)
+	found, _ := spares.LoadAndDelete(s.Name)
 	if spare, ok := found.(chan started); ok {
 		if next := <-spare; next.err == nil {
 			return next.api, nil
@@ -38,14 +38,14 @@ func take(ctx context.Context, machine backend.Machine, s *provider.Server) (API
 
 func keepSpare(ctx context.Context, machine backend.Machine, s *provider.Server) {
 	spare := make(chan started, 1)
-	if _, has := spares.LoadOrStore(s, spare); has {
+	if _, has := spares.LoadOrStore(s.Name, spare); has {
 		return
 	}
 	go func() {
 		api, err := start(ctx, machine, s)
 		spare <- started{api, err}
 		time.Sleep(spareLife)
-		if spares.CompareAndDelete(s, spare) && err == nil {
+		if spares.CompareAndDelete(s.Name, spare) && err == nil {
 			api.close()
 		}
 	}()
