@@ -28,28 +28,6 @@ func (q *Queries) DeleteOldDeliveries(ctx context.Context, before time.Time) err
 	return err
 }
 
-const getDelivery = `-- name: GetDelivery :one
-SELECT id, guid, event, action, subject, payload, quotes, state, result, received_at FROM deliveries WHERE id = $1
-`
-
-func (q *Queries) GetDelivery(ctx context.Context, id int64) (Delivery, error) {
-	row := q.db.QueryRow(ctx, getDelivery, id)
-	var i Delivery
-	err := row.Scan(
-		&i.ID,
-		&i.Guid,
-		&i.Event,
-		&i.Action,
-		&i.Subject,
-		&i.Payload,
-		&i.Quotes,
-		&i.State,
-		&i.Result,
-		&i.ReceivedAt,
-	)
-	return i, err
-}
-
 const noteOvertaken = `-- name: NoteOvertaken :execrows
 UPDATE deliveries d SET result = $1
 WHERE d.id = $2 AND d.payload IS NOT NULL AND (d.state = 'applied' OR d.event IN ('release', 'label')) AND EXISTS (
@@ -152,4 +130,39 @@ type SetDeliveryResultParams struct {
 func (q *Queries) SetDeliveryResult(ctx context.Context, arg SetDeliveryResultParams) error {
 	_, err := q.db.Exec(ctx, setDeliveryResult, arg.State, arg.Result, arg.ID)
 	return err
+}
+
+const unappliedDeliveries = `-- name: UnappliedDeliveries :many
+SELECT id, guid, event, action, subject, payload, quotes, state, result, received_at FROM deliveries WHERE id = ANY ($1::bigint[]) AND payload IS NOT NULL AND state <> 'applied' ORDER BY id
+`
+
+func (q *Queries) UnappliedDeliveries(ctx context.Context, ids []int64) ([]Delivery, error) {
+	rows, err := q.db.Query(ctx, unappliedDeliveries, ids)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Delivery
+	for rows.Next() {
+		var i Delivery
+		if err := rows.Scan(
+			&i.ID,
+			&i.Guid,
+			&i.Event,
+			&i.Action,
+			&i.Subject,
+			&i.Payload,
+			&i.Quotes,
+			&i.State,
+			&i.Result,
+			&i.ReceivedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }

@@ -148,3 +148,19 @@ func (q *Queries) AddDelivery(ctx context.Context, d Delivery) (added bool, err 
 		DeliveryArgs{}.Kind(), MaxAttempts).Scan(&added)
 	return added, err
 }
+
+const takeCommentJobsSQL = `WITH taken AS (
+		DELETE FROM river_job WHERE id = ANY (ARRAY(
+			SELECT id FROM river_job WHERE state = 'available' AND queue = 'default' AND priority = 2 AND kind = $1 AND attempt = 0
+				AND (SELECT event FROM deliveries WHERE id = $2) = 'issue_comment'
+			ORDER BY scheduled_at, id LIMIT $3 FOR UPDATE SKIP LOCKED))
+		RETURNING args
+	)
+	SELECT array_agg((args->>'delivery_id')::bigint) FROM taken`
+
+// TakeCommentJobs deletes the oldest jobs of comments' deliveries that no worker has begun, and returns those deliveries for
+// the transaction to apply. It takes none unless the given delivery is a comment's too.
+func (tx *Tx) TakeCommentJobs(ctx context.Context, deliveryID int64, most int) (deliveries []int64, err error) {
+	err = tx.Conn.QueryRow(ctx, takeCommentJobsSQL, DeliveryArgs{}.Kind(), deliveryID, most).Scan(&deliveries)
+	return deliveries, err
+}

@@ -49,9 +49,9 @@ func TestRealPayloads(t *testing.T) {
 			var issues []int64
 			require.NoError(t, s.Pool.QueryRow(ctx, "SELECT array_agg(id) FROM issues").Scan(&issues))
 			assert.NoError(t, f.Read(ctx, issues...))
-			d, err := s.GetDelivery(ctx, id)
-			require.NoError(t, err)
-			results[string(d.State)+": "+d.Result]++
+			var result string
+			require.NoError(t, s.Pool.QueryRow(ctx, "SELECT state || ': ' || result FROM deliveries WHERE id = $1", id).Scan(&result))
+			results[result]++
 		}
 	}
 	require.NotZero(t, id)

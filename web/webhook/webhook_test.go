@@ -103,9 +103,9 @@ func TestWhatIsSignedIsStoredOnce(t *testing.T) {
 	assert.Regexp(t, "^400 .*lacks what", send("release", body))
 	assert.Equal(t, "issues queued, issues queued, ping ignored, a_future_event ignored, issues failed, release failed; jobs: 2", stored(t, s))
 
-	form, err := s.GetDelivery(t.Context(), 3)
-	require.NoError(t, err)
-	assert.True(t, bytes.Equal(body, form.Payload), "the form's payload")
+	var payload []byte
+	require.NoError(t, s.Pool.QueryRow(t.Context(), "SELECT payload FROM deliveries WHERE id = 3").Scan(&payload))
+	assert.True(t, bytes.Equal(body, payload), "the form's payload")
 }
 
 func TestADeliveryThatCannotBeQueuedIsNotAcknowledged(t *testing.T) {

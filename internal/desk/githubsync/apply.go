@@ -11,14 +11,17 @@ import (
 const errBuried = ignoredError("GitHub has since deleted or moved it.")
 
 // apply returns what it did, in a sentence.
-func (f *Syncer) apply(ctx context.Context, tx *store.Tx, d store.Delivery, e github.Event) (string, error) {
+func (w *writer) apply(ctx context.Context, d store.Delivery, e github.Event) (string, error) {
 	// A delivery is signed with our secret, so its first issue may add the repository.
 	word := mentioned
 	if e.Issue != nil && e.Issue.PullRequest == nil && e.Action != "deleted" && e.Action != "transferred" {
 		word = reported
 	}
-	w := &writer{tx: tx, trustsDeliveries: !f.GitHub.IsEnterprise()}
-	err := w.enter(ctx, *e.Repository, word)
+	var err error
+	if *e.Repository != w.delivered {
+		w.delivered = github.Repository{}
+		err = w.enter(ctx, *e.Repository, word)
+	}
 	if errors.Is(err, errUnfollowed) {
 		// Note the deletion, since an older delivery of the deleted thing may still arrive and add the repository.
 		if err := w.buryUnfollowed(ctx, d, e); err != nil {
@@ -29,24 +32,22 @@ func (f *Syncer) apply(ctx context.Context, tx *store.Tx, d store.Delivery, e gi
 	if err != nil {
 		return "", err
 	}
-	var result string
+	w.delivered = *e.Repository
 	switch d.Event {
 	case "issues":
-		result, err = w.applyIssue(ctx, e, d.ReceivedAt)
+		return w.applyIssue(ctx, e, d.ReceivedAt)
 	case "issue_comment":
-		result, err = w.applyComment(ctx, e, d.ReceivedAt)
+		return w.applyComment(ctx, e, d.ReceivedAt)
 	case "pull_request":
-		result, err = "Stored the pull request.", errors.Join(w.saveMilestoneOf(ctx, e.Pull.Issue), w.savePulls(ctx, e.Pull.AsIssue()))
+		return "Stored the pull request.", errors.Join(w.saveMilestoneOf(ctx, e.Pull.Issue), w.savePulls(ctx, e.Pull.AsIssue()))
 	case "label":
-		result, err = w.applyLabel(ctx, e, d)
+		return w.applyLabel(ctx, e, d)
 	case "milestone":
-		result, err = w.applyMilestone(ctx, e)
+		return w.applyMilestone(ctx, e)
 	case "release":
-		result, err = w.applyRelease(ctx, e)
-	default:
-		result, err = w.applyRepository(ctx, e)
+		return w.applyRelease(ctx, e)
 	}
-	return result, errors.Join(err, readLater(ctx, tx, w.unread, d.Event != "issue_comment" || e.Action != "created"))
+	return w.applyRepository(ctx, e)
 }
 
 // enter makes r the repository that the writer changes.

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/reprodesk/reprodesk/internal/desk/triage"
 	"github.com/reprodesk/reprodesk/internal/github"
@@ -36,40 +38,73 @@ func (f *Syncer) Replay(ctx context.Context, id int64) error {
 	})
 }
 
-// Apply makes a stored delivery's change. It asks GitHub nothing. A failure of
-// its own is noted on the delivery.
+// maxAlong bounds the comments that are applied along with one, and so the time for which a new report waits behind them.
+const maxAlong = 50
+
+// Apply makes a stored delivery's change. It asks GitHub nothing. A failure of its own is noted on the delivery.
+// A comment takes along others that wait, since in a flood their jobs and turns cost more than their changes.
 func (f *Syncer) Apply(ctx context.Context, id int64) error {
-	err := f.write(ctx, func(tx *store.Tx) error {
-		// Deliveries are applied in turn, so none waits for the disk. If Postgres loses this, it loses the job's end too.
-		if _, err := tx.Conn.Exec(ctx, "SET LOCAL synchronous_commit = off"); err != nil {
-			return err
-		}
-		d, err := tx.GetDelivery(ctx, id)
-		if errors.Is(err, store.ErrNotFound) || err == nil && (d.Payload == nil || d.State == workflow.DeliveryApplied) {
-			return nil
-		}
-		if err != nil {
-			return err
-		}
-		e, err := github.ParseEvent(d.Event, d.Payload)
-		if err != nil {
-			return err
-		}
-		result := store.SetDeliveryResultParams{ID: id, State: workflow.DeliveryApplied}
-		result.Result, err = f.apply(ctx, tx, d, e)
-		if reason, ok := errors.AsType[ignoredError](err); ok {
-			result.State, result.Result = workflow.DeliveryIgnored, string(reason)
-		} else if err != nil {
-			return err
-		}
-		return tx.SetDeliveryResult(ctx, result)
-	})
+	err := f.applyWith(ctx, id, maxAlong)
+	if err != nil {
+		err = f.applyWith(ctx, id, 0) // The fault may be another's, whose own job will meet it.
+	}
 	if err != nil && ctx.Err() == nil && !store.IsOutage(err) {
 		err = errors.Join(err, f.Store.SetDeliveryResult(ctx, store.SetDeliveryResultParams{
 			ID: id, State: workflow.DeliveryFailed, Result: thread.Clean(err.Error()),
 		}))
 	}
 	return err
+}
+
+func (f *Syncer) applyWith(ctx context.Context, id int64, along int) error {
+	return f.Store.InTx(ctx, func(tx *store.Tx) error {
+		// Deliveries are applied in turn, so none waits for the disk. If Postgres loses this, it loses the job's end too.
+		if _, err := tx.Conn.Exec(ctx, "SET LOCAL synchronous_commit = off"); err != nil {
+			return err
+		}
+		others, err := tx.TakeCommentJobs(ctx, id, along)
+		if err != nil {
+			return err
+		}
+		// Parsing redacts, which takes as long as writing does, so it comes before the turn.
+		events, err := parseDeliveries(ctx, tx, append(others, id))
+		if err == nil {
+			err = tx.Serialize(ctx, writersTurn)
+		}
+		if err != nil {
+			return err
+		}
+		deliveries, err := tx.UnappliedDeliveries(ctx, slices.Collect(maps.Keys(events)))
+		w, urgent := &writer{tx: tx, trustsDeliveries: !f.GitHub.IsEnterprise()}, false
+		for i := 0; i < len(deliveries) && err == nil; i++ {
+			d := deliveries[i]
+			urgent, err = urgent || d.Event != "issue_comment" || d.Action != "created", w.applyAndNote(ctx, d, events[d.ID])
+		}
+		if err != nil {
+			return err
+		}
+		return readLater(ctx, tx, w.unread, urgent)
+	})
+}
+
+func parseDeliveries(ctx context.Context, tx *store.Tx, ids []int64) (map[int64]github.Event, error) {
+	deliveries, err := tx.UnappliedDeliveries(ctx, ids)
+	events := map[int64]github.Event{}
+	for i := 0; i < len(deliveries) && err == nil; i++ {
+		events[deliveries[i].ID], err = github.ParseEvent(deliveries[i].Event, deliveries[i].Payload)
+	}
+	return events, err
+}
+
+func (w *writer) applyAndNote(ctx context.Context, d store.Delivery, e github.Event) (err error) {
+	result := store.SetDeliveryResultParams{ID: d.ID, State: workflow.DeliveryApplied}
+	result.Result, err = w.apply(ctx, d, e)
+	if reason, ok := errors.AsType[ignoredError](err); ok {
+		result.State, result.Result = workflow.DeliveryIgnored, string(reason)
+	} else if err != nil {
+		return err
+	}
+	return w.tx.SetDeliveryResult(ctx, result)
 }
 
 // ignoredError says why a delivery changes nothing.

@@ -265,3 +265,27 @@ func TestAReplayUndoesNoLaterDelivery(t *testing.T) {
 	d.work()
 	assert.Equal(t, "3.5.1", d.text("SELECT version FROM github_releases"))
 }
+
+func TestAFloodOfCommentsIsAppliedTogetherAndABadOneHoldsUpNoOther(t *testing.T) {
+	d := newDesk(t)
+	d.add(name)
+	issue := d.repo.Open("reporter", title, bare)
+	d.deliver(d.issueEvent("opened", issue))
+	flood := func() (first int64) {
+		for range 3 {
+			_, err := d.Receive(t.Context(), d.commentEvent("created", issue, d.repo.Comment(issue, "user", "The same here.")))
+			require.NoError(t, err)
+		}
+		return column[int64](d, `DELETE FROM river_job WHERE id = (SELECT min(id) FROM river_job WHERE kind = 'delivery')
+			RETURNING (args->>'delivery_id')::bigint`)[0]
+	}
+	const counts = `SELECT count(*) || ' comments, ' || (SELECT count(*) FROM river_job WHERE kind = 'delivery') || ' jobs' FROM comments`
+
+	require.NoError(t, d.Apply(t.Context(), flood()))
+	assert.Equal(t, "3 comments, 0 jobs", d.text(counts))
+
+	first := flood()
+	d.exec("UPDATE deliveries SET payload = 'broken' WHERE id = $1", first+2)
+	require.NoError(t, d.Apply(t.Context(), first))
+	assert.Equal(t, "4 comments, 2 jobs", d.text(counts))
+}

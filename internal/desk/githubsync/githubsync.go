@@ -28,11 +28,13 @@ const (
 	aRelease    = "release"
 )
 
+const writersTurn = "the copy of GitHub"
+
 // write runs one writing transaction at a time. A write is short, and taking turns
 // rules out every race between a deletion and what it deletes.
 func (f *Syncer) write(ctx context.Context, do func(*store.Tx) error) error {
 	return f.Store.InTx(ctx, func(tx *store.Tx) error {
-		if err := tx.Serialize(ctx, "the copy of GitHub"); err != nil {
+		if err := tx.Serialize(ctx, writersTurn); err != nil {
 			return err
 		}
 		return do(tx)

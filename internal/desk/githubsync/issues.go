@@ -16,6 +16,8 @@ import (
 type writer struct {
 	tx         *store.Tx
 	repository store.Repository
+	// delivered is that repository as the last delivery described it. The next one that says the same need not enter it again.
+	delivered github.Repository
 	// unread collects the issues that a changed pull request, milestone or changelog bears on.
 	unread []int64
 	// trustsDeliveries is set on github.com, where a repository that a delivery does not call private is public.

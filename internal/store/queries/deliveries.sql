@@ -1,5 +1,5 @@
--- name: GetDelivery :one
-SELECT * FROM deliveries WHERE id = @id;
+-- name: UnappliedDeliveries :many
+SELECT * FROM deliveries WHERE id = ANY (@ids::bigint[]) AND payload IS NOT NULL AND state <> 'applied' ORDER BY id;
 
 -- name: SetDeliveryResult :exec
 UPDATE deliveries SET state = @state, result = @result, payload = CASE WHEN EXISTS (
