@@ -25,7 +25,7 @@ var (
 	address  = flag.String("provider", "hashicorp/azurerm", "the provider")
 	seed     = flag.Uint64("seed", 1, "decides the draw")
 	size     = flag.Int("n", 60, "how many valid examples to measure")
-	release  = flag.String("version", "5.2.0", "the provider's version")
+	release  = flag.String("version", "4.74.0", "the provider's version")
 	only     = flag.String("only", "", "a regular expression that the names in the draw must match")
 	keep     = flag.String("keep", "", "a folder in which to save the runs that fail, as JSON")
 	skipFile = flag.String("skip", "", "a file of names to leave out, such as those that rules were tuned on")

@@ -35,7 +35,7 @@ const (
 	describedFile = "internal/provider/azure/rules/generated/described.zip"
 	learnedFile   = "internal/provider/azure/rules/generated/learned.zip"
 	trustFile     = "internal/provider/azure/trust.tsv"
-	// least is the number of recordings in which a built-in fact must have been seen.
+	// least is the number of recordings in which a built-in fact must have been seen, unless it can do no harm.
 	least = 2
 )
 

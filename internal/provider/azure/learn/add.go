@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -36,10 +35,13 @@ func additions(examples []*example, least int) (facts []fact) {
 		*example
 		place
 	}
-	holders, open := map[string][]holder{}, map[[2]string]bool{}
+	holders, open, sent := map[string][]holder{}, map[[2]string]bool{}, map[string]bool{}
 	for _, e := range examples {
 		for _, p := range e.places() {
 			holders[p.path] = append(holders[p.path], holder{e, p})
+			for name := range p.sent {
+				sent[p.path+name] = true
+			}
 			for _, name := range slices.Concat(slices.Collect(maps.Keys(p.actual)), slices.Collect(maps.Keys(p.answer))) {
 				if p.isOpen(name) && e.isField(name) && !strings.EqualFold(name, "etag") && name != "systemData" {
 					open[[2]string{p.path, name}] = true
@@ -55,15 +57,20 @@ func additions(examples []*example, least int) (facts []fact) {
 		var all []sighting
 		for _, h := range holders[field[0]] {
 			if h.isOpen(name) && !h.mayBeKept(path) {
-				s := h.sight(path, h.actual[name], h.answer[name])
+				s := h.sight(path, h.actual[name], h.answer[name], !sent[path])
 				// The simulator spells a type as the client's URL does, so it is right only by luck.
 				s.right = s.right && (!needed || h.actual[name] == nil) && path != "type"
 				s.madeUp, s.inSent = h.answer[name] != nil, h.stored != nil
 				all = append(all, s)
 			}
 		}
+		// Once it is sure that Azure has a field which no client sets, one recording will do for its value.
+		enough := least
+		if !sent[path] && recordingsWith(all) >= least {
+			enough = 1
+		}
 		for _, b := range branches(weigh(all), nil) {
-			if f, ok := b.fact(path, least); ok {
+			if f, ok := b.fact(path, enough); ok {
 				facts = append(facts, f)
 			}
 		}
@@ -72,11 +79,22 @@ func additions(examples []*example, least int) (facts []fact) {
 	return facts
 }
 
-func (e *example) sight(path string, actual, answer any) sighting {
+func recordingsWith(all []sighting) int {
+	var seen []*example
+	for _, s := range all {
+		if !slices.Contains(s.fits, absent) {
+			seen = append(seen, s.example)
+		}
+	}
+	return recordingsOf(seen)
+}
+
+// sight notes one value of a field. azures is set if no client was seen to send the field.
+func (e *example) sight(path string, actual, answer any, azures bool) sighting {
 	switch {
 	case actual == nil:
 		return sighting{example: e, fits: []string{absent}, right: answer == nil}
-	case object(actual) != nil:
+	case object(actual) != nil && !isTable(object(actual)):
 		return sighting{example: e, fits: []string{"{}"}, right: answer != nil} // Its fields are learned one by one.
 	}
 	value := text(actual)
@@ -88,14 +106,13 @@ func (e *example) sight(path string, actual, answer any) sighting {
 	for _, other := range e.copies()[value] {
 		s.fits = append(s.fits, "try(self."+other+", null)")
 	}
-	if word, _ := actual.(string); len(s.fits) == 0 && answer == nil && opaque.MatchString(word) {
-		s.fits = append(s.fits, `"simulated"`)
+	if len(s.fits) == 0 && (answer == nil || isList && text(answer) == "[]") {
+		if expression := e.standIn(path, actual, azures); expression != "" {
+			s.fits = append(s.fits, expression)
+		}
 	}
 	return s
 }
-
-// opaque matches a text that has no form for a provider to parse, so that any other can stand for it.
-var opaque = regexp.MustCompile(`^[\w$\\-]+$`)
 
 // mayBeKept reports whether an earlier write set a path, so that its value need not be Azure's own.
 func (e *example) mayBeKept(path string) bool {
@@ -170,7 +187,11 @@ func (b branch) fact(path string, least int) (fact, bool) {
 	}
 	// A value in a field that clients can set looks like drift where Azure would not add it, so it needs more agreement.
 	tolerated := all / 4
-	if !slices.Contains([]string{absent, `""`, "[]", "{}", "false", "0"}, best) && !slices.ContainsFunc(b.sightings, isMadeUp) {
+	harmless := slices.Contains([]string{absent, `""`, "[]", "{}", "false", "0"}, best) || slices.ContainsFunc(b.sightings, isMadeUp)
+	if harmless && best != absent && len(b.conditions) == 0 && missing < tiny {
+		least = 1
+	}
+	if !harmless {
 		tolerated = all / 20
 		// What Azure puts in an object of its own it need not put in one that the client sends.
 		holder := path[:max(0, strings.LastIndex(path, "."))]

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// maxConditions bounds the conditions of one fact.
+	// maxConditions bounds what the conditions of one fact ask about.
 	maxConditions = 3
 	// tiny keeps rounding from deciding a comparison of weights.
 	tiny = 1e-6
@@ -37,7 +37,7 @@ func branches(all []sighting, conditions []string) []branch {
 	var sides [2][]sighting
 	gain, before := tiny, mistakes(all)
 	for _, t := range candidates(all) {
-		if len(conditions) == maxConditions || before-t.cost < gain {
+		if len(subjects(append(slices.Clip(conditions), t.holds))) > maxConditions || before-t.cost < gain {
 			continue
 		}
 		var split [2][]sighting
@@ -54,6 +54,17 @@ func branches(all []sighting, conditions []string) []branch {
 	}
 	return slices.Concat(branches(sides[0], append(slices.Clip(conditions), best.holds)),
 		branches(sides[1], append(slices.Clip(conditions), best.fails)))
+}
+
+// subjects returns what the conditions ask about. To compare one field with several values is one question.
+func subjects(conditions []string) (asked []string) {
+	for _, condition := range conditions {
+		field, _, compared := strings.Cut(condition, ", null)")
+		if !compared || !slices.Contains(asked, field) {
+			asked = append(asked, field)
+		}
+	}
+	return asked
 }
 
 // likeliest returns the expression that fits most of the sightings, and their weight.

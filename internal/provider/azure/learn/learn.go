@@ -22,7 +22,8 @@ type example struct {
 	recording int
 	source    string
 	// names are those of all objects in its recording, in lower case. No rule may hold one.
-	names []string
+	names      []string
+	vocabulary *vocabulary
 	// These keep the results of passed, ownNames and copies.
 	own    []ownName
 	copied map[string][]string
@@ -38,14 +39,16 @@ type fact struct {
 }
 
 // Rules returns the text of rules for what the simulator got wrong in the recordings, by namespace.
-// Each fact must have been seen in at least that many recordings.
+// Each fact that could do harm must have been seen in at least that many recordings.
 func Rules(recordings []Recording, least int) map[string]string {
-	byType := map[string][]*example{}
+	byType, words := map[string][]*example{}, &vocabulary{least: least, seen: map[string][]int{}}
 	for i, r := range recordings {
 		names := namesIn(r.Samples)
 		for _, s := range withChildren(r.Samples) {
 			if learnable(s) {
-				byType[s.Type] = append(byType[s.Type], &example{Sample: s, recording: i, source: r.Source, names: names})
+				e := &example{Sample: s, recording: i, source: r.Source, names: names, vocabulary: words}
+				byType[s.Type] = append(byType[s.Type], e)
+				words.add(e)
 			}
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/provider/azure/learn"
 	"github.com/reprodesk/reprodesk/internal/provider/azure/rules"
 	"github.com/reprodesk/reprodesk/internal/provider/rulebook"
+	"github.com/reprodesk/reprodesk/internal/provider/tree"
 	"github.com/reprodesk/reprodesk/internal/record"
 )
 
@@ -76,17 +77,32 @@ func TestAFieldMayDependOnTheVersionOrAnotherField(t *testing.T) {
 func TestNobodysValuesAreLearned(t *testing.T) {
 	private := []string{
 		"5f3c2a1e-9b7d-4c6a-8e2f-0a1b2c3d4e5f", "acmecorp", "jane@acme.example", "Jane Doe", "hunter", "acme.onmicrosoft.com", "52.1.2.3",
-		"Zm9vYmFyYmF6cXV4MTIzNDU2Nzg5MA==", "acmestore", "our own words", "jdoe", "costcentre",
+		"Zm9vYmFyYmF6cXV4MTIzNDU2Nzg5MA==", "acmestore", "our own words", "jdoe", "costcentre", "00:50:56:95:68:4b",
 	}
 	_, text := teach(t, 1, put("secretproject", "2024-01-01", `{"properties":{"note":"our own words"}}`, 200, fmt.Sprintf(`{"ID",
 		"properties":{"note":"our own words","tenantId":%q,"group":%q,"contact":%q,"approver":%q,"password":%q,"home":%q,"address":%q,
-		"blob":%q,"store":"https://%s.blob.core.windows.net/","copy":[%q],"createdBy":{"name":%q},"host":"NAME.azure.net","state":"Ready"},
+		"blob":%q,"store":"https://%s.blob.core.windows.net/","copy":[%q],"createdBy":{"name":%q},"host":"NAME.azure.net","state":"Ready",
+		"mac":"00:50:56:95:68:4b"},
 		"tags":{%q:"x"}}`, private[0], private[1], private[2], private[3], private[4], private[5], private[6], private[7], private[8],
 		private[9], private[10], private[11])))
 	require.Contains(t, text, `"Ready"`)
 	for _, value := range append(private, "secretproject") {
 		require.NotContains(t, text, value)
 	}
+}
+
+func TestWhatOnlyAzureSetsIsKeptWithStandIns(t *testing.T) {
+	widget := func(name, sent, limit string) record.Exchange {
+		return put(name, "1", `{"properties":{`+sent+`}}`, 200, `{"ID","properties":{"home":"a.acme.example","v6":"2603:1020::4d,2603::1",`+
+			`"plan":"plan-x`+limit+`",`+
+			`"flags":{"Microsoft.Widgets.Tls":"False"},"limits":[{"path":"billing/*","host":"`+name+`.acme.example","count":`+limit+`}]}}`)
+	}
+	book, text := teach(t, 2, widget("first", "", "5"), widget("second", "", "7"), widget("third", `"home":"a.acme.example"`, "9"))
+	require.NotContains(t, text, "acme")
+	require.NotContains(t, text, "2603")
+	answer := learn.Replay(book, "", []record.Exchange{widget("other", "", "5")}).Samples[0].Answer
+	require.JSONEq(t, `{"v6":"2001:db8::1","plan":"simulated","flags":{"Microsoft.Widgets.Tls":"False"},`+
+		`"limits":[{"path":"billing/*","host":"simulated","count":5}]}`, tree.JSON(answer["properties"]))
 }
 
 func TestWeakEvidenceRewritesNothing(t *testing.T) {
@@ -147,7 +163,7 @@ func TestScoreAndAudit(t *testing.T) {
 
 	var score learn.Score
 	require.Len(t, score.Add(recording.Samples[0]), 4)
-	require.Equal(t, learn.Score{Objects: 1, Added: 3, Returned: 2, Right: 1, Changed: 1, Invented: 1}, score)
+	require.Equal(t, learn.Score{Objects: 1, Added: 3, Returned: 2, Right: 1, Distinct: 3, DistinctReturned: 2, Changed: 1, Invented: 1}, score)
 	require.Equal(t, []learn.Check{{"r", "invented", 0, 1}, {"r", "off", 0, 1}, {"r", "right", 1, 0}},
 		learn.Audit([]learn.Recording{recording}))
 }

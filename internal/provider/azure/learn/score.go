@@ -19,6 +19,8 @@ type Score struct {
 	Objects, Whole int
 	// Added is the number of fields that Azure added. The simulator has Returned of them, and Right with Azure's value.
 	Added, Returned, Right int
+	// Distinct and DistinctReturned are Added and Returned without the elements of lists after the first.
+	Distinct, DistinctReturned int
 	// Changed is the number of sent values that Azure rewrote or dropped, and Matched that of those where the simulator did the same.
 	Changed, Matched int
 	// Invented is the number of fields that only the simulator added, and Spoiled that of the sent values that only it changed.
@@ -59,6 +61,9 @@ func (s *Score) count(path, sent, actual, answer string) bool {
 		s.Added++
 		s.Returned += one(answer != "")
 		s.Right += one(answer == actual)
+		if !laterElement.MatchString(path) {
+			s.Distinct, s.DistinctReturned = s.Distinct+1, s.DistinctReturned+one(answer != "")
+		}
 	case sent == "":
 		s.Invented++
 	case sent != actual:
@@ -90,6 +95,8 @@ var ofChance = regexp.MustCompile(`(?i)/subscriptions/|` + guidPattern + `|` + t
 
 // separator joins the names of a path. It sorts before every other character, so a field's own fields follow it directly.
 const separator = "\x00"
+
+var laterElement = regexp.MustCompile(separator + `[1-9]\d*(` + separator + `|$)`)
 
 func leaves(object map[string]any) map[string]string {
 	found := map[string]string{}
@@ -126,8 +133,9 @@ func text(value any) string {
 // String gives the shares in a line.
 func (s Score) String() string {
 	share := func(part, all int) string { return fmt.Sprintf("%.1f%%", 100*float64(part)/float64(max(all, 1))) }
-	return fmt.Sprintf("%d objects, %s whole; %d added fields, %s returned, %s with Azure's value; "+
+	return fmt.Sprintf("%d objects, %s whole; %d added fields, %s returned, %s with Azure's value, %s by lists' first elements; "+
 		"%d rewritten or dropped values, %s matched; %d fields invented, %d values spoiled",
 		s.Objects, share(s.Whole, s.Objects), s.Added, share(s.Returned, s.Added), share(s.Right, s.Added),
+		share(s.DistinctReturned, s.Distinct),
 		s.Changed, share(s.Matched, s.Changed), s.Invented, s.Spoiled)
 }

@@ -25,10 +25,11 @@ var (
 		`(display|principal|account|tenant|subscription|company|organization|first|last|contact|server|machine|friendly|parent)name)(\.name)?$`)
 	chosenField = regexp.MustCompile(`(?i)(name|namespace|user|login|suffix|prefix|label)$`)
 	// random matches what is likely to be an id, a key, an address or a person's name.
-	random = regexp.MustCompile(`::|(\w+-){5}|^[A-Z][a-z]+( [A-Z][a-z.]*)+$|\d{6}|(?i:[0-9a-f]{8})|(\d+[A-Za-z]+){3}|([a-z][A-Z]+){8}`)
+	random = regexp.MustCompile(`::|(\w+[-:]){5}|^[A-Z][a-z]+( [A-Z][a-z.]*)+$|\d{6}|(?i:[0-9a-f]{8})|(\d+[A-Za-z]+){3}|([a-z][A-Z]+){8}`)
 	// wording matches a value of an enumeration, a duration, a short sentence, a version or one of Microsoft's names.
 	wording = regexp.MustCompile(`^([\w ,:*$()-]{0,100}|v?\d+(\.\d+){1,2}|(?i:microsoft)\.[\w./*]+|[A-Za-z]+\.[a-z]{3,4}ml?|` +
-		`(0|10|127|172\.(1[6-9]|2\d|3[01])|192\.168)(\.\d+){2,3}(/\d+)?|/[a-z]*)$`)
+		`(0|10|127|172\.(1[6-9]|2\d|3[01])|192\.168)(\.\d+){2,3}(/\d+)?|/[a-z]*|[\w*{}-]+(/[\w*{}-]*)+|` +
+		`(\d+\.)?\d\d:\d\d:\d\d(\.\d+)?)$`)
 	// address matches what is left of one of Azure's own hosts or URLs, or of a name, when the object's own names are taken out.
 	address = regexp.MustCompile(`^([a-z]+://)?[\w$-]*§[\w§-]*((\.[a-z§\d-]+)*\.` + azureDomain + `)?(/[\w§/.-]*)?$`)
 	// azureHost matches any of Azure's own hosts or URLs, and has the labels before its domain in a group.
@@ -86,7 +87,7 @@ func (e *example) expression(path string, value any) string {
 			inner := e.expression(path+"."+name, value[name])
 			switch {
 			case strings.EqualFold(name, "etag"):
-			case inner == "" || !e.isField(name): // A provider may know Azure's default only if all of it is there.
+			case inner == "" || !e.isField(name) && !isSetting(name): // A provider may know Azure's default only if all of it is there.
 				return ""
 			default:
 				parts = append(parts, hcledit.Quote(name)+" = "+inner)
@@ -123,13 +124,16 @@ func (e *example) textExpression(path, value string) string {
 		return "ip" + seed
 	}
 	rest, used := e.withoutOwnNames(value)
+	common := e.vocabulary.has(rest)
 	switch host := azureHost.FindStringSubmatchIndex(rest); {
-	case host != nil && (!address.MatchString(rest) || !e.isNobodys(rest)):
+	case host != nil && (!address.MatchString(rest) || !e.isNobodys(rest) || !common):
 		// Azure drew a part of it at random, or it is another object's.
 		return strings.Replace(hcledit.Quote(rest[:host[2]]+"§.simulated"+rest[host[3]:]), "§", "${lower(name)}", 1)
 	case len(used) == 0 && slices.Contains(rules.Regions(), rules.RegionTitle(value)): // It depends on where the recording was made.
 		return "location"
 	case len(used) == 0 && path == "type" && strings.EqualFold(value, e.Type): // One of its words may be a name too.
+	case !common:
+		return ""
 	case len(used) == 0 && (personField.MatchString(path) || !e.isWording(value)):
 		return ""
 	case len(used) > 0 && (!address.MatchString(rest) || !e.isNobodys(rest)):
