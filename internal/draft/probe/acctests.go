@@ -21,9 +21,10 @@ const maxCalls = 200
 // Nothing is executed: a function that returns formatted text is followed, and any other value gets a stand-in.
 func testConfigs(source, resourceType string) (configs []string) {
 	functions := functionsIn(source)
+	given := constantArguments(functions)
 	for _, name := range slices.Sorted(maps.Keys(functions)) {
 		e := &evaluation{functions: functions, left: maxCalls}
-		text, known := e.call(functions[name], nil)
+		text, known := e.call(functions[name], given[functions[name].Name.Name])
 		// Such tests expect an error, or declare the same object twice.
 		broken := strings.Contains(name, "equiresImport") || strings.Contains(strings.ToLower(name), "invalid")
 		if known && !broken && strings.Contains(text, `resource "`+resourceType+`"`) {
@@ -32,6 +33,30 @@ func testConfigs(source, resourceType string) (configs []string) {
 	}
 	slices.SortStableFunc(configs, func(a, b string) int { return len(a) - len(b) })
 	return configs
+}
+
+// constantArguments returns, by a function's name, the constants of the first call that passes any, such as a SKU.
+func constantArguments(functions map[string]*ast.FuncDecl) map[string][]value {
+	given := map[string][]value{}
+	for _, caller := range slices.Sorted(maps.Keys(functions)) {
+		for node := range ast.Preorder(functions[caller].Body) {
+			call, isCall := node.(*ast.CallExpr)
+			if !isCall {
+				continue
+			}
+			e := &evaluation{left: maxCalls}
+			name, args := e.eval(call.Fun, nil).name, make([]value, len(call.Args))
+			for i, arg := range call.Args {
+				if v := e.eval(arg, nil); v.known && v.text != "" {
+					args[i] = v
+				}
+			}
+			if given[name] == nil && slices.ContainsFunc(args, func(v value) bool { return v.known }) {
+				given[name] = args
+			}
+		}
+	}
+	return given
 }
 
 // functionsIn returns a Go file's functions by receiver and name, or nil if it does not parse.
@@ -102,7 +127,7 @@ func (e *evaluation) call(f *ast.FuncDecl, args []value) (string, bool) {
 	for _, field := range f.Type.Params.List {
 		for _, name := range field.Names {
 			if len(args) > 0 {
-				locals[name.Name], args = args[0], args[1:]
+				locals[name.Name], args = cmp.Or(args[0], value{name: name.Name}), args[1:]
 			}
 		}
 	}

@@ -29,6 +29,8 @@ const (
 	inChangedLine      = 4
 	nearChangedLine    = 1
 	inHelper           = 0.4
+	// identifies is for a name or a parent, which much code mentions and no update touches.
+	identifies = 0.1
 )
 
 // changesSince compares the prober's release with that of an earlier prober of the same resource.
@@ -52,6 +54,11 @@ func (p *prober) changesSince(ctx context.Context, earlier *prober) changes {
 	own, helpers := p.Source(p.Report.Provider).Changes(ctx, scenario.ResourceType(p.address), earlier.release, p.release)
 	c.weighHunks(own, shared, 1)
 	c.weighHunks(helpers, shared, inHelper)
+	for _, a := range shared {
+		if a.Required() && a.forcesNew() {
+			c.weight[a.path] *= identifies
+		}
+	}
 	seen := map[string]bool{}
 	for i, test := range slices.Concat(earlier.tests, p.tests) {
 		text := p.subject(test).String()

@@ -209,7 +209,10 @@ func (p *prober) suspectDrift(ctx context.Context, t trial) (all []suspicion, er
 				return nil, err
 			}
 			differs := !maps.Equal(other.Steps[0].Files, t.sc.Steps[0].Files)
-			if s.certain = differs && control.Run.Through() && len(record.SentDiff(control.Run.Steps[0], t.Run.Steps[0])) == 0; s.certain {
+			// A block that drifts whatever is in it says nothing of one of its arguments.
+			anyway := !within(path, t.path) && slices.Contains(p.planned(control.Run, record.PhaseReplan).Paths, path)
+			s.certain = differs && !anyway && control.Run.Through() && len(record.SentDiff(control.Run.Steps[0], t.Run.Steps[0])) == 0
+			if s.certain {
 				s.tells = "sends the same request as without that value, so the plan changes it every time"
 			}
 		}

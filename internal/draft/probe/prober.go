@@ -49,6 +49,8 @@ type argument struct {
 
 func (a argument) name() string { return a.path[strings.LastIndex(a.path, ".")+1:] }
 
+func (a argument) forcesNew() bool { return strings.Contains(a.doc, "forces a new") }
+
 func newProber(ctx context.Context, b *lab.Bench, address, release string, schemas *tfjson.ProviderSchema, budget int) *prober {
 	p := &prober{Bench: b, release: release, address: address, until: b.Spent() + budget}
 	source, resourceType := b.Source(b.Report.Provider), scenario.ResourceType(address)

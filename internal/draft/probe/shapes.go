@@ -150,7 +150,12 @@ func (p *prober) scenarios(base setup, s setting, shape shape, second *change) [
 	case add:
 		return edit(!s.Required(), p.without(file, s.path), file)
 	case remove:
-		return edit(!s.Required(), file, p.without(file, s.path))
+		all := edit(!s.Required(), file, p.without(file, s.path))
+		// One of a switch's two values is its default, whose removal changes nothing.
+		if second != nil && second.after != nil && s.valueType() == cty.Bool {
+			all = append(all, edit(!s.Required(), second.after, p.without(second.after, s.path))...)
+		}
+		return all
 	case update:
 		if second.after == nil {
 			return nil

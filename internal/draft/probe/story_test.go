@@ -70,7 +70,7 @@ const acceptanceTest = "package box\n" +
 func TestConfigurationsAreReadFromAcceptanceTests(t *testing.T) {
 	assert.Equal(t, []string{
 		`in "westeurope" resource "acme_box" "test" { size = 3, name = "b2401" }`,
-		`in "westeurope" resource "acme_box" "test" { size = 1, name = "b2401" }`,
+		`in "westeurope" resource "acme_box" "test" { size = 3, name = "b2401" }`,
 	}, testConfigs(acceptanceTest, "acme_box"))
 }
 

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -127,8 +126,12 @@ func newSurveyor(ctx context.Context, b *lab.Bench, resourceType string) (*surve
 	return s, nil
 }
 
-// maxNewTests bounds the new acceptance tests whose configurations are created as they stand.
-const maxNewTests = 3
+const (
+	// maxNewTests bounds the new acceptance tests whose configurations are created as they stand.
+	maxNewTests = 3
+	// maxGlances bounds the changed arguments that get the quickest probes before any gets all.
+	maxGlances = 4
+)
 
 // tasks returns the survey's work, the likeliest to show a difference first.
 func (s *surveyor) tasks(base *setup, arguments []argument) (tasks []func(context.Context) error) {
@@ -136,7 +139,13 @@ func (s *surveyor) tasks(base *setup, arguments []argument) (tasks []func(contex
 	whole := func(shapes ...shape) func(context.Context) error {
 		return func(ctx context.Context) error { return s.try(ctx, base, setting{}, shapes) }
 	}
+	s.changes.rank(arguments)
 	if !s.named {
+		for _, a := range arguments[:min(len(arguments), maxGlances)] {
+			if s.changes.weight[a.path] > 0 {
+				tasks = append(tasks, func(ctx context.Context) error { return s.glance(ctx, a) })
+			}
+		}
 		for _, test := range s.changes.tests[:min(len(s.changes.tests), maxNewTests)] {
 			tasks = append(tasks, func(ctx context.Context) error {
 				base, err := s.base(ctx, []*hcledit.Node{test}, nil)
@@ -145,7 +154,6 @@ func (s *surveyor) tasks(base *setup, arguments []argument) (tasks []func(contex
 		}
 		tasks, later = append(tasks, whole(reimport)), append(later, whole(upgrade, vanish, destroy))
 	}
-	s.changes.rank(arguments)
 	for _, a := range arguments {
 		if task := func(ctx context.Context) error { return s.one(ctx, a) }; s.changes.weight[a.path] > 0 {
 			tasks = append(tasks, task)
@@ -172,6 +180,13 @@ func (s *surveyor) try(ctx context.Context, base *setup, on setting, shapes []sh
 	return s.explore(ctx, *base, on, shapes, func(t trial) error { return s.compare(ctx, t) })
 }
 
+// glance removes an argument. That needs no second value, and shows a creation too, in one run on each version.
+func (s *surveyor) glance(ctx context.Context, a argument) error {
+	on := setting{argument: a}
+	base, err := s.base(ctx, s.starts([]setting{on}), []setting{on})
+	return cmp.Or(err, s.try(ctx, base, on, []shape{remove}))
+}
+
 func (s *surveyor) one(ctx context.Context, a argument) error {
 	on := setting{argument: a}
 	base, err := s.base(ctx, s.starts([]setting{on}), []setting{on})
@@ -190,7 +205,7 @@ func (s *surveyor) one(ctx context.Context, a argument) error {
 	case s.named || s.changes.weight[a.path] > 0:
 		on.values, shapes = s.changes.values[a.path], []shape{create, update, remove, omit, empty, neighbour, add, reorder, unknown}
 	// Every edit of such an argument is a new creation, and the arguments of a block have their own turn.
-	case strings.Contains(a.doc, "forces a new"):
+	case a.forcesNew():
 		shapes = shapes[:1]
 	case a.Block != nil:
 		shapes = []shape{remove, add, reorder, neighbour}

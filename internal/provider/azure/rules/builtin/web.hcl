@@ -21,6 +21,19 @@ rule "web-publishing-policies" {
   defaults = { "properties.allow" = true }
 }
 
+rule "web-auth-version" {
+  source = "azurerm, appservice/linux_web_app_resource.go: it reads the newer settings only where the older ones name that version"
+  on     = ["Microsoft.Web/sites/*/config/authsettingsV2", "Microsoft.Web/sites/*/slots/*/config/authsettingsV2"]
+  when   = can(self.properties.platform)
+  update = { "${dirname(id)}/authsettings" = { properties = merge(try(get("${dirname(id)}/authsettings").properties, {}), { configVersion = "v2" }) } }
+}
+
+rule "web-auth-secrets" {
+  source = "azurerm, appservice/linux_web_app_resource.go: it reads the settings, with their secrets, from this path"
+  on     = ["Microsoft.Web/sites/*/config/authsettingsV2/list", "Microsoft.Web/sites/*/slots/*/config/authsettingsV2/list"]
+  alias  = dirname(id)
+}
+
 rule "web-logs" {
   source = "azurerm, appservice/helpers: the answer quoted in FlattenLogsConfig"
   on     = ["Microsoft.Web/sites/*/config/logs", "Microsoft.Web/sites/*/slots/*/config/logs"]
