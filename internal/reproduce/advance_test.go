@@ -17,6 +17,7 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/conclude"
 	"github.com/reprodesk/reprodesk/internal/draft"
+	"github.com/reprodesk/reprodesk/internal/draft/probe"
 	"github.com/reprodesk/reprodesk/internal/draft/reported"
 	"github.com/reprodesk/reprodesk/internal/lab"
 	"github.com/reprodesk/reprodesk/internal/record"
@@ -34,6 +35,8 @@ type table struct {
 	versions string
 	evidence record.Evidence
 	server   string
+	// page is the resource's documentation, and address that of the block that is refused.
+	page, address string
 	// suspects is what the provider's changelog would say.
 	suspects []string
 
@@ -79,7 +82,7 @@ func (l *table) Run(_ context.Context, sc scenario.Scenario, release string, att
 		commands := []record.Command{{Phase: record.PhasePlan}, {Phase: record.PhaseApply}, {Phase: record.PhaseReplan}}
 		if strings.Contains(step.Files[scenario.MainFile], "= 96") && (letter == "b" || letter == "f" && attempt == 1) {
 			commands = []record.Command{{Phase: record.PhasePlan, Failed: true,
-				Diagnostics: []record.Diagnostic{{Summary: refusal, Address: "acme_box.a"}}}}
+				Diagnostics: []record.Diagnostic{{Summary: refusal, Address: cmp.Or(l.address, "acme_box.a")}}}}
 		}
 		state := `{"resources": [{"mode": "managed", "type": "acme_box", "name": "a", "instances": [{"attributes": {"weight": 3}}]}]}`
 		run.Steps = append(run.Steps, record.Step{Files: step.Files, Commands: commands, State: json.RawMessage(state)})
@@ -90,9 +93,9 @@ func (l *table) Run(_ context.Context, sc scenario.Scenario, release string, att
 	return run, false, err
 }
 
-func (l *table) Source(string) lab.Source                  { return l }
-func (*table) Page(context.Context, string, string) string { return "" }
-func (*table) File(context.Context, string, string) string { return "" }
+func (l *table) Source(string) lab.Source                    { return l }
+func (l *table) Page(context.Context, string, string) string { return l.page }
+func (*table) File(context.Context, string, string) string   { return "" }
 
 func (*table) Tests(context.Context, string, string) []string { return nil }
 func (l *table) Changes(context.Context, string, string, string) (own, helpers []string) {
@@ -134,6 +137,16 @@ func TestACleanRunOnAnOldServerContradictsNobody(t *testing.T) {
 	for server, want := range outcomes {
 		end := conclude.Conclude((&table{versions: "ggg", evidence: record.Server, server: server}).advance(t, opened))
 		assert.Equal(t, want, end.Outcome, end.Reason)
+	}
+}
+
+func TestVersionsDifferOnlyIfTheyDoSoEachTime(t *testing.T) {
+	for versions, want := range map[string]int{"bg": 1, "fg": 0} {
+		opts := lab.Options{Versions: lab.Selection{List: []string{"1.0.0", "1.1.0"}}}
+		b := lab.NewBench(&table{versions: versions, page: box("size = 96"), address: "acme_box.example"}, open(t, heading).Report, opts)
+		found, err := probe.Resource(t.Context(), b, "acme_box", "size")
+		require.NoError(t, err)
+		assert.Len(t, found.Findings, want, versions)
 	}
 }
 

@@ -38,6 +38,13 @@ func TestARemovalThatIsIgnoredIsFoundWithNoReport(t *testing.T) {
 	assert.NoError(t, err, "a finding is a plain scenario")
 }
 
+func TestASwitchIsRemovedFromBothOfItsValues(t *testing.T) {
+	t.Parallel()
+	found := survey(t, "hashicorp/azurerm", "azurerm_log_analytics_workspace", "local_authentication_enabled", "4.65.0", "4.74.0")
+	require.Len(t, found.Findings, 1, "%+v", found.Findings)
+	assert.Equal(t, []string{"remove", "4.74.0"}, []string{found.Findings[0].Probe, found.Findings[0].Versions.Boundaries().FixedIn})
+}
+
 func TestAHealthyArgumentHasNoFindings(t *testing.T) {
 	t.Parallel()
 	found := survey(t, "hashicorp/random", "random_pet", "length", "3.6.0")
