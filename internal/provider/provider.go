@@ -35,6 +35,8 @@ type Profile struct {
 	ServerOf string  `hcl:"server_of,optional"`
 	// Keeps are the settings that stay in the block of a provider with a server. All others would lead it elsewhere.
 	Keeps []string `hcl:"keeps,optional"`
+	// Borrows are the resource types that change an object which the server already has.
+	Borrows []string `hcl:"borrows,optional"`
 	// Missing and Remote say how repair gets past what the reporter's server has, and an empty one lacks.
 	Missing []Missing `hcl:"missing,block"`
 	Remote  []Remote  `hcl:"remote,block"`

@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/reprodesk/reprodesk/internal/scenario"
@@ -48,6 +49,7 @@ func (r *reader) readSymptom() {
 	if primary == nil && r.quotedSignature() != "" {
 		kinds.add(string(scenario.Error), quotedWeight, r.sentences[0].place)
 	}
+	said := maps.Clone(kinds.weight)
 	// People paste the error or plan that they complain about. If they paste neither, the complaint is more likely a wrong value.
 	if _, planned := r.symptomChange(); (primary == nil || r.trust(primary.at) < 0.1) && !planned && r.emptyPlan == nil && r.config() != "" {
 		kinds.add(string(scenario.WrongValue), unpastedWeight, r.sentences[0].place)
@@ -58,7 +60,7 @@ func (r *reader) readSymptom() {
 	}
 	r.Symptom.Kind, r.Places["symptom"] = scenario.Kind(ranked[0]), kinds.place[ranked[0]]
 	for _, kind := range ranked[1:] {
-		if kinds.weight[kind] >= 0.6*kinds.weight[ranked[0]] {
+		if said[kind] > 0 && kinds.weight[kind] >= 0.6*kinds.weight[ranked[0]] {
 			r.OtherKinds = append(r.OtherKinds, scenario.Kind(kind))
 		}
 	}

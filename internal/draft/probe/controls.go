@@ -54,7 +54,11 @@ func (s *search) counts(ctx context.Context, f *finding) (bool, error) {
 		}
 	}
 	// With no word of a change, the report may be of a replacement that needs none. A version that has neither ends both.
+	// But an edit says nothing of a replacement that an upgrade brought.
 	if f.symptom().Kind == scenario.ForcedReplacement && f.shape.edits() && !s.Steps.Edited && len(s.Edits) == 0 {
+		if s.Upgrade != "" {
+			return false, nil
+		}
 		return s.vanishesElsewhere(ctx, *f)
 	}
 	if a, _ := s.argument(f.path); f.certain || f.unsent && s.givesZero(a) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/reprodesk/reprodesk/internal/lab"
 	"github.com/reprodesk/reprodesk/internal/report"
+	"github.com/reprodesk/reprodesk/internal/scenario"
 	"github.com/reprodesk/reprodesk/internal/thread"
 )
 
@@ -111,6 +112,21 @@ func TestOnlyADefaultWithNoConditionIsHeldTo(t *testing.T) {
 	s := storyOf("# The lid colour is red by default\n\nThe `paint_name` is lost.")
 	assert.True(t, s.tellsOfDefault(argument{path: "lid_colour"}, `"blue"`))
 	assert.False(t, s.tellsOfDefault(argument{path: "paint_name"}, `"blue"`))
+}
+
+func TestAFindingMustBeWhatTheWordsTell(t *testing.T) {
+	counts := func(text string, kind scenario.Kind) bool {
+		f := finding{certain: true, trial: trial{shape: update, path: "box_size"}}
+		f.sc.Symptom = scenario.Symptom{Kind: kind, Attributes: []string{f.path}}
+		s := search{prober: &prober{}, story: storyOf(text + "\n\n```hcl\nresource \"acme_box\" \"a\" {}\n```\n")}
+		counts, err := s.counts(t.Context(), &f)
+		require.NoError(t, err)
+		return counts
+	}
+	assert.True(t, counts("# Changing box_size has no effect", scenario.IgnoredChange))
+	assert.False(t, counts("# A box_size of 3 is not allowed", scenario.IgnoredChange))
+	assert.True(t, counts("# Changing box_size recreates it\n\nChange box_size from 1 to 2.", scenario.ForcedReplacement))
+	assert.False(t, counts("# box_size recreates it\n\nIt began when we upgraded to v1.2.0.", scenario.ForcedReplacement))
 }
 
 func TestARemovalMustBeOfTheArgument(t *testing.T) {

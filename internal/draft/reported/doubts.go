@@ -1,9 +1,12 @@
 package reported
 
 import (
+	"path"
 	"slices"
 	"strings"
 
+	"github.com/reprodesk/reprodesk/internal/hcledit"
+	"github.com/reprodesk/reprodesk/internal/provider"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/report"
 	"github.com/reprodesk/reprodesk/internal/scenario"
@@ -34,6 +37,7 @@ var doubts = []struct {
 		func(d *drafter) bool { return d.uses("var.") }},
 	{scenario.OtherSystem, "It ran on Linux, and the report speaks of another system.",
 		func(d *drafter) bool { return d.Circumstances.Platform }},
+	{scenario.OtherSystem, "It uses what the reporter's server already holds, and this one starts empty.", (*drafter).borrows},
 	{scenario.OtherConfig, "The pasted error comes from a longer configuration than the report shows.", (*drafter).excerpted},
 }
 
@@ -64,6 +68,18 @@ func (d *drafter) contradicted() bool {
 		said := d.Settings[s.path]
 		edited := slices.ContainsFunc(d.Edits, func(e report.Edit) bool { return e.Name == s.path })
 		return said != "" && !edited && s.owner == d.Symptom.Address && s.literal() && !sameValue(s.Expr, said)
+	})
+}
+
+// borrows reports whether a block reads or changes an object of a real server that the configuration does not make.
+func (d *drafter) borrows() bool {
+	profile, c := provider.Of(d.Provider), d.config()
+	isMade := func(ref hcledit.Ref) bool {
+		return c.block(ref.Address) != nil && c.block(ref.Address).Name == "resource"
+	}
+	return profile.Evidence == record.Server && slices.ContainsFunc(c.blocks(), func(block *hcledit.Node) bool {
+		reads := block.Name == "data" && strings.HasPrefix(block.Type(), path.Base(d.Provider)+"_")
+		return (reads || slices.Contains(profile.Borrows, block.Type())) && !slices.ContainsFunc(block.Refs(), isMade)
 	})
 }
 

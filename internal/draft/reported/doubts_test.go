@@ -18,8 +18,15 @@ func TestDoubts(t *testing.T) {
 	failure := func(place string) string {
 		return "```\nError: No words\n\n  " + place + "\n\nThe list is empty.\n```\n"
 	}
+	cluster := func(blocks string) string { return "# It crashes\n```hcl\n" + blocks + "\n```\n" }
+	const made = "resource \"kubernetes_namespace\" \"a\" {}\n"
 	var seen []string
 	for report, want := range map[string]string{
+		cluster(made): "",
+		cluster(`data "kubernetes_service" "a" { name = "theirs" }`):                         "already holds",
+		cluster(`resource "kubernetes_labels" "a" { kind = "Node" }`):                        "already holds",
+		cluster(made + `data "kubernetes_service" "a" { name = kubernetes_namespace.a.id }`): "",
+
 		pet("2"):                                                                   "",
 		pet("2") + "It takes a `length` of 0.":                                     "another value",
 		pet("2") + "It takes a `length` of 2.":                                     "",
@@ -42,7 +49,10 @@ func TestDoubts(t *testing.T) {
 		pet("2") + failure("on main.tf line 9:"):                                   "",
 	} {
 		got := ""
-		for _, caveat := range Candidates(read(t, "# random_pet fails\n"+report), nil)[0].Caveats {
+		if !strings.HasPrefix(report, "#") {
+			report = "# random_pet fails\n" + report
+		}
+		for _, caveat := range Candidates(read(t, report), nil)[0].Caveats {
 			got, seen = got+caveat.Text, append(seen, caveat.Text)
 		}
 		assert.Contains(t, got, want, report)

@@ -3,6 +3,10 @@ provider "hashicorp/kubernetes" {
   plainest   = "kubernetes_namespace"
   companions = { "hashicorp/helm" = "2.17.0" }
   keeps      = ["ignore_annotations", "ignore_labels", "experiments"]
+  borrows = [
+    "kubernetes_annotations", "kubernetes_config_map_v1_data", "kubernetes_default_service_account", "kubernetes_default_service_account_v1",
+    "kubernetes_env", "kubernetes_labels", "kubernetes_node_taint", "kubernetes_secret_v1_data",
+  ]
 
   # From 1.34 on, an autoscaler's target needs an API group, which the provider's own examples leave out.
   server "Kubernetes 1.33.4" {
