@@ -1,6 +1,7 @@
 package draft
 
 import (
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/draft/repair"
 	"github.com/reprodesk/reprodesk/internal/hcledit"
 	"github.com/reprodesk/reprodesk/internal/prose"
+	"github.com/reprodesk/reprodesk/internal/provider"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/report"
 	"github.com/reprodesk/reprodesk/internal/scenario"
@@ -54,6 +56,17 @@ func (a *Attempt) recognize(r report.Report, work *repair.Work, faults []repair.
 	case c.Panic == "" && (a.Run.Evidence != record.Simulated || c.Phase == record.PhasePlan):
 		a.takeSignature(r, theirs)
 	}
+	if a.Shown() && a.lacksTheirObject(faults) {
+		a.Caveats.Add(scenario.InventedError, "The error is about an object that the reporter's server may have had, and this one never had.")
+	}
+}
+
+// lacksTheirObject reports whether the first step failed on something that an empty server does not have, as any version would.
+func (a *Attempt) lacksTheirObject(faults []repair.Fault) bool {
+	file, err := hcledit.ParseFiles(a.Run.Steps[0].Files)
+	return err == nil && len(a.Run.Steps) == 1 &&
+		slices.ContainsFunc(a.Run.Steps[0].Traffic, func(e record.Exchange) bool { return e.Status == http.StatusNotFound }) &&
+		slices.ContainsFunc(faults, func(f repair.Fault) bool { return provider.Of(a.Ported.Provider).Borrowed(file, f.Block) })
 }
 
 // keepsTheirValue reports whether the resource still has the values that the reporter gave it, or at least one that the report names.

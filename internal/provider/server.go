@@ -2,10 +2,12 @@ package provider
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/reprodesk/reprodesk/internal/hcledit"
+	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/scenario"
 )
 
@@ -77,6 +79,17 @@ func quotes(sc scenario.Scenario, text string) bool {
 // IsOlder reports whether a run's server was one of the earlier releases.
 func (s *Server) IsOlder(name string) bool {
 	return s != nil && slices.ContainsFunc(s.Older, func(older Older) bool { return older.Name == name })
+}
+
+// Borrowed reports whether a block reads or changes an object of a real server that its configuration does not make.
+func (p Profile) Borrowed(file *hcledit.Node, address string) bool {
+	block := file.Find(address)
+	if p.Evidence != record.Server || block == nil {
+		return false
+	}
+	reads := block.Name == "data" && strings.HasPrefix(block.Type(), path.Base(p.Address)+"_")
+	isMade := func(ref hcledit.Ref) bool { return file.Find(ref.Address) != nil && file.Find(ref.Address).Name == "resource" }
+	return (reads || slices.Contains(p.Borrows, block.Type())) && !slices.ContainsFunc(block.Refs(), isMade)
 }
 
 // Program is one process of a server. With neither sign of readiness, it is run to its end.

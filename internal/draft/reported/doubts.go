@@ -1,11 +1,9 @@
 package reported
 
 import (
-	"path"
 	"slices"
 	"strings"
 
-	"github.com/reprodesk/reprodesk/internal/hcledit"
 	"github.com/reprodesk/reprodesk/internal/provider"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/report"
@@ -71,16 +69,9 @@ func (d *drafter) contradicted() bool {
 	})
 }
 
-// borrows reports whether a block reads or changes an object of a real server that the configuration does not make.
 func (d *drafter) borrows() bool {
-	profile, c := provider.Of(d.Provider), d.config()
-	isMade := func(ref hcledit.Ref) bool {
-		return c.block(ref.Address) != nil && c.block(ref.Address).Name == "resource"
-	}
-	return profile.Evidence == record.Server && slices.ContainsFunc(c.blocks(), func(block *hcledit.Node) bool {
-		reads := block.Name == "data" && strings.HasPrefix(block.Type(), path.Base(d.Provider)+"_")
-		return (reads || slices.Contains(profile.Borrows, block.Type())) && !slices.ContainsFunc(block.Refs(), isMade)
-	})
+	file := d.config().tree()
+	return slices.ContainsFunc(file.Addresses(), func(address string) bool { return provider.Of(d.Provider).Borrowed(file, address) })
 }
 
 func (d *drafter) abridged() bool {
