@@ -25,10 +25,11 @@ func take(ctx context.Context, machine backend.Machine, s *provider.Server) (API
 	if !s.Spare {
 		return start(ctx, machine, s)
 	}
-	// The next spare starts once this server is ready, so that the two do not compete.
+	// The first spare starts once the first server is ready, so that a single run waits no longer for it.
 	defer keepSpare(context.WithoutCancel(ctx), machine, s)
 	found, _ := spares.LoadAndDelete(s.Name)
 	if spare, ok := found.(chan started); ok {
+		keepSpare(context.WithoutCancel(ctx), machine, s) // A start is mostly waiting, so two overlap well.
 		if next := <-spare; next.err == nil {
 			return next.api, nil
 		}
