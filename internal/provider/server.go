@@ -88,7 +88,10 @@ func (p Profile) Borrowed(file *hcledit.Node, address string) bool {
 		return false
 	}
 	reads := block.Name == "data" && strings.HasPrefix(block.Type(), path.Base(p.Address)+"_")
-	isMade := func(ref hcledit.Ref) bool { return file.Find(ref.Address) != nil && file.Find(ref.Address).Name == "resource" }
+	isMade := func(ref hcledit.Ref) bool {
+		other := file.Find(ref.Address)
+		return other != nil && other.Name == "resource"
+	}
 	return (reads || slices.Contains(p.Borrows, block.Type())) && !slices.ContainsFunc(block.Refs(), isMade)
 }
 

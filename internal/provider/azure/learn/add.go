@@ -35,13 +35,10 @@ func additions(examples []*example, least int) (facts []fact) {
 		*example
 		place
 	}
-	holders, open, sent := map[string][]holder{}, map[[2]string]bool{}, map[string]bool{}
+	holders, open, sent := map[string][]holder{}, map[[2]string]bool{}, sentPaths(examples)
 	for _, e := range examples {
 		for _, p := range e.places() {
 			holders[p.path] = append(holders[p.path], holder{e, p})
-			for name := range p.sent {
-				sent[p.path+name] = true
-			}
 			for _, name := range slices.Concat(slices.Collect(maps.Keys(p.actual)), slices.Collect(maps.Keys(p.answer))) {
 				if p.isOpen(name) && e.isField(name) && !strings.EqualFold(name, "etag") && name != "systemData" {
 					open[[2]string{p.path, name}] = true
@@ -77,6 +74,18 @@ func additions(examples []*example, least int) (facts []fact) {
 	}
 	slices.Reverse(facts)
 	return facts
+}
+
+func sentPaths(examples []*example) map[string]bool {
+	sent := map[string]bool{}
+	for _, e := range examples {
+		for _, p := range e.places() {
+			for name := range p.sent {
+				sent[p.path+name] = true
+			}
+		}
+	}
+	return sent
 }
 
 func recordingsWith(all []sighting) int {

@@ -163,7 +163,8 @@ func TestScoreAndAudit(t *testing.T) {
 
 	var score learn.Score
 	require.Len(t, score.Add(recording.Samples[0]), 4)
-	require.Equal(t, learn.Score{Objects: 1, Added: 3, Returned: 2, Right: 1, Distinct: 3, DistinctReturned: 2, Changed: 1, Invented: 1}, score)
+	require.Equal(t, learn.Score{Objects: 1, Added: 3, Returned: 2, Right: 1, Distinct: 3, DistinctReturned: 2, Changed: 1, Invented: 1},
+		score)
 	require.Equal(t, []learn.Check{{"r", "invented", 0, 1}, {"r", "off", 0, 1}, {"r", "right", 1, 0}},
 		learn.Audit([]learn.Recording{recording}))
 }
