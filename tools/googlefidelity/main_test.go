@@ -33,7 +33,7 @@ func TestAFieldThatOnlyGoogleAddsIsCounted(t *testing.T) {
 	require.NoError(t, err)
 	var r result
 	r.replay(book, parse(schemaLog))
-	require.Equal(t, result{Score: learn.Score{Objects: 1, Added: 1}}, r)
+	require.Equal(t, result{Score: learn.Score{Objects: 1, Added: 1, Distinct: 1}}, r)
 }
 
 func FuzzParse(f *testing.F) {
