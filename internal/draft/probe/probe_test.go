@@ -2,6 +2,8 @@ package probe_test
 
 import (
 	"encoding/json"
+	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -43,6 +45,21 @@ func TestASwitchIsRemovedFromBothOfItsValues(t *testing.T) {
 	found := survey(t, "hashicorp/azurerm", "azurerm_log_analytics_workspace", "local_authentication_enabled", "4.65.0", "4.74.0")
 	require.Len(t, found.Findings, 1, "%+v", found.Findings)
 	assert.Equal(t, []string{"remove", "4.74.0"}, []string{found.Findings[0].Probe, found.Findings[0].Versions.Boundaries().FixedIn})
+}
+
+func TestABlockThatDriftsAnywayIsNoFaultOfItsArgument(t *testing.T) {
+	rules := t.TempDir()
+	t.Setenv("REPRODESK_RULES_DIR", rules)
+	require.NoError(t, os.WriteFile(filepath.Join(rules, "forget.hcl"), []byte(`rule "forget" {
+		source = "A simulator that is wrong"
+		on     = "Microsoft.EventHub/namespaces/*/eventhubs/*"
+		remove = ["properties.captureDescription"]
+	}`), 0o600))
+	found := survey(t, "hashicorp/azurerm", "azurerm_eventhub", "capture_description.skip_empty_archives", "4.74.0")
+	assert.Positive(t, found.Tried)
+	for _, f := range found.Findings {
+		assert.NotEqual(t, "create", f.Probe, f.Sentence)
+	}
 }
 
 func TestAHealthyArgumentHasNoFindings(t *testing.T) {

@@ -180,7 +180,7 @@ var formats = []string{
 		`  response: {status: {code: 200}, body: {string: '{"id":"/a/b"}'}}`,
 	"\ufeff---\nversion: 2\ninteractions:\n- request: {method: PUT, url: '" + address + "', body: '{}'}\n" +
 		`  response: {status: 200 OK, code: 200, body: '{"id":"/a/b"}'}`,
-	"[DEBUG] AzureRM Request: \nPUT /a/b?api-version=1 HTTP/1.1\r\nHost: management.azure.com\r\n\r\n{}\n" +
+	"[DEBUG] AzureRM Request: \n\x1b[32mPUT\x1b[0m /a/b?api-version=1 HTTP/1.1\r\nHost: management.azure.com\r\n\r\n{}\n" +
 		"[DEBUG] AzureRM Response for " + address + ": \nHTTP/2.0 200 OK\r\n\r\n{\"id\":\"/a/b\"}: timestamp=1\n",
 }
 
