@@ -24,7 +24,7 @@ var (
 // Traffic returns the requests and answers that azurerm wrote to a log at TF_LOG=DEBUG, in the order of the answers. Bodies
 // that are not whole JSON are left out. An answer whose request is not in the text has no method.
 func Traffic(log string) (traffic []record.Exchange) {
-	if log = escapeCode.ReplaceAllString(log, ""); !dumpStart.MatchString(log) {
+	if log = Uncolour(log); !dumpStart.MatchString(log) {
 		return nil
 	}
 	log = logPrefix.ReplaceAllString(strings.ReplaceAll(log, "\r", ""), "")

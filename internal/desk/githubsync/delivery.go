@@ -74,6 +74,7 @@ func (f *Syncer) applyWith(ctx context.Context, id int64, along int) error {
 		if err != nil {
 			return err
 		}
+		// Another turn may have applied or erased some of them meanwhile.
 		deliveries, err := tx.UnappliedDeliveries(ctx, slices.Collect(maps.Keys(events)))
 		w, urgent := &writer{tx: tx, trustsDeliveries: !f.GitHub.IsEnterprise()}, false
 		for i := 0; i < len(deliveries) && err == nil; i++ {

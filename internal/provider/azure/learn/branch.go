@@ -37,7 +37,7 @@ func branches(all []sighting, conditions []string) []branch {
 	var sides [2][]sighting
 	gain, before := tiny, mistakes(all)
 	for _, t := range candidates(all) {
-		if len(subjects(append(slices.Clip(conditions), t.holds))) > maxConditions || before-t.cost < gain {
+		if before-t.cost < gain || len(subjects(append(slices.Clip(conditions), t.holds))) > maxConditions {
 			continue
 		}
 		var split [2][]sighting
