@@ -101,6 +101,7 @@ func riverConfig(cfg Config, builds *affinity, rescue *rescuer) *river.Config {
 	}
 	addRetention(config, cfg.Tracker.Store, cfg.KeepRuns)
 	addSweep(config, cfg.Tracker)
+	addCommonWords(config, cfg.Tracker.Store)
 	addUpgrade(config, cfg.Tracker.Store)
 	addGitHub(config, cfg.Syncer)
 	addBots(config, cfg.Tracker)

@@ -16,6 +16,7 @@ import (
 const (
 	day        = 24 * time.Hour
 	sweepEvery = 5 * time.Minute
+	wordsEvery = 15 * time.Minute
 )
 
 // dropRunsArgs is the periodic job that drops the old runs on which no verdict rests.
@@ -36,6 +37,16 @@ func addRetention(config *river.Config, s *store.Store, keep time.Duration) {
 	if keep > 0 {
 		repeat(config, day, dropRunsArgs{Keep: keep})
 	}
+}
+
+// commonWordsArgs is the periodic job that keeps searches for common words quick.
+type commonWordsArgs struct{}
+
+func (commonWordsArgs) Kind() string { return "common_words" }
+
+func addCommonWords(config *river.Config, s *store.Store) {
+	add(config, func(ctx context.Context, _ commonWordsArgs) error { return s.RenewCommonWords(ctx, store.CommonFrom) })
+	repeat(config, wordsEvery, commonWordsArgs{})
 }
 
 // queueStaleArgs is the periodic job that finds the verdicts which a changed simulator rule touches.

@@ -135,6 +135,11 @@ type Comment struct {
 	UpdatedAt   *time.Time
 }
 
+type CommonWord struct {
+	Term   string
+	Issues []byte
+}
+
 type Decided struct {
 	DecisionID int64
 	BugID      int64
@@ -373,6 +378,10 @@ type Repository struct {
 	PublicUntil       *time.Time
 	Maintainers       []string
 	ModelReadsPrivate bool
+}
+
+type Reworded struct {
+	IssueID int64
 }
 
 type Role struct {

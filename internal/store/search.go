@@ -4,39 +4,12 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
 // fewIssues is how many are quicker to look up by their ids than to search for again.
 const fewIssues = 1000
-
-// Filter says which issues a search matches. An empty field matches all, and text is in lower case.
-type Filter struct {
-	Audience workflow.Audience
-	// Words is from WordsQuery.
-	Words string
-	// Phrase is from PhrasePattern.
-	Phrase string
-	Number int32
-	// Mark is accepted, snoozed, duplicate, ruled, or changed, which starts at Since.
-	Mark  string
-	Since time.Time
-	// State is open or closed.
-	State                                 string
-	Queue, Work, Outcome, Status, Symptom string
-	Provider, Resource, Affects           string
-	Repository, Label, Author, Assignee   string
-	// About is the resource that an issue is most about.
-	About string
-}
-
-// Condition passes the issues that match any of its filters, or with Not those that match none.
-type Condition struct {
-	Not bool
-	Any []Filter
-}
 
 // Search asks for one page of issues.
 type Search struct {
@@ -79,27 +52,38 @@ func FacetNames() []string { return []string{"symptom", "status", "resource"} }
 
 // Search finds a page of issues. Its order and all its counts are exact and current.
 func (q *Queries) Search(ctx context.Context, search Search) (found Found, err error) {
-	m, err := q.matchAll(ctx, search.Filter, search.Conditions)
+	m, err := q.match(ctx, search.Filter, search.Conditions)
+	if err == nil {
+		found.Total, err = m.count(ctx)
+	}
 	if err != nil {
 		return Found{}, fmt.Errorf("counting the matches: %w", err)
 	}
-	if found.Total = m.total; m.total == 0 {
+	if found.Total == 0 {
 		return found, nil
 	}
-	places, err := m.page(ctx, search)
+	places, err := m.page(ctx, search, found.Total)
 	if err == nil {
 		found.Rows, err = q.listed(ctx, places, search.Audience)
 	}
 	if err != nil {
 		return Found{}, fmt.Errorf("finding the page: %w", err)
 	}
-	if search.CheapFacets && m.total <= fewIssues {
+	if search.CheapFacets && found.Total <= fewIssues {
 		search.Facets = FacetNames()
 	}
-	if found.Facets, err = m.facets(ctx, search.Facets); err != nil {
-		return Found{}, fmt.Errorf("counting the facets: %w", err)
+	found.Facets, err = m.facets(ctx, search.Facets)
+	return found, err
+}
+
+// Facets is Search with nothing found but the facets that it names.
+func (q *Queries) Facets(ctx context.Context, search Search) (found Found, err error) {
+	m, err := q.match(ctx, search.Filter, search.Conditions)
+	if err != nil {
+		return Found{}, fmt.Errorf("finding the matches: %w", err)
 	}
-	return found, nil
+	found.Facets, err = m.facets(ctx, search.Facets)
+	return found, err
 }
 
 func (q *Queries) listed(ctx context.Context, places []place, audience workflow.Audience) (all []Listed, err error) {

@@ -11,6 +11,8 @@ const (
 	// maxIndexed keeps a tsvector far below Postgres's limit of 1 MB.
 	maxIndexed = 128 << 10
 	maxWord    = 80
+	// allOf stands between the terms of a query.
+	allOf = " & "
 )
 
 // Words returns what a text can be found by. Postgres's own parser splits
@@ -48,7 +50,7 @@ func WordsQuery(text string) string {
 		}
 		terms = append(terms, term)
 	}
-	return strings.Join(terms, " & ")
+	return strings.Join(terms, allOf)
 }
 
 // PhrasePattern returns the regular expression for a text's words in a row, whatever stands between them, or "" for a single word.

@@ -32,6 +32,11 @@ var pages = []struct {
 	{"a facet of all issues", func(_, n int) string { return list("", n, 1) + facet(n) }},
 	{"a facet of a word that all have", func(_, n int) string { return list(commonWord(n), n, 1) + facet(n) }},
 	{"search: a word left out", func(_, n int) string { return list(fmt.Sprintf("is:open -rare%dx", n+2), n, 1) }},
+	{"search: a rare word and a common one", func(_, n int) string { return list(fmt.Sprintf("rare%dx %s", n+2, commonWord(n)), n, 1) }},
+	{"search: several values", func(_, n int) string {
+		return list(pick(n, "symptom:error,crash", "-symptom:error", "-label:question is:open", "outcome:needs_info,reproduced"), n, 1)
+	}},
+	{"search: an author", func(_, n int) string { return list(fmt.Sprint("author:reporter", n+2), n, 1) }},
 	{"an issue", func(issues, n int) string { return fmt.Sprint("/issues/", anIssue(issues, n)) }},
 	{"API: issues", func(_, n int) string { return "/api/v1/issues?sort=" + pick(n, search.Sorts()...) }},
 	{"API: an issue", func(issues, n int) string { return fmt.Sprint("/api/v1/issues/", anIssue(issues, n)) }},

@@ -70,8 +70,25 @@ func (b bench) seeded(ctx context.Context, issues int) (string, error) {
 		return "", err
 	}
 	name := fmt.Sprint("desk_", issues)
-	return b.postgres.URL(name), b.database(ctx, name, "model",
-		func(ctx context.Context, conn *pgx.Conn, _ string) error { return multiply(ctx, conn, issues) })
+	err := b.database(ctx, name, "model", func(ctx context.Context, conn *pgx.Conn, _ string) error { return multiply(ctx, conn, issues) })
+	if err != nil {
+		return "", err
+	}
+	return b.postgres.URL(name), keepUp(ctx, b.postgres.URL(name))
+}
+
+// keepUp does what a desk's workers and Postgres would have done by now, since the servers that are measured have no workers.
+func keepUp(ctx context.Context, url string) error {
+	db, err := store.Open(ctx, url)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	if err := db.RenewCommonWords(ctx, store.CommonFrom); err != nil {
+		return err
+	}
+	_, err = db.Pool.Exec(ctx, "VACUUM ANALYZE reworded, common_words")
+	return err
 }
 
 // database makes and fills a database, unless it exists. It gets its name once it is whole.

@@ -49,6 +49,8 @@ type Search struct {
 	// Facet is one of store.FacetNames, to count however many issues match. CheapFacets counts all, if few do.
 	Facet       string
 	CheapFacets bool
+	// OnlyFacet finds no issues and no total.
+	OnlyFacet bool
 }
 
 // Sorts lists the orders of results.
@@ -71,6 +73,9 @@ func (x Index) Find(ctx context.Context, search Search) (store.Found, error) {
 	}
 	if slices.Contains(store.FacetNames(), search.Facet) {
 		request.Facets = []string{search.Facet}
+	}
+	if search.OnlyFacet {
+		return x.store.Facets(ctx, request)
 	}
 	return x.store.Search(ctx, request)
 }

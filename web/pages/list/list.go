@@ -126,6 +126,7 @@ func stripInWords(strip verdict.Strip) string {
 // Routes adds the list of issues, triage, and the pages that sum them up.
 func Routes(r ui.Router) {
 	r.Public("/", showList)
+	r.Public("/menu", showFacetMenu)
 	r.Public("/today", showToday)
 	r.Public("/insights", showInsights)
 	r.Guarded("/activity", showActivity)
@@ -142,11 +143,31 @@ func Routes(r ui.Router) {
 	})
 }
 
-func showList(c *ui.Request) (err error) {
-	v, f := listView{Title: "All issues", Search: search.Search{
+func askedFor(c *ui.Request) search.Search {
+	return search.Search{
 		Query: strings.TrimSpace(c.QueryParam("q")), Sort: c.QueryParam("sort"), Page: max(int(ui.Number(c.QueryParam("page"))), 1),
 		Facet: c.QueryParam("facet"), CheapFacets: true,
-	}}, ui.Frame{Title: "Issues", Nav: "/"}
+	}
+}
+
+// showFacetMenu answers with the items of one facet's menu, for a list that is already on the screen.
+func showFacetMenu(c *ui.Request) (err error) {
+	v := listView{Search: askedFor(c)}
+	if !slices.Contains(search.FacetNames(), v.Facet) {
+		return desk.ErrNotFound
+	}
+	v.OnlyFacet = true
+	if v.Since, err = c.Desk.NoteVisit(c.Ctx); err == nil {
+		v.Found, err = c.Desk.Find(c.Ctx, v.Search)
+	}
+	if err != nil {
+		return err
+	}
+	return c.ShowPart(facetItems(v, v.Facet))
+}
+
+func showList(c *ui.Request) (err error) {
+	v, f := listView{Title: "All issues", Search: askedFor(c)}, ui.Frame{Title: "Issues", Nav: "/"}
 	if v.Query != "" {
 		v.Title, f.Nav = "Search", ui.SearchURL(v.Query)
 	}
