@@ -74,13 +74,17 @@ type sieve struct {
 	issues, bugs idSet
 }
 
-func (q *Queries) sieve(ctx context.Context, f Filter) (s sieve, err error) {
+// sieve looks up a filter. Where within is not nil, no other issue can match, and so no other's text is read.
+func (q *Queries) sieve(ctx context.Context, f Filter, within idSet) (s sieve, err error) {
 	s = sieve{Filter: f}
 	var ids []int64
 	if f.Words != "" {
 		s.issues, err = q.withWords(ctx, f.Words)
 	}
 	if err == nil && f.Phrase != "" {
+		if within != nil {
+			s.issues = s.issues.and(within)
+		}
 		err = q.db.QueryRow(ctx, phraseSQL, s.issues.ids(), f.Phrase).Scan(&ids)
 		s.issues = setOf(ids)
 	}
@@ -110,14 +114,14 @@ func (s sieve) sql(args pgx.NamedArgs) string {
 }
 
 // conditionSQL returns what a condition adds to a filter's SQL, and adds its values to args.
-func (q *Queries) conditionSQL(ctx context.Context, f Filter, c Condition, args pgx.NamedArgs) (string, error) {
+func (q *Queries) conditionSQL(ctx context.Context, f sieve, c Condition, args pgx.NamedArgs) (string, error) {
 	sql := "false"
 	for _, one := range c.Any {
 		one.Audience, one.Since = f.Audience, f.Since
 		if one.Queue != "" {
 			one.Mark = f.Mark // A mark brings back what triage took out of the queue.
 		}
-		s, err := q.sieve(ctx, one)
+		s, err := q.sieve(ctx, one, f.issues)
 		if err != nil {
 			return "", err
 		}

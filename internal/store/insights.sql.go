@@ -6,60 +6,127 @@ package store
 import (
 	"context"
 
-	"github.com/reprodesk/reprodesk/internal/fix"
-	"github.com/reprodesk/reprodesk/internal/verdict"
 	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
-const insightRows = `-- name: InsightRows :many
-SELECT bugs.outcome, bugs.fix_status, coalesce(bugs.resources[1], '')::text AS resource,
-    CASE WHEN bugs.outcome = 'inconclusive' THEN left(bugs.reason, 400) ELSE '' END::text AS reason,
-    coalesce(extract(epoch FROM (SELECT min(e.created_at) FROM events e WHERE e.bug_id = bugs.id AND e.kind = 'outcome') - issues.created_at), -1)::float8 AS seconds_to_verdict,
-    coalesce(extract(epoch FROM releases.published_at - issues.opened_at), -1)::float8 AS seconds_to_fix
-FROM issues JOIN bugs ON bugs.id = issues.bug_id
-LEFT JOIN releases ON releases.provider = bugs.provider AND releases.version = CASE bugs.fix_status
-    WHEN 'fix_verified' THEN bugs.fixed_in WHEN 'fix_claimed' THEN bugs.claimed_in END
-WHERE bugs.ruling = '' AND bugs.outcome <> 'not_a_bug_report' AND $1::text IN ('', bugs.provider)
-    AND issues.audience <= $2
-ORDER BY issues.id DESC LIMIT $3
+const insightCounts = `-- name: InsightCounts :many
+WITH newest AS (SELECT outcome, resource, bug_id FROM listings
+        WHERE queue <> 'ruled' AND outcome <> 'not_a_bug_report' AND $1::text IN ('', listings.provider) AND listings.audience <= $2
+        ORDER BY issue_id DESC LIMIT $3),
+    kinds AS (SELECT outcome, resource, CASE WHEN outcome = 'inconclusive' THEN bug_id END AS bug_id, count(*) AS reports
+        FROM newest GROUP BY 1, 2, 3)
+SELECT outcome, resource, coalesce((SELECT left(reason, 400) FROM bugs WHERE id = kinds.bug_id), '')::text AS reason, reports::integer
+FROM kinds
 `
 
-type InsightRowsParams struct {
+type InsightCountsParams struct {
 	Provider string
 	Audience workflow.Audience
 	Most     int32
 }
 
-type InsightRowsRow struct {
-	Outcome          verdict.Outcome
-	FixStatus        fix.Status
-	Resource         string
-	Reason           string
-	SecondsToVerdict float64
-	SecondsToFix     float64
+type InsightCountsRow struct {
+	Outcome  string
+	Resource string
+	Reason   string
+	Reports  int32
 }
 
-// The newest bugs that count, with the times that the charts measure between.
-func (q *Queries) InsightRows(ctx context.Context, arg InsightRowsParams) ([]InsightRowsRow, error) {
-	rows, err := q.db.Query(ctx, insightRows, arg.Provider, arg.Audience, arg.Most)
+// The newest reports that count, summed up. An inconclusive one has a row of its own, with its reason.
+func (q *Queries) InsightCounts(ctx context.Context, arg InsightCountsParams) ([]InsightCountsRow, error) {
+	rows, err := q.db.Query(ctx, insightCounts, arg.Provider, arg.Audience, arg.Most)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []InsightRowsRow
+	var items []InsightCountsRow
 	for rows.Next() {
-		var i InsightRowsRow
+		var i InsightCountsRow
 		if err := rows.Scan(
 			&i.Outcome,
-			&i.FixStatus,
 			&i.Resource,
 			&i.Reason,
-			&i.SecondsToVerdict,
-			&i.SecondsToFix,
+			&i.Reports,
 		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const secondsToFix = `-- name: SecondsToFix :many
+SELECT extract(epoch FROM releases.published_at - issues.opened_at)::float8
+FROM (SELECT issue_id, bug_id FROM listings
+    WHERE queue <> 'ruled' AND outcome <> 'not_a_bug_report' AND $1::text IN ('', provider) AND listings.audience <= $2
+        AND fix_status IN ('fix_verified', 'fix_claimed')
+    ORDER BY issue_id DESC LIMIT $3) newest
+JOIN issues ON issues.id = newest.issue_id
+JOIN bugs ON bugs.id = newest.bug_id
+JOIN releases ON releases.provider = bugs.provider AND releases.published_at >= issues.opened_at
+    AND releases.version = CASE bugs.fix_status WHEN 'fix_verified' THEN bugs.fixed_in ELSE bugs.claimed_in END
+ORDER BY 1
+`
+
+type SecondsToFixParams struct {
+	Provider string
+	Audience workflow.Audience
+	Most     int32
+}
+
+func (q *Queries) SecondsToFix(ctx context.Context, arg SecondsToFixParams) ([]float64, error) {
+	rows, err := q.db.Query(ctx, secondsToFix, arg.Provider, arg.Audience, arg.Most)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []float64
+	for rows.Next() {
+		var column_1 float64
+		if err := rows.Scan(&column_1); err != nil {
+			return nil, err
+		}
+		items = append(items, column_1)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const secondsToOutcome = `-- name: SecondsToOutcome :many
+SELECT extract(epoch FROM first.created_at - issues.created_at)::float8
+FROM (SELECT issue_id, bug_id FROM listings
+    WHERE queue <> 'ruled' AND outcome NOT IN ('', 'not_a_bug_report') AND $1::text IN ('', provider) AND listings.audience <= $2
+    ORDER BY issue_id DESC LIMIT $3) newest
+JOIN issues ON issues.id = newest.issue_id
+JOIN LATERAL (SELECT created_at FROM events WHERE bug_id = newest.bug_id AND kind = 'outcome' ORDER BY id LIMIT 1) first
+    ON first.created_at >= issues.created_at
+ORDER BY 1
+`
+
+type SecondsToOutcomeParams struct {
+	Provider string
+	Audience workflow.Audience
+	Most     int32
+}
+
+func (q *Queries) SecondsToOutcome(ctx context.Context, arg SecondsToOutcomeParams) ([]float64, error) {
+	rows, err := q.db.Query(ctx, secondsToOutcome, arg.Provider, arg.Audience, arg.Most)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []float64
+	for rows.Next() {
+		var column_1 float64
+		if err := rows.Scan(&column_1); err != nil {
+			return nil, err
+		}
+		items = append(items, column_1)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err

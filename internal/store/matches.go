@@ -31,7 +31,7 @@ const (
 
 	fromBottomSQL = `SELECT id, weight FROM matching ORDER BY weight, id LIMIT @size OFFSET @skip`
 
-	facetSQL = `SELECT @facet, facet, count(*) FROM matching WHERE facet > '' GROUP BY 2 ORDER BY 3 DESC, 2 LIMIT @size`
+	facetSQL = `SELECT @facet, facet, count(*) FROM matching WHERE facet <> '' GROUP BY 2 ORDER BY 3 DESC, 2 LIMIT @size`
 )
 
 // maxFacetValues is how many a menu has room for.
@@ -48,14 +48,12 @@ type matches struct {
 
 func (q *Queries) match(ctx context.Context, f Filter, conditions []Condition) (m matches, err error) {
 	m = matches{Queries: q, args: pgx.NamedArgs{"sort": "", "facet": ""}}
-	for _, c := range conditions {
-		sql, err := q.conditionSQL(ctx, f, c, m.args)
-		if err != nil {
-			return m, err
-		}
+	m.filter, err = q.sieve(ctx, f, nil)
+	for i := 0; i < len(conditions) && err == nil; i++ {
+		var sql string
+		sql, err = q.conditionSQL(ctx, m.filter, conditions[i], m.args)
 		m.conditions += sql
 	}
-	m.filter, err = q.sieve(ctx, f)
 	return m, err
 }
 

@@ -13,10 +13,8 @@ import (
 )
 
 const surveyAffected = `-- name: SurveyAffected :many
-SELECT version::text, count(*) AS bugs FROM bugs, unnest(bugs.affected) AS version
-WHERE bugs.provider = $1 AND bugs.ruling = '' AND EXISTS (
-    SELECT FROM issues
-    WHERE bug_id = bugs.id AND issues.audience <= $2)
+SELECT version, count(*) AS bugs FROM affected_versions
+WHERE bug_id IN (SELECT bug_id FROM listings WHERE provider = $1 AND queue <> 'ruled' AND audience <= $2)
 GROUP BY 1
 `
 
@@ -66,7 +64,8 @@ WHERE bugs.provider = $2 AND bugs.ruling = '' AND bugs.outcome <> 'not_a_bug_rep
     AND (bugs.fix_status <> 'unknown' OR cardinality(bugs.affected) > 0 OR EXISTS (
         -- As text: the json operators refuse a quote that holds \u0000.
         SELECT FROM claims JOIN issues ON issues.id = issue_id WHERE bug_id = bugs.id AND claim::text LIKE '%"version":%'))
-    AND (coalesce(cardinality($3::text[]), 0) = 0 OR bugs.resources && $3::text[])
+    AND (coalesce(cardinality($3::text[]), 0) = 0 OR bugs.id = ANY (ARRAY(
+        SELECT bug_id FROM listings WHERE listings.resources && $3::text[])))
 ORDER BY cardinality(bugs.affected) = 0, bugs.rank DESC, bugs.id
 LIMIT nullif($5::integer, 0) OFFSET $4::integer
 `
@@ -136,21 +135,4 @@ func (q *Queries) SurveyBugs(ctx context.Context, arg SurveyBugsParams) ([]Surve
 		return nil, err
 	}
 	return items, nil
-}
-
-const surveyIssues = `-- name: SurveyIssues :one
-SELECT count(*) FROM issues JOIN bugs ON bugs.id = bug_id
-WHERE bugs.provider = $1 AND issues.audience <= $2
-`
-
-type SurveyIssuesParams struct {
-	Provider string
-	Audience workflow.Audience
-}
-
-func (q *Queries) SurveyIssues(ctx context.Context, arg SurveyIssuesParams) (int64, error) {
-	row := q.db.QueryRow(ctx, surveyIssues, arg.Provider, arg.Audience)
-	var count int64
-	err := row.Scan(&count)
-	return count, err
 }

@@ -31,6 +31,7 @@ const minPool = 12
 // sessionSQL sets up each connection. PgBouncer would refuse these as start-up parameters.
 const sessionSQL = `
 	SET plan_cache_mode = force_custom_plan; -- Searches have optional filters, which a plan made once for all values cannot use.
+	SET random_page_cost = 1.1; -- The default is for spinning disks, and would read a whole table where an index has all that is asked.
 	SET jit = off; -- Compiling a plan takes longer than any of our queries does.
 	-- Postgres frees a dead host's locks only when it gives up on the connection, which by default takes over two hours.
 	SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3; SET tcp_user_timeout = 60000`

@@ -16,39 +16,61 @@ import (
 var pages = []struct {
 	name string
 	path func(issues, n int) string
+	// shows is in every answer. An empty one would be quick.
+	shows string
 }{
-	{"all issues", func(_, n int) string { return list("", n, 1+n/4) }},
-	{"a queue", func(_, n int) string { return list(pick(n, "queue:needs_info", "queue:closed", "is:open"), n, 1+n/12) }},
-	{"the middle page", func(issues, n int) string { return list("", n, issues/search.PageSize/2+n/4) }},
-	{"the last page", func(issues, n int) string { return list("", n, issues/search.PageSize) }},
-	{"search: a rare word", func(_, n int) string { return list(fmt.Sprintf("rare%dx", n+2), n, 1) }},
-	{"search: a word that all have", func(_, n int) string { return list(commonWord(n), n, 1) }},
-	{"the last page of that", func(issues, n int) string { return list(commonWord(n), n, issues/search.PageSize) }},
-	{"that word, and a qualifier", func(_, n int) string { return list(commonWord(n)+" is:open", n, 1) }},
-	{"search: a resource", func(_, n int) string { return list(fmt.Sprint("is:open resource:random_type_", n), n, 1) }},
-	{"search: broad qualifiers", func(_, n int) string {
-		return list(pick(n, "symptom:error", "label:bug is:open", "outcome:needs_info", "status:fix_verified", "affects:3.5.0"), n, 1)
-	}},
-	{"a facet of all issues", func(_, n int) string { return list("", n, 1) + facet(n) }},
-	{"a facet of a word that all have", func(_, n int) string { return list(commonWord(n), n, 1) + facet(n) }},
-	{"search: a word left out", func(_, n int) string { return list(fmt.Sprintf("is:open -rare%dx", n+2), n, 1) }},
-	{"search: a rare word and a common one", func(_, n int) string { return list(fmt.Sprintf("rare%dx %s", n+2, commonWord(n)), n, 1) }},
-	{"search: several values", func(_, n int) string {
-		return list(pick(n, "symptom:error,crash", "-symptom:error", "-label:question is:open", "outcome:needs_info,reproduced"), n, 1)
-	}},
-	{"search: an author", func(_, n int) string { return list(fmt.Sprint("author:reporter", n+2), n, 1) }},
-	{"an issue", func(issues, n int) string { return fmt.Sprint("/issues/", anIssue(issues, n)) }},
-	{"API: issues", func(_, n int) string { return "/api/v1/issues?sort=" + pick(n, search.Sorts()...) }},
-	{"API: an issue", func(issues, n int) string { return fmt.Sprint("/api/v1/issues/", anIssue(issues, n)) }},
+	{"all issues", func(_, n int) string { return list("", n, 1+n/4) }, modelTitle},
+	{"a queue", func(_, n int) string { return list(pick(n, "queue:needs_info", "queue:closed", "is:open"), n, 1+n/12) }, modelTitle},
+	{"the middle page", func(issues, n int) string { return list("", n, issues/search.PageSize/2+n/4) }, modelTitle},
+	{"the last page", func(issues, n int) string { return list("", n, issues/search.PageSize) }, modelTitle},
+	{"search: a rare word", searching(rareWord), modelTitle},
+	{"search: a word that all have", searching(commonWord), modelTitle},
+	{"the last page of that", func(issues, n int) string { return list(commonWord(n), n, issues/search.PageSize) }, modelTitle},
+	{"that word, and a qualifier", searching(func(n int) string { return commonWord(n) + " is:open" }), modelTitle},
+	{"that word, and a rare one", searching(func(n int) string { return commonWord(n) + " " + rareWord(n) }), modelTitle},
+	{"search: a phrase, and a rare word", searching(func(n int) string { return `"values fail" ` + rareWord(n) }), modelTitle},
+	{"search: a word left out", searching(func(n int) string { return "is:open -" + rareWord(n) }), modelTitle},
+	{"search: a resource", searching(func(n int) string { return "is:open resource:" + aType(n) }), modelTitle},
+	{"search: an author", searching(func(n int) string { return fmt.Sprint("author:reporter", n+2) }), modelTitle},
+	{"search: broad qualifiers", searching(func(n int) string {
+		return pick(n, "symptom:error", "label:bug is:open", "outcome:needs_info", "status:fix_verified", "affects:3.5.0")
+	}), modelTitle},
+	{"search: several values", searching(func(n int) string {
+		return pick(n, "symptom:error,crash", "-symptom:error", "-label:question is:open", "outcome:needs_info,reproduced")
+	}), modelTitle},
+	{"a menu of all issues", func(_, n int) string { return menu("", n) }, "menu-item facet"},
+	{"a menu of a word that all have", func(_, n int) string { return menu(commonWord(n), n) }, "menu-item facet"},
+	{"an issue", func(issues, n int) string { return fmt.Sprint("/issues/", anIssue(issues, n)) }, modelTitle},
+	{"Today", func(int, int) string { return "/today" }, modelTitle},
+	{"Insights", func(_, n int) string { return "/insights?provider=" + pick(n, "", "hashicorp/random") }, "random_type_"},
+	{"the heat map", func(_, n int) string { return fmt.Sprint(provider, "?page=", 1+n%3) }, modelTitle},
+	{"an upgrade, for one resource", func(_, n int) string { return provider + "/upgrade?from=3.5.0&resources=" + aType(5*n) }, modelTitle},
+	{"API: issues", func(_, n int) string { return "/api/v1/issues?sort=" + pick(n, search.Sorts()...) }, modelTitle},
+	{"API: an issue", func(issues, n int) string { return fmt.Sprint("/api/v1/issues/", anIssue(issues, n)) }, modelTitle},
+}
+
+const (
+	provider   = "/providers/hashicorp/random"
+	modelTitle = "random_password values fail"
+)
+
+func searching(query func(n int) string) func(int, int) string {
+	return func(_, n int) string { return list(query(n), n, 1) }
 }
 
 func list(query string, n, page int) string {
 	return fmt.Sprintf("/?q=%s&sort=%s&page=%d", url.QueryEscape(query), pick(n, search.Sorts()...), page)
 }
 
-func facet(n int) string { return "&facet=" + pick(n, store.FacetNames()...) }
+func menu(query string, n int) string {
+	return "/menu?q=" + query + "&facet=" + pick(n, store.FacetNames()...)
+}
 
 func pick(n int, choices ...string) string { return choices[n%len(choices)] }
+
+func rareWord(n int) string { return fmt.Sprintf("rare%dx", n+2) }
+
+func aType(n int) string { return fmt.Sprint("random_type_", n) }
 
 // commonWord returns a word of the model report, which every issue copies.
 func commonWord(n int) string {
@@ -57,9 +79,6 @@ func commonWord(n int) string {
 
 // anIssue spreads the requests over the reproduced issues, whose pages are the fullest.
 func anIssue(issues, n int) int { return 5 * (1 + n*7919%(issues/5)) }
-
-// modelTitle is in every answer that shows an issue. An empty list would be quick.
-const modelTitle = "random_password values fail"
 
 // pages asks both desks in turn, one request at a time, so that they meet the same machine.
 func (b bench) pages(ctx context.Context, urls [2]string, sizes [2]int, requests int) error {
@@ -82,7 +101,7 @@ func (b bench) pages(ctx context.Context, urls [2]string, sizes [2]int, requests
 					return err
 				}
 				started := time.Now()
-				if err := send(request, modelTitle); err != nil {
+				if err := send(request, page.shows); err != nil {
 					return err
 				}
 				took[i] = append(took[i], time.Since(started))

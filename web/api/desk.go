@@ -17,7 +17,8 @@ import (
 func deskRoutes(g group) {
 	route(g, op("GET /counts", "get_counts", "Count the issues by queue and by provider"), getCounts)
 	route(g, op("GET /insights", "get_insights", "Sum up the bug reports",
-		fmt.Sprintf("It counts the newest %d that have no ruling.", search.MaxInsight)), getInsights)
+		fmt.Sprintf("It counts the newest %d that have no ruling, and times the newest %d with an outcome or a fix.",
+			search.MaxInsight, search.MaxTimed)), getInsights)
 	route(g, op("GET /token", "get_token", "Describe the token that you sent"), getToken)
 	g = g.needs(access.Admin)
 	route(g, op("GET /jobs", "list_jobs", "List the jobs that run, wait or have failed, oldest first"), listJobs)

@@ -31,7 +31,7 @@ func (s Scope) Issues(ctx context.Context) (int64, error) {
 	if canonical, _ := scenario.ParseProvider(s.Provider); canonical != s.Provider || canonical == "" {
 		return 0, store.ErrNotFound
 	}
-	count, err := s.Store.SurveyIssues(ctx, store.SurveyIssuesParams{Provider: s.Provider, Audience: s.Audience})
+	count, err := s.Store.TallyIssues(ctx, store.TallyIssuesParams{Provider: s.Provider, Audience: s.Audience})
 	if err == nil && count == 0 {
 		err = store.ErrNotFound
 	}

@@ -60,7 +60,11 @@ type Passage struct {
 // With a triage.RefusalError it still returns the versions to choose from.
 func (s Scope) Upgrade(ctx context.Context, from, to, mine string) (Upgrade, error) {
 	u := Upgrade{Provider: s.Provider, Resources: ResourceTypes(s.Provider, mine), Shifts: map[Shift][]Passage{}}
-	inv, err := s.load(ctx, store.SurveyBugsParams{Resources: u.Resources})
+	which := store.SurveyBugsParams{Resources: u.Resources}
+	if from == "" {
+		which.Most = mapRows // They only add to the versions to choose from.
+	}
+	inv, err := s.load(ctx, which)
 	if err != nil {
 		return u, err
 	}

@@ -17,8 +17,12 @@ import (
 	"github.com/reprodesk/reprodesk/internal/workflow"
 )
 
-// MaxInsight is how many of the newest bugs the insights are drawn from.
-const MaxInsight = 20000
+const (
+	// MaxInsight is how many of the newest bugs the insights count.
+	MaxInsight = 20000
+	// MaxTimed is how many of the newest with an outcome, or with a fix, they time.
+	MaxTimed = 1000
+)
 
 // Tally is how often one thing occurs.
 type Tally struct {
@@ -42,32 +46,34 @@ func (x Index) Insights(ctx context.Context, provider string) (Insights, error) 
 	if address, err := scenario.ParseProvider(provider); err == nil {
 		provider = address
 	}
-	rows, err := x.store.InsightRows(ctx, store.InsightRowsParams{Provider: thread.Clean(provider), Audience: x.audience, Most: MaxInsight})
-	if err != nil {
+	timed := store.SecondsToOutcomeParams{Provider: thread.Clean(provider), Audience: x.audience, Most: MaxTimed}
+	toOutcome, errOutcome := x.store.SecondsToOutcome(ctx, timed)
+	toFix, errFix := x.store.SecondsToFix(ctx, store.SecondsToFixParams(timed))
+	rows, err := x.store.InsightCounts(ctx, store.InsightCountsParams{Provider: timed.Provider, Audience: x.audience, Most: MaxInsight})
+	if err := cmp.Or(errOutcome, errFix, err); err != nil {
 		return Insights{}, fmt.Errorf("summing up the bugs: %w", err)
 	}
-	in := Insights{Bugs: len(rows)}
-	outcomes, resources, reasons := map[string]int{}, map[string]int{}, map[string]int{}
+	in := Insights{ToOutcome: durations(toOutcome), ToFix: durations(toFix)}
+	outcomes, resources, obstacles := map[string]int{}, map[string]int{}, map[string]int{}
 	for _, row := range rows {
-		outcomes[string(row.Outcome)]++
-		resources[row.Resource]++
-		reasons[row.Reason]++
-		if row.SecondsToVerdict >= 0 {
-			in.ToOutcome = append(in.ToOutcome, time.Duration(row.SecondsToVerdict*float64(time.Second)))
-		}
-		if row.SecondsToFix >= 0 {
-			in.ToFix = append(in.ToFix, time.Duration(row.SecondsToFix*float64(time.Second)))
+		reports := int(row.Reports)
+		in.Bugs += reports
+		outcomes[row.Outcome] += reports
+		resources[row.Resource] += reports
+		if row.Reason != "" {
+			obstacles[obstacle(row.Reason)] += reports
 		}
 	}
-	obstacles := map[string]int{}
-	for reason, count := range reasons {
-		obstacles[obstacle(reason)] += count
-	}
-	in.Judged, in.Reproduced = len(rows)-outcomes[""], outcomes[string(verdict.Reproduced)]
+	in.Judged, in.Reproduced = in.Bugs-outcomes[""], outcomes[string(verdict.Reproduced)]
 	in.Outcomes, in.Resources, in.Obstacles = commonest(outcomes), commonest(resources), commonest(obstacles)
-	slices.Sort(in.ToOutcome)
-	slices.Sort(in.ToFix)
 	return in, nil
+}
+
+func durations(seconds []float64) (all []time.Duration) {
+	for _, s := range seconds {
+		all = append(all, time.Duration(s*float64(time.Second)))
+	}
+	return all
 }
 
 var (

@@ -14,18 +14,13 @@ WHERE bugs.provider = @provider AND bugs.ruling = '' AND bugs.outcome <> 'not_a_
     AND (bugs.fix_status <> 'unknown' OR cardinality(bugs.affected) > 0 OR EXISTS (
         -- As text: the json operators refuse a quote that holds \u0000.
         SELECT FROM claims JOIN issues ON issues.id = issue_id WHERE bug_id = bugs.id AND claim::text LIKE '%"version":%'))
-    AND (coalesce(cardinality(@resources::text[]), 0) = 0 OR bugs.resources && @resources::text[])
+    AND (coalesce(cardinality(@resources::text[]), 0) = 0 OR bugs.id = ANY (ARRAY(
+        SELECT bug_id FROM listings WHERE listings.resources && @resources::text[])))
 ORDER BY cardinality(bugs.affected) = 0, bugs.rank DESC, bugs.id
 LIMIT nullif(@most::integer, 0) OFFSET @skip::integer;
 
--- name: SurveyIssues :one
-SELECT count(*) FROM issues JOIN bugs ON bugs.id = bug_id
-WHERE bugs.provider = @provider AND issues.audience <= @audience;
-
 -- name: SurveyAffected :many
 -- How many bugs each version has, measured or inferred.
-SELECT version::text, count(*) AS bugs FROM bugs, unnest(bugs.affected) AS version
-WHERE bugs.provider = @provider AND bugs.ruling = '' AND EXISTS (
-    SELECT FROM issues
-    WHERE bug_id = bugs.id AND issues.audience <= @audience)
+SELECT version, count(*) AS bugs FROM affected_versions
+WHERE bug_id IN (SELECT bug_id FROM listings WHERE provider = @provider AND queue <> 'ruled' AND audience <= @audience)
 GROUP BY 1;
