@@ -21,9 +21,7 @@ const matchingSQL = `WITH matching AS (
 	FROM listings WHERE `
 
 const (
-	countSQL = `SELECT count(*) FROM matching`
-
-	idsSQL = `SELECT ARRAY(SELECT id FROM matching LIMIT @size)`
+	countSQL = `SELECT count(*), (array_agg(id))[1 : @size] FROM matching`
 
 	fromTopSQL = `SELECT id, weight FROM matching
 		WHERE @after_id::bigint = 0 OR (weight, id) < (@after_weight::float8, @after_id)
@@ -71,12 +69,14 @@ func (m *matches) count(ctx context.Context) (int64, error) {
 	if total, err := m.tally(ctx); err != nil || total > fewIssues {
 		return total, err
 	}
-	ids, err := pgx.CollectOneRow(m.query(ctx, idsSQL, pgx.NamedArgs{"size": fewIssues + 1}), pgx.RowTo[[]int64])
-	if err != nil || len(ids) <= fewIssues {
-		m.filter, m.conditions = sieve{Filter: Filter{Audience: m.filter.Audience}, issues: setOf(ids)}, ""
-		return int64(len(ids)), err
+	counted, err := pgx.CollectOneRow(m.query(ctx, countSQL, pgx.NamedArgs{"size": fewIssues}), pgx.RowToStructByPos[struct {
+		Total int64
+		First []int64
+	}])
+	if counted.Total <= fewIssues {
+		m.filter, m.conditions = sieve{Filter: Filter{Audience: m.filter.Audience}, issues: setOf(counted.First)}, ""
 	}
-	return pgx.CollectOneRow(m.query(ctx, countSQL, nil), pgx.RowTo[int64])
+	return counted.Total, err
 }
 
 // tally returns the number of matches if that is known without reading the listings, and otherwise 0.
