@@ -155,4 +155,5 @@ func TestAFacetOfManyIssuesIsCountedWhenAskedFor(t *testing.T) {
 	require.Regexp(t, "Symptom ?Count by symptom", v.get("/").text())
 	require.Regexp(t, "Symptom ?Crash 1001 ?Status ?Count by status", v.get("/?facet=symptom").text())
 	require.Contains(t, v.get("/?facet=resource").text(), "None has a resource")
+	require.Equal(t, http.StatusNotFound, v.get("/menu?facet=colour").StatusCode)
 }

@@ -23,7 +23,7 @@ var fakeGitHubEnv = []string{"REPRODESK_WEBHOOK_SECRET=secret", "REPRODESK_GITHU
 var notPages = []string{
 	auth.GitHubPath, auth.CallbackPath, "/:owner/:repo/issues/:number", "/:owner/:repo/issues/:number/fixed",
 	"/issues/:id/progress", "/issues/:id/thread", "/issues/:id/file", "/issues/:id/runs/:run",
-	"/issues/:id/export/scenario.zip", "/issues/:id/export/test.go",
+	"/issues/:id/export/scenario.zip", "/issues/:id/export/test.go", "/menu",
 }
 
 // auditEveryPage fails for a GET route that it has not audited, so that a new page cannot be forgotten.

@@ -89,3 +89,19 @@ func TestAMorningOfTriageByKeyboard(t *testing.T) {
 	b.Keyboard.MustType('a')
 	b.sees("#rows", "This queue is empty")
 }
+
+func TestAMenuOfManyIssuesIsCountedWhenItOpens(t *testing.T) {
+	b, s := tab{Page: openBrowser(t)}, storetest.New(t)
+	_, err := s.Pool.Exec(t.Context(), `WITH made AS (
+			INSERT INTO bugs (symptom, provider) SELECT CASE WHEN n > 2 THEN 'crash' ELSE 'error' END, CASE WHEN n > 1 THEN 'acme/widget' ELSE '' END
+			FROM generate_series(1, 1004) n RETURNING id)
+		INSERT INTO issues (bug_id, title, body) SELECT id, 'It fails', '' FROM made`)
+	require.NoError(t, err)
+	b.program = startProgram(t, []string{"DATABASE_URL=" + s.Pool.Config().ConnString()}, "serve", "--addr", "127.0.0.1:0", "--no-workers")
+	b.visit("/?q=provider%3Awidget&sort=newest")
+	b.click("summary", "Symptom")
+	b.sees("#facet-symptom", "1002")
+	b.click("#facet-symptom a", "Error")
+	b.sees(".list-head", "1 issue")
+	require.Contains(t, b.MustInfo().URL, "sort=newest")
+}

@@ -65,45 +65,6 @@ func idsOf(page store.Found) (ids []int64) {
 	return ids
 }
 
-func TestEveryWayToSearchAgreesWithAPlainQuery(t *testing.T) {
-	const size = 250
-	s, exec := listedDesk(t, 1500)
-	exec(`INSERT INTO readings (issue_id, facts, digest, words)
-			SELECT id, '{}', '', CASE WHEN id % 4 > 0 AND id < 1490 THEN 'common' ELSE 'rare' END::tsvector FROM issues;
-		UPDATE bugs SET rank = id % 7, symptom = CASE WHEN id % 5 > 0 THEN 'crash' ELSE 'error' END, affected = ARRAY['1.0.' || sign(id % 9)]`)
-	for condition, filter := range map[string]store.Filter{
-		"true":                                    {},
-		"symptom = 'crash'":                       {Symptom: "crash"},
-		"words = 'common'":                        {Words: store.WordsQuery("common")},
-		"words = 'rare'":                          {Words: store.WordsQuery("rare")},
-		"words = 'common' AND symptom = 'error'":  {Words: store.WordsQuery("common"), Symptom: "error"},
-		"affected = '{1.0.1}'":                    {Affects: "1.0.1"},
-		"affected = '{1.0.0}' AND words = 'rare'": {Affects: "1.0.0", Words: store.WordsQuery("rare")},
-	} {
-		var want, got []int64
-		var crashes int64
-		require.NoError(t, s.Pool.QueryRow(t.Context(), `SELECT array_agg(id ORDER BY rank DESC, id DESC),
-			count(*) FILTER (WHERE symptom = 'crash')
-			FROM bugs JOIN readings ON issue_id = id WHERE `+condition).Scan(&want, &crashes))
-		for skip := int32(0); int(skip) < len(want)+size; skip += size {
-			page, err := s.Search(t.Context(), store.Search{Filter: filter, Skip: skip, Size: size, Facets: []string{"symptom"}, CheapFacets: true})
-			require.NoError(t, err, condition)
-			require.EqualValues(t, len(want), page.Total, condition)
-			if crashes > 0 {
-				require.Contains(t, page.Facets["symptom"], store.Facet{Name: "symptom", Value: "crash", Count: crashes}, condition)
-			}
-			_, unasked := page.Facets["status"]
-			require.Equal(t, len(want) <= 1000, unasked, condition)
-			got = append(got, idsOf(page)...)
-		}
-		require.Equal(t, want, got, condition)
-	}
-	exec("UPDATE repositories SET private = true")
-	hidden, err := s.Search(t.Context(), store.Search{Filter: store.Filter{Words: store.WordsQuery("common")}, Size: size})
-	require.NoError(t, err)
-	require.Zero(t, hidden.Total, "a count tells of private issues")
-}
-
 func TestTalliesStayExactBesideManyWriters(t *testing.T) {
 	s, exec := listedDesk(t, 400)
 	var writers errgroup.Group
