@@ -93,3 +93,12 @@ func where(v verdict.Verdict) string {
 	}
 	return map[record.Evidence]string{record.Simulated: " against the simulated cloud", record.Live: " on a real account"}[v.Evidence]
 }
+
+// Sift returns the verdict of a single run as it may be shown: withheld, where the conclusion withholds that of its version.
+func (c Conclusion) Sift(release string, v verdict.Verdict) verdict.Verdict {
+	cell, _ := c.Versions.Cell(release)
+	if cell.Kind == verdict.Untestable && !cell.Flaky && v.Kind != verdict.Untestable && v.Evidence == cell.Evidence {
+		return cell.Verdict
+	}
+	return v
+}

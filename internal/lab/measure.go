@@ -16,16 +16,20 @@ import (
 // sweep is the measuring of one scenario.
 type sweep struct {
 	*Bench
-	sc scenario.Scenario
+	sc     scenario.Scenario
+	counts Counting
 
 	mu    sync.Mutex
 	cells verdict.Strip
 	runs  map[string][]verdict.Judged
 }
 
+// Counting returns the verdicts that would count if those given were all. Progress tells of no other.
+type Counting func(verdict.Strip) verdict.Strip
+
 // Measure returns a scenario's verdicts on the selected versions, and the runs behind them. first is a version worth starting from, or "".
-func (b *Bench) Measure(ctx context.Context, sc scenario.Scenario, first string) (verdict.Strip, []verdict.Judged, error) {
-	s := &sweep{Bench: b, sc: sc, runs: map[string][]verdict.Judged{}}
+func (b *Bench) Measure(ctx context.Context, sc scenario.Scenario, first string, counts Counting) (verdict.Strip, []verdict.Judged, error) {
+	s := &sweep{Bench: b, sc: sc, counts: counts, runs: map[string][]verdict.Judged{}}
 	var err error
 	switch want := b.opts.Versions; {
 	case want.bisects():
@@ -144,13 +148,14 @@ func (s *sweep) cell(ctx context.Context, release string) (verdict.Cell, error) 
 	}
 	s.mu.Lock()
 	s.cells, s.runs[release] = s.cells.With(cell), runs
+	told, _ := s.counts(s.cells).Cell(release)
 	s.mu.Unlock()
 
-	message := release + ": " + string(cell.Kind)
+	message := release + ": " + string(told.Kind)
 	if len(runs) > 1 {
 		message += " (repeated)"
 	}
-	s.tell(Progress{Stage: Measuring, Message: message, Cell: &cell})
+	s.tell(Progress{Stage: Measuring, Message: message, Cell: &told})
 	return cell, nil
 }
 

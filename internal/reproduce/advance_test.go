@@ -188,6 +188,25 @@ func TestEveryOutcome(t *testing.T) {
 	}
 }
 
+func TestProgressTellsOnlyOfVerdictsThatCount(t *testing.T) {
+	for body, want := range map[string]verdict.Kind{"size = 96": verdict.NotAffected, "size = 9\n# ...": verdict.Untestable} {
+		var mu sync.Mutex
+		var told verdict.Strip
+		c := open(t, heading+box(body)+pasted)
+		b := lab.NewBench(&table{versions: "gbg"}, c.Report, lab.Options{Progress: func(p lab.Progress) {
+			mu.Lock()
+			defer mu.Unlock()
+			if p.Cell != nil {
+				told = told.With(*p.Cell)
+			}
+		}})
+		_, err := reproduce.Advance(t.Context(), c, []draft.Drafter{reported.Drafter{}}, b)
+		require.NoError(t, err)
+		newest, _ := told.Cell("1.2.0")
+		require.Equal(t, want, newest.Kind, body)
+	}
+}
+
 func TestOnlyANamedMaintainerLiftsACaveat(t *testing.T) {
 	l := &table{versions: "gbg"}
 	c := l.advance(t, open(t, heading+box("size = 9\n# ...")+pasted))

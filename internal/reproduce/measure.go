@@ -29,7 +29,7 @@ func (j *job) measureAsItStands(ctx context.Context) error {
 	}
 	earlier := j.Verdicts
 	j.Candidate = &c
-	j.Verdicts, j.Runs, err = j.Bench.Measure(ctx, c.Scenario, "")
+	j.Verdicts, j.Runs, err = j.Bench.Measure(ctx, c.Scenario, "", counting(j.Case))
 	j.Verdicts = earlier.With(j.Verdicts...)
 	return err
 }
@@ -44,11 +44,22 @@ func (j *job) measure(ctx context.Context, c scenario.Candidate, writtenFor stri
 	c.Scenario = sc
 	c.Assume(notes...)
 	j.Candidate, j.Search.Aside = &c, nil
-	j.Verdicts, j.Runs, err = j.Bench.Measure(ctx, sc, from.Version)
+	known := j.With(c)
+	known.ShownBefore = from.Shown()
+	j.Verdicts, j.Runs, err = j.Bench.Measure(ctx, sc, from.Version, counting(known))
 	if _, asked := j.Verdicts.Cell(from.Version); !asked {
 		j.Search.Aside = &verdict.Cell{Version: from.Version, Verdict: from.Verdict, Measured: len(from.Run.Steps) > 0}
 	}
 	return err
+}
+
+// counting concludes from a case and the sandbox's verdicts so far.
+func counting(c conclude.Case) lab.Counting {
+	return func(cells verdict.Strip) verdict.Strip {
+		soFar := c
+		soFar.Verdicts, soFar.Live, soFar.Listed = c.Verdicts.With(cells...), nil, true
+		return conclude.Conclude(soFar).Versions
+	}
 }
 
 // measureUnshown measures an attempt that has not shown its symptom, and returns it as it ran on a version that does, if any.

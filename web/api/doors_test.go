@@ -78,6 +78,15 @@ func TestEveryDoorGivesOneConclusion(t *testing.T) {
 			return conclusion(got.at("outcome"), gjson.Get(d.get(path+"/fix-status").body, "versions"))
 		}
 		require.Equal(t, want, onDesk(), "the desk, for %s", text)
+		runsAgree := func(revision int, want string) {
+			runs := gjson.Get(d.get(fmt.Sprint(path, "/runs?revision=", revision)).body, "items.#.[version,verdict]").Array()
+			require.NotEmpty(t, runs)
+			for _, one := range runs {
+				require.Contains(t, want, one.Raw, "a run of revision %d of %s", revision, text)
+			}
+		}
+		first := want
+		runsAgree(1, first)
 		require.Equal(t, want, run(unzipped(t, d.get(path+"/export/scenario.zip").body)), "the desk's zip of %s", text)
 
 		// The same harmless edit, made in the folder, proposed by a bot and made on the desk.
@@ -92,6 +101,8 @@ func TestEveryDoorGivesOneConclusion(t *testing.T) {
 		require.Equal(t, want, conclusion(strings.Fields(want)[0], proposed), "a proposal for %s", text)
 		d.want(200, "PUT", path+"/scenario", object{"scenario": edited, "base_revision": 1})
 		require.Equal(t, want, onDesk(), "an edit on the desk of %s", text)
+		runsAgree(1, first)
+		runsAgree(2, want)
 	}
 	require.Len(t, outcomes, 3, "the seed must give every outcome that a run can: %v", outcomes)
 }

@@ -81,7 +81,7 @@ func listRuns(c call, s triage.Subject, in *runsRequest) (Page[runEntry], error)
 		if err != nil {
 			return nil, err
 		}
-		rows, err := s.RunsOf(c.ctx, r.Scenario)
+		rows, err := s.RunsOfRevision(c.ctx, r.Revision)
 		return slices.DeleteFunc(rows, func(row desk.RunEntry) bool { return row.ID <= after }), err
 	}, func(r desk.RunEntry) (int64, runEntry) {
 		return r.ID, runEntry{r.ID, r.Version, r.Attempt, r.Verdict, r.RecordedBy, r.CreatedAt}

@@ -27,7 +27,7 @@ type Detail struct {
 	Case conclude.Case
 	// Revision is nil with no scenario. Until a job has stored one it is a draft, with Number 0.
 	Revision *store.Revision
-	// Runs are those of Revision that count, oldest first.
+	// Runs are those of Revision that count, oldest first. A verdict that the conclusion withholds is withheld here too.
 	Runs    []store.RunsOfScenarioRow
 	Known   fix.Input
 	Summary fix.Summary
@@ -43,7 +43,7 @@ func (s Subject) Read(ctx context.Context) (Detail, error) {
 	d.Facts, errs[1] = s.store.GetFacts(ctx, d.Issue.ID)
 	d.Case, errs[2] = work.CaseOf(ctx, s.store.Queries, d.Bug)
 	d.Events, errs[3] = s.store.EventsOfBug(ctx, d.Bug.ID)
-	errs[4] = d.readScenario(ctx, s.store)
+	errs[4] = d.readScenario(ctx)
 	if err := errors.Join(errs[:]...); err != nil {
 		return Detail{}, fmt.Errorf("loading issue %d: %w", d.Issue.ID, err)
 	}
@@ -55,17 +55,44 @@ func (s Subject) Read(ctx context.Context) (Detail, error) {
 	return d, nil
 }
 
-func (d *Detail) readScenario(ctx context.Context, s *store.Store) error {
+func (d *Detail) readScenario(ctx context.Context) error {
 	if d.Bug.Revision == 0 {
 		return nil
 	}
-	revision, err := s.LoadRevision(ctx, d.Bug.ID, d.Bug.Revision)
+	revision, err := d.LoadRevision(ctx, d.Bug.Revision)
 	if err != nil {
 		return err
 	}
 	d.Revision = &revision
-	d.Runs, err = s.RunsOfScenario(ctx, store.RunsOfScenarioParams{BugID: d.Bug.ID, Scenario: revision.Scenario.Hash()})
+	d.Runs, err = d.siftedRuns(ctx, d.Case, revision)
 	return err
+}
+
+// RunsOfRevision lists the runs of a revision that count, oldest first.
+func (s Subject) RunsOfRevision(ctx context.Context, number int32) ([]store.RunsOfScenarioRow, error) {
+	revision, err := s.LoadRevision(ctx, number)
+	if err != nil {
+		return nil, err
+	}
+	c, err := work.CaseOf(ctx, s.store.Queries, s.Bug)
+	if err != nil {
+		return nil, err
+	}
+	return s.siftedRuns(ctx, c, revision)
+}
+
+// siftedRuns withholds each verdict that the revision's conclusion does, also of runs that their job has not yet summed up.
+func (s Subject) siftedRuns(ctx context.Context, c conclude.Case, revision store.Revision) ([]store.RunsOfScenarioRow, error) {
+	runs, err := s.RunsOf(ctx, revision.Scenario)
+	if revision.Number != s.Bug.Revision {
+		c = c.With(revision.Candidate)
+	}
+	c.Verdicts, c.Listed = measuredBy(runs).With(c.Verdicts...), true
+	concluded := conclude.Conclude(c)
+	for i, run := range runs {
+		runs[i].Verdict = concluded.Sift(run.Version, run.Verdict)
+	}
+	return runs, err
 }
 
 // drafted gives an issue that waits for a worker something to show.

@@ -105,7 +105,7 @@ func (s Subject) LoadRevision(ctx context.Context, number int32) (store.Revision
 	return s.store.LoadRevision(ctx, s.Bug.ID, number)
 }
 
-// RunsOf lists the runs of a scenario that count, oldest first.
+// RunsOf lists the runs of a scenario that count, oldest first, with the judge's own verdicts.
 func (s Subject) RunsOf(ctx context.Context, sc scenario.Scenario) ([]store.RunsOfScenarioRow, error) {
 	return s.store.RunsOfScenario(ctx, store.RunsOfScenarioParams{BugID: s.Bug.ID, Scenario: sc.Hash()})
 }

@@ -61,17 +61,10 @@ func loadRun(c *ui.Request, v issueView, release, id string) (*shownRun, error) 
 }
 
 // attempts returns a version's live records, and the newest of each of the sandbox's attempts.
-// A verdict that the conclusion withholds is withheld here too.
 func (v issueView) attempts(release string) []desk.RunEntry {
-	judged, _ := v.Case.Verdicts.Cell(release)
-	concluded, _ := v.Bug.Strip.Cell(release)
-	withheld := concluded.Kind == verdict.Untestable && judged.Kind != verdict.Untestable
 	var rows []desk.RunEntry
 	for _, row := range v.Runs {
 		if row.Version == release {
-			if withheld && row.Verdict.Kind == judged.Kind && row.Evidence == concluded.Evidence {
-				row.Verdict = concluded.Verdict
-			}
 			rows = slices.DeleteFunc(rows, func(old desk.RunEntry) bool {
 				return old.Attempt == row.Attempt && old.Evidence != record.Live && row.Evidence != record.Live
 			})
