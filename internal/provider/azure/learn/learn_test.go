@@ -186,9 +186,11 @@ var formats = []string{
 
 func TestFormats(t *testing.T) {
 	for _, text := range formats {
-		traffic, err := learn.Read([]byte(text))
-		require.NoError(t, err, text)
-		require.Equal(t, []record.Exchange{{Method: "PUT", URL: address, Request: "{}", Status: 200, Response: `{"id":"/a/b"}`}}, traffic)
+		for _, end := range []string{"\n", "\r\n", "\r"} {
+			traffic, err := learn.Read([]byte(strings.NewReplacer("\r\n", end, "\n", end).Replace(text)))
+			require.NoError(t, err, text)
+			require.Equal(t, []record.Exchange{{Method: "PUT", URL: address, Request: "{}", Status: 200, Response: `{"id":"/a/b"}`}}, traffic)
+		}
 	}
 	_, err := learn.Read([]byte("Apply complete!"))
 	require.ErrorIs(t, err, learn.ErrNoTraffic)

@@ -21,6 +21,7 @@ import (
 	"github.com/reprodesk/reprodesk/internal/provider/rulebook"
 	"github.com/reprodesk/reprodesk/internal/record"
 	"github.com/reprodesk/reprodesk/internal/tfoutput"
+	"github.com/reprodesk/reprodesk/internal/thread"
 )
 
 const management = "https://management.azure.com"
@@ -59,7 +60,7 @@ func Read(data []byte) (traffic []record.Exchange, err error) {
 	case bytes.Contains(data[:min(len(data), 100)], []byte("interactions:")):
 		traffic, err = fromCassette(data)
 	default:
-		traffic = tfoutput.Traffic(string(data))
+		traffic = tfoutput.Traffic(thread.Clean(string(data))) // A log may hold a binary body, and is still read.
 	}
 	if err == nil && len(traffic) == 0 {
 		err = ErrNoTraffic
