@@ -45,6 +45,9 @@ var pages = []struct {
 	{"Insights", func(_, n int) string { return "/insights?provider=" + pick(n, "", "hashicorp/random") }, "random_type_"},
 	{"the heat map", func(_, n int) string { return fmt.Sprint(provider, "?page=", 1+n%3) }, modelTitle},
 	{"an upgrade, for one resource", func(_, n int) string { return provider + "/upgrade?from=3.5.0&resources=" + aType(5*n) }, modelTitle},
+	{"an upgrade, for all resources", func(int, int) string { return provider + "/upgrade?from=3.5.0" }, modelTitle},
+	{"a release", func(int, int) string { return provider + "/releases/3.5.1" }, modelTitle},
+	{"search: a phrase that all have", searching(func(int) string { return `"length exceeds"` }), modelTitle},
 	{"API: issues", func(_, n int) string { return "/api/v1/issues?sort=" + pick(n, search.Sorts()...) }, modelTitle},
 	{"API: an issue", func(issues, n int) string { return fmt.Sprint("/api/v1/issues/", anIssue(issues, n)) }, modelTitle},
 }
@@ -52,6 +55,8 @@ var pages = []struct {
 const (
 	provider   = "/providers/hashicorp/random"
 	modelTitle = "random_password values fail"
+	// perPage ends the requests for a slow page.
+	perPage = 20 * time.Second
 )
 
 func searching(query func(n int) string) func(int, int) string {
@@ -94,7 +99,7 @@ func (b bench) pages(ctx context.Context, urls [2]string, sizes [2]int, requests
 		sizes[1])
 	for _, page := range pages {
 		var took [2][]time.Duration
-		for n := range requests {
+		for n, began := 0, time.Now(); n < requests && time.Since(began) < perPage; n++ {
 			for i, s := range servers {
 				request, err := http.NewRequestWithContext(ctx, http.MethodGet, s.address+page.path(sizes[i], n), nil)
 				if err != nil {
