@@ -28,9 +28,11 @@ func good(c verdict.Cell) bool { return c.Kind == verdict.NotAffected }
 
 // Know returns the Knowledge in an Input.
 func Know(in Input) Knowledge {
-	k := Knowledge{flaky: in.Strip.Flaky(), releases: slices.Clone(in.Releases)}
+	k := Knowledge{flaky: in.Strip.Flaky(), releases: slices.Clip(in.Releases)}
 	for _, c := range in.Strip {
-		k.releases = append(k.releases, c.Version)
+		if !slices.Contains(in.Releases, c.Version) { // As a rule it is, and all of a provider's bugs share one list.
+			k.releases = append(k.releases, c.Version)
+		}
 	}
 	// A local build has no version number, so it cannot be ordered among the releases.
 	unusable := func(c verdict.Cell) bool { return !c.Measured || version.Major(c.Version) < 0 }

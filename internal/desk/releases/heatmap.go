@@ -75,10 +75,10 @@ func (s Scope) HeatMap(ctx context.Context, last string, page int16) (HeatMap, e
 		m.Columns = append(m.Columns, Column{v, bugsIn[v]})
 	}
 	for _, bug := range inv.bugs[:min(len(inv.bugs), mapRows)] {
-		row := Row{Bug: bug}
+		row, known := Row{Bug: bug}, bug.know()
 		for _, column := range m.Columns {
 			cell, _ := bug.row.Strip.Cell(column.Version)
-			row.Spots = append(row.Spots, Spot{bug.known.Briefly(column.Version), cell})
+			row.Spots = append(row.Spots, Spot{known.Briefly(column.Version), cell})
 		}
 		m.Rows = append(m.Rows, row)
 	}

@@ -66,11 +66,12 @@ func (s Scope) Release(ctx context.Context, text string) (Release, error) {
 	}
 	built := inv.releases[v].HasBuild
 	for _, bug := range inv.bugs {
-		if effect, sentence := bug.known.Release(v); effect != "" {
+		known := bug.know()
+		if effect, sentence := known.Release(v); effect != "" {
 			r.Effects[effect] = append(r.Effects[effect], Finding{bug, sentence})
 		}
 		if bug.row.Queue == workflow.QueueReadyToClose && !bug.Closed && !version.Less(v, bug.row.FixedIn) {
-			r.ReadyToClose = append(r.ReadyToClose, Finding{bug, bug.known.Derive().Sentence})
+			r.ReadyToClose = append(r.ReadyToClose, Finding{bug, known.Derive().Sentence})
 		}
 		if len(bug.row.Strip.Measured(verdict.Affected)) == 0 {
 			continue

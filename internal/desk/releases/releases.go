@@ -48,9 +48,12 @@ type Bug struct {
 	Resources []string      `json:"resources"`
 	Status    fix.Status    `json:"fix_status"`
 
-	row   store.SurveyBugsRow
-	known fix.Knowledge
+	row *store.SurveyBugsRow
+	in  *fix.Input
 }
+
+// know is called once for each bug, and its result is not kept: that of thousands takes hundreds of megabytes.
+func (b Bug) know() fix.Knowledge { return fix.Know(*b.in) }
 
 // inventory is what every survey starts from.
 type inventory struct {
@@ -88,8 +91,8 @@ func (s Scope) load(ctx context.Context, which store.SurveyBugsParams) (inventor
 	if err != nil {
 		return inv, err
 	}
-	for _, row := range rows {
-		in := base
+	for i := range rows {
+		row, in := &rows[i], base
 		in.Strip, in.Reported = row.Strip, row.ReportedVersion
 		if err := json.Unmarshal(row.Claims, &in.Claims); err != nil {
 			return inv, fmt.Errorf("reading the claims on bug %d: %w", row.ID, err)
@@ -101,7 +104,7 @@ func (s Scope) load(ctx context.Context, which store.SurveyBugsParams) (inventor
 		}
 		inv.bugs = append(inv.bugs, Bug{
 			IssueID: row.IssueID, Number: row.Number, Title: row.Title, Closed: row.Closed,
-			Symptom: row.Symptom, Resources: row.Resources, Status: row.FixStatus, row: row, known: fix.Know(in),
+			Symptom: row.Symptom, Resources: row.Resources, Status: row.FixStatus, row: row, in: &in,
 		})
 	}
 	inv.versions = version.Sorted(inv.versions)

@@ -84,7 +84,8 @@ func (s Scope) Upgrade(ctx context.Context, from, to, mine string) (Upgrade, err
 		return u, triage.Refuse("No resource type of %s was found in that text. Their names start with %s_.", s.Provider, typePrefix(s.Provider))
 	}
 	for _, bug := range inv.bugs {
-		p := Passage{bug, bug.known.Briefly(u.From), bug.known.Briefly(u.To)}
+		known := bug.know()
+		p := Passage{bug, known.Briefly(u.From), known.Briefly(u.To)}
 		if shift, ok := shifts[[2]fix.Reply{p.From.Answer, p.To.Answer}]; ok {
 			u.Shifts[shift] = append(u.Shifts[shift], p)
 		}
