@@ -8,6 +8,8 @@ import (
 	"github.com/reprodesk/reprodesk/internal/store"
 )
 
+var all store.Filter
+
 func words(text string) store.Filter { return store.Filter{Words: store.WordsQuery(text)} }
 
 func phrase(text string) store.Filter {
@@ -32,14 +34,14 @@ var searches = map[string]store.Search{
 	"affected = '{1.0.1}'":                      {Filter: store.Filter{Affects: "1.0.1"}},
 	"affected = '{1.0.0}' AND words @@ 'rare'":  {Filter: store.Filter{Affects: "1.0.0", Words: store.WordsQuery("rare")}},
 
-	"(words @@ 'common:*') IS NOT TRUE":                     with(store.Filter{}, true, words("common")),
+	"(words @@ 'common:*') IS NOT TRUE":                     with(all, true, words("common")),
 	"words @@ 'usual' AND NOT words @@ 'rare'":              with(words("usual"), true, words("rare")),
-	"symptom = 'error' OR affected = '{1.0.0}'":             with(store.Filter{}, false, store.Filter{Symptom: "error"}, store.Filter{Affects: "1.0.0"}),
-	"snoozed_until IS NULL":                                 with(store.Filter{}, true, store.Filter{Mark: "snoozed"}),
-	"'no issue' <> 'is of that repository'":                 with(store.Filter{}, true, store.Filter{Repository: "acme/other"}),
+	"symptom = 'error' OR affected = '{1.0.0}'":             with(all, false, store.Filter{Symptom: "error"}, store.Filter{Affects: "1.0.0"}),
+	"snoozed_until IS NULL":                                 with(all, true, store.Filter{Mark: "snoozed"}),
+	"'no issue' <> 'is of that repository'":                 with(all, true, store.Filter{Repository: "acme/other"}),
 	"words @@ 'rare & usual' AND title = 'Usual, rare'":     with(words("rare"), false, phrase("usual rare")),
 	"words @@ 'rare' AND (words @@ '!usual' OR title = '')": with(words("rare"), true, phrase("usual rare")),
-	"false": with(store.Filter{}, false),
+	"false": with(all, false),
 }
 
 func requireAgreement(t *testing.T, s *store.Store) {
