@@ -99,6 +99,12 @@ func morningByKeyboard(b tab) {
 	b.sees(".row-status", "Needs info")
 }
 
+func TestTheDemoShowsAFindingThatNobodyReported(t *testing.T) {
+	demo := startProgram(t, nil, "demo", "--addr", "127.0.0.1:0", "--data-dir", storetest.DataDir(t))
+	require.Regexp(t, `(?s)Probes of .*random_.*pet.* [1-9]\d* finding`, demo.shows("/today", `\d+ probes`))
+	require.Contains(t, demo.shows("/investigations/1", "Findings in"), "Keep it as a bug")
+}
+
 func TestTheDemoRecoversFromAKillInMidRun(t *testing.T) {
 	args := []string{"demo", "--addr", "127.0.0.1:0", "--data-dir", storetest.DataDir(t), "--samples", "1"}
 	first := startProgram(t, nil, args...)
