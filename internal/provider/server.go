@@ -2,7 +2,6 @@ package provider
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -87,7 +86,7 @@ func (p Profile) Borrowed(file *hcledit.Node, address string) bool {
 	if p.Evidence != record.Server || block == nil {
 		return false
 	}
-	reads := block.Name == "data" && strings.HasPrefix(block.Type(), path.Base(p.Address)+"_")
+	reads := block.Name == "data" && scenario.Owns(p.Address, block.Type())
 	isMade := func(ref hcledit.Ref) bool {
 		other := file.Find(ref.Address)
 		return other != nil && other.Name == "resource"

@@ -77,11 +77,11 @@ type runsRequest struct {
 
 func listRuns(c call, s triage.Subject, in *runsRequest) (Page[runEntry], error) {
 	return paged(in.Paging, "runs", func(after int64, _ int32) ([]desk.RunEntry, error) {
-		r, err := getScenario(c, s, &in.OnRevision)
+		number, err := in.number(s)
 		if err != nil {
 			return nil, err
 		}
-		rows, err := s.RunsOfRevision(c.ctx, r.Revision)
+		rows, err := s.RunsOfRevision(c.ctx, number)
 		return slices.DeleteFunc(rows, func(row desk.RunEntry) bool { return row.ID <= after }), err
 	}, func(r desk.RunEntry) (int64, runEntry) {
 		return r.ID, runEntry{r.ID, r.Version, r.Attempt, r.Verdict, r.RecordedBy, r.CreatedAt}

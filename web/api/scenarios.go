@@ -73,10 +73,18 @@ type exportRequest struct {
 	Version string `query:"version" doc:"The provider version that it is for."`
 }
 
-func getScenario(c call, s triage.Subject, in *OnRevision) (revision, error) {
+func (in OnRevision) number(s triage.Subject) (int32, error) {
 	number := cmp.Or(in.Revision, s.Bug.Revision)
 	if number == 0 {
-		return revision{}, huma.Error404NotFound("This issue has no scenario. " + cmp.Or(s.Bug.Reason, "Wait for its result."))
+		return 0, huma.Error404NotFound("This issue has no scenario. " + cmp.Or(s.Bug.Reason, "Wait for its result."))
+	}
+	return number, nil
+}
+
+func getScenario(c call, s triage.Subject, in *OnRevision) (revision, error) {
+	number, err := in.number(s)
+	if err != nil {
+		return revision{}, err
 	}
 	r, err := s.LoadRevision(c.ctx, number)
 	return revision{r.Number, r.Scenario.Hash(), r.Author, r.Note, r.Origin, r.Caveats, r.Minimal, r.Scenario, r.Unreduced, r.Assumptions}, err

@@ -54,15 +54,17 @@ func (x Index) Insights(ctx context.Context, provider string) (Insights, error) 
 		return Insights{}, fmt.Errorf("summing up the bugs: %w", err)
 	}
 	in := Insights{ToOutcome: durations(toOutcome), ToFix: durations(toFix)}
-	outcomes, resources, obstacles := map[string]int{}, map[string]int{}, map[string]int{}
+	outcomes, resources, reasons := map[string]int{}, map[string]int{}, map[string]int{}
 	for _, row := range rows {
 		reports := int(row.Reports)
 		in.Bugs += reports
 		outcomes[row.Outcome] += reports
 		resources[row.Resource] += reports
-		if row.Reason != "" {
-			obstacles[obstacle(row.Reason)] += reports
-		}
+		reasons[row.Reason] += reports
+	}
+	obstacles := map[string]int{}
+	for reason, count := range reasons {
+		obstacles[obstacle(reason)] += count
 	}
 	in.Judged, in.Reproduced = in.Bugs-outcomes[""], outcomes[string(verdict.Reproduced)]
 	in.Outcomes, in.Resources, in.Obstacles = commonest(outcomes), commonest(resources), commonest(obstacles)

@@ -18,7 +18,7 @@ import (
 
 const (
 	maxQuery = 1000
-	// maxAlternatives bounds the negations, phrases and values of lists in a query, each of which costs a search.
+	// maxAlternatives bounds the negations, phrases and values of lists in a query, each of which is looked up apart.
 	maxAlternatives = 24
 )
 
@@ -98,7 +98,7 @@ func parseQuery(text, reader string) (query, error) {
 	if q.Words = store.WordsQuery(strings.Join(q.words, " ")); q.Words == "" && len(q.words) > 0 {
 		q.conditions = append(q.conditions, store.Condition{}) // No issue has what is no word.
 	}
-	// What the filter can hold by itself is found in one search.
+	// What the filter can hold by itself needs no condition, and may be counted from the tallies.
 	alternatives := 0
 	q.conditions = slices.DeleteFunc(q.conditions, func(c store.Condition) bool {
 		absorbed := !c.Not && len(c.Any) == 1 && q.absorb(c.Any[0])

@@ -29,16 +29,18 @@ type sighting struct {
 	weight float64
 }
 
+// A placed is one place in one example.
+type placed struct {
+	*example
+	place
+}
+
 // additions learns the defaults and computed fields of one type, and which made-up fields Azure does not have.
 func additions(examples []*example, least int) (facts []fact) {
-	type holder struct {
-		*example
-		place
-	}
-	holders, open, sent := map[string][]holder{}, map[[2]string]bool{}, sentPaths(examples)
+	holders, open := map[string][]placed{}, map[[2]string]bool{}
 	for _, e := range examples {
 		for _, p := range e.places() {
-			holders[p.path] = append(holders[p.path], holder{e, p})
+			holders[p.path] = append(holders[p.path], placed{e, p})
 			for _, name := range slices.Concat(slices.Collect(maps.Keys(p.actual)), slices.Collect(maps.Keys(p.answer))) {
 				if p.isOpen(name) && e.isField(name) && !strings.EqualFold(name, "etag") && name != "systemData" {
 					open[[2]string{p.path, name}] = true
@@ -46,6 +48,7 @@ func additions(examples []*example, least int) (facts []fact) {
 			}
 		}
 	}
+	sent := sentPaths(holders)
 	innerFirst := func(a, b [2]string) int { return strings.Compare(b[0]+b[1], a[0]+a[1]) }
 	for _, field := range slices.SortedFunc(maps.Keys(open), innerFirst) {
 		path, name := field[0]+field[1], field[1]
@@ -76,12 +79,12 @@ func additions(examples []*example, least int) (facts []fact) {
 	return facts
 }
 
-func sentPaths(examples []*example) map[string]bool {
+func sentPaths(holders map[string][]placed) map[string]bool {
 	sent := map[string]bool{}
-	for _, e := range examples {
-		for _, p := range e.places() {
-			for name := range p.sent {
-				sent[p.path+name] = true
+	for path, all := range holders {
+		for _, h := range all {
+			for name := range h.sent {
+				sent[path+name] = true
 			}
 		}
 	}
